@@ -1,0 +1,40 @@
+/* Data formats, and where a tile keeps its values. */
+#pragma once
+#include <stdint.h>
+
+enum { TTG_TILE_SIDE = 32, TTG_TILE_VALUES = 1024, TTG_FACE_SIDE = 16, TTG_FACE_VALUES = 256 };
+
+/* The codes are those of tt-metal's DataFormat. */
+enum ttg_format {
+    TTG_FLOAT32 = 0,
+    TTG_TF32 = 4, /* only inside the source registers */
+    TTG_BFLOAT16 = 5,
+    TTG_BFLOAT8_B = 6,
+    TTG_BFLOAT4_B = 7,
+    TTG_INT32 = 8,
+    TTG_UINT16 = 9,
+    TTG_UINT32 = 24,
+    TTG_UINT8 = 30,
+    TTG_NO_FORMAT = 255,
+};
+
+struct ttg_format_info {
+    enum ttg_format format;
+    const char *name;       /* as a tensor's dtype: "bfloat16" */
+    const char *metal_name; /* as tt-metal's DataFormat: "Float16_b" */
+    uint32_t tile_bytes;
+    uint32_t value_bytes; /* 0 for block formats, whose values share exponents */
+    enum { TTG_FLOAT, TTG_BLOCK_FLOAT, TTG_INTEGER } kind;
+};
+
+/* Every format that memory can hold. The last row has a null name. */
+extern const struct ttg_format_info ttg_formats[];
+
+/* Returns NULL unless code is in ttg_formats. */
+const struct ttg_format_info *ttg_format_info(uint32_t code);
+
+/* A tile is four row-major faces: top left, top right, bottom left, bottom right. */
+static inline uint32_t ttg_tile_position(uint32_t row, uint32_t column)
+{
+    return 512 * (row / 16) + 256 * (column / 16) + 16 * (row % 16) + column % 16;
+}

@@ -1,0 +1,1 @@
+criterion_dep = dependency('criterion')
