@@ -1,0 +1,114 @@
+/* The arithmetic of the unpacker, the matrix unit and the packer, as a table of pure functions on whole tiles.
+ * docs/numerics.md describes the results. The caller keeps all state: DST, the source tiles and the settings.
+ * The functions expect the default floating-point rounding mode. L1 pointers need no alignment. */
+#pragma once
+#include <stdalign.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "chip/format.h"
+
+/* A tile of SrcA, SrcB or DST, in face order (ttg_tile_position). A float is its binary32 pattern, so in a 16-bit DST
+ * the low half of every word must be zero. An integer is zero-extended. A cleared DST tile is all zeros. */
+struct ttg_tile {
+    alignas(32) union {
+        uint32_t bits[TTG_TILE_VALUES];
+        float values[TTG_TILE_VALUES];
+    };
+};
+
+struct ttg_math_mode {
+    uint8_t phases; /* 1 LoFi, 2 HiFi2, 3 HiFi3, 4 HiFi4 */
+    bool dst32;     /* fp32_dest_acc_en */
+};
+
+/* Named as reductions are: TTG_DIM_ROW is one value for each row, held in column 0, and TTG_DIM_COLUMN is one value
+ * for each column, held in row 0. */
+enum ttg_dim { TTG_DIM_NONE, TTG_DIM_ROW, TTG_DIM_COLUMN, TTG_DIM_SCALAR };
+
+/* Named as tt-metal's BroadcastType: ROW copies one row to all rows, COLUMN copies column 0 to all columns. */
+enum ttg_broadcast { TTG_BROADCAST_NONE, TTG_BROADCAST_ROW, TTG_BROADCAST_COLUMN, TTG_BROADCAST_SCALAR };
+
+enum ttg_eltwise_op { TTG_ELTWISE_ADD, TTG_ELTWISE_SUB, TTG_ELTWISE_MUL };
+
+struct ttg_reduction {
+    enum ttg_dim dim;       /* not TTG_DIM_NONE */
+    bool max;               /* otherwise a sum */
+    bool dst_cleared;       /* nothing has written the tile since DST was released: a maximum ignores its zeros */
+    bool enforce_fp32;      /* enforce_fp32_accumulation; only with a 32-bit DST */
+    enum ttg_format source; /* what the data was unpacked to, TTG_BFLOAT16 or TTG_TF32 */
+};
+
+/* The codes are those of llk_pack_relu_config. */
+enum ttg_relu { TTG_RELU_NONE, TTG_RELU_ZERO, TTG_RELU_MIN_THRESHOLD, TTG_RELU_MAX_THRESHOLD };
+
+struct ttg_pack_settings {
+    enum ttg_format format; /* of L1 */
+    enum ttg_dim edge_mask; /* writes zeros outside the result of such a reduction */
+    enum ttg_relu relu;
+    uint16_t relu_threshold; /* a non-negative bfloat16 */
+    bool dst32;
+    bool precise;    /* bfp8_pack_precise */
+    bool accumulate; /* adds to L1; only for TTG_FLOAT32, TTG_BFLOAT16 and TTG_INT32 */
+};
+
+/* One matmul operand, split as the table that prepared it wants. It is valid for that table, side and mode only, and
+ * holds no pointers. Preparing costs a good part of a product, so keep it for as long as its L1 tile is unchanged.
+ * The fields are private to chip/math. */
+struct ttg_matmul_operand {
+    struct ttg_tile source;
+    struct ttg_tile pieces[2];
+    alignas(32) int16_t exponents[TTG_TILE_VALUES];
+    bool ordinary; /* every value is zero or of moderate size */
+};
+
+struct ttg_tile_math {
+    const char *isa_name; /* "portable" or "avx2" */
+
+    /* L1 to a source tile. `target` matters to Float32 alone, which it cuts to TTG_BFLOAT16 (16-bit DST) or TTG_TF32
+     * (32-bit DST), or leaves whole as TTG_FLOAT32 (unpack-to-dest). For that and for integers, pass a DST tile. */
+    void (*unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
+
+    /* A float source tile to DST, as copy_tile, transpose_wh_tile and unary_bcast end. dst may be source. */
+    void (*move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32);
+
+    /* DST to a source tile of format TTG_BFLOAT16 or TTG_TF32, as dest reuse begins. out may be dst. */
+    void (*narrow)(struct ttg_tile *out, const struct ttg_tile *dst, enum ttg_format target);
+
+    /* These two move whole words, in place. `row` is the row that TTG_BROADCAST_ROW copies. */
+    void (*transpose)(struct ttg_tile *tile);
+    void (*broadcast)(struct ttg_tile *tile, enum ttg_broadcast kind, uint32_t row);
+
+    /* dst = a op b, or with `accumulate` dst += a op b. Without it dst is not read and may be a or b. mul_tiles always
+     * accumulates, but passing false for a cleared tile gives the same bits sooner. a is SrcA and b is SrcB. */
+    void (*eltwise)(struct ttg_tile *dst, const struct ttg_tile *a, const struct ttg_tile *b, enum ttg_eltwise_op op,
+                    bool accumulate, struct ttg_math_mode mode);
+
+    /* Pools one tile into dst. Only row 0 of each face of the scaler is read. */
+    void (*reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,
+                   const struct ttg_reduction *reduction, struct ttg_math_mode mode);
+
+    /* L1 to a matmul operand, in any float format. Left is in0 (SrcB) and right is in1 (SrcA). */
+    void (*prepare_left)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,
+                         struct ttg_math_mode mode);
+    void (*prepare_right)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
+                          struct ttg_math_mode mode);
+
+    /* One inner step of a block: dst[r * columns + c] += left[r] x right[c]. */
+    void (*matmul)(struct ttg_tile *dst, const struct ttg_matmul_operand *const *left, uint32_t rows,
+                   const struct ttg_matmul_operand *const *right, uint32_t columns, struct ttg_math_mode mode);
+
+    /* DST to the bytes of one tile. Integer formats take the words as integers, all others as floats. */
+    void (*pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);
+};
+
+enum ttg_isa { TTG_ISA_AUTO, TTG_ISA_PORTABLE, TTG_ISA_AVX2 };
+
+struct ttg_math_choice {
+    enum ttg_isa isa;
+    bool fast;   /* plain float arithmetic in the matrix unit, in place of the chip's */
+    bool defect; /* Wormhole's: a sum of exactly minus one unit comes out 2^27 times too large */
+};
+
+/* Fills the table. Returns false, leaving it portable, if this processor lacks the instruction set asked for. */
+bool ttg_tile_math_init(struct ttg_tile_math *math, struct ttg_math_choice choice);
