@@ -6,6 +6,7 @@
  * ends.
  */
 #pragma once
+#include "chip/convert.h"
 #include "client/include/ttgrid.h"
 #include "client/lib/field.h"
 
@@ -162,7 +163,6 @@ static inline uint32_t ttg_dst_tiles(const struct ttg_op_compute *compute)
 {
     return (compute->fp32_dest_acc_en ? 4U : 8U) * (compute->dst_full_sync_en ? 2U : 1U);
 }
-uint32_t ttg_float_bits(float value);
 
 struct ttgrid_program *ttg_op_program(struct ttg_op_call *call);
 /* A compute kernel configured as call->compute says. */
