@@ -29,6 +29,8 @@ threads_dep = dependency('threads')
 resource_dir = 'libexec' / 'ttgrid'
 
 subdir('chip')
+subdir('proto')
+subdir('kernels')
 
 if get_option('tests')
   subdir('tests')

@@ -1,0 +1,88 @@
+/* A kernel thread of the worker, and what every call of the kernel API needs from it. */
+#pragma once
+#include <setjmp.h>
+
+#include "proto/park.h"
+#include "ttk/common.h"
+
+/* Private to the thread, and set up afresh at each launch. */
+struct ttg_thread {
+    enum ttg_processor processor;
+    uint32_t core;
+    const struct ttg_chip *chip;
+    struct ttg_core_view view;
+    struct ttg_thread_block *shared;
+    struct ttg_hub *hub;
+    uint8_t *shadow; /* the shadow plane of L1, indexed by address; NULL unless options.check */
+
+    struct ttg_launch_options options;
+    const struct ttg_thread_launch *launch;
+    uintptr_t module; /* where the kernel is loaded */
+    size_t module_bytes;
+    uint32_t site; /* of the call in progress */
+    uint32_t calls;
+    jmp_buf exit;
+
+    struct ttg_cb_config cbs[TTG_MAX_CBS];
+    struct ttk_cb_interface cb_pointers[TTG_MAX_CBS];
+    uint32_t cb_pointer_shift; /* they count bytes in data movement, and 16-byte units in compute */
+};
+
+extern _Thread_local struct ttg_thread ttg_self;
+
+/* Leaves the kernel at once. */
+_Noreturn void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome);
+
+static inline struct ttg_thread *ttg_enter(const void *return_address)
+{
+    struct ttg_thread *thread = &ttg_self;
+    thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
+    atomic_store_explicit(&thread->shared->last_site, thread->site, memory_order_relaxed);
+    atomic_store_explicit(&thread->shared->calls, ++thread->calls, memory_order_relaxed);
+    if (atomic_load_explicit(&thread->view.block->stop, memory_order_relaxed))
+        ttg_leave(thread, TTG_STOPPED);
+    return thread;
+}
+
+/* The first line of every exported call. One export must not call another, which would lose the kernel's line. */
+#define TTG_ENTER() ttg_enter(__builtin_return_address(0))
+
+static inline bool ttg_holds(const struct ttg_thread *thread, const struct ttg_condition *condition)
+{
+    return ttg_condition_holds(&thread->view, thread->processor, condition);
+}
+
+/* Blocks until either condition holds; second may be NULL. If neither ever can, the hang report names them. */
+void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *first, const struct ttg_condition *second);
+
+/* Fills in the core and appends the event. Call it only if options.events. */
+void ttg_log_event(struct ttg_thread *thread, struct ttg_event event);
+
+/* Returns a pointer to bytes of L1, or fails with buffer-overrun if they are not all there. */
+void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes);
+
+/* Who a finding names: offsets in this thread's kernel, for {0} and {1} in its text. other may be 0. */
+struct ttg_blame {
+    enum ttg_code code;
+    uint32_t site, other;
+};
+
+/* Records a finding, once for each code and site, and goes on. */
+void ttg_report(struct ttg_thread *thread, enum ttg_level level, struct ttg_blame blame, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+
+/* Records an error and ends the program. */
+_Noreturn void ttg_fail(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+static inline struct ttg_blame ttg_here(const struct ttg_thread *thread, enum ttg_code code)
+{
+    return (struct ttg_blame){code, thread->site, 0};
+}
+
+/* The compute engine's part in a launch, called on the compute thread: before the kernel, after it has returned,
+ * and whenever a call that is not the engine's own is about to block. The last runs what the pack side has queued
+ * and stores what that side now waits for, which may be TTG_WAIT_NONE. */
+void ttg_compute_begin(struct ttg_thread *thread);
+void ttg_compute_end(struct ttg_thread *thread);
+void ttg_compute_drain(struct ttg_thread *thread, struct ttg_condition *blocked_on);

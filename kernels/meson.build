@@ -1,0 +1,38 @@
+# Each operation's folder adds its kernels to this list, as 'OP/NAME'.
+builtin_kernels = []
+foreach operation : [
+]
+  subdir(operation)
+endforeach
+
+kernel_include = include_directories('include')
+
+# What makes native code behave as a kernel does, and keeps each call on its own source line.
+kernel_args = ['-g', '-fno-strict-aliasing', '-funsigned-char', '-fno-optimize-sibling-calls']
+kernel_args += cc.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf')
+
+# The checked variant reports every access through a pointer to the worker, which stands in for the sanitizer.
+kernel_variants = {'': [], '.checked': ['-fsanitize=thread', '-fno-builtin', '-DTTK_CHECKED']}
+
+foreach kernel : builtin_kernels
+  foreach suffix, variant_args : kernel_variants
+    shared_module(
+      kernel.replace('/', '.') + suffix,
+      kernel + '.c',
+      name_prefix: '',
+      c_args: kernel_args + variant_args,
+      include_directories: [root_include, kernel_include],
+      override_options: ['b_sanitize=none', 'b_lundef=false', 'optimization=2'],
+      install: true,
+      install_dir: resource_dir / 'kernels',
+    )
+  endforeach
+endforeach
+
+foreach folder : ['include']
+  install_subdir(folder, install_dir: resource_dir / 'kernels')
+  run_command(
+    'ln', '-sfn', meson.current_source_dir() / folder, meson.current_build_dir() / folder,
+    check: true,
+  )
+endforeach

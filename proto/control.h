@@ -1,0 +1,153 @@
+/* What a worker shares with the daemon beside its L1: its core's control block, and the hub that all cores share.
+ *
+ * A kernel can scribble on both. So the daemon rewrites them at every launch, and copies and checks what it reads. */
+#pragma once
+#include <stdatomic.h>
+
+#include "chip/arch.h"
+#include "proto/event.h"
+#include "proto/finding.h"
+#include "proto/limits.h"
+
+enum {
+    TTG_RING_SLOTS = 256,
+    TTG_PRINT_BYTES = 8192,
+    TTG_THREAD_FINDINGS = 12,
+    TTG_MODULE_PATH_BYTES = 1024,
+    TTG_MAILBOXES = 20, /* from each of four processors to each of five */
+    TTG_MAX_ROUTERS = 16,
+};
+
+/* One thread appends and one router takes. The indices run freely and wrap modulo 2^32. */
+struct ttg_ring {
+    _Alignas(64) _Atomic uint32_t issued;
+    _Alignas(64) _Atomic uint32_t completed; /* every earlier request has landed, and its slot is free */
+    _Atomic uint32_t counters[TTG_COUNTERS];
+    _Alignas(64) struct ttg_request slots[TTG_RING_SLOTS];
+};
+
+/* The comments say what subject and value are. */
+enum ttg_wait_kind {
+    TTG_WAIT_NONE,
+    TTG_WAIT_CB_PAGES,      /* a CB; pages at its front */
+    TTG_WAIT_CB_SPACE,      /* a CB; free pages */
+    TTG_WAIT_WORD_EQUALS,   /* an L1 address; its value */
+    TTG_WAIT_WORD_AT_LEAST, /* the same */
+    TTG_WAIT_COUNTER,       /* a counter of the thread's ring; its value */
+    TTG_WAIT_COMPLETED,     /* nothing; the ring's completed index */
+    TTG_WAIT_MAIL,          /* a mailbox; words sent to it in all */
+    TTG_WAIT_DST, /* a stream; the other stream's last DST call, as a site. Only the thread itself can end it. */
+    TTG_WAIT_KINDS,
+};
+
+struct ttg_condition {
+    uint32_t kind, subject, value;
+    uint32_t site;
+};
+
+struct ttg_shared_condition {
+    _Atomic uint32_t kind, subject, value, site;
+};
+
+struct ttg_compute_config {
+    uint32_t phases; /* 1 for LoFi to 4 for HiFi4 */
+    uint8_t fp32_dst, full_sync, approximate, precise_bfp;
+    uint64_t unpack_to_dest; /* a mask of CBs */
+};
+
+/* The daemon fills this in before it starts the thread. */
+struct ttg_thread_launch {
+    uint32_t noc;
+    struct ttg_xy first_core; /* of the kernel's cores */
+    uint32_t args, arg_count; /* an L1 address, and words */
+    uint32_t common_args, common_arg_count;
+    struct ttg_compute_config compute;
+    uint32_t compile_time_arg_count;
+    char module[TTG_MODULE_PATH_BYTES];
+    uint32_t compile_time_args[TTG_MAX_COMPILE_TIME_ARGS];
+};
+
+enum ttg_outcome { TTG_RETURNED, TTG_FAULTED, TTG_STOPPED };
+
+struct ttg_thread_block {
+    /* The thread runs when started takes a new serial whose complement is in started_check. */
+    _Alignas(64) _Atomic uint32_t started;
+    _Atomic uint32_t started_check;
+    _Atomic uint32_t finished; /* that serial, once it is done */
+    _Atomic uint32_t outcome;
+
+    _Atomic uint32_t park; /* a futex word and a generation: odd while the thread is parked */
+    struct ttg_shared_condition waits[2];
+    _Atomic uint32_t watched_since; /* word_updates when it last waited on or set the word that it waits on */
+    _Atomic uint32_t released;      /* the router ended an equality wait whose value came and went */
+
+    _Alignas(64) _Atomic uint32_t calls; /* shows progress */
+    _Atomic uint32_t last_site;
+    _Atomic uint32_t finding_count;
+    _Atomic uint32_t printed, print_taken; /* bytes */
+};
+
+struct ttg_cb_config {
+    uint32_t address, bytes;
+    uint32_t page_bytes, pages; /* 0 pages: not declared on this core */
+    uint32_t format;
+    uint32_t on_tensor;
+};
+
+enum ttg_cb_call { TTG_CB_RESERVE, TTG_CB_PUSH, TTG_CB_WAIT, TTG_CB_POP, TTG_CB_CALLS };
+
+struct ttg_cb_block {
+    struct ttg_cb_config config;
+    _Atomic uint32_t pushed, popped;
+    _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS]; /* 0 if the thread never made that call */
+};
+
+/* What a launch asks of every thread. */
+struct ttg_launch_options {
+    uint8_t events, check, strict, shuffle;
+    uint8_t fast_math, portable_math, skip_math;
+    uint8_t wait_for_debugger;
+};
+
+struct ttg_core_block {
+    struct ttg_thread_block threads[TTG_PROCESSORS];
+    _Atomic uint32_t stop;         /* threads leave their kernels at their next call */
+    _Atomic uint32_t word_updates; /* single words that the router has stored in this core */
+    uint32_t l1_serial;            /* names the L1 segment; a new one is waiting on the worker's socket */
+    uint32_t router;
+    struct ttg_launch_options options;
+    _Atomic uint32_t mail_sent[TTG_MAILBOXES];
+    struct ttg_cb_block cbs[TTG_MAX_CBS];
+    struct ttg_ring rings[TTG_DATA_MOVERS];
+    struct ttg_thread_launch launches[TTG_PROCESSORS];
+    struct ttg_finding findings[TTG_PROCESSORS][TTG_THREAD_FINDINGS];
+    char prints[TTG_PROCESSORS][TTG_PRINT_BYTES];
+};
+
+enum { TTG_RING_MASK_WORDS = (TTG_MAX_CORES * TTG_DATA_MOVERS + 63) / 64 };
+
+struct ttg_doorbell {
+    _Alignas(64) _Atomic uint32_t asleep;        /* a futex word */
+    _Atomic uint32_t attention;                  /* something other than a ring needs a look */
+    _Atomic uint64_t rings[TTG_RING_MASK_WORDS]; /* those with new requests */
+};
+
+struct ttg_hub {
+    struct ttg_doorbell doorbells[TTG_MAX_ROUTERS];
+    _Alignas(64) _Atomic uint32_t unfinished; /* threads; the last one calls the first router */
+    struct ttg_log log;
+};
+
+/* The control segment is the hub, then each core's block, all on page boundaries of any page size. */
+static inline uint64_t ttg_hub_bytes(void) { return ttg_round_up(sizeof(struct ttg_hub), 1 << 16); }
+static inline uint64_t ttg_block_bytes(void) { return ttg_round_up(sizeof(struct ttg_core_block), 1 << 16); }
+static inline uint64_t ttg_block_offset(uint32_t core) { return ttg_hub_bytes() + core * ttg_block_bytes(); }
+
+/* A worker inherits these descriptors. It exits when its socket closes. */
+enum { TTG_WORKER_SOCKET_FD = 3, TTG_WORKER_CONTROL_FD = 4 };
+
+/* Pages at a CB's front: negative if more were popped than pushed. */
+static inline int32_t ttg_cb_fill(const struct ttg_cb_block *cb)
+{
+    return (int32_t)(atomic_load(&cb->pushed) - atomic_load(&cb->popped));
+}

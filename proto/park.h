@@ -1,0 +1,45 @@
+/* Parking and waking. A thread publishes what it waits for, and whoever makes that true wakes it. Nothing here
+ * trusts the control block: a damaged condition is merely false. */
+#pragma once
+#include "proto/control.h"
+
+/* A core as one process sees it. */
+struct ttg_core_view {
+    struct ttg_core_block *block;
+    uintptr_t l1; /* where its address 0 would be mapped */
+    uint32_t l1_bytes;
+};
+
+static inline _Atomic uint32_t *ttg_l1_word(const struct ttg_core_view *core, uint32_t address)
+{
+    return (_Atomic uint32_t *)(core->l1 + address);
+}
+
+/* Whether address is that of an aligned word which workers have mapped. */
+bool ttg_is_l1_word(const struct ttg_core_view *core, uint32_t address);
+
+bool ttg_condition_holds(const struct ttg_core_view *core, enum ttg_processor processor,
+                         const struct ttg_condition *condition);
+
+struct ttg_condition ttg_published_condition(const struct ttg_thread_block *thread, uint32_t which);
+
+/* Sleeps once, unless a condition holds or the core is told to stop. The caller tests again afterwards. */
+void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor, const struct ttg_condition conditions[2]);
+
+static inline bool ttg_is_parked(uint32_t generation) { return generation % 2 == 1; }
+
+/* Whether one of the conditions that the thread has published holds. */
+bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor);
+
+/* Wakes the core's parked threads that can run. Call it after every change that they could be waiting for. */
+void ttg_wake_ready(const struct ttg_core_view *core);
+
+/* Wakes a thread if it is still parked in that generation. */
+void ttg_wake(struct ttg_thread_block *thread, uint32_t generation);
+
+/* Tell a router that a ring has new requests, or that the state of the program has changed. */
+void ttg_doorbell_ring(struct ttg_doorbell *doorbell, uint32_t ring);
+void ttg_doorbell_alert(struct ttg_doorbell *doorbell);
+
+/* The router's sleep, which either of those ends. */
+void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns);

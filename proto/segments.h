@@ -1,0 +1,40 @@
+/* A client's two sparse shared-memory segments: the L1 of every core, and the DRAM banks.
+ *
+ * The first half of each is the data. The second half is its shadow plane, one byte for each byte of data, where
+ * zero means defined. Only checked runs touch it. */
+#pragma once
+#include <stddef.h>
+
+#include "chip/arch.h"
+
+/* What the firmware keeps in L1. It lies higher than on a chip, because Linux maps nothing below 64 KiB. */
+enum {
+    TTG_L1_MAPPED_FROM = 0x10000,
+    TTG_L1_ZEROS = 0x10000,
+    TTG_L1_ZEROS_BYTES = 512,
+    TTG_L1_WALL_CLOCK = 0x10300,
+    TTG_L1_SEMAPHORES = 0x10400,
+    TTG_L1_SEMAPHORE_STRIDE = 16,
+    TTG_L1_ARGS = 0x10800,
+    TTG_L1_ARGS_STRIDE = 0x600, /* from one thread's arguments to the next's */
+    TTG_L1_FIRMWARE_END = TTG_L1_ARGS + 3 * TTG_L1_ARGS_STRIDE,
+};
+
+/* Offsets of address 0 of a core or bank. */
+static inline size_t ttg_l1_offset(const struct ttg_chip *chip, uint32_t core)
+{
+    return (size_t)core * ttg_round_up(chip->arch->l1_bytes, TTG_L1_MAPPED_FROM);
+}
+
+static inline size_t ttg_dram_offset(const struct ttg_chip *chip, uint32_t bank)
+{
+    return (size_t)bank * chip->arch->dram_bank_bytes;
+}
+
+/* The size of the data, and so the offset of the shadow plane. */
+static inline size_t ttg_l1_plane_bytes(const struct ttg_chip *chip) { return ttg_l1_offset(chip, chip->cores); }
+
+static inline size_t ttg_dram_plane_bytes(const struct ttg_chip *chip)
+{
+    return ttg_dram_offset(chip, chip->arch->dram_banks);
+}
