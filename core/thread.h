@@ -1,6 +1,7 @@
 /* A kernel thread of the worker, and what every call of the kernel API needs from it. */
 #pragma once
 #include <setjmp.h>
+#include <stddef.h>
 
 #include "proto/park.h"
 #include "ttk/common.h"

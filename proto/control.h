@@ -7,7 +7,7 @@
 #include "chip/arch.h"
 #include "proto/event.h"
 #include "proto/finding.h"
-#include "proto/limits.h"
+#include "proto/maxima.h"
 
 enum {
     TTG_RING_SLOTS = 256,

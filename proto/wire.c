@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "proto/descriptors.h"
-#include "proto/limits.h"
+#include "proto/maxima.h"
 
 void ttg_default_socket(char path[TTG_SOCKET_PATH_BYTES])
 {
