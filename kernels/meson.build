@@ -29,7 +29,7 @@ foreach kernel : builtin_kernels
   endforeach
 endforeach
 
-foreach folder : ['include']
+foreach folder : ['include', 'lib']
   install_subdir(folder, install_dir: resource_dir / 'kernels')
   run_command(
     'ln', '-sfn', meson.current_source_dir() / folder, meson.current_build_dir() / folder,
