@@ -31,6 +31,7 @@ resource_dir = 'libexec' / 'ttgrid'
 subdir('chip')
 subdir('proto')
 subdir('kernels')
+subdir('bench')
 
 if get_option('tests')
   subdir('tests')

@@ -1,2 +1,12 @@
-chip_lib = static_library('chip', 'arch.c', 'format.c', 'noc_address.c', 'pages.c', include_directories: root_include, pic: true)
+subdir('math')
+
+chip_lib = static_library(
+  'chip',
+  files('arch.c', 'convert.c', 'format.c', 'math/tile_math.c', 'noc_address.c', 'pages.c'),
+  math_sources,
+  include_directories: root_include,
+  link_whole: math_variants,
+  override_options: math_options,
+  pic: true,
+)
 chip_dep = declare_dependency(link_with: chip_lib, include_directories: root_include, dependencies: m_dep)

@@ -1,1 +1,3 @@
 criterion_dep = dependency('criterion')
+
+subdir('chip_math')

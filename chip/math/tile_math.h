@@ -56,9 +56,8 @@ struct ttg_pack_settings {
  * holds no pointers. Preparing costs a good part of a product, so keep it for as long as its L1 tile is unchanged.
  * The fields are private to chip/math. */
 struct ttg_matmul_operand {
-    struct ttg_tile source;
     struct ttg_tile pieces[2];
-    alignas(32) int16_t exponents[TTG_TILE_VALUES];
+    struct ttg_tile exponents;
     bool ordinary; /* every value is zero or of moderate size */
 };
 

@@ -1,0 +1,1 @@
+executable('tile_math', 'tile_math.c', dependencies: chip_dep)

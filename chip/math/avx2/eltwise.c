@@ -1,0 +1,145 @@
+/* Exact addition, subtraction and multiplication. A run of values that holds an extreme one takes the general code. */
+#include "chip/math/avx2/accumulate.h"
+
+enum { RUN_VECTORS = 4, RUN = RUN_VECTORS * LANES };
+
+/* With nothing to accumulate onto, only the exponent of the result matters, and it may range more widely. */
+enum { LOWEST_RESULT = -100, HIGHEST_RESULT = 100 };
+
+/* `sign` is 1 or -1. */
+INLINE __m256 sum_on_grid(__m256 a, __m256 b, float sign, __m256 anchor)
+{
+    return _mm256_fmadd_ps(b, splat(sign * AWAY), _mm256_fmadd_ps(a, splat(AWAY), anchor)) - anchor;
+}
+
+INLINE __m256 add(__m256 a, __m256 b, float sign, bool dst32, struct range *range)
+{
+    __m256 largest = max_positive(power_of(a), power_of(b));
+    widen(range, largest);
+    /* The least anchor rounds denormals to zero. */
+    __m256 sum = sum_on_grid(a, b, sign, add_bits(max_positive(largest, power(LOWEST_RESULT)), POWER_TO_ANCHOR));
+    return dst32 ? sum : round_to_bf16(sum);
+}
+
+/* After phase 0 the total sets the grid, and a later product, being 5 bits or more below it, cannot absorb a nudge. */
+INLINE __m256 add_low_product(__m256 total, __m256 a, __m256 b)
+{
+    __m256 anchor = add_bits(power_of(total), POWER_TO_ANCHOR);
+    __m256 nudged = _mm256_fmadd_ps(a, b, power_of(total) * power(-24));
+    return round_to_bf16((total + anchor + nudged) - anchor);
+}
+
+/* A 32-bit DST that starts at zero holds every partial sum exactly. */
+INLINE __m256 multiply(__m256 a, __m256 b, struct ttg_unit unit, struct range *range)
+{
+    __m256 scale = power_of(a) * power_of(b);
+    widen(range, scale);
+    __m256 a_high = keep(a, TTG_A_HIGH_MASK), a_whole = keep(a, TTG_A_WHOLE_MASK);
+    __m256 b_high = keep(b, TTG_B_HIGH_MASK), b_whole = keep(b, TTG_B_WHOLE_MASK);
+    __m256 total;
+    if (unit.dst32) {
+        total = (unit.phases == 1 ? a_high : a_whole) * (unit.phases == 4 ? b_whole : b_high);
+        if (unit.phases == 3)
+            total = _mm256_fmadd_ps(a_high, b_whole - b_high, total);
+    } else {
+        __m256 a_low = a_whole - a_high, b_low = b_whole - b_high;
+        total = round_to_bf16(a_high * b_high);
+        UNROLLED
+        for (uint32_t phase = 1; phase < unit.phases; phase++)
+            total = add_low_product(total, phase & 1 ? a_low : a_high, phase & 2 ? b_low : b_high);
+    }
+    return _mm256_andnot_ps(as_floats(_mm256_cmpeq_epi32(as_words(scale), _mm256_setzero_si256())), total);
+}
+
+INLINE __m256 add_onto(__m256 old, __m256 a, __m256 b, float sign, struct ttg_unit unit)
+{
+    __m256 anchor = anchor_of(max_positive(power_of(a), power_of(b)));
+    return add_to_dst(old, &(struct group){sum_on_grid(a, b, sign, anchor), anchor}, 1, 0, unit);
+}
+
+/* The run advances a phase at a time, because each step waits long for the one before. */
+INLINE void multiply_onto(__m256 *totals, const uint32_t *a_run, const uint32_t *b_run, struct ttg_unit unit)
+{
+    UNROLLED
+    for (uint32_t phase = 0; phase < unit.phases; phase++) {
+        UNROLLED
+        for (size_t i = 0; i < RUN_VECTORS; i++) {
+            __m256 a = load(a_run + i * LANES), b = load(b_run + i * LANES);
+            struct group lane = {a_piece(a, phase & 1) * b_piece(b, phase & 2), anchor_of(power_of(a) * power_of(b))};
+            totals[i] = add_to_dst(totals[i], &lane, 1, phase, unit);
+        }
+    }
+}
+
+/* These two return false if the results cannot be trusted. */
+INLINE bool compute_run(__m256 *results, const uint32_t *a, const uint32_t *b, enum ttg_eltwise_op op,
+                        struct ttg_unit unit)
+{
+    struct range range = empty_range();
+    UNROLLED
+    for (size_t i = 0; i < RUN_VECTORS; i++) {
+        __m256 x = load(a + i * LANES), y = load(b + i * LANES);
+        results[i] = op == TTG_ELTWISE_MUL ? multiply(x, y, unit, &range)
+                                           : add(x, y, op == TTG_ELTWISE_SUB ? -1.0F : 1.0F, unit.dst32, &range);
+    }
+    return within(range, LOWEST_RESULT, HIGHEST_RESULT);
+}
+
+INLINE bool accumulate_run(__m256 *results, const uint32_t *dst, const uint32_t *a, const uint32_t *b,
+                           enum ttg_eltwise_op op, struct ttg_unit unit)
+{
+    struct range operands = range_of(a, RUN);
+    UNROLLED
+    for (size_t i = 0; i < RUN_VECTORS; i++) {
+        widen(&operands, load(b + i * LANES));
+        results[i] = load(dst + i * LANES);
+    }
+    if (!ordinary_operands(operands) || !ordinary_dst(range_of(dst, RUN)))
+        return false;
+    if (op == TTG_ELTWISE_MUL) {
+        multiply_onto(results, a, b, unit);
+        return true;
+    }
+    UNROLLED
+    for (size_t i = 0; i < RUN_VECTORS; i++)
+        results[i] =
+            add_onto(results[i], load(a + i * LANES), load(b + i * LANES), op == TTG_ELTWISE_SUB ? -1.0F : 1.0F, unit);
+    return true;
+}
+
+INLINE void all_runs(uint32_t *dst, const uint32_t *a, const uint32_t *b, size_t count, enum ttg_eltwise_op op,
+                     bool accumulate, struct ttg_unit unit)
+{
+    /* A bit for each run left to the general code, whose call would cost this loop its registers. */
+    uint32_t extreme_runs = 0;
+    for (size_t at = 0; at < count; at += RUN) {
+        __m256 results[RUN_VECTORS];
+        if (accumulate ? accumulate_run(results, dst + at, a + at, b + at, op, unit)
+                       : compute_run(results, a + at, b + at, op, unit)) {
+            UNROLLED
+            for (size_t i = 0; i < RUN_VECTORS; i++)
+                store(dst + at + i * LANES, results[i]);
+        } else {
+            extreme_runs |= 1U << at / RUN;
+        }
+    }
+    for (; extreme_runs; extreme_runs &= extreme_runs - 1) {
+        size_t at = (size_t)__builtin_ctz(extreme_runs) * RUN;
+        VARIANT(eltwise)(dst + at, a + at, b + at, RUN, op, accumulate, unit);
+    }
+}
+
+void TUNED(eltwise)(uint32_t *dst, const uint32_t *a, const uint32_t *b, size_t count, enum ttg_eltwise_op op,
+                    bool accumulate, struct ttg_unit unit)
+{
+    if (op == TTG_ELTWISE_MUL && accumulate)
+        FOR_MODE(unit, all_runs(dst, a, b, count, TTG_ELTWISE_MUL, true, unit));
+    else if (op == TTG_ELTWISE_MUL)
+        FOR_MODE(unit, all_runs(dst, a, b, count, TTG_ELTWISE_MUL, false, unit));
+    else if (accumulate)
+        all_runs(dst, a, b, count, op, true, unit);
+    else if (unit.dst32)
+        all_runs(dst, a, b, count, op, false, (struct ttg_unit){.phases = 1, .dst32 = true});
+    else
+        all_runs(dst, a, b, count, op, false, (struct ttg_unit){.phases = 1, .dst32 = false});
+}

@@ -1,0 +1,44 @@
+/* The rearrangements that compilers do not find: transposing, and narrowing before the arithmetic. */
+#include "chip/math/avx2/vector.h"
+
+/* Four words of one row, beside the same four of the row four below. */
+INLINE __m256 load_quarters(const uint32_t *words)
+{
+    return as_floats(_mm256_loadu2_m128i((const __m128i *)(words + 4 * TTG_FACE_SIDE), (const __m128i *)words));
+}
+
+void TUNED(transpose_face)(uint32_t *restrict out, const uint32_t *restrict face)
+{
+    for (size_t row = 0; row < TTG_FACE_SIDE; row += LANES) {
+        for (size_t column = 0; column < TTG_FACE_SIDE; column += 4) {
+            const uint32_t *from = face + row * TTG_FACE_SIDE + column;
+            __m256 r0 = load_quarters(from), r1 = load_quarters(from + TTG_FACE_SIDE);
+            __m256 r2 = load_quarters(from + 2 * TTG_FACE_SIDE), r3 = load_quarters(from + 3 * TTG_FACE_SIDE);
+            __m256 low01 = _mm256_unpacklo_ps(r0, r1), high01 = _mm256_unpackhi_ps(r0, r1);
+            __m256 low23 = _mm256_unpacklo_ps(r2, r3), high23 = _mm256_unpackhi_ps(r2, r3);
+            uint32_t *to = out + column * TTG_FACE_SIDE + row;
+            store(to, _mm256_shuffle_ps(low01, low23, 0x44));
+            store(to + TTG_FACE_SIDE, _mm256_shuffle_ps(low01, low23, 0xEE));
+            store(to + 2 * TTG_FACE_SIDE, _mm256_shuffle_ps(high01, high23, 0x44));
+            store(to + 3 * TTG_FACE_SIDE, _mm256_shuffle_ps(high01, high23, 0xEE));
+        }
+    }
+}
+
+/* Rounding changes nothing in a 16-bit DST, so both widths test for a denormal afterwards. */
+void TUNED(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst, bool dst32)
+{
+    (void)dst32;
+    const __m256i sign = _mm256_set1_epi16(INT16_MIN);
+    for (size_t i = 0; i < TTG_TILE_VALUES; i += 2 * LANES) {
+        __m256 first = load(&dst->bits[i]), second = load(&dst->bits[i + LANES]);
+        __m256i signs = _mm256_and_si256(_mm256_packs_epi32(as_words(first), as_words(second)), sign);
+        __m256i magnitudes =
+            _mm256_packus_epi32(_mm256_srli_epi32(as_words(add_bits(keep(first, ~TTG_SIGN), 0x8000)), 16),
+                                _mm256_srli_epi32(as_words(add_bits(keep(second, ~TTG_SIGN), 0x8000)), 16));
+        magnitudes = _mm256_min_epu16(magnitudes, _mm256_set1_epi16(TTG_EXPONENT >> 16));
+        __m256i normal = _mm256_cmpgt_epi16(magnitudes, _mm256_set1_epi16(0x7F));
+        __m256i halves = _mm256_and_si256(_mm256_or_si256(magnitudes, signs), normal);
+        _mm256_storeu_si256((__m256i *)((ttg_loose16 *)l1 + i), _mm256_permute4x64_epi64(halves, 0xD8));
+    }
+}

@@ -1,0 +1,64 @@
+/* Eight words at a time, seen as floats or as integers. */
+#pragma once
+#include <immintrin.h>
+
+#include "chip/math/variant.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 32")
+
+enum { LANES = 8 };
+
+INLINE __m256i as_words(__m256 v) { return _mm256_castps_si256(v); }
+INLINE __m256 as_floats(__m256i v) { return _mm256_castsi256_ps(v); }
+INLINE __m256 load(const uint32_t *words) { return as_floats(_mm256_loadu_si256((const __m256i *)words)); }
+INLINE void store(uint32_t *words, __m256 v) { _mm256_storeu_si256((__m256i *)words, as_words(v)); }
+INLINE __m256 splat(float value) { return _mm256_set1_ps(value); }
+INLINE __m256 splat_bits(uint32_t word) { return as_floats(_mm256_set1_epi32((int32_t)word)); }
+INLINE __m256 keep(__m256 v, uint32_t mask) { return _mm256_and_ps(v, splat_bits(mask)); }
+
+/* The word of 2^exponent, which is also what adding `exponent` to an exponent field adds, less the bias. */
+INLINE uint32_t power_bits(int32_t exponent) { return (uint32_t)(exponent + 127) << 23; }
+INLINE __m256 power(int32_t exponent) { return splat_bits(power_bits(exponent)); }
+
+/* Integer operations on floats, which run on more ports and sooner than the float ones. */
+INLINE __m256 add_bits(__m256 v, int32_t bits)
+{
+    return as_floats(_mm256_add_epi32(as_words(v), _mm256_set1_epi32(bits)));
+}
+INLINE __m256 max_positive(__m256 a, __m256 b) { return as_floats(_mm256_max_epi32(as_words(a), as_words(b))); }
+INLINE __m256 round_to_bf16(__m256 v) { return keep(add_bits(v, 0x8000), TTG_BF16_MASK); }
+
+/* The least non-zero and the greatest magnitude seen, with the sign shifted out. */
+struct range {
+    __m256i least_less_one;
+    __m256i greatest;
+};
+
+INLINE struct range empty_range(void) { return (struct range){_mm256_set1_epi32(-1), _mm256_setzero_si256()}; }
+
+INLINE void widen(struct range *range, __m256 v)
+{
+    __m256i magnitude = _mm256_add_epi32(as_words(v), as_words(v));
+    range->least_less_one = _mm256_min_epu32(range->least_less_one, _mm256_add_epi32(magnitude, _mm256_set1_epi32(-1)));
+    range->greatest = _mm256_max_epu32(range->greatest, magnitude);
+}
+
+/* Whether every value was zero or had an exponent from `lowest` to `highest`. */
+INLINE bool within(struct range range, int32_t lowest, int32_t highest)
+{
+    __m256i least = _mm256_set1_epi32((int32_t)(power_bits(lowest) * 2 - 1));
+    __m256i greatest = _mm256_set1_epi32((int32_t)(power_bits(highest + 1) * 2 - 1));
+    __m256i above = _mm256_cmpeq_epi32(_mm256_min_epu32(range.least_less_one, least), least);
+    __m256i below = _mm256_cmpeq_epi32(_mm256_max_epu32(range.greatest, greatest), greatest);
+    return _mm256_movemask_epi8(_mm256_and_si256(above, below)) == -1;
+}
+
+INLINE struct range range_of(const uint32_t *words, size_t count)
+{
+    struct range range = empty_range();
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i += LANES)
+        widen(&range, load(words + i));
+    return range;
+}

@@ -1,0 +1,159 @@
+/* The packer: early conversion, edge mask, ReLU, late conversion, then a store or an addition to L1. */
+#include "chip/math/variant.h"
+
+/* `unit` is the lowest bit kept. A denormal is tested for after rounding in a 32-bit DST and before it otherwise. */
+static inline uint32_t convert_early(uint32_t word, uint32_t unit, bool dst32)
+{
+    uint32_t rounded = (ttg_nan_to_infinity(word) + unit / 2) & -unit;
+    return (dst32 ? rounded : word) & TTG_EXPONENT ? rounded : 0;
+}
+
+/* The lowest bit of the intermediate format: bfloat16, e8m6, or 1 where the word passes whole. */
+static uint32_t intermediate_unit(const struct ttg_pack_settings *settings)
+{
+    switch (settings->format) {
+    case TTG_BFLOAT16:
+        return 1U << 16;
+    case TTG_FLOAT32:
+        return settings->dst32 ? 1 : 1U << 16;
+    case TTG_BFLOAT8_B:
+    case TTG_BFLOAT4_B:
+        return !settings->precise ? 1U << 17 : settings->dst32 ? 1 : 1U << 16;
+    default:
+        return 1;
+    }
+}
+
+static void mask_edges(uint32_t *words, enum ttg_dim kept)
+{
+    uint32_t result[TTG_TILE_SIDE];
+    uint32_t count = kept == TTG_DIM_SCALAR ? 1 : TTG_TILE_SIDE;
+    for (uint32_t i = 0; i < count; i++)
+        result[i] = words[kept == TTG_DIM_ROW ? ttg_tile_position(i, 0) : ttg_tile_position(0, i)];
+    memset(words, 0, sizeof(struct ttg_tile));
+    for (uint32_t i = 0; i < count; i++)
+        words[kept == TTG_DIM_ROW ? ttg_tile_position(i, 0) : ttg_tile_position(0, i)] = result[i];
+}
+
+/* Compares bit patterns, so a positive NaN counts as large. */
+static void apply_relu(uint32_t *words, enum ttg_relu relu, uint16_t bf16_threshold)
+{
+    int32_t threshold = (bf16_threshold & 0x7FFF) << 16;
+    int32_t lowest = relu == TTG_RELU_MIN_THRESHOLD ? threshold : 0;
+    int32_t highest = relu == TTG_RELU_MAX_THRESHOLD ? threshold | (int32_t)~TTG_TF32_MASK : INT32_MAX;
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
+        int32_t word = (int32_t)words[i];
+        words[i] = (uint32_t)(word <= lowest ? 0 : word > highest ? threshold : word);
+    }
+}
+
+static void store_blocks(uint8_t *restrict l1, const uint32_t *restrict words, enum ttg_format format)
+{
+    uint32_t width = ttg_block_magnitude_bits(format);
+    int32_t shared[TTG_TILE_VALUES];
+    ttg_share_exponents(l1, shared, words);
+
+    uint8_t codes[TTG_TILE_VALUES];
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
+        int32_t aligned = ttg_shift_rounding(ttg_significand(words[i]) >> 16, shared[i] - ttg_exponent(words[i]) + 1);
+        uint32_t magnitude = (uint32_t)ttg_min(aligned, 127) >> (7 - width);
+        codes[i] = (uint8_t)(magnitude ? magnitude | words[i] >> 31 << width : 0);
+    }
+    ttg_store_block_codes(format, l1, codes);
+}
+
+static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_format format)
+{
+    if (format == TTG_BFLOAT16) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            ((ttg_loose16 *)l1)[i] = (uint16_t)(words[i] >> 16);
+    } else if (format == TTG_BFLOAT8_B || format == TTG_BFLOAT4_B) {
+        store_blocks(l1, words, format);
+    } else if (format == TTG_UINT8) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            ((uint8_t *)l1)[i] = (uint8_t)ttg_min(ttg_max((int32_t)words[i], 0), 255);
+    } else {
+        ttg_encode_values(format, l1, words, TTG_TILE_VALUES);
+    }
+}
+
+static inline uint32_t flush_denormal(uint32_t word) { return word & TTG_EXPONENT ? word : word & TTG_SIGN; }
+
+static inline uint32_t add_float32(uint32_t old, uint32_t addend)
+{
+    uint32_t sum = ttg_float_bits(ttg_bits_float(flush_denormal(old)) + ttg_bits_float(flush_denormal(addend)));
+    return (int32_t)(sum & ~TTG_SIGN) > (int32_t)TTG_EXPONENT ? 0x7FC00000 : flush_denormal(sum);
+}
+
+/* Rounding first to 24 bits cannot change a sum of two 8-bit significands. The addend is never a NaN. */
+static inline uint16_t add_bf16(uint32_t old, uint32_t addend)
+{
+    uint32_t sum = add_float32(old, addend);
+    uint32_t after_nan = (addend & ~TTG_SIGN) == TTG_EXPONENT ? addend : ttg_nan_to_infinity(old);
+    uint32_t old_is_nan = (int32_t)(old & ~TTG_SIGN) > (int32_t)TTG_EXPONENT ? UINT32_MAX : 0;
+    sum = (sum & ~old_is_nan) | (after_nan & old_is_nan);
+    return (uint16_t)((sum + 0x7FFF + (sum >> 16 & 1)) >> 16);
+}
+
+static inline int64_t from_sign_magnitude(uint32_t word)
+{
+    return word & TTG_SIGN ? -(int64_t)(word - TTG_SIGN) : word;
+}
+
+static uint32_t add_sign_magnitude(uint32_t old, uint32_t addend)
+{
+    int64_t sum = from_sign_magnitude(old) + from_sign_magnitude(addend);
+    int64_t magnitude = sum < 0 ? -sum : sum;
+    return (sum < 0 ? TTG_SIGN : 0) | (uint32_t)(magnitude > INT32_MAX ? INT32_MAX : magnitude);
+}
+
+static void add_to_l1(void *restrict l1, const uint32_t *restrict words, enum ttg_format format)
+{
+    ttg_loose16 *halves = l1;
+    ttg_loose32 *wholes = l1;
+    if (format == TTG_BFLOAT16) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            halves[i] = add_bf16((uint32_t)halves[i] << 16, words[i]);
+    } else if (format == TTG_FLOAT32) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            wholes[i] = add_float32(wholes[i], words[i]);
+    } else if (format == TTG_INT32) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            wholes[i] = add_sign_magnitude(wholes[i], words[i]);
+    }
+}
+
+void VARIANT(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst, bool dst32)
+{
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        ((ttg_loose16 *)l1)[i] = (uint16_t)(convert_early(dst->bits[i], 1U << 16, dst32) >> 16);
+}
+
+void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings)
+{
+    bool edits = settings->edge_mask != TTG_DIM_NONE || settings->relu != TTG_RELU_NONE;
+    bool dst32 = settings->dst32;
+    if (settings->format == TTG_BFLOAT16 && !edits && !settings->accumulate) {
+        TUNED(pack_bf16)(l1, dst, dst32);
+        return;
+    }
+
+    struct ttg_tile staged;
+    uint32_t unit = intermediate_unit(settings);
+    if (unit > 1) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            staged.bits[i] = convert_early(dst->bits[i], unit, dst32);
+    } else if (edits) {
+        staged = *dst;
+    }
+    if (settings->edge_mask != TTG_DIM_NONE)
+        mask_edges(staged.bits, settings->edge_mask);
+    if (settings->relu != TTG_RELU_NONE)
+        apply_relu(staged.bits, settings->relu, settings->relu_threshold);
+
+    const uint32_t *words = unit > 1 || edits ? staged.bits : dst->bits;
+    if (settings->accumulate)
+        add_to_l1(l1, words, settings->format);
+    else
+        store(l1, words, settings->format);
+}

@@ -1,0 +1,79 @@
+/* Binds one instruction set's functions into the table, for each kind of arithmetic. */
+#include "chip/math/variant.h"
+
+static void unpack_operand(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
+                           struct ttg_math_mode mode, ttg_prepare_fn *prepare)
+{
+    VARIANT(unpack)(&out->pieces[0], l1, format, ttg_source_format(mode.dst32));
+    if (transpose)
+        VARIANT(transpose)(&out->pieces[0]);
+    prepare(out, mode.phases);
+}
+
+/* The table's functions take no context, so each kind of arithmetic gets its own set. */
+#define DEFINE_ARITHMETIC(kind, has_defect, FUNCTION)                                                                  \
+    static struct ttg_unit kind##_unit(struct ttg_math_mode mode)                                                      \
+    {                                                                                                                  \
+        return (struct ttg_unit){mode.phases, mode.dst32, (has_defect)};                                               \
+    }                                                                                                                  \
+    static void kind##_eltwise(struct ttg_tile *dst, const struct ttg_tile *a, const struct ttg_tile *b,               \
+                               enum ttg_eltwise_op op, bool accumulate, struct ttg_math_mode mode)                     \
+    {                                                                                                                  \
+        FUNCTION(eltwise)(dst->bits, a->bits, b->bits, TTG_TILE_VALUES, op, accumulate, kind##_unit(mode));            \
+    }                                                                                                                  \
+    static void kind##_reduce(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,        \
+                              const struct ttg_reduction *reduction, struct ttg_math_mode mode)                        \
+    {                                                                                                                  \
+        VARIANT(reduce)(dst, data, scaler, reduction, kind##_unit(mode), FUNCTION(pool));                              \
+    }                                                                                                                  \
+    static void kind##_left(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,                    \
+                            struct ttg_math_mode mode)                                                                 \
+    {                                                                                                                  \
+        unpack_operand(out, l1, format, false, mode, FUNCTION(prepare_left));                                          \
+    }                                                                                                                  \
+    static void kind##_right(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,   \
+                             struct ttg_math_mode mode)                                                                \
+    {                                                                                                                  \
+        unpack_operand(out, l1, format, transpose, mode, FUNCTION(prepare_right));                                     \
+    }                                                                                                                  \
+    static void kind##_matmul(struct ttg_tile *dst, const struct ttg_matmul_operand *const *left, uint32_t rows,       \
+                              const struct ttg_matmul_operand *const *right, uint32_t columns,                         \
+                              struct ttg_math_mode mode)                                                               \
+    {                                                                                                                  \
+        for (uint32_t r = 0; r < rows; r++)                                                                            \
+            for (uint32_t c = 0; c < columns; c++)                                                                     \
+                FUNCTION(product)(dst++, left[r], right[c], kind##_unit(mode));                                        \
+    }                                                                                                                  \
+    static void use_##kind(struct ttg_tile_math *math)                                                                 \
+    {                                                                                                                  \
+        math->eltwise = kind##_eltwise;                                                                                \
+        math->reduce = kind##_reduce;                                                                                  \
+        math->prepare_left = kind##_left;                                                                              \
+        math->prepare_right = kind##_right;                                                                            \
+        math->matmul = kind##_matmul;                                                                                  \
+    }
+
+#define FAST(name) VARIANT(fast_##name)
+
+DEFINE_ARITHMETIC(exact, false, TUNED)
+DEFINE_ARITHMETIC(exact_with_defect, true, TUNED)
+DEFINE_ARITHMETIC(fast, false, FAST)
+
+void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
+{
+    *math = (struct ttg_tile_math){
+        .isa_name = VARIANT_NAME,
+        .unpack = VARIANT(unpack),
+        .move = VARIANT(move),
+        .narrow = VARIANT(narrow),
+        .transpose = VARIANT(transpose),
+        .broadcast = VARIANT(broadcast),
+        .pack = VARIANT(pack),
+    };
+    if (choice.fast)
+        use_fast(math);
+    else if (choice.defect)
+        use_exact_with_defect(math);
+    else
+        use_exact(math);
+}

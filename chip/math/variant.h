@@ -1,0 +1,83 @@
+/* What the files of chip/math call in one another.
+ *
+ * The files beside this one are portable C, written without branches in their inner loops. They are compiled once as
+ * they are and once more for AVX2, where the compiler vectorizes them; VARIANT keeps the two sets of names apart.
+ * The files in avx2/ replace the functions declared TUNABLE with hand-written ones that give the same bits, and
+ * TUNED names the better of the two. */
+#pragma once
+#include "chip/math/tile_math.h"
+#include "chip/math/words.h"
+
+#ifdef TTG_VARIANT_AVX2
+#define VARIANT_NAME "avx2"
+#define VARIANT(name) ttg_avx2_##name
+#define TUNED(name) ttg_tuned_##name
+#define TUNABLE(name) VARIANT(name), TUNED(name)
+#else
+#define VARIANT_NAME "portable"
+#define VARIANT(name) ttg_portable_##name
+#define TUNED(name) ttg_portable_##name
+#define TUNABLE(name) VARIANT(name)
+#endif
+
+/* A mode, with the part of it that is fixed when the table is filled. */
+struct ttg_unit {
+    uint8_t phases;
+    bool dst32;
+    bool defect;
+};
+
+/* How far the products of a fidelity phase lie below those of phase 0, in bits. */
+static inline int32_t ttg_phase_offset(uint32_t phase) { return (phase & 1 ? 5 : 0) + (phase & 2 ? 7 : 0); }
+
+static inline enum ttg_format ttg_source_format(bool dst32) { return dst32 ? TTG_TF32 : TTG_BFLOAT16; }
+
+static inline uint32_t ttg_source_mask(enum ttg_format target)
+{
+    return target == TTG_BFLOAT16 ? TTG_BF16_MASK : target == TTG_TF32 ? TTG_TF32_MASK : UINT32_MAX;
+}
+
+/* totals[c] += the sum over k of scaler[k] * face[k][c], for 16 columns. */
+typedef void ttg_pool_fn(uint32_t *totals, const uint32_t *face, const uint32_t *scaler, struct ttg_unit unit);
+typedef void ttg_eltwise_fn(uint32_t *dst, const uint32_t *a, const uint32_t *b, size_t count, enum ttg_eltwise_op op,
+                            bool accumulate, struct ttg_unit unit);
+typedef void ttg_prepare_fn(struct ttg_matmul_operand *operand, uint32_t phases);
+typedef void ttg_product_fn(struct ttg_tile *dst, const struct ttg_matmul_operand *left,
+                            const struct ttg_matmul_operand *right, struct ttg_unit unit);
+typedef void ttg_fast_pass_fn(struct ttg_tile *dst, const struct ttg_tile *left, const struct ttg_tile *right,
+                              bool round);
+typedef void ttg_transpose_face_fn(uint32_t *restrict out, const uint32_t *restrict face);
+typedef void ttg_pack_bf16_fn(void *restrict l1, const struct ttg_tile *restrict dst, bool dst32);
+
+/* unpack.c and pack.c */
+void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
+void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);
+ttg_pack_bf16_fn TUNABLE(pack_bf16); /* with no mask, ReLU or accumulation */
+
+/* moves.c */
+void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32);
+void VARIANT(narrow)(struct ttg_tile *out, const struct ttg_tile *dst, enum ttg_format target);
+void VARIANT(transpose)(struct ttg_tile *tile);
+void VARIANT(broadcast)(struct ttg_tile *tile, enum ttg_broadcast kind, uint32_t row);
+ttg_transpose_face_fn TUNABLE(transpose_face);
+
+/* exact.c. Eltwise counts are multiples of 32. A prepare function finds the unpacked operand in pieces[0]. */
+ttg_pool_fn TUNABLE(pool);
+ttg_eltwise_fn TUNABLE(eltwise);
+ttg_prepare_fn TUNABLE(prepare_left), TUNABLE(prepare_right);
+ttg_product_fn TUNABLE(product);
+
+/* fast.c */
+ttg_pool_fn VARIANT(fast_pool);
+ttg_eltwise_fn VARIANT(fast_eltwise);
+ttg_prepare_fn VARIANT(fast_prepare_left), VARIANT(fast_prepare_right);
+ttg_product_fn VARIANT(fast_product);
+ttg_fast_pass_fn TUNABLE(fast_pass);
+
+/* reduce.c */
+void VARIANT(reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,
+                     const struct ttg_reduction *reduction, struct ttg_unit unit, ttg_pool_fn *sum);
+
+/* table.c */
+void ttg_portable_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);
+void ttg_avx2_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);

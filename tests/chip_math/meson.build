@@ -1,0 +1,11 @@
+test(
+  'chip_math',
+  executable(
+    'test_chip_math',
+    files('convert.c', 'facts.c', 'fast.c', 'tiles.c', 'variants.c'),
+    dependencies: [chip_dep, criterion_dep],
+  ),
+)
+
+# Takes a folder of reference vectors, which the repository does not hold.
+executable('check_vectors', 'check_vectors.c', 'tiles.c', dependencies: chip_dep)

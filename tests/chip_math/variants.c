@@ -1,0 +1,149 @@
+/* The best instruction set of this processor must give the portable code's bits. */
+#include <criterion/criterion.h>
+
+#include "tests/chip_math/tiles.h"
+
+/* A longer search is a matter of building with -DROUNDS=1000. */
+#ifndef ROUNDS
+#define ROUNDS 2
+#endif
+
+static struct ttg_tile_math tables[2];
+static uint64_t seed = 1;
+
+static void need_avx2(void)
+{
+    if (!ttg_tile_math_init(&tables[1], (struct ttg_math_choice){.isa = TTG_ISA_AVX2}))
+        cr_skip_test("this processor has no AVX2");
+}
+
+TestSuite(variants, .init = need_avx2);
+
+/* Every kind of input meets every mode, on Wormhole in even rounds and on Blackhole in odd ones. */
+#define FOR_EACH_CASE(n) for (uint32_t n = 0; start_case(n); (n)++)
+
+static bool start_case(uint32_t n)
+{
+    uint32_t round = n / (MODES * KINDS_OF_INPUT);
+    ttg_tile_math_init(&tables[0], (struct ttg_math_choice){.isa = TTG_ISA_PORTABLE, .defect = round % 2 == 0});
+    ttg_tile_math_init(&tables[1], (struct ttg_math_choice){.isa = TTG_ISA_AVX2, .defect = round % 2 == 0});
+    return round < ROUNDS;
+}
+
+static struct ttg_math_mode mode_of(uint32_t n) { return mode_at(n % MODES); }
+static enum inputs kind_of(uint32_t n) { return n / MODES % KINDS_OF_INPUT; }
+static struct ttg_tile operand(uint32_t n) { return random_tile(&seed, kind_of(n), source_of(mode_of(n))); }
+
+/* Half the time DST is of another kind than the operands, and scaled so that it dwarfs them or they dwarf it. */
+static void start_dst(struct ttg_tile dst[2], uint32_t n)
+{
+    bool other = random_word(&seed) % 2;
+    enum inputs kind = other ? random_word(&seed) % KINDS_OF_INPUT : kind_of(n);
+    dst[0] = random_tile(&seed, kind, mode_of(n).dst32 ? TTG_FLOAT32 : TTG_BFLOAT16);
+    uint32_t scale = (random_word(&seed) % 32 - 12) << 23;
+    FOR_EACH_VALUE (i)
+        dst[0].bits[i] += other && dst[0].bits[i] & TTG_EXPONENT ? scale : 0;
+    dst[1] = dst[0];
+}
+
+static void assert_same(const struct ttg_tile tiles[2], uint32_t n)
+{
+    FOR_EACH_VALUE (i)
+        if (tiles[0].bits[i] != tiles[1].bits[i])
+            cr_assert_fail("case %u, word %u: portable %08x, avx2 %08x", n, i, tiles[0].bits[i], tiles[1].bits[i]);
+}
+
+Test(variants, agree_on_matmul)
+{
+    FOR_EACH_CASE (n) {
+        struct ttg_tile dst[2] = {0};
+        for (int step = 0; step < 3; step++) {
+            if (step == 2)
+                start_dst(dst, n);
+            struct ttg_tile left = operand(n), right = operand(step == 1 ? n + MODES : n);
+            for (int t = 0; t < 2; t++)
+                multiply_tiles(&tables[t], &dst[t], &left, &right, mode_of(n));
+            assert_same(dst, n);
+        }
+    }
+}
+
+Test(variants, agree_on_eltwise)
+{
+    FOR_EACH_CASE (n) {
+        for (uint32_t i = 0; i < 6; i++) {
+            struct ttg_tile a = operand(n), b = operand(n), dst[2];
+            start_dst(dst, n);
+            for (int t = 0; t < 2; t++)
+                tables[t].eltwise(&dst[t], &a, &b, i % 3, i >= 3, mode_of(n));
+            assert_same(dst, n);
+        }
+    }
+}
+
+Test(variants, agree_on_eltwise_in_place_with_one_extreme_value)
+{
+    FOR_EACH_CASE (n) {
+        struct ttg_tile a = operand(n), b = operand(n), dst[2];
+        a.bits[random_word(&seed) % TTG_TILE_VALUES] = (n % 2 ? 0xFE : 0x01) << 23;
+        dst[1] = a;
+        tables[0].eltwise(&dst[0], &a, &b, n % 3, false, mode_of(n));
+        tables[1].eltwise(&dst[1], &dst[1], &b, n % 3, false, mode_of(n));
+        assert_same(dst, n);
+    }
+}
+
+Test(variants, agree_on_reductions)
+{
+    FOR_EACH_CASE (n) {
+        for (uint32_t i = 0; i < 6; i++) {
+            struct ttg_tile data = operand(n), scaler = random_word(&seed) % 2 ? operand(n) : constant_tile(1), dst[2];
+            struct ttg_reduction reduction = {.dim = i % 3 + 1,
+                                              .max = i >= 3,
+                                              .enforce_fp32 = random_word(&seed) % 2,
+                                              .source = source_of(mode_of(n))};
+            start_dst(dst, n);
+            for (int t = 0; t < 2; t++)
+                tables[t].reduce(&dst[t], &data, &scaler, &reduction, mode_of(n));
+            assert_same(dst, n);
+        }
+    }
+}
+
+Test(variants, agree_on_packing_and_unpacking_at_any_alignment)
+{
+    FOR_EACH_CASE (n) {
+        for (const struct ttg_format_info *info = ttg_formats; info->name; info++) {
+            uint32_t choice = random_word(&seed);
+            struct ttg_pack_settings settings = {.format = info->format, .dst32 = mode_of(n).dst32, .precise = n % 2};
+            if (choice >> 8 & 1) {
+                settings.edge_mask = choice >> 9 & 1 ? choice & 3 : TTG_DIM_NONE;
+                settings.relu = choice >> 10 & 1 ? choice >> 2 & 3 : TTG_RELU_NONE;
+                settings.relu_threshold = 0x3F00;
+                settings.accumulate = info->kind == TTG_FLOAT && choice >> 11 & 1;
+            }
+            struct ttg_tile dst[2], before = random_tile(&seed, kind_of(n), TTG_FLOAT32);
+            uint8_t l1[2][sizeof before + 1];
+            start_dst(dst, n);
+            for (int t = 0; t < 2; t++) {
+                memcpy(l1[t] + 1, &before, sizeof before);
+                tables[t].pack(l1[t] + 1, &dst[t], &settings);
+                tables[t].unpack(&dst[t], &before, info->format, source_of(mode_of(n)));
+            }
+            if (memcmp(l1[0] + 1, l1[1] + 1, sizeof before) != 0)
+                cr_assert_fail("case %u packs %s differently", n, info->name);
+            assert_same(dst, n);
+        }
+    }
+}
+
+Test(variants, agree_on_fast_matmul)
+{
+    struct ttg_tile_math fast[] = {fast_math(TTG_ISA_PORTABLE), fast_math(TTG_ISA_AVX2)};
+    for (uint32_t n = 0; n < MODES; n++) {
+        struct ttg_tile left = operand(n), right = operand(n), dst[2] = {0};
+        for (int t = 0; t < 4; t++)
+            multiply_tiles(&fast[t % 2], &dst[t % 2], &left, &right, mode_of(n));
+        assert_same(dst, n);
+    }
+}
