@@ -1,0 +1,199 @@
+#include "daemon/build/compile.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "daemon/build/cache.h"
+#include "daemon/build/command.h"
+#include "daemon/build/symbols.h"
+
+struct compilation {
+    struct ttg_task *task;
+    struct ttg_cache cache;
+    struct ttg_recipe recipe;
+    char unit[PATH_MAX], preprocessed[PATH_MAX], rule[PATH_MAX], module[PATH_MAX];
+};
+
+enum pass { WHOLE, PREPROCESS_ONLY, AFTER_PREPROCESSING };
+
+static void add_list(struct ttg_strings *list, const struct ttg_strings *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        ttg_strings_add(list, "%s", more->items[i]);
+}
+
+static int run_compiler(struct compilation *job, enum pass pass)
+{
+    struct ttg_strings argv = {0};
+    ttg_strings_add(&argv, "%s", job->recipe.compiler);
+    add_list(&argv, &job->recipe.flags);
+    if (pass != AFTER_PREPROCESSING) {
+        ttg_strings_add(&argv, "-MD");
+        ttg_strings_add(&argv, "-MTmodule");
+        ttg_strings_add(&argv, "-MF%s", job->rule);
+    }
+    ttg_strings_add(&argv, "-x%s%s", job->recipe.cxx ? "c++" : "c", pass == AFTER_PREPROCESSING ? "-cpp-output" : "");
+    ttg_strings_add(&argv, "-");
+    ttg_strings_add(&argv, "-o");
+    ttg_strings_add(&argv, "%s", pass == PREPROCESS_ONLY ? job->preprocessed : job->module);
+    if (pass == PREPROCESS_ONLY)
+        ttg_strings_add(&argv, "-E");
+    else
+        add_list(&argv, &job->recipe.link_flags);
+
+    int status = -1;
+    if (argv.incomplete)
+        ttg_task_out_of_memory(job->task);
+    else
+        status = ttg_command_run(job->task, argv.items, pass == AFTER_PREPROCESSING ? job->preprocessed : job->unit,
+                                 job->cache.scratch);
+    ttg_strings_free(&argv);
+    return status;
+}
+
+static const char unroll_pragma[] = "#pragma GCC unroll";
+
+static bool blank_unroll_pragmas(const char *path)
+{
+    size_t size;
+    char *text = ttg_read_whole(path, &size);
+    if (!text)
+        return false;
+    for (char *at = strstr(text, unroll_pragma); at; at = strstr(at + 1, unroll_pragma))
+        if (at > text && at[-1] == '\n')
+            memset(at, ' ', strcspn(at, "\n"));
+    bool written = ttg_write_whole(path, text, size);
+    free(text);
+    return written;
+}
+
+/* Before version 14, g++ refuses an unroll count that is a template argument. The pragma is only a hint. */
+static int run_without_unroll_pragmas(struct compilation *job)
+{
+    int status = run_compiler(job, PREPROCESS_ONLY);
+    if (status != 0)
+        return status;
+    if (blank_unroll_pragmas(job->preprocessed))
+        return run_compiler(job, AFTER_PREPROCESSING);
+    ttg_cache_unwritable(job->task, &job->cache);
+    return -1;
+}
+
+/* Reads the prerequisites of the make rule that the compiler wrote. */
+static void read_inputs(const char *rule_path, struct ttg_strings *inputs)
+{
+    char *rule = ttg_read_whole(rule_path, NULL);
+    char *at = rule ? strchr(rule, ':') : NULL;
+    while (at && *at) {
+        char *word = ++at, *end = word;
+        for (; *at && *at != ' ' && *at != '\n'; at++) {
+            if (at[0] == '\\' && at[1] == '\n')
+                continue;
+            if ((at[0] == '\\' && at[1] && strchr(" \t#", at[1])) || (at[0] == '$' && at[1] == '$'))
+                at++;
+            *end++ = *at;
+        }
+        if (word[0] == '/')
+            ttg_strings_add(inputs, "%.*s", (int)(end - word), word);
+    }
+    free(rule);
+}
+
+/* tt-metal's own platform headers drive real hardware. They can be reached only by a spelling that we lack. */
+static bool refuse_foreign_header(struct ttg_task *task, const char *text)
+{
+    const char *home = task->build->options->tt_metal_home;
+    if (!home || !*home || !text)
+        return true;
+    char folder[PATH_MAX];
+    ttg_path(folder, "%s%stt_metal/hw/", home, home[strlen(home) - 1] == '/' ? "" : "/");
+    const char *header = folder[0] ? strstr(text, folder) : NULL;
+    return !header || ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
+                                    "%s includes %.*s, a platform header that ttgrid does not provide", task->name,
+                                    (int)(strlen(folder) + strcspn(header + strlen(folder), ":,\n")), header);
+}
+
+static bool explain_failure(struct compilation *job)
+{
+    struct ttg_task *task = job->task;
+    if (task->output && strstr(task->output, "No space left on device")) {
+        errno = ENOSPC;
+        return ttg_cache_unwritable(task, &job->cache);
+    }
+    return refuse_foreign_header(task, task->output) &&
+           ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "the kernel %s does not compile", task->name);
+}
+
+static bool keep_module(struct compilation *job, struct timespec started)
+{
+    struct ttg_strings inputs = {0};
+    read_inputs(job->rule, &inputs);
+    bool kept = ttg_check_symbols(job->task, job->module);
+    for (size_t i = 0; kept && i < inputs.count; i++)
+        kept = refuse_foreign_header(job->task, inputs.items[i]);
+    kept = kept && ttg_cache_store(job->task, &job->cache, &job->recipe, job->module, &inputs, started);
+    ttg_strings_free(&inputs);
+    return kept;
+}
+
+static bool compile_afresh(struct compilation *job)
+{
+    struct ttg_task *task = job->task;
+    if (!ttg_cache_make_scratch(task, &job->cache))
+        return false;
+    ttg_path(job->unit, "%s/unit", job->cache.scratch);
+    ttg_path(job->preprocessed, "%s/preprocessed", job->cache.scratch);
+    ttg_path(job->rule, "%s/rule", job->cache.scratch);
+    ttg_path(job->module, "%s/module.so", job->cache.scratch);
+    if (!ttg_write_whole(job->unit, job->recipe.unit, strlen(job->recipe.unit)))
+        return ttg_cache_unwritable(task, &job->cache);
+
+    struct timespec started = ttg_cache_start_time();
+    int status = run_compiler(job, WHOLE);
+    if (status > 0 && job->recipe.cxx && task->output && strstr(task->output, unroll_pragma))
+        status = run_without_unroll_pragmas(job);
+    if (status < 0)
+        return false;
+    return status == 0 ? keep_module(job, started) : explain_failure(job);
+}
+
+static bool check_source_file(struct ttg_task *task, const char *path)
+{
+    if (path[0] != '/')
+        return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the kernel's path \"%s\" is not absolute", path);
+    char *text = ttg_read_whole(path, NULL);
+    if (!text)
+        return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "cannot read the kernel %s: %s", path,
+                             errno == EINVAL ? "not a regular file" : strerror(errno));
+    free(text);
+    return true;
+}
+
+static bool find_or_compile(struct compilation *job)
+{
+    struct ttg_task *task = job->task;
+    const Ttg__Kernel *kernel = task->target->kernel;
+    bool is_text = kernel->text && kernel->text[0];
+    char text_path[PATH_MAX];
+    if ((!is_text && !check_source_file(task, kernel->source)) || !ttg_cache_open(task, &job->cache) ||
+        (is_text && !ttg_cache_keep_text(task, &job->cache, text_path)) ||
+        !ttg_recipe_make(task, is_text ? text_path : kernel->source, &job->recipe))
+        return false;
+    if (!ttg_cache_find(task, &job->cache, &job->recipe))
+        return compile_afresh(job);
+    if (!task->build->options->compile_only) { /* a run repeats no warning that was given before */
+        free(task->output);
+        task->output = NULL;
+    }
+    return true;
+}
+
+bool ttg_compile(struct ttg_task *task)
+{
+    struct compilation job = {.task = task};
+    bool built = find_or_compile(&job);
+    ttg_recipe_free(&job.recipe);
+    ttg_cache_close(&job.cache);
+    return built;
+}

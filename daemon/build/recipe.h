@@ -1,0 +1,18 @@
+/* What to tell the compiler about a user's kernel. */
+#pragma once
+#include <limits.h>
+
+#include "daemon/build/task.h"
+
+struct ttg_recipe {
+    bool cxx;
+    char compiler[PATH_MAX];
+    char *unit;                    /* the translation unit, which includes the kernel */
+    struct ttg_strings folders;    /* where headers are looked for, in order */
+    struct ttg_strings flags;      /* for preprocessing and compiling */
+    struct ttg_strings link_flags; /* these follow the input */
+};
+
+/* Fills a zeroed recipe for the kernel's text in the file `source`. Free it whatever the result. */
+bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recipe *recipe);
+void ttg_recipe_free(struct ttg_recipe *recipe);
