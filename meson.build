@@ -32,6 +32,8 @@ subdir('chip')
 subdir('proto')
 subdir('kernels')
 subdir('bench')
+subdir('client/job')
+subdir('client/cli')
 
 if get_option('tests')
   subdir('tests')

@@ -1,0 +1,13 @@
+cli_sources = files(
+  'compile.c',
+  'explain.c',
+  'help.c',
+  'main.c',
+  'operation.c',
+  'options.c',
+  'run.c',
+  'session.c',
+  'status.c',
+  'summary.c',
+  'terminal.c',
+)

@@ -1,0 +1,36 @@
+/* ttgrid-submit status */
+#include "client/cli/command.h"
+
+#include <stdio.h>
+
+static void print_value(const json_t *value)
+{
+    if (json_is_string(value))
+        fputs(json_string_value(value), stdout);
+    else
+        json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(6));
+    putchar('\n');
+}
+
+static bool run(const struct ttg_command *command, struct ttg_session *session)
+{
+    (void)command;
+    const char *text;
+    if (!ttg_session_open_device(session) ||
+        !ttg_succeeds(&session->problem, ttgrid_device_status(session->run.device, &text)))
+        return false;
+    json_t *daemon = json_loads(text, 0, NULL);
+    if (json_object_set_new(session->extras, "daemon", daemon) != 0)
+        return ttg_fail_memory(&session->problem);
+    if (session->json)
+        return true;
+    if (ttgrid_device_get(session->run.device, TTGRID_IS_PRIVATE))
+        puts("No daemon is running, so each command starts a private one, like this:");
+    for (void *at = json_object_iter(daemon); at; at = json_object_iter_next(daemon, at)) {
+        printf("%-18s", json_object_iter_key(at));
+        print_value(json_object_iter_value(at));
+    }
+    return true;
+}
+
+const struct ttg_command ttg_status_command = {.name = "status", .summary = "describe the daemon", .run = run};
