@@ -193,7 +193,7 @@ bool ttg_read_choice(const struct ttg_node *node, const char *const *names, int 
 static bool split_integers(const struct ttg_node *node, size_t max_count, int64_t *values, size_t *count)
 {
     const char *at = skip_space(json_string_value(node->json));
-    char closer = *at == '[' ? ']' : *at == '(' ? ')' : '\0';
+    int closer = *at == '[' ? ']' : *at == '(' ? ')' : '\0';
     for (at += closer != '\0'; *skip_space(at) != closer; ++*count) {
         int64_t value = 0;
         /* "0x8" is a grid with no columns if a pair is wanted, and hexadecimal anywhere else. */
