@@ -3,7 +3,14 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['c_std=c11', 'warning_level=3', 'werror=true', 'buildtype=debugoptimized', 'libdir=lib'],
+  default_options: [
+    'c_std=c11',
+    'warning_level=3',
+    'werror=true',
+    'buildtype=debugoptimized',
+    'libdir=lib',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -24,6 +31,7 @@ add_project_arguments(
 root_include = include_directories('.')
 m_dep = cc.find_library('m')
 threads_dep = dependency('threads')
+jansson_dep = dependency('jansson', version: '>=2.14')
 
 # The worker, kernel modules and kernel headers are installed here, laid out as they are in the build directory.
 resource_dir = 'libexec' / 'ttgrid'
@@ -31,6 +39,27 @@ resource_dir = 'libexec' / 'ttgrid'
 subdir('chip')
 subdir('proto')
 subdir('kernels')
+subdir('client/lib')
+subdir('client/ops')
+
+libttgrid = shared_library(
+  'ttgrid',
+  lib_sources,
+  ops_sources,
+  dependencies: [proto_dep, jansson_dep, dependency('dl')],
+  link_args: '-Wl,--version-script=' + export_list,
+  link_depends: export_list,
+  version: meson.project_version(),
+  install: true,
+)
+libttgrid_dep = declare_dependency(link_with: libttgrid, include_directories: root_include)
+install_headers('client/include/ttgrid.h')
+import('pkgconfig').generate(
+  name: 'ttgrid',
+  description: 'Tensors, programs and operations on an emulated Tensix grid',
+  libraries: ['-L${libdir}', '-lttgrid'],
+)
+
 subdir('bench')
 subdir('client/job')
 subdir('client/cli')

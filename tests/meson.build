@@ -1,3 +1,4 @@
 criterion_dep = dependency('criterion')
+subdir('support')
 
 subdir('chip_math')

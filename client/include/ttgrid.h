@@ -84,7 +84,8 @@ const char *ttgrid_field_choice_at(const struct ttgrid_field *field, size_t inde
 
 /* Options of a device and its runs. Wherever options are taken, NULL means the defaults.
  *   Opening: socket, arch, device_grid
- *   Running: math, check, shuffle, time, trace, report, timeout, verify, strict, suppress, debug_core, skip_math */
+ *   Running: math, check, shuffle, time, trace, report, timeout, verify, strict, suppress, debug_core, skip_math,
+ *            noc_trace, portable_math, dry_run */
 struct ttgrid_settings *ttgrid_options_new(void);
 void ttgrid_options_free(struct ttgrid_settings *options);
 
@@ -178,6 +179,9 @@ enum ttgrid_status ttgrid_spec_set_shard(struct ttgrid_spec *spec, const struct 
                                          uint32_t height, uint32_t width, enum ttgrid_orientation orientation);
 /* Writes fill the tile padding with this value, which kernels must not rely on. Without it the padding is zeros. */
 enum ttgrid_status ttgrid_spec_set_pad(struct ttgrid_spec *spec, float value);
+
+/* What findings call the tensor. */
+enum ttgrid_status ttgrid_spec_set_name(struct ttgrid_spec *spec, const char *name);
 
 enum ttgrid_part { TTGRID_SHAPE, TTGRID_DTYPE, TTGRID_LAYOUT, TTGRID_MEMORY, TTGRID_SHARD, TTGRID_PAD };
 bool ttgrid_spec_has(const struct ttgrid_spec *spec, enum ttgrid_part part);
@@ -351,6 +355,8 @@ enum ttgrid_rendering {
     TTGRID_AS_PRINTS,          /* what the kernels printed */
     TTGRID_AS_TRACE,           /* the timeline that the option "trace" asks for */
     TTGRID_AS_REPORT,          /* the HTML page that the option "report" asks for */
+    TTGRID_AS_NOC_TRACE,       /* the transfers that the option "noc_trace" asks for */
+    TTGRID_AS_TIMING,          /* where the device's time went, with the option "time" */
 };
 /* The text is valid until the result is next rendered or changed. NULL if memory ran out. */
 const char *ttgrid_result_render(struct ttgrid_result *result, enum ttgrid_rendering rendering);

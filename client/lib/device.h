@@ -1,0 +1,38 @@
+/* A connection to a daemon, and this client's memory on its chip. */
+#pragma once
+#include "chip/arch.h"
+#include "client/lib/private_daemon.h"
+#include "client/lib/status.h"
+#include "proto/ttgrid.pb-c.h"
+
+struct ttg_buffer;
+
+struct ttgrid_device {
+    int socket;    /* -1 once the daemon is lost */
+    int cancel_fd; /* an eventfd that is readable while a cancellation is pending */
+    pid_t owner;   /* a forked child shares the socket, and must not talk on it */
+    uint32_t daemon_pid;
+    struct ttg_private_daemon private_daemon;
+    struct ttg_chip chip;
+    uint8_t *l1, *dram;
+    struct ttg_buffer *buffers; /* a list */
+    char *status_json;
+    ttgrid_progress_fn *on_progress;
+    ttgrid_output_fn *on_output;
+    void *progress_context, *output_context;
+};
+
+/* Fails unless the device can be talked to. NULL is the device of a tensor that outlived it. */
+enum ttgrid_status ttg_device_check(const struct ttgrid_device *device);
+enum ttgrid_status ttg_device_send(struct ttgrid_device *device, Ttg__Request *request);
+/* The caller frees *reply with ttg_reply_free(). */
+enum ttgrid_status ttg_device_receive(struct ttgrid_device *device, Ttg__Reply **reply);
+/* Sends a request and awaits a reply of the expected kind. reply may be NULL. */
+enum ttgrid_status ttg_device_ask(struct ttgrid_device *device, Ttg__Request *request, Ttg__Reply__BodyCase expected,
+                                  Ttg__Reply **reply);
+/* Gives up on the daemon for this -errno, and returns the failure. */
+enum ttgrid_status ttg_device_lose(struct ttgrid_device *device, int error);
+
+/* The failure that a reply stands for when it is not the one expected. */
+enum ttgrid_status ttg_reply_failure(struct ttgrid_device *device, const Ttg__Reply *reply);
+void ttg_reply_free(Ttg__Reply *reply);

@@ -1,0 +1,20 @@
+lib_sources = files(
+  'connection.c',
+  'device.c',
+  'geometry.c',
+  'names.c',
+  'options.c',
+  'private_daemon.c',
+  'program.c',
+  'ranges.c',
+  'recordings.c',
+  'render.c',
+  'result.c',
+  'run.c',
+  'settings.c',
+  'spec.c',
+  'status.c',
+  'tensor.c',
+  'transfer.c',
+)
+export_list = meson.current_source_dir() / 'libttgrid.map'

@@ -1,0 +1,186 @@
+/* A result as JSON and as text. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "client/lib/result.h"
+
+enum { CORES_LISTED = 6, LONGEST_UTF8 = 4 };
+
+/* The length of the character that text starts with, or 0 if it is not UTF-8. jansson is the judge. */
+static size_t character_length(const char *text)
+{
+    if ((unsigned char)text[0] < 0x80)
+        return 1;
+    for (size_t length = 2; length <= LONGEST_UTF8 && text[length - 1]; length++) {
+        json_t *character = json_stringn(text, length);
+        if (character) {
+            json_decref(character);
+            return length;
+        }
+    }
+    return 0;
+}
+
+json_t *ttg_json_text(const char *text)
+{
+    json_t *string = json_string(text);
+    char *repaired = string ? NULL : strdup(text);
+    if (!repaired)
+        return string;
+    for (char *at = repaired; *at;) {
+        size_t length = character_length(at);
+        if (length == 0)
+            *at = '?';
+        at += length;
+    }
+    string = json_string(repaired);
+    free(repaired);
+    return string;
+}
+
+static json_t *finding_json(const struct ttgrid_finding *finding)
+{
+    const Ttg__Finding *f = finding->message;
+    json_t *cores = json_array(), *sites = json_array();
+    for (size_t i = 0; i < f->n_cores; i++)
+        json_array_append_new(cores, json_pack("[ii]", f->cores[i]->x, f->cores[i]->y));
+    for (size_t i = 0; i < f->n_sites; i++) {
+        const Ttg__Finding__Site *site = f->sites[i];
+        json_array_append_new(sites, json_pack("{so si so so*}", "file", ttg_json_text(site->file), "line", site->line,
+                                               "thread", ttg_json_text(site->thread), "text",
+                                               site->text[0] ? ttg_json_text(site->text) : NULL));
+    }
+    return json_pack("{so so so so so sI so*}", "code", ttg_json_text(f->code), "level", ttg_json_text(f->level),
+                     "message", ttg_json_text(f->message), "cores", cores, "sites", sites, "step",
+                     (json_int_t)finding->step, "details", f->details[0] ? ttg_json_text(f->details) : NULL);
+}
+
+static bool write_json(FILE *out, const struct ttgrid_result *result)
+{
+    json_t *findings = json_array();
+    for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
+        json_array_append_new(findings, finding_json(finding));
+    bool ok = result->failure.status == TTGRID_OK;
+    json_t *whole = json_pack("{sb sO so sO* so* so*}", "ok", ok, "steps", result->steps, "findings", findings,
+                              "prints", json_array_size(result->prints) > 0 ? result->prints : NULL, "error",
+                              ok ? NULL : ttg_json_text(result->failure.message), "details",
+                              result->details ? ttg_json_text(result->details) : NULL);
+    bool written = json_dumpf(whole, out, JSON_REAL_PRECISION(9)) == 0;
+    json_decref(whole);
+    fputc('\n', out);
+    return written;
+}
+
+/* Writes every line of text after a prefix, and ends the last one. */
+static void write_lines(FILE *out, const char *prefix, const char *text)
+{
+    while (text && *text) {
+        size_t length = strcspn(text, "\n");
+        fprintf(out, "%s%.*s\n", prefix, (int)length, text);
+        text += length + (text[length] == '\n');
+    }
+}
+
+static void write_place(FILE *out, const Ttg__Finding__Site *site)
+{
+    fputs(site && site->file[0] ? site->file : "ttgrid", out);
+    if (site && site->line > 0)
+        fprintf(out, ":%u", site->line);
+}
+
+static void write_source(FILE *out, const Ttg__Finding__Site *site)
+{
+    if (site && site->text[0])
+        fprintf(out, "%5u | %.*s\n", site->line, (int)strcspn(site->text, "\r\n"), site->text);
+}
+
+static void write_cores(FILE *out, const Ttg__Finding *f)
+{
+    if (f->n_cores == 0)
+        return;
+    const char *thread = f->n_sites > 0 ? f->sites[0]->thread : "";
+    fprintf(out, "  on %s%score%s", thread, thread[0] ? " of " : "", f->n_cores > 1 ? "s" : "");
+    for (size_t i = 0; i < f->n_cores && i < CORES_LISTED; i++)
+        fprintf(out, " (%u,%u)", f->cores[i]->x, f->cores[i]->y);
+    if (f->n_cores > CORES_LISTED)
+        fprintf(out, " and %zu more", f->n_cores - CORES_LISTED);
+    fputc('\n', out);
+}
+
+static void write_finding(FILE *out, const Ttg__Finding *f)
+{
+    const Ttg__Finding__Site *first = f->n_sites > 0 ? f->sites[0] : NULL;
+    write_place(out, first);
+    fprintf(out, ": %s: %s [%s]\n", f->level, f->message, f->code);
+    write_source(out, first);
+    write_cores(out, f);
+    for (size_t i = 1; i < f->n_sites; i++) {
+        write_place(out, f->sites[i]);
+        fprintf(out, ": note: %s is involved here\n", f->sites[i]->thread[0] ? f->sites[i]->thread : "this kernel");
+        write_source(out, f->sites[i]);
+    }
+    write_lines(out, "  ", f->details);
+}
+
+static void write_text(FILE *out, const struct ttgrid_result *result, enum ttgrid_level lowest)
+{
+    for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
+        if (ttgrid_finding_level(finding) >= lowest)
+            write_finding(out, finding->message);
+    write_lines(out, "", result->details);
+}
+
+void ttg_write_print(FILE *out, const json_t *print)
+{
+    char label[64] = "";
+    int x, y;
+    const char *thread;
+    if (json_unpack((json_t *)print, "{s[ii] ss}", "core", &x, &y, "thread", &thread) == 0)
+        snprintf(label, sizeof label, "(%d,%d) %s: ", x, y, thread);
+    write_lines(out, label, json_string_value(json_object_get(print, "text")));
+}
+
+static bool write_rendering(FILE *out, const struct ttgrid_result *result, enum ttgrid_rendering rendering)
+{
+    switch (rendering) {
+    case TTGRID_AS_JSON:
+        return write_json(out, result);
+    case TTGRID_AS_TEXT:
+    case TTGRID_AS_TEXT_WITH_NOTES:
+        write_text(out, result, rendering == TTGRID_AS_TEXT ? TTGRID_WARNING : TTGRID_NOTE);
+        break;
+    case TTGRID_AS_PRINTS:
+        for (size_t i = 0; i < json_array_size(result->prints); i++)
+            ttg_write_print(out, json_array_get(result->prints, i));
+        break;
+    case TTGRID_AS_TRACE:
+        ttg_write_trace(out, result);
+        break;
+    case TTGRID_AS_REPORT:
+        ttg_write_report(out, result);
+        break;
+    case TTGRID_AS_NOC_TRACE:
+        ttg_write_noc_trace(out, result);
+        break;
+    case TTGRID_AS_TIMING:
+        ttg_write_timing(out, result);
+        break;
+    }
+    return true;
+}
+
+const char *ttgrid_result_render(struct ttgrid_result *result, enum ttgrid_rendering rendering)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = result ? open_memstream(&text, &size) : NULL;
+    if (!out)
+        return NULL;
+    bool whole = write_rendering(out, result, rendering) && !ferror(out);
+    if (fclose(out) != 0 || !whole) {
+        free(text);
+        return NULL;
+    }
+    free(result->rendered);
+    return result->rendered = text;
+}

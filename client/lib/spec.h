@@ -1,0 +1,25 @@
+/* What has been said about a tensor. Each part is valid alone; geometry.h checks that they fit together. */
+#pragma once
+#include "client/lib/status.h"
+
+struct ttgrid_spec {
+    uint32_t said; /* a bit for each ttgrid_part */
+    uint32_t rank, shape[TTGRID_MAX_RANK];
+    enum ttgrid_dtype dtype;
+    enum ttgrid_layout layout;
+    enum ttgrid_memory memory;
+    struct ttgrid_range *ranges;
+    size_t range_count;
+    uint32_t shard_height, shard_width;
+    enum ttgrid_orientation orientation;
+    float pad;
+    char name[64];
+    struct ttg_sticky error;
+};
+
+static inline bool ttg_memory_is_sharded(enum ttgrid_memory memory) { return memory >= TTGRID_HEIGHT_SHARDED; }
+
+/* The first error of spec. NULL is the spec of a constructor that ran out of memory. */
+enum ttgrid_status ttg_spec_check(const struct ttgrid_spec *spec);
+/* Writes "[2, 64, 32]". */
+void ttg_format_shape(char *text, size_t size, const uint32_t *shape, size_t rank);

@@ -1,0 +1,205 @@
+#include "client/lib/tensor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ACCESSOR_SHARDED = 1, ACCESSOR_IS_DRAM = 2 };
+
+void ttg_buffers_orphan(struct ttg_buffer *buffers)
+{
+    for (; buffers; buffers = buffers->next)
+        buffers->device = NULL;
+}
+
+uint32_t ttg_buffers_lowest_l1(const struct ttg_buffer *buffers, uint32_t top)
+{
+    for (; buffers; buffers = buffers->next)
+        if (buffers->in_l1 && buffers->address < top)
+            top = buffers->address;
+    return top;
+}
+
+static enum ttgrid_status ask_for_memory(struct ttgrid_device *device, const struct ttgrid_tensor *tensor,
+                                         struct ttg_buffer *buffer)
+{
+    const struct ttg_page_map *map = &tensor->geometry.map;
+    uint32_t cores[TTG_MAX_CORES];
+    for (uint32_t i = 0; i < map->core_count; i++)
+        cores[i] = map->cores[i];
+    Ttg__Buffer wanted = TTG__BUFFER__INIT;
+    wanted.memory = (Ttg__Buffer__Memory)map->memory;
+    wanted.page_bytes = map->page_bytes;
+    wanted.pages_high = map->pages_high;
+    wanted.pages_wide = map->pages_wide;
+    wanted.shard_high = map->shard_high;
+    wanted.shard_wide = map->shard_wide;
+    wanted.cores = cores;
+    wanted.n_cores = map->core_count;
+    wanted.name = tensor->spec->name;
+    wanted.format = tensor->spec->dtype;
+    wanted.tiled = tensor->spec->layout == TTGRID_TILE;
+    wanted.shape = tensor->spec->shape;
+    wanted.n_shape = tensor->spec->rank;
+
+    Ttg__Request request = TTG__REQUEST__INIT;
+    request.body_case = TTG__REQUEST__BODY_ALLOCATE;
+    request.allocate = &wanted;
+    Ttg__Reply *reply;
+    enum ttgrid_status status = ttg_device_ask(device, &request, TTG__REPLY__BODY_ALLOCATED, &reply);
+    if (status != TTGRID_OK)
+        return status;
+    buffer->id = reply->allocated->id;
+    buffer->address = reply->allocated->address;
+    buffer->in_l1 = map->memory != TTG_DRAM_INTERLEAVED;
+    ttg_reply_free(reply);
+    return TTGRID_OK;
+}
+
+static enum ttgrid_status allocate_buffer(struct ttgrid_device *device, struct ttgrid_tensor *tensor)
+{
+    struct ttg_buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer)
+        return ttg_no_memory();
+    *buffer = (struct ttg_buffer){.device = device, .handles = 1, .next = device->buffers, .link = &device->buffers};
+    if (buffer->next)
+        buffer->next->link = &buffer->next;
+    device->buffers = tensor->buffer = buffer;
+    return ttgrid_tensor_page_count(tensor) > 0 ? ask_for_memory(device, tensor, buffer) : TTGRID_OK;
+}
+
+/* Freeing reports nothing, and leaves the message of an earlier failure for its caller to read. */
+static void return_memory(const struct ttg_buffer *buffer)
+{
+    struct ttg_sticky earlier = {0};
+    ttg_sticky_note(&earlier, TTGRID_INVALID);
+    Ttg__Request request = TTG__REQUEST__INIT;
+    request.body_case = TTG__REQUEST__BODY_FREE;
+    request.free = buffer->id;
+    ttg_device_ask(buffer->device, &request, TTG__REPLY__BODY_DONE, NULL);
+    ttg_sticky_check(&earlier);
+}
+
+static void release_buffer(struct ttg_buffer *buffer)
+{
+    if (!buffer || --buffer->handles > 0)
+        return;
+    if (buffer->device) {
+        *buffer->link = buffer->next;
+        if (buffer->next)
+            buffer->next->link = buffer->link;
+        if (buffer->id != 0)
+            return_memory(buffer);
+    }
+    free(buffer);
+}
+
+static void describe_banks(const struct ttg_chip *chip, struct ttgrid_tensor *tensor)
+{
+    const struct ttg_page_map *map = &tensor->geometry.map;
+    tensor->bank_bytes = ttg_page_count(map) > 0 ? (uint32_t)ttg_bank_bytes(chip, map) : 0;
+    if (map->memory != TTG_L1_SHARDED) {
+        tensor->accessor[0] = map->memory == TTG_DRAM_INTERLEAVED ? ACCESSOR_IS_DRAM : 0;
+        tensor->accessor_words = 1;
+        return;
+    }
+    const uint32_t rank = 2,
+                   header[TTG_ACCESSOR_HEADER_WORDS] = {
+                       ACCESSOR_SHARDED, rank, map->core_count, map->pages_high, map->pages_wide, map->shard_high,
+                       map->shard_wide,
+                   };
+    memcpy(tensor->accessor, header, sizeof header);
+    for (uint32_t i = 0; i < map->core_count; i++) {
+        struct ttg_xy logical = ttg_core_logical(chip, map->cores[i]), noc = ttg_core_virtual(chip, map->cores[i]);
+        tensor->cores[i] = (struct ttgrid_core){logical.x, logical.y};
+        tensor->accessor[TTG_ACCESSOR_HEADER_WORDS + i / 2] |= (noc.x << 8 | noc.y) << (i % 2 * 16);
+    }
+    tensor->accessor_words = TTG_ACCESSOR_HEADER_WORDS + (map->core_count + 1) / 2;
+}
+
+/* Makes a handle that has no buffer yet, and takes spec over. The caller frees *tensor, on failure too. */
+static enum ttgrid_status new_handle(const struct ttgrid_device *device, struct ttgrid_spec *spec,
+                                     struct ttgrid_tensor **tensor)
+{
+    *tensor = calloc(1, sizeof **tensor);
+    if (!*tensor) {
+        ttgrid_spec_free(spec);
+        return ttg_no_memory();
+    }
+    (*tensor)->spec = spec;
+    enum ttgrid_status status = ttg_device_check(device);
+    if (status == TTGRID_OK)
+        status = ttg_geometry_of(&device->chip, spec, &(*tensor)->geometry);
+    if (status == TTGRID_OK)
+        describe_banks(&device->chip, *tensor);
+    return status;
+}
+
+static enum ttgrid_status hand_over(enum ttgrid_status status, struct ttgrid_tensor *made, struct ttgrid_tensor **out)
+{
+    if (status == TTGRID_OK)
+        *out = made;
+    else
+        ttgrid_tensor_free(made);
+    return status;
+}
+
+enum ttgrid_status ttgrid_tensor_new(struct ttgrid_device *device, const struct ttgrid_spec *spec,
+                                     struct ttgrid_tensor **tensor)
+{
+    struct ttgrid_tensor *made;
+    enum ttgrid_status status = new_handle(device, ttgrid_spec_copy(spec), &made);
+    if (status == TTGRID_OK)
+        status = allocate_buffer(device, made);
+    return hand_over(status, made, tensor);
+}
+
+static bool same_pages(const struct ttg_page_map *a, const struct ttg_page_map *b)
+{
+    return a->page_bytes == b->page_bytes && ttg_page_count(a) == ttg_page_count(b) &&
+           (a->memory != TTG_L1_SHARDED || a->pages_wide == b->pages_wide);
+}
+
+enum ttgrid_status ttgrid_tensor_view(const struct ttgrid_tensor *tensor, const uint32_t *shape, size_t rank,
+                                      struct ttgrid_tensor **view)
+{
+    struct ttgrid_spec *spec = ttgrid_spec_copy(tensor->spec);
+    if (shape)
+        ttgrid_spec_set_shape(spec, shape, rank);
+    struct ttgrid_tensor *made;
+    enum ttgrid_status status = new_handle(ttg_tensor_device(tensor), spec, &made);
+    if (status == TTGRID_OK && !same_pages(&made->geometry.map, &tensor->geometry.map))
+        status = ttg_invalid("a view must have the same pages as its tensor");
+    if (status == TTGRID_OK) {
+        made->buffer = tensor->buffer;
+        made->buffer->handles++;
+    }
+    return hand_over(status, made, view);
+}
+
+void ttgrid_tensor_free(struct ttgrid_tensor *tensor)
+{
+    if (!tensor)
+        return;
+    release_buffer(tensor->buffer);
+    ttgrid_spec_free(tensor->spec);
+    free(tensor);
+}
+
+const struct ttgrid_spec *ttgrid_tensor_spec(const struct ttgrid_tensor *tensor) { return tensor->spec; }
+uint32_t ttgrid_tensor_address(const struct ttgrid_tensor *tensor) { return tensor->buffer->address; }
+uint32_t ttgrid_tensor_page_bytes(const struct ttgrid_tensor *tensor) { return tensor->geometry.map.page_bytes; }
+uint32_t ttgrid_tensor_page_count(const struct ttgrid_tensor *tensor) { return ttg_page_count(&tensor->geometry.map); }
+uint32_t ttgrid_tensor_bank_bytes(const struct ttgrid_tensor *tensor) { return tensor->bank_bytes; }
+
+const struct ttgrid_core *ttgrid_tensor_shard_cores(const struct ttgrid_tensor *tensor, size_t *count)
+{
+    *count = tensor->geometry.map.core_count;
+    return tensor->cores;
+}
+
+const uint32_t *ttgrid_tensor_accessor_args(const struct ttgrid_tensor *tensor, size_t *count)
+{
+    static const uint32_t absent = 0;
+    *count = tensor ? tensor->accessor_words : 1;
+    return tensor ? tensor->accessor : &absent;
+}

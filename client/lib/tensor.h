@@ -1,0 +1,35 @@
+/* Tensors, and the buffers that hold them. */
+#pragma once
+#include "client/lib/device.h"
+#include "client/lib/geometry.h"
+
+/* An allocation on the device, shared by a tensor and its views. */
+struct ttg_buffer {
+    struct ttgrid_device *device; /* NULL once it is closed */
+    uint32_t id, address;         /* both 0 for an empty tensor */
+    bool in_l1;
+    size_t handles;
+    struct ttg_buffer *next, **link; /* in the device's list; *link points here */
+};
+
+enum { TTG_ACCESSOR_HEADER_WORDS = 7 };
+
+struct ttgrid_tensor {
+    struct ttg_buffer *buffer;
+    struct ttgrid_spec *spec;
+    struct ttg_geometry geometry;
+    uint32_t bank_bytes;
+    struct ttgrid_core cores[TTG_MAX_CORES];
+    uint32_t accessor[TTG_ACCESSOR_HEADER_WORDS + (TTG_MAX_CORES + 1) / 2];
+    size_t accessor_words;
+};
+
+static inline struct ttgrid_device *ttg_tensor_device(const struct ttgrid_tensor *tensor)
+{
+    return tensor->buffer->device;
+}
+
+/* Detaches a list of buffers from a device that is closing. */
+void ttg_buffers_orphan(struct ttg_buffer *buffers);
+/* The lowest address of those that lie in L1, or top. */
+uint32_t ttg_buffers_lowest_l1(const struct ttg_buffer *buffers, uint32_t top);

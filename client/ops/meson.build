@@ -1,0 +1,3 @@
+ops_sources = files('build.c', 'call.c', 'fields.c', 'operand.c', 'split.c', 'table.c', 'verify.c')
+
+# Each operation's folder adds its builder to ops_sources.
