@@ -2,15 +2,8 @@
  *
  * `cb` is a circular buffer's index, `tile` counts pages from its read pointer, and `dst` is a DST slot. */
 #pragma once
-#include <stdbool.h>
-#include <stdint.h>
-
+#include "ttk/common.h"
 #include "ttk/sfpu_list.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-#pragma GCC visibility push(default)
 
 enum { TTK_NO_CB = 0xFF };
 
@@ -22,29 +15,29 @@ enum ttk_reduce_dim { TTK_REDUCE_ROW, TTK_REDUCE_COL, TTK_REDUCE_SCALAR };
 
 /* Circular buffers. Waits and pops belong to the unpack stream, reserves and pushes to the pack stream. */
 
-void ttk_compute_cb_wait_front(uint32_t cb, uint32_t pages);
-void ttk_compute_cb_pop_front(uint32_t cb, uint32_t pages);
-void ttk_compute_cb_reserve_back(uint32_t cb, uint32_t pages);
-void ttk_compute_cb_push_back(uint32_t cb, uint32_t pages);
-uint32_t ttk_compute_tile_address(uint32_t cb, uint32_t tile);
+TTK_API void ttk_compute_cb_wait_front(uint32_t cb, uint32_t pages);
+TTK_API void ttk_compute_cb_pop_front(uint32_t cb, uint32_t pages);
+TTK_API void ttk_compute_cb_reserve_back(uint32_t cb, uint32_t pages);
+TTK_API void ttk_compute_cb_push_back(uint32_t cb, uint32_t pages);
+TTK_API uint32_t ttk_compute_tile_address(uint32_t cb, uint32_t tile);
 
 /* The DST handshake. Acquire and commit belong to the math stream, wait and release to the pack stream. */
 
-void ttk_dst_acquire(void);
-void ttk_dst_commit(void);
-void ttk_dst_wait(void);
-void ttk_dst_release(void);
+TTK_API void ttk_dst_acquire(void);
+TTK_API void ttk_dst_commit(void);
+TTK_API void ttk_dst_wait(void);
+TTK_API void ttk_dst_release(void);
 /* The number of slots that this kernel may use: 4, 8 or 16. */
-uint32_t ttk_dst_capacity(void);
+TTK_API uint32_t ttk_dst_capacity(void);
 
 /* Set-up */
 
 /* The part that all full inits share: sets the three formats, resets the packer's modes and restarts DST. */
-void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out);
+TTK_API void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out);
 
 enum ttk_unit { TTK_SRCA, TTK_SRCB, TTK_PACKER };
 /* Gives a unit the format of new_cb, unless old_cb has that format too. TTK_NO_CB as old_cb always applies. */
-void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb);
+TTK_API void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb);
 
 /* Each kind names the `op` and `variant` that it takes; the rest are 0. */
 enum ttk_init_kind {
@@ -70,37 +63,40 @@ enum ttk_init_kind {
 };
 enum ttk_init_flag {
     TTK_ACC_TO_DEST = 1,            /* binary: add and subtract accumulate */
-    TTK_TRANSPOSE_FACES = 2,        /* copy: swap the two off-diagonal faces */
-    TTK_TRANSPOSE_WITHIN_FACES = 4, /* copy: transpose each face */
+    TTK_TRANSPOSE_FACES = 2,        /* copy, binary: swap the two off-diagonal faces */
+    TTK_TRANSPOSE_WITHIN_FACES = 4, /* copy, binary: transpose each face */
     TTK_TRANSPOSE_IN1 = 8,          /* matmul */
     TTK_FP32_ACCUMULATION = 16,     /* reduce: row totals keep the width of a 32-bit DST */
+    TTK_SWAP_SOURCES = 32, /* reduce: a row sum takes the data through SrcB, and keeps its totals in column 0 */
+    TTK_KEEP_FACES = 64,   /* transpose of DST: each face stays where it is */
 };
-void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags);
+TTK_API void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags);
 
 /* The matrix unit */
 
-void ttk_copy(uint32_t cb, uint32_t tile, uint32_t dst, uint32_t count);
-void ttk_transpose(uint32_t cb, uint32_t tile, uint32_t dst);
-void ttk_transpose_dest(uint32_t dst);
-void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, uint32_t dst);
-void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a,
-                uint32_t tile_b, uint32_t dst, uint32_t broadcast_row);
-void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t cb, uint32_t tile, uint32_t dst);
+TTK_API void ttk_copy(uint32_t cb, uint32_t tile, uint32_t dst, uint32_t count);
+TTK_API void ttk_transpose(uint32_t cb, uint32_t tile, uint32_t dst);
+TTK_API void ttk_transpose_dest(uint32_t dst);
+TTK_API void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, uint32_t dst);
+TTK_API void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b,
+                        uint32_t tile_a, uint32_t tile_b, uint32_t dst, uint32_t broadcast_row);
+TTK_API void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t cb, uint32_t tile,
+                                   uint32_t dst);
 /* DST[dst + r * columns + c] += in0[tile0 + r * in0_stride] x in1[tile1 + c] */
-void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst, uint32_t columns,
-                uint32_t rows, uint32_t in0_stride);
-void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler, uint32_t tile,
-                uint32_t scaler_tile, uint32_t dst);
+TTK_API void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst,
+                        uint32_t columns, uint32_t rows, uint32_t in0_stride);
+TTK_API void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler, uint32_t tile,
+                        uint32_t scaler_tile, uint32_t dst);
 
 /* The packer */
 
 /* Packs `count` slots into the pages after those packed since the last push. */
-void ttk_pack(uint32_t dst, uint32_t cb, uint32_t count);
+TTK_API void ttk_pack(uint32_t dst, uint32_t cb, uint32_t count);
 /* Packs into the given page after the write pointer. */
-void ttk_pack_at(uint32_t dst, uint32_t cb, uint32_t page);
-void ttk_pack_l1_acc(bool enable);
+TTK_API void ttk_pack_at(uint32_t dst, uint32_t cb, uint32_t page);
+TTK_API void ttk_pack_l1_acc(bool enable);
 /* The low 4 bits are the mode, the high 16 a bfloat16 threshold. */
-void ttk_pack_relu(uint32_t config);
+TTK_API void ttk_pack_relu(uint32_t config);
 
 /* A block of DST slots, and its place in the row-major rows that it is packed into. */
 struct ttk_untilize_block {
@@ -113,13 +109,13 @@ struct ttk_untilize_block {
     uint32_t faces;       /* 4 */
     uint32_t row_values;  /* 32 */
 };
-void ttk_pack_untilize_dest(uint32_t cb, const struct ttk_untilize_block *block);
+TTK_API void ttk_pack_untilize_dest(uint32_t cb, const struct ttk_untilize_block *block);
 
 /* Changes of layout from buffer to buffer. These run their own DST cycles. */
 
-void ttk_tilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out, uint32_t first_in, uint32_t first_out);
-void ttk_untilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out);
-void ttk_pack_untilize(uint32_t cb_in, uint32_t cb_out, const struct ttk_untilize_block *block);
+TTK_API void ttk_tilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out, uint32_t first_in, uint32_t first_out);
+TTK_API void ttk_untilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out);
+TTK_API void ttk_pack_untilize(uint32_t cb_in, uint32_t cb_out, const struct ttk_untilize_block *block);
 
 /* The SFPU */
 
@@ -127,22 +123,17 @@ void ttk_pack_untilize(uint32_t cb_in, uint32_t cb_out, const struct ttk_untiliz
 enum { TTK_FIRST_FACE = 1, TTK_TOP_FACES = 3, TTK_LEFT_FACES = 5, TTK_ALL_FACES = 15 };
 
 /* Operands beyond those of the function's row in ttk/sfpu_list.h are ignored. */
-void ttk_sfpu(enum ttk_sfpu_function function, uint32_t faces, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
-              uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c);
+TTK_API void ttk_sfpu(enum ttk_sfpu_function function, uint32_t faces, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
+                      uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c);
 
 /* Welford's running mean and M2 of each of 32 columns. `reciprocals` holds the float bits of 1 / (i + 1); when
  * `reciprocal_count` is 0 they are computed. */
 
-void ttk_welford_clear(void);
-void ttk_welford_update(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
-                        const uint32_t *reciprocals, uint32_t reciprocal_count);
-void ttk_welford_save(uint32_t dst, uint32_t group);
-void ttk_welford_restore(uint32_t dst, uint32_t group);
+TTK_API void ttk_welford_clear(void);
+TTK_API void ttk_welford_update(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
+                                const uint32_t *reciprocals, uint32_t reciprocal_count);
+TTK_API void ttk_welford_save(uint32_t dst, uint32_t group);
+TTK_API void ttk_welford_restore(uint32_t dst, uint32_t group);
 /* Writes the means to DST[dst] and the variances to DST[dst + 1]: in row 0, or else in the layout of a saved group. */
-void ttk_welford_finalize(bool to_row, uint32_t dst, uint32_t group, uint32_t last_sample, const uint32_t *reciprocals,
-                          uint32_t reciprocal_count);
-
-#pragma GCC visibility pop
-#ifdef __cplusplus
-}
-#endif
+TTK_API void ttk_welford_finalize(bool to_row, uint32_t dst, uint32_t group, uint32_t last_sample,
+                                  const uint32_t *reciprocals, uint32_t reciprocal_count);

@@ -1,0 +1,276 @@
+#include "core/compute/buffers.h"
+
+#include "core/compute/dst.h"
+
+static const struct ttg_cb_block *shared_cb(const struct ttg_engine *engine, uint32_t cb)
+{
+    return &engine->thread->view.block->cbs[cb];
+}
+
+static bool data_mover_called(const struct ttg_engine *engine, uint32_t cb, enum ttg_cb_call call)
+{
+    const _Atomic uint32_t *sites = shared_cb(engine, cb)->last_site[call];
+    return sites[TTG_RISCV_0] || sites[TTG_RISCV_1];
+}
+
+static bool overlap(const struct ttg_cb_config *a, const struct ttg_cb_config *b)
+{
+    return a->pages && b->pages && a->address < b->address + b->bytes && b->address < a->address + a->bytes;
+}
+
+static bool is_aliased(const struct ttg_thread *thread, uint32_t cb)
+{
+    for (uint32_t other = 0; other < TTG_MAX_CBS; other++)
+        if (other != cb && overlap(&thread->cbs[cb], &thread->cbs[other]))
+            return true;
+    return false;
+}
+
+bool ttg_filled_by_others(const struct ttg_engine *engine, uint32_t cb)
+{
+    const struct ttg_cb_config *configs = engine->thread->cbs;
+    for (uint32_t view = 0; view < TTG_MAX_CBS; view++)
+        if (overlap(&configs[cb], &configs[view]) &&
+            (data_mover_called(engine, view, TTG_CB_PUSH) || data_mover_called(engine, view, TTG_CB_RESERVE)))
+            return true;
+    return false;
+}
+
+bool ttg_drained_by_others(const struct ttg_engine *engine, uint32_t cb)
+{
+    const struct ttg_cb_config *configs = engine->thread->cbs;
+    for (uint32_t view = 0; view < TTG_MAX_CBS; view++)
+        if (overlap(&configs[cb], &configs[view]) && data_mover_called(engine, view, TTG_CB_WAIT))
+            return true;
+    return false;
+}
+
+const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint32_t cb)
+{
+    const struct ttg_format_info *format = ttg_format_info(ttg_cb(engine->thread, cb)->format);
+    if (!format)
+        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
+                 "{0} computes on CB %u, which has no data format.", cb);
+    return format;
+}
+
+void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb)
+{
+    const struct ttg_format_info *format = ttg_buffer_format(engine, cb);
+    const uint32_t page_bytes = engine->thread->cbs[cb].page_bytes;
+    if (page_bytes < format->tile_bytes)
+        ttg_report(engine->thread, TTG_ERROR, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
+                   "{0} takes the pages of CB %u for tiles, but they have %u bytes and a %s tile has %u. Correct the "
+                   "page_size or the data_format.",
+                   cb, page_bytes, format->metal_name, format->tile_bytes);
+}
+
+/* A read outside the wait is certainly a fault only if its page has not arrived. One that has may be ordered by
+ * another buffer, which the race detector can tell. */
+static bool report_unwaited_read(struct ttg_engine *engine, uint32_t cb, uint32_t page)
+{
+    struct ttg_thread *thread = engine->thread;
+    struct ttg_cb_use *use = &engine->cbs[cb];
+    const struct ttg_cb_block *shared = shared_cb(engine, cb);
+    ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "reads a page that no cb_wait_front covers");
+    if (thread->cbs[cb].on_tensor || is_aliased(thread, cb))
+        return false;
+
+    const bool own = use->produces && !data_mover_called(engine, cb, TTG_CB_PUSH);
+    const bool missing = (int64_t)page >= (own ? (int32_t)(use->pushes - shared->popped) : ttg_cb_fill(shared));
+    if (use->produces && !(own && missing && use->waited))
+        return false;
+    if (missing && !use->waited && !data_mover_called(engine, cb, TTG_CB_PUSH)) {
+        use->unwaited_read_site = thread->site; /* it may be scratch memory, unless it is popped */
+        return false;
+    }
+    const enum ttg_level level = missing && !own ? TTG_ERROR : TTG_WARNING;
+    if (use->waited)
+        ttg_report(thread, level, ttg_engine_blame(engine, TTG_CB_OUTSIDE_WINDOW, use->wait_site),
+                   "{0} reads page %u of CB %u, but the wait at {1} covers only %u page%s. Wait for %u.", page, cb,
+                   use->waited, use->waited == 1 ? "" : "s", page + 1);
+    else
+        ttg_report(thread, level, ttg_here(thread, TTG_CB_OUTSIDE_WINDOW),
+                   "{0} reads page %u of CB %u, which no cb_wait_front covers. Wait for %u first.", page, cb, page + 1);
+    return level == TTG_ERROR;
+}
+
+/* Reports an access that ends beyond its CB. */
+static void report_overrun(struct ttg_engine *engine, enum ttg_level level, const char *verb, uint32_t cb,
+                           uint32_t pointer, uint32_t page)
+{
+    struct ttg_thread *thread = engine->thread;
+    const struct ttg_cb_config *config = &thread->cbs[cb];
+    const uint32_t at = (pointer - config->address) / config->page_bytes;
+    if (at == 0 || page >= config->pages)
+        ttg_report(thread, level, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                   "{0} %s past the end of CB %u, at page %u after its pointer. It has %u pages of %u bytes.", verb, cb,
+                   page, config->pages, config->page_bytes);
+    else
+        ttg_report(thread, level, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
+                   "{0} %s page %u of a block that starts at page %u of CB %u, which has %u pages. An index does not "
+                   "wrap, so that is past the end. Make the size a multiple of every block size.",
+                   verb, page, at, cb, config->pages);
+}
+
+void ttg_check_read(struct ttg_engine *engine, uint32_t cb, uint32_t page, uint64_t offset, uint64_t bytes)
+{
+    const struct ttg_cb_config *config = &engine->thread->cbs[cb];
+    if (page >= engine->cbs[cb].waited && report_unwaited_read(engine, cb, page))
+        return;
+    const uint32_t pointer = ttg_cb_read_address(engine->thread, cb);
+    const uint64_t end = (uint64_t)config->address + config->bytes;
+    if (pointer + offset + bytes <= end)
+        return;
+    /* Kernels do read on past a short shard or a last, partial tile, and drop the surplus. */
+    const bool certain = !config->on_tensor && pointer + (uint64_t)page * config->page_bytes >= end;
+    report_overrun(engine, certain ? TTG_ERROR : TTG_WARNING, "reads", cb, pointer, page);
+}
+
+void ttg_check_write_extent(struct ttg_engine *engine, uint32_t cb, uint32_t page, uint64_t offset, uint64_t bytes)
+{
+    const struct ttg_cb_config *config = &engine->thread->cbs[cb];
+    const uint32_t pointer = ttg_cb_write_address(engine->thread, cb);
+    if (pointer + offset + bytes <= (uint64_t)config->address + config->bytes)
+        return;
+    report_overrun(engine, TTG_ERROR, "packs", cb, pointer, page);
+    ttg_leave(engine->thread, TTG_FAULTED);
+}
+
+void ttg_check_write_window(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
+{
+    const struct ttg_cb_config *config = &engine->thread->cbs[pack->cb];
+    const struct ttg_cb_block *shared = shared_cb(engine, pack->cb);
+    if (pack->reserved || config->on_tensor || engine->cbs[pack->cb].consumes)
+        return;
+    const bool first_fill = (uint64_t)shared->pushed + pack->page < config->pages;
+    if (first_fill)
+        return;
+    const bool occupied = (int64_t)ttg_cb_fill(shared) + pack->page >= config->pages;
+    const bool certain = occupied && data_mover_called(engine, pack->cb, TTG_CB_WAIT);
+    ttg_report(engine->thread, certain ? TTG_ERROR : TTG_WARNING,
+               (struct ttg_blame){TTG_CB_OUTSIDE_WINDOW, site, pack->reserve_site},
+               "{0} packs into page %u of CB %u, which %s, and %s. Reserve %u first.", pack->page, pack->cb,
+               pack->reserve_site ? "is beyond the reserve at {1}" : "no cb_reserve_back covers",
+               occupied ? "its consumer has not popped that page" : "its consumer may still be reading that page",
+               pack->page + 1);
+}
+
+static struct ttg_condition pages_at_front(const struct ttg_cb_step *wait)
+{
+    return (struct ttg_condition){TTG_WAIT_CB_PAGES, wait->cb, wait->pages, wait->site};
+}
+
+static void block_on(struct ttg_engine *engine, const struct ttg_cb_step *wait)
+{
+    const struct ttg_condition arrived = pages_at_front(wait);
+    for (;;) {
+        const struct ttg_condition pack_side = ttg_pack_queue_run(engine);
+        if (ttg_holds(engine->thread, &arrived))
+            break;
+        const uint32_t own_pages = engine->cbs[wait->cb].pushes - shared_cb(engine, wait->cb)->popped;
+        if (pack_side.kind == TTG_WAIT_DST && engine->cbs[wait->cb].produces && (int32_t)(own_pages - wait->pages) >= 0)
+            ttg_dst_check_committed(engine, "went on to read the result");
+        ttg_wait(engine->thread, &arrived, pack_side.kind == TTG_WAIT_NONE ? NULL : &pack_side);
+    }
+    ttg_cb_complete(engine->thread, *wait);
+}
+
+void ttg_finish_deferred_waits(struct ttg_engine *engine)
+{
+    for (uint32_t i = 0; i < engine->deferred_wait_count; i++)
+        block_on(engine, &engine->deferred_waits[i]);
+    engine->deferred_wait_count = 0;
+}
+
+/* The pages may depend on a commit or push further down the source, which on the chip this wait does not hold up. */
+static bool waits_for_itself(struct ttg_engine *engine, const struct ttg_cb_step *wait)
+{
+    if (!engine->cbs[wait->cb].produces)
+        return false;
+    ttg_pack_queue_run(engine);
+    const struct ttg_condition arrived = pages_at_front(wait);
+    return !ttg_holds(engine->thread, &arrived);
+}
+
+static struct ttg_cb_step begin_call(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb, uint32_t pages)
+{
+    ttg_cb_begin(thread, call, cb, pages);
+    const uint32_t address = call == TTG_CB_WAIT      ? ttg_cb_read_address(thread, cb)
+                             : call == TTG_CB_RESERVE ? ttg_cb_write_address(thread, cb)
+                                                      : ttg_cb_advance(thread, call, cb, pages);
+    return (struct ttg_cb_step){call, cb, pages, address, thread->site};
+}
+
+static uint32_t shrink(uint32_t window, uint32_t pages) { return window > pages ? window - pages : 0; }
+
+void ttk_compute_cb_wait_front(uint32_t cb, uint32_t pages)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    const struct ttg_cb_step wait = begin_call(engine->thread, TTG_CB_WAIT, cb, pages);
+    struct ttg_cb_use *use = &engine->cbs[cb];
+    use->consumes = true;
+    if (pages >= use->waited) {
+        use->waited = pages;
+        use->wait_site = wait.site;
+    }
+    if (engine->deferred_wait_count == TTG_DEFERRED_WAITS)
+        ttg_finish_deferred_waits(engine);
+    if (engine->deferred_wait_count > 0 || waits_for_itself(engine, &wait))
+        engine->deferred_waits[engine->deferred_wait_count++] = wait;
+    else
+        block_on(engine, &wait);
+}
+
+void ttk_compute_cb_pop_front(uint32_t cb, uint32_t pages)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_finish_deferred_waits(engine);
+    const struct ttg_cb_step pop = begin_call(engine->thread, TTG_CB_POP, cb, pages);
+    struct ttg_cb_use *use = &engine->cbs[cb];
+    if (use->unwaited_read_site && !use->produces)
+        ttg_report(
+            engine->thread, TTG_ERROR, (struct ttg_blame){TTG_CB_OUTSIDE_WINDOW, use->unwaited_read_site, pop.site},
+            "{0} reads a page of CB %u before it has been pushed, and {1} pops it. Call cb_wait_front first.", cb);
+    if (pages > use->waited)
+        ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "pops pages that no cb_wait_front covers");
+    use->consumes = true;
+    use->waited = shrink(use->waited, pages);
+    ttg_cb_complete(engine->thread, pop);
+    ttg_pack_queue_run(engine);
+}
+
+void ttk_compute_cb_reserve_back(uint32_t cb, uint32_t pages)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    const struct ttg_cb_step reserve = begin_call(engine->thread, TTG_CB_RESERVE, cb, pages);
+    struct ttg_cb_use *use = &engine->cbs[cb];
+    use->produces = true;
+    if (pages >= use->reserved) {
+        use->reserved = pages;
+        use->reserve_site = reserve.site;
+    }
+    ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_CB, .site = reserve.site, .cb = reserve});
+}
+
+void ttk_compute_cb_push_back(uint32_t cb, uint32_t pages)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    const struct ttg_cb_step push = begin_call(engine->thread, TTG_CB_PUSH, cb, pages);
+    struct ttg_cb_use *use = &engine->cbs[cb];
+    if (pages > use->reserved)
+        ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "pushes pages that no cb_reserve_back covers");
+    use->produces = true;
+    use->pushes += pages;
+    use->reserved = shrink(use->reserved, pages);
+    engine->thread->cb_pointers[cb].fifo_wr_tile_ptr = 0;
+    ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_CB, .site = push.site, .cb = push});
+}
+
+uint32_t ttk_compute_tile_address(uint32_t cb, uint32_t tile)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_cb(engine->thread, cb);
+    ttg_finish_deferred_waits(engine);
+    return ttg_cb_read_address(engine->thread, cb) + tile * ttg_page_stride(engine, cb);
+}

@@ -1,0 +1,117 @@
+/* The state of the compute thread, which plays a core's unpack, math and pack processors.
+ *
+ * The three run side by side on the chip, so one that blocks must not hold up the others. Here the pack side's calls
+ * go through a queue (pack_queue.h), an acquire blocks only when math next needs DST, and a wait for the thread's own
+ * pages blocks only when the unpacker next needs them. All else happens at the call. */
+#pragma once
+#include "chip/math/tile_math.h"
+#include "core/cb.h"
+#include "ttk/compute.h"
+
+enum { TTG_DST_SLOTS = 16, TTG_DEFERRED_WAITS = 8 };
+
+enum ttg_program_kind {
+    TTG_PROGRAM_NONE,
+    TTG_PROGRAM_COPY,
+    TTG_PROGRAM_TRANSPOSE,
+    TTG_PROGRAM_UNARY_BCAST,
+    TTG_PROGRAM_BINARY,
+    TTG_PROGRAM_DEST_REUSE,
+    TTG_PROGRAM_MATMUL,
+    TTG_PROGRAM_REDUCE,
+    TTG_PROGRAM_TRANSPOSE_DEST,
+    TTG_PROGRAM_TILIZE,
+    TTG_PROGRAM_UNTILIZE,
+};
+
+/* What the unpacker or the matrix unit was last set up for. */
+struct ttg_program {
+    enum ttg_program_kind kind;
+    uint32_t op, variant, flags; /* as ttk_init takes them */
+    uint32_t site;
+};
+
+struct ttg_unit_format {
+    const struct ttg_format_info *format; /* NULL until it is configured */
+    uint32_t site;
+};
+
+/* Everything that inits and reconfigs set. The last writer wins. */
+struct ttg_setup {
+    bool started; /* by a full init */
+    struct ttg_program unpack, math;
+    struct ttg_program layout; /* a tilize or untilize mode, which stays on until its uninit */
+    struct ttg_unit_format formats[TTK_PACKER + 1];
+    struct ttg_pack_settings pack;
+    bool pack_untilize;
+    uint32_t pack_mode_site, mask_site, accumulate_site;
+    bool sfpu_ready;
+};
+
+/* What last gave a DST slot its values. A cleared slot has none, and reads as zeros. */
+enum ttg_slot_state { TTG_SLOT_CLEARED, TTG_SLOT_WRITTEN, TTG_SLOT_REDUCED };
+
+struct ttg_dst {
+    uint32_t sections, capacity;
+    uint32_t math_base, pack_base; /* the first slot of each side's section */
+    enum ttg_slot_state states[TTG_DST_SLOTS];
+
+    /* Counts of calls, and of those releases that have left the queue. */
+    uint32_t commits, releases, releases_done;
+    uint32_t commits_at_restart, releases_at_restart;
+
+    bool acquired, acquire_pending, waited;
+    uint32_t acquire_site, commit_site, wait_site, stray_release_site, unacquired_write_site;
+};
+
+/* The compute thread's own dealings with one circular buffer. */
+struct ttg_cb_use {
+    uint32_t waited, reserved; /* pages after the read pointer and the write pointer */
+    uint32_t wait_site, reserve_site;
+    uint32_t unwaited_read_site; /* of a read that found no page there */
+    uint32_t pushes;             /* pages, queued or not */
+    bool produces, consumes;
+};
+
+struct ttg_engine {
+    struct ttg_thread *thread;
+    struct ttg_tile_math math;
+    struct ttg_math_mode mode;
+    bool skip_math;
+
+    struct ttg_setup setup;
+    struct ttg_dst dst;
+    struct ttg_cb_use cbs[TTG_MAX_CBS];
+    struct ttg_cb_step deferred_waits[TTG_DEFERRED_WAITS];
+    uint32_t deferred_wait_count;
+};
+
+/* A worker has one compute thread. */
+extern struct ttg_engine ttg_engine;
+
+static inline struct ttg_engine *ttg_engine_enter(struct ttg_thread *thread)
+{
+    if (thread->processor != TTG_COMPUTE)
+        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                 "{0} makes a compute call in a data-movement kernel. Give the kernel the type compute.");
+    return &ttg_engine;
+}
+
+/* The first line of every exported compute call. */
+#define TTG_ENGINE_ENTER() ttg_engine_enter(TTG_ENTER())
+
+/* Blames the call in progress, beside an earlier one. */
+static inline struct ttg_blame ttg_engine_blame(const struct ttg_engine *engine, enum ttg_code code, uint32_t other)
+{
+    return (struct ttg_blame){code, engine->thread->site, other};
+}
+
+/* Fails with `unsupported` unless value < limit. */
+void ttg_engine_check_argument(struct ttg_engine *engine, const char *name, uint32_t value, uint32_t limit);
+
+/* Under --strict, notes that the call in progress departs from the textbook order. */
+void ttg_engine_note_style(struct ttg_engine *engine, enum ttg_code code, const char *departure);
+
+/* These do nothing unless events are on. */
+void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum ttg_stream stream, uint32_t site);
+void ttg_engine_log_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32_t tiles, uint32_t sfpu_cycles);

@@ -1,0 +1,80 @@
+#include "core/compute/l1_acc.h"
+
+#include <string.h>
+
+#include "core/compute/buffers.h"
+
+/* A mark stands for the byte at a multiple of SPACING. Even the smallest tile covers one. */
+enum { SPACING = 512, MARKS = (2 << 20) / SPACING };
+
+static struct mark {
+    uint32_t site; /* of the last pack; 0 if there was none */
+    uint8_t format;
+    bool unread_sum;
+} marks[MARKS];
+
+static uint32_t marks_used;
+static bool any_sums;
+
+void ttg_l1_acc_reset(void)
+{
+    memset(marks, 0, marks_used * sizeof marks[0]);
+    marks_used = 0;
+    any_sums = false;
+}
+
+static uint32_t mark_from(uint32_t address)
+{
+    const uint32_t index = (address + SPACING - 1) / SPACING;
+    return index < MARKS ? index : MARKS;
+}
+
+void ttg_l1_acc_note_read(uint32_t address, uint32_t bytes)
+{
+    if (!any_sums)
+        return;
+    for (uint32_t i = mark_from(address); i < mark_from(address + bytes); i++)
+        marks[i].unread_sum = false;
+}
+
+static void check_addend(struct ttg_engine *engine, const struct ttg_pack *pack, const struct mark *mark, uint32_t site)
+{
+    const struct ttg_cb_config *config = &engine->thread->cbs[pack->cb];
+    const bool suits = mark->site ? mark->format % 16 == pack->settings.format % 16 : config->on_tensor;
+    if (suits || ttg_filled_by_others(engine, pack->cb))
+        return;
+    const uint32_t page = (pack->address - config->address) / config->page_bytes;
+    if (mark->site)
+        ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_L1_ACC_MISUSE, site, mark->site},
+                   "{0} accumulates %s values into page %u of CB %u, which {1} last wrote as %s. Keep every term of a "
+                   "sum in one format.",
+                   ttg_format_info(pack->settings.format)->metal_name, page, pack->cb,
+                   ttg_format_info(mark->format)->metal_name);
+    else
+        ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_L1_ACC_MISUSE, site, pack->accumulate_site},
+                   "{0} accumulates into page %u of CB %u, which has not been written in this program. Accumulation "
+                   "went on at {1}. Pack the first block with it off.",
+                   page, pack->cb);
+}
+
+void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t address, uint32_t bytes,
+                          uint32_t site)
+{
+    const uint32_t end = mark_from(address + bytes);
+    const bool accumulate = pack->settings.accumulate;
+    /* Whether another thread has taken a sum is not known here, so only those that compute drains are followed. */
+    const bool followed = accumulate && engine->cbs[pack->cb].consumes;
+    for (uint32_t i = mark_from(address); i < end; i++) {
+        if (accumulate)
+            check_addend(engine, pack, &marks[i], site);
+        else if (marks[i].unread_sum && !ttg_drained_by_others(engine, pack->cb))
+            ttg_report(engine->thread, TTG_WARNING, (struct ttg_blame){TTG_L1_ACC_MISUSE, site, marks[i].site},
+                       "{0} packs into CB %u with L1 accumulation off, over a sum from {1} that nothing has read. Its "
+                       "terms are lost.",
+                       pack->cb);
+        marks[i] = (struct mark){site, (uint8_t)pack->settings.format, followed};
+    }
+    any_sums |= followed;
+    if (end > marks_used)
+        marks_used = end;
+}

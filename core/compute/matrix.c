@@ -1,0 +1,195 @@
+#include "core/compute/matrix.h"
+
+#include <string.h>
+
+#include "core/compute/buffers.h"
+#include "core/compute/dst.h"
+#include "core/compute/operand_cache.h"
+#include "core/compute/setup.h"
+
+static struct ttg_tile src_a, src_b;
+
+static enum ttg_broadcast broadcast_kind(enum ttk_broadcast broadcast)
+{
+    static const enum ttg_broadcast kinds[] = {
+        [TTK_BCAST_NONE] = TTG_BROADCAST_NONE,
+        [TTK_BCAST_COL] = TTG_BROADCAST_COLUMN,
+        [TTK_BCAST_ROW] = TTG_BROADCAST_ROW,
+        [TTK_BCAST_SCALAR] = TTG_BROADCAST_SCALAR,
+    };
+    return kinds[broadcast];
+}
+
+static enum ttg_eltwise_op eltwise_op(enum ttk_binary_op op)
+{
+    return op == TTK_ADD ? TTG_ELTWISE_ADD : op == TTK_SUB ? TTG_ELTWISE_SUB : TTG_ELTWISE_MUL;
+}
+
+static void log_eltwise(struct ttg_engine *engine, enum ttk_binary_op op)
+{
+    ttg_engine_log_math(engine, op == TTK_MUL ? TTG_MATH_MULTIPLY : TTG_MATH_ADD, 1, 0);
+}
+
+/* A whole transpose is a swap of the off-diagonal faces and a transpose of each face. */
+static void transpose_parts(struct ttg_engine *engine, struct ttg_tile *tile, uint32_t flags)
+{
+    const bool faces = flags & TTK_TRANSPOSE_FACES;
+    const bool within_faces = flags & TTK_TRANSPOSE_WITHIN_FACES;
+    if (engine->skip_math)
+        return;
+    if (within_faces)
+        engine->math.transpose(tile);
+    if (faces != within_faces) {
+        uint32_t face[TTG_FACE_VALUES];
+        memcpy(face, &tile->bits[TTG_FACE_VALUES], sizeof face);
+        memcpy(&tile->bits[TTG_FACE_VALUES], &tile->bits[2 * TTG_FACE_VALUES], sizeof face);
+        memcpy(&tile->bits[2 * TTG_FACE_VALUES], face, sizeof face);
+    }
+}
+
+static struct ttg_tile *load(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile, uint32_t dst)
+{
+    const struct ttg_source source = ttg_open_tiles(engine, unit, cb, tile, 1, 1);
+    struct ttg_tile *out = ttg_dst_overwrite(engine, dst);
+    ttg_unpack_to_dst(engine, &source, source.bytes, out);
+    return out;
+}
+
+void ttg_copy_tiles(struct ttg_engine *engine, uint32_t cb, uint32_t tile, uint32_t dst, uint32_t count)
+{
+    ttg_require_init(engine, TTK_INIT_COPY, 0, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        transpose_parts(engine, load(engine, TTK_SRCA, cb, tile + i, dst + i), engine->setup.unpack.flags);
+        ttg_engine_log_math(engine, TTG_MATH_COPY, 1, 0);
+    }
+}
+
+void ttk_copy(uint32_t cb, uint32_t tile, uint32_t dst, uint32_t count)
+{
+    ttg_copy_tiles(TTG_ENGINE_ENTER(), cb, tile, dst, count);
+}
+
+void ttk_transpose(uint32_t cb, uint32_t tile, uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_require_init(engine, TTK_INIT_TRANSPOSE, 0, 0);
+    transpose_parts(engine, load(engine, TTK_SRCA, cb, tile, dst), TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES);
+    ttg_engine_log_math(engine, TTG_MATH_TRANSPOSE, 1, 0);
+}
+
+void ttk_transpose_dest(uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_require_init(engine, TTK_INIT_TRANSPOSE_DEST, 0, 0);
+    const uint32_t faces = engine->setup.math.flags & TTK_KEEP_FACES ? 0 : TTK_TRANSPOSE_FACES;
+    transpose_parts(engine, ttg_dst_update(engine, dst, 1), faces | TTK_TRANSPOSE_WITHIN_FACES);
+    ttg_engine_log_math(engine, TTG_MATH_TRANSPOSE, 1, 0);
+}
+
+void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_require_init(engine, TTK_INIT_UNARY_BCAST, 0, broadcast);
+    /* Only SrcB can broadcast, except that 32-bit values bypass it under SrcA's settings. */
+    const struct ttg_format_info *format = ttg_buffer_format(engine, cb);
+    const bool bypasses = format->value_bytes == 4 && engine->setup.formats[TTK_SRCA].format == format;
+    struct ttg_tile *out = load(engine, broadcast == TTK_BCAST_NONE || bypasses ? TTK_SRCA : TTK_SRCB, cb, tile, dst);
+    if (!engine->skip_math && broadcast != TTK_BCAST_NONE)
+        engine->math.broadcast(out, broadcast_kind(broadcast), 0);
+    ttg_engine_log_math(engine, TTG_MATH_COPY, 1, 0);
+}
+
+static struct ttg_source unpack(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile)
+{
+    const struct ttg_source source = ttg_open_tiles(engine, unit, cb, tile, 1, 1);
+    ttg_unpack_operand(engine, &source, unit == TTK_SRCA ? &src_a : &src_b);
+    return source;
+}
+
+void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a,
+                uint32_t tile_b, uint32_t dst, uint32_t broadcast_row)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_require_init(engine, TTK_INIT_BINARY, op, broadcast);
+    ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
+    unpack(engine, TTK_SRCA, cb_a, tile_a);
+    unpack(engine, TTK_SRCB, cb_b, tile_b);
+    transpose_parts(engine, &src_a, engine->setup.unpack.flags);
+    const bool accumulate = (op == TTK_MUL || engine->setup.math.flags & TTK_ACC_TO_DEST) &&
+                            *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED;
+    struct ttg_tile *out = accumulate ? ttg_dst_update(engine, dst, 1) : ttg_dst_overwrite(engine, dst);
+    if (!engine->skip_math) {
+        if (broadcast != TTK_BCAST_NONE)
+            engine->math.broadcast(&src_b, broadcast_kind(broadcast), broadcast_row);
+        engine->math.eltwise(out, &src_a, &src_b, eltwise_op(op), accumulate, engine->mode);
+    }
+    log_eltwise(engine, op);
+}
+
+void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t cb, uint32_t tile, uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_require_init(engine, TTK_INIT_DEST_REUSE, op, side);
+    if (side == TTK_REUSE_NONE)
+        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                 "{0} reuses DST without saying for which operand. Pass DEST_TO_SRCA or DEST_TO_SRCB.");
+    const bool to_a = side == TTK_DEST_TO_SRCA;
+    unpack(engine, to_a ? TTK_SRCB : TTK_SRCA, cb, tile);
+    struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
+    if (!engine->skip_math) {
+        /* Both moves out of DST take their width from SrcA's format. */
+        const struct ttg_format_info *format = engine->setup.formats[TTK_SRCA].format;
+        const bool wide = engine->mode.dst32 && format && format->format == TTG_FLOAT32;
+        engine->math.narrow(to_a ? &src_a : &src_b, out, wide ? TTG_TF32 : TTG_BFLOAT16);
+        engine->math.eltwise(out, &src_a, &src_b, eltwise_op(op), false, engine->mode);
+    }
+    log_eltwise(engine, op);
+}
+
+void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst, uint32_t columns,
+                uint32_t rows, uint32_t in0_stride)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_require_init(engine, TTK_INIT_MATMUL, 0, 0);
+    const uint64_t products = (uint64_t)rows * columns;
+    if (products == 0)
+        return;
+    ttg_finish_deferred_waits(engine);
+    struct ttg_tile *out = ttg_dst_update(engine, dst, products < UINT32_MAX ? (uint32_t)products : UINT32_MAX);
+    const struct ttg_source in0 = ttg_open_tiles(engine, TTK_SRCB, cb_in0, tile0, rows, in0_stride);
+    const struct ttg_source in1 = ttg_open_tiles(engine, TTK_SRCA, cb_in1, tile1, columns, 1);
+    ttg_require_floats(engine, &in0);
+    ttg_require_floats(engine, &in1);
+    if (!engine->skip_math) {
+        const struct ttg_matmul_operand *left[TTG_DST_SLOTS];
+        const struct ttg_matmul_operand *right[TTG_DST_SLOTS];
+        ttg_prepare_operands(engine, TTG_LEFT, &in0, tile0, in0_stride, rows, left);
+        ttg_prepare_operands(engine, TTG_RIGHT, &in1, tile1, 1, columns, right);
+        engine->math.matmul(out, left, rows, right, columns, engine->mode);
+    }
+    ttg_engine_log_math(engine, TTG_MATH_MATMUL, rows * columns, 0);
+}
+
+void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler, uint32_t tile,
+                uint32_t scaler_tile, uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_require_init(engine, TTK_INIT_REDUCE, pool, dim);
+    const uint32_t flags = engine->setup.math.flags;
+    const bool swapped = flags & TTK_SWAP_SOURCES;
+    const struct ttg_source data = unpack(engine, swapped ? TTK_SRCB : TTK_SRCA, cb, tile);
+    unpack(engine, swapped ? TTK_SRCA : TTK_SRCB, cb_scaler, scaler_tile);
+    enum ttg_slot_state *state = ttg_dst_state(engine, dst);
+    const struct ttg_reduction reduction = {
+        .dim = ttg_reduced_dim(dim),
+        .max = pool == TTK_POOL_MAX,
+        .dst_cleared = *state == TTG_SLOT_CLEARED,
+        .enforce_fp32 = engine->mode.dst32 && flags & TTK_FP32_ACCUMULATION,
+        .source = ttg_register_format(engine, &data),
+    };
+    struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
+    *state = TTG_SLOT_REDUCED;
+    if (!engine->skip_math)
+        engine->math.reduce(out, swapped ? &src_b : &src_a, swapped ? &src_a : &src_b, &reduction, engine->mode);
+    ttg_engine_log_math(engine, TTG_MATH_REDUCE, 1, 0);
+}

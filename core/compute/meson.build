@@ -1,0 +1,29 @@
+# The SFPU's loops vectorise only if the compiler may ignore errno and the exception flags, which nothing reads.
+sfpu_lib = static_library(
+  'sfpu',
+  'sfpu_table.c',
+  c_args: ['-fno-math-errno', '-fno-trapping-math'],
+  include_directories: [root_include, include_directories('../../kernels/include')],
+)
+
+compute_sources = files(
+  'buffers.c',
+  'dst.c',
+  'engine.c',
+  'l1_acc.c',
+  'layout.c',
+  'matrix.c',
+  'operand_cache.c',
+  'pack.c',
+  'pack_queue.c',
+  'setup.c',
+  'sfpu.c',
+  'unpack.c',
+)
+compute_deps = [
+  declare_dependency(
+    link_with: sfpu_lib,
+    include_directories: include_directories('../../kernels/include'),
+    dependencies: chip_dep,
+  ),
+]

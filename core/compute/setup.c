@@ -1,0 +1,288 @@
+#include "core/compute/setup.h"
+
+#include <stdio.h>
+
+#include "core/compute/buffers.h"
+#include "core/compute/dst.h"
+
+/* What each init sets, and so what its operation relies on. TTG_PROGRAM_NONE leaves a unit alone. */
+static const struct init_effect {
+    enum ttg_program_kind unpack, math;
+    uint32_t ops, variants; /* how many values of each are meaningful; 0 counts as 1 */
+} effects[TTK_INIT_KIND_COUNT] = {
+    [TTK_INIT_COPY] = {TTG_PROGRAM_COPY, TTG_PROGRAM_COPY, 0, 0},
+    [TTK_INIT_TRANSPOSE] = {TTG_PROGRAM_TRANSPOSE, TTG_PROGRAM_COPY, 0, 0},
+    [TTK_INIT_UNARY_BCAST] = {TTG_PROGRAM_UNARY_BCAST, TTG_PROGRAM_UNARY_BCAST, 0, 4},
+    [TTK_INIT_BINARY] = {TTG_PROGRAM_BINARY, TTG_PROGRAM_BINARY, 3, 4},
+    [TTK_INIT_BINARY_UNPACK] = {TTG_PROGRAM_BINARY, TTG_PROGRAM_NONE, 0, 4},
+    [TTK_INIT_BINARY_MATH] = {TTG_PROGRAM_NONE, TTG_PROGRAM_BINARY, 3, 4},
+    [TTK_INIT_DEST_REUSE] = {TTG_PROGRAM_DEST_REUSE, TTG_PROGRAM_DEST_REUSE, 3, 3},
+    [TTK_INIT_MATMUL] = {TTG_PROGRAM_MATMUL, TTG_PROGRAM_MATMUL, 0, 0},
+    [TTK_INIT_REDUCE] = {TTG_PROGRAM_REDUCE, TTG_PROGRAM_REDUCE, 3, 3},
+    [TTK_INIT_TRANSPOSE_DEST] = {TTG_PROGRAM_NONE, TTG_PROGRAM_TRANSPOSE_DEST, 0, 0},
+    [TTK_INIT_TILIZE] = {TTG_PROGRAM_TILIZE, TTG_PROGRAM_COPY, 0, 0},
+    [TTK_INIT_UNTILIZE] = {TTG_PROGRAM_UNTILIZE, TTG_PROGRAM_COPY, 0, 0},
+    [TTK_INIT_SFPU] = {TTG_PROGRAM_NONE, TTG_PROGRAM_NONE, TTK_SFPU_FUNCTION_COUNT, 0},
+};
+
+static const struct {
+    const char *call, *init;
+} program_names[] = {
+    [TTG_PROGRAM_COPY] = {"copy_tile", "copy_tile_init"},
+    [TTG_PROGRAM_TRANSPOSE] = {"transpose_wh_tile", "transpose_wh_init_short"},
+    [TTG_PROGRAM_UNARY_BCAST] = {"unary_bcast", "unary_bcast_init"},
+    [TTG_PROGRAM_BINARY] = {"tiles", NULL},
+    [TTG_PROGRAM_DEST_REUSE] = {"binary_dest_reuse_tiles", "binary_dest_reuse_tiles_init"},
+    [TTG_PROGRAM_MATMUL] = {"a matmul", "mm_init_short or mm_block_init_short"},
+    [TTG_PROGRAM_REDUCE] = {"reduce_tile", "reduce_init"},
+    [TTG_PROGRAM_TRANSPOSE_DEST] = {"transpose_wh_dest", "transpose_wh_dest_init_short"},
+    [TTG_PROGRAM_TILIZE] = {"tilize_block", "tilize_init"},
+    [TTG_PROGRAM_UNTILIZE] = {"untilize_block", "untilize_init"},
+};
+
+static const char *const op_names[] = {"add", "sub", "mul"};
+static const char *const broadcast_names[] = {"", "_bcast_cols", "_bcast_rows", "_bcast_scalar"};
+
+struct name {
+    char text[64];
+};
+
+static struct name call_name(const struct ttg_program *program)
+{
+    static const char *const sides[] = {"NONE", "DEST_TO_SRCA", "DEST_TO_SRCB"};
+    static const char *const pools[] = {"SUM", "AVG", "MAX"};
+    static const char *const dims[] = {"REDUCE_ROW", "REDUCE_COL", "REDUCE_SCALAR"};
+    static const char *const broadcasts[] = {"NONE", "COL", "ROW", "SCALAR"};
+    const char *call = program_names[program->kind].call;
+    struct name name;
+    if (program->kind == TTG_PROGRAM_BINARY)
+        snprintf(name.text, sizeof name.text, "%s_tiles%s", op_names[program->op], broadcast_names[program->variant]);
+    else if (program->kind == TTG_PROGRAM_DEST_REUSE)
+        snprintf(name.text, sizeof name.text, "%s<%s, %s>", call, op_names[program->op], sides[program->variant]);
+    else if (program->kind == TTG_PROGRAM_REDUCE)
+        snprintf(name.text, sizeof name.text, "%s<%s, %s>", call, pools[program->op], dims[program->variant]);
+    else if (program->kind == TTG_PROGRAM_UNARY_BCAST)
+        snprintf(name.text, sizeof name.text, "%s<%s>", call, broadcasts[program->variant]);
+    else
+        snprintf(name.text, sizeof name.text, "%s", call);
+    return name;
+}
+
+static struct name init_name(const struct ttg_program *program)
+{
+    struct name name;
+    if (program->kind != TTG_PROGRAM_BINARY)
+        snprintf(name.text, sizeof name.text, "%s", program_names[program->kind].init);
+    else if (program->variant == TTK_BCAST_NONE)
+        snprintf(name.text, sizeof name.text, "%s_tiles_init", op_names[program->op]);
+    else
+        snprintf(name.text, sizeof name.text, "%s%s%s_init_short", op_names[program->op],
+                 program->variant == TTK_BCAST_SCALAR && program->op != TTK_ADD ? "_tiles" : "",
+                 broadcast_names[program->variant]);
+    return name;
+}
+
+static const struct init_effect *checked_effect(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op,
+                                                uint32_t variant)
+{
+    ttg_engine_check_argument(engine, "kind of init", kind, TTK_INIT_KIND_COUNT);
+    const struct init_effect *effect = &effects[kind];
+    ttg_engine_check_argument(engine, "operation", op, effect->ops ? effect->ops : 1);
+    ttg_engine_check_argument(engine, "dimension or side", variant, effect->variants ? effect->variants : 1);
+    return kind == TTK_INIT_UNARY_BCAST && variant == TTK_BCAST_NONE ? &effects[TTK_INIT_COPY] : effect;
+}
+
+static bool unpack_serves(const struct ttg_program *set, const struct ttg_program *needed)
+{
+    const uint32_t whole_transpose = TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES;
+    if (needed->kind == TTG_PROGRAM_TRANSPOSE && set->kind == TTG_PROGRAM_COPY)
+        return (set->flags & whole_transpose) == whole_transpose;
+    return set->kind == needed->kind && set->variant == needed->variant;
+}
+
+static bool math_serves(const struct ttg_program *set, const struct ttg_program *needed)
+{
+    if (set->kind != needed->kind || set->variant != needed->variant)
+        return false;
+    return set->kind == TTG_PROGRAM_REDUCE ? (set->op == TTK_POOL_MAX) == (needed->op == TTK_POOL_MAX)
+                                           : set->op == needed->op;
+}
+
+static void report_program(struct ttg_engine *engine, const struct ttg_program *call, const struct ttg_program *set,
+                           const char *unit)
+{
+    const struct ttg_blame blame = ttg_engine_blame(engine, TTG_INIT_MISMATCH, set->site);
+    if (set->kind != TTG_PROGRAM_NONE)
+        ttg_report(engine->thread, TTG_ERROR, blame, "{0} runs %s, but {1} last set the %s up for %s. Call %s first.",
+                   call_name(call).text, unit, call_name(set).text, init_name(call).text);
+    else
+        ttg_report(engine->thread, TTG_ERROR, blame, "{0} runs %s, but %s the %s. Call %s first.", call_name(call).text,
+                   set->site ? "the uninit at {1} has undone the set-up of" : "no init has set up", unit,
+                   init_name(call).text);
+}
+
+static bool require_start(struct ttg_engine *engine)
+{
+    if (engine->setup.started)
+        return true;
+    ttg_report(engine->thread, TTG_ERROR, ttg_here(engine->thread, TTG_INIT_MISMATCH),
+               "{0} uses the compute engine before it has been configured. Begin the kernel with "
+               "compute_kernel_hw_startup or a full init, such as binary_op_init_common or mm_init.");
+    engine->setup.started = true;
+    return false;
+}
+
+void ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
+{
+    const struct init_effect *effect = checked_effect(engine, kind, op, variant);
+    const struct ttg_setup *setup = &engine->setup;
+    const struct ttg_program unpack = {effect->unpack, op, variant, 0, 0};
+    const struct ttg_program math = {effect->math, op, variant, 0, 0};
+    const bool unpacks = unpack.kind != TTG_PROGRAM_NONE;
+    const struct ttg_program *call = unpacks ? &unpack : &math;
+    if (!require_start(engine))
+        return;
+    if (unpacks && !unpack_serves(&setup->unpack, &unpack))
+        report_program(engine, call, &setup->unpack, "unpacker");
+    else if (!math_serves(&setup->math, &math))
+        report_program(engine, call, &setup->math, "matrix unit");
+    else if (unpacks && setup->layout.kind != TTG_PROGRAM_NONE && setup->layout.kind != unpack.kind)
+        ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, setup->layout.site),
+                   "{0} runs %s while the unpacker is still in the mode that %s set at {1}. Call %s_uninit first.",
+                   call_name(call).text, init_name(&setup->layout).text,
+                   setup->layout.kind == TTG_PROGRAM_TILIZE ? "tilize" : "untilize");
+}
+
+void ttg_require_pack_mode(struct ttg_engine *engine, bool untilize)
+{
+    if (!require_start(engine) || engine->setup.pack_untilize == untilize)
+        return;
+    ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, engine->setup.pack_mode_site),
+               "{0} packs %s, but the packer has been set for %s since {1}. Call %s first.",
+               untilize ? "rows" : "tiles", untilize ? "tiles" : "rows",
+               untilize ? "pack_untilize_dest_init" : "pack_untilize_uninit");
+}
+
+const struct ttg_format_info *ttg_unit_format(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb)
+{
+    static const struct {
+        const char *verb, *name, *reconfig;
+    } units[] = {
+        [TTK_SRCA] = {"reads", "SrcA", "reconfig_data_format_srca"},
+        [TTK_SRCB] = {"reads", "SrcB", "reconfig_data_format_srcb"},
+        [TTK_PACKER] = {"writes", "the packer", "pack_reconfig_data_format"},
+    };
+    const struct ttg_format_info *actual = ttg_buffer_format(engine, cb);
+    const struct ttg_unit_format *set = &engine->setup.formats[unit];
+    /* The hardware sees four bits of the code, in which Int32 and UInt32 agree. */
+    if (!set->format || set->format->format % 16 == actual->format % 16)
+        return actual;
+    const bool same_words = set->format->value_bytes == 4 && actual->value_bytes == 4;
+    const bool swapped = unit != TTK_PACKER && engine->setup.unpack.kind == TTG_PROGRAM_MATMUL;
+    ttg_report(engine->thread, same_words ? TTG_WARNING : TTG_ERROR,
+               ttg_engine_blame(engine, TTG_FORMAT_MISMATCH, set->site),
+               "{0} %s CB %u (%s) through %s, which has been set for %s since {1}. Call %s first.%s", units[unit].verb,
+               cb, actual->metal_name, units[unit].name, set->format->metal_name, units[unit].reconfig,
+               swapped ? " A matmul takes in0 through SrcB and in1 through SrcA." : "");
+    return same_words ? actual : set->format;
+}
+
+/* Inits may name buffers that do not exist, in kernels with optional inputs. Those have no format. */
+static const struct ttg_format_info *declared_format(const struct ttg_engine *engine, uint32_t cb)
+{
+    const struct ttg_cb_config *configs = engine->thread->cbs;
+    return cb < TTG_MAX_CBS && configs[cb].pages ? ttg_format_info(configs[cb].format) : NULL;
+}
+
+static void set_format(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb)
+{
+    engine->setup.formats[unit] = (struct ttg_unit_format){declared_format(engine, cb), engine->thread->site};
+}
+
+static void set_pack_mode(struct ttg_engine *engine, bool untilize)
+{
+    engine->setup.pack_untilize = untilize;
+    engine->setup.pack_mode_site = engine->thread->site;
+}
+
+static void reset_packer(struct ttg_engine *engine, bool untilize)
+{
+    struct ttg_pack_settings *pack = &engine->setup.pack;
+    pack->edge_mask = TTG_DIM_NONE;
+    pack->relu = TTG_RELU_NONE;
+    pack->accumulate = false;
+    set_pack_mode(engine, untilize);
+}
+
+void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    engine->setup.started = true;
+    engine->setup.layout.kind = TTG_PROGRAM_NONE;
+    set_format(engine, TTK_SRCA, cb_srca);
+    set_format(engine, TTK_SRCB, cb_srcb);
+    set_format(engine, TTK_PACKER, cb_out);
+    reset_packer(engine, false);
+    ttg_dst_restart(engine);
+    ttg_engine_log(engine, TTG_EVENT_INIT, TTG_STREAM_MATH, engine->thread->site);
+}
+
+void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_engine_check_argument(engine, "unit", unit, TTK_PACKER + 1);
+    if (old_cb != TTK_NO_CB && declared_format(engine, old_cb) == declared_format(engine, new_cb))
+        return;
+    set_format(engine, unit, new_cb);
+    ttg_engine_log(engine, TTG_EVENT_INIT, unit == TTK_PACKER ? TTG_STREAM_MATH : TTG_STREAM_UNPACK,
+                   engine->thread->site);
+}
+
+/* The effects of an init beyond the two programs. */
+static void set_modes(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t variant)
+{
+    struct ttg_setup *setup = &engine->setup;
+    switch (kind) {
+    case TTK_INIT_REDUCE:
+        setup->pack.edge_mask = ttg_reduced_dim(variant);
+        setup->mask_site = engine->thread->site;
+        break;
+    case TTK_UNINIT_REDUCE:
+        setup->pack.edge_mask = TTG_DIM_NONE;
+        break;
+    case TTK_INIT_TILIZE:
+    case TTK_INIT_UNTILIZE:
+        setup->layout = setup->unpack;
+        break;
+    case TTK_UNINIT_TILIZE:
+    case TTK_UNINIT_UNTILIZE:
+        if (setup->unpack.kind == setup->layout.kind)
+            setup->unpack = (struct ttg_program){.site = engine->thread->site};
+        setup->layout.kind = TTG_PROGRAM_NONE;
+        break;
+    case TTK_INIT_PACK_UNTILIZE:
+        reset_packer(engine, true);
+        break;
+    case TTK_UNINIT_PACK_UNTILIZE:
+        set_pack_mode(engine, false);
+        break;
+    case TTK_INIT_SFPU:
+        setup->sfpu_ready = true;
+        break;
+    default:
+        break;
+    }
+}
+
+void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    const struct init_effect *effect = checked_effect(engine, kind, op, variant);
+    const uint32_t site = engine->thread->site;
+    if (effect->unpack != TTG_PROGRAM_NONE)
+        engine->setup.unpack = (struct ttg_program){effect->unpack, op, variant, flags, site};
+    if (effect->math != TTG_PROGRAM_NONE)
+        engine->setup.math = (struct ttg_program){effect->math, op, variant, flags, site};
+    set_modes(engine, kind, variant);
+    ttg_engine_log(engine, TTG_EVENT_INIT, TTG_STREAM_MATH, site);
+}

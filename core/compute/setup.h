@@ -1,0 +1,17 @@
+/* Inits and reconfigs, and the checks that an operation finds the engine set up for it. */
+#pragma once
+#include "core/compute/engine.h"
+
+/* Reports init-mismatch unless the unpacker and the matrix unit are as that init would leave them. */
+void ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant);
+
+/* The same for the packer's mode. */
+void ttg_require_pack_mode(struct ttg_engine *engine, bool untilize);
+
+/* Returns the format in which the unit will take the CB's bytes, and reports format-mismatch if it is not theirs. */
+const struct ttg_format_info *ttg_unit_format(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb);
+
+static inline enum ttg_dim ttg_reduced_dim(enum ttk_reduce_dim dim)
+{
+    return dim == TTK_REDUCE_ROW ? TTG_DIM_ROW : dim == TTK_REDUCE_COL ? TTG_DIM_COLUMN : TTG_DIM_SCALAR;
+}

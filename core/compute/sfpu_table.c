@@ -1,0 +1,40 @@
+#include "core/compute/sfpu_table.h"
+
+#include "chip/format.h"
+#include "chip/sfpu/elementary.h"
+#include "chip/sfpu/vocabulary.h"
+#include "core/compute/sfpu_types.h"
+
+/* The formulas name libm's functions. Those that libm does not round exactly are replaced by ours. */
+#define asinh ttg_asinh
+#define atan2 ttg_atan2
+#define bessel_i ttg_bessel_i
+#define cbrt ttg_cbrt
+#define cos ttg_cos
+#define digamma ttg_digamma
+#define erf ttg_erf
+#define erfc ttg_erfc
+#define erfinv ttg_erfinv
+#define exp ttg_exp
+#define expm1 ttg_expm1
+#define lgamma ttg_lgamma
+#define log ttg_log
+#define log1p ttg_log1p
+#define pow ttg_pow
+#define sin ttg_sin
+#define tanh ttg_tanh
+
+#define DEFINE_LOOP(name, tile_count, scalar_count, type, formula)                                                     \
+    TTG_VECTORISED static void name(uint32_t *restrict out, const uint32_t *xs, const uint32_t *ys,                    \
+                                    const uint32_t *zs, const uint32_t scalars[3], uint32_t dst32)                     \
+    {                                                                                                                  \
+        TTG_SFPU_NAME_SCALARS(type, scalars);                                                                          \
+        for (uint32_t i = 0; i < TTG_TILE_VALUES; i++) {                                                               \
+            TTG_SFPU_NAME_LANES(type, xs[i], ys[i], zs[i]);                                                            \
+            out[i] = TTG_STORE_##type(formula, dst32);                                                                 \
+        }                                                                                                              \
+    }
+TTK_SFPU_FUNCTIONS(DEFINE_LOOP)
+
+#define ROW(name, tile_count, scalar_count, type, formula) {#name, #formula, tile_count, name},
+const struct ttg_sfpu_function ttg_sfpu_functions[] = {TTK_SFPU_FUNCTIONS(ROW)};
