@@ -64,6 +64,16 @@ subdir('bench')
 subdir('client/job')
 subdir('client/cli')
 
+ttgrid_submit = executable(
+  'ttgrid-submit',
+  cli_sources,
+  dependencies: [job_dep, libttgrid_dep, shared_dep],
+  install: true,
+  install_rpath: '$ORIGIN/..' / get_option('libdir'),
+)
+subdir('completion')
+subdir('man')
+
 if get_option('tests')
   subdir('tests')
 endif

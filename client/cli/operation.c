@@ -144,7 +144,8 @@ static bool run(const struct ttg_command *command, struct ttg_session *session)
     struct ttg_command_line *line = &session->line;
     const char *output = ttg_option_text(line, "output");
     bool has_purpose = output || ttg_option_is_on(line, "verify") || ttg_option_is_on(line, "time") ||
-                       ttg_option_text(line, "trace") || ttg_option_text(line, "report") || session->run.dry;
+                       ttg_option_text(line, "trace") || ttg_option_text(line, "noc_trace") ||
+                       ttg_option_text(line, "report") || session->run.dry;
     if (!has_purpose)
         return ttg_refuse(&session->problem, "%s needs -o FILE.npy, for its result", command->name);
 

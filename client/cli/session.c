@@ -13,6 +13,8 @@ static const struct {
     enum ttgrid_rendering rendering;
 } recordings[] = {
     {"trace", "FILE.json", "write a timeline for Perfetto; implies --time", TTGRID_AS_TRACE},
+    {"noc_trace", "FILE.json", "write the transfers in tt-metal's NoC trace format; implies --time",
+     TTGRID_AS_NOC_TRACE},
     {"report", "FILE.html", "write a report as one web page; implies --time", TTGRID_AS_REPORT},
 };
 enum { RECORDINGS = sizeof recordings / sizeof recordings[0] };

@@ -2,7 +2,6 @@
 #include "client/cli/session.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
 
@@ -13,15 +12,6 @@ static void print_bytes(const char *before, double bytes, const char *after)
     for (; bytes >= 1024 && unit + 1 < sizeof units / sizeof units[0]; unit++)
         bytes /= 1024;
     printf("%s%.4g %s%s", before, bytes, units[unit], after);
-}
-
-static void print_indented(const char *text)
-{
-    while (*text) {
-        int length = (int)strcspn(text, "\n");
-        printf("            %.*s\n", length, text);
-        text += length + (text[length] == '\n');
-    }
 }
 
 static void print_step(const struct ttg_job *job, size_t index, const json_t *step)
@@ -44,8 +34,6 @@ static void print_step(const struct ttg_job *job, size_t index, const json_t *st
     print_bytes(", ", number(noc, "dram_write_bytes"), " written\n");
     if (json_object_get(step, "device_cycles"))
         printf("  device    %.0f cycles, estimated\n", number(step, "device_cycles"));
-    const char *timing = json_string_value(json_object_get(step, "timing_text"));
-    print_indented(timing ? timing : "");
 }
 
 static void print_tensor(const struct ttg_job_tensor *tensor)
@@ -70,6 +58,8 @@ void ttg_print_summary(const struct ttg_session *session, const json_t *result)
     }
     for (size_t i = 0; i < json_array_size(steps); i++)
         print_step(&session->job, i, json_array_get(steps, i));
+    const char *timing = ttgrid_result_render(session->run.result, TTGRID_AS_TIMING);
+    fputs(timing ? timing : "", stdout);
     for (size_t i = 0; i < session->job.tensor_count; i++)
         print_tensor(&session->job.tensors[i]);
 }

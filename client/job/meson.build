@@ -16,6 +16,6 @@ job_sources = files(
   'transfer.c',
   'values.c',
 )
-job_deps = [dependency('jansson'), m_dep]
+job_deps = [jansson_dep, m_dep]
 job_lib = static_library('job', job_sources, include_directories: root_include, dependencies: job_deps)
 job_dep = declare_dependency(link_with: job_lib, include_directories: root_include, dependencies: job_deps)

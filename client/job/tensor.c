@@ -165,7 +165,8 @@ bool ttg_read_tensor(struct ttg_job *job, struct ttg_job_tensor *tensor)
     tensor->spec = ttgrid_spec_new();
     if (!tensor->spec)
         return ttg_fail_memory(job->problem);
-    return ttg_read_object(&tensor->node,
+    return ttg_succeeds_at(&tensor->node, ttgrid_spec_set_name(tensor->spec, tensor->node.key)) &&
+           ttg_read_object(&tensor->node,
                            TTG_NAMES("file", "shape", "dtype", "layout", "mem", "shard", "pad", "save", "expect")) &&
            read_format(tensor) && read_shard(job, tensor) && load_file(&file, &tensor->file, &tensor->values) &&
            read_shape(tensor) && read_save(job, tensor) && read_expectation(tensor) &&
