@@ -78,6 +78,9 @@ struct ttgrid_op {
     void (*reference)(const struct ttg_op_call *call, const double *const *inputs, double *output);
     /* The largest error that the chip's arithmetic explains, as a fraction of the reference's Frobenius norm. */
     double (*tolerance)(const struct ttg_op_call *call);
+    /* Optional. The norm of a further error that depends on the values, as where terms cancel. output is the
+     * reference. */
+    double (*error_norm)(const struct ttg_op_call *call, const double *const *inputs, const double *output);
 };
 
 /* ---- Fields. Their types and bounds have been checked. Each getter returns `otherwise` for a field not given. ---- */

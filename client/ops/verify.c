@@ -23,6 +23,7 @@ static enum ttgrid_status read_doubles(const struct ttg_operand *operand, double
 
 struct accuracy {
     double relative_error, max_error;
+    double scale;          /* what the error is relative to */
     size_t wrong_specials; /* elements that are infinite or NaN on one side only */
 };
 
@@ -44,13 +45,14 @@ static struct accuracy measure(const double *got, const double *want, size_t cou
         }
     }
     /* A reference of all zeros has no scale, so the error is then absolute. */
-    accuracy.relative_error = sqrt(error_squares / (want_squares > 0 ? want_squares : (double)count + (count == 0)));
+    accuracy.scale = sqrt(want_squares > 0 ? want_squares : (double)count + (count == 0));
+    accuracy.relative_error = sqrt(error_squares) / accuracy.scale;
     return accuracy;
 }
 
-static enum ttgrid_status judge(struct ttg_op_call *call, struct accuracy accuracy)
+static enum ttgrid_status judge(struct ttg_op_call *call, struct accuracy accuracy, double error_norm)
 {
-    double tolerance = call->op->tolerance(call);
+    double tolerance = call->op->tolerance(call) + (isfinite(error_norm) ? error_norm / accuracy.scale : 0);
     json_t *figures = json_pack("{sfsfsf}", "relative_error", accuracy.relative_error, "max_error", accuracy.max_error,
                                 "tolerance", tolerance);
     json_object_set_new(ttg_result_step(call->state->result), "verify", figures);
@@ -70,7 +72,8 @@ static enum ttgrid_status compare(struct ttg_op_call *call, const double *const 
     enum ttgrid_status status = want ? read_doubles(&call->output, &got) : ttg_no_memory();
     if (status == TTGRID_OK) {
         call->op->reference(call, inputs, want);
-        status = judge(call, measure(got, want, call->output.volume));
+        double error_norm = call->op->error_norm ? call->op->error_norm(call, inputs, want) : 0;
+        status = judge(call, measure(got, want, call->output.volume), error_norm);
     }
     free(got);
     free(want);
