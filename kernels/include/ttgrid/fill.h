@@ -1,0 +1,3 @@
+/* Scalers, masks, constants and padding, for data-movement kernels in C or C++. */
+#pragma once
+#include "../../lib/fill.h"
