@@ -1,6 +1,7 @@
 # Each operation's folder adds its kernels to this list, as 'OP/NAME'.
 builtin_kernels = []
 foreach operation : [
+  'norm',
 ]
   subdir(operation)
 endforeach

@@ -3,7 +3,11 @@
 
 #include "client/ops/call.h"
 
+extern const struct ttgrid_op ttg_op_layernorm, ttg_op_rmsnorm;
+
 static const struct ttgrid_op *const ops[] = {
+    &ttg_op_layernorm,
+    &ttg_op_rmsnorm,
     NULL,
 };
 

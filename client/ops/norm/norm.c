@@ -1,0 +1,87 @@
+/* LayerNorm and RMSNorm as operations: their fields, defaults and reference. */
+#include "client/ops/norm/norm.h"
+
+#include <float.h>
+#include <math.h>
+
+static const struct ttgrid_field fields[] = {
+    {.name = "params.epsilon", .type = TTGRID_FLOAT, .max = FLT_MAX, .help = "added to the variance (1e-12)"},
+    {.name = "program_config.use_welford",
+     .type = TTGRID_BOOL,
+     .help = "find mean and variance in one pass; layernorm only (off)"},
+    {.name = "program_config.legacy_reduction",
+     .type = TTGRID_BOOL,
+     .help = "narrow row sums to the source format, even with a 32-bit DST (off)"},
+    {.name = "program_config.legacy_rsqrt", .type = TTGRID_BOOL, .help = "accepted as in ttnn; both forms agree (off)"},
+    {.name = "program_config.inplace", .type = TTGRID_BOOL, .help = "write the output over the input (off)"},
+    {.name = "program_config.compute_with_storage_grid_size",
+     .type = TTGRID_PAIR,
+     .min = 1,
+     .help = "sharded: the size that the shards' cores must fit (the grid)"},
+    {.name = "program_config.block_h", .type = TTGRID_INT, .min = 1, .help = "sharded: a shard's height in tiles"},
+    {.name = "program_config.block_w", .type = TTGRID_INT, .min = 1, .help = "sharded: a shard's width in tiles"},
+    {.name = "program_config.subblock_w",
+     .type = TTGRID_INT,
+     .min = 1,
+     .help = "sharded: tiles in DST at once (as many as fit)"},
+    {0},
+};
+
+static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
+{
+    bool rms = ttg_norm_method(call) == NORM_RMS;
+    return (struct ttg_op_compute){.math_fidelity = TTG_OP_HIFI4, .math_approx_mode = rms, .fp32_dest_acc_en = !rms};
+}
+
+static enum ttgrid_status run(struct ttg_op_call *call)
+{
+    const struct ttg_operand *a = &call->inputs[TTG_NORM_A];
+    enum ttgrid_status status = ttg_norm_check(call);
+    if (status == TTGRID_OK)
+        status = ttg_norm_in_place(call) ? ttg_op_output_view(call, a->tensor, NULL, 0) : ttg_op_output(call, a->spec);
+    return status != TTGRID_OK || a->volume == 0 ? status : ttg_norm_launch(call);
+}
+
+static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
+{
+    const double *weight = inputs[TTG_NORM_WEIGHT], *bias = inputs[TTG_NORM_BIAS];
+    const double *a = inputs[TTG_NORM_A], *residual = inputs[TTG_NORM_RESIDUAL];
+    size_t width = call->output.width;
+    double epsilon = ttg_op_float(call, "params.epsilon", TTG_NORM_EPSILON);
+    bool centred = ttg_norm_method(call) != NORM_RMS;
+    for (size_t first = 0; first < call->output.volume; first += width) {
+        double *row = output + first, sum = 0, squares = 0;
+        for (size_t i = 0; i < width; i++) {
+            row[i] = a[first + i] + (residual ? residual[first + i] : 0);
+            sum += row[i];
+        }
+        double mean = centred ? sum / (double)width : 0;
+        for (size_t i = 0; i < width; i++)
+            squares += (row[i] - mean) * (row[i] - mean);
+        double scale = 1 / sqrt(squares / (double)width + epsilon);
+        for (size_t i = 0; i < width; i++)
+            row[i] = (row[i] - mean) * scale * (weight ? weight[i] : 1) + (bias ? bias[i] : 0);
+    }
+}
+
+/* For rows whose mean is at most a few times their spread. */
+static double tolerance(const struct ttg_op_call *call)
+{
+    static const double of_fidelity[] = {[TTG_OP_LOFI] = 0.12, [TTG_OP_HIFI2] = 0.015, [TTG_OP_HIFI4] = 0};
+    double of_output = call->output.dtype == TTGRID_BFLOAT4_B ? 0.4 : call->output.dtype == TTGRID_BFLOAT8_B ? 0.02 : 0;
+    return (call->compute.fp32_dest_acc_en ? 0.01 : 0.03) + of_fidelity[call->compute.math_fidelity] + of_output;
+}
+
+#define NORM_OP(op_name, op_summary)                                                                                   \
+    {                                                                                                                  \
+        .name = (op_name), .summary = (op_summary),                                                                    \
+        .inputs = {[TTG_NORM_A] = {"a", "the tensor whose last dimension is normalised", false},                       \
+                   [TTG_NORM_WEIGHT] = {"weight", "a vector that multiplies each normalised row", true},               \
+                   [TTG_NORM_BIAS] = {"bias", "a vector that is added last", true},                                    \
+                   [TTG_NORM_RESIDUAL] = {"residual", "a tensor that is added to the input first", true}},             \
+        .fields = fields, .default_compute = default_compute, .place = ttg_norm_place, .run = run,                     \
+        .reference = reference, .tolerance = tolerance,                                                                \
+    }
+
+const struct ttgrid_op ttg_op_layernorm = NORM_OP("layernorm", "give each row a mean of 0 and a variance of 1");
+const struct ttgrid_op ttg_op_rmsnorm = NORM_OP("rmsnorm", "divide each row by its root mean square");

@@ -1,0 +1,1 @@
+builtin_kernels += ['norm/reader', 'norm/compute', 'norm/writer']
