@@ -2,6 +2,8 @@
 builtin_kernels = []
 foreach operation : [
   'norm',
+  'convert_to_chw',
+  'matmul',
 ]
   subdir(operation)
 endforeach

@@ -2,3 +2,5 @@ ops_sources = files('build.c', 'call.c', 'fields.c', 'operand.c', 'split.c', 'ta
 
 # Each operation's folder adds its builder to ops_sources.
 subdir('norm')
+subdir('convert_to_chw')
+subdir('matmul')

@@ -3,11 +3,14 @@
 
 #include "client/ops/call.h"
 
+extern const struct ttgrid_op ttg_op_matmul, ttg_op_convert_to_chw;
 extern const struct ttgrid_op ttg_op_layernorm, ttg_op_rmsnorm;
 
 static const struct ttgrid_op *const ops[] = {
+    &ttg_op_matmul,
     &ttg_op_layernorm,
     &ttg_op_rmsnorm,
+    &ttg_op_convert_to_chw,
     NULL,
 };
 

@@ -1,0 +1,1 @@
+ops_sources += files('convert_to_chw.c')

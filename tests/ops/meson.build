@@ -1,0 +1,9 @@
+ops_tests = files(
+  'convert_to_chw.c',
+  'matmul.c',
+  'matmul_case.c',
+  'matmul_random.c',
+  'matmul_rules.c',
+)
+
+test('ops', executable('test_ops', ops_tests, dependencies: support_dep), timeout: 600)
