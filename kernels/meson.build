@@ -4,6 +4,8 @@ foreach operation : [
   'norm',
   'convert_to_chw',
   'matmul',
+  'reduce',
+  'softmax',
 ]
   subdir(operation)
 endforeach

@@ -4,3 +4,5 @@ ops_sources = files('build.c', 'call.c', 'fields.c', 'operand.c', 'split.c', 'ta
 subdir('norm')
 subdir('convert_to_chw')
 subdir('matmul')
+subdir('reduce')
+subdir('softmax')

@@ -6,12 +6,12 @@
 extern const struct ttgrid_op ttg_op_matmul, ttg_op_convert_to_chw;
 extern const struct ttgrid_op ttg_op_layernorm, ttg_op_rmsnorm;
 
+extern const struct ttgrid_op ttg_op_softmax, ttg_op_sum, ttg_op_mean, ttg_op_dot;
+
 static const struct ttgrid_op *const ops[] = {
-    &ttg_op_matmul,
-    &ttg_op_layernorm,
-    &ttg_op_rmsnorm,
-    &ttg_op_convert_to_chw,
-    NULL,
+    &ttg_op_matmul,         &ttg_op_layernorm, &ttg_op_rmsnorm,
+    &ttg_op_convert_to_chw, &ttg_op_softmax,   &ttg_op_sum,
+    &ttg_op_mean,           &ttg_op_dot,       NULL,
 };
 
 const struct ttgrid_field ttg_op_common_fields[] = {

@@ -4,6 +4,10 @@ ops_tests = files(
   'matmul_case.c',
   'matmul_random.c',
   'matmul_rules.c',
+  'reduce.c',
+  'reduce_helper.c',
+  'reduce_trial.c',
+  'softmax.c',
 )
 
 test('ops', executable('test_ops', ops_tests, dependencies: support_dep), timeout: 600)

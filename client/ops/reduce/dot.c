@@ -1,0 +1,79 @@
+/* dot: the inner product of two vectors, on one core (docs/ops/dot.md). */
+#include <math.h>
+
+#include "client/ops/reduce/lines.h"
+
+static enum ttgrid_status check_vectors(const struct ttg_op_call *call)
+{
+    for (size_t i = 0; i < 2; i++) {
+        const struct ttg_operand *operand = &call->inputs[i];
+        if (operand->batch != 1 || operand->height != 1)
+            return ttg_op_refuse(call, "%s must be a vector, with every dimension but the last of size 1, not %s",
+                                 call->op->inputs[i].role, ttg_shape_text(operand).text);
+    }
+    if (call->inputs[0].width != call->inputs[1].width)
+        return ttg_op_refuse(call, "a and b must have the same length, not %u and %u", call->inputs[0].width,
+                             call->inputs[1].width);
+    return ttg_line_check_tensors(call);
+}
+
+static enum ttgrid_status run(struct ttg_op_call *call)
+{
+    static const uint32_t ones[TTGRID_MAX_RANK] = {1, 1, 1, 1, 1, 1, 1, 1};
+    const struct ttg_operand *a = &call->inputs[0];
+    enum ttgrid_status status = check_vectors(call);
+    if (status == TTGRID_OK)
+        status = ttg_line_output(call, ones, a->rank);
+    if (status != TTGRID_OK)
+        return status;
+
+    struct ttg_line_job job = {.input = a, .output = &call->output};
+    if (a->volume == 0) {
+        job.work = TTG_LINE_RETILE;
+        job.lines = ttg_lines_of_one_tile(&call->output);
+    } else {
+        job.work = TTG_LINE_DOT;
+        job.lines = ttg_lines_along(a, a->rank, a->rank);
+        job.other = &call->inputs[1];
+    }
+    return ttg_line_job_run(call, &job);
+}
+
+static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
+{
+    for (size_t i = 0; i < call->inputs[0].volume; i++)
+        *output += inputs[0][i] * inputs[1][i];
+}
+
+static double tolerance(const struct ttg_op_call *call) { return ttg_line_tolerance(call, 2); }
+
+/* Products that cancel leave their rounding errors behind. */
+static double error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output)
+{
+    (void)output;
+    double norm = 0;
+    for (size_t i = 0; i < call->inputs[0].volume; i++)
+        norm = hypot(norm, inputs[0][i] * inputs[1][i]);
+    return tolerance(call) * norm;
+}
+
+static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
+{
+    return (struct ttg_op_compute){
+        .math_fidelity = TTG_OP_HIFI4,
+        .math_approx_mode = true,
+        .fp32_dest_acc_en = call->inputs[0].dtype == TTGRID_FLOAT32 || call->inputs[1].dtype == TTGRID_FLOAT32,
+    };
+}
+
+const struct ttgrid_op ttg_op_dot = {
+    .name = "dot",
+    .summary = "Take the inner product of two vectors",
+    .inputs = {{.role = "a", .help = "a vector, such as [W] or [1, 1, 1, W]"},
+               {.role = "b", .help = "a vector of the same length"}},
+    .default_compute = default_compute,
+    .run = run,
+    .reference = reference,
+    .tolerance = tolerance,
+    .error_norm = error_norm,
+};

@@ -1,0 +1,1 @@
+ops_sources += files('dot.c', 'lines.c', 'rules.c', 'sum.c')

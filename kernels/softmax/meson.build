@@ -1,0 +1,1 @@
+builtin_kernels += ['softmax/compute']
