@@ -123,6 +123,6 @@ Test(matmul, the_example_of_l1_accumulation_verifies)
 {
     test_daemon_start(NULL, "1x1");
     struct test_process *example =
-        RUN(test_source_path("examples/l1_accumulation/run"), test_build_path("ttgrid-submit"));
+        RUN(test_source_path("examples/l1_accumulation/run.py"), test_build_path("ttgrid-submit"));
     cr_assert_eq(example->status, 0, "%s%s", example->out, example->err);
 }
