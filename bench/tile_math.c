@@ -6,14 +6,14 @@
 #include "chip/convert.h"
 #include "chip/math/tile_math.h"
 
-enum { SIDE = 8, BATCHES = 15 };
+enum { SIDE = 8, BATCHES = 40 };
 
 struct work {
     const char *name;
     size_t (*run)(const struct work *work); /* returns the number of tiles */
     struct ttg_math_mode mode;
-    int choice; /* a format, an operation or a dimension */
-    bool flag;  /* accumulate, or for a reduction take the maximum */
+    uint8_t choice; /* a format, an operation or a dimension */
+    bool flag;      /* the second form: accumulate, maximum, extreme values or untilize */
 };
 
 static struct ttg_tile_math math;
@@ -137,7 +137,7 @@ static double nanoseconds_per_tile(const struct work *work)
         memset(dst, 0, sizeof dst);
         size_t tiles = 0;
         double start = cpu_nanoseconds();
-        while (tiles < 256)
+        while (tiles < 128)
             tiles += work->run(work);
         double each = (cpu_nanoseconds() - start) / (double)tiles;
         best = batch == 0 || each < best ? each : best;

@@ -1,7 +1,6 @@
 #include "chip/convert.h"
 
 #include <math.h>
-#include <stdbool.h>
 
 #include "chip/math/words.h"
 
@@ -65,16 +64,18 @@ static void decode_blocks(enum ttg_format format, uint32_t *restrict words, cons
 {
     uint8_t spare[TTG_TILE_VALUES];
     const uint8_t *codes = ttg_load_block_codes(format, tile, spare);
-    for (size_t row = 0; row < TTG_FACE_ROWS; row++, words += TTG_FACE_SIDE, codes += TTG_FACE_SIDE) {
-        bool may_be_denormal = tile[row] < 7;
-        for (size_t i = 0; i < TTG_FACE_SIDE; i++) {
-            uint32_t magnitude = codes[i] & 127 ? ttg_block_magnitude(codes[i], tile[row]) : 0;
-            words[i] = magnitude | (uint32_t)(codes[i] >> 7) << 31;
-        }
-        for (size_t i = 0; may_be_denormal && i < TTG_FACE_SIDE; i++)
+    for (size_t row = 0; row < TTG_FACE_ROWS; row++)
+        for (size_t i = 0; i < TTG_FACE_SIDE; i++)
+            words[row * TTG_FACE_SIDE + i] = tile[row];
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        words[i] = (ttg_block_magnitude(codes[i], words[i]) & (codes[i] & 127 ? UINT32_MAX : 0)) |
+                   (uint32_t)(codes[i] >> 7) << 31;
+
+    /* Under so small an exponent a value may be denormal, which the host keeps. */
+    for (size_t row = 0; row < TTG_FACE_ROWS; row++)
+        for (size_t i = row * TTG_FACE_SIDE; tile[row] < 7 && i < (row + 1) * TTG_FACE_SIDE; i++)
             if (codes[i] & 127)
                 words[i] = (words[i] & TTG_SIGN) | ttg_float_bits(ldexpf((float)(codes[i] & 127), tile[row] - 133));
-    }
 }
 
 /* Takes a whole window of 32 by 32 values. */

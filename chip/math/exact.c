@@ -1,8 +1,6 @@
 /* The matrix unit in integers, for every input. This is the definition that the tuned code must match. */
 #include "chip/math/variant.h"
 
-enum { GROUP_LANES = 8 };
-
 /* A lane, or the sum of a group of lanes. It stands for value * 2^(exponent - 137). */
 struct term {
     int32_t value;

@@ -27,15 +27,19 @@ static inline float multiply(uint32_t a, uint32_t b, uint32_t phases)
     return phases == 3 ? product + finite_a_high_piece(a) * b_low_piece(b) : product;
 }
 
+/* Ties go away from zero. */
 static inline uint32_t to_dst(float value, bool dst32)
 {
-    return dst32 ? ttg_float_bits(value) : ttg_round_to_bf16(ttg_float_bits(value));
+    uint32_t unit = dst32 ? 1 : 1U << 16;
+    return (ttg_float_bits(value) + unit / 2) & -unit;
 }
 
 static inline void eltwise_loop(uint32_t *dst, const uint32_t *a, const uint32_t *b, size_t count,
                                 enum ttg_eltwise_op op, bool accumulate, struct ttg_unit unit)
 {
+#ifndef __clang__
 #pragma GCC ivdep /* dst is either an operand or apart from both */
+#endif
     for (size_t i = 0; i < count; i++) {
         float value = op == TTG_ELTWISE_MUL   ? multiply(a[i], b[i], unit.phases)
                       : op == TTG_ELTWISE_ADD ? ttg_bits_float(a[i]) + ttg_bits_float(b[i])
@@ -52,6 +56,8 @@ __attribute__((flatten)) void VARIANT(fast_eltwise)(uint32_t *dst, const uint32_
         eltwise_loop(dst, a, b, count, TTG_ELTWISE_ADD, accumulate, unit);
     else if (op == TTG_ELTWISE_SUB)
         eltwise_loop(dst, a, b, count, TTG_ELTWISE_SUB, accumulate, unit);
+    else if (unit.phases == 3)
+        eltwise_loop(dst, a, b, count, TTG_ELTWISE_MUL, accumulate, (struct ttg_unit){3, unit.dst32, false});
     else
         eltwise_loop(dst, a, b, count, TTG_ELTWISE_MUL, accumulate, unit);
 }
@@ -72,13 +78,18 @@ void VARIANT(fast_pool)(uint32_t *totals, const uint32_t *face, const uint32_t *
         totals[c] = to_dst(sums[c], unit.dst32);
 }
 
+static void cut_tile(uint32_t *words, uint32_t mask)
+{
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        words[i] &= mask;
+}
+
 void VARIANT(fast_prepare_left)(struct ttg_matmul_operand *operand, uint32_t phases)
 {
     uint32_t *words = operand->pieces[0].bits;
     for (size_t i = 0; phases == 3 && i < TTG_TILE_VALUES; i++)
         operand->pieces[1].values[i] = b_low_piece(words[i]);
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        words[i] &= b_mask(phases);
+    cut_tile(words, b_mask(phases));
 }
 
 void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *operand, uint32_t phases)
@@ -86,8 +97,7 @@ void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *operand, uint32_t ph
     uint32_t *words = operand->pieces[0].bits;
     for (size_t i = 0; phases == 3 && i < TTG_TILE_VALUES; i++)
         operand->pieces[1].values[i] = finite_a_high_piece(words[i]);
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        words[i] &= a_mask(phases);
+    cut_tile(words, a_mask(phases));
 }
 
 void VARIANT(fast_pass)(struct ttg_tile *dst, const struct ttg_tile *left, const struct ttg_tile *right, bool round)

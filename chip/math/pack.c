@@ -64,10 +64,7 @@ static void store_blocks(uint8_t *restrict l1, const uint32_t *restrict words, e
 
 static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_format format)
 {
-    if (format == TTG_BFLOAT16) {
-        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-            ((ttg_loose16 *)l1)[i] = (uint16_t)(words[i] >> 16);
-    } else if (format == TTG_BFLOAT8_B || format == TTG_BFLOAT4_B) {
+    if (format == TTG_BFLOAT8_B || format == TTG_BFLOAT4_B) {
         store_blocks(l1, words, format);
     } else if (format == TTG_UINT8) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
@@ -79,9 +76,17 @@ static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_fo
 
 static inline uint32_t flush_denormal(uint32_t word) { return word & TTG_EXPONENT ? word : word & TTG_SIGN; }
 
+static inline uint32_t add_words(uint32_t a, uint32_t b)
+{
+    return ttg_float_bits(ttg_bits_float(a) + ttg_bits_float(b));
+}
+
+/* The upper half of the result is a bfloat16. */
+static inline uint32_t round_to_even(uint32_t word) { return word + 0x7FFF + (word >> 16 & 1); }
+
 static inline uint32_t add_float32(uint32_t old, uint32_t addend)
 {
-    uint32_t sum = ttg_float_bits(ttg_bits_float(flush_denormal(old)) + ttg_bits_float(flush_denormal(addend)));
+    uint32_t sum = add_words(flush_denormal(old), flush_denormal(addend));
     return (int32_t)(sum & ~TTG_SIGN) > (int32_t)TTG_EXPONENT ? 0x7FC00000 : flush_denormal(sum);
 }
 
@@ -92,7 +97,36 @@ static inline uint16_t add_bf16(uint32_t old, uint32_t addend)
     uint32_t after_nan = (addend & ~TTG_SIGN) == TTG_EXPONENT ? addend : ttg_nan_to_infinity(old);
     uint32_t old_is_nan = (int32_t)(old & ~TTG_SIGN) > (int32_t)TTG_EXPONENT ? UINT32_MAX : 0;
     sum = (sum & ~old_is_nan) | (after_nan & old_is_nan);
-    return (uint16_t)((sum + 0x7FFF + (sum >> 16 & 1)) >> 16);
+    return (uint16_t)(round_to_even(sum) >> 16);
+}
+
+/* True if every value is zero or finite and above 2^-100, so that no sum of them is a denormal or a NaN. */
+static bool all_moderate(const ttg_loose16 *halves)
+{
+    uint16_t least_less_one = UINT16_MAX, greatest = 0;
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
+        uint16_t magnitude = halves[i] & 0x7FFF, less_one = (uint16_t)(magnitude - 1);
+        least_less_one = less_one < least_less_one ? less_one : least_less_one;
+        greatest = magnitude > greatest ? magnitude : greatest;
+    }
+    return least_less_one >= (127 - 100) << 7 && greatest < TTG_EXPONENT >> 16;
+}
+
+/* Matmul does this for every block of K, so the usual case goes two values to a word and without special cases. */
+static void add_bf16_tile(void *restrict l1, const void *restrict addends)
+{
+    if (all_moderate(l1) && all_moderate(addends)) {
+        for (size_t i = 0; i < TTG_TILE_VALUES / 2; i++) {
+            uint32_t old = ((ttg_loose32 *)l1)[i], addend = ((const ttg_loose32 *)addends)[i];
+            uint32_t low = round_to_even(add_words(old << 16, addend << 16));
+            uint32_t high = round_to_even(add_words(old & TTG_BF16_MASK, addend & TTG_BF16_MASK));
+            ((ttg_loose32 *)l1)[i] = (high & TTG_BF16_MASK) | low >> 16;
+        }
+        return;
+    }
+    ttg_loose16 *halves = l1;
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        halves[i] = add_bf16((uint32_t)halves[i] << 16, (uint32_t)((const ttg_loose16 *)addends)[i] << 16);
 }
 
 static inline int64_t from_sign_magnitude(uint32_t word)
@@ -109,12 +143,8 @@ static uint32_t add_sign_magnitude(uint32_t old, uint32_t addend)
 
 static void add_to_l1(void *restrict l1, const uint32_t *restrict words, enum ttg_format format)
 {
-    ttg_loose16 *halves = l1;
     ttg_loose32 *wholes = l1;
-    if (format == TTG_BFLOAT16) {
-        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-            halves[i] = add_bf16((uint32_t)halves[i] << 16, words[i]);
-    } else if (format == TTG_FLOAT32) {
+    if (format == TTG_FLOAT32) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             wholes[i] = add_float32(wholes[i], words[i]);
     } else if (format == TTG_INT32) {
@@ -123,37 +153,48 @@ static void add_to_l1(void *restrict l1, const uint32_t *restrict words, enum tt
     }
 }
 
-void VARIANT(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst, bool dst32)
+/* Rounding changes nothing in a 16-bit DST, so this serves both widths. */
+void VARIANT(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst)
 {
     for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        ((ttg_loose16 *)l1)[i] = (uint16_t)(convert_early(dst->bits[i], 1U << 16, dst32) >> 16);
+        ((ttg_loose16 *)l1)[i] = (uint16_t)(convert_early(dst->bits[i], 1U << 16, true) >> 16);
+}
+
+/* Returns the tile after the early conversion, the mask and ReLU: `staged`, or dst itself if those can be left out. */
+static const struct ttg_tile *stage(struct ttg_tile *restrict staged, const struct ttg_tile *restrict dst,
+                                    const struct ttg_pack_settings *settings)
+{
+    uint32_t unit = intermediate_unit(settings);
+    bool edits = settings->edge_mask != TTG_DIM_NONE || settings->relu != TTG_RELU_NONE;
+    if (!edits && (unit == 1 || settings->format == TTG_BFLOAT16)) /* pack_bf16 does its own early conversion */
+        return dst;
+
+    bool dst32 = settings->dst32;
+    if (unit == 1)
+        *staged = *dst;
+    else
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            staged->bits[i] = convert_early(dst->bits[i], unit, dst32);
+    if (settings->edge_mask != TTG_DIM_NONE)
+        mask_edges(staged->bits, settings->edge_mask);
+    if (settings->relu != TTG_RELU_NONE)
+        apply_relu(staged->bits, settings->relu, settings->relu_threshold);
+    return staged;
 }
 
 void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings)
 {
-    bool edits = settings->edge_mask != TTG_DIM_NONE || settings->relu != TTG_RELU_NONE;
-    bool dst32 = settings->dst32;
-    if (settings->format == TTG_BFLOAT16 && !edits && !settings->accumulate) {
-        TUNED(pack_bf16)(l1, dst, dst32);
-        return;
-    }
-
     struct ttg_tile staged;
-    uint32_t unit = intermediate_unit(settings);
-    if (unit > 1) {
-        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-            staged.bits[i] = convert_early(dst->bits[i], unit, dst32);
-    } else if (edits) {
-        staged = *dst;
+    const struct ttg_tile *tile = stage(&staged, dst, settings);
+    if (settings->format == TTG_BFLOAT16 && settings->accumulate) {
+        alignas(32) uint16_t addends[TTG_TILE_VALUES];
+        TUNED(pack_bf16)(addends, tile);
+        add_bf16_tile(l1, addends);
+    } else if (settings->format == TTG_BFLOAT16) {
+        TUNED(pack_bf16)(l1, tile);
+    } else if (settings->accumulate) {
+        add_to_l1(l1, tile->bits, settings->format);
+    } else {
+        store(l1, tile->bits, settings->format);
     }
-    if (settings->edge_mask != TTG_DIM_NONE)
-        mask_edges(staged.bits, settings->edge_mask);
-    if (settings->relu != TTG_RELU_NONE)
-        apply_relu(staged.bits, settings->relu, settings->relu_threshold);
-
-    const uint32_t *words = unit > 1 || edits ? staged.bits : dst->bits;
-    if (settings->accumulate)
-        add_to_l1(l1, words, settings->format);
-    else
-        store(l1, words, settings->format);
 }

@@ -1,21 +1,20 @@
 /* The unpacker: the bytes of a tile to words. It never rounds. */
 #include "chip/math/variant.h"
 
-static void unpack_blocks(uint32_t *restrict words, const uint8_t *restrict l1, enum ttg_format format)
+/* A zero magnitude is +0, or minus infinity if its sign is set. */
+void VARIANT(unpack_codes)(uint32_t *restrict words, const uint8_t *exponents, const uint8_t *codes)
+{
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
+        uint32_t negative = codes[i] >> 7;
+        uint32_t magnitude = ttg_block_magnitude(codes[i], exponents[i / TTG_FACE_SIDE]);
+        words[i] = negative << 31 | (codes[i] & 127 ? magnitude : negative * TTG_EXPONENT);
+    }
+}
+
+static void unpack_blocks(uint32_t *words, const uint8_t *l1, enum ttg_format format)
 {
     uint8_t spare[TTG_TILE_VALUES];
-    const uint8_t *codes = ttg_load_block_codes(format, l1, spare);
-    for (size_t row = 0; row < TTG_FACE_ROWS; row++)
-        for (size_t i = 0; i < TTG_FACE_SIDE; i++)
-            words[row * TTG_FACE_SIDE + i] = l1[row];
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
-        uint32_t code = codes[i];
-        uint32_t word = ttg_block_magnitude(code, words[i]) | code >> 7 << 31;
-        /* A zero magnitude is +0, or minus infinity if its sign is set. */
-        uint32_t zero = -(code >> 7) << 23;
-        uint32_t is_zero = code & 127 ? 0 : UINT32_MAX;
-        words[i] = (word & ~is_zero) | (zero & is_zero);
-    }
+    TUNED(unpack_codes)(words, l1, ttg_load_block_codes(format, l1, spare));
 }
 
 static void unpack_bf16(uint32_t *restrict words, const ttg_loose16 *restrict l1)

@@ -20,6 +20,9 @@
 #define TUNABLE(name) VARIANT(name)
 #endif
 
+/* The matrix unit adds this many products at a time. */
+enum { GROUP_LANES = 8 };
+
 /* A mode, with the part of it that is fixed when the table is filled. */
 struct ttg_unit {
     uint8_t phases;
@@ -47,12 +50,14 @@ typedef void ttg_product_fn(struct ttg_tile *dst, const struct ttg_matmul_operan
 typedef void ttg_fast_pass_fn(struct ttg_tile *dst, const struct ttg_tile *left, const struct ttg_tile *right,
                               bool round);
 typedef void ttg_transpose_face_fn(uint32_t *restrict out, const uint32_t *restrict face);
-typedef void ttg_pack_bf16_fn(void *restrict l1, const struct ttg_tile *restrict dst, bool dst32);
+typedef void ttg_unpack_codes_fn(uint32_t *restrict words, const uint8_t *exponents, const uint8_t *codes);
+typedef void ttg_pack_bf16_fn(void *restrict l1, const struct ttg_tile *restrict dst);
 
 /* unpack.c and pack.c */
 void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
 void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);
-ttg_pack_bf16_fn TUNABLE(pack_bf16); /* with no mask, ReLU or accumulation */
+ttg_unpack_codes_fn TUNABLE(unpack_codes); /* one Bfp8_b code for each value */
+ttg_pack_bf16_fn TUNABLE(pack_bf16);       /* the early conversion and a store */
 
 /* moves.c */
 void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32);

@@ -41,9 +41,6 @@ static inline int32_t ttg_shift_rounding(int32_t value, int32_t shift)
     return ((value * 2 >> ttg_min(shift, 31)) + 1) >> 1;
 }
 
-/* Ties go away from zero. */
-static inline uint32_t ttg_round_to_bf16(uint32_t word) { return (word + 0x8000) & TTG_BF16_MASK; }
-
 static inline uint32_t ttg_nan_to_infinity(uint32_t word)
 {
     return (word & TTG_SIGN) | (uint32_t)ttg_min((int32_t)(word & ~TTG_SIGN), TTG_EXPONENT);

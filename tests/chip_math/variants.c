@@ -85,7 +85,7 @@ Test(variants, agree_on_eltwise_in_place_with_one_extreme_value)
 {
     FOR_EACH_CASE (n) {
         struct ttg_tile a = operand(n), b = operand(n), dst[2];
-        a.bits[random_word(&seed) % TTG_TILE_VALUES] = (n % 2 ? 0xFE : 0x01) << 23;
+        a.bits[random_word(&seed) % TTG_TILE_VALUES] = n % 2 ? 0x7F000000 : 0x00800000;
         dst[1] = a;
         tables[0].eltwise(&dst[0], &a, &b, n % 3, false, mode_of(n));
         tables[1].eltwise(&dst[1], &dst[1], &b, n % 3, false, mode_of(n));

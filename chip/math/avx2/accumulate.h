@@ -27,18 +27,17 @@ INLINE __m256 power_of(__m256 v) { return keep(v, TTG_EXPONENT); }
 /* Takes a power of two, or zero for an empty group. */
 INLINE __m256 anchor_of(__m256 largest) { return add_bits(max_positive(largest, power(EMPTY_GROUP)), POWER_TO_ANCHOR); }
 
-/* Low pieces are scaled up by their offset, so that one anchor serves a group in all phases. */
-INLINE __m256 a_piece(__m256 a, bool low)
+INLINE __m256 piece(__m256 v, uint32_t high_mask, uint32_t whole_mask, bool low)
 {
-    __m256 high = keep(a, TTG_A_HIGH_MASK);
-    return low ? _mm256_mul_ps(keep(a, TTG_A_WHOLE_MASK) - high, power(ttg_phase_offset(1))) : high;
+    return low ? _mm256_sub_ps(keep(v, whole_mask), keep(v, high_mask)) : keep(v, high_mask);
 }
 
-INLINE __m256 b_piece(__m256 b, bool low)
-{
-    __m256 high = keep(b, TTG_B_HIGH_MASK);
-    return low ? _mm256_mul_ps(keep(b, TTG_B_WHOLE_MASK) - high, power(ttg_phase_offset(2))) : high;
-}
+INLINE __m256 true_a_piece(__m256 a, bool low) { return piece(a, TTG_A_HIGH_MASK, TTG_A_WHOLE_MASK, low); }
+INLINE __m256 true_b_piece(__m256 b, bool low) { return piece(b, TTG_B_HIGH_MASK, TTG_B_WHOLE_MASK, low); }
+
+/* These scale a low piece up by its offset, so that one anchor serves a group in all phases. */
+INLINE __m256 a_piece(__m256 a, bool low) { return true_a_piece(a, low) * splat(low ? 0x1p5F : 1); }
+INLINE __m256 b_piece(__m256 b, bool low) { return true_b_piece(b, low) * splat(low ? 0x1p7F : 1); }
 
 /* Both are 2^offset times their true size. The low 16 bits of an anchor may hold anything. */
 struct group {

@@ -22,33 +22,45 @@ INLINE __m256 add(__m256 a, __m256 b, float sign, bool dst32, struct range *rang
 }
 
 /* After phase 0 the total sets the grid, and a later product, being 5 bits or more below it, cannot absorb a nudge. */
-INLINE __m256 add_low_product(__m256 total, __m256 a, __m256 b)
+INLINE __m256 add_phase(__m256 total, __m256 a, __m256 b, uint32_t phase)
 {
     __m256 anchor = add_bits(power_of(total), POWER_TO_ANCHOR);
-    __m256 nudged = _mm256_fmadd_ps(a, b, power_of(total) * power(-24));
+    __m256 nudged =
+        _mm256_fmadd_ps(true_a_piece(a, phase & 1), true_b_piece(b, phase & 2), power_of(total) * power(-24));
     return round_to_bf16((total + anchor + nudged) - anchor);
 }
 
-/* A 32-bit DST that starts at zero holds every partial sum exactly. */
-INLINE __m256 multiply(__m256 a, __m256 b, struct ttg_unit unit, struct range *range)
+/* A 32-bit DST that starts at zero holds every partial sum exactly. A 16-bit one gets only phase 0 here. */
+INLINE __m256 multiply(__m256 a, __m256 b, struct ttg_unit unit)
 {
-    __m256 scale = power_of(a) * power_of(b);
-    widen(range, scale);
-    __m256 a_high = keep(a, TTG_A_HIGH_MASK), a_whole = keep(a, TTG_A_WHOLE_MASK);
-    __m256 b_high = keep(b, TTG_B_HIGH_MASK), b_whole = keep(b, TTG_B_WHOLE_MASK);
-    __m256 total;
-    if (unit.dst32) {
-        total = (unit.phases == 1 ? a_high : a_whole) * (unit.phases == 4 ? b_whole : b_high);
-        if (unit.phases == 3)
-            total = _mm256_fmadd_ps(a_high, b_whole - b_high, total);
-    } else {
-        __m256 a_low = a_whole - a_high, b_low = b_whole - b_high;
-        total = round_to_bf16(a_high * b_high);
+    __m256 a_high = keep(a, TTG_A_HIGH_MASK), b_high = keep(b, TTG_B_HIGH_MASK);
+    if (!unit.dst32)
+        return round_to_bf16(a_high * b_high);
+    __m256 total = (unit.phases == 1 ? a_high : keep(a, TTG_A_WHOLE_MASK)) *
+                   (unit.phases == 4 ? keep(b, TTG_B_WHOLE_MASK) : b_high);
+    return unit.phases == 3 ? _mm256_fmadd_ps(a_high, true_b_piece(b, true), total) : total;
+}
+
+/* A run advances a phase at a time, because each step waits long for the one before. */
+INLINE void multiply_run(__m256 *totals, const uint32_t *a, const uint32_t *b, struct ttg_unit unit,
+                         struct range *range)
+{
+    uint32_t steps = unit.dst32 ? 1 : unit.phases;
+    UNROLLED
+    for (uint32_t phase = 0; phase < steps; phase++) {
         UNROLLED
-        for (uint32_t phase = 1; phase < unit.phases; phase++)
-            total = add_low_product(total, phase & 1 ? a_low : a_high, phase & 2 ? b_low : b_high);
+        for (size_t i = 0; i < RUN_VECTORS; i++) {
+            __m256 x = load(a + i * LANES), y = load(b + i * LANES);
+            totals[i] = phase == 0 ? multiply(x, y, unit) : add_phase(totals[i], x, y, phase);
+        }
+        __asm__ volatile("" ::: "memory"); /* splitting again is cheaper than spilling the pieces */
     }
-    return _mm256_andnot_ps(as_floats(_mm256_cmpeq_epi32(as_words(scale), _mm256_setzero_si256())), total);
+    UNROLLED
+    for (size_t i = 0; i < RUN_VECTORS; i++) {
+        __m256 scale = power_of(load(a + i * LANES)) * power_of(load(b + i * LANES));
+        widen(range, scale);
+        totals[i] = _mm256_andnot_ps(as_floats(_mm256_cmpeq_epi32(as_words(scale), _mm256_setzero_si256())), totals[i]);
+    }
 }
 
 INLINE __m256 add_onto(__m256 old, __m256 a, __m256 b, float sign, struct ttg_unit unit)
@@ -57,7 +69,6 @@ INLINE __m256 add_onto(__m256 old, __m256 a, __m256 b, float sign, struct ttg_un
     return add_to_dst(old, &(struct group){sum_on_grid(a, b, sign, anchor), anchor}, 1, 0, unit);
 }
 
-/* The run advances a phase at a time, because each step waits long for the one before. */
 INLINE void multiply_onto(__m256 *totals, const uint32_t *a_run, const uint32_t *b_run, struct ttg_unit unit)
 {
     UNROLLED
@@ -76,11 +87,13 @@ INLINE bool compute_run(__m256 *results, const uint32_t *a, const uint32_t *b, e
                         struct ttg_unit unit)
 {
     struct range range = empty_range();
-    UNROLLED
-    for (size_t i = 0; i < RUN_VECTORS; i++) {
-        __m256 x = load(a + i * LANES), y = load(b + i * LANES);
-        results[i] = op == TTG_ELTWISE_MUL ? multiply(x, y, unit, &range)
-                                           : add(x, y, op == TTG_ELTWISE_SUB ? -1.0F : 1.0F, unit.dst32, &range);
+    if (op == TTG_ELTWISE_MUL) {
+        multiply_run(results, a, b, unit, &range);
+    } else {
+        UNROLLED
+        for (size_t i = 0; i < RUN_VECTORS; i++)
+            results[i] =
+                add(load(a + i * LANES), load(b + i * LANES), op == TTG_ELTWISE_SUB ? -1.0F : 1.0F, unit.dst32, &range);
     }
     return within(range, LOWEST_RESULT, HIGHEST_RESULT);
 }

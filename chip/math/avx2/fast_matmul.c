@@ -12,13 +12,9 @@ INLINE void multiply_rows(uint32_t *dst, const float *left, const uint32_t *righ
         sums[i] = load(dst + i * LANES);
 #pragma GCC unroll 1
     for (size_t half = 0; half < 2; half++, left += TTG_FACE_VALUES, right += 2 * TTG_FACE_VALUES) {
-        UNROLLED
-        for (size_t k = 0; k < TTG_FACE_SIDE; k++) {
-            UNROLLED
-            for (size_t i = 0; i < rows * 2; i++)
-                sums[i] = _mm256_fmadd_ps(splat(left[i / 2 * TTG_FACE_SIDE + k]),
-                                          load(right + k * TTG_FACE_SIDE + i % 2 * LANES), sums[i]);
-        }
+#pragma GCC unroll 2 /* longer code falls out of the micro-op cache when the core is shared */
+        for (size_t k = 0; k < TTG_FACE_SIDE; k++)
+            multiply_add_rows(sums, rows, left + k, right + k * TTG_FACE_SIDE);
     }
     UNROLLED
     for (size_t i = 0; i < rows * 2; i++)

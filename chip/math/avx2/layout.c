@@ -1,4 +1,4 @@
-/* The rearrangements that compilers do not find: transposing, and narrowing before the arithmetic. */
+/* Conversions and rearrangements for which compilers do not find good shuffles. */
 #include "chip/math/avx2/vector.h"
 
 /* Four words of one row, beside the same four of the row four below. */
@@ -25,10 +25,24 @@ void TUNED(transpose_face)(uint32_t *restrict out, const uint32_t *restrict face
     }
 }
 
-/* Rounding changes nothing in a 16-bit DST, so both widths test for a denormal afterwards. */
-void TUNED(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst, bool dst32)
+void TUNED(unpack_codes)(uint32_t *restrict words, const uint8_t *exponents, const uint8_t *codes)
 {
-    (void)dst32;
+    for (size_t row = 0; row < TTG_FACE_ROWS; row++) {
+        int32_t scale = (exponents[row] - 133) * (1 << 23);
+        UNROLLED
+        for (size_t half = 0; half < 2; half++, words += LANES, codes += LANES) {
+            __m256 code = as_floats(_mm256_cvtepi8_epi32(_mm_loadu_si64(codes)));
+            __m256i magnitude = as_words(keep(code, 127));
+            __m256 word = keep(add_bits(_mm256_cvtepi32_ps(magnitude), scale), ~TTG_SIGN);
+            /* A sign that has been extended fills the exponent field too. */
+            __m256 is_zero = as_floats(_mm256_cmpeq_epi32(magnitude, _mm256_setzero_si256()));
+            store(words, _mm256_or_ps(_mm256_blendv_ps(word, keep(code, TTG_EXPONENT), is_zero), keep(code, TTG_SIGN)));
+        }
+    }
+}
+
+void TUNED(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst)
+{
     const __m256i sign = _mm256_set1_epi16(INT16_MIN);
     for (size_t i = 0; i < TTG_TILE_VALUES; i += 2 * LANES) {
         __m256 first = load(&dst->bits[i]), second = load(&dst->bits[i + LANES]);

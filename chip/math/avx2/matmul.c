@@ -2,7 +2,7 @@
  * signed bytes. Any other stays whole and takes the general code. */
 #include "chip/math/avx2/accumulate.h"
 
-enum { GROUP_LANES = 8, GROUPS = 4, ROW_VECTORS = 4, BLOCK_ROWS = 2 };
+enum { GROUPS = 4, BLOCK_ROWS = 4, BLOCK_VECTORS = 2 * BLOCK_ROWS };
 
 /* Each exponent fills a word, four times over, because a word is the least that a load alone can broadcast. */
 void TUNED(prepare_left)(struct ttg_matmul_operand *operand, uint32_t phases)
@@ -75,69 +75,74 @@ static __attribute__((noinline)) void general_product(struct ttg_tile *dst, cons
     (dst, whole(left, false, unit.phases, &spares[0]), whole(right, true, unit.phases, &spares[1]), unit);
 }
 
-/* For each group of lanes, the anchors of the outputs in BLOCK_ROWS rows. */
+/* The anchors of one group of lanes, for the outputs of BLOCK_ROWS rows of a face. */
 struct anchors {
-    __m256 at[GROUPS][BLOCK_ROWS][ROW_VECTORS];
+    __m256 at[BLOCK_VECTORS];
 };
 
-INLINE void store_anchors(__m256 *out, __m256i exponents)
+/* Takes 16 pairs of bytes: 0x80, which gives the anchor's 1.5, under an exponent field. */
+INLINE void store_anchors(__m256 *row, __m256i pairs)
 {
-    __m256i fields = _mm256_add_epi8(exponents, _mm256_set1_epi8((char)(127 + ANCHOR_EXPONENT)));
-    __m256i half = _mm256_set1_epi8((char)0x80);
-    __m256i left = _mm256_srli_epi16(_mm256_unpacklo_epi8(half, fields), 1);
-    __m256i right = _mm256_srli_epi16(_mm256_unpackhi_epi8(half, fields), 1);
-    out[0] = as_floats(left);
-    out[1] = as_floats(_mm256_slli_epi32(left, 16));
-    out[2] = as_floats(right);
-    out[3] = as_floats(_mm256_slli_epi32(right, 16));
+    __m256i halves = _mm256_srli_epi16(pairs, 1);
+    row[0] = as_floats(halves);
+    row[1] = as_floats(_mm256_slli_epi32(halves, 16));
 }
 
-INLINE void find_anchors(struct anchors *anchors, const uint32_t *left_rows, const uint32_t *right_exponents)
+/* Finds the largest exponent among eight products, for 32 columns at a time. */
+INLINE void find_anchors(struct anchors *left_face, struct anchors *right_face, const uint32_t *b, const uint32_t *a)
 {
+    __m256i largest[BLOCK_ROWS];
     UNROLLED
-    for (uint32_t group = 0; group < GROUPS; group++) {
-        __m256i largest[BLOCK_ROWS] = {_mm256_set1_epi8(EMPTY_GROUP), _mm256_set1_epi8(EMPTY_GROUP)};
+    for (size_t r = 0; r < BLOCK_ROWS; r++)
+        largest[r] = _mm256_set1_epi8(EMPTY_GROUP);
+    UNROLLED
+    for (size_t k = 0; k < GROUP_LANES; k++) {
+        __m256i columns = as_words(in_register(load(a + k * LANES)));
         UNROLLED
-        for (uint32_t k = group * GROUP_LANES; k < (group + 1) * GROUP_LANES; k++) {
-            __m256i a = as_words(load(right_exponents + k * LANES));
-            UNROLLED
-            for (uint32_t r = 0; r < BLOCK_ROWS; r++) {
-                __m256i b = as_words(splat_bits(left_rows[ttg_tile_position(r, k)]));
-                largest[r] = _mm256_max_epi8(largest[r], _mm256_adds_epi8(a, b));
-            }
+        for (size_t r = 0; r < BLOCK_ROWS; r++) {
+            __m256i sums = _mm256_adds_epi8(columns, as_words(splat_bits(b[r * TTG_FACE_SIDE + k])));
+            largest[r] = as_words(in_register(as_floats(_mm256_max_epi8(largest[r], sums))));
         }
-        UNROLLED
-        for (uint32_t r = 0; r < BLOCK_ROWS; r++)
-            store_anchors(anchors->at[group][r], largest[r]);
+    }
+    const __m256i half = _mm256_set1_epi8((char)0x80);
+    UNROLLED
+    for (size_t r = 0; r < BLOCK_ROWS; r++) {
+        __m256i fields = _mm256_add_epi8(largest[r], _mm256_set1_epi8((char)(127 + ANCHOR_EXPONENT)));
+        store_anchors(&left_face->at[2 * r], _mm256_unpacklo_epi8(half, fields));
+        store_anchors(&right_face->at[2 * r], _mm256_unpackhi_epi8(half, fields));
     }
 }
 
-/* One phase of two rows of a SrcB face by a SrcA face: eight independent chains of multiply-adds. `anchors` points at
- * the first of the two groups, and `vector` is where the face's columns start in it. */
-INLINE void multiply_rows(uint32_t *dst, const float *b, const uint32_t *a, __m256 (*anchors)[BLOCK_ROWS][ROW_VECTORS],
-                          size_t vector, uint32_t phase, struct ttg_unit unit)
+/* Eight independent chains of multiply-adds, each of which rounds its product onto the anchor's grid. The loop is
+ * only partly unrolled: longer code falls out of the micro-op cache when the core is shared. */
+INLINE void sum_group(__m256 *sums, const struct anchors *anchors, const float *b, const uint32_t *a)
 {
-    __m256 sums[2][BLOCK_ROWS * 2];
     UNROLLED
-    for (size_t i = 0; i < BLOCK_ROWS * 2; i++) {
-        sums[0][i] = anchors[0][i / 2][vector + i % 2];
-        sums[1][i] = anchors[1][i / 2][vector + i % 2];
-    }
+    for (size_t i = 0; i < BLOCK_VECTORS; i++)
+        sums[i] = anchors->at[i];
+#pragma GCC unroll 2
+    for (size_t k = 0; k < GROUP_LANES; k++)
+        multiply_add_rows(sums, BLOCK_ROWS, b + k, a + k * TTG_FACE_SIDE);
+}
+
+/* One phase of BLOCK_ROWS rows of a SrcB face by a SrcA face, which is two groups. */
+INLINE void multiply_rows(uint32_t *dst, const float *b, const uint32_t *a, const struct anchors *anchors,
+                          uint32_t phase, struct ttg_unit unit)
+{
+    __m256 sums[BLOCK_VECTORS], first_sums[BLOCK_VECTORS];
+    sum_group(sums, &anchors[0], b, a);
     UNROLLED
-    for (size_t step = 0; step < TTG_FACE_SIDE; step++) {
-        size_t group = step % 2, k = group * GROUP_LANES + step / 2;
-        UNROLLED
-        for (size_t i = 0; i < BLOCK_ROWS * 2; i++)
-            sums[group][i] = _mm256_fmadd_ps(splat(b[i / 2 * TTG_FACE_SIDE + k]),
-                                             load(a + k * TTG_FACE_SIDE + i % 2 * LANES), sums[group][i]);
-    }
-    /* Loading the anchors again is cheaper than the spills that keeping them would cause. */
+    for (size_t i = 0; i < BLOCK_VECTORS; i++)
+        first_sums[i] = sums[i];
+    /* The barriers keep the first sums and the anchors in memory. Left to choose, the compiler spills far more. */
+    __asm__ volatile("" : "+m"(first_sums)::"memory");
+    sum_group(sums, &anchors[1], b + GROUP_LANES, a + GROUP_LANES * TTG_FACE_SIDE);
     __asm__ volatile("" ::: "memory");
     UNROLLED
-    for (size_t i = 0; i < BLOCK_ROWS * 2; i++) {
-        __m256 first = anchors[0][i / 2][vector + i % 2], second = anchors[1][i / 2][vector + i % 2];
-        struct group groups[] = {{sums[0][i] - first, first}, {sums[1][i] - second, second}};
-        store(dst + i * LANES, add_to_dst(load(dst + i * LANES), groups, 2, phase, unit));
+    for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+        __m256 first = in_register(anchors[0].at[i]), second = in_register(anchors[1].at[i]);
+        struct group groups[] = {{first_sums[i] - first, first}, {sums[i] - second, second}};
+        store(dst + i * LANES, add_to_dst(in_register(load(dst + i * LANES)), groups, 2, phase, unit));
     }
 }
 
@@ -146,16 +151,22 @@ INLINE void ordinary_product(struct ttg_tile *dst, const struct ttg_matmul_opera
 {
     for (uint32_t row = 0; row < TTG_TILE_SIDE; row += BLOCK_ROWS) {
         size_t start = ttg_tile_position(row, 0);
-        struct anchors anchors;
-        find_anchors(&anchors, &left->exponents.bits[start], right->exponents.bits);
+        struct anchors anchors[2][GROUPS];
+#pragma GCC unroll 1
+        for (uint32_t group = 0; group < GROUPS; group++)
+            find_anchors(&anchors[0][group], &anchors[1][group],
+                         &left->exponents.bits[start + ttg_tile_position(0, group * GROUP_LANES)],
+                         &right->exponents.bits[group * GROUP_LANES * LANES]);
         UNROLLED
         for (uint32_t phase = 0; phase < unit.phases; phase++) {
 #pragma GCC unroll 1
-            for (size_t face = 0; face < 4; face++)
-                multiply_rows(&dst->bits[start + face % 2 * TTG_FACE_VALUES],
-                              &left->pieces[phase / 2].values[start + face / 2 * TTG_FACE_VALUES],
-                              &right->pieces[phase % 2].bits[face * TTG_FACE_VALUES], &anchors.at[face / 2 * 2],
-                              face % 2 * 2, phase, unit);
+            for (size_t face = 0; face < 4; face++) {
+                size_t k_half = face / 2, column_half = face % 2;
+                multiply_rows(&dst->bits[start + column_half * TTG_FACE_VALUES],
+                              &left->pieces[phase / 2].values[start + k_half * TTG_FACE_VALUES],
+                              &right->pieces[phase % 2].bits[face * TTG_FACE_VALUES], &anchors[column_half][2 * k_half],
+                              phase, unit);
+            }
         }
     }
 }

@@ -1,7 +1,7 @@
 /* The exact sum of a face's rows, each weighted by a scaler. */
 #include "chip/math/avx2/accumulate.h"
 
-enum { GROUP_LANES = 8, MOST_PHASES = 4 };
+enum { MOST_PHASES = 4 };
 
 struct scaler {
     alignas(32) float powers[TTG_FACE_SIDE];
@@ -25,7 +25,7 @@ INLINE void sum_group(struct group (*out)[2], const uint32_t *columns, const str
     UNROLLED
     for (size_t k = first; k < first + GROUP_LANES; k++) {
         __m256 a = load(columns + k * TTG_FACE_SIDE);
-        __m256 pieces[] = {keep(a, TTG_A_HIGH_MASK), keep(a, TTG_A_WHOLE_MASK) - keep(a, TTG_A_HIGH_MASK)};
+        __m256 pieces[] = {true_a_piece(a, false), true_a_piece(a, true)};
         UNROLLED
         for (uint32_t phase = 0; phase < phases; phase++)
             sums[phase] = _mm256_fmadd_ps(pieces[phase % 2], splat(scaler->pieces[phase][k]), sums[phase]);

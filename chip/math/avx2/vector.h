@@ -5,7 +5,13 @@
 #include "chip/math/variant.h"
 
 #define INLINE static inline __attribute__((always_inline))
+
+/* Instrumenting the unrolled code would take the compiler over a minute. */
+#ifdef __SANITIZE_ADDRESS__
+#define UNROLLED _Pragma("GCC unroll 1")
+#else
 #define UNROLLED _Pragma("GCC unroll 32")
+#endif
 
 enum { LANES = 8 };
 
@@ -15,9 +21,17 @@ INLINE __m256 load(const uint32_t *words) { return as_floats(_mm256_loadu_si256(
 INLINE void store(uint32_t *words, __m256 v) { _mm256_storeu_si256((__m256i *)words, as_words(v)); }
 INLINE __m256 splat(float value) { return _mm256_set1_ps(value); }
 INLINE __m256 splat_bits(uint32_t word) { return as_floats(_mm256_set1_epi32((int32_t)word)); }
+
+/* Makes a value that is used twice be loaded once. The compiler would load it for each use, and loads are scarce. */
+INLINE __m256 in_register(__m256 v)
+{
+    __asm__("" : "+x"(v));
+    return v;
+}
+
 INLINE __m256 keep(__m256 v, uint32_t mask) { return _mm256_and_ps(v, splat_bits(mask)); }
 
-/* The word of 2^exponent, which is also what adding `exponent` to an exponent field adds, less the bias. */
+/* 2^exponent */
 INLINE uint32_t power_bits(int32_t exponent) { return (uint32_t)(exponent + 127) << 23; }
 INLINE __m256 power(int32_t exponent) { return splat_bits(power_bits(exponent)); }
 
@@ -28,6 +42,15 @@ INLINE __m256 add_bits(__m256 v, int32_t bits)
 }
 INLINE __m256 max_positive(__m256 a, __m256 b) { return as_floats(_mm256_max_epi32(as_words(a), as_words(b))); }
 INLINE __m256 round_to_bf16(__m256 v) { return keep(add_bits(v, 0x8000), TTG_BF16_MASK); }
+
+/* Adds one column of a left face, times one row of a right face, to `rows` rows of 16 sums. */
+INLINE void multiply_add_rows(__m256 *sums, size_t rows, const float *left_column, const uint32_t *right_row)
+{
+    __m256 halves[] = {in_register(load(right_row)), in_register(load(right_row + LANES))};
+    UNROLLED
+    for (size_t i = 0; i < rows * 2; i++)
+        sums[i] = _mm256_fmadd_ps(splat(left_column[i / 2 * TTG_FACE_SIDE]), halves[i % 2], sums[i]);
+}
 
 /* The least non-zero and the greatest magnitude seen, with the sign shifted out. */
 struct range {
