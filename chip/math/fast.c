@@ -34,6 +34,13 @@ static inline uint32_t to_dst(float value, bool dst32)
     return (ttg_float_bits(value) + unit / 2) & -unit;
 }
 
+/* As on the chip, zero times anything is zero. Kernels rely on that to mask padding. */
+static inline float masking_multiply(uint32_t a, uint32_t b, uint32_t phases)
+{
+    uint32_t kept = ttg_min((int32_t)(a & TTG_EXPONENT), (int32_t)(b & TTG_EXPONENT)) ? UINT32_MAX : 0;
+    return cut(ttg_float_bits(multiply(a, b, phases)), kept);
+}
+
 static inline void eltwise_loop(uint32_t *dst, const uint32_t *a, const uint32_t *b, size_t count,
                                 enum ttg_eltwise_op op, bool accumulate, struct ttg_unit unit)
 {
@@ -41,7 +48,7 @@ static inline void eltwise_loop(uint32_t *dst, const uint32_t *a, const uint32_t
 #pragma GCC ivdep /* dst is either an operand or apart from both */
 #endif
     for (size_t i = 0; i < count; i++) {
-        float value = op == TTG_ELTWISE_MUL   ? multiply(a[i], b[i], unit.phases)
+        float value = op == TTG_ELTWISE_MUL   ? masking_multiply(a[i], b[i], unit.phases)
                       : op == TTG_ELTWISE_ADD ? ttg_bits_float(a[i]) + ttg_bits_float(b[i])
                                               : ttg_bits_float(a[i]) - ttg_bits_float(b[i]);
         dst[i] = to_dst(accumulate ? ttg_bits_float(dst[i]) + value : value, unit.dst32);

@@ -88,6 +88,16 @@ Test(fast, a_scaler_of_zero_drops_even_a_nan)
     cr_assert_eq(dst.values[0], 31);
 }
 
+Test(fast, a_mask_of_zero_drops_even_an_infinity)
+{
+    struct ttg_tile infinite = constant_tile(-INFINITY), zero = {0}, dst[2];
+    for (uint32_t m = 0; m < MODES; m++) {
+        fast_math(TTG_ISA_AUTO).eltwise(&dst[0], &infinite, &zero, TTG_ELTWISE_MUL, false, mode_at(m));
+        fast_math(TTG_ISA_AUTO).eltwise(&dst[1], &zero, &infinite, TTG_ELTWISE_MUL, false, mode_at(m));
+        cr_assert(dst[0].bits[0] == 0 && dst[1].bits[0] == 0, "mode %u", m);
+    }
+}
+
 Test(fast, an_infinite_product_stays_infinite_at_every_fidelity)
 {
     struct ttg_tile_math fast = fast_math(TTG_ISA_AUTO);
