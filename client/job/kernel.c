@@ -13,6 +13,7 @@
 struct argument {
     uint32_t word;
     const uint32_t *words; /* NULL for one word */
+    const struct ttgrid_tensor *tensor;
     size_t count;
 };
 
@@ -57,7 +58,7 @@ static bool read_named_form(struct ttg_job *job, const struct ttg_node *node, st
     const struct ttg_job_tensor *named = NULL;
     if (value.json && !(named = ttg_job_find_tensor(job, &value)))
         return false;
-    const struct ttgrid_tensor *tensor = named ? named->tensor : NULL;
+    const struct ttgrid_tensor *tensor = argument->tensor = named ? named->tensor : NULL;
     if (is_accessor)
         argument->words = ttgrid_tensor_accessor_args(tensor, &argument->count);
     else if (tensor)
@@ -145,14 +146,29 @@ static bool read_runtime_args(struct ttg_job *job, const struct ttg_node *list, 
     return true;
 }
 
+/* An accessor is added as such, which tells newer kernels its page size. */
+static bool read_compile_args(struct ttg_job *job, const struct ttg_node *list, struct ttgrid_kernel *kernel)
+{
+    size_t count;
+    if (!ttg_read_list(list, TTG_MAX_JOB_LIST, &count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        struct ttg_node node = ttg_element(list, i);
+        struct argument argument;
+        if (!read_argument(job, &node, &argument) ||
+            !ttg_succeeds_at(list, argument.words ? ttgrid_kernel_add_accessor_args(kernel, argument.tensor)
+                                                  : ttgrid_kernel_add_compile_args(kernel, &argument.word, 1)))
+            return false;
+    }
+    return true;
+}
+
 static bool read_all_arguments(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_kernel *kernel)
 {
     struct ttg_node compile = ttg_member(node, "compile_time_args"), common = ttg_member(node, "common_runtime_args"),
                     runtime = ttg_member(node, "runtime_args");
     struct words words = {0};
-    bool ok = read_arguments(job, &compile, &words) &&
-              ttg_succeeds_at(&compile, ttgrid_kernel_add_compile_args(kernel, words.at, words.count)) &&
-              read_arguments(job, &common, &words) &&
+    bool ok = read_compile_args(job, &compile, kernel) && read_arguments(job, &common, &words) &&
               ttg_succeeds_at(&common, ttgrid_kernel_add_common_args(kernel, words.at, words.count)) &&
               read_runtime_args(job, &runtime, kernel, &words);
     free(words.at);

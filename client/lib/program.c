@@ -305,6 +305,12 @@ enum ttgrid_status ttgrid_kernel_add_accessor_args(struct ttgrid_kernel *kernel,
 {
     size_t count;
     const uint32_t *words = ttgrid_tensor_accessor_args(tensor, &count);
+    Ttg__Kernel__Accessor *accessor = kernel ? APPEND_MESSAGE(kernel->message, accessors, kernel__accessor) : NULL;
+    if (!accessor)
+        return note_kernel(kernel, ttg_no_memory());
+    accessor->position = (uint32_t)kernel->message->n_compile_time_args;
+    if (tensor && ttg_tensor_device(tensor))
+        accessor->page_stride = (uint32_t)ttg_page_stride(&ttg_tensor_device(tensor)->chip, &tensor->geometry.map);
     return ttgrid_kernel_add_compile_args(kernel, words, count);
 }
 

@@ -104,7 +104,8 @@ bool ttg_build_run(struct ttg_build *build)
     }
     for (size_t i = 0; i < build->count; i++) {
         const char *source = build->kernels[i].kernel->source, *slash = strrchr(source, '/');
-        queue.tasks[i] = (struct ttg_task){.build = build, .target = &build->kernels[i], .name = slash ? slash + 1 : source};
+        queue.tasks[i] =
+            (struct ttg_task){.build = build, .target = &build->kernels[i], .name = slash ? slash + 1 : source};
     }
     work_in_parallel(&queue, thread_count(build));
 

@@ -1,6 +1,7 @@
 build_needs = [proto_dep, threads_dep, dependency('libxxhash'), dependency('libelf')]
 build_lib = static_library(
   'build',
+  'bindings.c',
   'build.c',
   'cache.c',
   'command.c',

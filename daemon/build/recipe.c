@@ -24,8 +24,8 @@ static const char *const kernel_flags[] = {
     NULL,
 };
 
-static const char *const c_flags[] = {"-std=gnu11", "-Werror=implicit-function-declaration",
-                                      "-Wno-pointer-to-int-cast", NULL};
+static const char *const c_flags[] = {"-std=gnu11", "-Werror=implicit-function-declaration", "-Wno-pointer-to-int-cast",
+                                      NULL};
 
 /* Code for a 32-bit target casts pointers to uint32_t and puts size_t in braces. */
 static const char *const cxx_flags[] = {

@@ -14,7 +14,10 @@ static Elf_Scn *find_section(Elf *elf, Elf64_Word type, GElf_Shdr *header)
     return NULL;
 }
 
-static bool worker_exports(const char *name) { return strncmp(name, "ttk_", 4) == 0 || strncmp(name, "__tsan_", 7) == 0; }
+static bool worker_exports(const char *name)
+{
+    return strncmp(name, "ttk_", 4) == 0 || strncmp(name, "__tsan_", 7) == 0;
+}
 
 /* A C++ name at file scope is mangled as _Z, its length, itself, and its parameters. */
 static bool fail_undefined(struct ttg_task *task, const char *name)

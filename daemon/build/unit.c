@@ -6,15 +6,7 @@
 #include <string.h>
 
 #include "chip/format.h"
-#include "chip/noc_address.h"
-
-static size_t identifier_length(const char *text)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-        length++;
-    return isdigit((unsigned char)text[0]) ? 0 : length;
-}
+#include "daemon/build/bindings.h"
 
 static void write_chip(FILE *unit, const struct ttg_chip *chip)
 {
@@ -92,17 +84,23 @@ static void write_arguments(FILE *unit, const Ttg__Kernel *kernel)
         write_string(unit, kernel->named_compile_time_args[i]->name);
         fprintf(unit, ",%" PRIu32 "}", kernel->named_compile_time_args[i]->value);
     }
+    fputs("\n#define TTGRID_FOR_EACH_ACCESSOR(X)", unit);
+    for (size_t i = 0; i < kernel->n_accessors; i++)
+        fprintf(unit, " X(%" PRIu32 "U, %" PRIu32 "U)", kernel->accessors[i]->position,
+                kernel->accessors[i]->page_stride);
     fputc('\n', unit);
 }
 
-/* They follow the prelude, so that a define such as N cannot break it. */
-static bool write_defines(FILE *unit, struct ttg_task *task)
+/* Writes either those that configure our headers, or the others. */
+static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
 {
     const Ttg__Kernel *kernel = task->target->kernel;
     fputs("#line 1 \"<defines>\"\n", unit);
     for (size_t i = 0; i < kernel->n_defines; i++) {
         const char *name = kernel->defines[i]->name;
-        size_t length = identifier_length(name);
+        if ((strncmp(name, "TTGRID_", 7) == 0) != ours)
+            continue;
+        size_t length = ttg_identifier_length(name);
         if (length == 0 || (name[length] != '\0' && name[length] != '(') || strpbrk(name, "\r\n"))
             return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the define \"%s\" of %s is not a macro's name",
                                  name, task->name);
@@ -127,9 +125,13 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, bo
     if (cxx) {
         write_cbs(unit, task);
         write_arguments(unit, kernel);
+        ttg_write_kernel_call(unit, source);
     }
+    if ((cxx && !ttg_write_bindings(unit, task)) || !write_defines(unit, task, true))
+        return false;
     fprintf(unit, "#include <%s>\n", cxx ? "ttgrid_cxx/prelude.h" : "ttgrid/common.h");
-    if (!write_defines(unit, task))
+    /* Coming after the prelude, a define such as N cannot break it. */
+    if (!write_defines(unit, task, false))
         return false;
     fprintf(unit, "#include \"%s\"\n", source);
     if (cxx)

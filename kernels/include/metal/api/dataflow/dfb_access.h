@@ -1,0 +1,2 @@
+#pragma once
+#include <api/dataflow/dfb_binding_token.h>

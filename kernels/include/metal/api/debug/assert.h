@@ -1,0 +1,13 @@
+// ASSERT is checked unless the kernel has the define TTGRID_ASSERTS=0.
+#pragma once
+#include <ttgrid_cxx/base.h>
+
+#ifndef TTGRID_ASSERTS
+#define TTGRID_ASSERTS 1
+#endif
+#define ASSERT_ENABLED TTGRID_ASSERTS
+
+#define ASSERT(condition, ...) (TTGRID_ASSERTS && !(condition) ? ttk_assert_failed(#condition) : void())
+
+// The watcher's breadcrumbs. A hang report gives each thread's line instead.
+#define WAYPOINT(letters) (void(sizeof(letters)))

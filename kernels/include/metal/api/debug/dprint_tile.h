@@ -1,0 +1,136 @@
+// Prints part of a tile that lies in a circular buffer.
+#pragma once
+#include <internal/circular_buffer_interface.h>
+#include <ttgrid_cxx/print_values.h>
+
+#define CB_RD_PTR(cb) (get_local_cb_interface(cb).fifo_rd_ptr << cb_addr_shift)
+#define CB_WR_PTR(cb) (get_local_cb_interface(cb).fifo_wr_ptr << cb_addr_shift)
+#define CB_RD_SZ(cb) (get_local_cb_interface(cb).fifo_size << cb_addr_shift)
+#define CB_PAGE_SIZE(cb) (get_local_cb_interface(cb).fifo_page_size << cb_addr_shift)
+#define CB_PAGE_COUNT(cb) (get_local_cb_interface(cb).fifo_num_pages)
+
+// Rows from h0 up to h1 in steps of hs, and columns likewise.
+struct SliceRange {
+    uint8_t h0, h1, hs, w0, w1, ws;
+
+    static constexpr SliceRange hw0_32_16() { return {0, 32, 16, 0, 32, 16}; }
+    static constexpr SliceRange hw0_32_8() { return {0, 32, 8, 0, 32, 8}; }
+    static constexpr SliceRange hw0_32_4() { return {0, 32, 4, 0, 32, 4}; }
+    static constexpr SliceRange h0_w0_32() { return {0, 1, 1, 0, 32, 1}; }
+    static constexpr SliceRange h0_32_w0() { return {0, 32, 1, 0, 1, 1}; }
+    static constexpr SliceRange h0_32_w1() { return {0, 32, 1, 1, 2, 1}; }
+    static constexpr SliceRange hw041() { return {0, 4, 1, 0, 4, 1}; }
+};
+
+// They convert to the bool that older kernels pass in their place.
+enum dprint_tslice_cb_t : bool { TSLICE_OUTPUT_CB, TSLICE_INPUT_CB };
+enum dprint_tslice_ptr_t : bool { TSLICE_WR_PTR, TSLICE_RD_PTR };
+
+namespace ttgrid
+{
+// The end of its buffer that a compute kernel's slice shows, for the span of DPRINT_UNPACK or DPRINT_PACK.
+struct SliceSide {
+    enum Side { EITHER, FRONT, BACK };
+    static inline Side current = EITHER;
+    Side outer;
+    bool done = false;
+
+    explicit SliceSide(Side side) : outer(std::exchange(current, side)) {}
+    ~SliceSide() { current = outer; }
+    bool first_pass() { return !std::exchange(done, true); }
+
+    // Outside those macros, a buffer that has been packed into since its last push shows the back.
+    TTGRID_INLINE static bool is_front(uint32_t cb)
+    {
+        return current == EITHER ? get_local_cb_interface(cb).fifo_wr_tile_ptr == 0 : current == FRONT;
+    }
+};
+
+TTGRID_PRINTER void print_tile_value(const PrintStyle &style, const uint8_t *tile, DataFormat format, uint32_t at)
+{
+    const uint8_t *mantissas = tile + 64;
+    switch (format) {
+    case DataFormat::Float16_b:
+        return print_real(style, bfloat16_value(reinterpret_cast<const uint16_t *>(tile)[at]));
+    case DataFormat::Float32:
+        return print_real(style, reinterpret_cast<const float *>(tile)[at]);
+    case DataFormat::Bfp8_b:
+        return print_real(style, block_float_value(tile[at / 16], mantissas[at], 8));
+    case DataFormat::Bfp4_b:
+        return print_real(style, block_float_value(tile[at / 16], mantissas[at / 2] >> at % 2 * 4, 4));
+    case DataFormat::Int32:
+        return print_value(style, reinterpret_cast<const int32_t *>(tile)[at]);
+    case DataFormat::UInt32:
+        return print_value(style, reinterpret_cast<const uint32_t *>(tile)[at]);
+    case DataFormat::UInt16:
+        return print_value(style, reinterpret_cast<const uint16_t *>(tile)[at]);
+    default:
+        return print_value(style, tile[at]);
+    }
+}
+
+struct Slice {
+    uint64_t address;
+    uint32_t cb;
+    SliceRange range;
+    bool end_rows, untilize;
+
+    TTGRID_INLINE Slice(uint32_t cb, int tile, SliceRange range, bool front, bool end_rows, bool untilize)
+        : address((front ? CB_RD_PTR(cb) : CB_WR_PTR(cb)) + int64_t{tile} * cb_tile_bytes(cb)), cb(cb), range(range),
+          end_rows(end_rows), untilize(untilize)
+    {
+    }
+
+    const char *fault() const
+    {
+        if (cb_format(cb) == DataFormat::Invalid)
+            return "the circular buffer is not declared";
+        if (address < TTK_ZEROS_BASE || address > MEM_L1_SIZE - cb_tile_bytes(cb))
+            return "the tile lies outside L1";
+        if (range.h1 > 32 || range.w1 > 32 || range.hs == 0 || range.ws == 0)
+            return "the range must lie within 32x32 and have steps of at least 1";
+        return nullptr;
+    }
+
+    TTGRID_PRINTER void print(const PrintStyle &style) const
+    {
+        if (fault())
+            return ttk_printf("[no tile slice: %s]\n", fault());
+        for (uint32_t row = range.h0; row < range.h1; row += range.hs) {
+            for (uint32_t column = range.w0; column < range.w1; column += range.ws) {
+                uint32_t in_faces = row / 16 * 512 + column / 16 * 256 + row % 16 * 16 + column % 16;
+                print_tile_value(style, l1_pointer<uint8_t>(address), cb_format(cb),
+                                 untilize ? in_faces : row * 32 + column);
+                if (column + range.ws < range.w1 || !end_rows)
+                    ttk_print(" ", 1);
+            }
+            if (end_rows)
+                ttk_print("\n", 1);
+        }
+    }
+};
+} // namespace ttgrid
+
+// A device prints at most max_bytes of a slice. Here it is printed whole.
+template <int max_bytes = 64>
+struct TileSlice : ttgrid::Slice {
+#ifdef TTGRID_COMPUTE
+    TTGRID_INLINE TileSlice(uint32_t cb, int tile, SliceRange range, bool end_rows = true, bool untilize = true)
+        : Slice(cb, tile, range, ttgrid::SliceSide::is_front(cb), end_rows, untilize)
+    {
+    }
+#else
+#ifdef COMPILE_FOR_BRISC
+    static constexpr bool usual_pointer = TSLICE_RD_PTR;
+#else
+    static constexpr bool usual_pointer = TSLICE_WR_PTR;
+#endif
+    TTGRID_INLINE TileSlice(uint32_t cb, int tile, SliceRange range, bool /* input or output */,
+                            bool pointer = usual_pointer, bool end_rows = true, bool untilize = true)
+        : Slice(cb, tile, range, pointer == TSLICE_RD_PTR, end_rows, untilize)
+    {
+    }
+#endif
+};
+
+using TSLICE = TileSlice<>;

@@ -1,0 +1,169 @@
+// Decodes the arguments that describe a tensor's layout:
+//     config, [page size], and if it is sharded: rank, banks, tensor shape, shard shape, bank coordinates
+// A field whose Runtime bit is set in config is among the common runtime arguments instead.
+//
+// Only newer releases of tt-metal have the page size word. A job's {"accessor": ...} leaves it out and tells the
+// builder the page size, which serves kernels of both ages. For words from such a release, define
+// TTGRID_ACCESSOR_PAGE_WORD=1.
+#pragma once
+#include <tuple>
+
+#include <api/compile_time_args.h>
+#include <ttgrid_cxx/runtime_args.h>
+
+#ifndef TTGRID_ACCESSOR_PAGE_WORD
+#define TTGRID_ACCESSOR_PAGE_WORD 0
+#endif
+
+namespace tensor_accessor
+{
+constexpr size_t UNKNOWN = static_cast<size_t>(-1), MAX_RANK = 8;
+}
+
+namespace ttgrid
+{
+constexpr uint32_t no_accessor = UINT32_MAX;
+
+// The page size that the job gave with the accessor at this position.
+constexpr uint32_t given_page_bytes(uint32_t position)
+{
+#define TTGRID_MATCH_ACCESSOR(at, bytes) position == at ? bytes:
+    return TTGRID_FOR_EACH_ACCESSOR(TTGRID_MATCH_ACCESSOR) no_accessor;
+}
+
+template <bool present, uint32_t position>
+constexpr uint32_t compile_time_arg_if()
+{
+    if constexpr (present)
+        return get_ct_arg<position>();
+    else
+        return 0;
+}
+} // namespace ttgrid
+
+template <size_t first, size_t first_common = tensor_accessor::UNKNOWN>
+struct TensorAccessorArgs {
+    static constexpr uint32_t config = get_ct_arg<first>();
+    static constexpr bool is_sharded = config & 1, is_dram = config & 2;
+    static constexpr bool rank_is_crta = config & 4, num_banks_is_crta = config & 8;
+    static constexpr bool tensor_shape_is_crta = config & 16, shard_shape_is_crta = config & 32;
+    static constexpr bool bank_coords_is_crta = config & 64, page_size_is_crta = config & 128;
+    static_assert(config < 256, "this compile-time argument is not the start of a tensor's accessor arguments");
+    static_assert(!is_sharded || !rank_is_crta || (tensor_shape_is_crta && shard_shape_is_crta),
+                  "a runtime rank needs both shapes at run time");
+    static_assert(!is_sharded || !num_banks_is_crta || bank_coords_is_crta,
+                  "a runtime bank count needs the coordinates at run time");
+
+    static constexpr bool from_job = ttgrid::given_page_bytes(first) != ttgrid::no_accessor;
+    static constexpr bool has_page_word = TTGRID_ACCESSOR_PAGE_WORD && !from_job && !page_size_is_crta;
+    static constexpr bool knows_page_size = from_job || has_page_word || page_size_is_crta;
+    static constexpr uint32_t AlignedPageSize =
+        from_job ? ttgrid::given_page_bytes(first) : ttgrid::compile_time_arg_if<has_page_word, first + 1>();
+
+    static constexpr uint32_t RankCTAOffset = first + 1 + has_page_word;
+    static constexpr uint32_t NumBanksCTAOffset = RankCTAOffset + (is_sharded && !rank_is_crta);
+    static constexpr uint32_t TensorShapeCTAOffset = NumBanksCTAOffset + (is_sharded && !num_banks_is_crta);
+    static constexpr uint32_t RankCT = ttgrid::compile_time_arg_if<(is_sharded && !rank_is_crta), RankCTAOffset>();
+    static constexpr uint32_t NumBanksCT =
+        ttgrid::compile_time_arg_if<(is_sharded && !num_banks_is_crta), NumBanksCTAOffset>();
+    static constexpr uint32_t ShardShapeCTAOffset = TensorShapeCTAOffset + (tensor_shape_is_crta ? 0 : RankCT);
+    static constexpr uint32_t BankCoordsCTAOffset = ShardShapeCTAOffset + (shard_shape_is_crta ? 0 : RankCT);
+    static constexpr uint32_t NumArgsCT =
+        BankCoordsCTAOffset + (bank_coords_is_crta ? 0 : (NumBanksCT + 1) / 2) - first;
+    static_assert(NumBanksCT >> 31 == 0, "ttgrid deals shards to banks in turn, never contiguously");
+    static_assert(first + NumArgsCT <= kernel_compile_time_args.size(),
+                  "the compile-time arguments end inside a sharded tensor's accessor arguments");
+
+    uint32_t common_offset;
+
+    constexpr TensorAccessorArgs() : common_offset(first_common == tensor_accessor::UNKNOWN ? 0 : first_common) {}
+    constexpr explicit TensorAccessorArgs(uint32_t offset) : common_offset(offset) {}
+
+    static constexpr uint32_t num_compile_time_args() { return NumArgsCT; }
+    static constexpr uint32_t next_compile_time_args_offset() { return first + NumArgsCT; }
+
+    TTGRID_INLINE constexpr uint32_t get_aligned_page_size() const
+    {
+        static_assert(knows_page_size, "these accessor arguments have no page size: pass one to TensorAccessor, give "
+                                       "them as {\"accessor\": TENSOR}, or define TTGRID_ACCESSOR_PAGE_WORD=1");
+        return page_size_is_crta ? ttk_arg(true, common_offset) : AlignedPageSize;
+    }
+
+    TTGRID_INLINE constexpr uint32_t get_rank() const
+    {
+        return is_sharded && rank_is_crta ? ttk_arg(true, rank_crta_offset()) : RankCT;
+    }
+
+    TTGRID_INLINE constexpr uint32_t get_num_banks() const
+    {
+        return is_sharded && num_banks_is_crta ? ttk_arg(true, num_banks_crta_offset()) : NumBanksCT;
+    }
+
+    // clang-format off
+    constexpr uint32_t crta_offset() const { return common_offset; }
+    constexpr uint32_t rank_crta_offset() const { return common_offset + page_size_is_crta; }
+    constexpr uint32_t num_banks_crta_offset() const { return rank_crta_offset() + (is_sharded && rank_is_crta); }
+    // clang-format on
+
+    constexpr uint32_t tensor_shape_crta_offset() const
+    {
+        return num_banks_crta_offset() + (is_sharded && num_banks_is_crta);
+    }
+
+    TTGRID_INLINE constexpr uint32_t shard_shape_crta_offset() const
+    {
+        return tensor_shape_crta_offset() + (tensor_shape_is_crta ? get_rank() : 0);
+    }
+
+    TTGRID_INLINE constexpr uint32_t bank_coords_crta_offset() const
+    {
+        return shard_shape_crta_offset() + (shard_shape_is_crta ? get_rank() : 0);
+    }
+
+    TTGRID_INLINE constexpr uint32_t next_common_runtime_args_offset() const
+    {
+        return bank_coords_crta_offset() + (bank_coords_is_crta ? (get_num_banks() + 1) / 2 : 0);
+    }
+
+    TTGRID_INLINE constexpr uint32_t num_common_runtime_args() const
+    {
+        return next_common_runtime_args_offset() - common_offset;
+    }
+};
+
+namespace ttgrid
+{
+// Where the accessor after `skipped` others starts.
+template <uint32_t skipped, uint32_t first>
+constexpr uint32_t accessor_position()
+{
+    if constexpr (skipped == 0)
+        return first;
+    else
+        return accessor_position<skipped - 1, TensorAccessorArgs<first>::next_compile_time_args_offset()>();
+}
+
+template <uint32_t first, size_t... index>
+constexpr auto accessor_args_tuple(std::index_sequence<index...>)
+{
+    return std::make_tuple(TensorAccessorArgs<accessor_position<index, first>()>()...);
+}
+} // namespace ttgrid
+
+template <uint32_t count, uint32_t first>
+constexpr auto make_tensor_accessor_args_tuple()
+{
+    return ttgrid::accessor_args_tuple<first>(std::make_index_sequence<count>());
+}
+
+namespace tensor_accessor
+{
+// What tensor::NAME is: where the accessor arguments start, and the byte offset of the common argument with the
+// address.
+template <uint32_t first, uint32_t address_offset>
+struct TensorBindingToken {
+    using args_t = TensorAccessorArgs<first, address_offset / 4 + 1>;
+    static constexpr args_t args{};
+    static constexpr uint32_t addr_crta_offset = address_offset;
+};
+} // namespace tensor_accessor

@@ -1,0 +1,96 @@
+// Named arguments and bindings. The builder makes TTGRID_BINDINGS from the kernel's named compile-time arguments.
+#pragma once
+#include <api/dataflow/dfb_binding_token.h>
+#include <api/dataflow/semaphore_binding_token.h>
+#include <api/debug/assert.h>
+#include <api/tensor/tensor_accessor_args.h>
+
+#define TT_KERNEL static
+
+struct ScratchpadBindingToken {
+    uint32_t cb;
+};
+
+namespace experimental
+{
+template <class T>
+struct CtaVal {
+    T value;
+};
+
+template <class T>
+struct RtaArg {
+    uint32_t byte_offset;
+};
+
+template <class T>
+struct CrtaArg {
+    uint32_t byte_offset;
+};
+
+template <class T>
+constexpr T get_arg(CtaVal<T> arg)
+{
+    return arg.value;
+}
+
+template <class T>
+TTGRID_INLINE T get_arg(RtaArg<T> arg)
+{
+    return get_arg_val<T>(arg.byte_offset / 4);
+}
+
+template <class T>
+TTGRID_INLINE T get_arg(CrtaArg<T> arg)
+{
+    return get_common_arg_val<T>(arg.byte_offset / 4);
+}
+} // namespace experimental
+
+// clang-format off
+#define TTGRID_BIND_cta(name, value) namespace args { constexpr experimental::CtaVal<uint32_t> name{value}; }
+#define TTGRID_BIND_rta(name, index) namespace args { constexpr experimental::RtaArg<uint32_t> name{4 * index}; }
+#define TTGRID_BIND_crta(name, index) namespace args { constexpr experimental::CrtaArg<uint32_t> name{4 * index}; }
+#define TTGRID_BIND_dfb(name, cb) namespace dfb { constexpr DFBBindingToken<> name{cb}; }
+#define TTGRID_BIND_sem(name, id) namespace sem { constexpr SemaphoreBindingToken name{id}; }
+#define TTGRID_BIND_scratch(name, cb) namespace scratch { constexpr ScratchpadBindingToken name{cb}; }
+#define TTGRID_BIND_tensor(name, index)                                                                                \
+    namespace tensor {                                                                                                 \
+    using name##_t = tensor_accessor::TensorBindingToken<ttgrid::accessor_position<index, 0>(), 4 * index>;            \
+    constexpr name##_t name{};                                                                                         \
+    }
+
+namespace args {}
+TTGRID_BINDINGS
+// clang-format on
+
+// Unnamed arguments follow the named ones.
+
+TTGRID_INLINE uint32_t get_vararg(uint32_t index) { return get_arg_val<uint32_t>(TTGRID_NAMED_RTAS + index); }
+
+TTGRID_INLINE uint32_t get_common_vararg(uint32_t index)
+{
+    return get_common_arg_val<uint32_t>(TTGRID_NAMED_CRTAS + index);
+}
+
+namespace ttgrid
+{
+constexpr uint32_t first_compile_time_vararg = accessor_position<TTGRID_BOUND_TENSORS, 0>();
+}
+
+constexpr uint32_t get_num_compile_time_varargs()
+{
+    return kernel_compile_time_args.size() - ttgrid::first_compile_time_vararg;
+}
+
+template <uint32_t index>
+constexpr uint32_t get_compile_time_vararg()
+{
+    return get_ct_arg<ttgrid::first_compile_time_vararg + index>();
+}
+
+TTGRID_INLINE constexpr uint32_t get_compile_time_vararg(uint32_t index)
+{
+    ASSERT(index < get_num_compile_time_varargs());
+    return kernel_compile_time_args[ttgrid::first_compile_time_vararg + index];
+}

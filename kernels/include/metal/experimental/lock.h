@@ -1,0 +1,2 @@
+#pragma once
+#include <experimental/core_local_mem.h>

@@ -1,0 +1,8 @@
+#pragma once
+#include <api/semaphore.h>
+#include <experimental/noc.h>
+
+namespace experimental
+{
+using ::Semaphore;
+}

@@ -1,0 +1,4 @@
+#pragma once
+#include <cstdint>
+
+constexpr uint32_t INVALID = 0, VALID = 1;

@@ -1,0 +1,83 @@
+// Data formats, and the tables that describe each circular buffer's tiles.
+#pragma once
+#include <ttgrid_cxx/base.h>
+
+enum class DataFormat : uint8_t {
+    Float32 = 0,
+    Float16 = 1,
+    Bfp8 = 2,
+    Bfp4 = 3,
+    Tf32 = 4,
+    Float16_b = 5,
+    Bfp8_b = 6,
+    Bfp4_b = 7,
+    Int32 = 8,
+    UInt16 = 9,
+    Lf8 = 10,
+    Bfp2 = 11,
+    Int8 = 14,
+    Bfp2_b = 15,
+    UInt32 = 24,
+    UInt8 = 30,
+    Invalid = 255,
+};
+
+constexpr uint32_t NUM_CIRCULAR_BUFFERS = TTGRID_CBS;
+
+namespace ttgrid
+{
+// What a tile becomes in the source registers, and what the packer takes it from.
+constexpr uint8_t register_format(uint32_t cb, uint8_t format)
+{
+#ifdef TTGRID_COMPUTE
+    if (DataFormat(format) == DataFormat::Float32 && !(TTGRID_UNPACK_TO_DEST >> cb & 1))
+        return uint8_t(TTGRID_FP32_DEST ? DataFormat::Tf32 : DataFormat::Float16_b);
+#endif
+    return format;
+}
+
+constexpr uint8_t dst_format(uint8_t format)
+{
+#ifdef TTGRID_COMPUTE
+    if (DataFormat(format) == DataFormat::Float32 && !TTGRID_FP32_DEST)
+        return uint8_t(DataFormat::Float16_b);
+#endif
+    return format;
+}
+
+// Every tile is 32x32.
+template <uint8_t value>
+struct SameForEveryCb {
+    constexpr uint8_t operator[](uint32_t) const { return value; }
+};
+} // namespace ttgrid
+
+#define TTGRID_FORMAT(cb, format, bytes) format,
+#define TTGRID_REGISTER_FORMAT(cb, format, bytes) ttgrid::register_format(cb, format),
+#define TTGRID_DST_FORMAT(cb, format, bytes) ttgrid::dst_format(format),
+// Kernels divide by the tile size of buffers that they do not use, which tt-metal gives that of Bfp8_b.
+#define TTGRID_TILE_BYTES(cb, format, bytes) bytes ? bytes : 1088,
+
+constexpr uint8_t unpack_src_format[] = {TTGRID_FOR_EACH_CB(TTGRID_FORMAT)};
+constexpr uint8_t unpack_dst_format[] = {TTGRID_FOR_EACH_CB(TTGRID_REGISTER_FORMAT)};
+constexpr uint8_t pack_src_format[] = {TTGRID_FOR_EACH_CB(TTGRID_DST_FORMAT)};
+constexpr uint8_t pack_dst_format[] = {TTGRID_FOR_EACH_CB(TTGRID_FORMAT)};
+constexpr uint16_t unpack_tile_size[] = {TTGRID_FOR_EACH_CB(TTGRID_TILE_BYTES)};
+constexpr uint16_t pack_tile_size[] = {TTGRID_FOR_EACH_CB(TTGRID_TILE_BYTES)};
+constexpr ttgrid::SameForEveryCb<32> unpack_tile_r_dim, unpack_tile_c_dim, pack_tile_r_dim, pack_tile_c_dim;
+constexpr ttgrid::SameForEveryCb<16> unpack_tile_face_r_dim, pack_tile_face_r_dim;
+constexpr ttgrid::SameForEveryCb<4> unpack_tile_num_faces, pack_tile_num_faces;
+constexpr ttgrid::SameForEveryCb<2> unpack_num_faces_r_dim, unpack_num_faces_c_dim;
+constexpr ttgrid::SameForEveryCb<2> pack_num_faces_r_dim, pack_num_faces_c_dim;
+constexpr ttgrid::SameForEveryCb<0> unpack_partial_face, unpack_narrow_tile, pack_partial_face, pack_narrow_tile;
+#define DATA_FORMATS_DEFINED
+
+namespace ttgrid
+{
+constexpr DataFormat cb_format(uint32_t cb)
+{
+    return cb < NUM_CIRCULAR_BUFFERS ? DataFormat(unpack_src_format[cb]) : DataFormat::Invalid;
+}
+
+constexpr uint32_t cb_tile_bytes(uint32_t cb) { return cb < NUM_CIRCULAR_BUFFERS ? unpack_tile_size[cb] : 0; }
+} // namespace ttgrid

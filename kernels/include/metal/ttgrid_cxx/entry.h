@@ -1,0 +1,23 @@
+// Follows the kernel's last line.
+#pragma once
+
+// Global constructors may call the API, so constructors.ld keeps them from the loader and each launch runs them.
+extern "C" __attribute__((visibility("hidden"))) void (*const ttgrid_constructors[])();
+extern "C" __attribute__((visibility("hidden"))) void (*const ttgrid_constructors_end[])();
+
+// From here, lookup finds both a global kernel_main and the MAIN of the older `namespace NAMESPACE`.
+namespace ttgrid_kernel
+{
+TTK_API void ttk_entry()
+{
+    my_x[0] = my_x[1] = ttk_this_core()->noc_x;
+    my_y[0] = my_y[1] = ttk_this_core()->noc_y;
+    for (auto ttgrid_next = ttgrid_constructors; ttgrid_next != ttgrid_constructors_end; ttgrid_next++)
+        (*ttgrid_next)();
+#ifdef TTGRID_KERNEL_CALL
+    TTGRID_KERNEL_CALL;
+#else
+    kernel_main();
+#endif
+}
+} // namespace ttgrid_kernel
