@@ -4,7 +4,7 @@ chip_lib = static_library(
   'chip',
   files('arch.c', 'convert.c', 'format.c', 'math/tile_math.c', 'noc_address.c', 'pages.c'),
   math_sources,
-  files('sfpu/elementary.c', 'sfpu/welford.c'),
+  files('sfpu/elementary.c', 'sfpu/statistics.c', 'sfpu/topk.c', 'sfpu/welford.c'),
   include_directories: root_include,
   link_whole: math_variants,
   override_options: math_options,

@@ -41,9 +41,10 @@ void ttg_lanes_load(float lanes[TTG_TILE_SIDE], const struct ttg_tile *tile, uin
         lanes[column] = ttg_lane_load(tile->bits[lane_position(group, column)]);
 }
 
-void ttg_lanes_store_row(struct ttg_tile *tile, const float lanes[TTG_TILE_SIDE], bool dst32)
+void ttg_lanes_store_row(struct ttg_tile *tile, uint32_t first_row, const float lanes[TTG_TILE_SIDE], bool dst32)
 {
     for (uint32_t row = 0; row < 4; row++)
         for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
-            tile->bits[ttg_tile_position(row, column)] = row == 0 ? ttg_lane_store(lanes[column], dst32) : 0;
+            tile->bits[ttg_tile_position(first_row + row, column)] =
+                row == 0 ? ttg_lane_store(lanes[column], dst32) : 0;
 }

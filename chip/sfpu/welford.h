@@ -5,6 +5,7 @@
 struct ttg_welford {
     float mean[TTG_TILE_SIDE];
     float m2[TTG_TILE_SIDE];
+    float anchor[TTG_TILE_SIDE]; /* only for the two-pass method */
 };
 
 /* Feeds `rows` rows from first_row on. reciprocals[i] is one over the number of samples up to and with row i of them.
@@ -17,5 +18,5 @@ enum { TTG_LANE_GROUPS = 16 };
 void ttg_lanes_store(struct ttg_tile *tile, uint32_t group, const float lanes[TTG_TILE_SIDE], bool dst32);
 void ttg_lanes_load(float lanes[TTG_TILE_SIDE], const struct ttg_tile *tile, uint32_t group);
 
-/* Writes the lanes to row 0, and zeros to rows 1 to 3. */
-void ttg_lanes_store_row(struct ttg_tile *tile, const float lanes[TTG_TILE_SIDE], bool dst32);
+/* Writes the lanes to a row, and zeros to the three below it. */
+void ttg_lanes_store_row(struct ttg_tile *tile, uint32_t first_row, const float lanes[TTG_TILE_SIDE], bool dst32);

@@ -227,16 +227,21 @@ struct ttg_tile *ttg_dst_overwrite(struct ttg_engine *engine, uint32_t slot)
     return &slots[slot];
 }
 
+struct ttg_tile *ttg_dst_modify(struct ttg_engine *engine, uint32_t absolute_slot)
+{
+    if (engine->dst.states[absolute_slot] == TTG_SLOT_CLEARED) {
+        engine->dst.states[absolute_slot] = TTG_SLOT_WRITTEN;
+        if (!engine->skip_math)
+            memset(&slots[absolute_slot], 0, sizeof slots[0]);
+    }
+    return &slots[absolute_slot];
+}
+
 struct ttg_tile *ttg_dst_update(struct ttg_engine *engine, uint32_t slot, uint32_t count)
 {
     const uint32_t first = begin_write(engine, slot, count);
-    for (slot = first; slot < first + count; slot++) {
-        if (engine->dst.states[slot] != TTG_SLOT_CLEARED)
-            continue;
-        engine->dst.states[slot] = TTG_SLOT_WRITTEN;
-        if (!engine->skip_math)
-            memset(&slots[slot], 0, sizeof slots[slot]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        ttg_dst_modify(engine, first + i);
     return &slots[first];
 }
 

@@ -28,4 +28,5 @@ enum ttg_slot_state *ttg_dst_state(struct ttg_engine *engine, uint32_t slot);
 
 uint32_t ttg_dst_pack_slot(struct ttg_engine *engine, uint32_t slot);
 const struct ttg_tile *ttg_dst_contents(const struct ttg_engine *engine, uint32_t absolute_slot);
+struct ttg_tile *ttg_dst_modify(struct ttg_engine *engine, uint32_t absolute_slot);
 void ttg_dst_clear_section(struct ttg_engine *engine, uint32_t base);

@@ -5,7 +5,7 @@
 #include "core/compute/l1_acc.h"
 #include "core/compute/operand_cache.h"
 #include "core/compute/pack_queue.h"
-#include "core/compute/sfpu.h"
+#include "core/compute/routines.h"
 
 struct ttg_engine ttg_engine;
 
@@ -28,7 +28,7 @@ void ttg_compute_begin(struct ttg_thread *thread)
     ttg_pack_queue_reset();
     ttg_l1_acc_reset();
     ttg_operand_cache_reset();
-    ttg_sfpu_reset();
+    ttg_routines_reset();
 }
 
 void ttg_compute_end(struct ttg_thread *thread)

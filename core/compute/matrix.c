@@ -9,17 +9,6 @@
 
 static struct ttg_tile src_a, src_b;
 
-static enum ttg_broadcast broadcast_kind(enum ttk_broadcast broadcast)
-{
-    static const enum ttg_broadcast kinds[] = {
-        [TTK_BCAST_NONE] = TTG_BROADCAST_NONE,
-        [TTK_BCAST_COL] = TTG_BROADCAST_COLUMN,
-        [TTK_BCAST_ROW] = TTG_BROADCAST_ROW,
-        [TTK_BCAST_SCALAR] = TTG_BROADCAST_SCALAR,
-    };
-    return kinds[broadcast];
-}
-
 static enum ttg_eltwise_op eltwise_op(enum ttk_binary_op op)
 {
     return op == TTK_ADD ? TTG_ELTWISE_ADD : op == TTK_SUB ? TTG_ELTWISE_SUB : TTG_ELTWISE_MUL;
@@ -95,7 +84,7 @@ void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, u
     const bool bypasses = format->value_bytes == 4 && engine->setup.formats[TTK_SRCA].format == format;
     struct ttg_tile *out = load(engine, broadcast == TTK_BCAST_NONE || bypasses ? TTK_SRCA : TTK_SRCB, cb, tile, dst);
     if (!engine->skip_math && broadcast != TTK_BCAST_NONE)
-        engine->math.broadcast(out, broadcast_kind(broadcast), 0);
+        engine->math.broadcast(out, ttg_broadcast_kind(broadcast), 0);
     ttg_engine_log_math(engine, TTG_MATH_COPY, 1, 0);
 }
 
@@ -106,6 +95,17 @@ static struct ttg_source unpack(struct ttg_engine *engine, enum ttk_unit unit, u
     return source;
 }
 
+/* The second step of subtracting a mean that is split into an anchor and a correction. */
+static void add_correction(struct ttg_engine *engine, const struct ttg_source *split_mean, struct ttg_tile *out)
+{
+    ttg_unpack_operand(engine, split_mean, &src_b);
+    engine->math.transpose(&src_b);
+    engine->math.broadcast(&src_b, TTG_BROADCAST_ROW, TTG_FACE_SIDE);
+    engine->math.transpose(&src_b);
+    memset(&src_a, 0, sizeof src_a);
+    engine->math.eltwise(out, &src_a, &src_b, TTG_ELTWISE_ADD, true, engine->mode);
+}
+
 void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a,
                 uint32_t tile_b, uint32_t dst, uint32_t broadcast_row)
 {
@@ -113,15 +113,17 @@ void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb
     ttg_require_init(engine, TTK_INIT_BINARY, op, broadcast);
     ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
     unpack(engine, TTK_SRCA, cb_a, tile_a);
-    unpack(engine, TTK_SRCB, cb_b, tile_b);
+    const struct ttg_source b = unpack(engine, TTK_SRCB, cb_b, tile_b);
     transpose_parts(engine, &src_a, engine->setup.unpack.flags);
     const bool accumulate = (op == TTK_MUL || engine->setup.math.flags & TTK_ACC_TO_DEST) &&
                             *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED;
     struct ttg_tile *out = accumulate ? ttg_dst_update(engine, dst, 1) : ttg_dst_overwrite(engine, dst);
     if (!engine->skip_math) {
         if (broadcast != TTK_BCAST_NONE)
-            engine->math.broadcast(&src_b, broadcast_kind(broadcast), broadcast_row);
+            engine->math.broadcast(&src_b, ttg_broadcast_kind(broadcast), broadcast_row);
         engine->math.eltwise(out, &src_a, &src_b, eltwise_op(op), accumulate, engine->mode);
+        if (engine->setup.math.flags & TTK_COMPENSATED)
+            add_correction(engine, &b, out);
     }
     log_eltwise(engine, op);
 }
@@ -146,28 +148,56 @@ void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t 
     log_eltwise(engine, op);
 }
 
+/* The tiles of one side of a product. */
+struct factor {
+    uint32_t cb, first, count, step;
+};
+
+static void multiply(struct ttg_engine *engine, struct factor left, struct factor right, bool transpose_right,
+                     uint32_t dst)
+{
+    const uint64_t products = (uint64_t)left.count * right.count;
+    if (products == 0)
+        return;
+    ttg_finish_deferred_waits(engine);
+    struct ttg_tile *out = ttg_dst_update(engine, dst, products < UINT32_MAX ? (uint32_t)products : UINT32_MAX);
+    const struct ttg_source in0 = ttg_open_tiles(engine, TTK_SRCB, left.cb, left.first, left.count, left.step);
+    const struct ttg_source in1 = ttg_open_tiles(engine, TTK_SRCA, right.cb, right.first, right.count, right.step);
+    ttg_require_floats(engine, &in0);
+    ttg_require_floats(engine, &in1);
+    if (engine->skip_math)
+        return;
+    const struct ttg_matmul_operand *lefts[TTG_DST_SLOTS];
+    const struct ttg_matmul_operand *rights[TTG_DST_SLOTS];
+    ttg_prepare_operands(engine, TTG_LEFT, &in0, left.first, left.step, left.count, lefts);
+    ttg_prepare_operands(engine, transpose_right ? TTG_RIGHT_TRANSPOSED : TTG_RIGHT, &in1, right.first, right.step,
+                         right.count, rights);
+    engine->math.matmul(out, lefts, left.count, rights, right.count, engine->mode);
+}
+
 void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst, uint32_t columns,
                 uint32_t rows, uint32_t in0_stride)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_require_init(engine, TTK_INIT_MATMUL, 0, 0);
-    const uint64_t products = (uint64_t)rows * columns;
-    if (products == 0)
-        return;
-    ttg_finish_deferred_waits(engine);
-    struct ttg_tile *out = ttg_dst_update(engine, dst, products < UINT32_MAX ? (uint32_t)products : UINT32_MAX);
-    const struct ttg_source in0 = ttg_open_tiles(engine, TTK_SRCB, cb_in0, tile0, rows, in0_stride);
-    const struct ttg_source in1 = ttg_open_tiles(engine, TTK_SRCA, cb_in1, tile1, columns, 1);
-    ttg_require_floats(engine, &in0);
-    ttg_require_floats(engine, &in1);
-    if (!engine->skip_math) {
-        const struct ttg_matmul_operand *left[TTG_DST_SLOTS];
-        const struct ttg_matmul_operand *right[TTG_DST_SLOTS];
-        ttg_prepare_operands(engine, TTG_LEFT, &in0, tile0, in0_stride, rows, left);
-        ttg_prepare_operands(engine, TTG_RIGHT, &in1, tile1, 1, columns, right);
-        engine->math.matmul(out, left, rows, right, columns, engine->mode);
-    }
+    multiply(engine, (struct factor){cb_in0, tile0, rows, in0_stride}, (struct factor){cb_in1, tile1, columns, 1},
+             engine->setup.math.flags & TTK_TRANSPOSE_IN1, dst);
     ttg_engine_log_math(engine, TTG_MATH_MATMUL, rows * columns, 0);
+}
+
+static void pool_tile(struct ttg_engine *engine, enum ttk_pool pool, enum ttk_reduce_dim dim,
+                      const struct ttg_source *data, uint32_t dst)
+{
+    const struct ttg_reduction reduction = {
+        .dim = ttg_reduced_dim(dim),
+        .max = pool == TTK_POOL_MAX,
+        .dst_cleared = *ttg_dst_state(engine, dst) == TTG_SLOT_CLEARED,
+        .enforce_fp32 = engine->mode.dst32 && engine->setup.math.flags & TTK_FP32_ACCUMULATION,
+        .source = ttg_register_format(engine, data),
+    };
+    struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
+    if (!engine->skip_math)
+        engine->math.reduce(out, &src_a, &src_b, &reduction, engine->mode);
 }
 
 void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler, uint32_t tile,
@@ -175,21 +205,13 @@ void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_require_init(engine, TTK_INIT_REDUCE, pool, dim);
-    const uint32_t flags = engine->setup.math.flags;
-    const bool swapped = flags & TTK_SWAP_SOURCES;
-    const struct ttg_source data = unpack(engine, swapped ? TTK_SRCB : TTK_SRCA, cb, tile);
-    unpack(engine, swapped ? TTK_SRCA : TTK_SRCB, cb_scaler, scaler_tile);
-    enum ttg_slot_state *state = ttg_dst_state(engine, dst);
-    const struct ttg_reduction reduction = {
-        .dim = ttg_reduced_dim(dim),
-        .max = pool == TTK_POOL_MAX,
-        .dst_cleared = *state == TTG_SLOT_CLEARED,
-        .enforce_fp32 = engine->mode.dst32 && flags & TTK_FP32_ACCUMULATION,
-        .source = ttg_register_format(engine, &data),
-    };
-    struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
-    *state = TTG_SLOT_REDUCED;
-    if (!engine->skip_math)
-        engine->math.reduce(out, swapped ? &src_b : &src_a, swapped ? &src_a : &src_b, &reduction, engine->mode);
+    if (engine->setup.math.flags & TTK_SWAP_SOURCES) {
+        multiply(engine, (struct factor){cb, tile, 1, 1}, (struct factor){cb_scaler, scaler_tile, 1, 1}, true, dst);
+    } else {
+        const struct ttg_source data = unpack(engine, TTK_SRCA, cb, tile);
+        unpack(engine, TTK_SRCB, cb_scaler, scaler_tile);
+        pool_tile(engine, pool, dim, &data, dst);
+    }
+    *ttg_dst_state(engine, dst) = TTG_SLOT_REDUCED;
     ttg_engine_log_math(engine, TTG_MATH_REDUCE, 1, 0);
 }

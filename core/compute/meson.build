@@ -16,8 +16,10 @@ compute_sources = files(
   'operand_cache.c',
   'pack.c',
   'pack_queue.c',
+  'routines.c',
   'setup.c',
   'sfpu.c',
+  'statistics.c',
   'unpack.c',
 )
 compute_deps = [

@@ -38,10 +38,11 @@ void ttg_operand_cache_reset(void)
         memset(&cache, 0, sizeof cache);
 }
 
-static const struct ttg_matmul_operand *prepare(struct ttg_engine *engine, enum ttg_matmul_side side, uint32_t page,
+static const struct ttg_matmul_operand *prepare(struct ttg_engine *engine, enum ttg_operand_kind kind, uint32_t page,
                                                 const uint8_t *bytes, const struct ttg_format_info *format)
 {
-    const bool transposed = side == TTG_RIGHT && engine->setup.math.flags & TTK_TRANSPOSE_IN1;
+    const bool transposed = kind == TTG_RIGHT_TRANSPOSED;
+    const int side = kind != TTG_LEFT;
     uint32_t index = page % ENTRIES;
     while (cache.labels[side][index].call == cache.calls)
         index = (index + 1) % ENTRIES;
@@ -50,7 +51,7 @@ static const struct ttg_matmul_operand *prepare(struct ttg_engine *engine, enum 
     if (label->format != format || label->transposed != transposed ||
         memcmp(entry->bytes, bytes, format->tile_bytes) != 0) {
         memcpy(entry->bytes, bytes, format->tile_bytes);
-        if (side == TTG_LEFT)
+        if (kind == TTG_LEFT)
             engine->math.prepare_left(&entry->operand, entry->bytes, format->format, engine->mode);
         else
             engine->math.prepare_right(&entry->operand, entry->bytes, format->format, transposed, engine->mode);
@@ -60,11 +61,11 @@ static const struct ttg_matmul_operand *prepare(struct ttg_engine *engine, enum 
     return &entry->operand;
 }
 
-void ttg_prepare_operands(struct ttg_engine *engine, enum ttg_matmul_side side, const struct ttg_source *source,
+void ttg_prepare_operands(struct ttg_engine *engine, enum ttg_operand_kind kind, const struct ttg_source *source,
                           uint32_t first, uint32_t step, uint32_t count, const struct ttg_matmul_operand **out)
 {
     if (++cache.calls == 0)
         cache.calls = 1; /* 0 is the label of an unused entry */
     for (uint32_t i = 0; i < count; i++)
-        out[i] = prepare(engine, side, first + i * step, source->bytes + (size_t)i * source->stride, source->format);
+        out[i] = prepare(engine, kind, first + i * step, source->bytes + (size_t)i * source->stride, source->format);
 }

@@ -4,6 +4,7 @@
 
 #include "core/compute/dst.h"
 #include "core/compute/pack.h"
+#include "core/compute/sfpu.h"
 
 /* A kernel that only reserves and pushes never meets the back-pressure of DST. Past this many steps it waits. */
 enum { BACKLOG = 1 << 14 };
@@ -35,6 +36,9 @@ static void run_step(struct ttg_engine *engine, const struct ttg_pack_step *step
         break;
     case TTG_STEP_DST_WAIT:
         ttg_engine_log(engine, TTG_EVENT_DST_WAIT, TTG_STREAM_PACK, step->site);
+        break;
+    case TTG_STEP_SFPU:
+        ttg_sfpu_run_on_packer(engine, &step->sfpu, step->site);
         break;
     case TTG_STEP_PACK:
         ttg_pack_run(engine, &step->pack, step->site);

@@ -16,12 +16,20 @@ struct ttg_pack {
     uint32_t face_rows, face_lines, row_values, row_stride;
 };
 
+/* An elementwise SFPU function that the pack side runs in place. */
+struct ttg_packer_sfpu {
+    uint32_t function, faces;
+    uint32_t slot; /* from the start of DST */
+    uint32_t scalars[3];
+};
+
 struct ttg_pack_step {
-    enum { TTG_STEP_CB, TTG_STEP_DST_WAIT, TTG_STEP_PACK, TTG_STEP_DST_RELEASE } kind;
+    enum { TTG_STEP_CB, TTG_STEP_DST_WAIT, TTG_STEP_SFPU, TTG_STEP_PACK, TTG_STEP_DST_RELEASE } kind;
     uint32_t site;
     union {
         struct ttg_cb_step cb; /* a reserve or a push */
         uint32_t commits;      /* that a DST wait needs */
+        struct ttg_packer_sfpu sfpu;
         struct ttg_pack pack;
         uint32_t section_base; /* that a release clears */
     };

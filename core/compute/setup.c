@@ -11,6 +11,8 @@ static const struct init_effect {
     uint32_t ops, variants; /* how many values of each are meaningful; 0 counts as 1 */
 } effects[TTK_INIT_KIND_COUNT] = {
     [TTK_INIT_COPY] = {TTG_PROGRAM_COPY, TTG_PROGRAM_COPY, 0, 0},
+    [TTK_INIT_COPY_UNPACK] = {TTG_PROGRAM_COPY, TTG_PROGRAM_NONE, 0, 0},
+    [TTK_INIT_COPY_MATH] = {TTG_PROGRAM_NONE, TTG_PROGRAM_COPY, 0, 0},
     [TTK_INIT_TRANSPOSE] = {TTG_PROGRAM_TRANSPOSE, TTG_PROGRAM_COPY, 0, 0},
     [TTK_INIT_UNARY_BCAST] = {TTG_PROGRAM_UNARY_BCAST, TTG_PROGRAM_UNARY_BCAST, 0, 4},
     [TTK_INIT_BINARY] = {TTG_PROGRAM_BINARY, TTG_PROGRAM_BINARY, 3, 4},
@@ -19,6 +21,9 @@ static const struct init_effect {
     [TTK_INIT_DEST_REUSE] = {TTG_PROGRAM_DEST_REUSE, TTG_PROGRAM_DEST_REUSE, 3, 3},
     [TTK_INIT_MATMUL] = {TTG_PROGRAM_MATMUL, TTG_PROGRAM_MATMUL, 0, 0},
     [TTK_INIT_REDUCE] = {TTG_PROGRAM_REDUCE, TTG_PROGRAM_REDUCE, 3, 3},
+    [TTK_INIT_REDUCE_UNPACK] = {TTG_PROGRAM_REDUCE, TTG_PROGRAM_NONE, 3, 3},
+    [TTK_INIT_REDUCE_MATH] = {TTG_PROGRAM_NONE, TTG_PROGRAM_REDUCE, 3, 3},
+    [TTK_INIT_REDUCE_MASK] = {TTG_PROGRAM_NONE, TTG_PROGRAM_NONE, 0, 3},
     [TTK_INIT_TRANSPOSE_DEST] = {TTG_PROGRAM_NONE, TTG_PROGRAM_TRANSPOSE_DEST, 0, 0},
     [TTK_INIT_TILIZE] = {TTG_PROGRAM_TILIZE, TTG_PROGRAM_COPY, 0, 0},
     [TTK_INIT_UNTILIZE] = {TTG_PROGRAM_UNTILIZE, TTG_PROGRAM_COPY, 0, 0},
@@ -244,6 +249,7 @@ static void set_modes(struct ttg_engine *engine, enum ttk_init_kind kind, uint32
     struct ttg_setup *setup = &engine->setup;
     switch (kind) {
     case TTK_INIT_REDUCE:
+    case TTK_INIT_REDUCE_MASK:
         setup->pack.edge_mask = ttg_reduced_dim(variant);
         setup->mask_site = engine->thread->site;
         break;

@@ -15,3 +15,14 @@ static inline enum ttg_dim ttg_reduced_dim(enum ttk_reduce_dim dim)
 {
     return dim == TTK_REDUCE_ROW ? TTG_DIM_ROW : dim == TTK_REDUCE_COL ? TTG_DIM_COLUMN : TTG_DIM_SCALAR;
 }
+
+static inline enum ttg_broadcast ttg_broadcast_kind(enum ttk_broadcast broadcast)
+{
+    static const enum ttg_broadcast kinds[] = {
+        [TTK_BCAST_NONE] = TTG_BROADCAST_NONE,
+        [TTK_BCAST_COL] = TTG_BROADCAST_COLUMN,
+        [TTK_BCAST_ROW] = TTG_BROADCAST_ROW,
+        [TTK_BCAST_SCALAR] = TTG_BROADCAST_SCALAR,
+    };
+    return kinds[broadcast];
+}

@@ -1,4 +1,5 @@
-/* The SFPU's calls, and the registers that keep their values between them. */
+/* The elementwise functions of the SFPU. */
 #pragma once
+#include "core/compute/pack_queue.h"
 
-void ttg_sfpu_reset(void);
+void ttg_sfpu_run_on_packer(struct ttg_engine *engine, const struct ttg_packer_sfpu *call, uint32_t site);

@@ -9,7 +9,7 @@
 
 #define TTG_OPERAND_INT int64_t
 #define TTG_LOAD_INT(word) ((int32_t)(word))
-#define TTG_STORE_INT(result, dst32) ((uint32_t)(int64_t)(result))
+#define TTG_STORE_INT(result, dst32) ((void)(dst32), (uint32_t)(int64_t)(result))
 
 #define TTG_OPERAND_UINT uint64_t
 #define TTG_LOAD_UINT(word) (word)
@@ -17,7 +17,7 @@
 
 #define TTG_OPERAND_UINT16 uint64_t
 #define TTG_LOAD_UINT16(word) ((uint16_t)(word))
-#define TTG_STORE_UINT16(result, dst32) ((uint16_t)(result))
+#define TTG_STORE_UINT16(result, dst32) ((void)(dst32), (uint16_t)(result))
 
 #define TTG_OPERAND_FLOAT_TO_INT TTG_OPERAND_FLOAT
 #define TTG_LOAD_FLOAT_TO_INT TTG_LOAD_FLOAT

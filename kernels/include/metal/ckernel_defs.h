@@ -1,5 +1,6 @@
 // The low-level library's names that both kinds of kernel use.
 #pragma once
+#include <llk_defs.h>
 #include <tensix_types.h>
 #include <tt-metalium/constants.hpp>
 

@@ -42,6 +42,8 @@ TTK_API void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb);
 /* Each kind names the `op` and `variant` that it takes; the rest are 0. */
 enum ttk_init_kind {
     TTK_INIT_COPY,
+    TTK_INIT_COPY_UNPACK, /* _UNPACK and _MATH kinds set up one unit alone */
+    TTK_INIT_COPY_MATH,
     TTK_INIT_TRANSPOSE,
     TTK_INIT_UNARY_BCAST,   /* -, ttk_broadcast */
     TTK_INIT_BINARY,        /* ttk_binary_op, ttk_broadcast */
@@ -49,7 +51,10 @@ enum ttk_init_kind {
     TTK_INIT_BINARY_MATH,   /* ttk_binary_op, ttk_broadcast */
     TTK_INIT_DEST_REUSE,    /* ttk_binary_op, ttk_reuse */
     TTK_INIT_MATMUL,
-    TTK_INIT_REDUCE, /* ttk_pool, ttk_reduce_dim */
+    TTK_INIT_REDUCE,        /* ttk_pool, ttk_reduce_dim */
+    TTK_INIT_REDUCE_UNPACK, /* the same */
+    TTK_INIT_REDUCE_MATH,   /* the same */
+    TTK_INIT_REDUCE_MASK,   /* -, ttk_reduce_dim */
     TTK_INIT_TRANSPOSE_DEST,
     TTK_INIT_TILIZE,
     TTK_INIT_UNTILIZE,
@@ -69,6 +74,7 @@ enum ttk_init_flag {
     TTK_FP32_ACCUMULATION = 16,     /* reduce: row totals keep the width of a 32-bit DST */
     TTK_SWAP_SOURCES = 32, /* reduce: a row sum takes the data through SrcB, and keeps its totals in column 0 */
     TTK_KEEP_FACES = 64,   /* transpose of DST: each face stays where it is */
+    TTK_COMPENSATED = 128, /* binary: column 16 of B is then added to every column */
 };
 TTK_API void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags);
 
@@ -121,10 +127,44 @@ TTK_API void ttk_pack_untilize(uint32_t cb_in, uint32_t cb_out, const struct ttk
 
 /* The faces that an SFPU function changes, as a bit for each. */
 enum { TTK_FIRST_FACE = 1, TTK_TOP_FACES = 3, TTK_LEFT_FACES = 5, TTK_ALL_FACES = 15 };
+/* Added to the faces: run on the pack side and its section; and, times a ttk_broadcast, spread the second operand. */
+enum { TTK_ON_PACKER = 16, TTK_BROADCAST_Y = 32 };
 
 /* Operands beyond those of the function's row in ttk/sfpu_list.h are ignored. */
-TTK_API void ttk_sfpu(enum ttk_sfpu_function function, uint32_t faces, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
+TTK_API void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
                       uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c);
+
+/* The SFPU's work across the values of a tile. Comments give the arguments; those that are floats are passed as bits.
+ */
+enum ttk_routine {
+    TTK_CUMSUM,            /* whether to start from 0. Sums down the columns, carrying on from the last tile. */
+    TTK_EMA,               /* alpha, beta. Down the columns, DST[dst + 1] = alpha * the row before + beta * DST[dst]. */
+    TTK_CLEAR_CARRY,       /* of those two */
+    TTK_SCATTER_ROWS,      /* the address of 32 bytes. Adds each row to the row of DST[dst + 1] that its byte names. */
+    TTK_ROTATE_PAIRS,      /* multiplies neighbouring columns, as a complex number, by i */
+    TTK_FOLD_COLUMNS,      /* adds the integers of every fourth row into rows 0 to 3 */
+    TTK_FOLD_ROWS,         /* adds the integers of columns c, c + 1, c + 16 and c + 17 into even columns c */
+    TTK_POOL_COLUMNS,      /* a ttk_pool or 3 for the minimum, a format. The result is in row 0. */
+    TTK_POOL_ROWS,         /* the same, and a number of slots. The result is in column 0 of the first. */
+    TTK_SEED,              /* seed, stream */
+    TTK_RANDOM,            /* from, scale */
+    TTK_DROPOUT,           /* the probability times 2^31, scale */
+    TTK_TOPK_SORT,         /* ascending, last phase, first phase, end step, first step */
+    TTK_TOPK_MERGE,        /* ascending, round, k */
+    TTK_TOPK_REBUILD,      /* ascending, round, log2 k, skip the second tile */
+    TTK_SUM_SHIFTED,       /* first row, rows, whether the first row is the anchor */
+    TTK_FINISH_MEAN,       /* one over the count */
+    TTK_SUM_SQUARES,       /* first row, rows */
+    TTK_SAVE_ANCHOR,       /* group */
+    TTK_RESTORE_ANCHOR,    /* group */
+    TTK_COMBINE_BLOCK,     /* one over the total count, this block's count. Updates a saved state. */
+    TTK_COMBINE_LANES,     /* group, one over a column's count, whether to average the variance */
+    TTK_SPLIT_MEAN_TO_ROW, /* the anchor goes to row 0, and the anchor less the mean to row 16 */
+    TTK_VARIANCE_TO_ROW,   /* one over the count */
+    TTK_ROUTINE_COUNT
+};
+enum { TTK_ROUTINE_ARGUMENTS = 5 };
+TTK_API void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arguments[TTK_ROUTINE_ARGUMENTS]);
 
 /* Welford's running mean and M2 of each of 32 columns. `reciprocals` holds the float bits of 1 / (i + 1); when
  * `reciprocal_count` is 0 they are computed. */

@@ -1,0 +1,238 @@
+#include "core/compute/routines.h"
+
+#include <string.h>
+
+#include "chip/sfpu/lane.h"
+#include "chip/sfpu/topk.h"
+#include "core/compute/buffers.h"
+#include "core/compute/dst.h"
+
+static struct {
+    float carry[TTG_TILE_SIDE]; /* the last row of a scan */
+    uint64_t random;
+} registers;
+
+void ttg_routines_reset(void)
+{
+    memset(&registers, 0, sizeof registers);
+    ttg_statistics_reset();
+}
+
+static uint32_t *cell(struct ttg_tile *tile, uint32_t row, uint32_t column)
+{
+    return &tile->bits[ttg_tile_position(row, column)];
+}
+
+static uint32_t store(const struct ttg_routine_call *call, double value)
+{
+    return ttg_lane_store((float)value, call->engine->mode.dst32);
+}
+
+static void clear_carry(const struct ttg_routine_call *call)
+{
+    (void)call;
+    memset(registers.carry, 0, sizeof registers.carry);
+}
+
+static void scan(const struct ttg_routine_call *call, struct ttg_tile *out, double keep, double weight)
+{
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
+        for (uint32_t column = 0; column < TTG_TILE_SIDE; column++) {
+            float *carry = &registers.carry[column];
+            *carry = (float)(keep * *carry + weight * ttg_lane_load(*cell(call->tiles, row, column)));
+            *cell(out, row, column) = store(call, *carry);
+        }
+    }
+}
+
+static void cumsum(const struct ttg_routine_call *call)
+{
+    if (call->arguments[0])
+        clear_carry(call);
+    scan(call, call->tiles, 1, 1);
+}
+
+static void ema(const struct ttg_routine_call *call)
+{
+    scan(call, call->tiles + 1, ttg_lane_load(call->arguments[0]), ttg_lane_load(call->arguments[1]));
+}
+
+static void scatter_rows(const struct ttg_routine_call *call)
+{
+    ttg_finish_deferred_waits(call->engine);
+    const uint8_t *targets = ttg_l1(call->engine->thread, call->arguments[0], TTG_TILE_SIDE);
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
+        const uint32_t target = targets[row];
+        for (uint32_t column = 0; column < TTG_TILE_SIDE && target < TTG_TILE_SIDE; column++) {
+            uint32_t *sum = cell(call->tiles + 1, target, column);
+            *sum = store(call, ttg_lane_load(*sum) + ttg_lane_load(*cell(call->tiles, row, column)));
+        }
+    }
+}
+
+static void rotate_pairs(const struct ttg_routine_call *call)
+{
+    for (uint32_t *pair = call->tiles->bits; pair < call->tiles->bits + TTG_TILE_VALUES; pair += 2) {
+        const uint32_t real = pair[0];
+        pair[0] = store(call, -ttg_lane_load(pair[1]));
+        pair[1] = real;
+    }
+}
+
+static void fold_columns(const struct ttg_routine_call *call)
+{
+    for (uint32_t row = 4; row < TTG_TILE_SIDE; row++)
+        for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
+            *cell(call->tiles, row % 4, column) += *cell(call->tiles, row, column);
+}
+
+static void fold_rows(const struct ttg_routine_call *call)
+{
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
+        for (uint32_t column = 0; column < TTG_FACE_SIDE; column += 2) {
+            uint32_t *left = cell(call->tiles, row, column);
+            const uint32_t *right = cell(call->tiles, row, column + TTG_FACE_SIDE);
+            left[0] += left[1] + right[0] + right[1];
+        }
+    }
+}
+
+enum { POOL_MIN = TTK_POOL_MAX + 1 };
+
+/* Pools line `line` of `count` tiles into its first value. A double holds every sum of integers exactly. */
+static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool along_row, uint32_t count)
+{
+    const uint32_t pool = call->arguments[0];
+    const struct ttg_format_info *format = ttg_format_info(call->arguments[1]);
+    const bool integers = format && format->kind == TTG_INTEGER;
+    double result = 0;
+    for (uint32_t i = 0; i < count * TTG_TILE_SIDE; i++) {
+        const uint32_t along = i % TTG_TILE_SIDE;
+        const uint32_t bits =
+            *cell(call->tiles + i / TTG_TILE_SIDE, along_row ? line : along, along_row ? along : line);
+        const double value = !integers                     ? ttg_lane_load(bits)
+                             : format->format == TTG_INT32 ? (double)(int32_t)bits
+                                                           : (double)bits;
+        if (pool < TTK_POOL_MAX)
+            result += value;
+        else if (i == 0 || (pool == POOL_MIN ? value < result : value > result))
+            result = value;
+    }
+    if (pool == TTK_POOL_AVG)
+        result /= count * TTG_TILE_SIDE;
+    *cell(call->tiles, along_row ? line : 0, along_row ? 0 : line) =
+        integers ? (uint32_t)(int64_t)result : store(call, result);
+}
+
+static void pool_lines(const struct ttg_routine_call *call, bool along_rows, uint32_t count)
+{
+    ttg_engine_check_argument(call->engine, "kind of pooling", call->arguments[0], POOL_MIN + 1);
+    if (count > 0)
+        ttg_dst_update(call->engine, call->dst, count);
+    for (uint32_t line = 0; line < TTG_TILE_SIDE && count > 0; line++)
+        pool_line(call, line, along_rows, count);
+    *ttg_dst_state(call->engine, call->dst) = TTG_SLOT_REDUCED;
+}
+
+static void pool_columns(const struct ttg_routine_call *call) { pool_lines(call, false, 1); }
+static void pool_rows(const struct ttg_routine_call *call) { pool_lines(call, true, call->arguments[2]); }
+
+static void seed(const struct ttg_routine_call *call)
+{
+    registers.random = (uint64_t)call->arguments[1] << 32 | call->arguments[0];
+}
+
+/* SplitMix64, and not the chip's generator. */
+static uint32_t next_random(void)
+{
+    uint64_t mixed = registers.random += 0x9E3779B97F4A7C15;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
+    return (uint32_t)((mixed ^ mixed >> 31) >> 32);
+}
+
+static void fill_random(const struct ttg_routine_call *call)
+{
+    const double from = ttg_lane_load(call->arguments[0]);
+    const double scale = ttg_lane_load(call->arguments[1]);
+    for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
+        call->tiles->bits[i] = store(call, from + scale * (next_random() >> 9) * 0x1p-23);
+}
+
+static void dropout(const struct ttg_routine_call *call)
+{
+    const double scale = ttg_lane_load(call->arguments[1]);
+    for (uint32_t *bits = call->tiles->bits; bits < call->tiles->bits + TTG_TILE_VALUES; bits++)
+        *bits = next_random() >> 1 < call->arguments[0] ? 0 : store(call, scale * ttg_lane_load(*bits));
+}
+
+enum { TOPK_ROUNDS = 24 };
+
+static void topk_sort(const struct ttg_routine_call *call)
+{
+    const uint32_t *arguments = call->arguments;
+    ttg_engine_check_argument(call->engine, "last phase", arguments[1], TTG_TOPK_PHASES);
+    ttg_topk_sort(
+        call->tiles, arguments[0],
+        (struct ttg_topk_phases){
+            .last = arguments[1], .first = arguments[2], .end_step = arguments[3], .first_step = arguments[4]});
+}
+
+static void topk_merge(const struct ttg_routine_call *call)
+{
+    const uint32_t *arguments = call->arguments;
+    ttg_engine_check_argument(call->engine, "round", arguments[1], TOPK_ROUNDS);
+    if (arguments[2] > 0)
+        ttg_topk_merge(call->tiles, arguments[0], arguments[1], arguments[2]);
+}
+
+static void topk_rebuild(const struct ttg_routine_call *call)
+{
+    const uint32_t *arguments = call->arguments;
+    ttg_engine_check_argument(call->engine, "round", arguments[1], TOPK_ROUNDS);
+    ttg_engine_check_argument(call->engine, "logarithm of k", arguments[2], TTG_TOPK_PHASES + 1);
+    if (arguments[2] > 0)
+        ttg_topk_rebuild(call->tiles, arguments[0], arguments[1], arguments[2], arguments[3] & 1);
+}
+
+static const struct {
+    void (*run)(const struct ttg_routine_call *call);
+    uint32_t slots;
+    uint32_t cycles; /* a rough cost, for the time model */
+} routines[TTK_ROUTINE_COUNT] = {
+    [TTK_CUMSUM] = {cumsum, 1, 200},
+    [TTK_EMA] = {ema, 2, 250},
+    [TTK_CLEAR_CARRY] = {clear_carry, 0, 0},
+    [TTK_SCATTER_ROWS] = {scatter_rows, 2, 600},
+    [TTK_ROTATE_PAIRS] = {rotate_pairs, 1, 100},
+    [TTK_FOLD_COLUMNS] = {fold_columns, 1, 200},
+    [TTK_FOLD_ROWS] = {fold_rows, 1, 200},
+    [TTK_POOL_COLUMNS] = {pool_columns, 1, 150},
+    [TTK_POOL_ROWS] = {pool_rows, 1, 300},
+    [TTK_SEED] = {seed, 0, 0},
+    [TTK_RANDOM] = {fill_random, 1, 300},
+    [TTK_DROPOUT] = {dropout, 1, 300},
+    [TTK_TOPK_SORT] = {topk_sort, 4, 3000},
+    [TTK_TOPK_MERGE] = {topk_merge, 4, 350},
+    [TTK_TOPK_REBUILD] = {topk_rebuild, 4, 1000},
+    [TTK_SUM_SHIFTED] = {ttg_routine_sum_shifted, 1, 130},
+    [TTK_FINISH_MEAN] = {ttg_routine_finish_mean, 0, 0},
+    [TTK_SUM_SQUARES] = {ttg_routine_sum_squares, 1, 130},
+    [TTK_SAVE_ANCHOR] = {ttg_routine_save_anchor, 1, 2},
+    [TTK_RESTORE_ANCHOR] = {ttg_routine_restore_anchor, 1, 2},
+    [TTK_COMBINE_BLOCK] = {ttg_routine_combine_block, 2, 24},
+    [TTK_COMBINE_LANES] = {ttg_routine_combine_lanes, 2, 120},
+    [TTK_SPLIT_MEAN_TO_ROW] = {ttg_routine_split_mean_to_row, 1, 24},
+    [TTK_VARIANCE_TO_ROW] = {ttg_routine_variance_to_row, 1, 16},
+};
+
+void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arguments[TTK_ROUTINE_ARGUMENTS])
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_engine_check_argument(engine, "SFPU routine", routine, TTK_ROUTINE_COUNT);
+    const uint32_t slots = routines[routine].slots;
+    routines[routine].run(
+        &(struct ttg_routine_call){engine, slots ? ttg_dst_update(engine, dst, slots) : NULL, dst, arguments});
+    if (slots)
+        ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, routines[routine].cycles);
+}

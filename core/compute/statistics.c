@@ -1,0 +1,167 @@
+/* The mean and variance of each column: by Welford's method, or in two passes. */
+#include "chip/sfpu/statistics.h"
+
+#include <string.h>
+
+#include "chip/sfpu/lane.h"
+#include "core/compute/buffers.h"
+#include "core/compute/dst.h"
+#include "core/compute/routines.h"
+
+static struct ttg_welford welford;
+
+void ttg_statistics_reset(void) { memset(&welford, 0, sizeof welford); }
+
+static void check_rows(struct ttg_engine *engine, uint32_t first_row, uint32_t rows)
+{
+    ttg_engine_check_argument(engine, "first row", first_row, TTG_TILE_SIDE + 1);
+    ttg_engine_check_argument(engine, "number of rows", rows, TTG_TILE_SIDE + 1 - first_row);
+}
+
+enum { WELFORD_ROW_CYCLES = 12, WELFORD_MOVE_CYCLES = 16 };
+
+/* One over the number of samples up to and with this one. */
+static float reciprocal(struct ttg_engine *engine, uint32_t sample, const uint32_t *table, uint32_t table_size)
+{
+    if (table_size == 0)
+        return 1 / ((float)sample + 1);
+    if (sample >= table_size)
+        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_BUFFER_OVERRUN),
+                 "{0} needs entry %u of a table of %u reciprocals.", sample, table_size);
+    return ttg_lane_load(table[sample]);
+}
+
+void ttk_welford_clear(void)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    engine->setup.sfpu_ready = true;
+    memset(welford.mean, 0, sizeof welford.mean);
+    memset(welford.m2, 0, sizeof welford.m2);
+}
+
+void ttk_welford_update(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
+                        const uint32_t *reciprocals, uint32_t reciprocal_count)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    check_rows(engine, first_row, rows);
+    ttg_finish_deferred_waits(engine); /* the table is usually in a CB */
+    const struct ttg_tile *tile = ttg_dst_read(engine, dst);
+    float weights[TTG_TILE_SIDE];
+    for (uint32_t i = 0; i < rows; i++)
+        weights[i] = reciprocal(engine, first_sample + i, reciprocals, reciprocal_count);
+    if (!engine->skip_math)
+        ttg_welford_update(&welford, tile, first_row, rows, weights);
+    ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, rows * WELFORD_ROW_CYCLES);
+}
+
+static void store_state(struct ttg_engine *engine, bool to_row, uint32_t dst, uint32_t group)
+{
+    ttg_engine_check_argument(engine, "group", group, TTG_LANE_GROUPS);
+    struct ttg_tile *tiles = ttg_dst_update(engine, dst, 2);
+    const float *lanes[] = {welford.mean, welford.m2};
+    for (uint32_t i = 0; i < 2; i++) {
+        if (to_row)
+            ttg_lanes_store_row(&tiles[i], 0, lanes[i], engine->mode.dst32);
+        else
+            ttg_lanes_store(&tiles[i], group, lanes[i], engine->mode.dst32);
+    }
+}
+
+static void load_state(struct ttg_engine *engine, struct ttg_welford *state, uint32_t dst, uint32_t group)
+{
+    ttg_engine_check_argument(engine, "group", group, TTG_LANE_GROUPS);
+    ttg_lanes_load(state->mean, ttg_dst_read(engine, dst), group);
+    ttg_lanes_load(state->m2, ttg_dst_read(engine, dst + 1), group);
+}
+
+static void scale_m2(float scale)
+{
+    for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
+        welford.m2[column] *= scale;
+}
+
+void ttk_welford_save(uint32_t dst, uint32_t group)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    store_state(engine, false, dst, group);
+    ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
+}
+
+void ttk_welford_restore(uint32_t dst, uint32_t group)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    load_state(engine, &welford, dst, group);
+    ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
+}
+
+void ttk_welford_finalize(bool to_row, uint32_t dst, uint32_t group, uint32_t last_sample, const uint32_t *reciprocals,
+                          uint32_t reciprocal_count)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    scale_m2(reciprocal(engine, last_sample, reciprocals, reciprocal_count));
+    store_state(engine, to_row, dst, group);
+    ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
+}
+
+void ttg_routine_sum_shifted(const struct ttg_routine_call *call)
+{
+    check_rows(call->engine, call->arguments[0], call->arguments[1]);
+    ttg_sum_shifted(&welford, call->tiles, call->arguments[0], call->arguments[1], call->arguments[2]);
+}
+
+void ttg_routine_finish_mean(const struct ttg_routine_call *call)
+{
+    ttg_finish_mean(&welford, ttg_lane_load(call->arguments[0]));
+}
+
+void ttg_routine_sum_squares(const struct ttg_routine_call *call)
+{
+    check_rows(call->engine, call->arguments[0], call->arguments[1]);
+    ttg_sum_squares(&welford, call->tiles, call->arguments[0], call->arguments[1]);
+}
+
+void ttg_routine_save_anchor(const struct ttg_routine_call *call)
+{
+    ttg_engine_check_argument(call->engine, "group", call->arguments[0], TTG_LANE_GROUPS);
+    ttg_lanes_store(call->tiles, call->arguments[0], welford.anchor, call->engine->mode.dst32);
+}
+
+void ttg_routine_restore_anchor(const struct ttg_routine_call *call)
+{
+    ttg_engine_check_argument(call->engine, "group", call->arguments[0], TTG_LANE_GROUPS);
+    ttg_lanes_load(welford.anchor, call->tiles, call->arguments[0]);
+}
+
+void ttg_routine_combine_block(const struct ttg_routine_call *call)
+{
+    struct ttg_welford earlier;
+    load_state(call->engine, &earlier, call->dst, 0);
+    ttg_combine_blocks(&welford, &earlier, ttg_lane_load(call->arguments[0]), ttg_lane_load(call->arguments[1]));
+    store_state(call->engine, false, call->dst, 0);
+}
+
+void ttg_routine_combine_lanes(const struct ttg_routine_call *call)
+{
+    const uint32_t group = call->arguments[0];
+    ttg_combine_lanes(&welford, ttg_lane_load(call->arguments[1]), call->arguments[2]);
+    store_state(call->engine, false, call->dst, group);
+    /* Unlike a saved state, the results fill the odd columns too. */
+    for (struct ttg_tile *tile = call->tiles; tile < call->tiles + 2; tile++)
+        for (uint32_t i = group * 4 * TTG_FACE_SIDE; i < (group + 1) * 4 * TTG_FACE_SIDE; i += 2)
+            tile->bits[i + 1] = tile->bits[i];
+}
+
+void ttg_routine_split_mean_to_row(const struct ttg_routine_call *call)
+{
+    float corrections[TTG_TILE_SIDE];
+    for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
+        corrections[column] = welford.anchor[column] - welford.mean[column];
+    ttg_lanes_store_row(call->tiles, 0, welford.anchor, call->engine->mode.dst32);
+    ttg_lanes_store_row(call->tiles, TTG_FACE_SIDE, corrections, call->engine->mode.dst32);
+}
+
+void ttg_routine_variance_to_row(const struct ttg_routine_call *call)
+{
+    scale_m2(ttg_lane_load(call->arguments[0]));
+    ttg_lanes_store_row(call->tiles, 0, welford.m2, call->engine->mode.dst32);
+}

@@ -1,0 +1,1 @@
+#include "ttgrid_compute/first_generation.h"

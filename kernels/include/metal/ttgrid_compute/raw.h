@@ -1,0 +1,124 @@
+/* Raw Tensix instructions and SFPI are out of scope. These declarations make a use of them an error that says so. An
+ * instruction in code that is never compiled in does no harm. */
+#pragma once
+#include "ttk/compute.h"
+
+#define TTGRID_OUT_OF_SCOPE(what)                                                                                      \
+    "ttgrid emulates the kernel API, not " what                                                                        \
+    ". Use the functions in docs/compute-api.md, or guard this code with #ifndef TTGRID"
+
+namespace ckernel
+{
+namespace ttgrid_detail
+{
+__attribute__((error(TTGRID_OUT_OF_SCOPE("raw Tensix instructions (TTI_*)")))) void raw_instruction();
+enum MathOffsetRegister { math_offset };
+enum PackerSection { packer_section };
+enum PackSemaphore { pack_semaphore };
+} // namespace ttgrid_detail
+
+/* The exception is the preamble of an SFPU function on the pack thread, as in tt-metal's matmul: a wait for math, a
+ * choice of the packer's section, which the _pack functions make themselves, and a stall until the SFPU is idle. */
+struct p_stall {
+    enum { STALL_TDMA = 1, STALL_CFG = 2, STALL_PACK = 4, WAIT_SFPU = 8 };
+    enum OnZero { STALL_ON_ZERO };
+};
+
+struct semaphore {
+    static constexpr ttgrid_detail::PackSemaphore MATH_PACK = ttgrid_detail::pack_semaphore;
+    static constexpr ttgrid_detail::PackSemaphore t6_sem(ttgrid_detail::PackSemaphore which) { return which; }
+};
+
+namespace packer
+{
+constexpr ttgrid_detail::PackerSection get_packer_dest_offset() { return ttgrid_detail::packer_section; }
+} // namespace packer
+
+constexpr ttgrid_detail::MathOffsetRegister DEST_TARGET_REG_CFG_MATH_Offset_ADDR32 = ttgrid_detail::math_offset;
+
+TTK_INLINE void TTI_SEMWAIT(int /*stalled*/, ttgrid_detail::PackSemaphore, p_stall::OnZero) { ttk_dst_wait(); }
+TTK_INLINE void TT_SETC16(ttgrid_detail::MathOffsetRegister, ttgrid_detail::PackerSection) {}
+} // namespace ckernel
+
+/* Instructions finish before the next begins, so a stall has nothing to wait for. */
+#define TTI_STALLWAIT(...) ((void)0)
+
+#define TTGRID_RAW_INSTRUCTION ::ckernel::ttgrid_detail::raw_instruction()
+#define TTI_NOP TTGRID_RAW_INSTRUCTION
+#define TTI_DMANOP TTGRID_RAW_INSTRUCTION
+#define TTI_SETRWC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_INCRWC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SETC16(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SEMPOST(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SEMGET(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SEMINIT(...) TTGRID_RAW_INSTRUCTION
+#define TTI_ZEROACC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_ZEROSRC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_MOVD2A(...) TTGRID_RAW_INSTRUCTION
+#define TTI_MOVD2B(...) TTGRID_RAW_INSTRUCTION
+#define TTI_MOVA2D(...) TTGRID_RAW_INSTRUCTION
+#define TTI_MOVB2D(...) TTGRID_RAW_INSTRUCTION
+#define TTI_MVMUL(...) TTGRID_RAW_INSTRUCTION
+#define TTI_ELWADD(...) TTGRID_RAW_INSTRUCTION
+#define TTI_ELWSUB(...) TTGRID_RAW_INSTRUCTION
+#define TTI_ELWMUL(...) TTGRID_RAW_INSTRUCTION
+#define TTI_GAPOOL(...) TTGRID_RAW_INSTRUCTION
+#define TTI_GMPOOL(...) TTGRID_RAW_INSTRUCTION
+#define TTI_PACR(...) TTGRID_RAW_INSTRUCTION
+#define TTI_UNPACR(...) TTGRID_RAW_INSTRUCTION
+#define TTI_REPLAY(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPNOP TTGRID_RAW_INSTRUCTION
+#define TTI_SFPLOAD(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPLOADI(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPLOADMACRO(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSTORE(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPMOV(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPMAD(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPADD(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPADDI(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPMUL(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPMULI(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPIADD(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPABS(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPAND(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPOR(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPXOR(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPNOT(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSHFT(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSHFT2(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPCAST(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSWAP(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPTRANSP(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSETCC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPENCC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPCOMPC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPPUSHC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPPOPC(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSETSGN(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSETEXP(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPSETMAN(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPEXEXP(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPEXMAN(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPDIVP2(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPLZ(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPLUT(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPLUTFP32(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPCONFIG(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPGT(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFPARECIP(...) TTGRID_RAW_INSTRUCTION
+#define TTI_SFP_STOCH_RND(...) TTGRID_RAW_INSTRUCTION
+#define TT_SFPLOAD(...) TTGRID_RAW_INSTRUCTION
+#define TT_SFPLOADI(...) TTGRID_RAW_INSTRUCTION
+#define TT_SFPSTORE(...) TTGRID_RAW_INSTRUCTION
+#define TT_SFPIADD(...) TTGRID_RAW_INSTRUCTION
+#define TT_SFPADDI(...) TTGRID_RAW_INSTRUCTION
+
+namespace sfpi
+{
+#define TTGRID_NO_SFPI __attribute__((unavailable(TTGRID_OUT_OF_SCOPE("SFPI"))))
+struct TTGRID_NO_SFPI vFloat;
+struct TTGRID_NO_SFPI vInt;
+struct TTGRID_NO_SFPI vUInt;
+extern TTGRID_NO_SFPI float dst_reg[];
+} // namespace sfpi
+using namespace sfpi;

@@ -1,0 +1,146 @@
+/* The SFPU calls that work across the values of a tile: statistics, scans, sorting and random numbers. */
+#pragma once
+#include "ttgrid_compute/sfpu.h"
+#include <array>
+
+namespace ckernel
+{
+
+namespace ttgrid_detail
+{
+TTK_INLINE void routine(ttk_routine which, uint32_t dst, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0, uint32_t d = 0,
+                        uint32_t e = 0)
+{
+    const uint32_t arguments[TTK_ROUTINE_ARGUMENTS] = {a, b, c, d, e};
+    ttk_sfpu_routine(which, dst, arguments);
+}
+
+template <auto... Options>
+constexpr void require_plain_sort()
+{
+    static_assert(!has_option<true, Options...>, "ttgrid does not model stable, fused or rank-stamped sorting");
+}
+
+inline uint32_t ema_alpha, ema_beta;
+} // namespace ttgrid_detail
+
+enum class WelfordInitMode : uint8_t { ClearStats, PreserveStats };
+
+TTK_INLINE void welford_clear() { ttk_welford_clear(); }
+template <WelfordInitMode Mode = WelfordInitMode::ClearStats>
+TTK_INLINE void welford_init()
+{
+    if (Mode == WelfordInitMode::ClearStats)
+        welford_clear();
+}
+template <size_t Size>
+TTK_INLINE void welford_update_rows(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
+                                    const std::array<uint32_t, Size> &reciprocals)
+{
+    ttk_welford_update(dst, first_sample, first_row, rows, reciprocals.data(), Size);
+}
+template <size_t Size>
+TTK_INLINE void welford_update(uint32_t dst, uint32_t first_sample, const std::array<uint32_t, Size> &reciprocals)
+{
+    welford_update_rows<Size>(dst, first_sample, 0, 32, reciprocals);
+}
+TTK_INLINE void welford_save_state(uint32_t dst, uint32_t group = 0) { ttk_welford_save(dst, group); }
+TTK_INLINE void welford_restore_state(uint32_t dst, uint32_t group = 0) { ttk_welford_restore(dst, group); }
+template <size_t Size>
+TTK_INLINE void welford_finalize_to_row(uint32_t dst, uint32_t last_sample,
+                                        const std::array<uint32_t, Size> &reciprocals)
+{
+    ttk_welford_finalize(true, dst, 0, last_sample, reciprocals.data(), Size);
+}
+template <size_t Size>
+TTK_INLINE void welford_finalize_to_face(uint32_t dst, uint32_t group, uint32_t last_sample,
+                                         const std::array<uint32_t, Size> &reciprocals)
+{
+    ttk_welford_finalize(false, dst, group, last_sample, reciprocals.data(), Size);
+}
+template <size_t Size>
+TTK_INLINE void welford_finalize_to_face(uint32_t dst, uint32_t last_sample,
+                                         const std::array<uint32_t, Size> &reciprocals)
+{
+    welford_finalize_to_face<Size>(dst, 0, last_sample, reciprocals);
+}
+
+/* clang-format off */
+TTGRID_SFPU_INIT(cumsum_tile_init, copy_dest_values)
+TTGRID_SFPU_INIT(reshuffle_rows_tile_init, copy_dest_values)
+TTGRID_SFPU_INIT(alt_complex_rotate90_tile_init, copy_dest_values)
+TTGRID_SFPU_INIT(sfpu_sum_int_init, add_int_tile)
+TTGRID_SFPU_INIT(sfpu_reduce_init, copy_dest_values)
+TTGRID_SFPU_INIT(topk_tile_init, copy_dest_values)
+/* clang-format on */
+
+TTK_INLINE void cumsum_tile(uint32_t dst, bool first = true) { ttgrid_detail::routine(TTK_CUMSUM, dst, first); }
+TTK_INLINE void ema_init(uint32_t alpha, uint32_t beta)
+{
+    ttgrid_detail::ema_alpha = alpha;
+    ttgrid_detail::ema_beta = beta;
+}
+TTK_INLINE void ema_clear_previous_output() { ttgrid_detail::routine(TTK_CLEAR_CARRY, 0); }
+TTK_INLINE void ema_tile(uint32_t dst)
+{
+    ttgrid_detail::routine(TTK_EMA, dst, ttgrid_detail::ema_alpha, ttgrid_detail::ema_beta);
+}
+/* The row numbers lie 16 bytes after the address. */
+TTK_INLINE void reshuffle_rows_tile(uint32_t dst, uint32_t address)
+{
+    ttgrid_detail::routine(TTK_SCATTER_ROWS, dst, address + 16);
+}
+TTK_INLINE void alt_complex_rotate90_tile(uint32_t dst) { ttgrid_detail::routine(TTK_ROTATE_PAIRS, dst); }
+
+TTK_INLINE void rand_tile_init(uint32_t seed = 0, uint32_t stream = 0)
+{
+    ttgrid_detail::routine(TTK_SEED, 0, seed, stream);
+}
+TTK_INLINE void dropout_kernel_init(uint32_t seed = 0) { rand_tile_init(seed); }
+TTK_INLINE void rand_tile(uint32_t dst, uint32_t from, uint32_t scale)
+{
+    ttgrid_detail::routine(TTK_RANDOM, dst, from, scale);
+}
+TTK_INLINE void dropout_tile(uint32_t dst, uint32_t probability, uint32_t scale)
+{
+    ttgrid_detail::routine(TTK_DROPOUT, dst, probability, scale);
+}
+
+TTK_INLINE void sfpu_sum_int_col(uint32_t dst) { ttgrid_detail::routine(TTK_FOLD_COLUMNS, dst); }
+TTK_INLINE void sfpu_sum_int_row(uint32_t dst) { ttgrid_detail::routine(TTK_FOLD_ROWS, dst); }
+/* As on the chip, the other operand is DST[dst + 1] whatever the offset says. */
+TTK_INLINE void sfpu_add_int(uint32_t dst, uint32_t /*dst_offset*/ = 2, int32_t /*iterations*/ = 8)
+{
+    add_int_tile(dst, dst + 1, dst);
+}
+
+template <PoolType Pool, DataFormat Format, ReduceDim Dim = REDUCE_COL, auto...>
+TTK_INLINE void sfpu_reduce(uint32_t dst, uint32_t ct_dim = 1, uint32_t rt_dim = 1)
+{
+    static_assert(Dim != REDUCE_SCALAR, "the SFPU reduces rows or columns");
+    for (uint32_t row = 0; row < rt_dim; row++)
+        ttgrid_detail::routine(Dim == REDUCE_ROW ? TTK_POOL_ROWS : TTK_POOL_COLUMNS, dst + row * ct_dim, Pool,
+                               uint32_t(Format), ct_dim);
+}
+
+template <bool Stable = false, bool Fp32 = false, auto... Options>
+TTK_INLINE void topk_local_sort(uint32_t dst, int ascending, int last_phase, int first_phase = 0, int end_step = 0,
+                                int first_step = 0)
+{
+    ttgrid_detail::require_plain_sort<Stable, Options...>();
+    ttgrid_detail::routine(TTK_TOPK_SORT, dst, ascending, last_phase, first_phase, end_step, first_step);
+}
+template <bool Ascending = false, bool Stable = false, bool Fp32 = false, auto... Options>
+TTK_INLINE void topk_merge(uint32_t dst, int round, int k)
+{
+    ttgrid_detail::require_plain_sort<Stable, Options...>();
+    ttgrid_detail::routine(TTK_TOPK_MERGE, dst, Ascending, round, k);
+}
+template <bool Stable = false, bool Fp32 = false, auto... Options>
+TTK_INLINE void topk_rebuild(uint32_t dst, bool ascending, int round, int /*k*/, int log_k, int skip_second)
+{
+    ttgrid_detail::require_plain_sort<Stable, Options...>();
+    ttgrid_detail::routine(TTK_TOPK_REBUILD, dst, ascending, round, log_k, skip_second);
+}
+
+} // namespace ckernel

@@ -1,0 +1,312 @@
+/* The elementwise SFPU functions, from the table in ttk/sfpu_list.h. */
+#pragma once
+#include "ttgrid_compute/base.h"
+
+namespace ckernel
+{
+
+#if TTGRID_COMPUTE_GENERATION == 1
+enum VectorMode { None = 0, R = 1, C = 2, RC = 4, RC_custom = 6, Invalid = 0xFF };
+#else
+enum class VectorMode : uint8_t { None = 0, R = 1, C = 2, RC = 4, RC_custom = 6, Invalid = 0xFF };
+#endif
+enum class RoundingMode : uint8_t { None, Trunc, Floor };
+enum class InputClamping : uint8_t { ClampToNegative = 1, None = 0 };
+enum class DstRoundingMode : uint8_t { Default, NearestEven };
+enum class RsqrtMode : uint8_t { Default, Fast };
+enum class ReciprocalDestAcc : uint8_t { BF16, FP32 };
+enum class ReciprocalApproxMode : uint8_t { Default, Precise, Approximate };
+enum { ADD_UNARY, SUB_UNARY, MUL_UNARY, DIV_UNARY, RSUB_UNARY };
+
+namespace ttgrid_detail
+{
+/* A VectorMode, which kernels pass as itself or as an int. */
+struct Faces {
+    uint32_t mask = TTK_ALL_FACES;
+    constexpr Faces() = default;
+    constexpr Faces(VectorMode mode) : Faces(int(mode)) {}
+    constexpr Faces(int mode)
+        : mask(mode == int(VectorMode::RC)  ? TTK_ALL_FACES
+               : mode == int(VectorMode::R) ? TTK_TOP_FACES
+               : mode == int(VectorMode::C) ? TTK_LEFT_FACES
+                                            : TTK_FIRST_FACE)
+    {
+    }
+};
+
+constexpr bool is_integer(DataFormat format)
+{
+    return format == DataFormat::Int32 || format == DataFormat::UInt32 || format == DataFormat::UInt16 ||
+           format == DataFormat::UInt8 || format == DataFormat::Int8;
+}
+
+constexpr uint32_t one = 0x3F800000;
+TTK_INLINE uint32_t bits(float value) { return __builtin_bit_cast(uint32_t, value); }
+
+/* Constants that an init leaves in the SFPU's registers. */
+inline uint32_t exp_scale = one, divisor, zero_point;
+
+TTK_INLINE void unary(ttk_sfpu_function function, uint32_t dst, uint32_t a = 0, uint32_t b = 0, Faces faces = {})
+{
+    ttk_sfpu(function, faces.mask, dst, dst, 0, 0, a, b, 0);
+}
+TTK_INLINE void binary(ttk_sfpu_function function, uint32_t x, uint32_t y, uint32_t out, uint32_t a = 0)
+{
+    ttk_sfpu(function, TTK_ALL_FACES, out, x, y, 0, a, 0, 0);
+}
+TTK_INLINE void sfpu_init(ttk_sfpu_function function) { ttk_init(TTK_INIT_SFPU, function, 0, 0); }
+
+/* Integer functions compute in 32 bits, and a 16-bit format wraps the result. */
+template <auto... Options>
+TTK_INLINE void wrap(uint32_t dst)
+{
+    if constexpr (has_option<DataFormat::UInt16, Options...>)
+        unary(TTK_SFPU_bitwise_and_tile, dst, 0xFFFF);
+}
+
+/* Of exp_tile_init's template arguments, the scale is the one that is not a flag. */
+template <auto Option>
+constexpr uint32_t scale_in = sizeof Option == 4 && uint32_t(Option) > 1 ? uint32_t(Option) : 0;
+} // namespace ttgrid_detail
+
+#define TTGRID_LIST(...) __VA_ARGS__
+#define TTGRID_SFPU(name, parameters, out, ...)                                                                        \
+    template <auto... Options>                                                                                         \
+    TTK_INLINE void name(TTGRID_LIST parameters, ttgrid_detail::Faces faces = {})                                      \
+    {                                                                                                                  \
+        ttk_sfpu(TTK_SFPU_##name, faces.mask, out, __VA_ARGS__);                                                       \
+        ttgrid_detail::wrap<Options...>(out);                                                                          \
+    }
+#define TTGRID_SFPU_1_0(name) TTGRID_SFPU(name, (uint32_t dst), dst, dst, 0, 0, 0, 0, 0)
+#define TTGRID_SFPU_1_1(name) TTGRID_SFPU(name, (uint32_t dst, uint32_t a), dst, dst, 0, 0, a, 0, 0)
+#define TTGRID_SFPU_1_2(name) TTGRID_SFPU(name, (uint32_t dst, uint32_t a, uint32_t b), dst, dst, 0, 0, a, b, 0)
+#define TTGRID_SFPU_1_3(name)                                                                                          \
+    TTGRID_SFPU(name, (uint32_t dst, uint32_t a, uint32_t b, uint32_t c), dst, dst, 0, 0, a, b, c)
+#define TTGRID_SFPU_2_0(name) TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t out), out, x, y, 0, 0, 0, 0)
+#define TTGRID_SFPU_3_0(name)                                                                                          \
+    TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out), out, x, y, z, 0, 0, 0)
+#define TTGRID_SFPU_3_1(name)                                                                                          \
+    TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t a), out, x, y, z, a, 0, 0)
+#define TTGRID_SFPU_INIT(init, name)                                                                                   \
+    template <auto...>                                                                                                 \
+    TTK_INLINE void init()                                                                                             \
+    {                                                                                                                  \
+        ttgrid_detail::sfpu_init(TTK_SFPU_##name);                                                                     \
+    }
+#define TTGRID_SFPU_ROW(name, tiles, scalars, ...)                                                                     \
+    TTGRID_SFPU_INIT(name##_init, name) TTGRID_SFPU_##tiles##_##scalars(name)
+
+TTK_SFPU_REGULAR(TTGRID_SFPU_ROW)
+
+/* clang-format off */
+TTGRID_SFPU_INIT(binop_with_scalar_tile_init, add_unary_tile)
+TTGRID_SFPU_INIT(rounding_op_tile_init, floor_tile)
+TTGRID_SFPU_INIT(binary_bitwise_tile_init, bitwise_and_binary_tile)
+TTGRID_SFPU_INIT(binary_shift_tile_init, binary_left_shift_tile)
+TTGRID_SFPU_INIT(right_shift_tile_init, right_shift_tile)
+TTGRID_SFPU_INIT(sigmoid_tile_init, sigmoid_tile)
+TTGRID_SFPU_INIT(hardmish_tile_init, hardmish_tile)
+TTGRID_SFPU_INIT(power_iterative_tile_init, power_iterative_tile)
+TTGRID_SFPU_INIT(rdiv_tile_init, rdiv_tile)
+TTGRID_SFPU_INIT(fill_tile_init, fill_tile)
+TTGRID_SFPU_INIT(mask_tile_init, mask_tile)
+TTGRID_SFPU_INIT(where_tile_init, where_tile)
+TTGRID_SFPU_INIT(addcmul_tile_init, addcmul_tile)
+TTGRID_SFPU_INIT(isclose_binary_tile_init, isclose_binary_tile)
+TTGRID_SFPU_INIT(copy_dest_values_init, copy_dest_values)
+TTGRID_SFPU_INIT(logical_not_tile_init, eqz_tile)
+TTGRID_SFPU_INIT(typecast_tile_init, copy_dest_values)
+TTGRID_SFPU_INIT(lt_int_tile_init, lt_int32_tile)
+TTGRID_SFPU_INIT(le_int_tile_init, le_int32_tile)
+TTGRID_SFPU_INIT(gt_int_tile_init, gt_int32_tile)
+TTGRID_SFPU_INIT(ge_int_tile_init, ge_int32_tile)
+TTGRID_SFPU_INIT(mul_int32_tile_init, mul_int_tile)
+/* clang-format on */
+
+/* Only the approximate exponential takes a scale from its init. The scale of a call is a bfloat16. */
+template <bool Approximate = false, auto... Options>
+TTK_INLINE void exp_tile_init()
+{
+    constexpr uint32_t scale = (0 | ... | ttgrid_detail::scale_in<Options>);
+    ttgrid_detail::exp_scale = Approximate && scale ? scale : ttgrid_detail::one;
+    ttgrid_detail::sfpu_init(TTK_SFPU_exp_tile);
+}
+template <bool Approximate = false, auto...>
+TTK_INLINE void exp_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)
+{
+    const uint32_t bits = uint32_t{scale} << 16;
+    ttgrid_detail::unary(TTK_SFPU_exp_tile, dst,
+                         Approximate && bits == ttgrid_detail::one ? ttgrid_detail::exp_scale : bits, 0, faces);
+}
+template <auto Mode = VectorMode::RC, auto...>
+TTK_INLINE void sigmoid_tile(uint32_t dst)
+{
+    ttgrid_detail::unary(TTK_SFPU_sigmoid_tile, dst, 0, 0, int(Mode));
+}
+/* The two generations define it differently. */
+TTK_INLINE void hardmish_tile(uint32_t dst)
+{
+    using namespace ttgrid_detail;
+    unary(TTK_SFPU_hardmish_tile, dst, bits(second_generation ? 0.5F : 0.2F), bits(second_generation ? 1 : 0.56F));
+}
+TTK_INLINE void power_iterative_tile(uint32_t dst, uint32_t exponent)
+{
+    ttgrid_detail::unary(TTK_SFPU_power_iterative_tile, dst, ttgrid_detail::bits(float(exponent)));
+}
+TTK_INLINE void round_tile(uint32_t dst, int32_t decimals)
+{
+    ttgrid_detail::unary(TTK_SFPU_round_tile, dst, ttgrid_detail::bits(float(decimals)));
+}
+template <RoundingMode Mode = RoundingMode::None, auto...>
+TTK_INLINE void rdiv_tile(uint32_t dst, uint32_t numerator, ttgrid_detail::Faces faces = {})
+{
+    constexpr ttk_sfpu_function functions[] = {TTK_SFPU_rdiv_tile, TTK_SFPU_rdiv_trunc_tile, TTK_SFPU_rdiv_floor_tile};
+    ttgrid_detail::unary(functions[int(Mode)], dst, numerator, 0, faces);
+}
+
+TTK_INLINE void fmod_tile_init(uint32_t divisor, uint32_t /*reciprocal*/)
+{
+    ttgrid_detail::divisor = divisor;
+    ttgrid_detail::sfpu_init(TTK_SFPU_fmod_tile);
+}
+TTK_INLINE void remainder_tile_init(uint32_t divisor, uint32_t reciprocal) { fmod_tile_init(divisor, reciprocal); }
+TTK_INLINE void fmod_tile(uint32_t dst, uint32_t divisor = ttgrid_detail::divisor, uint32_t /*reciprocal*/ = 0)
+{
+    ttgrid_detail::unary(TTK_SFPU_fmod_tile, dst, divisor);
+}
+TTK_INLINE void remainder_tile(uint32_t dst, uint32_t divisor = ttgrid_detail::divisor, uint32_t /*reciprocal*/ = 0)
+{
+    ttgrid_detail::unary(TTK_SFPU_remainder_tile, dst, divisor);
+}
+
+TTK_INLINE void fill_tile_bitcast(uint32_t dst, uint32_t bits) { ttgrid_detail::unary(TTK_SFPU_fill_tile, dst, bits); }
+TTK_INLINE void fill_tile(uint32_t dst, float value) { fill_tile_bitcast(dst, ttgrid_detail::bits(value)); }
+template <auto... Options>
+TTK_INLINE void fill_tile_int(uint32_t dst, uint32_t value)
+{
+    ttgrid_detail::unary(TTK_SFPU_fill_tile_int, dst, value);
+    ttgrid_detail::wrap<Options...>(dst);
+}
+
+/* As on the chip, the mask is DST[dst + 1] whatever the second argument says. */
+TTK_INLINE void mask_tile(uint32_t dst, uint32_t /*dst_mask*/, DataFormat format = DataFormat::Float16_b)
+{
+    ttgrid_detail::binary(ttgrid_detail::is_integer(format) ? TTK_SFPU_mask_tile_int : TTK_SFPU_mask_tile, dst, dst + 1,
+                          dst);
+}
+TTK_INLINE void mask_posinf_tile(uint32_t dst, uint32_t /*dst_mask*/)
+{
+    ttgrid_detail::binary(TTK_SFPU_mask_posinf_tile, dst, dst + 1, dst);
+}
+template <DataFormat Format = DataFormat::Float16_b>
+TTK_INLINE void where_tile(uint32_t condition, uint32_t yes, uint32_t no, uint32_t out)
+{
+    ttk_sfpu(ttgrid_detail::is_integer(Format) ? TTK_SFPU_where_tile_int : TTK_SFPU_where_tile, TTK_ALL_FACES, out,
+             condition, yes, no, 0, 0, 0);
+}
+template <DataFormat Format = DataFormat::Float16_b, auto...>
+TTK_INLINE void addcmul_tile(uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t value)
+{
+    ttk_sfpu(ttgrid_detail::is_integer(Format) ? TTK_SFPU_addcmul_tile_int : TTK_SFPU_addcmul_tile, TTK_ALL_FACES, out,
+             x, y, z, value, 0, 0);
+}
+template <bool EqualNan = false>
+TTK_INLINE void isclose_binary_tile(uint32_t x, uint32_t y, uint32_t out, uint32_t rtol, uint32_t atol)
+{
+    ttk_sfpu(TTK_SFPU_isclose_binary_tile, TTK_ALL_FACES, out, x, y, 0, rtol, atol, EqualNan ? ttgrid_detail::one : 0);
+}
+template <auto...>
+TTK_INLINE void copy_dest_values(uint32_t in, uint32_t out)
+{
+    ttgrid_detail::binary(TTK_SFPU_copy_dest_values, in, 0, out);
+}
+template <DataFormat Format>
+TTK_INLINE void logical_not_tile(uint32_t dst)
+{
+    ttgrid_detail::unary(ttgrid_detail::is_integer(Format) ? TTK_SFPU_eqz_tile_uint32 : TTK_SFPU_eqz_tile, dst);
+}
+template <DataFormat Format = DataFormat::Int32>
+TTK_INLINE void right_shift_tile(uint32_t dst, uint32_t places)
+{
+    ttgrid_detail::unary(Format == DataFormat::Int32 ? TTK_SFPU_right_shift_tile : TTK_SFPU_right_shift_tile_uint, dst,
+                         places);
+}
+
+template <DataFormat Format>
+TTK_INLINE void lt_int_tile(uint32_t x, uint32_t y, uint32_t out)
+{
+    ttgrid_detail::binary(Format == DataFormat::Int32 ? TTK_SFPU_lt_int32_tile : TTK_SFPU_lt_uint_tile, x, y, out);
+}
+template <DataFormat Format>
+TTK_INLINE void le_int_tile(uint32_t x, uint32_t y, uint32_t out)
+{
+    ttgrid_detail::binary(Format == DataFormat::Int32 ? TTK_SFPU_le_int32_tile : TTK_SFPU_le_uint_tile, x, y, out);
+}
+template <DataFormat Format>
+TTK_INLINE void gt_int_tile(uint32_t x, uint32_t y, uint32_t out)
+{
+    lt_int_tile<Format>(y, x, out);
+}
+template <DataFormat Format>
+TTK_INLINE void ge_int_tile(uint32_t x, uint32_t y, uint32_t out)
+{
+    le_int_tile<Format>(y, x, out);
+}
+
+/* Before February 2026, the integer format was part of the name. */
+#define TTGRID_SFPU_RENAMED(old_name, name, format)                                                                    \
+    TTK_INLINE void old_name(uint32_t x, uint32_t y, uint32_t out) { name<DataFormat::format>(x, y, out); }
+#define TTGRID_SFPU_BY_FORMAT(prefix, suffix, name)                                                                    \
+    TTGRID_SFPU_RENAMED(prefix##_int32_##suffix, name, Int32)                                                          \
+    TTGRID_SFPU_RENAMED(prefix##_uint32_##suffix, name, UInt32)                                                        \
+    TTGRID_SFPU_RENAMED(prefix##_uint16_##suffix, name, UInt16)
+TTGRID_SFPU_BY_FORMAT(add, tile, add_int_tile)
+TTGRID_SFPU_BY_FORMAT(sub, tile, sub_int_tile)
+TTGRID_SFPU_BY_FORMAT(rsub, tile, rsub_int_tile)
+TTGRID_SFPU_BY_FORMAT(mul, tile, mul_int_tile)
+
+TTK_INLINE void quant_tile_init(uint32_t zero_point)
+{
+    ttgrid_detail::zero_point = zero_point;
+    ttgrid_detail::sfpu_init(TTK_SFPU_quant_tile);
+}
+TTK_INLINE void requant_tile_init(uint32_t zero_point) { quant_tile_init(zero_point); }
+TTK_INLINE void dequant_tile_init(uint32_t zero_point) { quant_tile_init(zero_point); }
+TTK_INLINE void quant_tile(uint32_t x, uint32_t scale, uint32_t out)
+{
+    ttgrid_detail::binary(TTK_SFPU_quant_tile, x, scale, out, ttgrid_detail::zero_point);
+}
+TTK_INLINE void requant_tile(uint32_t x, uint32_t scale, uint32_t out)
+{
+    ttgrid_detail::binary(TTK_SFPU_requant_tile, x, scale, out, ttgrid_detail::zero_point);
+}
+TTK_INLINE void dequant_tile(uint32_t x, uint32_t scale, uint32_t out)
+{
+    ttgrid_detail::binary(TTK_SFPU_dequant_tile, x, scale, out, ttgrid_detail::zero_point);
+}
+
+/* Between float formats, the unpacker and the packer do all but the rounding to bfloat16. */
+template <uint32_t In, uint32_t Out, auto...>
+TTK_INLINE void typecast_tile(uint32_t dst)
+{
+    using namespace ttgrid_detail;
+    constexpr DataFormat in = DataFormat(In), out = DataFormat(Out);
+    static_assert(in != DataFormat::Int8 && out != DataFormat::Int8, "ttgrid does not model Int8");
+    if constexpr (is_integer(in) && !is_integer(out)) {
+        unary(in == DataFormat::Int32 ? TTK_SFPU_cast_int32_to_float : TTK_SFPU_cast_uint32_to_float, dst);
+    } else if constexpr (!is_integer(in) && is_integer(out)) {
+        unary(out == DataFormat::Int32    ? TTK_SFPU_cast_float_to_int32
+              : out == DataFormat::UInt32 ? TTK_SFPU_cast_float_to_uint32
+              : out == DataFormat::UInt16 ? TTK_SFPU_cast_float_to_uint16
+                                          : TTK_SFPU_cast_float_to_uint8,
+              dst);
+    } else if constexpr (out == DataFormat::UInt16) {
+        unary(in == DataFormat::Int32 ? TTK_SFPU_relu_max_tile_int32 : TTK_SFPU_unary_min_uint32_tile, dst, 0xFFFF);
+    } else if constexpr (out == DataFormat::UInt8) {
+        unary(TTK_SFPU_bitwise_and_tile, dst, 0xFF);
+    }
+    if constexpr (out == DataFormat::Float16_b && DST_ACCUM_MODE)
+        unary(TTK_SFPU_cast_float_to_bfloat16, dst);
+}
+
+} // namespace ckernel

@@ -1,0 +1,1 @@
+#include "ttgrid_compute/reduce_helper.h"
