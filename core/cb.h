@@ -3,6 +3,9 @@
 #pragma once
 #include "core/thread.h"
 
+/* Sets up the thread's view of the CBs at a launch. */
+void ttg_cb_reset(struct ttg_thread *thread);
+
 /* Fails with cb-bad-config unless the CB is declared on this core. */
 const struct ttg_cb_config *ttg_cb(struct ttg_thread *thread, uint32_t cb);
 
@@ -32,3 +35,21 @@ struct ttg_cb_step {
 /* The last step: logs the event, and for a push or pop moves the counter and wakes whoever can now run. A reserve or
  * wait must have been satisfied. */
 void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step);
+
+/* The caller's pointer for that call, in bytes. */
+static inline uint32_t ttg_cb_address(const struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb)
+{
+    return call == TTG_CB_RESERVE || call == TTG_CB_PUSH ? ttg_cb_write_address(thread, cb) : ttg_cb_read_address(thread, cb);
+}
+
+/* Returns the CB that holds this address, or TTG_MAX_CBS. Of several that do, it is the one that ends last. */
+uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address);
+
+/* Reports an access that starts in the CB, or right behind it, and ends beyond it. A store there ends the program. */
+void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end, bool store);
+
+/* The pointer of a CB that is not declared. Nothing is mapped there, and a use of it names the CB. */
+enum { TTG_ABSENT_CB_ADDRESS = 0x10000000, TTG_ABSENT_CB_STRIDE = 1 << 21 };
+
+/* Returns TTG_MAX_CBS or more for any other address. */
+static inline uint64_t ttg_absent_cb_at(uint64_t address) { return (address - TTG_ABSENT_CB_ADDRESS) / TTG_ABSENT_CB_STRIDE; }

@@ -22,10 +22,16 @@ struct ttg_thread {
     size_t module_bytes;
     uint32_t site; /* of the call in progress */
     uint32_t calls;
+    uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
+    bool accesses_pending; /* raw accesses are waiting to be logged */
     jmp_buf exit;
 
     struct ttg_cb_config cbs[TTG_MAX_CBS];
     struct ttk_cb_interface cb_pointers[TTG_MAX_CBS];
+    struct ttg_cb_window {
+        uint32_t reserved, waited; /* pages beyond each pointer */
+        bool popped_since_wait, pointer_taken;
+    } cb_windows[TTG_MAX_CBS];
     uint32_t cb_pointer_shift; /* they count bytes in data movement, and 16-byte units in compute */
 };
 
@@ -34,19 +40,29 @@ extern _Thread_local struct ttg_thread ttg_self;
 /* Leaves the kernel at once. */
 _Noreturn void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome);
 
-static inline struct ttg_thread *ttg_enter(const void *return_address)
+void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack);
+void ttg_flush_accesses(struct ttg_thread *thread);
+
+static inline struct ttg_thread *ttg_enter(const void *return_address, const void *stack, uint32_t progress)
 {
     struct ttg_thread *thread = &ttg_self;
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
+    thread->calls += progress;
     atomic_store_explicit(&thread->shared->last_site, thread->site, memory_order_relaxed);
-    atomic_store_explicit(&thread->shared->calls, ++thread->calls, memory_order_relaxed);
+    atomic_store_explicit(&thread->shared->calls, thread->calls, memory_order_relaxed);
+    if (thread->accesses_pending)
+        ttg_flush_accesses(thread);
     if (atomic_load_explicit(&thread->view.block->stop, memory_order_relaxed))
         ttg_leave(thread, TTG_STOPPED);
+    if ((uintptr_t)stack < thread->stack_limit)
+        ttg_report_deep_stack(thread, (uintptr_t)stack);
     return thread;
 }
 
 /* The first line of every exported call. One export must not call another, which would lose the kernel's line. */
-#define TTG_ENTER() ttg_enter(__builtin_return_address(0))
+#define TTG_ENTER() ttg_enter(__builtin_return_address(0), __builtin_dwarf_cfa(), 1)
+/* The same for a call that a kernel makes while it spins, and which therefore shows no progress. */
+#define TTG_ENTER_POLL() ttg_enter(__builtin_return_address(0), __builtin_dwarf_cfa(), 0)
 
 static inline bool ttg_holds(const struct ttg_thread *thread, const struct ttg_condition *condition)
 {

@@ -14,14 +14,14 @@ enum {
     TTG_PRINT_BYTES = 8192,
     TTG_THREAD_FINDINGS = 12,
     TTG_MODULE_PATH_BYTES = 1024,
-    TTG_MAILBOXES = 20, /* from each of four processors to each of five */
+    TTG_MAILBOXES = TTG_STREAMS * TTG_STREAMS,
     TTG_MAX_ROUTERS = 16,
 };
 
 /* One thread appends and one router takes. The indices run freely and wrap modulo 2^32. */
 struct ttg_ring {
     _Alignas(64) _Atomic uint32_t issued;
-    _Alignas(64) _Atomic uint32_t completed; /* every earlier request has landed, and its slot is free */
+    _Alignas(64) _Atomic uint32_t completed; /* earlier requests have landed, unless a shuffle holds them */
     _Atomic uint32_t counters[TTG_COUNTERS];
     _Alignas(64) struct ttg_request slots[TTG_RING_SLOTS];
 };
@@ -75,11 +75,12 @@ struct ttg_thread_block {
     _Atomic uint32_t started_check;
     _Atomic uint32_t finished; /* that serial, once it is done */
     _Atomic uint32_t outcome;
+    _Atomic int32_t tid; /* for the signal that stops a spinning kernel */
 
     _Atomic uint32_t park; /* a futex word and a generation: odd while the thread is parked */
     struct ttg_shared_condition waits[2];
     _Atomic uint32_t watched_since; /* word_updates when it last waited on or set the word that it waits on */
-    _Atomic uint32_t released;      /* the router ended an equality wait whose value came and went */
+    _Atomic uint32_t released;      /* the update, now overwritten, that the router ended an equality wait with */
 
     _Alignas(64) _Atomic uint32_t calls; /* shows progress */
     _Atomic uint32_t last_site;
@@ -99,6 +100,7 @@ enum ttg_cb_call { TTG_CB_RESERVE, TTG_CB_PUSH, TTG_CB_WAIT, TTG_CB_POP, TTG_CB_
 struct ttg_cb_block {
     struct ttg_cb_config config;
     _Atomic uint32_t pushed, popped;
+    _Atomic uint32_t stale_waits; /* waits for pages that an earlier wait covered and no pop has freed */
     _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS]; /* 0 if the thread never made that call */
 };
 
@@ -116,7 +118,7 @@ struct ttg_core_block {
     uint32_t l1_serial;            /* names the L1 segment; a new one is waiting on the worker's socket */
     uint32_t router;
     struct ttg_launch_options options;
-    _Atomic uint32_t mail_sent[TTG_MAILBOXES];
+    _Atomic uint32_t mail_sent[TTG_MAILBOXES], mail_taken[TTG_MAILBOXES];
     struct ttg_cb_block cbs[TTG_MAX_CBS];
     struct ttg_ring rings[TTG_DATA_MOVERS];
     struct ttg_thread_launch launches[TTG_PROCESSORS];
@@ -143,7 +145,10 @@ static inline uint64_t ttg_hub_bytes(void) { return ttg_round_up(sizeof(struct t
 static inline uint64_t ttg_block_bytes(void) { return ttg_round_up(sizeof(struct ttg_core_block), 1 << 16); }
 static inline uint64_t ttg_block_offset(uint32_t core) { return ttg_hub_bytes() + core * ttg_block_bytes(); }
 
-/* A worker inherits these descriptors. It exits when its socket closes. */
+#define TTG_STOP_SIGNAL SIGUSR2
+
+/* A worker inherits these descriptors. On the socket it sends an errno, 0 once it is ready, and receives each new L1
+ * segment. It exits when the socket closes. */
 enum { TTG_WORKER_SOCKET_FD = 3, TTG_WORKER_CONTROL_FD = 4 };
 
 /* Pages at a CB's front: negative if more were popped than pushed. */

@@ -33,6 +33,7 @@ enum ttg_event_kind {
     TTG_EVENT_WORD_SET,
     TTG_EVENT_LOAD, /* access: through a raw pointer */
     TTG_EVENT_STORE,
+    TTG_EVENT_STORE_BEGIN, /* a lone word, perhaps a flag, is about to be stored; its store event comes later */
     TTG_EVENT_UNPACK, /* tiles; a math event follows the unpack events that feed it */
     TTG_EVENT_MATH,   /* math */
     TTG_EVENT_PACK,   /* tiles */
@@ -88,7 +89,8 @@ struct ttg_event {
         } word;
         struct {
             uint32_t address, bytes;
-            uint32_t before, after; /* of a store of one word */
+            uint32_t before, after; /* of a lone word */
+            uint8_t lone_word;
         } access;
         /* count runs of bytes, each stride after the one before. */
         struct {

@@ -1,0 +1,151 @@
+#include "core/cb.h"
+
+static const char *const call_verbs[TTG_CB_CALLS] = {"reserves", "pushes", "waits for", "pops"};
+
+void ttg_cb_reset(struct ttg_thread *thread)
+{
+    uint32_t shift = thread->processor == TTG_COMPUTE ? 4 : 0;
+    thread->cb_pointer_shift = shift;
+    for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++) {
+        struct ttg_cb_config config = thread->view.block->cbs[cb].config;
+        thread->cbs[cb] = config;
+        thread->cb_pointers[cb] = (struct ttk_cb_interface){
+            .fifo_size = config.bytes >> shift,
+            .fifo_limit = (config.address + config.bytes) >> shift,
+            .fifo_page_size = config.page_bytes >> shift,
+            .fifo_num_pages = config.pages,
+            .fifo_rd_ptr = config.address >> shift,
+            .fifo_wr_ptr = config.address >> shift,
+        };
+    }
+}
+
+const struct ttg_cb_config *ttg_cb(struct ttg_thread *thread, uint32_t cb)
+{
+    const struct ttg_arch *arch = thread->chip->arch;
+    if (cb >= arch->cbs)
+        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, but %s has only CBs 0 to %u.", cb,
+                 arch->title, arch->cbs - 1);
+    if (thread->cbs[cb].pages == 0) {
+        struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
+        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, which is not declared on core (%u,%u).", cb,
+                 at.x, at.y);
+    }
+    return &thread->cbs[cb];
+}
+
+static uint32_t remaining(uint32_t window, uint32_t pages) { return window > pages ? window - pages : 0; }
+
+static void move_window(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb, uint32_t pages)
+{
+    struct ttg_cb_window *window = &thread->cb_windows[cb];
+    if (call == TTG_CB_RESERVE && pages > window->reserved) {
+        window->reserved = pages;
+    } else if (call == TTG_CB_PUSH) {
+        window->reserved = remaining(window->reserved, pages);
+    } else if (call == TTG_CB_POP) {
+        window->waited = remaining(window->waited, pages);
+        window->popped_since_wait = true;
+    } else if (call == TTG_CB_WAIT) {
+        if (window->waited > 0 && (pages <= window->waited || window->popped_since_wait))
+            atomic_fetch_add_explicit(&thread->view.block->cbs[cb].stale_waits, 1, memory_order_relaxed);
+        window->waited = pages > window->waited ? pages : window->waited;
+        window->popped_since_wait = false;
+    }
+}
+
+void ttg_cb_begin(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb, uint32_t pages)
+{
+    const struct ttg_cb_config *config = ttg_cb(thread, cb);
+    if (pages > config->pages)
+        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} %s %u pages of CB %u, which has only %u.",
+                 call_verbs[call], pages, cb, config->pages);
+    atomic_store_explicit(&thread->view.block->cbs[cb].last_site[call][thread->processor], thread->site,
+                          memory_order_relaxed);
+    move_window(thread, call, cb, pages);
+}
+
+uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb, uint32_t pages)
+{
+    struct ttk_cb_interface *fifo = &thread->cb_pointers[cb];
+    uint32_t *pointer = call == TTG_CB_PUSH ? &fifo->fifo_wr_ptr : &fifo->fifo_rd_ptr;
+    uint32_t before = *pointer;
+    *pointer += pages * fifo->fifo_page_size;
+    uint32_t first = fifo->fifo_limit - fifo->fifo_size;
+    /* A kernel that points the buffer somewhere else takes wrapping into its own hands. */
+    bool was_inside = before >= first && before < fifo->fifo_limit;
+    if (*pointer > fifo->fifo_limit && was_inside)
+        ttg_fail(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
+                 "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end.", call_verbs[call],
+                 pages, (before - first) / fifo->fifo_page_size, cb, fifo->fifo_num_pages);
+    if (*pointer == fifo->fifo_limit || (*pointer > fifo->fifo_limit && thread->processor == TTG_COMPUTE))
+        *pointer -= fifo->fifo_size;
+    if (call == TTG_CB_PUSH)
+        fifo->fifo_wr_tile_ptr = 0;
+    return before << thread->cb_pointer_shift;
+}
+
+static void log_step(struct ttg_thread *thread, struct ttg_cb_step step)
+{
+    uint32_t stream = thread->processor;
+    if (thread->processor == TTG_COMPUTE)
+        stream = step.call == TTG_CB_RESERVE || step.call == TTG_CB_PUSH ? TTG_STREAM_PACK : TTG_STREAM_UNPACK;
+    ttg_log_event(thread, (struct ttg_event){.kind = (uint8_t)(TTG_EVENT_CB_RESERVE + step.call),
+                                             .stream = (uint8_t)stream,
+                                             .site = step.site,
+                                             .cb = {step.cb, step.pages, step.address}});
+}
+
+/* Under a check the analysis judges this by order, and not by how the threads happened to run. */
+static void check_fill(struct ttg_thread *thread, struct ttg_cb_step step)
+{
+    int64_t fill = ttg_cb_fill(&thread->view.block->cbs[step.cb]);
+    bool fits = step.call == TTG_CB_PUSH ? fill + step.pages <= thread->cbs[step.cb].pages : fill >= step.pages;
+    if (!fits && !thread->options.check && !thread->cbs[step.cb].on_tensor)
+        ttg_report(thread, TTG_WARNING, (struct ttg_blame){TTG_CB_OUTSIDE_WINDOW, step.site, 0},
+                   "{0} %s %u pages of CB %u while it holds %d of %u.", call_verbs[step.call], step.pages, step.cb,
+                   (int)fill, thread->cbs[step.cb].pages);
+}
+
+void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step)
+{
+    if (thread->options.events)
+        log_step(thread, step);
+    if (step.call != TTG_CB_PUSH && step.call != TTG_CB_POP)
+        return;
+    check_fill(thread, step);
+    struct ttg_cb_block *shared = &thread->view.block->cbs[step.cb];
+    atomic_fetch_add(step.call == TTG_CB_PUSH ? &shared->pushed : &shared->popped, step.pages);
+    ttg_wake_ready(&thread->view);
+}
+
+static uint32_t end_of(const struct ttg_cb_config *config) { return config->address + config->bytes; }
+
+uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address)
+{
+    uint32_t found = TTG_MAX_CBS;
+    for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++)
+        if (address - thread->cbs[cb].address < thread->cbs[cb].bytes &&
+            (found == TTG_MAX_CBS || end_of(&thread->cbs[cb]) > end_of(&thread->cbs[found])))
+            found = cb;
+    return found;
+}
+
+void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end, bool store)
+{
+    const struct ttg_cb_config *config = &thread->cbs[cb];
+    const struct ttg_cb_window *window = &thread->cb_windows[cb];
+    uint32_t surplus = end - end_of(config);
+    uint32_t start = store ? ttg_cb_write_address(thread, cb) : ttg_cb_read_address(thread, cb);
+    uint32_t pages = store ? window->reserved : window->waited;
+    if (end <= start + pages * config->page_bytes)
+        ttg_fail(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
+                 "{0} %s a block of %u pages at page %u of CB %u, which has %u, so it runs %u bytes past the end.",
+                 store ? "fills" : "reads", pages, (start - config->address) / config->page_bytes, cb, config->pages,
+                 surplus);
+    if (store)
+        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN), "{0} writes %u bytes past the end of CB %u, which has %u.",
+                 surplus, cb, config->bytes);
+    ttg_report(thread, surplus < config->page_bytes ? TTG_WARNING : TTG_ERROR, ttg_here(thread, TTG_BUFFER_OVERRUN),
+               "{0} reads %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
+}

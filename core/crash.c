@@ -1,0 +1,121 @@
+/* What happens when a kernel faults, calls exit or has to be stopped while it spins.
+ *
+ * After a crash nothing in the process can be trusted, so it records the finding and exits, and is replaced. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include "core/worker.h"
+
+enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20 };
+
+static _Thread_local uintptr_t stack_bottom;
+
+struct search {
+    uint32_t site;
+    bool interrupted; /* the signal came while that frame itself was running */
+};
+
+static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
+{
+    int interrupted = 0;
+    uintptr_t offset = _Unwind_GetIPInfo(context, &interrupted) - ttg_self.module;
+    if (offset >= ttg_self.module_bytes)
+        return _URC_NO_REASON;
+    /* A site is a return address, which lies after its instruction. */
+    *(struct search *)data = (struct search){(uint32_t)offset + (interrupted != 0), interrupted};
+    return _URC_END_OF_STACK;
+}
+
+/* The innermost frame of the kernel, or else its last call. */
+static struct search find_kernel_frame(void)
+{
+    struct search search = {.site = ttg_self.site};
+    _Unwind_Backtrace(visit_frame, &search);
+    return search;
+}
+
+static _Noreturn void die(uint32_t site, const char *what)
+{
+    ttg_report(&ttg_self, TTG_ERROR, (struct ttg_blame){TTG_KERNEL_CRASH, site, 0}, "{0} %s.", what);
+    _exit(CRASH_STATUS);
+}
+
+static void describe_bad_address(uint32_t site, uintptr_t address, char *text, size_t size)
+{
+    if (address + NEAR_STACK_BYTES - stack_bottom < 2 * (uintptr_t)NEAR_STACK_BYTES) {
+        ttg_report(&ttg_self, TTG_WARNING, (struct ttg_blame){TTG_STACK_OVERFLOW, site, 0},
+                   "At {0} the kernel has used its whole host stack, which is far more than a processor has.");
+        snprintf(text, size, "overflowed its stack");
+    } else {
+        snprintf(text, size, "touched address 0x%zx, which is not in L1 (0x10000 to 0x%x)", (size_t)address,
+                 ttg_self.view.l1_bytes - 1);
+    }
+}
+
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    bool from_outside = info->si_code <= 0 && info->si_pid != getpid();
+    if (!ttg_in_kernel() || from_outside) {
+        signal(number, SIG_DFL);
+        raise(number);
+        return;
+    }
+    uint32_t site = find_kernel_frame().site;
+    char text[128];
+    if (number == SIGSEGV)
+        describe_bad_address(site, (uintptr_t)info->si_addr, text, sizeof text);
+    else if (number == SIGFPE)
+        snprintf(text, sizeof text, "divided an integer by zero");
+    else if (number == SIGABRT)
+        snprintf(text, sizeof text, "called abort");
+    else if (number == SIGBUS)
+        snprintf(text, sizeof text, "touched shared memory that the host has no room for");
+    else
+        snprintf(text, sizeof text, "ran into a trap or an illegal instruction");
+    die(site, text);
+}
+
+static void on_exit_call(int status, void *unused)
+{
+    (void)unused;
+    char text[64];
+    snprintf(text, sizeof text, "called exit(%d)", status);
+    if (ttg_in_kernel())
+        die(find_kernel_frame().site, text);
+}
+
+/* Leaving is safe only from the kernel's own code, where no lock is held. The daemon signals again if need be. */
+static void on_stop(int number)
+{
+    (void)number;
+    if (!ttg_in_kernel() || !atomic_load(&ttg_self.view.block->stop))
+        return;
+    struct search frame = find_kernel_frame();
+    atomic_store(&ttg_self.shared->last_site, frame.site);
+    if (frame.interrupted)
+        ttg_leave(&ttg_self, TTG_STOPPED);
+}
+
+void ttg_crash_install(void)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
+        sigaction(faults[i], &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
+    sigaction(TTG_STOP_SIGNAL, &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_NODEFER | SA_RESTART}, NULL);
+    on_exit(on_exit_call, NULL);
+}
+
+int ttg_crash_prepare_thread(void)
+{
+    stack_bottom = (uintptr_t)__builtin_frame_address(0) - NEAR_STACK_BYTES;
+    stack_t stack = {.ss_size = SIGNAL_STACK_BYTES};
+    stack.ss_sp = mmap(NULL, stack.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return stack.ss_sp == MAP_FAILED || sigaltstack(&stack, NULL) < 0 ? errno : 0;
+}

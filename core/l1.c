@@ -1,0 +1,67 @@
+/* The core's L1, mapped at its real address so that a kernel's addresses are pointers. */
+#include <errno.h>
+#include <inttypes.h>
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "core/worker.h"
+#include "proto/descriptors.h"
+#include "proto/segments.h"
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uint32_t mapped_serial;
+static uint8_t *shadow;
+
+static size_t mapped_bytes(void) { return ttg_worker.chip.arch->l1_bytes - TTG_L1_MAPPED_FROM; }
+
+int ttg_l1_claim(void)
+{
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    if (mmap((void *)TTG_L1_MAPPED_FROM, mapped_bytes(), PROT_NONE, flags | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED)
+        return errno;
+    shadow = mmap(NULL, ttg_worker.chip.arch->l1_bytes, PROT_NONE, flags, -1, 0);
+    return shadow == MAP_FAILED ? errno : 0;
+}
+
+static int map_next_segment(void)
+{
+    int fd;
+    int err = -ttg_receive_all(TTG_WORKER_SOCKET_FD, &mapped_serial, sizeof mapped_serial, &fd, 1);
+    if (err != 0)
+        return err;
+    const struct ttg_chip *chip = &ttg_worker.chip;
+    size_t offset = ttg_l1_offset(chip, ttg_worker.core);
+    int access = PROT_READ | PROT_WRITE;
+    if (mmap((void *)TTG_L1_MAPPED_FROM, mapped_bytes(), access, MAP_SHARED | MAP_FIXED, fd,
+             (off_t)(offset + TTG_L1_MAPPED_FROM)) == MAP_FAILED ||
+        mmap(shadow, chip->arch->l1_bytes, access, MAP_SHARED | MAP_FIXED, fd,
+             (off_t)(offset + ttg_l1_plane_bytes(chip))) == MAP_FAILED)
+        err = errno;
+    close(fd);
+    return err;
+}
+
+void ttg_l1_attach(struct ttg_thread *thread)
+{
+    int err = 0;
+    pthread_mutex_lock(&lock);
+    while (err == 0 && mapped_serial != ttg_worker.block->l1_serial)
+        err = map_next_segment();
+    pthread_mutex_unlock(&lock);
+    if (err != 0) {
+        ttg_report(thread, TTG_ERROR, ttg_here(thread, TTG_WORKER_LOST), "The worker cannot map its L1: %s.", strerror(err));
+        _exit(3);
+    }
+    thread->shadow = thread->options.check ? shadow : NULL;
+}
+
+void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes)
+{
+    if (address < TTG_L1_MAPPED_FROM || address + bytes > thread->view.l1_bytes)
+        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                 "{0} touches %" PRIu64 " bytes at L1 address 0x%" PRIx64 ", but usable L1 is 0x%x to 0x%x.", bytes, address,
+                 TTG_L1_MAPPED_FROM, thread->view.l1_bytes - 1);
+    return (void *)(uintptr_t)address;
+}

@@ -1,0 +1,30 @@
+compute_deps = []
+subdir('compute')
+
+worker = executable(
+  'ttgrid-core',
+  'access.c',
+  'address_calls.c',
+  'cb.c',
+  'cb_calls.c',
+  'common_calls.c',
+  'crash.c',
+  'debugger.c',
+  'l1.c',
+  'main.c',
+  'module.c',
+  'noc_calls.c',
+  'print.c',
+  'report.c',
+  'semaphore_calls.c',
+  'thread.c',
+  compute_sources,
+  include_directories: kernel_include,
+  dependencies: [shared_dep, threads_dep, cc.find_library('dl'), compute_deps],
+  # Kernel modules bind to the ttk_ calls. A position-independent worker leaves the addresses of L1 free.
+  export_dynamic: true,
+  pie: true,
+  link_args: '-static-libgcc',
+  install: true,
+  install_dir: resource_dir / 'core',
+)

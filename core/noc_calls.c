@@ -1,0 +1,246 @@
+/* Transfers and barriers. A call only appends to the thread's ring: the router checks the far end and moves the bytes. */
+#include <string.h>
+
+#include "core/cb.h"
+#include "core/worker.h"
+#include "proto/segments.h"
+#include "ttk/dataflow.h"
+
+_Static_assert((int)TTK_MULTICAST == TTG_MULTICAST && (int)TTK_LOOPBACK == TTG_LOOPBACK && (int)TTK_LINKED == TTG_LINKED &&
+                   (int)TTK_POSTED == TTG_POSTED && (int)TTK_SEMAPHORE == TTG_SEMAPHORE, "route flags pass through");
+_Static_assert(TTK_READS_LANDED == 1 << TTG_READS_LANDED && TTK_WRITES_SENT == 1 << TTG_WRITES_SENT &&
+                   TTK_WRITES_LANDED == 1 << TTG_WRITES_LANDED && TTK_POSTED_SENT == 1 << TTG_POSTED_SENT &&
+                   TTK_ATOMICS_LANDED == 1 << TTG_ATOMICS_LANDED, "barrier masks pass through");
+
+enum { ROUTE_FLAGS = TTK_MULTICAST | TTK_LOOPBACK | TTK_LINKED | TTK_POSTED | TTK_SEMAPHORE };
+
+static _Thread_local struct noc_state {
+    uint32_t issued, announced;
+    uint32_t counts[TTG_COUNTERS];  /* requests issued, by the counter that will count them */
+    uint32_t covered[TTG_COUNTERS]; /* how many of them a barrier has waited for */
+    uint32_t last_site[TTG_NOCS][TTG_STAGES];
+    bool replied; /* a semaphore wait has followed the last write */
+    struct {
+        uint64_t page;
+        uint32_t base, stride;
+    } origin;
+    struct {
+        uint32_t site, end, cb;
+    } last[2]; /* the last local range that was read, and the last that was written */
+} state;
+
+void ttg_noc_begin(struct ttg_thread *thread)
+{
+    (void)thread;
+    state = (struct noc_state){0};
+}
+
+void ttg_noc_announce(struct ttg_thread *thread)
+{
+    if (state.announced == state.issued)
+        return;
+    state.announced = state.issued;
+    ttg_doorbell_ring(&thread->hub->doorbells[thread->view.block->router % TTG_MAX_ROUTERS],
+                      thread->core * TTG_DATA_MOVERS + thread->processor);
+}
+
+void ttg_noc_drain(struct ttg_thread *thread)
+{
+    if (thread->processor != TTG_COMPUTE)
+        ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COMPLETED, 0, state.issued, thread->site}, NULL);
+}
+
+void ttg_noc_note_origin(uint64_t page, uint32_t base, uint32_t stride)
+{
+    state.origin.page = page;
+    state.origin.base = base;
+    state.origin.stride = stride;
+}
+
+void ttg_noc_note_reply(void) { state.replied = true; }
+
+static void check_route(struct ttg_thread *thread, uint32_t noc, uint32_t transaction, uint32_t transactions)
+{
+    if (thread->processor == TTG_COMPUTE)
+        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} uses the NoC from a compute kernel.");
+    if (noc >= TTG_NOCS || transaction >= transactions)
+        ttg_fail(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
+                 "{0} names NoC %u and transaction id %u; there are NoCs 0 and 1, and ids 0 to 15.", noc, transaction);
+}
+
+static bool is_taken_pointer(const struct ttg_thread *thread, uint32_t cb)
+{
+    for (uint32_t view = 0; view < thread->chip->arch->cbs; view++)
+        if (thread->cbs[view].address == thread->cbs[cb].address && thread->cb_windows[view].pointer_taken)
+            return true;
+    return false;
+}
+
+/* The local end must stay in its CB. A loop that steps off the end shows as a range that continues the last one. */
+static void check_local_range(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
+{
+    if (ttg_absent_cb_at(address) < TTG_MAX_CBS)
+        ttg_cb(thread, (uint32_t)ttg_absent_cb_at(address));
+    ttg_l1(thread, address, bytes);
+    uint32_t cb = ttg_cb_at(thread, address);
+    bool continues = state.last[store].site == thread->site && state.last[store].end == address;
+    if (continues && state.last[store].cb != TTG_MAX_CBS && (cb == TTG_MAX_CBS || !is_taken_pointer(thread, cb)))
+        cb = state.last[store].cb;
+    if (cb != TTG_MAX_CBS && thread->cbs[cb].on_tensor)
+        cb = TTG_MAX_CBS; /* the router knows the tensor's extent, which may be larger */
+    if (cb != TTG_MAX_CBS &&
+        address + bytes > ttg_round_up(thread->cbs[cb].address + thread->cbs[cb].bytes, thread->chip->arch->dram_alignment))
+        ttg_cb_report_overrun(thread, cb, address + bytes, store);
+    state.last[store].site = thread->site;
+    state.last[store].end = address + bytes;
+    state.last[store].cb = cb;
+}
+
+static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_request_kind kind, uint64_t remote, uint32_t bytes,
+                                       struct ttk_route route)
+{
+    check_route(thread, route.noc, route.transaction, TTG_TRANSACTION_IDS);
+    uint32_t packet = thread->chip->arch->max_packet_bytes;
+    if (route.flags & TTK_ONE_PACKET && bytes > packet)
+        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN), "{0} moves %u bytes as one packet, which holds %u on %s.",
+                 bytes, packet, thread->chip->arch->title);
+    bool from_accessor = remote - state.origin.page < state.origin.stride;
+    return (struct ttg_request){
+        .remote = remote,
+        .bytes = bytes,
+        .site = thread->site,
+        .origin = from_accessor ? state.origin.base : 0,
+        .origin_stride = from_accessor ? state.origin.stride : 0,
+        .destinations = (uint16_t)(route.destinations < UINT16_MAX ? route.destinations : UINT16_MAX),
+        .kind = (uint8_t)kind,
+        .flags = route.flags & ROUTE_FLAGS,
+        .noc = route.noc,
+        .vc = route.vc,
+        .transaction = route.transaction,
+    };
+}
+
+/* The release of issued pairs with the router's acquire, and publishes the slot and the source bytes. */
+static void issue(struct ttg_thread *thread, const struct ttg_request *request)
+{
+    struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
+    if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
+        ttg_noc_drain(thread);
+    if (thread->options.events)
+        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE, .stream = ttg_main_stream(thread),
+                                                 .site = thread->site, .issue = {*request, state.issued}});
+    ring->slots[state.issued % TTG_RING_SLOTS] = *request;
+    atomic_store_explicit(&ring->issued, ++state.issued, memory_order_release);
+
+    uint32_t stages = ttg_request_stages(request);
+    for (uint32_t stage = 0; stage < TTG_STAGES; stage++) {
+        if (stages & 1U << stage) {
+            state.counts[ttg_counter(request->noc, stage, request->transaction)]++;
+            state.counts[ttg_counter(request->noc, stage, TTG_ANY_TRANSACTION)]++;
+            state.last_site[request->noc][stage] = thread->site;
+        }
+    }
+    state.replied &= request->kind != TTG_WRITE;
+}
+
+void ttk_noc_read(uint64_t source, uint32_t destination, uint32_t bytes, struct ttk_route route)
+{
+    struct ttg_thread *thread = TTG_ENTER();
+    struct ttg_request request = make_request(thread, TTG_READ, source, bytes, route);
+    check_local_range(thread, destination, bytes, true);
+    request.local = destination;
+    issue(thread, &request);
+}
+
+void ttk_noc_write(uint32_t source, uint64_t destination, uint32_t bytes, struct ttk_route route)
+{
+    struct ttg_thread *thread = TTG_ENTER();
+    struct ttg_request request = make_request(thread, TTG_WRITE, destination, bytes, route);
+    check_local_range(thread, source, bytes, false);
+    request.local = source;
+    /* Silicon reads a flag within a few cycles, long before the kernel can change it. */
+    if (bytes == sizeof request.value) {
+        memcpy(&request.value, ttg_l1(thread, source, bytes), bytes);
+        request.flags |= TTG_CAPTURED;
+    }
+    issue(thread, &request);
+}
+
+void ttk_noc_write_word(uint64_t destination, uint32_t value, uint32_t byte_enables, struct ttk_route route)
+{
+    struct ttg_thread *thread = TTG_ENTER();
+    struct ttg_request request = make_request(thread, TTG_WRITE, destination, sizeof value, route);
+    request.flags |= TTG_INLINE;
+    request.value = value;
+    request.byte_enables = byte_enables & 0xF;
+    issue(thread, &request);
+}
+
+void ttk_noc_increment(uint64_t destination, uint32_t amount, struct ttk_route route)
+{
+    struct ttg_thread *thread = TTG_ENTER();
+    struct ttg_request request = make_request(thread, TTG_INCREMENT, destination, sizeof amount, route);
+    request.value = amount;
+    issue(thread, &request);
+}
+
+static void cover(uint32_t noc, uint32_t stage, uint32_t transaction)
+{
+    for (uint32_t id = 0; id < TTG_TRANSACTION_IDS; id++)
+        if (transaction == id || transaction == TTG_ANY_TRANSACTION)
+            state.covered[ttg_counter(noc, stage, id)] = state.counts[ttg_counter(noc, stage, id)];
+}
+
+void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
+{
+    struct ttg_thread *thread = TTG_ENTER();
+    check_route(thread, noc, transaction, TTG_ANY_TRANSACTION + 1);
+    stages &= TTK_ALL_DONE;
+    if (stages & TTK_WRITES_LANDED)
+        stages |= TTK_WRITES_SENT;
+    /* From the last stage down, so that a write barrier blocks once. */
+    for (uint32_t stage = TTG_STAGES; stage-- > 0;) {
+        if (stages & 1U << stage) {
+            uint32_t counter = ttg_counter(noc, stage, transaction);
+            ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, state.counts[counter], thread->site}, NULL);
+            cover(noc, stage, transaction);
+        }
+    }
+    if (thread->options.events)
+        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_BARRIER, .stream = ttg_main_stream(thread),
+                                                 .site = thread->site, .barrier = {stages, noc, transaction}});
+}
+
+static uint32_t uncovered(uint32_t noc, uint32_t stage)
+{
+    uint32_t count = 0;
+    for (uint32_t id = 0; id < TTG_TRANSACTION_IDS; id++)
+        count += state.counts[ttg_counter(noc, stage, id)] - state.covered[ttg_counter(noc, stage, id)];
+    return count;
+}
+
+void ttg_noc_end(struct ttg_thread *thread)
+{
+    static const struct {
+        const char *noun, *state, *barrier;
+        enum ttg_level level;
+    } pending[TTG_STAGES] = {
+        [TTG_READS_LANDED] = {"read", "outstanding", "noc_async_read_barrier", TTG_ERROR},
+        [TTG_WRITES_SENT] = {"write", "outstanding", "noc_async_write_barrier", TTG_ERROR},
+        [TTG_WRITES_LANDED] = {"write", "sent but not acknowledged", "noc_async_write_barrier", TTG_WARNING},
+        [TTG_POSTED_SENT] = {"posted write", "not flushed", "noc_async_posted_writes_flushed", TTG_ERROR},
+        [TTG_ATOMICS_LANDED] = {"increment", "outstanding", "noc_async_atomic_barrier", TTG_WARNING},
+    };
+    for (uint32_t noc = 0; noc < TTG_NOCS; noc++) {
+        for (uint32_t stage = 0; stage < TTG_STAGES; stage++) {
+            uint32_t count = uncovered(noc, stage);
+            if (count == 0 || (stage == TTG_WRITES_LANDED && uncovered(noc, TTG_WRITES_SENT) > 0))
+                continue;
+            bool maybe_proved = stage != TTG_READS_LANDED && state.replied;
+            ttg_report(thread, maybe_proved ? TTG_WARNING : pending[stage].level,
+                       (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state.last_site[noc][stage], 0},
+                       "The kernel returned with %u %s%s %s on NoC %u, the last from {0}. Add %s.", count,
+                       pending[stage].noun, count == 1 ? "" : "s", pending[stage].state, noc, pending[stage].barrier);
+        }
+    }
+}
