@@ -39,6 +39,19 @@ resource_dir = 'libexec' / 'ttgrid'
 subdir('chip')
 subdir('proto')
 subdir('kernels')
+subdir('core')
+subdir('noc')
+subdir('analysis')
+subdir('daemon')
+
+ttgrid = executable(
+  'ttgrid',
+  'daemon/main.c',
+  c_args: '-DTTG_RESOURCES_FROM_BIN="../@0@"'.format(resource_dir),
+  dependencies: daemon_dep,
+  install: true,
+)
+
 subdir('client/lib')
 subdir('client/ops')
 

@@ -119,23 +119,16 @@ void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step)
     ttg_wake_ready(&thread->view);
 }
 
-static uint32_t end_of(const struct ttg_cb_config *config) { return config->address + config->bytes; }
-
 uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address)
 {
-    uint32_t found = TTG_MAX_CBS;
-    for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++)
-        if (address - thread->cbs[cb].address < thread->cbs[cb].bytes &&
-            (found == TTG_MAX_CBS || end_of(&thread->cbs[cb]) > end_of(&thread->cbs[found])))
-            found = cb;
-    return found;
+    return ttg_cb_holding(thread->cbs, thread->chip->arch->cbs, address);
 }
 
 void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end, bool store)
 {
     const struct ttg_cb_config *config = &thread->cbs[cb];
     const struct ttg_cb_window *window = &thread->cb_windows[cb];
-    uint32_t surplus = end - end_of(config);
+    uint32_t surplus = end - config->address - config->bytes;
     uint32_t start = store ? ttg_cb_write_address(thread, cb) : ttg_cb_read_address(thread, cb);
     uint32_t pages = store ? window->reserved : window->waited;
     if (end <= start + pages * config->page_bytes)

@@ -44,6 +44,8 @@ static uint32_t take_pointer(struct ttg_thread *thread, enum ttg_cb_call call, u
         return TTG_ABSENT_CB_ADDRESS + cb * TTG_ABSENT_CB_STRIDE;
     ttg_cb(thread, cb);
     thread->cb_windows[cb].pointer_taken = true;
+    if (call == TTG_CB_PUSH)
+        atomic_store_explicit(&thread->view.block->cbs[cb].write_address_taken, 1, memory_order_relaxed);
     return ttg_cb_address(thread, call, cb);
 }
 

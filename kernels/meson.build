@@ -17,7 +17,7 @@ kernel_args = ['-g', '-fno-strict-aliasing', '-funsigned-char', '-fno-optimize-s
 kernel_args += cc.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf')
 
 # The checked variant reports every access through a pointer to the worker, which stands in for the sanitizer.
-kernel_variants = {'': [], '.checked': ['-fsanitize=thread', '-fno-builtin', '-DTTK_CHECKED']}
+kernel_variants = {'': [], '.checked': ['-fsanitize=thread', '-fno-builtin', '-DTTK_CHECKED', '-include', 'ttk/checked.h']}
 
 foreach kernel : builtin_kernels
   foreach suffix, variant_args : kernel_variants

@@ -100,6 +100,7 @@ enum ttg_cb_call { TTG_CB_RESERVE, TTG_CB_PUSH, TTG_CB_WAIT, TTG_CB_POP, TTG_CB_
 struct ttg_cb_block {
     struct ttg_cb_config config;
     _Atomic uint32_t pushed, popped;
+    _Atomic uint32_t write_address_taken; /* by a data mover, which may then have filled it */
     _Atomic uint32_t stale_waits; /* waits for pages that an earlier wait covered and no pop has freed */
     _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS]; /* 0 if the thread never made that call */
 };
@@ -155,4 +156,17 @@ enum { TTG_WORKER_SOCKET_FD = 3, TTG_WORKER_CONTROL_FD = 4 };
 static inline int32_t ttg_cb_fill(const struct ttg_cb_block *cb)
 {
     return (int32_t)(atomic_load(&cb->pushed) - atomic_load(&cb->popped));
+}
+
+/* The CB that holds an address, or TTG_MAX_CBS. Of several that do, it is the one that ends last. */
+static inline uint32_t ttg_cb_holding(const struct ttg_cb_config *cbs, uint32_t count, uint64_t address)
+{
+    uint32_t found = TTG_MAX_CBS, found_end = 0;
+    for (uint32_t cb = 0; cb < count; cb++) {
+        if (address - cbs[cb].address < cbs[cb].bytes && cbs[cb].address + cbs[cb].bytes > found_end) {
+            found = cb;
+            found_end = cbs[cb].address + cbs[cb].bytes;
+        }
+    }
+    return found;
 }

@@ -6,6 +6,7 @@
 #pragma once
 #include <stdatomic.h>
 
+#include "proto/finding.h"
 #include "proto/request.h"
 
 /* The five processors of a core. The compute thread plays the last three. */
@@ -17,6 +18,11 @@ enum ttg_stream {
     TTG_STREAM_PACK,
     TTG_STREAMS
 };
+
+static inline enum ttg_processor ttg_stream_processor(uint32_t stream)
+{
+    return stream < TTG_DATA_MOVERS ? (enum ttg_processor)stream : TTG_COMPUTE;
+}
 
 /* The comments name the member of the union that each kind fills. */
 enum ttg_event_kind {

@@ -6,7 +6,9 @@ shared_lib = static_library(
   'descriptors.c',
   'event.c',
   'finding.c',
+  'findings.c',
   'park.c',
+  'plan.c',
   dependencies: chip_dep,
   pic: true,
 )

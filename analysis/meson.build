@@ -1,0 +1,13 @@
+libdw_dep = dependency('libdw')
+
+analysis_lib = static_library(
+  'analysis',
+  'core_set.c',
+  'digest.c',
+  'hang_proof.c',
+  'hang_report.c',
+  'source.c',
+  'wait_graph.c',
+  dependencies: [noc_dep, libdw_dep],
+)
+analysis_dep = declare_dependency(link_with: analysis_lib, dependencies: [noc_dep, libdw_dep])

@@ -1,0 +1,163 @@
+#include "analysis/source.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { REMEMBERED = 1024, LONGEST_LINE = 400 };
+
+struct ttg_sources {
+    const struct ttg_plan *plan;
+    char *helpers[2]; /* kernels/lib, as it is named and as it really is */
+    struct module {
+        bool tried;
+        int fd;
+        Dwarf *dwarf;
+    } modules[TTG_MAX_KERNELS];
+    struct remembered {
+        uint32_t kernel, offset;
+        struct ttg_place place;
+    } remembered[REMEMBERED];
+};
+
+struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan, const char *resources)
+{
+    struct ttg_sources *sources = calloc(1, sizeof *sources);
+    if (!sources)
+        return NULL;
+    sources->plan = plan;
+    if (asprintf(&sources->helpers[0], "%s/kernels/lib", resources) < 0)
+        sources->helpers[0] = NULL;
+    else
+        sources->helpers[1] = realpath(sources->helpers[0], NULL);
+    return sources;
+}
+
+void ttg_sources_close(struct ttg_sources *sources)
+{
+    if (!sources)
+        return;
+    for (uint32_t kernel = 0; kernel < sources->plan->kernel_count; kernel++) {
+        dwarf_end(sources->modules[kernel].dwarf);
+        if (sources->modules[kernel].tried && sources->modules[kernel].fd >= 0)
+            close(sources->modules[kernel].fd);
+    }
+    free(sources->helpers[0]);
+    free(sources->helpers[1]);
+    free(sources);
+}
+
+static bool is_api_header(const struct ttg_sources *sources, const char *file)
+{
+    static const char *const folders[] = {"kernels/include/ttk/", "kernels/include/ttgrid/", "kernels/include/metal/",
+                                          "/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/"};
+    for (size_t i = 0; i < sizeof folders / sizeof folders[0]; i++)
+        if (strstr(file, folders[i]))
+            return true;
+    for (size_t i = 0; i < 2; i++)
+        if (sources->helpers[i] && strncmp(file, sources->helpers[i], strlen(sources->helpers[i])) == 0)
+            return true;
+    return false;
+}
+
+/* Where an inlined function was called from. */
+static bool call_place(Dwarf_Die *unit, Dwarf_Die *inlined, struct ttg_place *place)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word file, line;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) != 0 ||
+        dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return false;
+    *place = (struct ttg_place){dwarf_filesrc(files, file, NULL, NULL), (uint32_t)line};
+    return place->file;
+}
+
+/* Goes down through the functions inlined at address, and keeps the innermost call that the user wrote. */
+static bool find_inlined_call(const struct ttg_sources *sources, Dwarf_Die *unit, Dwarf_Die *parent, Dwarf_Addr address,
+                              struct ttg_place *best)
+{
+    Dwarf_Die child;
+    for (int more = dwarf_child(parent, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
+        int tag = dwarf_tag(&child);
+        bool is_code = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block;
+        bool holds = is_code && dwarf_haspc(&child, address) == 1;
+        struct ttg_place place;
+        if (holds && tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(sources, place.file))
+            *best = place;
+        /* The code of a lambda or a local class lies under a function that does not hold it. */
+        if (find_inlined_call(sources, unit, &child, address, best) || holds)
+            return true;
+    }
+    return false;
+}
+
+static void look_up(const struct ttg_sources *sources, Dwarf *dwarf, Dwarf_Addr address, struct ttg_place *place)
+{
+    Dwarf_CU *cursor = NULL;
+    Dwarf_Die unit;
+    while (dwarf_get_units(dwarf, cursor, &cursor, NULL, NULL, &unit, NULL) == 0) {
+        Dwarf_Line *row = dwarf_haspc(&unit, address) == 1 ? dwarf_getsrc_die(&unit, address) : NULL;
+        const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
+        int line = 0;
+        if (file && !is_api_header(sources, file) && dwarf_lineno(row, &line) == 0)
+            *place = (struct ttg_place){file, (uint32_t)line};
+        else if (file)
+            find_inlined_call(sources, &unit, &unit, address, place);
+    }
+}
+
+struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site site)
+{
+    const struct ttg_plan *plan = sources->plan;
+    if (site.core >= plan->chip->cores || site.processor >= TTG_PROCESSORS || !ttg_runs(plan, site.core, site.processor))
+        return (struct ttg_place){"", 0};
+    uint32_t kernel = plan->cores[site.core].kernels[site.processor];
+    struct remembered *known = &sources->remembered[(site.offset + 331 * kernel) % REMEMBERED];
+    if (known->place.file && known->kernel == kernel && known->offset == site.offset)
+        return known->place;
+
+    struct module *module = &sources->modules[kernel];
+    if (!module->tried && site.offset != 0) {
+        module->tried = true;
+        module->fd = open(plan->kernels[kernel].module, O_RDONLY | O_CLOEXEC);
+        module->dwarf = module->fd < 0 ? NULL : dwarf_begin(module->fd, DWARF_C_READ);
+    }
+    *known = (struct remembered){kernel, site.offset, {plan->kernels[kernel].source, 0}};
+    if (module->dwarf && site.offset != 0)
+        look_up(sources, module->dwarf, site.offset - 1, &known->place);
+    return known->place;
+}
+
+void ttg_place_print(FILE *out, struct ttg_place place)
+{
+    const char *slash = strrchr(place.file, '/');
+    fputs(slash ? slash + 1 : place.file, out);
+    if (place.line != 0)
+        fprintf(out, ":%u", place.line);
+}
+
+char *ttg_place_text(struct ttg_place place)
+{
+    struct stat status;
+    FILE *file = place.line != 0 && stat(place.file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(place.file, "re") : NULL;
+    if (!file)
+        return NULL;
+    char *text = NULL;
+    size_t capacity = 0;
+    uint32_t line = 0;
+    while (line < place.line && getline(&text, &capacity, file) >= 0)
+        line++;
+    fclose(file);
+    if (line < place.line) {
+        free(text);
+        return NULL;
+    }
+    size_t length = strcspn(text, "\r\n");
+    text[length < LONGEST_LINE ? length : LONGEST_LINE] = '\0';
+    return text;
+}

@@ -1,0 +1,25 @@
+/* From a site to a line of the user's source, through the debug information of the kernel's module. */
+#pragma once
+#include <stdio.h>
+
+#include "proto/plan.h"
+
+struct ttg_sources;
+
+struct ttg_place {
+    const char *file; /* lives as long as the sources; the kernel's own file if nothing better is known */
+    uint32_t line;    /* or 0 */
+};
+
+/* resources is the folder that holds kernels/lib, whose headers count as API. Returns NULL if memory is short. */
+struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan, const char *resources);
+void ttg_sources_close(struct ttg_sources *sources);
+
+/* Accepts any site. */
+struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site site);
+
+/* Writes "reader.cpp:58". */
+void ttg_place_print(FILE *out, struct ttg_place place);
+
+/* Returns that line of the file for the caller to free, or NULL. */
+char *ttg_place_text(struct ttg_place place);

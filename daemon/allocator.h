@@ -1,0 +1,19 @@
+/* First-fit placement of buffers, at one address in all of their banks. */
+#pragma once
+#include "proto/plan.h"
+
+struct ttg_arena {
+    uint32_t first, end; /* the addresses that buffers may use */
+    uint32_t alignment;
+    bool downward;
+    uint32_t gap; /* at most this much, and at most the buffer's size, stays empty above each buffer */
+};
+
+/* Sets buffer->address from its bank_bytes and adds it. Returns 0, -ENOSPC or -ENOMEM. */
+int ttg_allocate(struct ttg_buffers *buffers, const struct ttg_arena *arena, struct ttg_buffer *buffer);
+
+/* Removes a buffer that was added. The caller still owns it. */
+void ttg_deallocate(struct ttg_buffers *buffers, const struct ttg_buffer *buffer);
+
+/* The size of the largest free range. */
+uint32_t ttg_largest_free(const struct ttg_buffers *buffers, const struct ttg_arena *arena);

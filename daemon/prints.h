@@ -1,0 +1,26 @@
+/* What kernels print, on its way from the threads' rings to the client. */
+#pragma once
+#include "proto/plan.h"
+#include <pthread.h>
+
+/* Whole lines of one thread. */
+struct ttg_printout {
+    struct ttg_printout *next;
+    uint32_t core, processor; /* TTG_PROCESSORS for a word from the daemon */
+    char text[];
+};
+
+struct ttg_prints {
+    pthread_mutex_t lock; /* of the list */
+    struct ttg_printout *first, *last;
+    size_t bytes;
+    uint32_t taken[TTG_MAX_THREADS];
+};
+
+/* Takes whole lines from the rings; unfinished ones too if they fill a ring, or at_end. */
+void ttg_prints_collect(struct ttg_prints *prints, const struct ttg_plan *plan, bool at_end);
+
+void ttg_prints_add_notice(struct ttg_prints *prints, const char *text);
+
+/* Returns the list so far. The caller frees each entry. */
+struct ttg_printout *ttg_prints_take(struct ttg_prints *prints);

@@ -1,0 +1,110 @@
+/* Moving the bytes of a transfer that has passed its checks. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "noc/transfer.h"
+
+static uint8_t *l1_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
+{
+    return plan->memory->l1 + ttg_l1_offset(plan->chip, core) + address;
+}
+
+static uint8_t *remote_at(const struct ttg_plan *plan, const struct ttg_target *target, uint32_t n)
+{
+    if (target->dram)
+        return plan->memory->dram + ttg_dram_offset(plan->chip, target->bank) + target->address;
+    return l1_at(plan, ttg_target_core(plan->chip, target, n), target->address);
+}
+
+const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct ttg_transfer *transfer)
+{
+    const struct ttg_request *request = &transfer->request;
+    if (request->kind == TTG_READ)
+        return remote_at(router->plan, &transfer->target, 0);
+    if (request->kind == TTG_INCREMENT || request->flags & (TTG_CAPTURED | TTG_INLINE))
+        return NULL;
+    return l1_at(router->plan, transfer->core, request->local);
+}
+
+uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source)
+{
+    (void)router;
+    uint8_t *copy = malloc(transfer->request.bytes);
+    return copy ? memcpy(copy, source, transfer->request.bytes) : NULL;
+}
+
+static uint32_t updated_word(const struct ttg_request *request, uint32_t before)
+{
+    if (request->kind == TTG_INCREMENT)
+        return before + request->value;
+    if (!(request->flags & TTG_INLINE))
+        return request->value;
+    uint32_t mask = 0;
+    for (uint32_t byte = 0; byte < 4; byte++)
+        mask |= request->byte_enables >> byte & 1 ? 0xFFU << 8 * byte : 0;
+    return (before & ~mask) | (request->value & mask);
+}
+
+/* The lock makes the history, the log and the word itself agree on the order of updates. The core's own threads
+ * store to the word without it. */
+static void land_word(struct ttg_router *router, const struct ttg_transfer *transfer, uint32_t core)
+{
+    struct ttg_core_view view = ttg_plan_core(router->plan, core);
+    uint32_t address = (uint32_t)transfer->target.address;
+    _Atomic uint32_t *word = ttg_l1_word(&view, address);
+    struct ttg_word_history *history = &router->histories[core];
+
+    pthread_mutex_lock(&router->issuers[core].history_lock);
+    uint32_t before = atomic_load(word);
+    if (router->plan->options.events) {
+        struct ttg_event event = {.kind = TTG_EVENT_WORD_LAND, .stream = (uint8_t)transfer->processor, .core = (uint16_t)transfer->core,
+                                  .site = transfer->request.site,
+                                  .landing = {transfer->serial, core, address, before, updated_word(&transfer->request, before)}};
+        ttg_log_append(&ttg_plan_hub(router->plan)->log, &event, &router->stopped);
+    }
+    uint32_t serial = ++history->count;
+    atomic_store(&view.block->word_updates, serial);
+    while (!atomic_compare_exchange_weak(word, &before, updated_word(&transfer->request, before)))
+        continue;
+    history->updates[serial % TTG_WORD_HISTORY] = (struct ttg_word_update){
+        serial, address, before, updated_word(&transfer->request, before), ttg_transfer_site(transfer), transfer->request.kind == TTG_INCREMENT};
+    pthread_mutex_unlock(&router->issuers[core].history_lock);
+    ttg_wake_ready(&view);
+}
+
+/* Every byte between cores, or between a core and DRAM, passes here. */
+static void move(uint8_t *destination, const uint8_t *source, uint32_t bytes) { memmove(destination, source, bytes); }
+
+void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source)
+{
+    const struct ttg_plan *plan = router->plan;
+    const struct ttg_request *request = &transfer->request;
+    const struct ttg_target *target = &transfer->target;
+    if (request->kind == TTG_READ) {
+        move(l1_at(plan, transfer->core, request->local), source, request->bytes);
+        return;
+    }
+    for (uint32_t n = 0; n < (target->dram ? 1 : target->cores); n++) {
+        if (source)
+            move(remote_at(plan, target, n), source, request->bytes);
+        else if (ttg_is_word_update(request, target))
+            land_word(router, transfer, ttg_target_core(plan->chip, target, n));
+        else
+            memcpy(remote_at(plan, target, n), &request->value, sizeof request->value);
+    }
+}
+
+/* Only the core's own share writes its counters. Their release pairs with the barrier's load, and publishes the data. */
+void ttg_transfer_count(struct ttg_router *router, const struct ttg_transfer *transfer, uint32_t stages)
+{
+    const struct ttg_request *request = &transfer->request;
+    _Atomic uint32_t *counters = ttg_plan_core(router->plan, transfer->core).block->rings[transfer->processor].counters;
+    for (stages &= ttg_request_stages(request); stages != 0; stages &= stages - 1) {
+        uint32_t stage = (uint32_t)__builtin_ctz(stages);
+        const uint32_t transactions[] = {request->transaction, TTG_ANY_TRANSACTION};
+        for (uint32_t i = 0; i < 2; i++) {
+            _Atomic uint32_t *counter = &counters[ttg_counter(request->noc, stage, transactions[i])];
+            atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1, memory_order_release);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+noc_lib = static_library(
+  'noc',
+  'check.c',
+  'deliver.c',
+  'router.c',
+  'shuffle.c',
+  'target.c',
+  dependencies: [shared_dep, threads_dep],
+)
+noc_dep = declare_dependency(link_with: noc_lib, dependencies: [shared_dep, threads_dep])

@@ -1,0 +1,60 @@
+/* Inside the router: a request that has been copied out of its ring, and the steps that it goes through. */
+#pragma once
+#include "noc/router.h"
+#include "noc/target.h"
+
+struct ttg_transfer {
+    struct ttg_request request;
+    struct ttg_target target;
+    uint32_t core, processor, serial;
+};
+
+struct ttg_link {
+    bool open;
+    struct ttg_transfer opener;
+};
+
+struct ttg_router {
+    const struct ttg_plan *plan;
+    struct ttg_findings *findings;
+    uint32_t shares;
+    _Atomic uint32_t stopped;
+    _Atomic uint64_t bytes;
+    struct ttg_shuffle *shuffle; /* or NULL */
+
+    struct ttg_issuer {
+        _Alignas(64) _Atomic uint32_t taken[TTG_DATA_MOVERS];
+        struct ttg_link links[TTG_NOCS];
+        struct ttg_traffic traffic;
+        pthread_mutex_t history_lock; /* other shares deliver to this core too */
+    } issuers[TTG_MAX_CORES];
+    struct ttg_word_history histories[TTG_MAX_CORES];
+};
+
+static inline struct ttg_site ttg_transfer_site(const struct ttg_transfer *transfer)
+{
+    return ttg_site_of(transfer->core, transfer->processor, transfer->request.site);
+}
+
+/* Resolves the target and reports what is wrong. Returns false if the transfer must not be carried out. */
+bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer);
+
+/* Where the bytes of a read or write come from, or NULL if the request carries them. */
+const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct ttg_transfer *transfer);
+
+/* A copy of the source for the caller to free, or NULL if memory is short. */
+uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source);
+
+/* Stores the bytes at every destination, and wakes threads there. source is from above, or a copy taken earlier. */
+void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source);
+
+/* Counts the transfer as having reached those of its stages that are in the mask. The caller wakes the issuer. */
+void ttg_transfer_count(struct ttg_router *router, const struct ttg_transfer *transfer, uint32_t stages);
+
+/* A shuffle holds transfers back for as long as the ordering rules allow. */
+struct ttg_shuffle *ttg_shuffle_create(void);
+void ttg_shuffle_destroy(struct ttg_shuffle *shuffle);
+void ttg_shuffle_hold(struct ttg_router *router, const struct ttg_transfer *transfer);
+/* Carries out what the core's barriers are waiting for. */
+void ttg_shuffle_serve_barriers(struct ttg_router *router, uint32_t core);
+bool ttg_shuffle_release(struct ttg_router *router);

@@ -1,0 +1,74 @@
+#include "proto/plan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+struct ttg_buffer *ttg_buffer_at(const struct ttg_buffers *buffers, uint64_t address)
+{
+    uint32_t low = 0, high = buffers->count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        struct ttg_buffer *buffer = buffers->items[middle];
+        if (address < buffer->address)
+            high = middle;
+        else if (address - buffer->address >= buffer->bank_bytes)
+            low = middle + 1;
+        else
+            return buffer;
+    }
+    return NULL;
+}
+
+const struct ttg_buffer *ttg_l1_buffer_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
+{
+    const struct ttg_buffer *buffer = ttg_buffer_at(&plan->memory->l1_buffers, address);
+    return buffer && ttg_has_bank(&buffer->map, core) ? buffer : NULL;
+}
+
+uint32_t ttg_plan_cb_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
+{
+    return ttg_cb_holding(plan->cores[core].cbs, plan->chip->arch->cbs, address);
+}
+
+struct ttg_phrase ttg_core_phrase(const struct ttg_plan *plan, uint32_t core)
+{
+    struct ttg_phrase phrase;
+    struct ttg_xy at = ttg_core_logical(plan->chip, core);
+    snprintf(phrase.text, sizeof phrase.text, "core (%u,%u)", at.x, at.y);
+    return phrase;
+}
+
+static struct ttg_phrase buffer_phrase(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t bank, uint64_t address,
+                                       const char *memory)
+{
+    struct ttg_phrase phrase;
+    uint64_t page = buffer ? ttg_page_at(plan->chip, &buffer->map, (struct ttg_page_place){bank, address - buffer->address}) : 0;
+    if (!buffer)
+        snprintf(phrase.text, sizeof phrase.text, "%s address 0x%" PRIx64, memory, address);
+    else if (page == TTG_SHARD_FILLER)
+        snprintf(phrase.text, sizeof phrase.text, "the unused end of a shard of tensor %s", buffer->name);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "page %" PRIu64 " of tensor %s", page, buffer->name);
+    return phrase;
+}
+
+struct ttg_phrase ttg_l1_phrase(const struct ttg_plan *plan, uint32_t core, uint64_t address)
+{
+    struct ttg_phrase phrase;
+    uint64_t semaphore = (address - TTG_L1_SEMAPHORES) / TTG_L1_SEMAPHORE_STRIDE;
+    uint32_t cb = ttg_plan_cb_at(plan, core, address);
+    if (semaphore < TTG_SEMAPHORES) {
+        snprintf(phrase.text, sizeof phrase.text, "semaphore %" PRIu64, semaphore);
+    } else if (cb < TTG_MAX_CBS) {
+        const struct ttg_cb_config *config = &plan->cores[core].cbs[cb];
+        snprintf(phrase.text, sizeof phrase.text, "page %" PRIu64 " of CB %u", (address - config->address) / config->page_bytes, cb);
+    } else {
+        return buffer_phrase(plan, ttg_l1_buffer_at(plan, core, address), core, address, "L1");
+    }
+    return phrase;
+}
+
+struct ttg_phrase ttg_dram_phrase(const struct ttg_plan *plan, uint32_t bank, uint64_t address)
+{
+    return buffer_phrase(plan, ttg_buffer_at(&plan->memory->dram_buffers, address), bank, address, "DRAM");
+}

@@ -1,0 +1,102 @@
+/* A program as the daemon has checked and laid it out, with the memory that it runs in. It is private to the daemon,
+ * so the router and the analysis can trust it. It does not change during a run. */
+#pragma once
+#include "chip/pages.h"
+#include "proto/park.h"
+#include "proto/segments.h"
+
+enum { TTG_NAME_BYTES = 64, TTG_NO_KERNEL = UINT16_MAX };
+
+struct ttg_buffer {
+    uint32_t id;
+    uint32_t address, bank_bytes;
+    struct ttg_page_map map;
+    char name[TTG_NAME_BYTES];
+    uint32_t format;
+    bool tiled;
+    uint32_t rank, shape[TTG_MAX_RANK];
+    bool filled;          /* by the host */
+    bool padding_is_junk; /* the host filled its padding with something that kernels may not rely on */
+};
+
+/* Sorted by address. No two overlap, even on different cores. */
+struct ttg_buffers {
+    struct ttg_buffer **items;
+    uint32_t count;
+};
+
+/* Returns NULL if no buffer holds that address. */
+struct ttg_buffer *ttg_buffer_at(const struct ttg_buffers *buffers, uint64_t address);
+
+/* One client's memory, as the daemon maps it. */
+struct ttg_memory_view {
+    uint8_t *l1, *dram;
+    struct ttg_buffers l1_buffers, dram_buffers;
+};
+
+struct ttg_kernel_plan {
+    const char *source;
+    const char *module;
+    enum ttg_processor processor;
+    uint32_t noc;
+    struct ttg_compute_config compute;
+};
+
+struct ttg_core_plan {
+    uint16_t kernels[TTG_PROCESSORS];
+    uint32_t cbs_end; /* the first address above the CBs that are not on tensors */
+    struct ttg_cb_config cbs[TTG_MAX_CBS];
+};
+
+struct ttg_plan {
+    const struct ttg_chip *chip;
+    const struct ttg_memory_view *memory;
+    struct ttg_launch_options options;
+    uint64_t shuffle_seed;
+    uint32_t kernel_count;
+    struct ttg_kernel_plan kernels[TTG_MAX_KERNELS];
+    struct ttg_core_plan cores[TTG_MAX_CORES];
+    uint8_t *control; /* the control segment, which cannot be trusted */
+};
+
+static inline struct ttg_hub *ttg_plan_hub(const struct ttg_plan *plan) { return (struct ttg_hub *)plan->control; }
+
+static inline struct ttg_core_view ttg_plan_core(const struct ttg_plan *plan, uint32_t core)
+{
+    return (struct ttg_core_view){
+        .block = (struct ttg_core_block *)(plan->control + ttg_block_offset(core)),
+        .l1 = (uintptr_t)plan->memory->l1 + ttg_l1_offset(plan->chip, core),
+        .l1_bytes = plan->chip->arch->l1_bytes,
+    };
+}
+
+/* Threads are numbered core by core. */
+enum { TTG_MAX_THREADS = TTG_MAX_CORES * TTG_PROCESSORS };
+
+static inline bool ttg_runs(const struct ttg_plan *plan, uint32_t core, uint32_t processor)
+{
+    return plan->cores[core].kernels[processor] != TTG_NO_KERNEL;
+}
+
+static inline bool ttg_core_runs(const struct ttg_plan *plan, uint32_t core)
+{
+    return ttg_runs(plan, core, TTG_RISCV_0) || ttg_runs(plan, core, TTG_RISCV_1) || ttg_runs(plan, core, TTG_COMPUTE);
+}
+
+/* The tensor that this core holds at that address, or NULL. */
+const struct ttg_buffer *ttg_l1_buffer_at(const struct ttg_plan *plan, uint32_t core, uint64_t address);
+
+/* The CB at that address, or TTG_MAX_CBS. Of several, it is the one that ends last. */
+uint32_t ttg_plan_cb_at(const struct ttg_plan *plan, uint32_t core, uint64_t address);
+
+/* Phrases for findings. */
+struct ttg_phrase {
+    char text[112];
+};
+
+/* "core (3,0)" */
+struct ttg_phrase ttg_core_phrase(const struct ttg_plan *plan, uint32_t core);
+
+/* "page 3 of CB 0", "semaphore 2", "page 17 of tensor x" or "L1 address 0x20000" */
+struct ttg_phrase ttg_l1_phrase(const struct ttg_plan *plan, uint32_t core, uint64_t address);
+struct ttg_phrase ttg_dram_phrase(const struct ttg_plan *plan, uint32_t bank, uint64_t address);
