@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-static bool has_run(const struct ttg_core_set *set, uint32_t first, uint32_t width) { return !memchr(&set->has[first], false, width); }
+static bool has_run(const struct ttg_core_set *set, uint32_t first, uint32_t width)
+{
+    return !memchr(&set->has[first], false, width);
+}
 
 void ttg_core_set_print(FILE *out, const struct ttg_chip *chip, const struct ttg_core_set *set)
 {

@@ -25,7 +25,11 @@ static char *spell_out(const struct ttg_finding *finding, struct ttg_sources *so
 static struct ttg_digest_entry resolve(const struct ttg_found *found, struct ttg_sources *sources)
 {
     const struct ttg_finding *finding = &found->finding;
-    struct ttg_digest_entry entry = {.code = finding->code, .level = finding->level, .time_ns = finding->time_ns, .found = found, .details = found->details};
+    struct ttg_digest_entry entry = {.code = finding->code,
+                                     .level = finding->level,
+                                     .time_ns = finding->time_ns,
+                                     .found = found,
+                                     .details = found->details};
     for (uint32_t i = 0; i < finding->site_count; i++) {
         struct ttg_place place = ttg_source_place(sources, finding->sites[i]);
         if (place.file[0] && (i == 0 || finding->sites[i].offset != 0))
@@ -40,7 +44,8 @@ static bool is_same_fault(const struct ttg_digest_entry *a, const struct ttg_dig
         return false;
     if (a->site_count == 0 || b->site_count == 0 || a->sites[0].place.line == 0)
         return strcmp(a->found->finding.text, b->found->finding.text) == 0;
-    return a->sites[0].place.line == b->sites[0].place.line && strcmp(a->sites[0].place.file, b->sites[0].place.file) == 0;
+    return a->sites[0].place.line == b->sites[0].place.line &&
+           strcmp(a->sites[0].place.file, b->sites[0].place.file) == 0;
 }
 
 /* The lowest core speaks for all, so that the message does not depend on which thread was first. */
@@ -63,7 +68,8 @@ static int by_level_and_time(const void *left, const void *right)
     return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
 }
 
-bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, const struct ttg_findings *findings, struct ttg_sources *sources)
+bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, const struct ttg_findings *findings,
+                     struct ttg_sources *sources)
 {
     *digest = (struct ttg_digest){.entries = malloc((findings->count + 1) * sizeof *digest->entries)};
     if (!digest->entries || findings->lost)

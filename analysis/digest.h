@@ -26,7 +26,8 @@ struct ttg_digest {
 };
 
 /* Returns false if memory is short. Free the digest either way. */
-bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, const struct ttg_findings *findings, struct ttg_sources *sources);
+bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, const struct ttg_findings *findings,
+                     struct ttg_sources *sources);
 void ttg_digest_free(struct ttg_digest *digest);
 
 /* Drops the findings with this code that blame a file whose path ends in `file`, or any file if that is empty. */

@@ -9,11 +9,13 @@ bool ttg_is_stuck(const struct ttg_plan *plan, uint32_t launch_serial, const str
 
 /* Ends the equality waits of a stuck program whose value came and went while they slept: a spinning processor might
  * have seen it. Returns whether there were any. */
-bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_word_history *histories, struct ttg_findings *findings);
+bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_word_history *histories,
+                               struct ttg_findings *findings);
 
 /* Adds a finding for each cause. The first lists every blocked thread. */
-void ttg_hang_explain(const struct ttg_plan *plan, const struct ttg_wait_graph *graph, const struct ttg_word_history *histories,
-                      struct ttg_sources *sources, struct ttg_findings *findings);
+void ttg_hang_explain(const struct ttg_plan *plan, const struct ttg_wait_graph *graph,
+                      const struct ttg_word_history *histories, struct ttg_sources *sources,
+                      struct ttg_findings *findings);
 
 /* Notes the CBs of a finished program that still hold pages. */
 void ttg_note_open_cbs(const struct ttg_plan *plan, struct ttg_findings *findings);

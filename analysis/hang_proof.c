@@ -34,7 +34,8 @@ bool ttg_is_stuck(const struct ttg_plan *plan, uint32_t launch_serial, const str
     return scan(plan, launch_serial, after) && memcmp(before, after, threads * sizeof before[0]) == 0;
 }
 
-static const struct ttg_word_update *missed_update(const struct ttg_word_history *history, struct ttg_condition condition, uint32_t since)
+static const struct ttg_word_update *missed_update(const struct ttg_word_history *history,
+                                                   struct ttg_condition condition, uint32_t since)
 {
     const struct ttg_word_update *earliest = NULL, *update;
     for (uint32_t serial = history->count; serial > since && (update = ttg_word_update(history, serial)); serial--)
@@ -43,7 +44,8 @@ static const struct ttg_word_update *missed_update(const struct ttg_word_history
     return earliest;
 }
 
-bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_word_history *histories, struct ttg_findings *findings)
+bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_word_history *histories,
+                               struct ttg_findings *findings)
 {
     bool any = false;
     for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
@@ -53,11 +55,14 @@ bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_wor
         struct ttg_condition condition = ttg_published_condition(block, 0);
         if (!ttg_runs(plan, core, processor) || !ttg_is_parked(generation) || condition.kind != TTG_WAIT_WORD_EQUALS)
             continue;
-        const struct ttg_word_update *update = missed_update(&histories[core], condition, atomic_load(&block->watched_since));
+        const struct ttg_word_update *update =
+            missed_update(&histories[core], condition, atomic_load(&block->watched_since));
         if (!update)
             continue;
-        ttg_findings_report(findings, TTG_SEM_STUCK, TTG_WARNING, (struct ttg_parties){{ttg_site_of(core, processor, condition.site), update->from}},
-                            "{0} waits for %s to equal %u, a value that it had only briefly, after {1}. A processor that comes late hangs. Use noc_semaphore_wait_min.",
+        ttg_findings_report(findings, TTG_SEM_STUCK, TTG_WARNING,
+                            (struct ttg_parties){{ttg_site_of(core, processor, condition.site), update->from}},
+                            "{0} waits for %s to equal %u, a value that it had only briefly, after {1}. A processor "
+                            "that comes late hangs. Use noc_semaphore_wait_min.",
                             ttg_l1_phrase(plan, core, condition.subject).text, condition.value);
         atomic_store(&block->released, update->serial);
         ttg_wake(block, generation);

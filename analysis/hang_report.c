@@ -14,7 +14,8 @@ static void print_subject(FILE *out, const struct hang *hang, const struct ttg_w
 {
     struct ttg_condition condition = wait->condition;
     if (ttg_is_cb_wait(condition.kind))
-        fprintf(out, "%u %spage%s of CB %u", condition.value, condition.kind == TTG_WAIT_CB_SPACE ? "free " : "", ttg_plural(condition.value), condition.subject);
+        fprintf(out, "%u %spage%s of CB %u", condition.value, condition.kind == TTG_WAIT_CB_SPACE ? "free " : "",
+                ttg_plural(condition.value), condition.subject);
     else if (ttg_is_word_wait(condition.kind))
         fprintf(out, "%s to %s %u", ttg_l1_phrase(hang->plan, wait->core, condition.subject).text,
                 condition.kind == TTG_WAIT_WORD_EQUALS ? "equal" : "reach", condition.value);
@@ -25,7 +26,8 @@ static void print_subject(FILE *out, const struct hang *hang, const struct ttg_w
 }
 
 /* Completes a sentence about the other party. */
-static void print_fate(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_site other, struct ttg_finding *finding)
+static void print_fate(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_site other,
+                       struct ttg_finding *finding)
 {
     const struct ttg_wait *theirs = ttg_wait_of(hang->graph, other.core, other.processor);
     if (!theirs) {
@@ -54,7 +56,8 @@ static void explain_cb(FILE *out, const struct hang *hang, const struct ttg_wait
     bool starved = wait->condition.kind == TTG_WAIT_CB_PAGES;
     finding->code = starved ? TTG_CB_STARVED : TTG_CB_NEVER_FREED;
     fprintf(out, ", which holds %d of %u (%u pushed, %u popped). ", ttg_cb_fill(cb),
-            hang->plan->cores[wait->core].cbs[wait->condition.subject].pages, atomic_load(&cb->pushed), atomic_load(&cb->popped));
+            hang->plan->cores[wait->core].cbs[wait->condition.subject].pages, atomic_load(&cb->pushed),
+            atomic_load(&cb->popped));
     struct ttg_site release = last_call(cb, wait->core, starved ? TTG_CB_PUSH : TTG_CB_POP);
     struct ttg_site opening = last_call(cb, wait->core, starved ? TTG_CB_RESERVE : TTG_CB_WAIT);
     struct ttg_site other = release.offset ? release : opening;
@@ -66,7 +69,9 @@ static void explain_cb(FILE *out, const struct hang *hang, const struct ttg_wait
     if (release.offset)
         fputs(starved ? "Its producer last pushed at {1}, and " : "Its consumer last popped at {1}, and ", out);
     else
-        fputs(starved ? "Its producer reserved pages at {1}, never pushed them, and " : "Its consumer waited on it at {1}, never popped it, and ", out);
+        fputs(starved ? "Its producer reserved pages at {1}, never pushed them, and "
+                      : "Its consumer waited on it at {1}, never popped it, and ",
+              out);
     print_fate(out, hang, wait, other, finding);
 }
 
@@ -106,7 +111,9 @@ static void explain_word(FILE *out, const struct hang *hang, const struct ttg_wa
 
 static struct ttg_finding explain(const struct hang *hang, const struct ttg_wait *wait)
 {
-    struct ttg_finding finding = {.code = TTG_SEM_STUCK, .level = TTG_ERROR, .site_count = 1,
+    struct ttg_finding finding = {.code = TTG_SEM_STUCK,
+                                  .level = TTG_ERROR,
+                                  .site_count = 1,
                                   .sites = {ttg_site_of(wait->core, wait->processor, wait->condition.site)}};
     FILE *out = fmemopen(finding.text, sizeof finding.text - 1, "w");
     if (!out)
@@ -166,8 +173,9 @@ static char *list_blocked(const struct hang *hang, struct ttg_sources *sources)
     return text;
 }
 
-void ttg_hang_explain(const struct ttg_plan *plan, const struct ttg_wait_graph *graph, const struct ttg_word_history *histories,
-                      struct ttg_sources *sources, struct ttg_findings *findings)
+void ttg_hang_explain(const struct ttg_plan *plan, const struct ttg_wait_graph *graph,
+                      const struct ttg_word_history *histories, struct ttg_sources *sources,
+                      struct ttg_findings *findings)
 {
     struct hang hang = {plan, graph, histories};
     bool first = true;
@@ -195,9 +203,11 @@ void ttg_note_open_cbs(const struct ttg_plan *plan, struct ttg_findings *finding
             /* What is waited for and never popped is resident: a scaler or a weight. */
             if (!pop.offset && last_call(cb, core, TTG_CB_WAIT).offset)
                 continue;
-            ttg_findings_report(findings, TTG_CB_LEFT_OPEN, TTG_NOTE, (struct ttg_parties){{last_call(cb, core, TTG_CB_PUSH), pop}},
-                                "CB %u ends with %d page%s left in it: %u pushed, the last at {0}, and %u popped%s.", index, ttg_cb_fill(cb),
-                                ttg_plural((uint64_t)ttg_cb_fill(cb)), atomic_load(&cb->pushed), atomic_load(&cb->popped), pop.offset ? ", the last at {1}" : "");
+            ttg_findings_report(findings, TTG_CB_LEFT_OPEN, TTG_NOTE,
+                                (struct ttg_parties){{last_call(cb, core, TTG_CB_PUSH), pop}},
+                                "CB %u ends with %d page%s left in it: %u pushed, the last at {0}, and %u popped%s.",
+                                index, ttg_cb_fill(cb), ttg_plural((uint64_t)ttg_cb_fill(cb)), atomic_load(&cb->pushed),
+                                atomic_load(&cb->popped), pop.offset ? ", the last at {1}" : "");
         }
     }
 }

@@ -54,7 +54,8 @@ void ttg_sources_close(struct ttg_sources *sources)
 static bool is_api_header(const struct ttg_sources *sources, const char *file)
 {
     static const char *const folders[] = {"kernels/include/ttk/", "kernels/include/ttgrid/", "kernels/include/metal/",
-                                          "/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/"};
+                                          "/usr/include/",        "/include/c++/",           "/lib/gcc/",
+                                          "/lib/clang/"};
     for (size_t i = 0; i < sizeof folders / sizeof folders[0]; i++)
         if (strstr(file, folders[i]))
             return true;
@@ -71,7 +72,8 @@ static bool call_place(Dwarf_Die *unit, Dwarf_Die *inlined, struct ttg_place *pl
     Dwarf_Word file, line;
     Dwarf_Files *files;
     if (dwarf_formudata(dwarf_attr(inlined, DW_AT_call_file, &attribute), &file) != 0 ||
-        dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        dwarf_formudata(dwarf_attr(inlined, DW_AT_call_line, &attribute), &line) != 0 ||
+        dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return false;
     *place = (struct ttg_place){dwarf_filesrc(files, file, NULL, NULL), (uint32_t)line};
     return place->file;
@@ -87,7 +89,8 @@ static bool find_inlined_call(const struct ttg_sources *sources, Dwarf_Die *unit
         bool is_code = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block;
         bool holds = is_code && dwarf_haspc(&child, address) == 1;
         struct ttg_place place;
-        if (holds && tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(sources, place.file))
+        if (holds && tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) &&
+            !is_api_header(sources, place.file))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
         if (find_inlined_call(sources, unit, &child, address, best) || holds)
@@ -114,7 +117,8 @@ static void look_up(const struct ttg_sources *sources, Dwarf *dwarf, Dwarf_Addr 
 struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site site)
 {
     const struct ttg_plan *plan = sources->plan;
-    if (site.core >= plan->chip->cores || site.processor >= TTG_PROCESSORS || !ttg_runs(plan, site.core, site.processor))
+    if (site.core >= plan->chip->cores || site.processor >= TTG_PROCESSORS ||
+        !ttg_runs(plan, site.core, site.processor))
         return (struct ttg_place){"", 0};
     uint32_t kernel = plan->cores[site.core].kernels[site.processor];
     struct remembered *known = &sources->remembered[(site.offset + 331 * kernel) % REMEMBERED];
@@ -144,7 +148,8 @@ void ttg_place_print(FILE *out, struct ttg_place place)
 char *ttg_place_text(struct ttg_place place)
 {
     struct stat status;
-    FILE *file = place.line != 0 && stat(place.file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(place.file, "re") : NULL;
+    FILE *file =
+        place.line != 0 && stat(place.file, &status) == 0 && S_ISREG(status.st_mode) ? fopen(place.file, "re") : NULL;
     if (!file)
         return NULL;
     char *text = NULL;

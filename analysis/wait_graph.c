@@ -30,7 +30,8 @@ static void add_waits(struct ttg_wait_graph *graph, const struct ttg_plan *plan,
         /* A wait for DST is the mere consequence of whatever holds up the other side. */
         bool follows = conditions[which].kind == TTG_WAIT_DST && ttg_is_cb_wait(conditions[1 - which].kind);
         if (is_plausible(plan, core, conditions[which]) && !follows)
-            graph->waits[graph->count++] = (struct ttg_wait){.core = core, .processor = processor, .condition = conditions[which]};
+            graph->waits[graph->count++] =
+                (struct ttg_wait){.core = core, .processor = processor, .condition = conditions[which]};
     }
 }
 
@@ -46,7 +47,8 @@ static bool find_cb_suppliers(const struct ttg_plan *plan, struct ttg_wait *wait
 }
 
 /* Those who have updated the word. Failing that, those whom the thread has signalled, since they owe it a reply. */
-static bool find_word_suppliers(const struct ttg_plan *plan, const struct ttg_word_history *histories, struct ttg_wait *wait)
+static bool find_word_suppliers(const struct ttg_plan *plan, const struct ttg_word_history *histories,
+                                struct ttg_wait *wait)
 {
     bool any = false;
     const struct ttg_word_history *own = &histories[wait->core];
@@ -79,11 +81,21 @@ static void find_suppliers(const struct ttg_plan *plan, const struct ttg_word_hi
     } else if (kind == TTG_WAIT_MAIL || (ttg_is_cb_wait(kind) && !find_cb_suppliers(plan, wait))) {
         wait->guessed = true;
         for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
-            wait->suppliers[wait->core * TTG_PROCESSORS + processor] = processor != wait->processor && ttg_runs(plan, wait->core, processor);
+            wait->suppliers[wait->core * TTG_PROCESSORS + processor] =
+                processor != wait->processor && ttg_runs(plan, wait->core, processor);
     }
 }
 
-enum suspicion { UNTOUCHED_WORD, FULL_CB, STARVED_MOVER, TOUCHED_WORD, STARVED_COMPUTE, PARTIAL_COUNT, UNPOPPED_CB, DST };
+enum suspicion {
+    UNTOUCHED_WORD,
+    FULL_CB,
+    STARVED_MOVER,
+    TOUCHED_WORD,
+    STARVED_COMPUTE,
+    PARTIAL_COUNT,
+    UNPOPPED_CB,
+    DST
+};
 
 static enum suspicion suspicion_of(const struct ttg_plan *plan, const struct ttg_wait *wait)
 {

@@ -7,7 +7,7 @@ enum { TTG_MAX_WAITS = TTG_MAX_THREADS + TTG_MAX_CORES };
 
 struct ttg_wait {
     uint32_t core, processor;
-    struct ttg_condition condition; /* checked, so its subject can index the plan */
+    struct ttg_condition condition;  /* checked, so its subject can index the plan */
     bool suppliers[TTG_MAX_THREADS]; /* the threads that could end it, by core * TTG_PROCESSORS + processor */
     bool guessed;                    /* none of them has ever touched its subject */
     bool is_cause;
@@ -24,5 +24,8 @@ struct ttg_wait_graph *ttg_wait_graph_build(const struct ttg_plan *plan, const s
 /* The thread's first wait, or NULL if it has finished. */
 const struct ttg_wait *ttg_wait_of(const struct ttg_wait_graph *graph, uint32_t core, uint32_t processor);
 
-static inline bool ttg_is_word_wait(uint32_t kind) { return kind == TTG_WAIT_WORD_EQUALS || kind == TTG_WAIT_WORD_AT_LEAST; }
+static inline bool ttg_is_word_wait(uint32_t kind)
+{
+    return kind == TTG_WAIT_WORD_EQUALS || kind == TTG_WAIT_WORD_AT_LEAST;
+}
 static inline bool ttg_is_cb_wait(uint32_t kind) { return kind == TTG_WAIT_CB_PAGES || kind == TTG_WAIT_CB_SPACE; }

@@ -32,7 +32,8 @@ static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, const s
         .kind = (uint8_t)kind,
         .stream = (uint8_t)(thread->processor == TTG_COMPUTE ? TTG_STREAM_UNPACK : thread->processor),
         .site = run->site,
-        .access = {run->address, run->end - run->address, run->before, run->lone_word ? word_at(run->address) : 0, run->lone_word},
+        .access = {run->address, run->end - run->address, run->before, run->lone_word ? word_at(run->address) : 0,
+                   run->lone_word},
     };
     ttg_log_event(thread, event);
 }
@@ -113,12 +114,12 @@ static void observe(const void *pointer, size_t bytes, bool store, const void *r
 
 /* The compiler fixes these names. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
-#define HOOK(name, bytes, store) \
+#define HOOK(name, bytes, store)                                                                                       \
     TTK_API void name(void *address) { observe(address, bytes, store, __builtin_return_address(0)); }
-#define HOOKS(bytes) \
-    HOOK(__tsan_read##bytes, bytes, false) \
-    HOOK(__tsan_write##bytes, bytes, true) \
-    HOOK(__tsan_unaligned_read##bytes, bytes, false) \
+#define HOOKS(bytes)                                                                                                   \
+    HOOK(__tsan_read##bytes, bytes, false)                                                                             \
+    HOOK(__tsan_write##bytes, bytes, true)                                                                             \
+    HOOK(__tsan_unaligned_read##bytes, bytes, false)                                                                   \
     HOOK(__tsan_unaligned_write##bytes, bytes, true)
 
 HOOKS(1)
@@ -127,8 +128,14 @@ HOOKS(4)
 HOOKS(8)
 HOOKS(16)
 
-TTK_API void __tsan_read_range(void *address, size_t bytes) { observe(address, bytes, false, __builtin_return_address(0)); }
-TTK_API void __tsan_write_range(void *address, size_t bytes) { observe(address, bytes, true, __builtin_return_address(0)); }
+TTK_API void __tsan_read_range(void *address, size_t bytes)
+{
+    observe(address, bytes, false, __builtin_return_address(0));
+}
+TTK_API void __tsan_write_range(void *address, size_t bytes)
+{
+    observe(address, bytes, true, __builtin_return_address(0));
+}
 TTK_API void __tsan_init(void) {}
 TTK_API void __tsan_func_entry(void *caller) { (void)caller; }
 TTK_API void __tsan_func_exit(void) {}
@@ -151,5 +158,11 @@ static void *move(void *destination, const void *source, size_t bytes, const voi
     return memmove(destination, source, bytes);
 }
 
-TTK_API void *ttk_memcpy(void *destination, const void *source, size_t bytes) { return move(destination, source, bytes, __builtin_return_address(0)); }
-TTK_API void *ttk_memmove(void *destination, const void *source, size_t bytes) { return move(destination, source, bytes, __builtin_return_address(0)); }
+TTK_API void *ttk_memcpy(void *destination, const void *source, size_t bytes)
+{
+    return move(destination, source, bytes, __builtin_return_address(0));
+}
+TTK_API void *ttk_memmove(void *destination, const void *source, size_t bytes)
+{
+    return move(destination, source, bytes, __builtin_return_address(0));
+}

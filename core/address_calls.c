@@ -3,7 +3,10 @@
 #include "core/worker.h"
 #include "ttk/dataflow.h"
 
-static uint32_t bank_count(const struct ttg_chip *chip, bool dram) { return dram ? chip->arch->dram_banks : chip->cores; }
+static uint32_t bank_count(const struct ttg_chip *chip, bool dram)
+{
+    return dram ? chip->arch->dram_banks : chip->cores;
+}
 
 static uint64_t bank_address(struct ttg_thread *thread, bool dram, uint32_t bank, uint32_t noc)
 {
@@ -36,7 +39,8 @@ uint64_t ttk_sharded_page(const struct ttk_shards *shards, uint32_t base, uint32
     for (uint32_t dimension = shards->rank; dimension-- > 0;) {
         uint32_t size = shards->tensor_shape[dimension], side = shards->shard_shape[dimension];
         if (size == 0 || side == 0 || shards->banks == 0)
-            ttg_fail(thread, ttg_here(thread, TTG_ARG_MISMATCH), "{0} uses a sharded accessor whose arguments hold a size of 0.");
+            ttg_fail(thread, ttg_here(thread, TTG_ARG_MISMATCH),
+                     "{0} uses a sharded accessor whose arguments hold a size of 0.");
         /* The outermost index is not wrapped, so a page past the last leaves the tensor, where the router sees it. */
         uint32_t index = dimension == 0 ? rest : rest % size;
         rest /= size;

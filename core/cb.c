@@ -28,8 +28,8 @@ const struct ttg_cb_config *ttg_cb(struct ttg_thread *thread, uint32_t cb)
                  arch->title, arch->cbs - 1);
     if (thread->cbs[cb].pages == 0) {
         struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
-        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, which is not declared on core (%u,%u).", cb,
-                 at.x, at.y);
+        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, which is not declared on core (%u,%u).",
+                 cb, at.x, at.y);
     }
     return &thread->cbs[cb];
 }
@@ -137,8 +137,8 @@ void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end,
                  store ? "fills" : "reads", pages, (start - config->address) / config->page_bytes, cb, config->pages,
                  surplus);
     if (store)
-        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN), "{0} writes %u bytes past the end of CB %u, which has %u.",
-                 surplus, cb, config->bytes);
+        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                 "{0} writes %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
     ttg_report(thread, surplus < config->page_bytes ? TTG_WARNING : TTG_ERROR, ttg_here(thread, TTG_BUFFER_OVERRUN),
                "{0} reads %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
 }

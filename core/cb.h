@@ -39,7 +39,8 @@ void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step);
 /* The caller's pointer for that call, in bytes. */
 static inline uint32_t ttg_cb_address(const struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb)
 {
-    return call == TTG_CB_RESERVE || call == TTG_CB_PUSH ? ttg_cb_write_address(thread, cb) : ttg_cb_read_address(thread, cb);
+    return call == TTG_CB_RESERVE || call == TTG_CB_PUSH ? ttg_cb_write_address(thread, cb)
+                                                         : ttg_cb_read_address(thread, cb);
 }
 
 /* Returns the CB that holds this address, or TTG_MAX_CBS. Of several that do, it is the one that ends last. */
@@ -52,4 +53,7 @@ void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end,
 enum { TTG_ABSENT_CB_ADDRESS = 0x10000000, TTG_ABSENT_CB_STRIDE = 1 << 21 };
 
 /* Returns TTG_MAX_CBS or more for any other address. */
-static inline uint64_t ttg_absent_cb_at(uint64_t address) { return (address - TTG_ABSENT_CB_ADDRESS) / TTG_ABSENT_CB_STRIDE; }
+static inline uint64_t ttg_absent_cb_at(uint64_t address)
+{
+    return (address - TTG_ABSENT_CB_ADDRESS) / TTG_ABSENT_CB_STRIDE;
+}

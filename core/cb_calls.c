@@ -3,9 +3,11 @@
 #include "core/worker.h"
 #include "ttk/dataflow.h"
 
-static struct ttg_condition condition_of(const struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb, uint32_t pages)
+static struct ttg_condition condition_of(const struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb,
+                                         uint32_t pages)
 {
-    return (struct ttg_condition){call == TTG_CB_RESERVE ? TTG_WAIT_CB_SPACE : TTG_WAIT_CB_PAGES, cb, pages, thread->site};
+    return (struct ttg_condition){call == TTG_CB_RESERVE ? TTG_WAIT_CB_SPACE : TTG_WAIT_CB_PAGES, cb, pages,
+                                  thread->site};
 }
 
 static void await(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb, uint32_t pages)

@@ -7,7 +7,8 @@
 #include "core/worker.h"
 #include "proto/segments.h"
 
-_Static_assert((int)TTK_ZEROS_BASE == TTG_L1_ZEROS && (int)TTK_ZEROS_SIZE == TTG_L1_ZEROS_BYTES && (int)TTK_WALL_CLOCK == TTG_L1_WALL_CLOCK,
+_Static_assert((int)TTK_ZEROS_BASE == TTG_L1_ZEROS && (int)TTK_ZEROS_SIZE == TTG_L1_ZEROS_BYTES &&
+                   (int)TTK_WALL_CLOCK == TTG_L1_WALL_CLOCK,
                "kernels and the daemon agree on the firmware's addresses");
 
 const struct ttk_core *ttk_this_core(void)
@@ -40,8 +41,8 @@ static uint32_t arg_address(const struct ttg_thread *thread, bool common, uint32
 static _Noreturn void fail_argument(struct ttg_thread *thread, const char *kind, uint32_t index, uint32_t given)
 {
     struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
-    ttg_fail(thread, ttg_here(thread, TTG_ARG_MISMATCH), "{0} reads %s argument %u on core (%u,%u), which was given %u.", kind,
-             index, at.x, at.y, given);
+    ttg_fail(thread, ttg_here(thread, TTG_ARG_MISMATCH),
+             "{0} reads %s argument %u on core (%u,%u), which was given %u.", kind, index, at.x, at.y, given);
 }
 
 uint32_t ttk_arg(bool common, uint32_t index)
@@ -73,7 +74,10 @@ struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb)
     return &thread->cb_pointers[cb];
 }
 
-uint32_t ttk_cb_format(uint32_t cb) { return cb < TTG_MAX_CBS && ttg_self.cbs[cb].pages ? ttg_self.cbs[cb].format : TTG_NO_FORMAT; }
+uint32_t ttk_cb_format(uint32_t cb)
+{
+    return cb < TTG_MAX_CBS && ttg_self.cbs[cb].pages ? ttg_self.cbs[cb].format : TTG_NO_FORMAT;
+}
 
 uint32_t ttk_tile_bytes(uint32_t format)
 {

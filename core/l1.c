@@ -51,7 +51,8 @@ void ttg_l1_attach(struct ttg_thread *thread)
         err = map_next_segment();
     pthread_mutex_unlock(&lock);
     if (err != 0) {
-        ttg_report(thread, TTG_ERROR, ttg_here(thread, TTG_WORKER_LOST), "The worker cannot map its L1: %s.", strerror(err));
+        ttg_report(thread, TTG_ERROR, ttg_here(thread, TTG_WORKER_LOST), "The worker cannot map its L1: %s.",
+                   strerror(err));
         _exit(3);
     }
     thread->shadow = thread->options.check ? shadow : NULL;
@@ -61,7 +62,7 @@ void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes)
 {
     if (address < TTG_L1_MAPPED_FROM || address + bytes > thread->view.l1_bytes)
         ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
-                 "{0} touches %" PRIu64 " bytes at L1 address 0x%" PRIx64 ", but usable L1 is 0x%x to 0x%x.", bytes, address,
-                 TTG_L1_MAPPED_FROM, thread->view.l1_bytes - 1);
+                 "{0} touches %" PRIu64 " bytes at L1 address 0x%" PRIx64 ", but usable L1 is 0x%x to 0x%x.", bytes,
+                 address, TTG_L1_MAPPED_FROM, thread->view.l1_bytes - 1);
     return (void *)(uintptr_t)address;
 }

@@ -1,4 +1,5 @@
-/* Transfers and barriers. A call only appends to the thread's ring: the router checks the far end and moves the bytes. */
+/* Transfers and barriers. A call only appends to the thread's ring: the router checks the far end and moves the bytes.
+ */
 #include <string.h>
 
 #include "core/cb.h"
@@ -6,11 +7,14 @@
 #include "proto/segments.h"
 #include "ttk/dataflow.h"
 
-_Static_assert((int)TTK_MULTICAST == TTG_MULTICAST && (int)TTK_LOOPBACK == TTG_LOOPBACK && (int)TTK_LINKED == TTG_LINKED &&
-                   (int)TTK_POSTED == TTG_POSTED && (int)TTK_SEMAPHORE == TTG_SEMAPHORE, "route flags pass through");
+_Static_assert((int)TTK_MULTICAST == TTG_MULTICAST && (int)TTK_LOOPBACK == TTG_LOOPBACK &&
+                   (int)TTK_LINKED == TTG_LINKED && (int)TTK_POSTED == TTG_POSTED &&
+                   (int)TTK_SEMAPHORE == TTG_SEMAPHORE,
+               "route flags pass through");
 _Static_assert(TTK_READS_LANDED == 1 << TTG_READS_LANDED && TTK_WRITES_SENT == 1 << TTG_WRITES_SENT &&
                    TTK_WRITES_LANDED == 1 << TTG_WRITES_LANDED && TTK_POSTED_SENT == 1 << TTG_POSTED_SENT &&
-                   TTK_ATOMICS_LANDED == 1 << TTG_ATOMICS_LANDED, "barrier masks pass through");
+                   TTK_ATOMICS_LANDED == 1 << TTG_ATOMICS_LANDED,
+               "barrier masks pass through");
 
 enum { ROUTE_FLAGS = TTK_MULTICAST | TTK_LOOPBACK | TTK_LINKED | TTK_POSTED | TTK_SEMAPHORE };
 
@@ -88,22 +92,22 @@ static void check_local_range(struct ttg_thread *thread, uint32_t address, uint3
         cb = state.last[store].cb;
     if (cb != TTG_MAX_CBS && thread->cbs[cb].on_tensor)
         cb = TTG_MAX_CBS; /* the router knows the tensor's extent, which may be larger */
-    if (cb != TTG_MAX_CBS &&
-        address + bytes > ttg_round_up(thread->cbs[cb].address + thread->cbs[cb].bytes, thread->chip->arch->dram_alignment))
+    if (cb != TTG_MAX_CBS && address + bytes > ttg_round_up(thread->cbs[cb].address + thread->cbs[cb].bytes,
+                                                            thread->chip->arch->dram_alignment))
         ttg_cb_report_overrun(thread, cb, address + bytes, store);
     state.last[store].site = thread->site;
     state.last[store].end = address + bytes;
     state.last[store].cb = cb;
 }
 
-static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_request_kind kind, uint64_t remote, uint32_t bytes,
-                                       struct ttk_route route)
+static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_request_kind kind, uint64_t remote,
+                                       uint32_t bytes, struct ttk_route route)
 {
     check_route(thread, route.noc, route.transaction, TTG_TRANSACTION_IDS);
     uint32_t packet = thread->chip->arch->max_packet_bytes;
     if (route.flags & TTK_ONE_PACKET && bytes > packet)
-        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN), "{0} moves %u bytes as one packet, which holds %u on %s.",
-                 bytes, packet, thread->chip->arch->title);
+        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                 "{0} moves %u bytes as one packet, which holds %u on %s.", bytes, packet, thread->chip->arch->title);
     bool from_accessor = remote - state.origin.page < state.origin.stride;
     return (struct ttg_request){
         .remote = remote,
@@ -127,8 +131,10 @@ static void issue(struct ttg_thread *thread, const struct ttg_request *request)
     if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
         ttg_noc_drain(thread);
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE, .stream = ttg_main_stream(thread),
-                                                 .site = thread->site, .issue = {*request, state.issued}});
+        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE,
+                                                 .stream = ttg_main_stream(thread),
+                                                 .site = thread->site,
+                                                 .issue = {*request, state.issued}});
     ring->slots[state.issued % TTG_RING_SLOTS] = *request;
     atomic_store_explicit(&ring->issued, ++state.issued, memory_order_release);
 
@@ -202,13 +208,16 @@ void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
     for (uint32_t stage = TTG_STAGES; stage-- > 0;) {
         if (stages & 1U << stage) {
             uint32_t counter = ttg_counter(noc, stage, transaction);
-            ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, state.counts[counter], thread->site}, NULL);
+            ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, state.counts[counter], thread->site},
+                     NULL);
             cover(noc, stage, transaction);
         }
     }
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_BARRIER, .stream = ttg_main_stream(thread),
-                                                 .site = thread->site, .barrier = {stages, noc, transaction}});
+        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_BARRIER,
+                                                 .stream = ttg_main_stream(thread),
+                                                 .site = thread->site,
+                                                 .barrier = {stages, noc, transaction}});
 }
 
 static uint32_t uncovered(uint32_t noc, uint32_t stage)

@@ -20,8 +20,11 @@ static void record(struct ttg_thread *thread, uint32_t room, enum ttg_level leve
             return;
     struct ttg_site site = {(uint16_t)thread->core, (uint16_t)thread->processor, blame.site};
     struct ttg_site other = {site.core, site.processor, blame.other};
-    findings[count] = (struct ttg_finding){
-        .code = blame.code, .level = level, .time_ns = ttg_now_ns(), .site_count = blame.other ? 2 : 1, .sites = {site, other}};
+    findings[count] = (struct ttg_finding){.code = blame.code,
+                                           .level = level,
+                                           .time_ns = ttg_now_ns(),
+                                           .site_count = blame.other ? 2 : 1,
+                                           .sites = {site, other}};
     vsnprintf(findings[count].text, TTG_FINDING_TEXT, format, arguments);
     atomic_store(&thread->shared->finding_count, count + 1);
 }

@@ -32,7 +32,8 @@ static _Atomic uint32_t *word_at(struct ttg_thread *thread, uint32_t address)
 {
     if (!ttg_is_l1_word(&thread->view, address))
         ttg_fail(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
-                 "{0} uses 0x%x as a semaphore, which is not an aligned word of L1. get_semaphore turns an id into an address.",
+                 "{0} uses 0x%x as a semaphore, which is not an aligned word of L1. get_semaphore turns an id into an "
+                 "address.",
                  address);
     return ttg_l1_word(&thread->view, address);
 }
@@ -40,7 +41,8 @@ static _Atomic uint32_t *word_at(struct ttg_thread *thread, uint32_t address)
 uint32_t ttk_semaphore_address(uint32_t id)
 {
     TTG_ENTER();
-    /* An id that is out of range gives an address that cannot be used, since kernels compute some that they never use. */
+    /* An id that is out of range gives an address that cannot be used, since kernels compute some that they never use.
+     */
     return id < TTG_SEMAPHORES ? TTG_L1_SEMAPHORES + id * TTG_L1_SEMAPHORE_STRIDE : 0;
 }
 
@@ -56,7 +58,9 @@ void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
     watch->since = released_by ? released_by : atomic_load(&thread->view.block->word_updates);
     ttg_noc_note_reply();
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_WAIT, .stream = ttg_main_stream(thread), .site = thread->site,
+        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_WAIT,
+                                                 .stream = ttg_main_stream(thread),
+                                                 .site = thread->site,
                                                  .word = {.address = address, .value = value, .at_least = at_least}});
 }
 
@@ -66,8 +70,11 @@ void ttk_semaphore_set(uint32_t address, uint32_t value)
     _Atomic uint32_t *word = word_at(thread, address);
     ttg_noc_drain(thread);
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_SET, .stream = ttg_main_stream(thread), .site = thread->site,
-                                                 .word = {.address = address, .value = value, .before = atomic_load(word)}});
+        ttg_log_event(thread,
+                      (struct ttg_event){.kind = TTG_EVENT_WORD_SET,
+                                         .stream = ttg_main_stream(thread),
+                                         .site = thread->site,
+                                         .word = {.address = address, .value = value, .before = atomic_load(word)}});
     watch_of(thread, address)->since = atomic_load(&thread->view.block->word_updates);
     atomic_store(word, value);
     ttg_wake_ready(&thread->view);
@@ -83,7 +90,9 @@ static uint32_t mailbox_of(struct ttg_thread *thread, uint32_t from, uint32_t to
 static void log_mail(struct ttg_thread *thread, enum ttg_event_kind kind, uint32_t stream, uint32_t mailbox)
 {
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = (uint8_t)kind, .stream = (uint8_t)stream, .site = thread->site, .mailbox = mailbox});
+        ttg_log_event(thread,
+                      (struct ttg_event){
+                          .kind = (uint8_t)kind, .stream = (uint8_t)stream, .site = thread->site, .mailbox = mailbox});
 }
 
 void ttk_mail_send(uint32_t from, uint32_t to, uint32_t word)
@@ -93,7 +102,8 @@ void ttk_mail_send(uint32_t from, uint32_t to, uint32_t word)
     uint32_t mailbox = mailbox_of(thread, from, to);
     uint32_t sent = atomic_load(&block->mail_sent[mailbox]);
     if (sent - atomic_load(&block->mail_taken[mailbox]) >= MAILBOX_WORDS)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} leaves more than %d words unread in a mailbox.", MAILBOX_WORDS);
+        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} leaves more than %d words unread in a mailbox.",
+                 MAILBOX_WORDS);
     log_mail(thread, TTG_EVENT_MAIL_SEND, from, mailbox);
     mail[mailbox][sent % MAILBOX_WORDS] = word;
     atomic_store(&block->mail_sent[mailbox], sent + 1);

@@ -60,7 +60,8 @@ void ttg_log_event(struct ttg_thread *thread, struct ttg_event event)
 static void log_milestone(struct ttg_thread *thread, enum ttg_event_kind kind)
 {
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = (uint8_t)kind, .stream = ttg_main_stream(thread), .site = thread->site});
+        ttg_log_event(
+            thread, (struct ttg_event){.kind = (uint8_t)kind, .stream = ttg_main_stream(thread), .site = thread->site});
 }
 
 static uint32_t local_memory_bytes(const struct ttg_thread *thread)
@@ -75,7 +76,8 @@ void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack)
     double used = (double)(thread->stack_limit - stack + available);
     thread->stack_limit = 0;
     ttg_report(thread, TTG_WARNING, ttg_here(thread, TTG_STACK_OVERFLOW),
-               "At {0} the kernel has about %.1f KiB of locals, as the host lays them out. A %s %s processor has %u KiB of local memory in all.",
+               "At {0} the kernel has about %.1f KiB of locals, as the host lays them out. A %s %s processor has %u "
+               "KiB of local memory in all.",
                used / 1024, thread->chip->arch->title, thread->processor == TTG_COMPUTE ? "compute" : "data-movement",
                available / 1024);
 }

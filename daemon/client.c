@@ -87,7 +87,8 @@ static void on_sent(uv_write_t *request, int status)
 static void send_frame(struct ttg_job_owner *owner, uint8_t *frame, size_t size)
 {
     struct ttg_client *client = (struct ttg_client *)owner;
-    struct sending *sending = frame && !is_closing(client) && client->unsent < MOST_UNSENT_FRAMES ? malloc(sizeof *sending) : NULL;
+    struct sending *sending =
+        frame && !is_closing(client) && client->unsent < MOST_UNSENT_FRAMES ? malloc(sizeof *sending) : NULL;
     uv_buf_t buffer = {.base = (char *)frame, .len = size};
     if (sending && uv_write(&sending->request, (uv_stream_t *)&client->pipe, &buffer, 1, on_sent) == 0) {
         sending->frame = frame;
@@ -140,7 +141,8 @@ static void send_status(struct ttg_client *client)
     send_reply(client, &reply);
 }
 
-/* libuv passes only sockets, so this reply goes round it. Being the first, it finds the socket empty and cannot block. */
+/* libuv passes only sockets, so this reply goes round it. Being the first, it finds the socket empty and cannot block.
+ */
 static void open_memory(struct ttg_client *client, struct ttg_failure *failure)
 {
     struct ttg_server *server = client->server;
@@ -178,7 +180,8 @@ static void allocate(struct ttg_client *client, const Ttg__Buffer *request, stru
 static void change_buffer(struct ttg_client *client, const Ttg__Request *request, struct ttg_failure *failure)
 {
     bool frees = request->body_case == TTG__REQUEST__BODY_FREE;
-    struct ttg_buffer *buffer = ttg_memory_find(client->memory, frees ? request->free : request->host_write->id, failure);
+    struct ttg_buffer *buffer =
+        ttg_memory_find(client->memory, frees ? request->free : request->host_write->id, failure);
     if (!buffer)
         return;
     if (frees)
@@ -197,7 +200,8 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
 {
     Ttg__Request__BodyCase body = request->body_case;
     if (request->version != TTG_PROTOCOL_VERSION)
-        return ttg_refuse(failure, TTG__FAILURE__KIND__WRONG_VERSION, "the client speaks protocol version %u, and this daemon (ttgrid %s) version %d",
+        return ttg_refuse(failure, TTG__FAILURE__KIND__WRONG_VERSION,
+                          "the client speaks protocol version %u, and this daemon (ttgrid %s) version %d",
                           request->version, TTG_VERSION, TTG_PROTOCOL_VERSION);
     if (body == TTG__REQUEST__BODY_CANCEL) {
         ttg_queue_cancel(&client->server->queue, &client->owner);
@@ -253,7 +257,8 @@ static void on_need_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buff
         client->input = input ? input : client->input;
         client->input_capacity = input ? capacity : client->input_capacity;
     }
-    *buffer = (uv_buf_t){.base = (char *)client->input + client->input_size, .len = client->input_capacity - client->input_size};
+    *buffer = (uv_buf_t){.base = (char *)client->input + client->input_size,
+                         .len = client->input_capacity - client->input_size};
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer)
@@ -270,7 +275,8 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer)
         uint32_t length = ttg_frame_length(client->input + used);
         if (length > TTG_MAX_REQUEST_BYTES) {
             struct ttg_failure failure = {0};
-            ttg_refuse(&failure, TTG_BAD_INPUT, "the request has %u bytes, and the limit is %d", length, TTG_MAX_REQUEST_BYTES);
+            ttg_refuse(&failure, TTG_BAD_INPUT, "the request has %u bytes, and the limit is %d", length,
+                       TTG_MAX_REQUEST_BYTES);
             send_failure(client, &failure);
             close_client(client);
         }
@@ -289,7 +295,8 @@ void ttg_client_accept(struct ttg_server *server, int fd)
     struct ttg_client *client = calloc(1, sizeof *client);
     if (!client)
         return;
-    *client = (struct ttg_client){.owner = {send_frame, on_job_finished, true}, .next = server->clients, .server = server};
+    *client =
+        (struct ttg_client){.owner = {send_frame, on_job_finished, true}, .next = server->clients, .server = server};
     server->clients = client;
     server->client_count++;
     uv_pipe_init(&server->loop, &client->pipe, 0);
@@ -297,6 +304,7 @@ void ttg_client_accept(struct ttg_server *server, int fd)
     uv_stream_t *stream = (uv_stream_t *)&client->pipe;
     int err = fd < 0 ? uv_accept((uv_stream_t *)&server->listener, stream) : uv_pipe_open(&client->pipe, fd);
     /* Kernels are native code that runs as this user, so nobody else may submit any. */
-    if (err < 0 || uv_fileno((uv_handle_t *)stream, &fd) < 0 || ttg_check_peer(fd) < 0 || uv_read_start(stream, on_need_buffer, on_read) < 0)
+    if (err < 0 || uv_fileno((uv_handle_t *)stream, &fd) < 0 || ttg_check_peer(fd) < 0 ||
+        uv_read_start(stream, on_need_buffer, on_read) < 0)
         close_client(client);
 }

@@ -16,7 +16,8 @@ struct ttg_failure {
 #define TTG_CANCELLED TTG__FAILURE__KIND__CANCELLED
 
 /* Keeps the first failure. Returns false, for the caller to return in turn. */
-bool ttg_refuse(struct ttg_failure *failure, Ttg__Failure__Kind kind, const char *format, ...) __attribute__((format(printf, 3, 4)));
+bool ttg_refuse(struct ttg_failure *failure, Ttg__Failure__Kind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 /* The reply that tells of it, for the caller to free, or NULL if memory is short. details may be NULL. */
 uint8_t *ttg_failure_frame(const struct ttg_failure *failure, const char *details, size_t *size);

@@ -61,7 +61,10 @@ static int spawn(struct ttg_grid *grid, uint32_t core)
         [TTG_WORKER_SOCKET_FD] = {.flags = UV_INHERIT_FD, .data.fd = sockets[1]},
         [TTG_WORKER_CONTROL_FD] = {.flags = UV_INHERIT_FD, .data.fd = grid->control.fd},
     };
-    uv_process_options_t options = {.exit_cb = on_worker_exit, .file = path, .args = arguments, .stdio = descriptors,
+    uv_process_options_t options = {.exit_cb = on_worker_exit,
+                                    .file = path,
+                                    .args = arguments,
+                                    .stdio = descriptors,
                                     .stdio_count = sizeof descriptors / sizeof descriptors[0]};
     uv_process_t *process = malloc(sizeof *process);
     int err = process ? uv_spawn(grid->loop, process, &options) : -ENOMEM;
@@ -107,7 +110,8 @@ bool ttg_grid_mend(struct ttg_grid *grid, struct ttg_failure *failure)
     if (err == -ENOENT)
         return ttg_refuse(failure, TTG_HOST_SHORTAGE, "%s/core/ttgrid-core is missing", grid->resources);
     return err == 0 || ttg_refuse(failure, TTG_HOST_SHORTAGE,
-                                  "cannot start %u workers of 4 threads each: %s; raise the limits on processes, open files and memory, or use a smaller --grid",
+                                  "cannot start %u workers of 4 threads each: %s; raise the limits on processes, open "
+                                  "files and memory, or use a smaller --grid",
                                   grid->chip.cores, strerror(-err));
 }
 

@@ -4,7 +4,8 @@
 
 #include "daemon/program.h"
 
-bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid *grid, struct ttg_client_memory *memory)
+bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid *grid,
+                     struct ttg_client_memory *memory)
 {
     job->request = request;
     job->run = request->run;

@@ -36,7 +36,8 @@ struct ttg_job {
 };
 
 /* For a zeroed job: takes the request and checks its program. Returns whether the job goes on to be built. */
-bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid *grid, struct ttg_client_memory *memory);
+bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid *grid,
+                     struct ttg_client_memory *memory);
 void ttg_job_free(struct ttg_job *job);
 
 /* The stages, each of which blocks. They record a failure or findings in the job. */

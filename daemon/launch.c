@@ -24,8 +24,11 @@ void ttg_job_build(struct ttg_job *job)
 {
     uint64_t start = ttg_now_ns();
     struct ttg_build *build = &job->build;
-    *build = (struct ttg_build){.chip = job->plan.chip, .resources = job->grid->resources, .options = job->run->options,
-                                .cancelled = &job->cancelled, .count = job->run->n_kernels,
+    *build = (struct ttg_build){.chip = job->plan.chip,
+                                .resources = job->grid->resources,
+                                .options = job->run->options,
+                                .cancelled = &job->cancelled,
+                                .count = job->run->n_kernels,
                                 .kernels = calloc(job->run->n_kernels + 1, sizeof *build->kernels)};
     if (!build->kernels) {
         ttg_out_of_memory(&job->failure);
@@ -85,12 +88,14 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     for (size_t i = 0; i < job->run->n_semaphores; i++) {
         const Ttg__Semaphore *semaphore = job->run->semaphores[i];
         if (TTG_IS_ON(semaphore, plan->chip, core))
-            write_words(&view, TTG_L1_SEMAPHORES + semaphore->id * TTG_L1_SEMAPHORE_STRIDE, &semaphore->initial_value, 1);
+            write_words(&view, TTG_L1_SEMAPHORES + semaphore->id * TTG_L1_SEMAPHORE_STRIDE, &semaphore->initial_value,
+                        1);
     }
     memset(block, 0, offsetof(struct ttg_core_block, cbs) + plan->chip->arch->cbs * sizeof block->cbs[0]);
     const Ttg__CoreRange *debugged = job->run->options->debug_core;
     block->options = plan->options;
-    block->options.wait_for_debugger = debugged && core == ttg_core_index(plan->chip, (struct ttg_xy){debugged->x0, debugged->y0});
+    block->options.wait_for_debugger =
+        debugged && core == ttg_core_index(plan->chip, (struct ttg_xy){debugged->x0, debugged->y0});
     block->l1_serial = job->memory->serial;
     block->router = ttg_share_of_core(core, shares);
     for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
@@ -129,7 +134,8 @@ bool ttg_job_launch(struct ttg_job *job)
     for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
         if (!ttg_runs(plan, thread / TTG_PROCESSORS, thread % TTG_PROCESSORS))
             continue;
-        struct ttg_thread_block *block = &ttg_plan_core(plan, thread / TTG_PROCESSORS).block->threads[thread % TTG_PROCESSORS];
+        struct ttg_thread_block *block =
+            &ttg_plan_core(plan, thread / TTG_PROCESSORS).block->threads[thread % TTG_PROCESSORS];
         atomic_store(&block->started_check, ~job->serial);
         atomic_store(&block->started, job->serial);
         ttg_futex_wake(&block->started);

@@ -27,7 +27,8 @@ bool ttg_socket_is_available(const char *path, struct ttg_failure *failure)
     int fd = ttg_connect(path);
     if (fd >= 0)
         close(fd);
-    return fd == -ECONNREFUSED || fd == -ENOENT || ttg_refuse(failure, TTG_BAD_INPUT, "another daemon is listening on %s", path);
+    return fd == -ECONNREFUSED || fd == -ENOENT ||
+           ttg_refuse(failure, TTG_BAD_INPUT, "another daemon is listening on %s", path);
 }
 
 /* Binds under another name, and renames that over any stale socket. The folder is named by its descriptor, so that
@@ -43,8 +44,9 @@ static int listen_in(int folder, const char *path, struct ttg_socket_file *file)
         return -errno;
     unlinkat(folder, name, 0);
     struct stat status;
-    if (bind(fd, (struct sockaddr *)&address, sizeof address) < 0 || fchmodat(folder, name, 0600, 0) < 0 || listen(fd, SOMAXCONN) < 0 ||
-        fstatat(folder, name, &status, 0) < 0 || renameat(folder, name, AT_FDCWD, path) < 0) {
+    if (bind(fd, (struct sockaddr *)&address, sizeof address) < 0 || fchmodat(folder, name, 0600, 0) < 0 ||
+        listen(fd, SOMAXCONN) < 0 || fstatat(folder, name, &status, 0) < 0 ||
+        renameat(folder, name, AT_FDCWD, path) < 0) {
         int err = -errno;
         unlinkat(folder, name, 0);
         close(fd);
@@ -60,7 +62,8 @@ bool ttg_socket_publish(struct ttg_socket_file *file, const char *path, struct t
     snprintf(copy, sizeof copy, "%s", path);
     int folder = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     int err = folder < 0 ? -errno : 0;
-    /* Two daemons that start together must not both find the socket stale. Other programs may hold this lock for long. */
+    /* Two daemons that start together must not both find the socket stale. Other programs may hold this lock for long.
+     */
     for (int i = 0; i < LOCK_TRIES && err == 0 && flock(folder, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK; i++)
         usleep(LOCK_PAUSE_US);
     if (err == 0 && ttg_socket_is_available(path, failure))
@@ -68,7 +71,8 @@ bool ttg_socket_publish(struct ttg_socket_file *file, const char *path, struct t
     if (folder >= 0)
         close(folder);
     if (err < 0)
-        ttg_refuse(failure, err == -EMFILE || err == -ENOSPC ? TTG_HOST_SHORTAGE : TTG_BAD_INPUT, "cannot listen on %s: %s", path, strerror(-err));
+        ttg_refuse(failure, err == -EMFILE || err == -ENOSPC ? TTG_HOST_SHORTAGE : TTG_BAD_INPUT,
+                   "cannot listen on %s: %s", path, strerror(-err));
     return !failure->failed;
 }
 

@@ -28,8 +28,13 @@ struct arguments {
 static int read_arguments(int argc, char **argv, struct arguments *arguments)
 {
     static const struct option options[] = {
-        {"arch", required_argument, NULL, 'a'},   {"grid", required_argument, NULL, 'g'}, {"socket", required_argument, NULL, 's'},
-        {"client-fd", required_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'},    {"version", no_argument, NULL, 'v'}, {0},
+        {"arch", required_argument, NULL, 'a'},
+        {"grid", required_argument, NULL, 'g'},
+        {"socket", required_argument, NULL, 's'},
+        {"client-fd", required_argument, NULL, 'c'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {0},
     };
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == 'a')
@@ -69,7 +74,8 @@ static bool read_chip(const struct arguments *arguments, struct ttg_chip *chip)
     }
     if (ttg_chip_init(chip, arch, arguments->grid ? read_grid(arguments->grid) : arch->default_grid))
         return true;
-    fprintf(stderr, "ttgrid: the grid on %s must be from 1x1 to %ux%u, not \"%s\"\n", arch->name, arch->max_grid.x, arch->max_grid.y, arguments->grid);
+    fprintf(stderr, "ttgrid: the grid on %s must be from 1x1 to %ux%u, not \"%s\"\n", arch->name, arch->max_grid.x,
+            arch->max_grid.y, arguments->grid);
     return false;
 }
 
@@ -130,7 +136,9 @@ int main(int argc, char **argv)
     prepare_process();
     char *resources = find_resources();
     if (!resources) {
-        fputs("ttgrid: cannot find the folder " TTG_RESOURCES_FROM_BIN " from this program; the installation is incomplete\n", stderr);
+        fputs("ttgrid: cannot find the folder " TTG_RESOURCES_FROM_BIN
+              " from this program; the installation is incomplete\n",
+              stderr);
         return TTG_EXIT_HOST;
     }
     options.resources = resources;

@@ -74,14 +74,16 @@ void ttg_memory_destroy(struct ttg_client_memory *memory)
     free(memory);
 }
 
-static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_page_map *map, struct ttg_failure *failure)
+static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_page_map *map,
+                        struct ttg_failure *failure)
 {
     map->shard_high = request->shard_high;
     map->shard_wide = request->shard_wide;
     if (map->shard_high == 0 || map->shard_wide == 0 || request->n_cores == 0)
         return ttg_refuse(failure, TTG_BAD_INPUT, "a sharded tensor needs a shard shape and cores");
     if ((uint64_t)map->shard_high * map->shard_wide > chip->arch->l1_bytes)
-        return ttg_refuse(failure, TTG_DEVICE_FULL, "a shard of %u by %u pages does not fit L1", map->shard_high, map->shard_wide);
+        return ttg_refuse(failure, TTG_DEVICE_FULL, "a shard of %u by %u pages does not fit L1", map->shard_high,
+                          map->shard_wide);
     for (size_t i = 0; i < request->n_cores; i++) {
         if (request->cores[i] >= chip->cores || ttg_has_bank(map, request->cores[i]))
             return ttg_refuse(failure, TTG_BAD_INPUT, "a shard's core is outside the grid or listed twice");
@@ -90,17 +92,21 @@ static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request,
     return true;
 }
 
-static bool read_request(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer, struct ttg_failure *failure)
+static bool read_request(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
+                         struct ttg_failure *failure)
 {
-    if ((uint32_t)request->memory > TTG_L1_SHARDED || request->n_shape > TTG_MAX_RANK || !ttg_format_info(request->format))
+    if ((uint32_t)request->memory > TTG_L1_SHARDED || request->n_shape > TTG_MAX_RANK ||
+        !ttg_format_info(request->format))
         return ttg_refuse(failure, TTG_BAD_INPUT, "a tensor's memory, rank or format is unknown");
     if ((uint64_t)request->pages_high * request->pages_wide > UINT32_MAX || request->page_bytes > INT32_MAX)
         return ttg_refuse(failure, TTG_DEVICE_FULL, "tensor %s is larger than the chip's memory", buffer->name);
     if (request->tiled && request->page_bytes != ttg_format_info(request->format)->tile_bytes)
         return ttg_refuse(failure, TTG_BAD_INPUT, "a tiled tensor's pages must be tiles");
     /* An empty tensor still has an address of its own. */
-    buffer->map = (struct ttg_page_map){.memory = (enum ttg_memory)request->memory, .page_bytes = request->page_bytes ? request->page_bytes : 1,
-                                        .pages_high = request->pages_high, .pages_wide = request->pages_wide};
+    buffer->map = (struct ttg_page_map){.memory = (enum ttg_memory)request->memory,
+                                        .page_bytes = request->page_bytes ? request->page_bytes : 1,
+                                        .pages_high = request->pages_high,
+                                        .pages_wide = request->pages_wide};
     buffer->format = request->format;
     buffer->tiled = request->tiled;
     buffer->rank = (uint32_t)request->n_shape;
@@ -115,12 +121,15 @@ static bool place(struct ttg_client_memory *memory, struct ttg_buffer *buffer, s
     struct ttg_arena dram = {arch->dram_first_free, arch->dram_bank_bytes, arch->dram_alignment, false, DRAM_GAP};
     struct ttg_arena l1 = {arch->l1_first_free, arch->l1_bytes, arch->dram_alignment, true, 0};
     const struct ttg_arena *arena = in_dram(buffer) ? &dram : &l1;
-    uint64_t bytes = buffer->map.page_bytes > arena->end ? buffer->map.page_bytes : ttg_bank_bytes(memory->chip, &buffer->map);
+    uint64_t bytes =
+        buffer->map.page_bytes > arena->end ? buffer->map.page_bytes : ttg_bank_bytes(memory->chip, &buffer->map);
     buffer->bank_bytes = bytes ? (uint32_t)bytes : 1;
     int err = bytes > arena->end ? -ENOSPC : ttg_allocate(buffers_of(memory, buffer), arena, buffer);
     if (err == -ENOSPC)
-        return ttg_refuse(failure, TTG_DEVICE_FULL, "tensor %s needs %" PRIu64 " KiB in each %s, where the largest free range is %u KiB", buffer->name,
-                          ttg_divide_up(bytes, 1024), in_dram(buffer) ? "DRAM bank" : "core's L1", ttg_largest_free(buffers_of(memory, buffer), arena) / 1024);
+        return ttg_refuse(failure, TTG_DEVICE_FULL,
+                          "tensor %s needs %" PRIu64 " KiB in each %s, where the largest free range is %u KiB",
+                          buffer->name, ttg_divide_up(bytes, 1024), in_dram(buffer) ? "DRAM bank" : "core's L1",
+                          ttg_largest_free(buffers_of(memory, buffer), arena) / 1024);
     return err == 0 || ttg_out_of_memory(failure);
 }
 
@@ -161,7 +170,8 @@ static int provide(struct ttg_client_memory *memory, const struct ttg_buffer *bu
     return err;
 }
 
-struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const Ttg__Buffer *request, struct ttg_failure *failure)
+struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const Ttg__Buffer *request,
+                                       struct ttg_failure *failure)
 {
     if (memory->view.l1_buffers.count + memory->view.dram_buffers.count >= TTG_MAX_BUFFERS) {
         ttg_refuse(failure, TTG_BAD_INPUT, "a client may have at most %d tensors at a time", TTG_MAX_BUFFERS);

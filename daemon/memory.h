@@ -20,7 +20,8 @@ void ttg_memory_destroy(struct ttg_client_memory *memory);
 void ttg_memory_clear(struct ttg_client_memory *memory);
 
 /* Checks the request, and returns a buffer of zeros or NULL. */
-struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const Ttg__Buffer *request, struct ttg_failure *failure);
+struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const Ttg__Buffer *request,
+                                       struct ttg_failure *failure);
 struct ttg_buffer *ttg_memory_find(const struct ttg_client_memory *memory, uint32_t id, struct ttg_failure *failure);
 void ttg_memory_free(struct ttg_client_memory *memory, struct ttg_buffer *buffer);
 

@@ -21,9 +21,13 @@ static void append(struct ttg_prints *prints, uint32_t core, uint32_t processor,
     pthread_mutex_unlock(&prints->lock);
 }
 
-void ttg_prints_add_notice(struct ttg_prints *prints, const char *text) { append(prints, 0, TTG_PROCESSORS, text, strlen(text)); }
+void ttg_prints_add_notice(struct ttg_prints *prints, const char *text)
+{
+    append(prints, 0, TTG_PROCESSORS, text, strlen(text));
+}
 
-static void collect_thread(struct ttg_prints *prints, const struct ttg_plan *plan, uint32_t core, uint32_t processor, bool at_end)
+static void collect_thread(struct ttg_prints *prints, const struct ttg_plan *plan, uint32_t core, uint32_t processor,
+                           bool at_end)
 {
     struct ttg_core_block *block = ttg_plan_core(plan, core).block;
     uint32_t *taken = &prints->taken[core * TTG_PROCESSORS + processor];
@@ -45,7 +49,8 @@ static void collect_thread(struct ttg_prints *prints, const struct ttg_plan *pla
         append(prints, core, processor, text, length);
         prints->bytes += length;
         if (prints->bytes >= TTG_MAX_PRINT_BYTES)
-            ttg_prints_add_notice(prints, "the kernels have printed 16 MiB, the limit for one program; the rest is dropped");
+            ttg_prints_add_notice(prints,
+                                  "the kernels have printed 16 MiB, the limit for one program; the rest is dropped");
     }
     *taken += length;
     atomic_store(&block->threads[processor].print_taken, *taken);

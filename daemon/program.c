@@ -24,8 +24,8 @@ static bool check_ranges(const struct planner *planner, Ttg__CoreRange *const *r
     for (size_t i = 0; i < count; i++) {
         const Ttg__CoreRange *range = ranges[i];
         if (range->x0 > range->x1 || range->y0 > range->y1 || range->x1 >= grid.x || range->y1 >= grid.y)
-            return REFUSE(planner, "the cores [%u, %u, %u, %u] of %s are not a range within the %ux%u grid", range->x0, range->y0, range->x1,
-                          range->y1, owner, grid.x, grid.y);
+            return REFUSE(planner, "the cores [%u, %u, %u, %u] of %s are not a range within the %ux%u grid", range->x0,
+                          range->y0, range->x1, range->y1, owner, grid.x, grid.y);
     }
     return true;
 }
@@ -51,7 +51,8 @@ static bool check_arguments(const struct planner *planner, const Ttg__Kernel *ke
         return REFUSE(planner, "%s has %zu runtime arguments, own and common, and the limit is %d", kernel->source,
                       most + kernel->n_common_runtime_args, TTG_MAX_RUNTIME_ARGS);
     if (kernel->n_compile_time_args > TTG_MAX_COMPILE_TIME_ARGS)
-        return REFUSE(planner, "%s has %zu compile-time arguments, and the limit is %d", kernel->source, kernel->n_compile_time_args, TTG_MAX_COMPILE_TIME_ARGS);
+        return REFUSE(planner, "%s has %zu compile-time arguments, and the limit is %d", kernel->source,
+                      kernel->n_compile_time_args, TTG_MAX_COMPILE_TIME_ARGS);
     return true;
 }
 
@@ -63,12 +64,15 @@ static bool read_compute(const struct planner *planner, const Ttg__Kernel *kerne
         return true;
     if (given->phases > 4)
         return REFUSE(planner, "the math fidelity of %s is unknown", kernel->source);
-    *config = (struct ttg_compute_config){.phases = given->phases ? given->phases : 4, .fp32_dst = given->fp32_dest_acc_en != 0,
-                                          .full_sync = given->dst_full_sync_en != 0, .approximate = given->math_approx_mode != 0,
+    *config = (struct ttg_compute_config){.phases = given->phases ? given->phases : 4,
+                                          .fp32_dst = given->fp32_dest_acc_en != 0,
+                                          .full_sync = given->dst_full_sync_en != 0,
+                                          .approximate = given->math_approx_mode != 0,
                                           .precise_bfp = given->bfp8_pack_precise != 0};
     for (size_t i = 0; i < given->n_unpack_to_dest_cbs; i++) {
         if (given->unpack_to_dest_cbs[i] >= planner->chip->arch->cbs)
-            return REFUSE(planner, "unpack_to_dest_mode of %s names CB %u, which does not exist", kernel->source, given->unpack_to_dest_cbs[i]);
+            return REFUSE(planner, "unpack_to_dest_mode of %s names CB %u, which does not exist", kernel->source,
+                          given->unpack_to_dest_cbs[i]);
         config->unpack_to_dest |= 1ULL << given->unpack_to_dest_cbs[i];
     }
     return true;
@@ -80,24 +84,26 @@ static bool plan_kernel(struct planner *planner, const Ttg__Kernel *kernel)
     if ((uint32_t)kernel->processor >= TTG_PROCESSORS || kernel->noc >= TTG_NOCS)
         return REFUSE(planner, "the processor or NoC of %s is unknown", kernel->source);
     struct ttg_kernel_plan *planned = &plan->kernels[plan->kernel_count];
-    *planned = (struct ttg_kernel_plan){.source = kernel->source, .processor = (enum ttg_processor)kernel->processor, .noc = kernel->noc};
-    if (!check_ranges(planner, kernel->core_ranges, kernel->n_core_ranges, kernel->source) || !check_arguments(planner, kernel) ||
-        !read_compute(planner, kernel, &planned->compute))
+    *planned = (struct ttg_kernel_plan){
+        .source = kernel->source, .processor = (enum ttg_processor)kernel->processor, .noc = kernel->noc};
+    if (!check_ranges(planner, kernel->core_ranges, kernel->n_core_ranges, kernel->source) ||
+        !check_arguments(planner, kernel) || !read_compute(planner, kernel, &planned->compute))
         return false;
     for (uint32_t core = 0; core < planner->chip->cores; core++) {
         uint16_t *slot = &plan->cores[core].kernels[planned->processor];
         if (!TTG_IS_ON(kernel, planner->chip, core))
             continue;
         if (*slot != TTG_NO_KERNEL)
-            return REFUSE(planner, "%s and %s both run on the %s processor of %s", plan->kernels[*slot].source, kernel->source,
-                          ttg_processor_names[planned->processor], ttg_core_phrase(plan, core).text);
+            return REFUSE(planner, "%s and %s both run on the %s processor of %s", plan->kernels[*slot].source,
+                          kernel->source, ttg_processor_names[planned->processor], ttg_core_phrase(plan, core).text);
         *slot = (uint16_t)plan->kernel_count;
     }
     plan->kernel_count++;
     return true;
 }
 
-static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, const Ttg__CircularBuffer__View *view, uint32_t address)
+static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, const Ttg__CircularBuffer__View *view,
+                      uint32_t address)
 {
     const struct ttg_arch *arch = planner->chip->arch;
     if (view->index >= arch->cbs)
@@ -105,14 +111,17 @@ static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, co
     if (!ttg_format_info(view->format))
         return REFUSE(planner, "the data format of CB %u is unknown", view->index);
     if (view->page_size == 0 || cb->total_size == 0 || cb->total_size % view->page_size != 0)
-        return REFUSE(planner, "the total size of CB %u, %u bytes, must be a positive multiple of its page size, %u", view->index, cb->total_size, view->page_size);
+        return REFUSE(planner, "the total size of CB %u, %u bytes, must be a positive multiple of its page size, %u",
+                      view->index, cb->total_size, view->page_size);
     for (uint32_t core = 0; core < planner->chip->cores; core++) {
         struct ttg_cb_config *config = &planner->plan->cores[core].cbs[view->index];
         if (!TTG_IS_ON(cb, planner->chip, core))
             continue;
         if (config->pages != 0)
-            return REFUSE(planner, "CB %u is declared twice on %s", view->index, ttg_core_phrase(planner->plan, core).text);
-        *config = (struct ttg_cb_config){address, cb->total_size, view->page_size, cb->total_size / view->page_size, view->format, cb->buffer != 0};
+            return REFUSE(planner, "CB %u is declared twice on %s", view->index,
+                          ttg_core_phrase(planner->plan, core).text);
+        *config = (struct ttg_cb_config){
+            address, cb->total_size, view->page_size, cb->total_size / view->page_size, view->format, cb->buffer != 0};
     }
     return true;
 }
@@ -137,7 +146,8 @@ static bool plan_cb(struct planner *planner, const Ttg__CircularBuffer *cb)
         return REFUSE(planner, "a circular buffer has no format descriptor");
     if (!check_ranges(planner, cb->core_ranges, cb->n_core_ranges, "a circular buffer"))
         return false;
-    const struct ttg_buffer *buffer = cb->buffer ? ttg_memory_find(planner->memory, cb->buffer, planner->failure) : NULL;
+    const struct ttg_buffer *buffer =
+        cb->buffer ? ttg_memory_find(planner->memory, cb->buffer, planner->failure) : NULL;
     if (cb->buffer && !buffer)
         return false;
     if (buffer && buffer->map.memory == TTG_DRAM_INTERLEAVED)
@@ -145,8 +155,8 @@ static bool plan_cb(struct planner *planner, const Ttg__CircularBuffer *cb)
     if (buffer && cb->total_size > buffer->bank_bytes)
         ttg_findings_report(planner->findings, TTG_L1_OVERFLOW, TTG_ERROR,
                             (struct ttg_parties){{ttg_site_of(buffer->map.cores[0], TTG_PROCESSORS, 0)}},
-                            "CB %u has %u bytes, but it is placed on tensor %s, which has only %u on each core.", cb->views[0]->index,
-                            cb->total_size, buffer->name, buffer->bank_bytes);
+                            "CB %u has %u bytes, but it is placed on tensor %s, which has only %u on each core.",
+                            cb->views[0]->index, cb->total_size, buffer->name, buffer->bank_bytes);
     uint32_t address = buffer ? buffer->address : stack_cb(planner, cb);
     for (size_t i = 0; i < cb->n_views; i++)
         if (!plan_view(planner, cb, cb->views[i], address))
@@ -163,15 +173,18 @@ static char *describe_l1(const struct planner *planner, uint32_t core)
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return NULL;
-    fprintf(out, "L1 of %s, %u KiB:\n  0x%06x %9.1f KiB  firmware\n", ttg_core_phrase(planner->plan, core).text, arch->l1_bytes / 1024, 0, arch->l1_first_free / 1024.0);
+    fprintf(out, "L1 of %s, %u KiB:\n  0x%06x %9.1f KiB  firmware\n", ttg_core_phrase(planner->plan, core).text,
+            arch->l1_bytes / 1024, 0, arch->l1_first_free / 1024.0);
     for (uint32_t cb = 0; cb < arch->cbs; cb++) {
         const struct ttg_cb_config *config = &planner->plan->cores[core].cbs[cb];
         if (config->pages != 0 && !config->on_tensor)
-            fprintf(out, "  0x%06x %9.1f KiB  CB %u, %u pages of %u bytes\n", config->address, config->bytes / 1024.0, cb, config->pages, config->page_bytes);
+            fprintf(out, "  0x%06x %9.1f KiB  CB %u, %u pages of %u bytes\n", config->address, config->bytes / 1024.0,
+                    cb, config->pages, config->page_bytes);
     }
     for (uint32_t i = 0; i < buffers->count; i++)
         if (ttg_has_bank(&buffers->items[i]->map, core))
-            fprintf(out, "  0x%06x %9.1f KiB  tensor %s\n", buffers->items[i]->address, buffers->items[i]->bank_bytes / 1024.0, buffers->items[i]->name);
+            fprintf(out, "  0x%06x %9.1f KiB  tensor %s\n", buffers->items[i]->address,
+                    buffers->items[i]->bank_bytes / 1024.0, buffers->items[i]->name);
     fclose(out);
     return text;
 }
@@ -190,9 +203,10 @@ static void check_fit(struct planner *planner, uint32_t core)
     }
     struct ttg_finding finding = ttg_finding_make(
         TTG_L1_OVERFLOW, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, TTG_PROCESSORS, 0)}},
-        "The program needs %" PRIu64 " KiB more L1 than a core has: its circular buffers take %" PRIu64 " KiB, and the firmware and tensors leave %u KiB.",
-        ttg_divide_up(planner->cbs_end[core] - ceiling, 1024), ttg_divide_up(planner->cbs_end[core] - arch->l1_first_free, 1024),
-        (ceiling - arch->l1_first_free) / 1024);
+        "The program needs %" PRIu64 " KiB more L1 than a core has: its circular buffers take %" PRIu64
+        " KiB, and the firmware and tensors leave %u KiB.",
+        ttg_divide_up(planner->cbs_end[core] - ceiling, 1024),
+        ttg_divide_up(planner->cbs_end[core] - arch->l1_first_free, 1024), (ceiling - arch->l1_first_free) / 1024);
     ttg_findings_add(planner->findings, &finding, describe_l1(planner, core));
 }
 
@@ -202,13 +216,15 @@ static bool check_semaphores(const struct planner *planner, const Ttg__Run *run)
     for (size_t i = 0; i < run->n_semaphores; i++) {
         const Ttg__Semaphore *semaphore = run->semaphores[i];
         if (semaphore->id >= TTG_SEMAPHORES)
-            return REFUSE(planner, "there is no semaphore %u: a core has semaphores 0 to %d", semaphore->id, TTG_SEMAPHORES - 1);
+            return REFUSE(planner, "there is no semaphore %u: a core has semaphores 0 to %d", semaphore->id,
+                          TTG_SEMAPHORES - 1);
         if (!check_ranges(planner, semaphore->core_ranges, semaphore->n_core_ranges, "a semaphore"))
             return false;
         for (uint32_t core = 0; core < planner->chip->cores; core++) {
             uint32_t bit = TTG_IS_ON(semaphore, planner->chip, core) ? 1U << semaphore->id : 0;
             if (declared[core] & bit)
-                return REFUSE(planner, "semaphore %u is declared twice on %s", semaphore->id, ttg_core_phrase(planner->plan, core).text);
+                return REFUSE(planner, "semaphore %u is declared twice on %s", semaphore->id,
+                              ttg_core_phrase(planner->plan, core).text);
             declared[core] |= bit;
         }
     }
@@ -230,7 +246,8 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
     };
     for (size_t i = 0; i < options->n_suppressions; i++)
         if (ttg_code_find(options->suppressions[i]->code) == TTG_CODES)
-            return REFUSE(planner, "cannot suppress \"%s\", which is not the code of a finding", options->suppressions[i]->code);
+            return REFUSE(planner, "cannot suppress \"%s\", which is not the code of a finding",
+                          options->suppressions[i]->code);
     if (!(options->timeout_s >= 0))
         return REFUSE(planner, "the timeout must not be negative");
     const Ttg__CoreRange *debugged = options->debug_core;
@@ -239,10 +256,11 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
     return true;
 }
 
-bool ttg_program_plan(const Ttg__Run *run, const struct ttg_client_memory *memory, struct ttg_plan *plan, struct ttg_findings *findings,
-                      struct ttg_failure *failure)
+bool ttg_program_plan(const Ttg__Run *run, const struct ttg_client_memory *memory, struct ttg_plan *plan,
+                      struct ttg_findings *findings, struct ttg_failure *failure)
 {
-    struct planner planner = {.chip = memory->chip, .memory = memory, .plan = plan, .findings = findings, .failure = failure};
+    struct planner planner = {
+        .chip = memory->chip, .memory = memory, .plan = plan, .findings = findings, .failure = failure};
     plan->chip = memory->chip;
     plan->memory = &memory->view;
     plan->kernel_count = 0;

@@ -48,8 +48,9 @@ static void send_prints(struct ttg_ticket *ticket)
 
 static void send_progress(const struct ttg_ticket *ticket)
 {
-    static const Ttg__Progress__Stage stages[DONE + 1] = {
-        [BUILDING] = TTG__PROGRESS__STAGE__COMPILING, [WAITING] = TTG__PROGRESS__STAGE__QUEUED, [RUNNING] = TTG__PROGRESS__STAGE__RUNNING};
+    static const Ttg__Progress__Stage stages[DONE + 1] = {[BUILDING] = TTG__PROGRESS__STAGE__COMPILING,
+                                                          [WAITING] = TTG__PROGRESS__STAGE__QUEUED,
+                                                          [RUNNING] = TTG__PROGRESS__STAGE__RUNNING};
     Ttg__Progress progress = TTG__PROGRESS__INIT;
     progress.stage = stages[ticket->stage];
     progress.cores = ticket->job.result.cores;
@@ -114,7 +115,8 @@ static void end_stage(struct ttg_ticket *ticket)
         grid->busy = false;
         ttg_grid_mend(grid, &(struct ttg_failure){0});
     }
-    bool runs_next = ticket->stage == BUILDING && !ticket->job.failure.failed && !ticket->job.run->options->compile_only;
+    bool runs_next =
+        ticket->stage == BUILDING && !ticket->job.failure.failed && !ticket->job.run->options->compile_only;
     ticket->stage = runs_next ? WAITING : DONE;
 }
 
@@ -165,7 +167,8 @@ int ttg_queue_open(struct ttg_queue *queue, struct ttg_grid *grid)
     return err < 0 ? err : uv_timer_init(grid->loop, &queue->ticker);
 }
 
-void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory, struct ttg_job_owner *owner)
+void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory,
+                   struct ttg_job_owner *owner)
 {
     struct ttg_ticket *ticket = calloc(1, sizeof *ticket);
     if (!ticket) {

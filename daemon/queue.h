@@ -24,7 +24,8 @@ struct ttg_queue {
 int ttg_queue_open(struct ttg_queue *queue, struct ttg_grid *grid);
 
 /* Takes the request. It may finish before this returns. */
-void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory, struct ttg_job_owner *owner);
+void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory,
+                   struct ttg_job_owner *owner);
 
 void ttg_queue_cancel(struct ttg_queue *queue, const struct ttg_job_owner *owner);
 

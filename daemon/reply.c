@@ -94,13 +94,17 @@ uint8_t *ttg_job_reply(struct ttg_job *job, size_t *size)
     return ttg_failure_frame(&job->failure, job->build.output, size);
 }
 
-static bool has_error(const struct ttg_digest *digest) { return digest->count > 0 && digest->entries[0].level == TTG_ERROR; }
+static bool has_error(const struct ttg_digest *digest)
+{
+    return digest->count > 0 && digest->entries[0].level == TTG_ERROR;
+}
 
 void ttg_job_digest(struct ttg_job *job, bool ended_early)
 {
     struct ttg_digest *digest = &job->digest;
     if (ended_early && !ttg_findings_has_error(&job->findings))
-        ttg_findings_report(&job->findings, TTG_KERNEL_CRASH, TTG_ERROR, (struct ttg_parties){{ttg_site_of(TTG_MAX_CORES, TTG_PROCESSORS, 0)}},
+        ttg_findings_report(&job->findings, TTG_KERNEL_CRASH, TTG_ERROR,
+                            (struct ttg_parties){{ttg_site_of(TTG_MAX_CORES, TTG_PROCESSORS, 0)}},
                             "The program ended early, and a kernel has overwritten the record of why.");
     for (int pass = 0; pass < 2; pass++) {
         if (!ttg_digest_make(digest, &job->plan, &job->findings, job->sources)) {

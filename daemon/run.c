@@ -140,11 +140,15 @@ static void stop_for_time(struct ttg_job *job, enum verdict verdict)
     for (uint32_t thread = 0; thread < threads; thread++) {
         if (!live[thread] || (parked[thread] && running > 0))
             continue;
-        struct ttg_parties parties = {{ttg_site_of(thread / TTG_PROCESSORS, thread % TTG_PROCESSORS, atomic_load(&ttg_job_thread(job, thread)->last_site))}};
+        struct ttg_parties parties = {{ttg_site_of(thread / TTG_PROCESSORS, thread % TTG_PROCESSORS,
+                                                   atomic_load(&ttg_job_thread(job, thread)->last_site))}};
         if (verdict == STALLED)
-            ttg_findings_report(&job->findings, TTG_TIMEOUT, TTG_ERROR, parties, "{0} has been spinning for %d s, while no kernel made any progress.", TTG_STALL_SECONDS);
+            ttg_findings_report(&job->findings, TTG_TIMEOUT, TTG_ERROR, parties,
+                                "{0} has been spinning for %d s, while no kernel made any progress.",
+                                TTG_STALL_SECONDS);
         else
-            ttg_findings_report(&job->findings, TTG_TIMEOUT, TTG_ERROR, parties, "The program was still running after %g s, at {0}.", job->run->options->timeout_s);
+            ttg_findings_report(&job->findings, TTG_TIMEOUT, TTG_ERROR, parties,
+                                "The program was still running after %g s, at {0}.", job->run->options->timeout_s);
     }
 }
 

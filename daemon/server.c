@@ -53,7 +53,8 @@ static int open_handles(struct ttg_server *server)
     return err;
 }
 
-static bool start_listening(struct ttg_server *server, const char *path, struct ttg_socket_file *file, struct ttg_failure *failure)
+static bool start_listening(struct ttg_server *server, const char *path, struct ttg_socket_file *file,
+                            struct ttg_failure *failure)
 {
     if (!ttg_socket_publish(file, path, failure))
         return false;
@@ -63,7 +64,8 @@ static bool start_listening(struct ttg_server *server, const char *path, struct 
     if (err < 0)
         return ttg_refuse(failure, TTG_HOST_SHORTAGE, "cannot listen on %s: %s", path, uv_strerror(err));
     const struct ttg_chip *chip = &server->grid.chip;
-    fprintf(stderr, "ttgrid: %s %ux%u, %u workers, listening on %s\n", chip->arch->name, chip->grid.x, chip->grid.y, chip->cores, path);
+    fprintf(stderr, "ttgrid: %s %ux%u, %u workers, listening on %s\n", chip->arch->name, chip->grid.x, chip->grid.y,
+            chip->cores, path);
     return true;
 }
 
@@ -75,7 +77,8 @@ static void serve(struct ttg_server *server, const struct ttg_server_options *op
         return;
     }
     struct ttg_socket_file file = {0};
-    if (!ttg_grid_open(&server->grid, failure) || (!server->is_private && !start_listening(server, options->socket, &file, failure)))
+    if (!ttg_grid_open(&server->grid, failure) ||
+        (!server->is_private && !start_listening(server, options->socket, &file, failure)))
         ttg_server_stop(server);
     else if (server->is_private)
         ttg_client_accept(server, options->client_fd);

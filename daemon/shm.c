@@ -34,7 +34,8 @@ int ttg_shm_create(struct ttg_shm *shm, size_t size)
     int fd = open_unnamed();
     if (fd < 0)
         return -errno;
-    void *base = ftruncate(fd, (off_t)size) < 0 ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    void *base =
+        ftruncate(fd, (off_t)size) < 0 ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (base == MAP_FAILED) {
         int err = -errno;
         close(fd);

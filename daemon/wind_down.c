@@ -49,11 +49,15 @@ static void report_ended(struct ttg_job *job, uint32_t core)
     struct ttg_parties nobody = {{ttg_site_of(core, TTG_PROCESSORS, 0)}};
     struct ttg_phrase where = ttg_core_phrase(&job->plan, core);
     if (worker->exit_signal != 0) {
-        ttg_findings_report(&job->findings, TTG_WORKER_LOST, TTG_ERROR, nobody, "The worker of %s was ended by signal %d (%s).",
-                            where.text, worker->exit_signal, strsignal(worker->exit_signal));
+        ttg_findings_report(&job->findings, TTG_WORKER_LOST, TTG_ERROR, nobody,
+                            "The worker of %s was ended by signal %d (%s).", where.text, worker->exit_signal,
+                            strsignal(worker->exit_signal));
     } else if (!has_own_error(job, core)) {
-        uint32_t site = processor < TTG_PROCESSORS ? atomic_load(&ttg_job_thread(job, core * TTG_PROCESSORS + processor)->last_site) : 0;
-        ttg_findings_report(&job->findings, TTG_KERNEL_CRASH, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, processor, site)}},
+        uint32_t site = processor < TTG_PROCESSORS
+                            ? atomic_load(&ttg_job_thread(job, core * TTG_PROCESSORS + processor)->last_site)
+                            : 0;
+        ttg_findings_report(&job->findings, TTG_KERNEL_CRASH, TTG_ERROR,
+                            (struct ttg_parties){{ttg_site_of(core, processor, site)}},
                             "A kernel on %s ended its worker with exit status %d.", where.text, worker->exit_status);
     }
 }
@@ -64,14 +68,16 @@ bool ttg_report_lost_workers(struct ttg_job *job, bool stopped_too)
     for (uint32_t core = 0; core < job->plan.chip->cores; core++) {
         const struct ttg_worker_process *worker = &job->grid->workers[core];
         bool alive = atomic_load(&worker->alive);
-        if ((alive && !stopped_too) || first_live_processor(job, core) == TTG_PROCESSORS || (alive && !is_stopped(worker->pid)))
+        if ((alive && !stopped_too) || first_live_processor(job, core) == TTG_PROCESSORS ||
+            (alive && !is_stopped(worker->pid)))
             continue;
         any = true;
         if (!alive) {
             report_ended(job, core);
             continue;
         }
-        ttg_findings_report(&job->findings, TTG_WORKER_LOST, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, TTG_PROCESSORS, 0)}},
+        ttg_findings_report(&job->findings, TTG_WORKER_LOST, TTG_ERROR,
+                            (struct ttg_parties){{ttg_site_of(core, TTG_PROCESSORS, 0)}},
                             "The worker of %s was stopped by a signal.", ttg_core_phrase(&job->plan, core).text);
         kill(worker->pid, SIGKILL);
     }

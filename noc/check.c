@@ -14,15 +14,16 @@ struct check {
 };
 
 /* The sentence begins with the call's site. Returns whether the transfer may go on, which for an error it may not. */
-__attribute__((format(printf, 4, 5))) static bool report(const struct check *check, enum ttg_code code, enum ttg_level level,
-                                                         const char *format, ...)
+__attribute__((format(printf, 4, 5))) static bool report(const struct check *check, enum ttg_code code,
+                                                         enum ttg_level level, const char *format, ...)
 {
     char text[TTG_FINDING_TEXT - 8];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    ttg_findings_report(check->router->findings, code, level, (struct ttg_parties){{ttg_transfer_site(check->transfer)}}, "{0} %s", text);
+    ttg_findings_report(check->router->findings, code, level,
+                        (struct ttg_parties){{ttg_transfer_site(check->transfer)}}, "{0} %s", text);
     return level != TTG_ERROR;
 }
 
@@ -39,8 +40,8 @@ static struct ttg_phrase logical_hint(const struct check *check)
     const struct ttg_chip *chip = check->plan->chip;
     struct ttg_xy at = ttg_noc_target(check->request->remote);
     if (at.x < chip->grid.x && at.y < chip->grid.y)
-        snprintf(hint.text, sizeof hint.text, " If logical core (%u,%u) was meant, its NoC coordinates are (%u,%u).", at.x, at.y,
-                 chip->arch->virtual_x[at.x], chip->arch->virtual_y[at.y]);
+        snprintf(hint.text, sizeof hint.text, " If logical core (%u,%u) was meant, its NoC coordinates are (%u,%u).",
+                 at.x, at.y, chip->arch->virtual_x[at.x], chip->arch->virtual_y[at.y]);
     return hint;
 }
 
@@ -51,13 +52,16 @@ static bool report_bad_target(const struct check *check, enum ttg_target_fault f
     if (fault == TTG_TARGET_MALFORMED)
         return report(check, TTG_KERNEL_CRASH, TTG_ERROR, "left a damaged request in its core's control block.");
     if (fault == TTG_TARGET_NO_NODE)
-        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR, "%s NoC node (%u,%u), which is neither a core of this grid nor DRAM.%s",
-                      verb(request), end.x, end.y, logical_hint(check).text);
+        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "%s NoC node (%u,%u), which is neither a core of this grid nor DRAM.%s", verb(request), end.x,
+                      end.y, logical_hint(check).text);
     if (fault == TTG_TARGET_BAD_CORNER)
-        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR, "multicasts to (%u,%u)-(%u,%u), whose corners are not both cores of this grid.%s",
-                      start.x, start.y, end.x, end.y, logical_hint(check).text);
-    return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR, "multicasts from corner (%u,%u) to corner (%u,%u), but on NoC %u the %s corner comes first.",
-                  start.x, start.y, end.x, end.y, request->noc, request->noc == 0 ? "low" : "high");
+        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "multicasts to (%u,%u)-(%u,%u), whose corners are not both cores of this grid.%s", start.x,
+                      start.y, end.x, end.y, logical_hint(check).text);
+    return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                  "multicasts from corner (%u,%u) to corner (%u,%u), but on NoC %u the %s corner comes first.", start.x,
+                  start.y, end.x, end.y, request->noc, request->noc == 0 ? "low" : "high");
 }
 
 static bool check_destinations(const struct check *check)
@@ -67,13 +71,18 @@ static bool check_destinations(const struct check *check)
     if (!(check->request->flags & TTG_MULTICAST))
         return true;
     if (target->cores == 0)
-        return report(check, TTG_MCAST_DEST_COUNT, TTG_ERROR, "multicasts to a rectangle that holds only the sender, so nobody receives it.");
+        return report(check, TTG_MCAST_DEST_COUNT, TTG_ERROR,
+                      "multicasts to a rectangle that holds only the sender, so nobody receives it.");
     if (given != target->cores)
-        return report(check, TTG_MCAST_DEST_COUNT, TTG_ERROR, "passes num_dests %u, but cores (%u,%u)-(%u,%u) have %u receiver%s%s.", given,
-                      target->low.x, target->low.y, target->high.x, target->high.y, target->cores, ttg_plural(target->cores),
-                      target->skipped == TTG_MAX_CORES ? "" : ", because the sender is among them and this is not the loopback call");
+        return report(check, TTG_MCAST_DEST_COUNT, TTG_ERROR,
+                      "passes num_dests %u, but cores (%u,%u)-(%u,%u) have %u receiver%s%s.", given, target->low.x,
+                      target->low.y, target->high.x, target->high.y, target->cores, ttg_plural(target->cores),
+                      target->skipped == TTG_MAX_CORES
+                          ? ""
+                          : ", because the sender is among them and this is not the loopback call");
     if (target->cores == 1 && ttg_target_core(check->plan->chip, target, 0) == check->transfer->core)
-        return report(check, TTG_MCAST_DEST_COUNT, TTG_WARNING, "multicasts to the sender alone, which may hang a chip. Use a plain write.");
+        return report(check, TTG_MCAST_DEST_COUNT, TTG_WARNING,
+                      "multicasts to the sender alone, which may hang a chip. Use a plain write.");
     return true;
 }
 
@@ -82,15 +91,20 @@ static void check_link(const struct check *check)
     const struct ttg_request *request = check->request;
     struct ttg_link *link = &check->router->issuers[check->transfer->core].links[request->noc];
     if (link->open && !ttg_same_channel(&link->opener.request, &link->opener.target, request, check->target))
-        ttg_findings_report(check->router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR,
-                            (struct ttg_parties){{ttg_transfer_site(check->transfer), ttg_transfer_site(&link->opener)}},
-                            "{0} %s somewhere else on NoC %u while the linked multicast from {1} is open.", verb(request), request->noc);
+        ttg_findings_report(
+            check->router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR,
+            (struct ttg_parties){{ttg_transfer_site(check->transfer), ttg_transfer_site(&link->opener)}},
+            "{0} %s somewhere else on NoC %u while the linked multicast from {1} is open.", verb(request),
+            request->noc);
     link->open = request->flags & TTG_LINKED;
     if (link->open)
         link->opener = *check->transfer;
 }
 
-static bool has_local_end(const struct ttg_request *request) { return request->kind != TTG_INCREMENT && !(request->flags & TTG_INLINE); }
+static bool has_local_end(const struct ttg_request *request)
+{
+    return request->kind != TTG_INCREMENT && !(request->flags & TTG_INLINE);
+}
 
 static bool check_alignment(const struct check *check)
 {
@@ -98,31 +112,40 @@ static bool check_alignment(const struct check *check)
     const struct ttg_arch *arch = check->plan->chip->arch;
     uint64_t remote = check->target->address;
     if (!has_local_end(request))
-        return remote % 4 == 0 || report(check, TTG_NOC_MISALIGNED, TTG_ERROR, "%s address 0x%" PRIx64 ", which is not a multiple of 4.", verb(request), remote);
+        return remote % 4 == 0 ||
+               report(check, TTG_NOC_MISALIGNED, TTG_ERROR, "%s address 0x%" PRIx64 ", which is not a multiple of 4.",
+                      verb(request), remote);
     uint32_t unit = request->kind == TTG_READ && check->target->dram ? arch->dram_alignment : TTG_L1_ALIGNMENT;
     if (remote % unit == request->local % unit)
         return true;
     return report(check, TTG_NOC_MISALIGNED, TTG_ERROR,
-                  "%s %s 0x%" PRIx64 " with local address 0x%x. On %s these must agree modulo %u, and the remainders are %" PRIu64 " and %u.",
-                  verb(request), check->target->dram ? "DRAM" : "L1", remote, request->local, arch->title, unit, remote % unit, request->local % unit);
+                  "%s %s 0x%" PRIx64
+                  " with local address 0x%x. On %s these must agree modulo %u, and the remainders are %" PRIu64
+                  " and %u.",
+                  verb(request), check->target->dram ? "DRAM" : "L1", remote, request->local, arch->title, unit,
+                  remote % unit, request->local % unit);
 }
 
 /* The range starts in the buffer. What a read fetches from just past the end is usually dropped. */
-static bool check_buffer_end(const struct check *check, const struct ttg_buffer *buffer, uint32_t bank, uint64_t address, bool store)
+static bool check_buffer_end(const struct check *check, const struct ttg_buffer *buffer, uint32_t bank,
+                             uint64_t address, bool store)
 {
     const struct ttg_chip *chip = check->plan->chip;
     uint32_t pages = ttg_page_count(&buffer->map);
     uint64_t offset = address - buffer->address, last = offset + check->request->bytes - 1;
     /* Only the last slot of an interleaved bank can lack a page. */
-    bool near_end = buffer->map.memory != TTG_L1_SHARDED && last + ttg_page_stride(chip, &buffer->map) >= buffer->bank_bytes;
-    if (last < buffer->bank_bytes && (!near_end || ttg_page_at(chip, &buffer->map, (struct ttg_page_place){bank, last}) < pages))
+    bool near_end =
+        buffer->map.memory != TTG_L1_SHARDED && last + ttg_page_stride(chip, &buffer->map) >= buffer->bank_bytes;
+    if (last < buffer->bank_bytes &&
+        (!near_end || ttg_page_at(chip, &buffer->map, (struct ttg_page_place){bank, last}) < pages))
         return true;
     uint64_t page = ttg_page_at(chip, &buffer->map, (struct ttg_page_place){bank, offset});
     if (page >= pages && page != TTG_SHARD_FILLER)
-        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s page %" PRIu64 " of tensor %s, which has %u page%s.", store ? "writes" : "reads",
-                      page, buffer->name, pages, ttg_plural(pages));
+        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s page %" PRIu64 " of tensor %s, which has %u page%s.",
+                      store ? "writes" : "reads", page, buffer->name, pages, ttg_plural(pages));
     bool slight = !store && last < (uint64_t)buffer->bank_bytes + buffer->map.page_bytes;
-    return report(check, TTG_BUFFER_OVERRUN, slight ? TTG_WARNING : TTG_ERROR, "%s %u bytes that run past the end of tensor %s, whose pages have %u bytes.",
+    return report(check, TTG_BUFFER_OVERRUN, slight ? TTG_WARNING : TTG_ERROR,
+                  "%s %u bytes that run past the end of tensor %s, whose pages have %u bytes.",
                   store ? "writes" : "reads", check->request->bytes, buffer->name, buffer->map.page_bytes);
 }
 
@@ -134,27 +157,33 @@ static bool check_origin(const struct check *check, const struct ttg_buffer *lan
     bool dram = check->target->dram;
     if (request->origin_stride == 0)
         return true;
-    const struct ttg_buffer *origin = ttg_buffer_at(dram ? &memory->dram_buffers : &memory->l1_buffers, request->origin);
+    const struct ttg_buffer *origin =
+        ttg_buffer_at(dram ? &memory->dram_buffers : &memory->l1_buffers, request->origin);
     if (!origin) {
         bool in_other_memory = ttg_buffer_at(dram ? &memory->l1_buffers : &memory->dram_buffers, request->origin);
-        if (!dram && !in_other_memory && request->origin >= check->plan->chip->arch->l1_first_free && request->origin < check->plan->chip->arch->l1_bytes)
+        if (!dram && !in_other_memory && request->origin >= check->plan->chip->arch->l1_first_free &&
+            request->origin < check->plan->chip->arch->l1_bytes)
             return true; /* an accessor over L1 that the kernel manages itself */
-        return report(check, TTG_ARG_MISMATCH, TTG_ERROR, "uses an accessor for %s with base address 0x%x, where no tensor lies%s.",
-                      dram ? "DRAM" : "L1", request->origin, in_other_memory ? "; one in the other memory does" : "");
+        return report(check, TTG_ARG_MISMATCH, TTG_ERROR,
+                      "uses an accessor for %s with base address 0x%x, where no tensor lies%s.", dram ? "DRAM" : "L1",
+                      request->origin, in_other_memory ? "; one in the other memory does" : "");
     }
     uint64_t stride = ttg_page_stride(check->plan->chip, &origin->map);
     if (origin->tiled && request->origin_stride != stride)
         report(check, TTG_ARG_MISMATCH, landed_in == origin ? TTG_WARNING : TTG_ERROR,
-               "uses an accessor with pages of %u bytes for tensor %s, whose pages have %u.", request->origin_stride, origin->name, origin->map.page_bytes);
+               "uses an accessor with pages of %u bytes for tensor %s, whose pages have %u.", request->origin_stride,
+               origin->name, origin->map.page_bytes);
     if (landed_in == origin)
         return true;
-    uint64_t page = ttg_page_at(check->plan->chip, &origin->map, (struct ttg_page_place){bank, check->target->address - origin->address});
+    uint64_t page = ttg_page_at(check->plan->chip, &origin->map,
+                                (struct ttg_page_place){bank, check->target->address - origin->address});
     char number[32] = "past the last page";
     if (page != TTG_SHARD_FILLER && check->target->address > origin->address)
         snprintf(number, sizeof number, "page %" PRIu64, page);
     uint32_t pages = ttg_page_count(&origin->map);
-    return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s %s of tensor %s, which has %u page%s.%s%s%s", request->kind == TTG_READ ? "reads" : "writes",
-                  number, origin->name, pages, ttg_plural(pages), landed_in ? " That lies in tensor " : "", landed_in ? landed_in->name : "", landed_in ? "." : "");
+    return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s %s of tensor %s, which has %u page%s.%s%s%s",
+                  request->kind == TTG_READ ? "reads" : "writes", number, origin->name, pages, ttg_plural(pages),
+                  landed_in ? " That lies in tensor " : "", landed_in ? landed_in->name : "", landed_in ? "." : "");
 }
 
 static bool check_dram(const struct check *check)
@@ -162,12 +191,15 @@ static bool check_dram(const struct check *check)
     const struct ttg_request *request = check->request;
     const struct ttg_target *target = check->target;
     if (!has_local_end(request))
-        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR, "aims an increment or inline write at DRAM, and those work only on L1.%s", logical_hint(check).text);
+        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "aims an increment or inline write at DRAM, and those work only on L1.%s",
+                      logical_hint(check).text);
     const struct ttg_buffer *buffer = ttg_buffer_at(&check->plan->memory->dram_buffers, target->address);
     if (!check_origin(check, buffer, target->bank))
         return false;
     if (target->address + request->bytes > check->plan->chip->arch->dram_bank_bytes)
-        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s beyond the end of DRAM bank %u.", verb(request), target->bank);
+        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s beyond the end of DRAM bank %u.", verb(request),
+                      target->bank);
     if (buffer)
         return check_buffer_end(check, buffer, target->bank, target->address, request->kind != TTG_READ);
     /* The allocator leaves a gap after each tensor, so an address there was meant for that tensor. */
@@ -176,7 +208,8 @@ static bool check_dram(const struct check *check)
         if (target->address - buffers->items[i]->address < 2 * (uint64_t)buffers->items[i]->bank_bytes)
             return check_buffer_end(check, buffers->items[i], target->bank, target->address, request->kind != TTG_READ);
     struct ttg_xy at = ttg_noc_target(request->remote);
-    return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR, "%s NoC node (%u,%u), which is DRAM, at address 0x%" PRIx64 ", where no tensor lies.%s",
+    return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                  "%s NoC node (%u,%u), which is DRAM, at address 0x%" PRIx64 ", where no tensor lies.%s",
                   verb(request), at.x, at.y, target->address, logical_hint(check).text);
 }
 
@@ -186,22 +219,27 @@ static bool check_l1(const struct check *check, uint32_t core, uint64_t address,
     uint64_t end = address + check->request->bytes;
     const char *does = store ? "writes" : "reads";
     if (address < (store ? TTG_L1_SEMAPHORES : TTG_L1_MAPPED_FROM))
-        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR, "%s address 0x%" PRIx64 " of %s, which belongs to the firmware.", does, address,
+        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "%s address 0x%" PRIx64 " of %s, which belongs to the firmware.", does, address,
                       ttg_core_phrase(plan, core).text);
     if (end > plan->chip->arch->l1_bytes)
-        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s %u bytes at address 0x%" PRIx64 " of %s, whose L1 ends at 0x%x.", does,
-                      check->request->bytes, address, ttg_core_phrase(plan, core).text, plan->chip->arch->l1_bytes);
+        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR,
+                      "%s %u bytes at address 0x%" PRIx64 " of %s, whose L1 ends at 0x%x.", does, check->request->bytes,
+                      address, ttg_core_phrase(plan, core).text, plan->chip->arch->l1_bytes);
     const struct ttg_buffer *buffer = ttg_l1_buffer_at(plan, core, address);
     if (buffer)
         return check_buffer_end(check, buffer, core, address, store);
     /* A worker checks its own CBs, since it knows what it has reserved. */
-    uint32_t cb = core == check->transfer->core && address == check->request->local ? TTG_MAX_CBS : ttg_plan_cb_at(plan, core, address);
+    uint32_t cb = core == check->transfer->core && address == check->request->local
+                      ? TTG_MAX_CBS
+                      : ttg_plan_cb_at(plan, core, address);
     if (cb == TTG_MAX_CBS)
         return true;
     const struct ttg_cb_config *config = &plan->cores[core].cbs[cb];
     uint64_t cb_end = ttg_round_up(config->address + config->bytes, plan->chip->arch->dram_alignment);
-    return end <= cb_end || report(check, TTG_BUFFER_OVERRUN, store ? TTG_ERROR : TTG_WARNING, "%s %" PRIu64 " bytes past the end of CB %u on %s.",
-                                   does, end - cb_end, cb, ttg_core_phrase(plan, core).text);
+    return end <= cb_end || report(check, TTG_BUFFER_OVERRUN, store ? TTG_ERROR : TTG_WARNING,
+                                   "%s %" PRIu64 " bytes past the end of CB %u on %s.", does, end - cb_end, cb,
+                                   ttg_core_phrase(plan, core).text);
 }
 
 static bool check_cores(const struct check *check)
@@ -210,7 +248,8 @@ static bool check_cores(const struct check *check)
     for (uint32_t n = 0; n < target->cores; n++) {
         uint32_t core = ttg_target_core(check->plan->chip, target, n);
         if (target->raw && n == 0)
-            report(check, TTG_NOC_BAD_TARGET, TTG_WARNING, "uses untranslated coordinates, which reach %s here and depend on a chip's harvesting.%s",
+            report(check, TTG_NOC_BAD_TARGET, TTG_WARNING,
+                   "uses untranslated coordinates, which reach %s here and depend on a chip's harvesting.%s",
                    ttg_core_phrase(check->plan, core).text, logical_hint(check).text);
         if (!check_origin(check, ttg_l1_buffer_at(check->plan, core, target->address), core) ||
             !check_l1(check, core, target->address, check->request->kind != TTG_READ))
@@ -228,7 +267,8 @@ bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer
         return report_bad_target(&check, fault);
     check_link(&check);
     if (request->bytes == 0)
-        return report(&check, TTG_NOC_BAD_TARGET, TTG_ERROR, "issues a transfer of 0 bytes, which a chip does not allow.");
+        return report(&check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "issues a transfer of 0 bytes, which a chip does not allow.");
     return check_destinations(&check) && (transfer->target.dram ? check_dram(&check) : check_cores(&check)) &&
            (!has_local_end(request) || check_l1(&check, transfer->core, request->local, request->kind == TTG_READ)) &&
            check_alignment(&check);

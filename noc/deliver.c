@@ -26,7 +26,8 @@ const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct
     return l1_at(router->plan, transfer->core, request->local);
 }
 
-uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source)
+uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer,
+                               const uint8_t *source)
 {
     (void)router;
     uint8_t *copy = malloc(transfer->request.bytes);
@@ -57,17 +58,24 @@ static void land_word(struct ttg_router *router, const struct ttg_transfer *tran
     pthread_mutex_lock(&router->issuers[core].history_lock);
     uint32_t before = atomic_load(word);
     if (router->plan->options.events) {
-        struct ttg_event event = {.kind = TTG_EVENT_WORD_LAND, .stream = (uint8_t)transfer->processor, .core = (uint16_t)transfer->core,
-                                  .site = transfer->request.site,
-                                  .landing = {transfer->serial, core, address, before, updated_word(&transfer->request, before)}};
+        struct ttg_event event = {
+            .kind = TTG_EVENT_WORD_LAND,
+            .stream = (uint8_t)transfer->processor,
+            .core = (uint16_t)transfer->core,
+            .site = transfer->request.site,
+            .landing = {transfer->serial, core, address, before, updated_word(&transfer->request, before)}};
         ttg_log_append(&ttg_plan_hub(router->plan)->log, &event, &router->stopped);
     }
     uint32_t serial = ++history->count;
     atomic_store(&view.block->word_updates, serial);
     while (!atomic_compare_exchange_weak(word, &before, updated_word(&transfer->request, before)))
         continue;
-    history->updates[serial % TTG_WORD_HISTORY] = (struct ttg_word_update){
-        serial, address, before, updated_word(&transfer->request, before), ttg_transfer_site(transfer), transfer->request.kind == TTG_INCREMENT};
+    history->updates[serial % TTG_WORD_HISTORY] = (struct ttg_word_update){serial,
+                                                                           address,
+                                                                           before,
+                                                                           updated_word(&transfer->request, before),
+                                                                           ttg_transfer_site(transfer),
+                                                                           transfer->request.kind == TTG_INCREMENT};
     pthread_mutex_unlock(&router->issuers[core].history_lock);
     ttg_wake_ready(&view);
 }
@@ -94,7 +102,8 @@ void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *tra
     }
 }
 
-/* Only the core's own share writes its counters. Their release pairs with the barrier's load, and publishes the data. */
+/* Only the core's own share writes its counters. Their release pairs with the barrier's load, and publishes the data.
+ */
 void ttg_transfer_count(struct ttg_router *router, const struct ttg_transfer *transfer, uint32_t stages)
 {
     const struct ttg_request *request = &transfer->request;
@@ -104,7 +113,8 @@ void ttg_transfer_count(struct ttg_router *router, const struct ttg_transfer *tr
         const uint32_t transactions[] = {request->transaction, TTG_ANY_TRANSACTION};
         for (uint32_t i = 0; i < 2; i++) {
             _Atomic uint32_t *counter = &counters[ttg_counter(request->noc, stage, transactions[i])];
-            atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1, memory_order_release);
+            atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1,
+                                  memory_order_release);
         }
     }
 }

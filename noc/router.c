@@ -70,14 +70,16 @@ static bool serve_ring(struct ttg_router *router, uint32_t core, uint32_t proces
     _Atomic uint32_t *taken = &router->issuers[core].taken[processor];
     uint32_t first = atomic_load(taken), end = atomic_load_explicit(&ring->issued, memory_order_acquire);
     if (end - first > TTG_RING_SLOTS) {
-        ttg_findings_report(router->findings, TTG_KERNEL_CRASH, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, processor, 0)}},
-                            "A kernel on %s overwrote its core's control block.", ttg_core_phrase(router->plan, core).text);
+        ttg_findings_report(
+            router->findings, TTG_KERNEL_CRASH, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, processor, 0)}},
+            "A kernel on %s overwrote its core's control block.", ttg_core_phrase(router->plan, core).text);
         ttg_router_stop(router);
     }
     uint64_t bytes = 0;
     uint32_t next = first;
     for (; next != end && !ttg_router_has_stopped(router); next++) {
-        struct ttg_transfer transfer = {.request = ring->slots[next % TTG_RING_SLOTS], .core = core, .processor = processor, .serial = next};
+        struct ttg_transfer transfer = {
+            .request = ring->slots[next % TTG_RING_SLOTS], .core = core, .processor = processor, .serial = next};
         /* Keeps the compiler from reading the slot again after the checks. */
         atomic_signal_fence(memory_order_seq_cst);
         route(router, &transfer);
@@ -105,7 +107,8 @@ bool ttg_router_serve(struct ttg_router *router, uint32_t share, bool sweep)
         for (rings |= sweep ? UINT64_MAX : 0; rings != 0; rings &= rings - 1) {
             uint32_t ring = word * 64 + (uint32_t)__builtin_ctzll(rings);
             uint32_t core = ring / TTG_DATA_MOVERS, processor = ring % TTG_DATA_MOVERS;
-            if (core < plan->chip->cores && ttg_share_of_core(core, router->shares) == share && ttg_runs(plan, core, processor))
+            if (core < plan->chip->cores && ttg_share_of_core(core, router->shares) == share &&
+                ttg_runs(plan, core, processor))
                 served |= serve_ring(router, core, processor);
         }
     }
@@ -122,8 +125,9 @@ bool ttg_router_is_idle(const struct ttg_router *router)
     const struct ttg_plan *plan = router->plan;
     for (uint32_t core = 0; core < plan->chip->cores; core++)
         for (uint32_t processor = 0; processor < TTG_DATA_MOVERS; processor++)
-            if (ttg_runs(plan, core, processor) && atomic_load(&ttg_plan_core(plan, core).block->rings[processor].issued) !=
-                                                       atomic_load(&router->issuers[core].taken[processor]))
+            if (ttg_runs(plan, core, processor) &&
+                atomic_load(&ttg_plan_core(plan, core).block->rings[processor].issued) !=
+                    atomic_load(&router->issuers[core].taken[processor]))
                 return false;
     return true;
 }
@@ -144,8 +148,10 @@ void ttg_router_finish(struct ttg_router *router)
         for (uint32_t noc = 0; noc < TTG_NOCS; noc++) {
             const struct ttg_link *link = &router->issuers[core].links[noc];
             if (link->open)
-                ttg_findings_report(router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR, (struct ttg_parties){{ttg_transfer_site(&link->opener)}},
-                                    "The kernel returned while the linked multicast from {0} was still open on NoC %u.", noc);
+                ttg_findings_report(router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR,
+                                    (struct ttg_parties){{ttg_transfer_site(&link->opener)}},
+                                    "The kernel returned while the linked multicast from {0} was still open on NoC %u.",
+                                    noc);
         }
     }
 }

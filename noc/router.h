@@ -29,7 +29,8 @@ struct ttg_word_history {
 /* The update with that serial, or NULL if there is none or it is forgotten. */
 static inline const struct ttg_word_update *ttg_word_update(const struct ttg_word_history *history, uint32_t serial)
 {
-    return serial != 0 && history->count - serial < TTG_WORD_HISTORY ? &history->updates[serial % TTG_WORD_HISTORY] : NULL;
+    return serial != 0 && history->count - serial < TTG_WORD_HISTORY ? &history->updates[serial % TTG_WORD_HISTORY]
+                                                                     : NULL;
 }
 
 struct ttg_router;

@@ -47,13 +47,15 @@ static uint32_t draw(struct ttg_router *router) { return mix(router->plan->shuff
 
 static bool lands_before(const struct ttg_transfer *earlier, const struct ttg_transfer *later)
 {
-    bool ordered_kinds = earlier->request.kind == TTG_WRITE || (earlier->request.kind == TTG_INCREMENT && later->request.kind == TTG_INCREMENT);
+    bool ordered_kinds = earlier->request.kind == TTG_WRITE ||
+                         (earlier->request.kind == TTG_INCREMENT && later->request.kind == TTG_INCREMENT);
     return ordered_kinds && ttg_same_channel(&earlier->request, &earlier->target, &later->request, &later->target);
 }
 
 static bool leaves_before(const struct ttg_request *earlier, const struct ttg_request *later)
 {
-    return earlier->kind == TTG_WRITE && later->kind != TTG_READ && earlier->noc == later->noc && earlier->vc == later->vc;
+    return earlier->kind == TTG_WRITE && later->kind != TTG_READ && earlier->noc == later->noc &&
+           earlier->vc == later->vc;
 }
 
 static void land(struct ttg_router *router, struct queue *queue, uint32_t index);
@@ -112,7 +114,8 @@ void ttg_shuffle_hold(struct ttg_router *router, const struct ttg_transfer *tran
     queue->items[queue->count++] = (struct held){.transfer = *transfer};
     /* Drawn from the request's identity, so that a seed makes the same choice however the threads are scheduled. */
     uint64_t identity = (uint64_t)(transfer->core * TTG_DATA_MOVERS + transfer->processor) << 32 | transfer->serial;
-    if (ttg_is_word_update(&transfer->request, &transfer->target) && mix(router->plan->shuffle_seed, identity) % 2 == 0) {
+    if (ttg_is_word_update(&transfer->request, &transfer->target) &&
+        mix(router->plan->shuffle_seed, identity) % 2 == 0) {
         land(router, queue, queue->count - 1);
         drop_landed(queue);
     }
@@ -165,7 +168,8 @@ static bool release_some(struct ttg_router *router, bool signals)
         bool moved = false;
         for (uint32_t i = queue->count; i-- > 0;) {
             const struct ttg_transfer *transfer = &queue->items[i].transfer;
-            if (ttg_is_word_update(&transfer->request, &transfer->target) == signals && (!any || draw(router) % 4 != 0)) {
+            if (ttg_is_word_update(&transfer->request, &transfer->target) == signals &&
+                (!any || draw(router) % 4 != 0)) {
                 land(router, queue, i);
                 any = moved = true;
             }
@@ -179,4 +183,7 @@ static bool release_some(struct ttg_router *router, bool signals)
     return any;
 }
 
-bool ttg_shuffle_release(struct ttg_router *router) { return release_some(router, true) || release_some(router, false); }
+bool ttg_shuffle_release(struct ttg_router *router)
+{
+    return release_some(router, true) || release_some(router, false);
+}

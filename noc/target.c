@@ -10,8 +10,9 @@ static bool is_well_formed(const struct ttg_request *request)
            !odd_read && (!carries_word || request->bytes == 4);
 }
 
-static enum ttg_target_fault resolve_rectangle(const struct ttg_chip *chip, uint32_t issuer, const struct ttg_request *request,
-                                               struct ttg_node end, struct ttg_target *target)
+static enum ttg_target_fault resolve_rectangle(const struct ttg_chip *chip, uint32_t issuer,
+                                               const struct ttg_request *request, struct ttg_node end,
+                                               struct ttg_target *target)
 {
     struct ttg_node start = ttg_node_at(chip, ttg_noc_start(request->remote), request->noc);
     if (start.kind != TTG_NODE_CORE || end.kind != TTG_NODE_CORE || start.raw != end.raw)
@@ -23,7 +24,8 @@ static enum ttg_target_fault resolve_rectangle(const struct ttg_chip *chip, uint
         return TTG_TARGET_REVERSED;
     target->cores = (target->high.x - target->low.x + 1) * (target->high.y - target->low.y + 1);
     struct ttg_xy own = ttg_core_logical(chip, issuer);
-    bool inside = own.x >= target->low.x && own.x <= target->high.x && own.y >= target->low.y && own.y <= target->high.y;
+    bool inside =
+        own.x >= target->low.x && own.x <= target->high.x && own.y >= target->low.y && own.y <= target->high.y;
     if (inside && !(request->flags & TTG_LOOPBACK)) {
         target->skipped = issuer;
         target->cores--;
@@ -31,8 +33,8 @@ static enum ttg_target_fault resolve_rectangle(const struct ttg_chip *chip, uint
     return TTG_TARGET_OK;
 }
 
-enum ttg_target_fault ttg_target_resolve(const struct ttg_chip *chip, uint32_t issuer, const struct ttg_request *request,
-                                         struct ttg_target *target)
+enum ttg_target_fault ttg_target_resolve(const struct ttg_chip *chip, uint32_t issuer,
+                                         const struct ttg_request *request, struct ttg_target *target)
 {
     if (!is_well_formed(request))
         return TTG_TARGET_MALFORMED;

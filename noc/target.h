@@ -5,10 +5,10 @@
 
 struct ttg_target {
     bool dram;
-    bool raw;         /* a core named by physical coordinates */
-    uint32_t bank;    /* if dram */
-    uint64_t address; /* in the bank, or in each core's L1 */
-    struct ttg_xy physical; /* of a unicast's node */
+    bool raw;                /* a core named by physical coordinates */
+    uint32_t bank;           /* if dram */
+    uint64_t address;        /* in the bank, or in each core's L1 */
+    struct ttg_xy physical;  /* of a unicast's node */
     struct ttg_xy low, high; /* the logical rectangle of cores */
     uint32_t skipped;        /* the sender of a multicast without loopback, or TTG_MAX_CORES */
     uint32_t cores;          /* how many store the data */
@@ -23,8 +23,8 @@ enum ttg_target_fault {
 };
 
 /* Accepts any bytes as a request. It does not check addresses against memory. */
-enum ttg_target_fault ttg_target_resolve(const struct ttg_chip *chip, uint32_t issuer, const struct ttg_request *request,
-                                         struct ttg_target *target);
+enum ttg_target_fault ttg_target_resolve(const struct ttg_chip *chip, uint32_t issuer,
+                                         const struct ttg_request *request, struct ttg_target *target);
 
 /* The nth of target->cores, in row order. */
 uint32_t ttg_target_core(const struct ttg_chip *chip, const struct ttg_target *target, uint32_t n);

@@ -43,7 +43,8 @@ bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer
 const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct ttg_transfer *transfer);
 
 /* A copy of the source for the caller to free, or NULL if memory is short. */
-uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source);
+uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer,
+                               const uint8_t *source);
 
 /* Stores the bytes at every destination, and wakes threads there. source is from above, or a copy taken earlier. */
 void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source);

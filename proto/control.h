@@ -101,7 +101,7 @@ struct ttg_cb_block {
     struct ttg_cb_config config;
     _Atomic uint32_t pushed, popped;
     _Atomic uint32_t write_address_taken; /* by a data mover, which may then have filled it */
-    _Atomic uint32_t stale_waits; /* waits for pages that an earlier wait covered and no pop has freed */
+    _Atomic uint32_t stale_waits;         /* waits for pages that an earlier wait covered and no pop has freed */
     _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS]; /* 0 if the thread never made that call */
 };
 

@@ -40,9 +40,9 @@ enum ttg_event_kind {
     TTG_EVENT_LOAD, /* access: through a raw pointer */
     TTG_EVENT_STORE,
     TTG_EVENT_STORE_BEGIN, /* a lone word, perhaps a flag, is about to be stored; its store event comes later */
-    TTG_EVENT_UNPACK, /* tiles; a math event follows the unpack events that feed it */
-    TTG_EVENT_MATH,   /* math */
-    TTG_EVENT_PACK,   /* tiles */
+    TTG_EVENT_UNPACK,      /* tiles; a math event follows the unpack events that feed it */
+    TTG_EVENT_MATH,        /* math */
+    TTG_EVENT_PACK,        /* tiles */
     TTG_EVENT_INIT,
     TTG_EVENT_DST_ACQUIRE,
     TTG_EVENT_DST_COMMIT,

@@ -69,7 +69,8 @@ void ttg_findings_add(struct ttg_findings *findings, const struct ttg_finding *f
     pthread_mutex_unlock(&findings->lock);
 }
 
-static struct ttg_finding make(enum ttg_code code, enum ttg_level level, struct ttg_parties parties, const char *format, va_list arguments)
+static struct ttg_finding make(enum ttg_code code, enum ttg_level level, struct ttg_parties parties, const char *format,
+                               va_list arguments)
 {
     struct ttg_finding finding = {.code = code, .level = level, .site_count = 1};
     memcpy(finding.sites, parties.sites, sizeof finding.sites);
@@ -80,7 +81,8 @@ static struct ttg_finding make(enum ttg_code code, enum ttg_level level, struct 
     return finding;
 }
 
-struct ttg_finding ttg_finding_make(enum ttg_code code, enum ttg_level level, struct ttg_parties parties, const char *format, ...)
+struct ttg_finding ttg_finding_make(enum ttg_code code, enum ttg_level level, struct ttg_parties parties,
+                                    const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -89,8 +91,8 @@ struct ttg_finding ttg_finding_make(enum ttg_code code, enum ttg_level level, st
     return finding;
 }
 
-void ttg_findings_report(struct ttg_findings *findings, enum ttg_code code, enum ttg_level level, struct ttg_parties parties,
-                         const char *format, ...)
+void ttg_findings_report(struct ttg_findings *findings, enum ttg_code code, enum ttg_level level,
+                         struct ttg_parties parties, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

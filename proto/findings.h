@@ -10,12 +10,15 @@ struct ttg_findings {
     struct ttg_found {
         struct ttg_finding finding;
         char *details; /* further lines, or NULL */
-    } *items;
+    } * items;
     uint32_t count, capacity;
     bool lost; /* an error had to be dropped for lack of memory */
 };
 
-#define TTG_FINDINGS_INIT {.lock = PTHREAD_MUTEX_INITIALIZER}
+#define TTG_FINDINGS_INIT                                                                                              \
+    {                                                                                                                  \
+        .lock = PTHREAD_MUTEX_INITIALIZER                                                                              \
+    }
 
 void ttg_findings_free(struct ttg_findings *findings);
 
@@ -30,12 +33,12 @@ struct ttg_parties {
     struct ttg_site sites[TTG_FINDING_SITES];
 };
 
-struct ttg_finding ttg_finding_make(enum ttg_code code, enum ttg_level level, struct ttg_parties parties, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+struct ttg_finding ttg_finding_make(enum ttg_code code, enum ttg_level level, struct ttg_parties parties,
+                                    const char *format, ...) __attribute__((format(printf, 4, 5)));
 
 /* Both of the above, with no details. */
-void ttg_findings_report(struct ttg_findings *findings, enum ttg_code code, enum ttg_level level, struct ttg_parties parties,
-                         const char *format, ...) __attribute__((format(printf, 5, 6)));
+void ttg_findings_report(struct ttg_findings *findings, enum ttg_code code, enum ttg_level level,
+                         struct ttg_parties parties, const char *format, ...) __attribute__((format(printf, 5, 6)));
 
 static inline struct ttg_site ttg_site_of(uint32_t core, uint32_t processor, uint32_t offset)
 {

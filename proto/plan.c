@@ -38,11 +38,12 @@ struct ttg_phrase ttg_core_phrase(const struct ttg_plan *plan, uint32_t core)
     return phrase;
 }
 
-static struct ttg_phrase buffer_phrase(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t bank, uint64_t address,
-                                       const char *memory)
+static struct ttg_phrase buffer_phrase(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t bank,
+                                       uint64_t address, const char *memory)
 {
     struct ttg_phrase phrase;
-    uint64_t page = buffer ? ttg_page_at(plan->chip, &buffer->map, (struct ttg_page_place){bank, address - buffer->address}) : 0;
+    uint64_t page =
+        buffer ? ttg_page_at(plan->chip, &buffer->map, (struct ttg_page_place){bank, address - buffer->address}) : 0;
     if (!buffer)
         snprintf(phrase.text, sizeof phrase.text, "%s address 0x%" PRIx64, memory, address);
     else if (page == TTG_SHARD_FILLER)
@@ -61,7 +62,8 @@ struct ttg_phrase ttg_l1_phrase(const struct ttg_plan *plan, uint32_t core, uint
         snprintf(phrase.text, sizeof phrase.text, "semaphore %" PRIu64, semaphore);
     } else if (cb < TTG_MAX_CBS) {
         const struct ttg_cb_config *config = &plan->cores[core].cbs[cb];
-        snprintf(phrase.text, sizeof phrase.text, "page %" PRIu64 " of CB %u", (address - config->address) / config->page_bytes, cb);
+        snprintf(phrase.text, sizeof phrase.text, "page %" PRIu64 " of CB %u",
+                 (address - config->address) / config->page_bytes, cb);
     } else {
         return buffer_phrase(plan, ttg_l1_buffer_at(plan, core, address), core, address, "L1");
     }
