@@ -1,5 +1,6 @@
 /* Matmul on chosen inputs. */
 #include <math.h>
+#include <string.h>
 
 #include "tests/ops/matmul_case.h"
 
@@ -125,4 +126,31 @@ Test(matmul, the_example_of_l1_accumulation_verifies)
     struct test_process *example =
         RUN(test_source_path("examples/l1_accumulation/run.py"), test_build_path("ttgrid-submit"));
     cr_assert_eq(example->status, 0, "%s%s", example->out, example->err);
+}
+
+Test(matmul, only_the_depth_of_a_k_block_changes_the_bits)
+{
+    struct ttgrid_device *device = test_device(NULL, "3x3");
+    struct test_rng rng = {1};
+    struct ttgrid_tensor *a = test_tensor(device, BF16(192, 192), test_values(&rng, 192 * 192, -1, 1));
+    const char *const settings[][2] = {{"grid", "3x3"},
+                                       {"grid", "1x2"},
+                                       {"program_config.transpose_mcast", "true"},
+                                       {"program_config.out_block_h", "1"},
+                                       {"program_config.in0_block_w", "3"}};
+    const float *first = NULL;
+    for (size_t i = 0; i < 5; i++) {
+        struct ttgrid_call *call = ttgrid_call_new("matmul");
+        ttgrid_call_set_input(call, "a", a);
+        ttgrid_call_set_input(call, "b", a);
+        ttgrid_set_int(ttgrid_call_fields(call), "program_config.in0_block_w", 2);
+        ttgrid_set(ttgrid_call_fields(call), settings[i][0], settings[i][1]);
+        struct ttgrid_tensor *output;
+        ASSERT_OK(ttgrid_call_run(device, call, OPTIONS(NULL), NULL, &output));
+        const float *got = test_read(output);
+        first = first ? first : got;
+        cr_assert_eq(memcmp((const void *)got, (const void *)first, sizeof *got * 192 * 192) == 0, i < 4, "with %s %s", settings[i][0], settings[i][1]);
+        ttgrid_tensor_free(output);
+        ttgrid_call_free(call);
+    }
 }
