@@ -2,3 +2,4 @@ criterion_dep = dependency('criterion')
 subdir('support')
 
 subdir('chip_math')
+subdir('ops')
