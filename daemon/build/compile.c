@@ -80,6 +80,23 @@ static int run_without_unroll_pragmas(struct compilation *job)
     return -1;
 }
 
+static bool failed_over(const struct compilation *job, int status, const char *text)
+{
+    return status > 0 && job->recipe.cxx && job->task->output && strstr(job->task->output, text);
+}
+
+/* Tenstorrent's compiler adds parts of C++20 to C++17. Its headers are slower, so only kernels that ask get it. */
+static int run_with_retries(struct compilation *job)
+{
+    int status = run_compiler(job, WHOLE);
+    if (failed_over(job, status, "only available with '-std=c++20'")) {
+        ttg_strings_add(&job->recipe.flags, "-std=c++20");
+        ttg_strings_add(&job->recipe.flags, "-Wno-volatile");
+        status = run_compiler(job, WHOLE);
+    }
+    return failed_over(job, status, unroll_pragma) ? run_without_unroll_pragmas(job) : status;
+}
+
 /* Reads the prerequisites of the make rule that the compiler wrote. */
 static void read_inputs(const char *rule_path, struct ttg_strings *inputs)
 {
@@ -150,9 +167,7 @@ static bool compile_afresh(struct compilation *job)
         return ttg_cache_unwritable(task, &job->cache);
 
     struct timespec started = ttg_cache_start_time();
-    int status = run_compiler(job, WHOLE);
-    if (status > 0 && job->recipe.cxx && task->output && strstr(task->output, unroll_pragma))
-        status = run_without_unroll_pragmas(job);
+    int status = run_with_retries(job);
     if (status < 0)
         return false;
     return status == 0 ? keep_module(job, started) : explain_failure(job);

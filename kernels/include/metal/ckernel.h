@@ -1,4 +1,4 @@
-// Mailboxes between the processors of a core.
+// Mailboxes between the processors of a core, and fences.
 #pragma once
 #include <ckernel_defs.h>
 
@@ -29,6 +29,12 @@ TTGRID_INLINE void mailbox_write(uint8_t thread, uint32_t word)
 TTGRID_INLINE uint32_t mailbox_read(uint8_t thread)
 {
     return ttk_mail_receive(ttgrid::mailbox_of(thread), ttgrid::this_mailbox);
+}
+
+template <class T>
+TTGRID_INLINE std::remove_cv_t<T> load_blocking(const volatile T *address)
+{
+    return *address;
 }
 
 // Waits for the processor's own instructions, and here each has finished when its call returns.

@@ -94,3 +94,12 @@ TTGRID_INLINE constexpr uint32_t get_compile_time_vararg(uint32_t index)
     ASSERT(index < get_num_compile_time_varargs());
     return kernel_compile_time_args[ttgrid::first_compile_time_vararg + index];
 }
+
+// A kernel with bindings has their classes without including them.
+#ifdef TTGRID_HAS_BINDINGS
+#include <api/dataflow/dataflow_buffer.h>
+#include <api/scratchpad.h>
+#ifndef TTGRID_COMPUTE
+#include <api/semaphore.h>
+#endif
+#endif

@@ -107,6 +107,7 @@ TTGRID_INLINE uint32_t get_num_threads() { return 1; }
 TTGRID_INLINE uint32_t get_my_thread_id() { return 0; }
 
 TTGRID_INLINE void invalidate_l1_cache() { ttk_yield(); }
+TTGRID_INLINE void clobber_all_memory() { asm volatile("" ::: "memory"); }
 
 // A delay orders nothing, so it only lets other threads run.
 TTGRID_INLINE void riscv_wait(uint32_t) { ttk_yield(); }

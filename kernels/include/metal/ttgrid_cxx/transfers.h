@@ -97,8 +97,10 @@ TTGRID_INLINE void noc_async_read_one_packet_with_state(uint32_t source, uint32_
     ttgrid::issue_read(state.remote_at(source), destination, state.bytes, noc, TTK_ONE_PACKET);
 }
 
-// Kernels that count their reads in one go call this. The worker has counted each already.
+// Kernels that skip the device's count of requests put it right with these. The worker always counts each one.
 TTGRID_INLINE void noc_async_read_inc_num_issued(uint32_t, uint8_t = noc_index) {}
+TTGRID_INLINE void ncrisc_noc_counters_init() {}
+TTGRID_INLINE void dynamic_noc_local_state_init() {}
 
 TTGRID_INLINE void noc_async_read_set_trid(uint32_t trid = 0, uint8_t noc = noc_index)
 {
@@ -275,4 +277,11 @@ TTGRID_INLINE void noc_async_write_barrier_with_trid(uint32_t trid, uint8_t noc 
 TTGRID_INLINE void noc_async_write_flushed_with_trid(uint32_t trid, uint8_t noc = noc_index)
 {
     ttk_noc_barrier(TTK_WRITES_SENT, noc, ttgrid::checked_transaction(trid));
+}
+
+// Waits, as if the poll had come late.
+TTGRID_INLINE bool ncrisc_noc_read_with_transaction_id_flushed(uint8_t noc, uint32_t trid)
+{
+    noc_async_read_barrier_with_trid(trid, noc);
+    return true;
 }

@@ -21,25 +21,27 @@ constexpr uint32_t get_tile_num_faces(int32_t cb) { return unpack_tile_num_faces
 
 // Pages
 
+template <class, class = void>
+constexpr bool has_get_aligned_page_size_v = false;
+template <class T>
+constexpr bool has_get_aligned_page_size_v<T, std::void_t<decltype(&T::get_aligned_page_size)>> = true;
+
+template <class, class = void>
+constexpr bool has_page_size_v = false;
+template <class T>
+constexpr bool has_page_size_v<T, std::void_t<decltype(T::page_size)>> = true;
+
 namespace ttgrid
 {
-// The unnamed arguments rank the overloads.
 template <class Generator>
-TTGRID_INLINE auto page_bytes(const Generator &generator, int, int) -> decltype(generator.get_aligned_page_size())
+TTGRID_INLINE uint32_t page_bytes(const Generator &generator)
 {
-    return generator.get_aligned_page_size();
-}
-
-template <class Generator>
-TTGRID_INLINE auto page_bytes(const Generator &generator, int, long) -> decltype(+generator.page_size)
-{
-    return generator.page_size;
-}
-
-template <class Generator>
-TTGRID_INLINE uint32_t page_bytes(const Generator &generator, long, long)
-{
-    return 1U << generator.log_base_2_of_page_size;
+    if constexpr (has_get_aligned_page_size_v<Generator>)
+        return generator.get_aligned_page_size();
+    else if constexpr (has_page_size_v<Generator>)
+        return generator.page_size;
+    else
+        return 1U << generator.log_base_2_of_page_size;
 }
 } // namespace ttgrid
 
@@ -47,7 +49,7 @@ template <class Generator, bool = true>
 TTGRID_INLINE void noc_async_read_page(uint32_t page, const Generator &generator, uint32_t destination,
                                        uint32_t offset = 0, uint8_t noc = noc_index)
 {
-    noc_async_read(generator.get_noc_addr(page, offset, noc), destination, ttgrid::page_bytes(generator, 0, 0), noc);
+    noc_async_read(generator.get_noc_addr(page, offset, noc), destination, ttgrid::page_bytes(generator), noc);
 }
 
 template <class Generator>
@@ -62,7 +64,7 @@ TTGRID_INLINE void noc_async_write_page(uint32_t page, const Generator &generato
                                         uint32_t offset = 0, uint8_t noc = noc_index)
 {
     noc_async_write<NOC_MAX_BURST_SIZE + 1, true, posted>(source, generator.get_noc_addr(page, offset, noc),
-                                                          bytes ? bytes : ttgrid::page_bytes(generator, 0, 0), noc);
+                                                          bytes ? bytes : ttgrid::page_bytes(generator), noc);
 }
 
 template <class Generator>

@@ -207,11 +207,9 @@ public:
         wait_for(has_flag(options, NocOptions::POSTED) ? TTK_POSTED_SENT : TTK_WRITES_SENT, options, values);
     }
 
-    // Waits, as if the poll had come late.
     TTGRID_INLINE bool is_read_trid_flushed(uint32_t trid) const
     {
-        noc_async_read_barrier_with_trid(trid, id);
-        return true;
+        return ncrisc_noc_read_with_transaction_id_flushed(id, trid);
     }
 
     TTGRID_INLINE void async_atomic_barrier() const { noc_async_atomic_barrier(id); }

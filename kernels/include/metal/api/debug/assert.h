@@ -11,3 +11,4 @@
 
 // The watcher's breadcrumbs. A hang report gives each thread's line instead.
 #define WAYPOINT(letters) (void(sizeof(letters)))
+#define WATCHER_RING_BUFFER_PUSH(word) (void(sizeof(word)))

@@ -76,7 +76,7 @@ struct TensorAccessorArgs {
 
     uint32_t common_offset;
 
-    constexpr TensorAccessorArgs() : common_offset(first_common == tensor_accessor::UNKNOWN ? 0 : first_common) {}
+    constexpr TensorAccessorArgs() : common_offset(0) {}
     constexpr explicit TensorAccessorArgs(uint32_t offset) : common_offset(offset) {}
 
     static constexpr uint32_t num_compile_time_args() { return NumArgsCT; }
@@ -86,7 +86,7 @@ struct TensorAccessorArgs {
     {
         static_assert(knows_page_size, "these accessor arguments have no page size: pass one to TensorAccessor, give "
                                        "them as {\"accessor\": TENSOR}, or define TTGRID_ACCESSOR_PAGE_WORD=1");
-        return page_size_is_crta ? ttk_arg(true, common_offset) : AlignedPageSize;
+        return page_size_is_crta ? ttk_arg(true, crta_offset()) : AlignedPageSize;
     }
 
     TTGRID_INLINE constexpr uint32_t get_rank() const
@@ -100,8 +100,8 @@ struct TensorAccessorArgs {
     }
 
     // clang-format off
-    constexpr uint32_t crta_offset() const { return common_offset; }
-    constexpr uint32_t rank_crta_offset() const { return common_offset + page_size_is_crta; }
+    constexpr uint32_t crta_offset() const { return first_common == tensor_accessor::UNKNOWN ? common_offset : first_common; }
+    constexpr uint32_t rank_crta_offset() const { return crta_offset() + page_size_is_crta; }
     constexpr uint32_t num_banks_crta_offset() const { return rank_crta_offset() + (is_sharded && rank_is_crta); }
     // clang-format on
 
@@ -127,7 +127,7 @@ struct TensorAccessorArgs {
 
     TTGRID_INLINE constexpr uint32_t num_common_runtime_args() const
     {
-        return next_common_runtime_args_offset() - common_offset;
+        return next_common_runtime_args_offset() - crta_offset();
     }
 };
 

@@ -48,6 +48,11 @@ TTGRID_INLINE uint64_t get_noc_addr_from_bank_id(uint32_t bank, uint32_t address
     return ttk_bank_address(dram, bank, noc) + address;
 }
 
+namespace noc_address_backend
+{
+constexpr uint32_t extract_local_address(uint64_t noc_address) { return NOC_LOCAL_ADDR(noc_address); }
+} // namespace noc_address_backend
+
 namespace ttgrid
 {
 template <bool dram>
