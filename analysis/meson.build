@@ -7,6 +7,7 @@ analysis_lib = static_library(
   'hang_proof.c',
   'hang_report.c',
   'source.c',
+  'timing/timeline.c',
   'wait_graph.c',
   dependencies: [noc_dep, libdw_dep],
 )

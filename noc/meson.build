@@ -2,6 +2,7 @@ noc_lib = static_library(
   'noc',
   'check.c',
   'deliver.c',
+  'path.c',
   'router.c',
   'shuffle.c',
   'target.c',
