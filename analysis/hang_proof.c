@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-/* Fills generations, with 0 for a thread that has finished. Returns false if one is running. */
+/* Fills generations, with 0 for a thread that has finished. Returns false if one is running, or none is left. */
 static bool scan(const struct ttg_plan *plan, uint32_t launch_serial, uint32_t generations[TTG_MAX_THREADS])
 {
+    bool any_parked = false;
     for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
         uint32_t core = thread / TTG_PROCESSORS, processor = thread % TTG_PROCESSORS;
         const struct ttg_thread_block *block = &ttg_plan_core(plan, core).block->threads[processor];
@@ -14,8 +15,9 @@ static bool scan(const struct ttg_plan *plan, uint32_t launch_serial, uint32_t g
         generations[thread] = atomic_load(&block->park);
         if (!ttg_is_parked(generations[thread]))
             return false;
+        any_parked = true;
     }
-    return true;
+    return any_parked;
 }
 
 /* A thread that ran between the two scans has a new generation. If none did, then no request was issued meanwhile,
