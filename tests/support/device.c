@@ -59,7 +59,7 @@ float *test_values(struct test_rng *rng, size_t count, float low, float high)
 {
     float *values = test_alloc(count * sizeof *values);
     for (size_t i = 0; i < count; i++)
-        values[i] = ttg_bf16_to_float(ttg_float_to_bf16(low + (high - low) * (float)test_random(rng) * 0x1p-32F));
+        values[i] = ttg_bf16_to_float(ttg_float_to_bf16(low + (high - low) * ((float)test_random(rng) * 0x1p-32F)));
     return values;
 }
 
