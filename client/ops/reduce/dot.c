@@ -1,6 +1,4 @@
 /* dot: the inner product of two vectors, on one core (docs/ops/dot.md). */
-#include <math.h>
-
 #include "client/ops/reduce/lines.h"
 
 static enum ttgrid_status check_vectors(const struct ttg_op_call *call)
@@ -47,14 +45,13 @@ static void reference(const struct ttg_op_call *call, const double *const *input
 
 static double tolerance(const struct ttg_op_call *call) { return ttg_line_tolerance(call, 2); }
 
-/* Products that cancel leave their rounding errors behind. */
 static double error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output)
 {
     (void)output;
-    double norm = 0;
+    struct ttg_cancellation terms = {0};
     for (size_t i = 0; i < call->inputs[0].volume; i++)
-        norm = hypot(norm, inputs[0][i] * inputs[1][i]);
-    return tolerance(call) * norm;
+        ttg_cancellation_add(&terms, inputs[0][i] * inputs[1][i]);
+    return tolerance(call) * ttg_cancellation_size(&terms);
 }
 
 static struct ttg_op_compute default_compute(const struct ttg_op_call *call)

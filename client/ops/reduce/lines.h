@@ -49,3 +49,11 @@ enum ttgrid_status ttg_line_output(struct ttg_op_call *call, const uint32_t *sha
 
 /* The tolerance of a result that passed through the matrix unit's multiplier this many times. */
 double ttg_line_tolerance(const struct ttg_op_call *call, unsigned multiplications);
+
+/* Terms that cancel leave behind their own rounding errors, and those of the subtotals that they passed through. */
+struct ttg_cancellation {
+    double total, peak, squares;
+};
+void ttg_cancellation_add(struct ttg_cancellation *terms, double term);
+/* The magnitude, beyond the total's own, that those errors are a fraction of. */
+double ttg_cancellation_size(const struct ttg_cancellation *terms);

@@ -62,3 +62,15 @@ double ttg_line_tolerance(const struct ttg_op_call *call, unsigned multiplicatio
         return tolerance;
     }
 }
+
+void ttg_cancellation_add(struct ttg_cancellation *terms, double term)
+{
+    terms->total += term;
+    terms->peak = fmax(terms->peak, fabs(terms->total));
+    terms->squares += term * term;
+}
+
+double ttg_cancellation_size(const struct ttg_cancellation *terms)
+{
+    return sqrt(terms->squares) + terms->peak - fabs(terms->total);
+}

@@ -1,6 +1,7 @@
 /* sum and mean: a pass for each run of outer dimensions, one for H and one for W, then a retiling if the output drops
  * either of those two (docs/ops/sum-and-mean.md). */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "client/ops/reduce/lines.h"
@@ -145,33 +146,44 @@ static enum ttgrid_status run(struct ttg_op_call *call)
     return retile(call, a);
 }
 
+/* The element of the output that an element of the input goes into. */
+static size_t target_of(const struct ttg_operand *a, uint32_t dims, size_t element)
+{
+    size_t target = 0, step = 1;
+    for (uint32_t dim = a->rank; dim-- > 0; element /= a->shape[dim]) {
+        if (!(dims >> dim & 1)) {
+            target += element % a->shape[dim] * step;
+            step *= a->shape[dim];
+        }
+    }
+    return target;
+}
+
 static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
 {
-    const struct ttg_operand *a = &call->inputs[0];
     uint32_t dims = 0;
     read_dims(call, &dims);
-    for (size_t i = 0; i < a->volume; i++) {
-        size_t rest = i, target = 0, step = 1;
-        for (uint32_t dim = a->rank; dim-- > 0; rest /= a->shape[dim]) {
-            if (!(dims >> dim & 1)) {
-                target += rest % a->shape[dim] * step;
-                step *= a->shape[dim];
-            }
-        }
-        output[target] += inputs[0][i] * scale_of(call);
-    }
+    for (size_t i = 0; i < call->inputs[0].volume; i++)
+        output[target_of(&call->inputs[0], dims, i)] += inputs[0][i] * scale_of(call);
 }
 
 static double tolerance(const struct ttg_op_call *call) { return ttg_line_tolerance(call, 2); }
 
-/* Terms that cancel leave their rounding errors behind. */
 static double error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output)
 {
-    (void)output;
-    double squares = 0;
+    struct ttg_cancellation *terms = calloc(call->output.volume + 1, sizeof *terms);
+    if (!terms)
+        return 0;
+    uint32_t dims = 0;
+    read_dims(call, &dims);
     for (size_t i = 0; i < call->inputs[0].volume; i++)
-        squares += inputs[0][i] * inputs[0][i];
-    return squares > 0 ? tolerance(call) * scale_of(call) * sqrt(squares) : 0;
+        ttg_cancellation_add(&terms[target_of(&call->inputs[0], dims, i)], inputs[0][i] * scale_of(call));
+    double norm = 0;
+    for (size_t i = 0; i < call->output.volume; i++)
+        if (isfinite(output[i]))
+            norm = hypot(norm, ttg_cancellation_size(&terms[i]));
+    free(terms);
+    return tolerance(call) * norm;
 }
 
 static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
