@@ -210,10 +210,13 @@ static double allowed_error(const struct norm_case *c, enum ttgrid_dtype output)
                        : output == TTGRID_BFLOAT16  ? 0.004
                        : output == TTGRID_BFLOAT8_B ? 0.025
                                                     : 0.5;
+    /* HiFi2 cuts the scale and the weight to 7 bits each. LoFi also cuts the values to 5. */
     double of_fidelity = says(c, "compute.math_fidelity", "LoFi")    ? 0.15
-                         : says(c, "compute.math_fidelity", "HiFi2") ? 0.02
+                         : says(c, "compute.math_fidelity", "HiFi2") ? 2 * 0x1p-6
                                                                      : 0;
-    return (dst32 ? 0.005 : 0.03) + of_output + of_fidelity;
+    /* The legacy sum of a block is truncated to TF32 after each of its 8 tiles. */
+    double of_legacy = says(c, "program_config.legacy_reduction", "true") ? 8 * 0x1p-10 : 0;
+    return (dst32 ? 0.005 : 0.03) + of_legacy + of_output + of_fidelity;
 }
 
 struct ttgrid_result *norm_case_check(struct ttgrid_device *device, const struct norm_case *c)
@@ -235,8 +238,10 @@ struct ttgrid_result *norm_case_check(struct ttgrid_device *device, const struct
     double allowed = allowed_error(c, ttgrid_spec_dtype(ttgrid_tensor_spec(output)));
     for (size_t first = 0; first < s.inputs[A].count; first += c->width) {
         double error = row_error(&s, c, got, first);
-        if (!(error <= allowed))
-            cr_assert_fail("row %zu is off by %g, more than %g: %s", first / c->width, error, allowed, describe(c));
+        if (!(error <= allowed)) {
+            cr_expect_fail("row %zu is off by %g, more than %g: %s", first / c->width, error, allowed, describe(c));
+            break;
+        }
     }
     if (says(c, "program_config.inplace", "true"))
         cr_assert_eq(ttgrid_tensor_address(output), ttgrid_tensor_address(s.inputs[A].tensor));

@@ -67,7 +67,7 @@ static void reference(const struct ttg_op_call *call, const double *const *input
 /* For rows whose mean is at most a few times their spread. */
 static double tolerance(const struct ttg_op_call *call)
 {
-    static const double of_fidelity[] = {[TTG_OP_LOFI] = 0.12, [TTG_OP_HIFI2] = 0.015, [TTG_OP_HIFI4] = 0};
+    static const double of_fidelity[] = {[TTG_OP_LOFI] = 0.12, [TTG_OP_HIFI2] = 0.03, [TTG_OP_HIFI4] = 0};
     double of_output = call->output.dtype == TTGRID_BFLOAT4_B ? 0.4 : call->output.dtype == TTGRID_BFLOAT8_B ? 0.02 : 0;
     return (call->compute.fp32_dest_acc_en ? 0.01 : 0.03) + of_fidelity[call->compute.math_fidelity] + of_output;
 }
