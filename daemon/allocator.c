@@ -23,22 +23,39 @@ static struct hole hole_at(const struct ttg_buffers *buffers, const struct ttg_a
     return (struct hole){first, end > first ? end : first};
 }
 
+static int insert(struct ttg_buffers *buffers, uint32_t index, struct ttg_buffer *buffer, uint64_t address)
+{
+    struct ttg_buffer **items = reallocarray(buffers->items, buffers->count + 1, sizeof(struct ttg_buffer *));
+    if (!items)
+        return -ENOMEM;
+    memmove(&items[index + 1], &items[index], (buffers->count - index) * sizeof(struct ttg_buffer *));
+    items[index] = buffer;
+    buffer->address = (uint32_t)address;
+    *buffers = (struct ttg_buffers){items, buffers->count + 1};
+    return 0;
+}
+
 int ttg_allocate(struct ttg_buffers *buffers, const struct ttg_arena *arena, struct ttg_buffer *buffer)
 {
     uint64_t needed = footprint(arena, buffer);
     for (uint32_t n = 0; n <= buffers->count; n++) {
         uint32_t index = arena->downward ? buffers->count - n : n;
         struct hole hole = hole_at(buffers, arena, index);
-        if (hole.end - hole.first < needed)
-            continue;
-        struct ttg_buffer **items = reallocarray(buffers->items, buffers->count + 1, sizeof(struct ttg_buffer *));
-        if (!items)
-            return -ENOMEM;
-        memmove(&items[index + 1], &items[index], (buffers->count - index) * sizeof(struct ttg_buffer *));
-        items[index] = buffer;
-        buffer->address = (uint32_t)(arena->downward ? hole.end - needed : hole.first);
-        *buffers = (struct ttg_buffers){items, buffers->count + 1};
-        return 0;
+        if (hole.end - hole.first >= needed)
+            return insert(buffers, index, buffer, arena->downward ? hole.end - needed : hole.first);
+    }
+    return -ENOSPC;
+}
+
+int ttg_allocate_at(struct ttg_buffers *buffers, const struct ttg_arena *arena, struct ttg_buffer *buffer,
+                    uint32_t address)
+{
+    struct ttg_arena tight = *arena;
+    tight.gap = 0;
+    for (uint32_t index = 0; index <= buffers->count && address % arena->alignment == 0; index++) {
+        struct hole hole = hole_at(buffers, &tight, index);
+        if (hole.first <= address && address + footprint(&tight, buffer) <= hole.end)
+            return insert(buffers, index, buffer, address);
     }
     return -ENOSPC;
 }

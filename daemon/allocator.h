@@ -12,6 +12,10 @@ struct ttg_arena {
 /* Sets buffer->address from its bank_bytes and adds it. Returns 0, -ENOSPC or -ENOMEM. */
 int ttg_allocate(struct ttg_buffers *buffers, const struct ttg_arena *arena, struct ttg_buffer *buffer);
 
+/* The same at a given address, which must be aligned and may lie in another buffer's gap. */
+int ttg_allocate_at(struct ttg_buffers *buffers, const struct ttg_arena *arena, struct ttg_buffer *buffer,
+                    uint32_t address);
+
 /* Removes a buffer that was added. The caller still owns it. */
 void ttg_deallocate(struct ttg_buffers *buffers, const struct ttg_buffer *buffer);
 

@@ -115,7 +115,8 @@ static bool read_request(const struct ttg_chip *chip, const Ttg__Buffer *request
     return buffer->map.memory != TTG_L1_SHARDED || read_shards(chip, request, &buffer->map, failure);
 }
 
-static bool place(struct ttg_client_memory *memory, struct ttg_buffer *buffer, struct ttg_failure *failure)
+static bool place(struct ttg_client_memory *memory, struct ttg_buffer *buffer, uint32_t address,
+                  struct ttg_failure *failure)
 {
     const struct ttg_arch *arch = memory->chip->arch;
     struct ttg_arena dram = {arch->dram_first_free, arch->dram_bank_bytes, arch->dram_alignment, false, DRAM_GAP};
@@ -124,7 +125,14 @@ static bool place(struct ttg_client_memory *memory, struct ttg_buffer *buffer, s
     uint64_t bytes =
         buffer->map.page_bytes > arena->end ? buffer->map.page_bytes : ttg_bank_bytes(memory->chip, &buffer->map);
     buffer->bank_bytes = bytes ? (uint32_t)bytes : 1;
-    int err = bytes > arena->end ? -ENOSPC : ttg_allocate(buffers_of(memory, buffer), arena, buffer);
+    int err = bytes > arena->end ? -ENOSPC
+              : address != 0     ? ttg_allocate_at(buffers_of(memory, buffer), arena, buffer, address)
+                                 : ttg_allocate(buffers_of(memory, buffer), arena, buffer);
+    if (err == -ENOSPC && address != 0)
+        return ttg_refuse(failure, TTG_DEVICE_FULL,
+                          "tensor %s cannot lie at %#x: that must be a multiple of %u with %" PRIu64
+                          " free bytes above it",
+                          buffer->name, address, arena->alignment, bytes);
     if (err == -ENOSPC)
         return ttg_refuse(failure, TTG_DEVICE_FULL,
                           "tensor %s needs %" PRIu64 " KiB in each %s, where the largest free range is %u KiB",
@@ -187,7 +195,7 @@ struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const T
         snprintf(buffer->name, sizeof buffer->name, "%s", request->name);
     else
         snprintf(buffer->name, sizeof buffer->name, "#%u", buffer->id);
-    if (!read_request(memory->chip, request, buffer, failure) || !place(memory, buffer, failure)) {
+    if (!read_request(memory->chip, request, buffer, failure) || !place(memory, buffer, request->address, failure)) {
         free(buffer);
         return NULL;
     }

@@ -180,6 +180,8 @@ enum ttgrid_status ttgrid_spec_set_shard(struct ttgrid_spec *spec, const struct 
 /* Writes fill the tile padding with this value, which kernels must not rely on. Without it the padding is zeros. */
 enum ttgrid_status ttgrid_spec_set_pad(struct ttgrid_spec *spec, float value);
 
+/* Makes a tensor lie at this address or not at all, as replaying a run needs. 0 is anywhere. */
+enum ttgrid_status ttgrid_spec_set_address(struct ttgrid_spec *spec, uint32_t address);
 /* What findings call the tensor. */
 enum ttgrid_status ttgrid_spec_set_name(struct ttgrid_spec *spec, const char *name);
 
@@ -197,6 +199,9 @@ uint32_t ttgrid_spec_shard_height(const struct ttgrid_spec *spec);
 uint32_t ttgrid_spec_shard_width(const struct ttgrid_spec *spec);
 enum ttgrid_orientation ttgrid_spec_orientation(const struct ttgrid_spec *spec);
 float ttgrid_spec_pad(const struct ttgrid_spec *spec);
+
+/* Rounds row-major values in place to what a tensor of this shape and float dtype would hold. Needs no device. */
+enum ttgrid_status ttgrid_spec_round(const struct ttgrid_spec *spec, float *values, size_t count);
 
 /* ---- Tensors ---- */
 

@@ -72,6 +72,13 @@ static bool read_shape(struct ttg_job_tensor *tensor)
     return ttg_succeeds_at(node.json ? &node : &file, ttgrid_spec_set_shape(tensor->spec, extents, shape.rank));
 }
 
+static bool read_address(struct ttg_job_tensor *tensor)
+{
+    struct ttg_node node = ttg_member(&tensor->node, "address");
+    uint32_t address = 0;
+    return ttg_read_u32(&node, &address) && ttg_succeeds_at(&node, ttgrid_spec_set_address(tensor->spec, address));
+}
+
 static bool read_format(struct ttg_job_tensor *tensor)
 {
     struct ttg_node dtype_node = ttg_member(&tensor->node, "dtype"), layout_node = ttg_member(&tensor->node, "layout"),
@@ -166,9 +173,10 @@ bool ttg_read_tensor(struct ttg_job *job, struct ttg_job_tensor *tensor)
     if (!tensor->spec)
         return ttg_fail_memory(job->problem);
     return ttg_succeeds_at(&tensor->node, ttgrid_spec_set_name(tensor->spec, tensor->node.key)) &&
-           ttg_read_object(&tensor->node,
-                           TTG_NAMES("file", "shape", "dtype", "layout", "mem", "shard", "pad", "save", "expect")) &&
-           read_format(tensor) && read_shard(job, tensor) && load_file(&file, &tensor->file, &tensor->values) &&
-           read_shape(tensor) && read_save(job, tensor) && read_expectation(tensor) &&
+           ttg_read_object(&tensor->node, TTG_NAMES("file", "shape", "dtype", "layout", "mem", "shard", "pad",
+                                                    "address", "save", "expect")) &&
+           read_format(tensor) && read_address(tensor) && read_shard(job, tensor) &&
+           load_file(&file, &tensor->file, &tensor->values) && read_shape(tensor) && read_save(job, tensor) &&
+           read_expectation(tensor) &&
            (!ttgrid_spec_has(tensor->spec, TTGRID_SHAPE) || ttg_check_expected_shape(tensor, tensor->spec));
 }

@@ -94,18 +94,20 @@ static enum ttgrid_status greet(struct ttgrid_device *device, const struct ttgri
     Ttg__Request request = TTG__REQUEST__INIT;
     request.body_case = TTG__REQUEST__BODY_OPEN;
     request.open = &empty;
-    enum ttgrid_status status = ttg_device_send(device, &request);
-    if (status != TTGRID_OK)
-        return status;
+    request.version = TTG_PROTOCOL_VERSION;
+    /* A daemon that cannot serve says why and hangs up, perhaps before this is sent. */
+    int error = ttg_frame_send(device->socket, &request.base, NULL, 0);
+    if (error != 0 && error != -EPIPE)
+        return ttg_device_lose(device, error);
 
     ProtobufCMessage *message;
     int fds[2];
-    int error = ttg_frame_receive(device->socket, &ttg__reply__descriptor, &message, fds, 2);
+    error = ttg_frame_receive(device->socket, &ttg__reply__descriptor, &message, fds, 2);
     if (error != 0)
         return ttg_device_lose(device, error);
     Ttg__Reply *reply = (Ttg__Reply *)message;
-    status = reply->body_case == TTG__REPLY__BODY_OPENED ? adopt_chip(device, reply->opened, options)
-                                                         : ttg_reply_failure(device, reply);
+    enum ttgrid_status status = reply->body_case == TTG__REPLY__BODY_OPENED ? adopt_chip(device, reply->opened, options)
+                                                                            : ttg_reply_failure(device, reply);
     if (status == TTGRID_OK)
         status = map_segment(fds[0], ttg_l1_plane_bytes(&device->chip), "L1", &device->l1);
     if (status == TTGRID_OK)

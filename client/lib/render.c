@@ -55,22 +55,6 @@ static json_t *finding_json(const struct ttgrid_finding *finding)
                      (json_int_t)finding->step, "details", f->details[0] ? ttg_json_text(f->details) : NULL);
 }
 
-static bool write_json(FILE *out, const struct ttgrid_result *result)
-{
-    json_t *findings = json_array();
-    for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
-        json_array_append_new(findings, finding_json(finding));
-    bool ok = result->failure.status == TTGRID_OK;
-    json_t *whole = json_pack("{sb sO so sO* so* so*}", "ok", ok, "steps", result->steps, "findings", findings,
-                              "prints", json_array_size(result->prints) > 0 ? result->prints : NULL, "error",
-                              ok ? NULL : ttg_json_text(result->failure.message), "details",
-                              result->details ? ttg_json_text(result->details) : NULL);
-    bool written = json_dumpf(whole, out, JSON_REAL_PRECISION(9)) == 0;
-    json_decref(whole);
-    fputc('\n', out);
-    return written;
-}
-
 /* Writes every line of text after a prefix, and ends the last one. */
 static void write_lines(FILE *out, const char *prefix, const char *text)
 {
@@ -128,6 +112,36 @@ static void write_text(FILE *out, const struct ttgrid_result *result, enum ttgri
         if (ttgrid_finding_level(finding) >= lowest)
             write_finding(out, finding->message);
     write_lines(out, "", result->details);
+}
+
+/* The errors and warnings as a person reads them, or NULL if there are none. */
+static json_t *text_json(const struct ttgrid_result *result)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    write_text(out, result, TTGRID_WARNING);
+    json_t *string = fclose(out) == 0 && size > 0 ? ttg_json_text(text) : NULL;
+    free(text);
+    return string;
+}
+
+static bool write_json(FILE *out, const struct ttgrid_result *result)
+{
+    json_t *findings = json_array();
+    for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
+        json_array_append_new(findings, finding_json(finding));
+    bool ok = result->failure.status == TTGRID_OK;
+    json_t *whole = json_pack("{sb sO so sO* so* so* so*}", "ok", ok, "steps", result->steps, "findings", findings,
+                              "prints", json_array_size(result->prints) > 0 ? result->prints : NULL, "error",
+                              ok ? NULL : ttg_json_text(result->failure.message), "details",
+                              result->details ? ttg_json_text(result->details) : NULL, "text", text_json(result));
+    bool written = json_dumpf(whole, out, JSON_REAL_PRECISION(9)) == 0;
+    json_decref(whole);
+    fputc('\n', out);
+    return written;
 }
 
 void ttg_write_print(FILE *out, const json_t *print)

@@ -147,6 +147,14 @@ enum ttgrid_status ttgrid_spec_set_pad(struct ttgrid_spec *spec, float value)
     return say(spec, TTGRID_PAD);
 }
 
+enum ttgrid_status ttgrid_spec_set_address(struct ttgrid_spec *spec, uint32_t address)
+{
+    if (!spec)
+        return ttg_no_memory();
+    spec->address = address;
+    return TTGRID_OK;
+}
+
 enum ttgrid_status ttgrid_spec_set_name(struct ttgrid_spec *spec, const char *name)
 {
     if (!spec)

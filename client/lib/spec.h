@@ -13,6 +13,7 @@ struct ttgrid_spec {
     uint32_t shard_height, shard_width;
     enum ttgrid_orientation orientation;
     float pad;
+    uint32_t address; /* that is asked for, or 0 */
     char name[64];
     struct ttg_sticky error;
 };

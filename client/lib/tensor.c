@@ -35,6 +35,8 @@ static enum ttgrid_status ask_for_memory(struct ttgrid_device *device, const str
     wanted.shard_wide = map->shard_wide;
     wanted.cores = cores;
     wanted.n_cores = map->core_count;
+    wanted.address = tensor->spec->address;
+    tensor->spec->address = 0; /* so that its spec can make another tensor */
     wanted.name = tensor->spec->name;
     wanted.format = tensor->spec->dtype;
     wanted.tiled = tensor->spec->layout == TTGRID_TILE;

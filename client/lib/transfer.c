@@ -193,6 +193,27 @@ enum ttgrid_status ttgrid_tensor_read_ints(const struct ttgrid_tensor *tensor, i
     return TTGRID_OK;
 }
 
+enum ttgrid_status ttgrid_spec_round(const struct ttgrid_spec *spec, float *values, size_t count)
+{
+    enum ttgrid_status status = ttg_spec_check(spec);
+    if (status != TTGRID_OK)
+        return status;
+    if (ttgrid_dtype_is_integer(spec->dtype) || count != ttgrid_spec_volume(spec))
+        return ttg_invalid("rounding takes a float dtype and all %zu values", ttgrid_spec_volume(spec));
+    /* Values share an exponent only along a row, so rows can be taken in any groups. */
+    size_t width = spec->rank > 0 ? spec->shape[spec->rank - 1] : 1, height = count > 0 ? count / width : 0;
+    uint32_t tile[TTG_TILE_VALUES];
+    for (size_t row = 0; row < height; row += TTG_TILE_SIDE)
+        for (size_t column = 0; column < width; column += TTG_TILE_SIDE) {
+            uint32_t rows = (uint32_t)MIN(TTG_TILE_SIDE, height - row);
+            uint32_t columns = (uint32_t)MIN(TTG_TILE_SIDE, width - column);
+            float *window = values + row * width + column;
+            ttg_tilize((enum ttg_format)spec->dtype, tile, window, width, rows, columns);
+            ttg_untilize((enum ttg_format)spec->dtype, window, width, rows, columns, tile);
+        }
+    return TTGRID_OK;
+}
+
 static enum ttgrid_status check_size(const struct ttgrid_tensor *tensor, size_t size)
 {
     size_t total = (size_t)ttgrid_tensor_page_count(tensor) * ttgrid_tensor_page_bytes(tensor);

@@ -93,6 +93,8 @@ static const char *unwanted_part(const struct ttg_op_call *call)
         return "layout";
     if (ttgrid_spec_has(wanted.spec, TTGRID_MEMORY) && wanted.memory != call->output.memory)
         return "memory";
+    if (wanted.spec->address != 0 && wanted.spec->address != call->output.address)
+        return "address";
     wanted.memory = call->output.memory;
     wanted.sharded = true;
     if (ttgrid_spec_has(wanted.spec, TTGRID_SHARD) && !ttg_same_placement(&wanted, &call->output))

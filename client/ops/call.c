@@ -45,7 +45,10 @@ struct ttgrid_settings *ttgrid_call_fields(struct ttgrid_call *call) { return ca
 
 static enum ttgrid_status check_call(const struct ttgrid_call *call)
 {
-    return call ? ttg_sticky_check(&call->error) : ttg_no_memory();
+    if (!call)
+        return ttg_no_memory();
+    enum ttgrid_status status = ttg_sticky_check(&call->error);
+    return call->op ? status : TTGRID_INVALID;
 }
 
 enum ttgrid_status ttgrid_call_set_input(struct ttgrid_call *call, const char *role, const struct ttgrid_tensor *tensor)
