@@ -34,7 +34,21 @@ threads_dep = dependency('threads')
 jansson_dep = dependency('jansson', version: '>=2.14')
 
 # The worker, kernel modules and kernel headers are installed here, laid out as they are in the build directory.
-resource_dir = 'libexec' / 'ttgrid'
+resources_in_prefix = 'libexec' / 'ttgrid'
+resource_dir = resources_in_prefix
+bin_dir = get_option('bindir')
+lib_dir = get_option('libdir')
+library_version = {'version': meson.project_version()}
+
+# In a wheel the Python package is the prefix. A wheel cannot hold the links of a versioned library.
+if get_option('wheel')
+  python = import('python').find_installation(pure: false)
+  package_dir = python.get_install_dir() / 'ttgrid'
+  resource_dir = package_dir / resources_in_prefix
+  bin_dir = package_dir / 'bin'
+  lib_dir = package_dir / 'lib'
+  library_version = {}
+endif
 
 subdir('chip')
 subdir('proto')
@@ -47,9 +61,10 @@ subdir('daemon')
 ttgrid = executable(
   'ttgrid',
   'daemon/main.c',
-  c_args: '-DTTG_RESOURCES_FROM_BIN="../@0@"'.format(resource_dir),
+  c_args: '-DTTG_RESOURCES_FROM_BIN="../@0@"'.format(resources_in_prefix),
   dependencies: daemon_dep,
   install: true,
+  install_dir: bin_dir,
 )
 
 subdir('client/lib')
@@ -62,16 +77,11 @@ libttgrid = shared_library(
   dependencies: [proto_dep, jansson_dep, dependency('dl')],
   link_args: '-Wl,--version-script=' + export_list,
   link_depends: export_list,
-  version: meson.project_version(),
   install: true,
+  install_dir: lib_dir,
+  kwargs: library_version,
 )
 libttgrid_dep = declare_dependency(link_with: libttgrid, include_directories: root_include)
-install_headers('client/include/ttgrid.h')
-import('pkgconfig').generate(
-  name: 'ttgrid',
-  description: 'Tensors, programs and operations on an emulated Tensix grid',
-  libraries: ['-L${libdir}', '-lttgrid'],
-)
 
 subdir('bench')
 subdir('client/job')
@@ -82,10 +92,22 @@ ttgrid_submit = executable(
   cli_sources,
   dependencies: [job_dep, libttgrid_dep, shared_dep],
   install: true,
+  install_dir: bin_dir,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
-subdir('completion')
-subdir('man')
+
+if get_option('wheel')
+  subdir('client/python')
+else
+  install_headers('client/include/ttgrid.h')
+  import('pkgconfig').generate(
+    name: 'ttgrid',
+    description: 'Tensors, programs and operations on an emulated Tensix grid',
+    libraries: ['-L${libdir}', '-lttgrid'],
+  )
+  subdir('completion')
+  subdir('man')
+endif
 
 if get_option('tests')
   subdir('tests')

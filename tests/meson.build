@@ -3,3 +3,5 @@ subdir('support')
 
 subdir('chip_math')
 subdir('ops')
+subdir('client')
+subdir('python')

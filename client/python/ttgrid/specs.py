@@ -1,0 +1,249 @@
+"""The shape, type and placement of a tensor."""
+
+import ctypes
+import enum
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from . import _native
+from ._native import lib
+from .cores import CoreCoord, CoreGrid, CoreRange, CoreRangeSet, as_range_set
+from .errors import InputError
+
+TILE_SIZE = 32
+
+
+class DataType(enum.Enum):
+    FLOAT32 = 0
+    BFLOAT16 = 5
+    BFLOAT8_B = 6
+    BFLOAT4_B = 7
+    INT32 = 8
+    UINT16 = 9
+    UINT32 = 24
+    UINT8 = 30
+
+    @property
+    def is_integer(self) -> bool:
+        return "INT" in self.name
+
+    @property
+    def is_block_float(self) -> bool:
+        return self in (DataType.BFLOAT8_B, DataType.BFLOAT4_B)
+
+
+class Layout(enum.Enum):
+    TILE = 0
+    ROW_MAJOR = 1
+
+
+class BufferType(enum.Enum):
+    DRAM = 0
+    L1 = 1
+
+
+class TensorMemoryLayout(enum.Enum):
+    INTERLEAVED = 0
+    HEIGHT_SHARDED = 2
+    WIDTH_SHARDED = 3
+    BLOCK_SHARDED = 4
+
+
+class ShardStrategy(enum.Enum):
+    HEIGHT = 2
+    WIDTH = 3
+    BLOCK = 4
+
+
+class ShardOrientation(enum.Enum):
+    ROW_MAJOR = 0
+    COL_MAJOR = 1
+
+
+class Shape(tuple[int, ...]):
+    """A tuple that also equals a list of the same sizes."""
+
+    __slots__ = ()
+
+    def __new__(cls, sizes: Iterable[int] = ()) -> "Shape":
+        return super().__new__(cls, (_native.unsigned(size, "a dimension") for size in sizes))
+
+    @property
+    def rank(self) -> int:
+        return len(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | tuple) and tuple(self) == tuple(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return f"Shape({list(self)})"
+
+
+@dataclass(frozen=True, init=False)
+class ShardSpec:
+    """The cores of a sharded tensor, and a shard's height and width in elements."""
+
+    grid: CoreRangeSet
+    shape: Shape
+    orientation: ShardOrientation
+
+    def __init__(
+        self,
+        grid: CoreRangeSet,
+        shard_shape: Sequence[int],
+        shard_orientation: ShardOrientation = ShardOrientation.ROW_MAJOR,
+    ) -> None:
+        if len(shard_shape) != 2:
+            raise InputError(f"a shard's shape is a height and a width, not {list(shard_shape)}")
+        object.__setattr__(self, "grid", grid)
+        object.__setattr__(self, "shape", Shape(shard_shape))
+        object.__setattr__(self, "orientation", shard_orientation)
+
+    def num_cores(self) -> int:
+        return self.grid.num_cores()
+
+
+@dataclass(frozen=True)
+class MemoryConfig:
+    """Where a tensor lies. An operation's sharded output may leave the shard to the operation."""
+
+    memory_layout: TensorMemoryLayout = TensorMemoryLayout.INTERLEAVED
+    buffer_type: BufferType = BufferType.DRAM
+    shard_spec: ShardSpec | None = None
+
+    def is_sharded(self) -> bool:
+        return self.memory_layout is not TensorMemoryLayout.INTERLEAVED
+
+    @property
+    def interleaved(self) -> bool:
+        return not self.is_sharded()
+
+    def _memory(self) -> BufferType | TensorMemoryLayout:
+        """The member whose name and value the library has for this kind of memory."""
+        if self.is_sharded() and self.buffer_type is not BufferType.L1:
+            raise InputError("shards in DRAM are not modelled: give a sharded tensor BufferType.L1")
+        return self.memory_layout if self.is_sharded() else self.buffer_type
+
+
+DRAM_MEMORY_CONFIG = MemoryConfig()
+L1_MEMORY_CONFIG = MemoryConfig(buffer_type=BufferType.L1)
+L1_HEIGHT_SHARDED_MEMORY_CONFIG = MemoryConfig(TensorMemoryLayout.HEIGHT_SHARDED, BufferType.L1)
+L1_WIDTH_SHARDED_MEMORY_CONFIG = MemoryConfig(TensorMemoryLayout.WIDTH_SHARDED, BufferType.L1)
+L1_BLOCK_SHARDED_MEMORY_CONFIG = MemoryConfig(TensorMemoryLayout.BLOCK_SHARDED, BufferType.L1)
+
+
+def create_sharded_memory_config(
+    shape: Sequence[int],
+    core_grid: CoreGrid | CoreRangeSet,
+    strategy: ShardStrategy,
+    orientation: ShardOrientation | None = None,
+    use_height_and_width_as_shard_shape: bool = False,
+) -> MemoryConfig:
+    """Cuts a shape evenly over a grid, or takes its last two sizes as the shard's, swapped for COL_MAJOR as in ttnn."""
+    orientation = orientation or ShardOrientation.ROW_MAJOR
+    row_major = orientation is ShardOrientation.ROW_MAJOR
+    *batch, height, width = shape
+    if use_height_and_width_as_shard_shape:
+        shard = (height, width) if row_major else (width, height)
+    elif isinstance(core_grid, CoreRangeSet):
+        raise InputError("with a CoreRangeSet, give the shard's shape and use_height_and_width_as_shard_shape")
+    else:
+        down, across = {
+            ShardStrategy.HEIGHT: (core_grid.num_cores, 1),
+            ShardStrategy.WIDTH: (1, core_grid.num_cores),
+            ShardStrategy.BLOCK: (core_grid.y, core_grid.x) if row_major else (core_grid.x, core_grid.y),
+        }[strategy]
+        height *= math.prod(batch)
+        if height % down or width % across:
+            raise InputError(f"[{height}, {width}] does not divide into {down} by {across} equal shards")
+        shard = (height // down, width // across)
+    spec = ShardSpec(as_range_set(core_grid), shard, orientation)
+    return MemoryConfig(TensorMemoryLayout(strategy.value), BufferType.L1, spec)
+
+
+def tile_size(dtype: DataType) -> int:
+    """The bytes of one tile."""
+    return int(lib.tile_bytes(dtype.value))
+
+
+@dataclass(frozen=True)
+class TensorSpec:
+    """All that describes a tensor but its values."""
+
+    shape: Shape
+    dtype: DataType
+    layout: Layout
+    memory_config: MemoryConfig = DRAM_MEMORY_CONFIG
+    pad_value: float | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "shape", Shape(self.shape))
+        if not isinstance(self.dtype, DataType):
+            raise InputError(f"dtype must be one of ttgrid's, such as ttgrid.bfloat16, not {self.dtype!r}")
+        if self.dtype.is_block_float and self.layout is not Layout.TILE:
+            raise InputError(f"{self.dtype.name.lower()} exists only in the TILE layout")
+
+
+@contextmanager
+def partial_spec(dtype: DataType | None, memory_config: MemoryConfig | None) -> Iterator[int]:
+    """The library's spec with only these parts said."""
+    with _native.owned("spec") as handle:
+        if dtype is not None:
+            lib.spec_set_dtype(handle, dtype.value)
+        if memory_config is not None:
+            lib.spec_set_memory(handle, memory_config._memory().value)
+            if shard := memory_config.shard_spec:
+                lib.spec_set_shard(handle, *_native.ranges(shard.grid.corners()), *shard.shape, shard.orientation.value)
+        yield handle
+
+
+@contextmanager
+def whole_spec(spec: TensorSpec) -> Iterator[int]:
+    with partial_spec(spec.dtype, spec.memory_config) as handle:
+        lib.spec_set_shape(handle, *_native.words(spec.shape))
+        lib.spec_set_layout(handle, spec.layout.value)
+        if spec.pad_value is not None:
+            lib.spec_set_pad(handle, spec.pad_value)
+        yield handle
+
+
+def read_spec(handle: int) -> TensorSpec:
+    memory, count = lib.spec_memory(handle), ctypes.c_size_t()
+    ranges = lib.spec_shard_ranges(handle, ctypes.byref(count))[: count.value] if memory > BufferType.L1.value else []
+    if ranges:
+        grid = CoreRangeSet(CoreRange(CoreCoord(r.x0, r.y0), CoreCoord(r.x1, r.y1)) for r in ranges)
+        shard_shape = (lib.spec_shard_height(handle), lib.spec_shard_width(handle))
+        shard = ShardSpec(grid, shard_shape, ShardOrientation(lib.spec_orientation(handle)))
+        config = MemoryConfig(TensorMemoryLayout(memory), BufferType.L1, shard)
+    else:
+        config = MemoryConfig(buffer_type=BufferType(memory))
+    shape = Shape(lib.spec_shape(handle)[: lib.spec_rank(handle)])
+    return TensorSpec(shape, DataType(lib.spec_dtype(handle)), Layout(lib.spec_layout(handle)), config)
+
+
+def describe_partial(dtype: DataType | None, memory_config: MemoryConfig | None) -> dict[str, Any]:
+    """These parts as a job file says them."""
+    described: dict[str, Any] = {"dtype": dtype.name.lower()} if dtype else {}
+    if memory_config is not None:
+        described["mem"] = memory_config._memory().name
+        if shard := memory_config.shard_spec:
+            orientation = shard.orientation.name
+            described["shard"] = {"cores": shard.grid.corners(), "shape": list(shard.shape), "orientation": orientation}
+    return described
+
+
+def describe(spec: TensorSpec) -> dict[str, Any]:
+    described = {"shape": list(spec.shape), "layout": spec.layout.name}
+    if spec.pad_value is None:
+        return described | describe_partial(spec.dtype, spec.memory_config)
+    pad = spec.pad_value if math.isfinite(spec.pad_value) else str(spec.pad_value)
+    return described | describe_partial(spec.dtype, spec.memory_config) | {"pad": pad}

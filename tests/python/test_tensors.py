@@ -1,0 +1,90 @@
+import gc
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+from kernels import tiled
+
+import ttgrid
+
+
+@pytest.mark.parametrize("dtype", list(ttgrid.DataType))
+def test_host_and_device_hold_the_same_values(device, rng, dtype):
+    values = rng.uniform(0, 200, (2, 33, 50))
+    host = tiled(None, values, dtype)
+    got = ttgrid.to_numpy(tiled(device, values, dtype))
+    np.testing.assert_array_equal(got, ttgrid.to_numpy(pickle.loads(pickle.dumps(host))))
+    np.testing.assert_array_equal(got, ttgrid.to_numpy(ttgrid.to_device(host, device)))
+    np.testing.assert_allclose(got, values, atol=32 if dtype is ttgrid.bfloat4_b else 2)
+    assert got.dtype == (dtype.name.lower() if dtype.is_integer else "float32")
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.arange(12, dtype=">f4").reshape(3, 4).T,
+        np.arange(20, dtype=np.float16)[::-3],
+        np.array([2**32 - 1], np.uint32),
+        np.array([[True, False]]),
+        np.float32(3),
+        np.zeros((0, 4)),
+        [[-(2**31), 2**31 - 1]],
+    ],
+)
+def test_arrays_come_back_as_they_were_given(device, array):
+    back = ttgrid.to_numpy(ttgrid.from_numpy(array, device=device))
+    assert back.shape == np.shape(array)
+    np.testing.assert_array_equal(back, array)
+
+
+@pytest.mark.parametrize(
+    ("array", "dtype"),
+    [([2**31], None), ([np.nan], ttgrid.int32), ([-1], ttgrid.uint8), ([1j], None), (["1"], None), ([1], np.float32)],
+)
+def test_values_that_do_not_fit_are_refused(array, dtype):
+    with pytest.raises(ttgrid.InputError):
+        ttgrid.from_numpy(array, dtype)
+
+
+def test_a_tensor_moves_between_placements(device, rng):
+    values = rng.integers(0, 100, (64, 128))
+    config = ttgrid.create_sharded_memory_config((64, 128), ttgrid.CoreGrid(y=2, x=2), ttgrid.ShardStrategy.BLOCK)
+    sharded = ttgrid.to_memory_config(tiled(device, values), config)
+    assert sharded.memory_config().shard_spec.shape == [32, 64]
+    assert ttgrid.cb_descriptor_from_sharded_tensor(0, sharded).total_size == 2 * ttgrid.tile_size(ttgrid.bfloat16)
+    np.testing.assert_array_equal(ttgrid.from_device(ttgrid.to_layout(sharded, ttgrid.ROW_MAJOR_LAYOUT)), values)
+
+
+def test_memory_is_freed_with_the_last_reference(device):
+    free = device.l1_free()
+    tensor = tiled(device, np.ones((32, 32)), memory_config=ttgrid.L1_MEMORY_CONFIG)
+    assert device.l1_free() == free - 2048
+    del tensor
+    gc.collect()
+    assert device.l1_free() == free
+
+
+def test_a_tensor_that_is_gone_raises():
+    with ttgrid.open_device(grid=(1, 1), l1_small_size=0) as device:
+        freed, orphan = tiled(device, np.ones(1)), tiled(device, np.ones(1))
+        ttgrid.deallocate(freed)
+        with pytest.raises(ttgrid.InputError, match="deallocated"):
+            ttgrid.to_numpy(freed)
+    with pytest.raises(ttgrid.InputError, match="closed"):
+        ttgrid.to_numpy(orphan)
+
+
+@pytest.mark.parametrize("row_wise", [False, True])
+def test_work_is_split_exactly_once(row_wise):
+    for x, y, units in itertools.product((1, 3, 8), (1, 4), range(70)):
+        count, cores, more, fewer, most, least = ttgrid.split_work_to_cores(ttgrid.CoreCoord(x, y), units, row_wise)
+        assert count == cores.num_cores() == min(units, x * y)
+        assert more.num_cores() * most + fewer.num_cores() * least == units
+        in_order = [core for group in (more, fewer) for core in ttgrid.corerange_to_cores(group, row_wise=row_wise)]
+        assert in_order == ttgrid.grid_to_cores(count, x, y, row_wise)
+
+
+def test_the_first_cores_form_whole_lines_and_a_rest():
+    assert ttgrid.num_cores_to_corerangeset(19, (8, 8)).corners() == [[0, 0, 1, 7], [2, 0, 2, 2]]
+    assert ttgrid.num_cores_to_corerangeset(19, (8, 8), row_wise=True).corners() == [[0, 0, 7, 1], [0, 2, 2, 2]]
