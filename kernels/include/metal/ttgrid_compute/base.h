@@ -34,6 +34,7 @@ TTK_INLINE void cb_pop_front(uint32_t cb, uint32_t pages) { ttk_compute_cb_pop_f
 TTK_INLINE void cb_reserve_back(uint32_t cb, uint32_t pages) { ttk_compute_cb_reserve_back(cb, pages); }
 TTK_INLINE void cb_push_back(uint32_t cb, uint32_t pages) { ttk_compute_cb_push_back(cb, pages); }
 TTK_INLINE uint32_t get_tile_address(uint32_t cb, uint32_t tile) { return ttk_compute_tile_address(cb, tile); }
+TTK_INLINE uint32_t get_operand_id(uint32_t cb) { return cb; }
 TTK_INLINE uint32_t read_tile_value(uint32_t cb, uint32_t tile, uint32_t word)
 {
     return reinterpret_cast<const volatile uint32_t *>(uintptr_t{get_tile_address(cb, tile)})[word];

@@ -130,9 +130,10 @@ TTK_INLINE void any_tiles_bcast(uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, u
 }
 
 #define TTGRID_BINARY_INIT(name, op, dim)                                                                              \
-    TTK_INLINE void name(uint32_t /*cb_a*/, uint32_t /*cb_b*/, bool acc_to_dest = false)                               \
+    TTK_INLINE void name(uint32_t /*cb_a*/, uint32_t /*cb_b*/, bool acc_to_dest = false, uint32_t /*line*/ = 0)        \
     {                                                                                                                  \
-        ttk_init(TTK_INIT_BINARY, ttgrid_detail::binary_op<op>(), dim, acc_to_dest ? TTK_ACC_TO_DEST : 0);             \
+        ttk_init(TTK_INIT_BINARY, ttgrid_detail::binary_op<op>(), dim,                                                 \
+                 acc_to_dest &&dim == NONE ? TTK_ACC_TO_DEST : 0);                                                     \
     }
 #define TTGRID_BINARY_CALL(name, op, dim)                                                                              \
     TTK_INLINE void name(uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, uint32_t tile_b, uint32_t dst,                 \

@@ -17,7 +17,8 @@ TTGRID_RECONFIG(reconfig_data_format_srcb_skip_int8, TTK_SRCB)
 TTGRID_RECONFIG_BOTH(reconfig_data_format_skip_int8)
 
 template <auto...>
-TTK_INLINE void copy_init(uint32_t cb, uint32_t transpose = 0, uint32_t transpose_within_faces = 0)
+TTK_INLINE void copy_init(uint32_t cb, uint32_t transpose = 0, uint32_t transpose_within_faces = 0,
+                          uint32_t /*line*/ = 0)
 {
     copy_tile_to_dst_init_short(cb, transpose, transpose_within_faces);
 }
@@ -110,6 +111,21 @@ TTK_INLINE void reduce_block(uint32_t cb, uint32_t cb_scaler, uint32_t tile, uin
 {
     for (uint32_t i = 0; i < count; i++)
         reduce_tile<Pool, Dim>(cb, cb_scaler, tile + i, scaler_tile, dst + i);
+}
+
+/* Makes -0 equal to +0 in the two tiles of values. */
+template <auto...>
+TTK_INLINE void topk_canonicalize_negzero_values(uint32_t dst)
+{
+    add_unary_tile(dst, 0);
+    add_unary_tile(dst + 1, 0);
+}
+
+/* The chip keeps 16-bit integers in either half of a 32-bit word. Here they are always where the packer looks. */
+TTK_INLINE void topk_uint16_prepare_value_tile_for_pack(uint32_t /*dst*/) {}
+template <auto...>
+TTK_INLINE void topk_uint16_move_dest_tile_to_pack_half(uint32_t /*dst*/)
+{
 }
 
 /* On Wormhole and Blackhole these have no effect. */

@@ -104,7 +104,7 @@ TTK_INLINE void reduce_block_max_row(uint32_t cb, uint32_t cb_scaler, uint32_t f
         reduce_tile<MAX, REDUCE_ROW>(cb, cb_scaler, first_tile + i, 0, dst);
 }
 template <auto...>
-TTK_INLINE void reduce_block_max_row_uninit(uint32_t /*cb*/)
+TTK_INLINE void reduce_block_max_row_uninit(uint32_t /*cb*/ = 0)
 {
     reduce_uninit();
 }

@@ -215,11 +215,17 @@ TTK_INLINE void isclose_binary_tile(uint32_t x, uint32_t y, uint32_t out, uint32
 {
     ttk_sfpu(TTK_SFPU_isclose_binary_tile, TTK_ALL_FACES, out, x, y, 0, rtol, atol, EqualNan ? ttgrid_detail::one : 0);
 }
-template <auto...>
+template <DataFormat>
 TTK_INLINE void copy_dest_values(uint32_t in, uint32_t out)
 {
     ttgrid_detail::binary(TTK_SFPU_copy_dest_values, in, 0, out);
 }
+/* Up to release 0.66 the destination comes first. This header tells whether $TT_METAL_HOME is such a tree. */
+#if TTGRID_COMPUTE_GENERATION == 1 && __has_include("tt_metal/include/compute_kernel_api/mul_int32_sfpu.h")
+TTK_INLINE void copy_dest_values(uint32_t out, uint32_t in) { copy_dest_values<DataFormat::Float32>(in, out); }
+#else
+TTK_INLINE void copy_dest_values(uint32_t in, uint32_t out) { copy_dest_values<DataFormat::Float32>(in, out); }
+#endif
 template <DataFormat Format>
 TTK_INLINE void logical_not_tile(uint32_t dst)
 {
@@ -264,6 +270,30 @@ TTGRID_SFPU_BY_FORMAT(add, tile, add_int_tile)
 TTGRID_SFPU_BY_FORMAT(sub, tile, sub_int_tile)
 TTGRID_SFPU_BY_FORMAT(rsub, tile, rsub_int_tile)
 TTGRID_SFPU_BY_FORMAT(mul, tile, mul_int_tile)
+TTGRID_SFPU_BY_FORMAT(bitwise_and, binary_tile, bitwise_and_binary_tile)
+TTGRID_SFPU_BY_FORMAT(bitwise_or, binary_tile, bitwise_or_binary_tile)
+TTGRID_SFPU_BY_FORMAT(bitwise_xor, binary_tile, bitwise_xor_binary_tile)
+TTGRID_SFPU_BY_FORMAT(binary_left_shift, tile, binary_left_shift_tile)
+TTGRID_SFPU_BY_FORMAT(binary_right_shift, tile, binary_right_shift_tile)
+TTGRID_SFPU_BY_FORMAT(binary_logical_right_shift, tile, binary_logical_right_shift_tile)
+TTK_INLINE void where_fp32_tile(uint32_t condition, uint32_t yes, uint32_t no, uint32_t out)
+{
+    where_tile<DataFormat::Float32>(condition, yes, no, out);
+}
+TTK_INLINE void where_int32_tile(uint32_t condition, uint32_t yes, uint32_t no, uint32_t out)
+{
+    where_tile<DataFormat::Int32>(condition, yes, no, out);
+}
+TTK_INLINE void where_uint32_tile(uint32_t condition, uint32_t yes, uint32_t no, uint32_t out)
+{
+    where_tile<DataFormat::UInt32>(condition, yes, no, out);
+}
+TTK_INLINE void max_tile_init() { binary_max_tile_init(); }
+/* The other operand is DST[dst + 1] whatever the second argument says. */
+TTK_INLINE void max_tile(uint32_t dst, uint32_t /*other*/, ttgrid_detail::Faces faces = {})
+{
+    binary_max_tile(dst, dst + 1, dst, faces);
+}
 
 TTK_INLINE void quant_tile_init(uint32_t zero_point)
 {
