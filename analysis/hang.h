@@ -4,7 +4,7 @@
 #include "analysis/wait_graph.h"
 
 /* Whether no thread can ever run again unless the router acts: every thread of the launch has finished or is parked
- * on conditions that are false, and no request is waiting. */
+ * on conditions that are false, at least one is parked, and no request is waiting. */
 bool ttg_is_stuck(const struct ttg_plan *plan, uint32_t launch_serial, const struct ttg_router *router);
 
 /* Ends the equality waits of a stuck program whose value came and went while they slept: a spinning processor might

@@ -28,12 +28,14 @@ bool ttg_is_stuck(const struct ttg_plan *plan, uint32_t launch_serial, const str
     uint32_t threads = plan->chip->cores * TTG_PROCESSORS;
     if (!scan(plan, launch_serial, before) || !ttg_router_is_idle(router))
         return false;
+    bool any_waits = false;
     for (uint32_t thread = 0; thread < threads; thread++) {
         struct ttg_core_view view = ttg_plan_core(plan, thread / TTG_PROCESSORS);
+        any_waits |= before[thread] != 0;
         if (before[thread] != 0 && ttg_can_run(&view, thread % TTG_PROCESSORS))
             return false;
     }
-    return scan(plan, launch_serial, after) && memcmp(before, after, threads * sizeof before[0]) == 0;
+    return any_waits && scan(plan, launch_serial, after) && memcmp(before, after, threads * sizeof before[0]) == 0;
 }
 
 static const struct ttg_word_update *missed_update(const struct ttg_word_history *history,

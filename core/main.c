@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "core/worker.h"
@@ -22,6 +23,8 @@ static void *map_control(uint64_t offset, uint64_t bytes)
 
 static int start(void)
 {
+    /* A stopped worker cannot see its socket close. The thread that starts workers lasts as long as the daemon. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     int err = ttg_l1_claim();
     if (err != 0)
         return err;

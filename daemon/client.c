@@ -1,4 +1,5 @@
 /* A client's connection: frames in, replies out. Whatever a client does, only its own connection suffers. */
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,6 +49,8 @@ static void release_if_idle(struct ttg_client *client)
     free(client);
     if (server->is_private || server->stopping)
         ttg_server_stop(server);
+    else
+        malloc_trim(0); /* or the allocator keeps the most that any job has needed, in each thread's arena */
 }
 
 static void on_closed(uv_handle_t *handle)
@@ -205,7 +208,8 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
                           request->version, TTG_VERSION, TTG_PROTOCOL_VERSION);
     if (body == TTG__REQUEST__BODY_CANCEL) {
         ttg_queue_cancel(&client->server->queue, &client->owner);
-    } else if (client->has_job) {
+    } else if (client->has_job || uv_stream_get_write_queue_size((uv_stream_t *)&client->pipe) > 0) {
+        /* It asks again without having read its last answer, so answers would pile up without end. */
         close_client(client);
     } else if (body == TTG__REQUEST__BODY_STATUS) {
         send_status(client);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "proto/descriptors.h"
@@ -96,9 +97,23 @@ static int await_ready(struct ttg_worker_process *worker)
     return 0;
 }
 
+/* An idle worker that has been stopped, or has died without the loop hearing of it yet, would fail the next job. */
+static void dismiss_if_unfit(struct ttg_worker_process *worker)
+{
+    siginfo_t news = {0};
+    if (!worker->process || waitid(P_PID, (id_t)worker->pid, &news, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) < 0 ||
+        news.si_pid == 0)
+        return;
+    uv_process_kill(worker->process, SIGKILL);
+    worker->process = NULL;
+    atomic_store(&worker->alive, false);
+}
+
 bool ttg_grid_mend(struct ttg_grid *grid, struct ttg_failure *failure)
 {
     int err = 0;
+    for (uint32_t core = 0; core < grid->chip.cores; core++)
+        dismiss_if_unfit(&grid->workers[core]);
     for (uint32_t core = 0; core < grid->chip.cores && err == 0; core++)
         if (!grid->workers[core].process)
             err = spawn(grid, core);

@@ -32,7 +32,7 @@ struct ttg_grid {
 /* With loop, chip and resources set: starts every worker, and returns once all are ready. */
 bool ttg_grid_open(struct ttg_grid *grid, struct ttg_failure *failure);
 
-/* Replaces the workers that have ended. */
+/* Replaces the workers that have ended or been stopped. */
 bool ttg_grid_mend(struct ttg_grid *grid, struct ttg_failure *failure);
 
 uint32_t ttg_grid_workers_alive(const struct ttg_grid *grid);

@@ -8,7 +8,7 @@
 #include "proto/futex.h"
 #include "proto/wire.h"
 
-enum { TICK_MS = 50, TICKS_PER_PROGRESS = 2 };
+enum { TICK_MS = 50, TICKS_PER_PROGRESS = 2, SERIAL_STEP = 0x61c88647 };
 
 struct ttg_ticket {
     struct ttg_ticket *next;
@@ -99,7 +99,10 @@ static void start_stage(struct ttg_ticket *ticket, enum stage stage)
 static void start_run(struct ttg_ticket *ticket)
 {
     struct ttg_grid *grid = ticket->queue->grid;
-    ticket->job.serial = ++grid->launch_serial;
+    /* Not a small number, which a kernel's stray store might leave in `finished` while it goes on running. */
+    do
+        ticket->job.serial = grid->launch_serial += SERIAL_STEP;
+    while (ticket->job.serial == 0);
     ticket->stage = DONE;
     if (ttg_grid_mend(grid, &ticket->job.failure))
         start_stage(ticket, RUNNING);
@@ -128,9 +131,9 @@ static void finish(struct ttg_ticket *ticket)
     size_t size = 0;
     uint8_t *frame = ttg_job_reply(&ticket->job, &size);
     owner->send(owner, frame, size);
+    queue->done += ticket->job.serial != 0; /* those that were launched */
     ttg_job_free(&ticket->job);
     free(ticket);
-    queue->done++;
     if (--queue->count == 0)
         uv_timer_stop(&queue->ticker);
     owner->finished(owner);
