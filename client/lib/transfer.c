@@ -42,12 +42,17 @@ static struct window window_at(const struct ttgrid_tensor *tensor, uint32_t page
 
 static void write_padded_tile(const struct ttgrid_tensor *tensor, struct window w, const uint8_t *values, uint32_t pad)
 {
+    /* In a block format an infinite or NaN pad would take over the exponent that it shares with real values, and wipe
+     * them out. So there the last real value stands in for it, as other junk. */
+    bool spoils = ttg_format_info(tensor->spec->dtype)->kind == TTG_BLOCK_FLOAT && !isfinite(tensor->spec->pad);
     uint32_t whole[TTG_TILE_SIDE][TTG_TILE_SIDE];
     for (size_t row = 0; row < TTG_TILE_SIDE; row++) {
         for (size_t column = 0; column < TTG_TILE_SIDE; column++)
             whole[row][column] = pad;
         if (row < w.rows)
             memcpy(whole[row], values + row * tensor->geometry.width * VALUE_BYTES, (size_t)w.columns * VALUE_BYTES);
+        for (size_t column = w.columns; spoils && row < w.rows && column % TTG_FACE_SIDE != 0; column++)
+            whole[row][column] = whole[row][column - 1];
     }
     ttg_tilize((enum ttg_format)tensor->spec->dtype, w.page, whole, TTG_TILE_SIDE, TTG_TILE_SIDE, TTG_TILE_SIDE);
 }

@@ -91,6 +91,16 @@ Test(tensor, pages_hold_faces_and_padding)
     cr_assert(pages[1][0] == values[32] && isnan(pages[1][1]) && isnan(pages[0][528]));
 }
 
+Test(tensor, a_nan_pad_spares_the_values_of_a_block_format)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    const float *values = test_values(&(struct test_rng){4}, 37 * 41, -1, 1);
+    struct ttgrid_spec *spec = test_spec(DIMS(37, 41), TTGRID_BFLOAT8_B);
+    const float *unpadded = test_read(test_tensor(device, spec, values));
+    ttgrid_spec_set_pad(spec, NAN);
+    cr_assert_arr_eq(test_read(test_tensor(device, spec, values)), unpadded, sizeof(float) * 37 * 41);
+}
+
 Test(tensor, integers_are_exact_or_refused)
 {
     struct ttgrid_device *device = test_device(NULL, "1x1");
