@@ -8,6 +8,7 @@ import numpy as np, pytest, ttgrid
 from kernels import run_body, tiled
 
 kept = []
+assert ttgrid.get_arch_name() == "blackhole"
 
 @pytest.mark.parametrize("turn", range(3))
 def test_starts_empty(device, turn):

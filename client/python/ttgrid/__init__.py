@@ -40,7 +40,7 @@ from .descriptors import (
     WriterConfigDescriptor,
     cb_descriptor_from_sharded_tensor,
 )
-from .device import Arch, Device, close_device, open_device, synchronize_device
+from .device import Arch, Device, close_device, get_arch_name, open_device, synchronize_device
 from .errors import Cancelled, DeviceError, Error, Fault, InputError, KernelWarning
 from .golden import get_golden_function
 from .jobs import Job
@@ -173,6 +173,7 @@ __all__ = [
     "from_numpy",
     "from_torch",
     "generic_op",
+    "get_arch_name",
     "get_golden_function",
     "get_memory_config",
     "grid_to_cores",

@@ -11,7 +11,7 @@ import weakref
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _native
 from ._native import lib
@@ -58,6 +58,8 @@ class Device:
 
     `options` holds the options of its runs, and `last_result` the result of the latest one.
     """
+
+    _arch_of_tests: ClassVar[Arch | None] = None
 
     def __init__(
         self, *, arch: Arch | str | None = None, grid: GridSize | None = None, socket: str | None = None, **options: Any
@@ -240,6 +242,14 @@ def open_device(device_id: int = 0, **parameters: Any) -> Device:
     """
     del device_id
     return Device(**_without_card_parameters(parameters))
+
+
+def get_arch_name() -> str:
+    """The architecture that tests get, for skipping some: "wormhole_b0" or "blackhole"."""
+    if Device._arch_of_tests is None:
+        with Device() as device:
+            Device._arch_of_tests = device.arch()
+    return Device._arch_of_tests.name.lower()
 
 
 def close_device(device: Device) -> None:

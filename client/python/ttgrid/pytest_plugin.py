@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from .device import Device, open_device
+from .device import Arch, Device, open_device
 from .errors import DeviceError, Error
 from .results import Result
 
@@ -30,6 +30,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    if arch := config.getoption("ttgrid_arch"):
+        Device._arch_of_tests = Arch(arch)
     config.addinivalue_line("markers", "ttgrid(**options): options of the device fixture for this test")
     config.addinivalue_line("markers", "use_module_device: from tt-metal's tests; ttgrid's device is always shared")
 
