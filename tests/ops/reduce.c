@@ -77,6 +77,13 @@ Test(sum, takes_scalars_the_highest_rank_and_bfloat4_b)
     reduce_trial_check(device, &trial);
 }
 
+Test(sum, counts_the_values_that_share_a_block_exponent_with_nan_padding)
+{
+    struct reduce_trial trial = trial_of("sum", test_spec(DIMS(3, 21), TTGRID_BFLOAT8_B), 1, 1);
+    ttgrid_spec_set_pad(trial.a, NAN);
+    cr_assert_eq(reduce_trial_check(test_device(NULL, "1x1"), &trial).values[0], 63);
+}
+
 Test(sum, of_nothing_is_zero_but_a_mean_of_nothing_is_refused)
 {
     struct ttgrid_device *device = test_device(NULL, "2x1");

@@ -204,9 +204,10 @@ static const enum ttgrid_dtype dtypes[] = {TTGRID_BFLOAT16, TTGRID_FLOAT32, TTGR
 static struct ttgrid_spec *draw_input(struct test_rng *rng, const uint32_t *shape, size_t rank)
 {
     struct ttgrid_spec *spec = test_spec(shape, rank, dtypes[test_between(rng, 0, 2)]);
-    /* A block format shares exponents with its padding, so there a huge one would erase the values themselves. */
-    static const float pads[] = {1.5F, -2, 1e30F, NAN, INFINITY};
-    ttgrid_spec_set_pad(spec, pads[test_between(rng, 0, ttgrid_spec_dtype(spec) == TTGRID_BFLOAT8_B ? 1 : 4)]);
+    /* A block format shares exponents with its padding, so there a huge finite one would erase the values themselves.
+     */
+    static const float pads[] = {1.5F, -2, NAN, INFINITY, 1e30F};
+    ttgrid_spec_set_pad(spec, pads[test_between(rng, 0, ttgrid_spec_dtype(spec) == TTGRID_BFLOAT8_B ? 3 : 4)]);
     reduce_draw_placement(rng, spec);
     return spec;
 }
