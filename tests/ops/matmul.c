@@ -27,6 +27,12 @@ Test(matmul, a_block_taller_than_the_output_spares_the_next_tensor)
     CHECK(BF16(128, 2048), BF16(2048, 2048), .fields = "per_core_M=7 per_core_N=8 in0_block_w=4");
 }
 
+Test(matmul, a_per_core_size_far_beyond_the_output_costs_nothing)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    CHECK(BF16(70, 64), BF16(64, 70), .fields = "per_core_M=16777216 per_core_N=16777216 out_block_h=2 out_block_w=2");
+}
+
 Test(matmul, owners_of_shards_beyond_the_only_output_column_just_send)
 {
     struct ttgrid_device *device = test_device(NULL, "4x2");
@@ -149,7 +155,8 @@ Test(matmul, only_the_depth_of_a_k_block_changes_the_bits)
         ASSERT_OK(ttgrid_call_run(device, call, OPTIONS(NULL), NULL, &output));
         const float *got = test_read(output);
         first = first ? first : got;
-        cr_assert_eq(memcmp((const void *)got, (const void *)first, sizeof *got * 192 * 192) == 0, i < 4, "with %s %s", settings[i][0], settings[i][1]);
+        cr_assert_eq(memcmp((const void *)got, (const void *)first, sizeof *got * 192 * 192) == 0, i < 4, "with %s %s",
+                     settings[i][0], settings[i][1]);
         ttgrid_tensor_free(output);
         ttgrid_call_free(call);
     }

@@ -54,8 +54,6 @@ static struct matrix read_matrix(struct ttgrid_tensor *tensor)
 static struct matrix make_matrix(struct ttgrid_device *device, const struct ttgrid_spec *spec, struct test_rng *rng,
                                  bool whole_numbers)
 {
-    if (!spec)
-        return (struct matrix){0};
     size_t volume = ttgrid_spec_volume(spec);
     float *values = calloc(volume + 1, sizeof *values);
     whole_numbers |= ttgrid_dtype_is_integer(ttgrid_spec_dtype(spec));
@@ -199,7 +197,7 @@ enum ttgrid_status matmul_try(struct ttgrid_device *device, struct matmul_case t
     result = result ? result : test_result();
     struct matrix a = make_matrix(device, test.a, &rng, test.tolerance == 0);
     struct matrix b = make_matrix(device, test.b, &rng, test.tolerance == 0);
-    struct matrix bias = make_matrix(device, test.bias, &rng, test.tolerance == 0);
+    struct matrix bias = test.bias ? make_matrix(device, test.bias, &rng, test.tolerance == 0) : (struct matrix){0};
 
     struct ttgrid_call *call = ttgrid_call_new("matmul");
     ttgrid_call_set_input(call, "a", a.tensor);

@@ -51,6 +51,12 @@ uint32_t ttg_matmul_owners(const struct ttg_matmul_problem *problem, const struc
     return ttg_div_up(problem->k_tiles, problem->in0->shard_width / TTG_TILE_SIDE);
 }
 
+/* A per-core size beyond the whole tensor adds no blocks. */
+static uint32_t blocks_with_work(struct ttg_matmul_cut cut)
+{
+    return ttg_div_up(cut.per_core < cut.total ? cut.per_core : cut.total, cut.block);
+}
+
 static struct matmul_args compile_time_args(const struct builder *b, const struct ttg_matmul_buffers *buffers)
 {
     const struct ttg_matmul_problem *p = b->problem;
@@ -58,8 +64,9 @@ static struct matmul_args compile_time_args(const struct builder *b, const struc
     uint32_t in1_batch_rows = p->in1->batch > 1 ? p->k_tiles : 0;
     return (struct matmul_args){
         .batches = c->fuse_batch ? 1 : p->batch,
-        .blocks_h = c->m.per_core / c->m.block,
-        .blocks_w = c->n.per_core / c->n.block,
+        .blocks_h = blocks_with_work(c->m),
+        /* A shard is packed in order, so its rows must be filled to their end. */
+        .blocks_w = c->follows_out ? c->n.per_core / c->n.block : blocks_with_work(c->n),
         .blocks_k = p->k_tiles / c->block_k,
         .block_h = c->m.block,
         .block_w = c->n.block,
