@@ -45,12 +45,9 @@ static inline void merge_moments(float weight)
 static inline void finish(const struct job *job, enum statistic statistic)
 {
     binop_with_scalar_tile_init();
-    if (statistic == SUM_OF_VALUES) {
-        mul_unary_tile(0, job->config.mean_factor);
+    mul_unary_tile(0, statistic == SUM_OF_SQUARES ? job->config.variance_factor : job->config.mean_factor);
+    if (statistic == SUM_OF_VALUES)
         return;
-    }
-    if (statistic == SUM_OF_SQUARES)
-        mul_unary_tile(0, job->config.variance_factor);
     uint32_t variance = statistic == MEAN_AND_VARIANCE ? 1 : 0;
     add_unary_tile(variance, job->config.epsilon);
     rsqrt_tile_init();

@@ -196,3 +196,50 @@ Test(norm, each_unsuitable_input_is_refused_with_its_rule)
     assert_input_refused(device, a, "weight", on_one_core(row_major(test_spec(DIMS(64), BF16)), 1),
                          "must be interleaved");
 }
+
+static struct ttgrid_spec *placed(struct ttgrid_device *device, struct ttgrid_spec *spec, const char *field,
+                                  const char *value)
+{
+    struct ttgrid_call *call = ttgrid_call_new("layernorm");
+    if (field)
+        ttgrid_set(ttgrid_call_fields(call), field, value);
+    ASSERT_OK(ttgrid_call_place_inputs(call, device, &spec, 1));
+    ttgrid_call_free(call);
+    return spec;
+}
+
+static void assert_shards(const struct ttgrid_spec *spec, enum ttgrid_memory memory, uint32_t height, uint32_t width)
+{
+    cr_assert_eq(ttgrid_spec_memory(spec), memory);
+    cr_assert_eq(ttgrid_spec_shard_height(spec), height);
+    cr_assert_eq(ttgrid_spec_shard_width(spec), width);
+}
+
+Test(norm, placement_takes_the_smallest_shards_that_the_call_allows)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x2");
+    assert_shards(placed(device, test_spec(DIMS(128, 256), BF16), NULL, NULL), TTGRID_BLOCK_SHARDED, 64, 128);
+    assert_shards(placed(device, test_spec(DIMS(5, 256), BF16), NULL, NULL), TTGRID_WIDTH_SHARDED, 32, 64);
+    assert_shards(placed(device, test_spec(DIMS(256, 5), BF16), NULL, NULL), TTGRID_HEIGHT_SHARDED, 64, 32);
+    assert_shards(placed(device, test_spec(DIMS(128, 256), BF16), "program_config.block_w", "2"), TTGRID_WIDTH_SHARDED,
+                  128, 64);
+    struct ttgrid_spec *by_height = test_spec(DIMS(128, 256), BF16);
+    ttgrid_spec_set_memory(by_height, TTGRID_HEIGHT_SHARDED);
+    assert_shards(placed(device, by_height, NULL, NULL), TTGRID_HEIGHT_SHARDED, 32, 256);
+}
+
+Test(norm, verify_allows_for_a_large_mean_and_no_more)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    struct test_rng rng = {1};
+    for (int large = 0; large < 2; large++) {
+        float mean = large ? 64 : 0;
+        const float *values = test_values(&rng, 32 * 256, mean - 1, mean + 1);
+        struct ttgrid_call *call = ttgrid_call_new("layernorm");
+        struct ttgrid_result *result = test_result();
+        ttgrid_call_set_input(call, "a", test_tensor(device, test_spec(DIMS(32, 256), BF16), values));
+        ASSERT_OK(ttgrid_call_run(device, call, OPTIONS("verify", "true"), result, NULL));
+        cr_assert_lt(figure(result, "verify.tolerance"), large ? 0.13 : 0.011);
+        ttgrid_call_free(call);
+    }
+}

@@ -214,7 +214,7 @@ static double allowed_error(const struct norm_case *c, enum ttgrid_dtype output)
     double of_fidelity = says(c, "compute.math_fidelity", "LoFi")    ? 0.15
                          : says(c, "compute.math_fidelity", "HiFi2") ? 2 * 0x1p-6
                                                                      : 0;
-    /* The legacy sum of a block is truncated to TF32 after each of its 8 tiles. */
+    /* The legacy sum of a block is truncated to the format of its tiles, perhaps bfloat16, after each of them. */
     double of_legacy = says(c, "program_config.legacy_reduction", "true") ? 8 * 0x1p-10 : 0;
     return (dst32 ? 0.005 : 0.03) + of_legacy + of_output + of_fidelity;
 }

@@ -42,29 +42,62 @@ static enum ttgrid_status run(struct ttg_op_call *call)
     return status != TTGRID_OK || a->volume == 0 ? status : ttg_norm_launch(call);
 }
 
+static double value_or(const double *values, size_t index, double otherwise)
+{
+    return values ? values[index] : otherwise;
+}
+
+static double x_at(const double *const *inputs, size_t index)
+{
+    return inputs[TTG_NORM_A][index] + value_or(inputs[TTG_NORM_RESIDUAL], index, 0);
+}
+
+struct row_statistics {
+    double mean, scale;
+};
+
+static struct row_statistics statistics_of(const struct ttg_op_call *call, const double *const *inputs, size_t first)
+{
+    size_t width = call->output.width;
+    double sum = 0, squares = 0;
+    for (size_t i = first; i < first + width; i++)
+        sum += x_at(inputs, i);
+    double mean = ttg_norm_method(call) == NORM_RMS ? 0 : sum / (double)width;
+    for (size_t i = first; i < first + width; i++)
+        squares += (x_at(inputs, i) - mean) * (x_at(inputs, i) - mean);
+    double epsilon = ttg_op_float(call, "params.epsilon", TTG_NORM_EPSILON);
+    return (struct row_statistics){mean, 1 / sqrt(squares / (double)width + epsilon)};
+}
+
 static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
 {
-    const double *weight = inputs[TTG_NORM_WEIGHT], *bias = inputs[TTG_NORM_BIAS];
-    const double *a = inputs[TTG_NORM_A], *residual = inputs[TTG_NORM_RESIDUAL];
-    size_t width = call->output.width;
-    double epsilon = ttg_op_float(call, "params.epsilon", TTG_NORM_EPSILON);
-    bool centred = ttg_norm_method(call) != NORM_RMS;
-    for (size_t first = 0; first < call->output.volume; first += width) {
-        double *row = output + first, sum = 0, squares = 0;
-        for (size_t i = 0; i < width; i++) {
-            row[i] = a[first + i] + (residual ? residual[first + i] : 0);
-            sum += row[i];
-        }
-        double mean = centred ? sum / (double)width : 0;
-        for (size_t i = 0; i < width; i++)
-            squares += (row[i] - mean) * (row[i] - mean);
-        double scale = 1 / sqrt(squares / (double)width + epsilon);
-        for (size_t i = 0; i < width; i++)
-            row[i] = (row[i] - mean) * scale * (weight ? weight[i] : 1) + (bias ? bias[i] : 0);
+    for (size_t first = 0; first < call->output.volume; first += call->output.width) {
+        struct row_statistics row = statistics_of(call, inputs, first);
+        for (size_t i = 0; i < call->output.width; i++)
+            output[first + i] =
+                (x_at(inputs, first + i) - row.mean) * row.scale * value_or(inputs[TTG_NORM_WEIGHT], i, 1) +
+                value_or(inputs[TTG_NORM_BIAS], i, 0);
     }
 }
 
-/* For rows whose mean is at most a few times their spread. */
+/* The mean is off by up to a step of the source registers, which is much where it dwarfs the row's spread. */
+static double error_of_means(const struct ttg_op_call *call, const double *const *inputs, const double *output)
+{
+    (void)output;
+    double weights = 0, means = 0;
+    for (size_t i = 0; i < call->output.width; i++)
+        weights += pow(value_or(inputs[TTG_NORM_WEIGHT], i, 1), 2);
+    for (size_t first = 0; first < call->output.volume; first += call->output.width) {
+        struct row_statistics row = statistics_of(call, inputs, first);
+        if (isfinite(row.mean * row.scale))
+            means += pow(row.mean * row.scale, 2);
+    }
+    double step = call->compute.fp32_dest_acc_en ? 0x1p-10 : 0x1p-7;
+    if (ttg_op_bool(call, "program_config.legacy_reduction", false))
+        step = 0x1p-6; /* it truncates after every tile */
+    return sqrt(weights * means) * (call->compute.math_fidelity == TTG_OP_LOFI ? 0x1p-4 : step);
+}
+
 static double tolerance(const struct ttg_op_call *call)
 {
     static const double of_fidelity[] = {[TTG_OP_LOFI] = 0.12, [TTG_OP_HIFI2] = 0.03, [TTG_OP_HIFI4] = 0};
@@ -80,7 +113,7 @@ static double tolerance(const struct ttg_op_call *call)
                    [TTG_NORM_BIAS] = {"bias", "a vector that is added last", true},                                    \
                    [TTG_NORM_RESIDUAL] = {"residual", "a tensor that is added to the input first", true}},             \
         .fields = fields, .default_compute = default_compute, .place = ttg_norm_place, .run = run,                     \
-        .reference = reference, .tolerance = tolerance,                                                                \
+        .reference = reference, .tolerance = tolerance, .error_norm = error_of_means,                                  \
     }
 
 const struct ttgrid_op ttg_op_layernorm = NORM_OP("layernorm", "give each row a mean of 0 and a variance of 1");

@@ -46,6 +46,8 @@ static inline bool ttg_norm_in_place(const struct ttg_op_call *call)
     return ttg_op_bool(call, "program_config.inplace", false);
 }
 
+/* The name of a given field that applies only to a sharded input, or NULL. */
+const char *ttg_norm_sharded_field(const struct ttg_op_call *call);
 /* Refuses a call that breaks a rule. */
 enum ttgrid_status ttg_norm_check(const struct ttg_op_call *call);
 

@@ -8,6 +8,8 @@ struct sharding {
     uint32_t high, wide;
 };
 
+static const struct sharding no_sharding = {TTGRID_DRAM, UINT32_MAX, UINT32_MAX};
+
 static uint64_t area(struct sharding sharding) { return (uint64_t)sharding.high * sharding.wide; }
 
 /* Cuts the tiles into at most rows x columns shards, unless the call says otherwise. */
@@ -25,20 +27,21 @@ static struct sharding cut(const struct ttg_op_call *call, enum ttgrid_memory me
     bool covers = sharding.high >= high && sharding.wide >= wide;
     bool overhangs = (memory == TTGRID_HEIGHT_SHARDED && sharding.wide > wide) ||
                      (memory == TTGRID_WIDTH_SHARDED && sharding.high > high);
-    return covers && !overhangs ? sharding : (struct sharding){TTGRID_DRAM, UINT32_MAX, UINT32_MAX};
+    return covers && !overhangs ? sharding : no_sharding;
 }
 
-/* The smallest shards; blocks on a tie. */
+/* The smallest shards of the kind asked for, or of any; blocks on a tie. */
 static struct sharding choose(const struct ttg_op_call *call, struct ttgrid_core grid)
 {
+    const struct ttg_operand *a = &call->inputs[TTG_NORM_A];
     const struct sharding candidates[] = {
         cut(call, TTGRID_BLOCK_SHARDED, grid.y, grid.x),
         cut(call, TTGRID_HEIGHT_SHARDED, grid.x * grid.y, 1),
         cut(call, TTGRID_WIDTH_SHARDED, 1, grid.x * grid.y),
     };
-    struct sharding best = candidates[0];
-    for (size_t i = 1; i < sizeof candidates / sizeof *candidates; i++)
-        if (area(candidates[i]) < area(best))
+    struct sharding best = no_sharding;
+    for (size_t i = 0; i < sizeof candidates / sizeof *candidates; i++)
+        if (area(candidates[i]) < area(best) && (!a->sharded || a->memory == candidates[i].memory))
             best = candidates[i];
     return best;
 }
@@ -55,11 +58,18 @@ static void set_sharding(struct ttgrid_spec *spec, const struct ttg_operand *a, 
                           sharding.wide * TTG_TILE_SIDE, TTGRID_SHARD_ROW_MAJOR);
 }
 
-static bool is_unplaced(const struct ttgrid_spec *spec) { return spec && !ttgrid_spec_has(spec, TTGRID_MEMORY); }
+/* Its memory is unsaid, or is a kind of sharding that still lacks its shard. */
+static bool is_unplaced(const struct ttgrid_spec *spec)
+{
+    return spec && !ttgrid_spec_has(spec, TTGRID_SHARD) &&
+           (!ttgrid_spec_has(spec, TTGRID_MEMORY) || ttg_operand_of_spec(spec).sharded);
+}
 
 static void place_like(struct ttgrid_spec *spec, const struct ttg_operand *like)
 {
     if (!is_unplaced(spec) || !like->sharded || !ttgrid_spec_has(like->spec, TTGRID_SHARD))
+        return;
+    if (ttgrid_spec_has(spec, TTGRID_MEMORY) && ttgrid_spec_memory(spec) != like->memory)
         return;
     ttgrid_spec_set_memory(spec, like->memory);
     ttgrid_spec_set_shard(spec, like->ranges, like->range_count, like->shard_height, like->shard_width,
@@ -125,7 +135,7 @@ void ttg_norm_place(struct ttg_op_call *call, struct ttgrid_spec *const *specs)
         return;
     set_sharding(spec, a, sharding, grid);
     struct ttg_operand sharded = ttg_operand_of_spec(spec);
-    if (fits(call, &sharded)) {
+    if (a->sharded || ttg_norm_sharded_field(call) || fits(call, &sharded)) {
         place_like(specs[TTG_NORM_A], &sharded);
         place_like(specs[TTG_NORM_RESIDUAL], &sharded);
     }

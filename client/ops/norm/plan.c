@@ -67,7 +67,7 @@ static struct norm_config fixed_config(const struct ttg_op_call *call, const str
         .fp32_reduction =
             call->compute.fp32_dest_acc_en && !ttg_op_bool(call, "program_config.legacy_reduction", false),
         .epsilon = ttg_float_bits((float)ttg_op_float(call, "params.epsilon", TTG_NORM_EPSILON)),
-        .mean_factor = ttg_float_bits((float)(round_up / a->width)),
+        .mean_factor = ttg_float_bits((float)(ttg_norm_method(call) == NORM_WELFORD ? round_up : round_up / a->width)),
         .variance_factor = ttg_float_bits((float)(1.0 / a->width)),
         .members = 1,
         .line_members = 1,

@@ -74,16 +74,25 @@ static enum ttgrid_status check_vector(const struct ttg_op_call *call, enum ttg_
 static enum ttgrid_status check_weight(const struct ttg_op_call *call) { return check_vector(call, TTG_NORM_WEIGHT); }
 static enum ttgrid_status check_bias(const struct ttg_op_call *call) { return check_vector(call, TTG_NORM_BIAS); }
 
+const char *ttg_norm_sharded_field(const struct ttg_op_call *call)
+{
+    static const char *const names[] = {"program_config.block_h", "program_config.block_w", "program_config.subblock_w",
+                                        "program_config.compute_with_storage_grid_size"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (ttg_op_has(call, names[i]))
+            return names[i];
+    return NULL;
+}
+
 static enum ttgrid_status check_interleaved(const struct ttg_op_call *call)
 {
-    static const char *const sharded_fields[] = {"program_config.block_h", "program_config.block_w",
-                                                 "program_config.subblock_w",
-                                                 "program_config.compute_with_storage_grid_size"};
     const struct ttg_operand *a = &call->inputs[TTG_NORM_A];
-    for (size_t i = 0; i < sizeof sharded_fields / sizeof *sharded_fields && !a->sharded; i++)
-        if (ttg_op_has(call, sharded_fields[i]))
-            return ttg_op_refuse(call, "%s needs a sharded input, but the input is interleaved in %s",
-                                 sharded_fields[i], ttgrid_memory_name(a->memory));
+    const char *field = ttg_norm_sharded_field(call);
+    if (field && !a->sharded)
+        return ttg_op_refuse(call,
+                             "%s needs a sharded input, with shards that fit L1 and cover its %u by %u tiles on the "
+                             "grid, but the input is interleaved in %s",
+                             field, ttg_norm_tile_rows(a), a->width_tiles, ttgrid_memory_name(a->memory));
     return TTGRID_OK;
 }
 
