@@ -60,11 +60,43 @@ static void fold(struct ttg_digest_entry *into, struct ttg_digest_entry entry)
         into->details = before.details ? before.details : entry.details;
 }
 
-static int by_level_and_time(const void *left, const void *right)
+/* The analysis runs behind the kernels, so time alone cannot put a cause before its consequences. A misused call can
+ * cause a race, a race stale values, and any of them a crash or a hang. */
+static int depth_of(enum ttg_code code)
+{
+    switch (code) {
+    case TTG_NOC_READ_EARLY:
+    case TTG_NOC_SOURCE_REUSED:
+    case TTG_SIGNAL_BEFORE_DATA:
+    case TTG_SEM_LOST_UPDATE:
+        return 1;
+    case TTG_L1_RACE:
+        return 2;
+    case TTG_UNINIT_READ:
+    case TTG_PADDING_LEAK:
+    case TTG_WRONG_INDEX:
+    case TTG_KERNEL_CRASH:
+    case TTG_KERNEL_ASSERT:
+        return 3;
+    case TTG_NOC_PENDING_AT_EXIT:
+        return 4;
+    case TTG_CB_STARVED:
+    case TTG_CB_NEVER_FREED:
+    case TTG_SEM_STUCK:
+    case TTG_TIMEOUT:
+        return 5;
+    default:
+        return 0;
+    }
+}
+
+static int by_level_and_cause(const void *left, const void *right)
 {
     const struct ttg_digest_entry *a = left, *b = right;
     if (a->level != b->level)
         return a->level < b->level ? -1 : 1;
+    if (depth_of(a->code) != depth_of(b->code))
+        return depth_of(a->code) - depth_of(b->code);
     return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
 }
 
@@ -87,7 +119,7 @@ bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, con
         if (core < plan->chip->cores)
             ttg_core_set_add(&digest->entries[index].cores, core);
     }
-    qsort(digest->entries, digest->count, sizeof *digest->entries, by_level_and_time);
+    qsort(digest->entries, digest->count, sizeof *digest->entries, by_level_and_cause);
     for (uint32_t i = 0; i < digest->count; i++)
         if (!(digest->entries[i].message = spell_out(&digest->entries[i].found->finding, sources)))
             return false;

@@ -11,7 +11,7 @@
 struct run {
     uint32_t address, end, site;
     uint32_t before; /* what a lone word held */
-    bool lone_word;
+    bool lone_word, polled;
 };
 
 static _Thread_local struct run runs[2]; /* the open load and the open store */
@@ -33,7 +33,7 @@ static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, const s
         .stream = (uint8_t)(thread->processor == TTG_COMPUTE ? TTG_STREAM_UNPACK : thread->processor),
         .site = run->site,
         .access = {run->address, run->end - run->address, run->before, run->lone_word ? word_at(run->address) : 0,
-                   run->lone_word},
+                   run->lone_word, run->polled},
     };
     ttg_log_event(thread, event);
 }
@@ -73,7 +73,8 @@ static void open_run(struct ttg_thread *thread, uint32_t address, uint32_t bytes
     if (runs[false].lone_word)
         close_run(thread, false);
     close_run(thread, store);
-    runs[store] = (struct run){address, address + bytes, thread->site, lone_word ? word_at(address) : 0, lone_word};
+    runs[store] =
+        (struct run){address, address + bytes, thread->site, lone_word ? word_at(address) : 0, lone_word, false};
     thread->accesses_pending = true;
     if (store && lone_word)
         log_run(thread, TTG_EVENT_STORE_BEGIN, &runs[true]);
@@ -91,6 +92,7 @@ static void observe(const void *pointer, size_t bytes, bool store, const void *r
     uint32_t address = (uint32_t)start, end = (uint32_t)(start + bytes);
     struct run *run = &runs[store];
     if (!store && address >= run->address && end <= run->end && !runs[true].lone_word) {
+        run->polled = true;
         if (++repeats % REPEATS_BEFORE_YIELD == 0 && run->lone_word) {
             atomic_store(&thread->shared->last_site, thread->site);
             if (atomic_load(&thread->view.block->stop))

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/races/races.h"
+
 enum { BATCH = 512 };
 
 struct ttg_observers {
@@ -10,6 +12,7 @@ struct ttg_observers {
     struct ttg_log *log;
     pthread_t thread;
     _Atomic bool run_ended;
+    struct ttg_races *races; /* each analysis is NULL unless it was asked for */
 };
 
 /* The log is shared with kernels. Each analysis checks the operands that it uses. */
@@ -19,10 +22,25 @@ static bool is_plausible(const struct ttg_plan *plan, const struct ttg_event *ev
            ttg_runs(plan, event->core, ttg_stream_processor(event->stream));
 }
 
-static void dispatch(struct ttg_observers *observers, const struct ttg_event *event)
+static bool open_analyses(struct ttg_observers *observers)
 {
-    (void)observers;
-    (void)event;
+    struct ttg_job *job = observers->job;
+    if (job->plan.options.check && !(observers->races = ttg_races_create(&job->plan, &job->findings)))
+        return ttg_out_of_memory(&job->failure);
+    return true;
+}
+
+static void dispatch(struct ttg_observers *observers, const struct ttg_event *events, uint32_t count)
+{
+    if (observers->races)
+        ttg_races_see(observers->races, events, count);
+}
+
+static void close_analyses(struct ttg_observers *observers)
+{
+    if (observers->races && !ttg_races_finish(observers->races))
+        ttg_out_of_memory(&observers->job->failure);
+    free(observers);
 }
 
 static void *read_log(void *argument)
@@ -32,9 +50,11 @@ static void *read_log(void *argument)
     for (uint32_t position = 0;;) {
         bool ended = atomic_load(&observers->run_ended);
         uint32_t count = ttg_log_read(observers->log, &position, events, BATCH);
+        uint32_t kept = 0;
         for (uint32_t i = 0; i < count; i++)
             if (is_plausible(&observers->job->plan, &events[i]))
-                dispatch(observers, &events[i]);
+                events[kept++] = events[i];
+        dispatch(observers, events, kept);
         if (count < BATCH && ended)
             return NULL;
         if (count < BATCH)
@@ -54,11 +74,13 @@ struct ttg_observers *ttg_observers_start(struct ttg_job *job)
     observers->job = job;
     observers->log = &ttg_plan_hub(&job->plan)->log;
     ttg_log_reset(observers->log);
-    int err = pthread_create(&observers->thread, NULL, read_log, observers);
-    if (err == 0)
-        return observers;
-    ttg_refuse(&job->failure, TTG_HOST_SHORTAGE, "cannot start a thread: %s", strerror(err));
-    free(observers);
+    if (open_analyses(observers)) {
+        int err = pthread_create(&observers->thread, NULL, read_log, observers);
+        if (err == 0)
+            return observers;
+        ttg_refuse(&job->failure, TTG_HOST_SHORTAGE, "cannot start a thread: %s", strerror(err));
+    }
+    close_analyses(observers);
     return NULL;
 }
 
@@ -69,5 +91,5 @@ void ttg_observers_finish(struct ttg_observers *observers)
     atomic_store(&observers->run_ended, true);
     ttg_log_call_reader(observers->log);
     pthread_join(observers->thread, NULL);
-    free(observers);
+    close_analyses(observers);
 }

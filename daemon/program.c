@@ -233,10 +233,9 @@ static bool check_semaphores(const struct planner *planner, const Ttg__Run *run)
 
 static bool read_options(struct planner *planner, const Ttg__Options *options)
 {
-    bool check = options->check || options->strict;
     planner->plan->shuffle_seed = options->shuffle_seed;
     planner->plan->options = (struct ttg_launch_options){
-        .events = check || options->time || options->trace || options->noc_trace || options->report,
+        .events = options->check || options->time || options->trace || options->noc_trace || options->report,
         .check = options->check != 0,
         .strict = options->strict != 0,
         .shuffle = options->shuffle != 0,

@@ -96,7 +96,7 @@ struct ttg_event {
         struct {
             uint32_t address, bytes;
             uint32_t before, after; /* of a lone word */
-            uint8_t lone_word;
+            uint8_t lone_word, polled;
         } access;
         /* count runs of bytes, each stride after the one before. */
         struct {

@@ -1,0 +1,132 @@
+/* Checking each access against those that came before it in the log. */
+#include "analysis/races/state.h"
+
+struct touch {
+    struct ttg_races *races;
+    struct ttg_access *access;
+    const struct ttg_clock *clock;
+    struct ttg_range range;
+};
+
+struct ttg_access *ttg_access_new(struct ttg_races *races, const struct ttg_stream_state *stream,
+                                  enum ttg_access_kind kind, uint32_t site)
+{
+    struct ttg_access *access = ttg_heap_resize(&races->heap, NULL, sizeof *access);
+    *access = (struct ttg_access){
+        .references = 1, .kind = kind, .stream_id = stream->id, .epoch = ttg_epoch(stream), .site = site};
+    return access;
+}
+
+void ttg_access_keep_clock(struct ttg_access *access, const struct ttg_stream_state *stream)
+{
+    access->has_clock = true;
+    access->clock = ttg_clock_copy(&stream->clock);
+}
+
+static void replace(struct ttg_access **slot, struct ttg_access *access)
+{
+    ttg_access_hold(access);
+    ttg_access_drop(*slot);
+    *slot = access;
+}
+
+static bool is_ordered(const struct touch *touch, const struct ttg_access *earlier)
+{
+    return !earlier || earlier == touch->access ||
+           ttg_ordered_before(earlier, touch->access, ttg_range_place(touch->range), touch->clock);
+}
+
+static struct ttg_range range_of(const struct touch *touch, const struct ttg_interval *interval)
+{
+    return (struct ttg_range){touch->range.dram, touch->range.index, interval->start, interval->end - interval->start};
+}
+
+static void report(const struct touch *touch, const struct ttg_access *earlier, const struct ttg_interval *interval)
+{
+    ttg_report_conflict(touch->races, earlier, touch->access, ttg_began_before(earlier, touch->clock),
+                        range_of(touch, interval));
+}
+
+/* A read that is behind the new one adds nothing. With more readers than slots, some race may go unseen. */
+static void remember_read(const struct touch *touch, struct ttg_interval *interval)
+{
+    struct ttg_access *read = touch->access;
+    uint32_t slot = 0;
+    for (; slot < TTG_KEPT_READS; slot++) {
+        const struct ttg_access *kept = interval->reads[slot];
+        if (kept && kept->word && kept->site == read->site && kept->stream_id == read->stream_id)
+            read->polled = true;
+        if (is_ordered(touch, kept) || (kept->stream_id == read->stream_id && kept->kind == read->kind))
+            break;
+    }
+    replace(&interval->reads[slot < TTG_KEPT_READS ? slot : read->stream_id % TTG_KEPT_READS], read);
+}
+
+static void see_read(void *context, struct ttg_interval *interval)
+{
+    const struct touch *touch = context;
+    remember_read(touch, interval);
+    if (interval->rival) {
+        ttg_report_conflict(touch->races, interval->rival, interval->write, false, range_of(touch, interval));
+        replace(&interval->rival, NULL);
+    }
+    if (!is_ordered(touch, interval->write))
+        report(touch, interval->write, interval);
+}
+
+static void see_write(void *context, struct ttg_interval *interval)
+{
+    const struct touch *touch = context;
+    for (uint32_t i = 0; i < TTG_KEPT_READS; i++) {
+        if (!is_ordered(touch, interval->reads[i]))
+            report(touch, interval->reads[i], interval);
+        replace(&interval->reads[i], NULL);
+    }
+    struct ttg_access *earlier = interval->write;
+    bool both_signals = earlier && earlier->word && touch->access->word && (earlier->channel || touch->access->channel);
+    if (is_ordered(touch, earlier) || both_signals) {
+        if (is_ordered(touch, interval->rival))
+            replace(&interval->rival, NULL);
+    } else if (earlier->kind == TTG_ACCESS_READ_LANDING && !touch->access->channel &&
+               ttg_began_before(earlier, touch->clock)) {
+        report(touch, earlier, interval);
+    } else {
+        replace(&interval->rival, earlier);
+    }
+    replace(&interval->write, touch->access);
+}
+
+void ttg_touch(struct ttg_races *races, struct ttg_access *access, const struct ttg_clock *clock,
+               struct ttg_range range)
+{
+    const struct ttg_plan *plan = races->plan;
+    const struct ttg_buffer *buffer = range.dram ? ttg_buffer_at(&plan->memory->dram_buffers, range.address) : NULL;
+    uint64_t limit = buffer ? (uint64_t)buffer->address + buffer->bank_bytes : plan->chip->arch->l1_bytes;
+    /* The router and the worker report these themselves. */
+    if ((range.dram && !buffer) || range.address + range.bytes > limit)
+        return;
+    if (!range.dram && range.index == ttg_access_core(access) && access->kind != TTG_ACCESS_READ_SOURCE &&
+        access->kind < TTG_ACCESS_WRITE_LANDING)
+        access->outside_window |= ttg_is_outside_windows(races, access->stream_id, range.address, range.bytes);
+    struct touch touch = {races, access, clock, range};
+    ttg_history_update(&races->heap, range.dram ? &races->dram[range.index] : &races->cores[range.index].l1,
+                       (uint32_t)range.address, (uint32_t)(range.address + range.bytes),
+                       ttg_access_writes(access) ? see_write : see_read, &touch);
+}
+
+/* The host reads tensors afterwards. Two transfers to one page are left to wrong-index, since they may agree. */
+static void see_host_read(void *context, struct ttg_interval *interval)
+{
+    const struct touch *touch = context;
+    if (interval->rival && !(interval->rival->channel && interval->write->channel) &&
+        ttg_l1_buffer_at(touch->races->plan, touch->range.index, interval->start))
+        ttg_report_conflict(touch->races, interval->rival, interval->write, false, range_of(touch, interval));
+}
+
+void ttg_memory_finish(struct ttg_races *races)
+{
+    for (uint32_t core = 0; core < races->plan->chip->cores; core++)
+        ttg_history_free(&races->cores[core].l1, see_host_read, &(struct touch){.races = races, .range.index = core});
+    for (uint32_t bank = 0; bank < TTG_MAX_DRAM_BANKS; bank++)
+        ttg_history_free(&races->dram[bank], NULL, NULL);
+}

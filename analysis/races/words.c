@@ -1,0 +1,300 @@
+/* Semaphores and flags. A wait is ordered after the earliest update that could have ended it, and after the
+ * increments that this one counted on, but not after updates that merely happened to land in time. */
+#include <string.h>
+
+#include "analysis/races/state.h"
+
+enum { MOST_UPDATES = 256 };
+
+struct update {
+    struct ttg_access *access;
+    uint32_t after;
+    bool value_known;
+};
+
+/* A word that semaphore calls or single-word transfers have touched. */
+struct ttg_word {
+    struct ttg_word *next;
+    uint32_t core, address;
+    uint32_t initial;      /* its value before the first update that is kept */
+    struct ttg_clock past; /* of the updates that are no longer kept */
+    bool watched;          /* some kernel has waited on it */
+    uint32_t count, capacity;
+    struct update *updates;
+};
+
+static struct ttg_word **bucket_of(struct ttg_races *races, uint32_t core, uint32_t address)
+{
+    return &races->cores[core].words[(address / 16 + address / 4 % 4 * 17) % TTG_WORD_BUCKETS];
+}
+
+static struct ttg_word *find_word(struct ttg_races *races, uint32_t core, uint32_t address)
+{
+    struct ttg_word *word = *bucket_of(races, core, address);
+    while (word && word->address != address)
+        word = word->next;
+    return word;
+}
+
+static struct ttg_word *word_of(struct ttg_races *races, uint32_t core, uint32_t address)
+{
+    struct ttg_word *word = find_word(races, core, address);
+    if (!word) {
+        word = ttg_heap_new(&races->heap, sizeof *word);
+        *word = (struct ttg_word){
+            .next = *bucket_of(races, core, address), .core = core, .address = address, .past.core = core};
+        *bucket_of(races, core, address) = word;
+    }
+    return word;
+}
+
+static struct ttg_range word_range(uint32_t core, uint32_t address)
+{
+    return (struct ttg_range){false, core, address, sizeof(uint32_t)};
+}
+
+static void forget_oldest(struct ttg_races *races, struct ttg_word *word, uint32_t count, bool keep_order)
+{
+    if (count == 0)
+        return;
+    for (uint32_t i = 0; i < count; i++) {
+        if (keep_order)
+            ttg_clock_join(&races->heap, &word->past, &word->updates[i].access->clock, races->streams);
+        word->initial = word->updates[i].after;
+        ttg_access_drop(word->updates[i].access);
+    }
+    word->count -= count;
+    memmove(word->updates, word->updates + count, word->count * sizeof word->updates[0]);
+}
+
+static bool is_before(const struct ttg_word *word, const struct ttg_access *earlier, const struct ttg_access *later)
+{
+    return ttg_ordered_before(earlier, later, word->core, &later->clock);
+}
+
+static void check_update(struct ttg_races *races, const struct ttg_word *word, const struct update *update)
+{
+    const struct ttg_access *access = update->access;
+    bool increments = access->kind == TTG_ACCESS_INCREMENT;
+    for (const struct update *other = word->updates; other < word->updates + word->count; other++) {
+        bool other_increments = other->access->kind == TTG_ACCESS_INCREMENT;
+        bool commute = increments ? other_increments : !other_increments && other->after == update->after;
+        /* An idle core inside a rectangle collects flags that nobody reads. */
+        bool unread = !word->watched && access->channel && other->access->channel;
+        if (other == update || !other->value_known || commute || unread || is_before(word, other->access, access) ||
+            is_before(word, access, other->access))
+            continue;
+        bool this_stores = !increments && (other_increments || !access->channel || other->access->channel);
+        const struct update *store = this_stores ? update : other;
+        ttg_report_lost_update(races, store->access, store->after, this_stores ? other->access : access,
+                               word_range(word->core, word->address));
+    }
+}
+
+static struct update *add_update(struct ttg_races *races, struct ttg_word *word, struct ttg_access *access,
+                                 uint32_t before)
+{
+    if (word->count == MOST_UPDATES)
+        forget_oldest(races, word, MOST_UPDATES / 4, true);
+    if (word->count == word->capacity) {
+        uint32_t capacity = word->capacity ? 2 * word->capacity : 2;
+        word->updates = ttg_heap_resize(&races->heap, word->updates, capacity * sizeof word->updates[0]);
+        word->capacity = capacity;
+    }
+    if (word->count == 0)
+        word->initial = before;
+    word->updates[word->count] = (struct update){.access = ttg_access_hold(access)};
+    return &word->updates[word->count++];
+}
+
+/* A store that leaves the value as it was cannot disturb a reader. */
+static void touch_word(struct ttg_races *races, struct ttg_access *access, struct ttg_word_change change)
+{
+    if (change.before != change.after)
+        ttg_touch(races, access, &access->clock, word_range(change.core, change.address));
+}
+
+void ttg_word_see_update(struct ttg_races *races, struct ttg_access *access, struct ttg_word_change change)
+{
+    if (change.address >= races->plan->chip->arch->l1_bytes)
+        return;
+    struct ttg_word *word = word_of(races, change.core, change.address);
+    struct update *update = add_update(races, word, access, change.before);
+    update->after = change.after;
+    update->value_known = true;
+    check_update(races, word, update);
+    touch_word(races, access, change);
+}
+
+static void observe(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_access *access)
+{
+    ttg_acquire(races, stream, &access->clock);
+    if (access->channel)
+        ttg_channel_prove(&races->heap, access->channel, access->sequence, stream->clock.core, stream->id,
+                          ttg_epoch(stream));
+}
+
+/* The stream has seen the value that the first `count` updates left: the last store, and the increments since. */
+static void observe_updates(struct ttg_races *races, struct ttg_stream_state *stream, struct ttg_word *word,
+                            uint32_t count)
+{
+    uint32_t first = count;
+    while (first > 0 && word->updates[--first].access->kind == TTG_ACCESS_INCREMENT)
+        continue;
+    if (count == 0 || word->updates[first].access->kind == TTG_ACCESS_INCREMENT)
+        ttg_acquire(races, stream, &word->past);
+    for (uint32_t i = first; i < count; i++)
+        if (!ttg_ended_before(word->updates[i].access, word->core, &stream->clock))
+            observe(races, stream, word->updates[i].access);
+    word->watched = true;
+}
+
+/* A flag that was written as part of something larger, or by a raw store to a word that is no semaphore. */
+static const struct ttg_access *plain_flag(const struct ttg_races *races, uint32_t core, uint32_t address)
+{
+    for (uint32_t i = 0; i < TTG_STREAMS; i++) {
+        const struct ttg_stream_state *stream = &races->cores[core].streams[i];
+        if (stream->announced && stream->announced_address == address)
+            return stream->announced;
+    }
+    const struct ttg_interval *interval = ttg_history_at(&races->cores[core].l1, address);
+    return interval && interval->write && interval->write->has_clock ? interval->write : NULL;
+}
+
+static bool satisfies(const struct ttg_event *wait, uint32_t value)
+{
+    return wait->word.at_least ? value >= wait->word.value : value == wait->word.value;
+}
+
+/* How many updates a wait needs, given that it cannot see a value older than the first `known` left. */
+static uint32_t updates_needed(const struct ttg_word *word, uint32_t known, const struct ttg_event *wait)
+{
+    if (known == 0 && word->count > 0 && satisfies(wait, word->initial))
+        return 0;
+    for (uint32_t i = known ? known - 1 : 0; i < word->count; i++)
+        if (!word->updates[i].value_known || satisfies(wait, word->updates[i].after))
+            return i + 1;
+    return UINT32_MAX;
+}
+
+void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
+{
+    if (event->word.address >= races->plan->chip->arch->l1_bytes)
+        return;
+    struct ttg_word *word = word_of(races, event->core, event->word.address);
+    uint32_t known = word->count;
+    while (known > 0 && !ttg_ended_before(word->updates[known - 1].access, word->core, &stream->clock))
+        known--;
+    uint32_t needed = updates_needed(word, known, event);
+    const struct ttg_access *flag = needed == UINT32_MAX ? plain_flag(races, event->core, word->address) : NULL;
+    if (flag)
+        observe(races, stream, flag);
+    observe_updates(races, stream, word, needed == UINT32_MAX ? word->count : needed);
+    /* Updates before the last store that the waiter knew of can satisfy no wait and race with nothing new. */
+    while (known > 0 && word->updates[known - 1].access->kind == TTG_ACCESS_INCREMENT)
+        known--;
+    forget_oldest(races, word, known ? known - 1 : 0, false);
+}
+
+static bool is_semaphore(struct ttg_races *races, uint32_t core, uint32_t address)
+{
+    return address - TTG_L1_SEMAPHORES < TTG_SEMAPHORES * TTG_L1_SEMAPHORE_STRIDE || find_word(races, core, address);
+}
+
+static void see_load(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
+{
+    uint32_t core = event->core, address = event->access.address;
+    bool semaphore = is_semaphore(races, core, address);
+    if (semaphore) {
+        struct ttg_word *word = word_of(races, core, address);
+        observe_updates(races, stream, word, word->count);
+    }
+    const struct ttg_access *flag =
+        ttg_is_in_fifo(races, core, address) && !event->access.polled ? NULL : plain_flag(races, core, address);
+    if (flag && flag->channel)
+        observe(races, stream, flag);
+    if (!semaphore) {
+        struct ttg_access *access = ttg_access_new(races, stream, TTG_ACCESS_LOAD, event->site);
+        access->word = true;
+        access->polled = event->access.polled;
+        ttg_touch(races, access, &stream->clock, word_range(core, address));
+        ttg_access_drop(access);
+    }
+    if (flag && !flag->channel)
+        observe(races, stream, flag);
+}
+
+static void see_store_begin(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
+{
+    struct ttg_access *access = ttg_access_new(races, stream, TTG_ACCESS_STORE, event->site);
+    access->word = true;
+    ttg_access_keep_clock(access, stream);
+    ttg_access_drop(stream->announced);
+    stream->announced = access;
+    stream->announced_address = event->access.address;
+    if (is_semaphore(races, event->core, event->access.address))
+        add_update(races, word_of(races, event->core, event->access.address), access, event->access.before);
+}
+
+static void see_store(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
+{
+    struct ttg_access *access = stream->announced;
+    if (!access)
+        return;
+    struct ttg_word *word = find_word(races, event->core, stream->announced_address);
+    for (uint32_t i = 0; word && i < word->count; i++) {
+        if (word->updates[i].access == access) {
+            word->updates[i].after = event->access.after;
+            word->updates[i].value_known = true;
+            check_update(races, word, &word->updates[i]);
+        }
+    }
+    if (word)
+        touch_word(races, access,
+                   (struct ttg_word_change){event->core, word->address, event->access.before, event->access.after});
+    else
+        ttg_touch(races, access, &access->clock, word_range(event->core, stream->announced_address));
+    stream->announced = NULL;
+    ttg_access_drop(access);
+}
+
+void ttg_word_see_raw(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
+{
+    if (event->kind == TTG_EVENT_LOAD)
+        see_load(races, stream, event);
+    else
+        (event->kind == TTG_EVENT_STORE_BEGIN ? see_store_begin : see_store)(races, stream, event);
+}
+
+void ttg_note_signal(struct ttg_stream_state *stream, uint32_t site)
+{
+    uint32_t slot = stream->signal_count++ % TTG_KEPT_SIGNALS;
+    stream->signals[slot].epoch = ttg_epoch(stream);
+    stream->signals[slot].site = site;
+}
+
+struct ttg_site ttg_signal_after(const struct ttg_races *races, const struct ttg_access *access)
+{
+    const struct ttg_stream_state *stream =
+        &races->cores[ttg_access_core(access)].streams[access->stream_id % TTG_STREAMS];
+    for (uint32_t i = 0; i < TTG_KEPT_SIGNALS; i++) {
+        uint32_t slot = (stream->signal_count + i) % TTG_KEPT_SIGNALS;
+        if (stream->signals[slot].epoch > access->epoch)
+            return ttg_stream_site(stream->id, stream->signals[slot].site);
+    }
+    return (struct ttg_site){0};
+}
+
+void ttg_words_free(struct ttg_core_state *core)
+{
+    for (uint32_t bucket = 0; bucket < TTG_WORD_BUCKETS; bucket++) {
+        for (struct ttg_word *word = core->words[bucket], *next; word; word = next) {
+            next = word->next;
+            for (uint32_t i = 0; i < word->count; i++)
+                ttg_access_drop(word->updates[i].access);
+            ttg_clock_drop(&word->past);
+            free(word->updates);
+            free(word);
+        }
+    }
+}
