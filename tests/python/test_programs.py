@@ -41,6 +41,14 @@ def later_a_missing_barrier_is_caught(device, values):
         copy(tiled(device, values), barrier="")
 
 
+def test_prints_go_to_pythons_own_output(device, capsys):
+    text = '#include "api/debug/dprint.h"\nvoid kernel_main() { DPRINT << "seven " << 7 << ENDL(); }'
+    kernel = from_text(text)
+    kernel.name = None
+    ttgrid.generic_op([tiled(device, np.ones(1))], program_of(kernel))
+    assert capsys.readouterr().out == device.last_result.prints == "(0,0) RISCV_1: seven 7\n"
+
+
 def test_a_compile_error_shows_the_compilers_output(device):
     with pytest.raises(ttgrid.Fault, match="no_such_name"):
         run_body(device, "no_such_name;")

@@ -56,6 +56,17 @@ def test_a_tensor_moves_between_placements(device, rng):
     np.testing.assert_array_equal(ttgrid.from_device(ttgrid.to_layout(sharded, ttgrid.ROW_MAJOR_LAYOUT)), values)
 
 
+def test_the_older_spellings_of_ttnn(device):
+    values = np.arange(64 * 32).reshape(64, 32) % 64
+    tensor = ttgrid.Tensor(values.ravel().tolist(), values.shape, ttgrid.bfloat8_b, ttgrid.TILE_LAYOUT).to(device)
+    sharded = ttgrid.interleaved_to_sharded(tensor, (2, 2), (32, 32), ttgrid.TensorMemoryLayout.BLOCK_SHARDED)
+    assert sharded.memory_config().shard_spec.grid.corners() == [[0, 0, 0, 1]]
+    rows = ttgrid.sharded_to_interleaved(sharded).cpu().to(ttgrid.ROW_MAJOR_LAYOUT)
+    np.testing.assert_array_equal(ttgrid.reshape(rows, (2, -1)), values.reshape(2, -1))
+    identity = ttgrid.Tensor(np.eye(32), ttgrid.bfloat16).to(ttgrid.TILE_LAYOUT).to(device)
+    np.testing.assert_array_equal(identity @ identity, np.eye(32))
+
+
 def test_memory_is_freed_with_the_last_reference(device):
     free = device.l1_free()
     tensor = tiled(device, np.ones((32, 32)), memory_config=ttgrid.L1_MEMORY_CONFIG)

@@ -192,8 +192,12 @@ class Device:
         on_output = _native.OutputCallback(lambda _context, text: events.put(text))
         lib.device_on_output(self._handle, on_output, None)
         over = threading.Event()
+        # Whoever takes this first decides whether the run starts, as an interrupt may come before the thread is up.
+        start = threading.Lock()
 
         def work() -> None:
+            if not start.acquire(blocking=False):
+                return
             status = -1
             try:
                 status = run()
@@ -207,7 +211,7 @@ class Device:
             while isinstance(event := events.get(), bytes):
                 sys.stdout.write(_native.decode(event))
         except BaseException:
-            if thread.ident is not None:
+            if not start.acquire(blocking=False):
                 self._abandon(over)
             raise
         finally:

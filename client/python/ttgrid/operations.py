@@ -66,9 +66,7 @@ def run_operation(
         except BaseException:
             lib.tensor_free(output)
             raise
-        made = Tensor._adopt(device, output.value or 0, read_spec(lib.tensor_spec(output)))
-    made._has_values = True
-    return made
+        return Tensor._adopt(device, output.value or 0, read_spec(lib.tensor_spec(output)))
 
 
 def _fields(config: object) -> dict[str, Any] | None:

@@ -12,9 +12,23 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._native import lib
+from .cores import CoreRangeSet, GridSize, as_range_set, num_cores_to_corerangeset
 from .device import Device
 from .errors import InputError
-from .specs import DRAM_MEMORY_CONFIG, TILE_SIZE, DataType, Layout, MemoryConfig, Shape, TensorSpec, whole_spec
+from .specs import (
+    DRAM_MEMORY_CONFIG,
+    TILE_SIZE,
+    BufferType,
+    DataType,
+    Layout,
+    MemoryConfig,
+    Shape,
+    ShardOrientation,
+    ShardSpec,
+    TensorMemoryLayout,
+    TensorSpec,
+    whole_spec,
+)
 
 if TYPE_CHECKING:
     import torch
@@ -31,20 +45,38 @@ _NATURAL_DTYPES = {
 
 
 class Tensor:
-    """A tensor on the host, which can be pickled, or on a device. from_numpy and from_torch make one."""
+    """A tensor on the host, which can be pickled, or on a device. from_numpy and from_torch are the usual way to one.
 
-    def __init__(self, spec: TensorSpec, values: NDArray[Any] | None = None) -> None:
-        self.spec = spec
-        self._values = values
-        self._device: Device | None = None
-        self._handle = 0
-        self._free: weakref.finalize[[int], Tensor] | None = None
-        self._has_values = values is not None
+    As in ttnn, the constructor makes a host tensor of (array, dtype) or of (values, shape, dtype, layout).
+    """
+
+    spec: TensorSpec
+    _values: NDArray[Any] | None = None  # on the host
+    _device: Device | None = None
+    _handle = 0
+    _free: "weakref.finalize[[int], Tensor] | None" = None
+    _has_values = True
+
+    def __init__(self, data: Any, *description: Any) -> None:
+        if len(description) == 3:
+            shape, dtype, layout = description
+            made = from_numpy(np.reshape(data, shape), dtype, layout=layout)
+        elif len(description) <= 1:
+            made = from_torch(data, *description) if hasattr(data, "detach") else from_numpy(data, *description)
+        else:
+            raise InputError("Tensor takes (data, dtype) or (values, shape, dtype, layout); see also from_torch")
+        self.spec, self._values = made.spec, made._values
+
+    @classmethod
+    def _on_host(cls, spec: TensorSpec, values: NDArray[Any]) -> "Tensor":
+        tensor = cls.__new__(cls)
+        tensor.spec, tensor._values = spec, values
+        return tensor
 
     @classmethod
     def _adopt(cls, device: Device, handle: int, spec: TensorSpec) -> "Tensor":
-        tensor = cls(spec)
-        tensor._device, tensor._handle = device, handle
+        tensor = cls.__new__(cls)
+        tensor.spec, tensor._device, tensor._handle = spec, device, handle
         tensor._free = weakref.finalize(tensor, device._drop, handle)
         tensor._free.atexit = False
         device._tensors.add(tensor)
@@ -62,7 +94,7 @@ class Tensor:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._device is not None:
             raise InputError("a tensor on a device cannot be pickled: call from_device first")
-        return Tensor, (self.spec, self._values)
+        return Tensor._on_host, (self.spec, self._values)
 
     @property
     def shape(self) -> Shape:
@@ -127,6 +159,20 @@ class Tensor:
     def cpu(self) -> "Tensor":
         return from_device(self)
 
+    def to(self, target: Layout | Device, memory_config: MemoryConfig | None = None) -> "Tensor":
+        return to_layout(self, target) if isinstance(target, Layout) else to_device(self, target, memory_config)
+
+    def get_layout(self) -> Layout:
+        return self.layout
+
+    def to_torch(self) -> "torch.Tensor":
+        return to_torch(self)
+
+    def __matmul__(self, other: "Tensor") -> "Tensor":
+        from .operations import matmul
+
+        return matmul(self, other)
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return to_numpy(self, dtype)
 
@@ -168,7 +214,9 @@ def _allocate(spec: TensorSpec, device: Device) -> Tensor:
     made = ctypes.c_void_p()
     with device._use() as handle, whole_spec(spec) as native_spec:
         lib.tensor_new(handle, native_spec, ctypes.byref(made))
-        return Tensor._adopt(device, made.value or 0, spec)
+        tensor = Tensor._adopt(device, made.value or 0, spec)
+    tensor._has_values = False
+    return tensor
 
 
 def _plain_values(array: NDArray[Any], dtype: DataType) -> NDArray[Any]:
@@ -191,7 +239,7 @@ def _make(array: NDArray[Any], spec: TensorSpec, device: Device | None) -> Tenso
         if not spec.dtype.is_integer:
             with whole_spec(spec) as native_spec:
                 lib.spec_round(native_spec, values.ctypes.data, values.size)
-        return Tensor(spec, values)
+        return Tensor._on_host(spec, values)
     tensor = _allocate(spec, device)
     with tensor._use() as handle:
         write = lib.tensor_write_ints if spec.dtype.is_integer else lib.tensor_write
@@ -299,11 +347,51 @@ def from_device(tensor: Tensor) -> Tensor:
 def to_layout(
     tensor: Tensor, layout: Layout, dtype: DataType | None = None, memory_config: MemoryConfig | None = None
 ) -> Tensor:
+    """Block floats exist only in tiles, so in rows they become bfloat16, which holds them exactly."""
+    if dtype is None and layout is Layout.ROW_MAJOR and tensor.dtype.is_block_float:
+        dtype = DataType.BFLOAT16
     return _copy(tensor, tensor.device(), layout=layout, dtype=dtype, memory_config=memory_config)
 
 
 def to_memory_config(tensor: Tensor, memory_config: MemoryConfig, dtype: DataType | None = None) -> Tensor:
     return _copy(tensor, tensor.device(), memory_config=memory_config, dtype=dtype)
+
+
+def interleaved_to_sharded(
+    tensor: Tensor,
+    grid: MemoryConfig | CoreRangeSet | GridSize,
+    shard_shape: Sequence[int] = (),
+    shard_scheme: TensorMemoryLayout = TensorMemoryLayout.HEIGHT_SHARDED,
+    shard_orientation: ShardOrientation = ShardOrientation.ROW_MAJOR,
+) -> Tensor:
+    """Takes a memory config, or the parts of one. Of a grid's size it uses as many cores as there are shards."""
+    if isinstance(grid, MemoryConfig):
+        return to_memory_config(tensor, grid)
+    shard = ShardSpec(as_range_set(grid), shard_shape, shard_orientation)
+    if not isinstance(grid, CoreRangeSet) and all(shard.shape):
+        *rows, width = tensor.padded_shape
+        down, across = -(-math.prod(rows) // shard.shape[0]), -(-width // shard.shape[1])
+        row_wise = shard_orientation is ShardOrientation.ROW_MAJOR
+        if shard_scheme is TensorMemoryLayout.BLOCK_SHARDED:
+            (x, y), (needed_x, needed_y) = grid, (across, down) if row_wise else (down, across)
+            cores = as_range_set((min(x, needed_x), min(y, needed_y)))
+        else:
+            cores = num_cores_to_corerangeset(down * across, grid, row_wise)
+        shard = ShardSpec(cores, shard_shape, shard_orientation)
+    return to_memory_config(tensor, MemoryConfig(shard_scheme, BufferType.L1, shard))
+
+
+def sharded_to_interleaved(tensor: Tensor, memory_config: MemoryConfig = DRAM_MEMORY_CONFIG) -> Tensor:
+    return to_memory_config(tensor, memory_config)
+
+
+def reshape(tensor: Tensor, shape: Sequence[int]) -> Tensor:
+    """A copy, through the host. One size may be -1."""
+    try:
+        values = to_numpy(tensor).reshape(shape)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    return _make(values, replace(tensor.spec, shape=Shape(values.shape)), tensor.device())
 
 
 def get_memory_config(tensor: Tensor) -> MemoryConfig:
