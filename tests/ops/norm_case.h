@@ -6,7 +6,7 @@
 struct norm_placement {
     enum ttgrid_memory memory;
     struct ttgrid_range ranges[2];
-    size_t range_count;
+    uint32_t range_count;
     uint32_t high, wide;
     enum ttgrid_orientation orientation;
 };
