@@ -36,7 +36,7 @@ def test_a_fault_carries_its_findings_and_the_device_lives_on(device, values):
     np.testing.assert_array_equal(copy(tiled(device, values)), values)
 
 
-def later_a_missing_barrier_is_caught(device, values):
+def test_a_missing_barrier_is_caught(device, values):
     with pytest.raises(ttgrid.Fault, match="noc-read-early"):
         copy(tiled(device, values), barrier="")
 
