@@ -51,23 +51,34 @@ double ttg_pow(double x, double y)
 
 double ttg_cbrt(double x) { return copysign(ttg_exp(ttg_log(fabs(x)) / 3), x); }
 
-/* sin(x + quarters * pi / 2). A float times a 28-bit piece of 2 / pi is exact, so whole turns drop out exactly
- * however large x is. */
+/* Adds x / (pi / 2) to a number of quarter turns and a fraction of one. x has at most 24 significant bits, so its
+ * product with a 28-bit piece of 2 / pi is exact, and whole turns drop out exactly however large x is. */
+static void add_quarters(double x, int *quarters, double *fraction)
+{
+    static const double two_over_pi[] = {0xA2F9836p-28,  0xE4E4415p-56,  0x29FC275p-84,  0x7D1F534p-112,
+                                         0xDDC0DB6p-140, 0x295993Cp-168, 0x439041Fp-196, 0xE5163ABp-224,
+                                         0xDEBBC56p-252, 0x1B7246Ep-280, 0x3A424DDp-308, 0x2E00649p-336};
+    for (size_t i = 0; i < sizeof two_over_pi / sizeof two_over_pi[0]; i++) {
+        const double piece = x * two_over_pi[i];
+        *fraction += fabs(piece) < 0x1p20 ? piece : fmod(piece, 4);
+        const int whole = (int)(*fraction + copysign(0.5, *fraction));
+        *quarters += whole;
+        *fraction -= whole;
+        if (fabs(piece) < 0x1p-60)
+            break;
+    }
+}
+
+/* sin(x + quarters * pi / 2), where x is a float or the product of two. */
 static double shifted_sine(double x, int quarters)
 {
-    static const double two_over_pi[] = {0xA2F9836p-28,  0xE4E4415p-56,  0x29FC275p-84, 0x7D1F534p-112,
-                                         0xDDC0DB6p-140, 0x295993Cp-168, 0x439041Fp-196};
     if (!isfinite(x))
         return NAN;
-    const double head = (float)x;
-    double fraction = (x - head) * M_2_PI;
-    for (size_t i = 0; i < sizeof two_over_pi / sizeof two_over_pi[0]; i++) {
-        const double piece = head * two_over_pi[i];
-        fraction += piece - 4 * floor(piece / 4 + 0.5);
-        const double whole = floor(fraction + 0.5);
-        quarters += (int)(whole - 4 * floor(whole / 4));
-        fraction -= whole;
-    }
+    const double stretched = x * (0x1p29 + 1);
+    const double head = stretched - (stretched - x);
+    double fraction = 0;
+    add_quarters(head, &quarters, &fraction);
+    add_quarters(x - head, &quarters, &fraction);
     const double angle = fraction * M_PI_2;
     const bool cosine = quarters & 1;
     double sum = 1;
@@ -137,8 +148,11 @@ static const double stirling_start = 16;
 
 double ttg_lgamma(double x)
 {
-    if (x == 1 || x == 2 || isinf(x))
+    const double euler = 0.5772156649015329;
+    if (x == 2 || isinf(x))
         return isinf(x) ? INFINITY : 0;
+    if (fabs(x - 1) < 1e-5) /* where the general formula cancels */
+        return (x - 1) * (M_PI * M_PI / 12 * (x - 1) - euler);
     double product = 1;
     while (x < stirling_start)
         product *= x++;

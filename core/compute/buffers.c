@@ -31,7 +31,7 @@ bool ttg_filled_by_others(const struct ttg_engine *engine, uint32_t cb)
     const struct ttg_cb_config *configs = engine->thread->cbs;
     for (uint32_t view = 0; view < TTG_MAX_CBS; view++)
         if (overlap(&configs[cb], &configs[view]) &&
-            (data_mover_called(engine, view, TTG_CB_PUSH) || data_mover_called(engine, view, TTG_CB_RESERVE)))
+            (data_mover_called(engine, view, TTG_CB_PUSH) || shared_cb(engine, view)->write_address_taken))
             return true;
     return false;
 }

@@ -67,7 +67,8 @@ void ttg_engine_note_style(struct ttg_engine *engine, enum ttg_code code, const 
 void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum ttg_stream stream, uint32_t site)
 {
     if (engine->thread->options.events)
-        ttg_log_event(engine->thread, (struct ttg_event){.kind = kind, .stream = stream, .site = site});
+        ttg_log_event(engine->thread,
+                      (struct ttg_event){.kind = (uint8_t)kind, .stream = (uint8_t)stream, .site = site});
 }
 
 void ttg_engine_log_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32_t tiles, uint32_t sfpu_cycles)

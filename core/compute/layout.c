@@ -69,7 +69,7 @@ static uint32_t *row_buffer(struct ttg_engine *engine, uint32_t tiles)
     static uint32_t capacity;
     if (tiles > capacity) {
         free(values);
-        values = malloc(tiles * sizeof(struct ttg_tile));
+        values = malloc((size_t)tiles * TTG_TILE_VALUES * sizeof *values);
         capacity = values ? tiles : 0;
     }
     if (!values)

@@ -39,9 +39,10 @@ static void log_function(struct ttg_engine *engine, const struct ttg_sfpu_functi
     if (!engine->thread->options.events)
         return;
     const uint32_t cost = cycles(function) * (uint32_t)__builtin_popcount(faces) / 4;
-    ttg_log_event(engine->thread,
-                  (struct ttg_event){
-                      .kind = TTG_EVENT_MATH, .stream = stream, .site = site, .math = {TTG_MATH_SFPU, 1, 1, cost}});
+    ttg_log_event(engine->thread, (struct ttg_event){.kind = TTG_EVENT_MATH,
+                                                     .stream = (uint8_t)stream,
+                                                     .site = site,
+                                                     .math = {TTG_MATH_SFPU, 1, 1, cost}});
 }
 
 void ttg_sfpu_run_on_packer(struct ttg_engine *engine, const struct ttg_packer_sfpu *call, uint32_t site)

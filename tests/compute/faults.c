@@ -1,0 +1,107 @@
+#include <string.h>
+
+#include "tests/compute/rig.h"
+
+static uint32_t marked_line(const char *scenario)
+{
+    const char *source = test_read_file(test_source_path("tests/compute/kernels/faults.c"), NULL);
+    const char *mark = strstr(source, test_format("/* %s */", scenario));
+    cr_assert_not_null(mark, "no line is marked for %s", scenario);
+    uint32_t line = 1;
+    for (; source < mark; source++)
+        line += *source == '\n';
+    return line;
+}
+
+/* The first finding of that level has the code, blames the marked line and says `words`. */
+static void check(struct rig rig, const char *scenario, enum ttgrid_level level, const char *code, const char *words)
+{
+    rig.kernel = "faults.c";
+    rig.a_tiles = rig.b_tiles = 3;
+    struct ttgrid_result *result = rig_run(rig).result;
+    const char *report = ttgrid_result_render(result, TTGRID_AS_TEXT);
+    const struct ttgrid_finding *finding;
+    for (size_t i = 0; (finding = ttgrid_result_finding_at(result, i)) && ttgrid_finding_level(finding) != level; i++)
+        continue;
+    cr_assert_not_null(finding, "%s was missed:\n%s", scenario, report);
+    uint32_t line = 0;
+    ttgrid_finding_site_at(finding, 0, NULL, &line, NULL);
+    cr_expect(strcmp(ttgrid_finding_code(finding), code) == 0 && line == marked_line(scenario) &&
+                  strstr(ttgrid_finding_message(finding), words),
+              "%s:\n%s", scenario, report);
+}
+
+#define EXPECT(level, name, code, words) check((struct rig){.scenario = SCENARIO(name)}, #name, level, code, words)
+#define EXPECT_ERROR(...) EXPECT(TTGRID_ERROR, __VA_ARGS__)
+
+Test(faults, the_capacity_of_dst_depends_on_its_width_and_sync)
+{
+    const char *const messages[2][2] = {{"slot 8. ", "slot 16. "}, {"slots are 0 to 3", "slots are 0 to 7"}};
+    for (int wide = 0; wide < 2; wide++)
+        for (int full = 0; full < 2; full++)
+            check((struct rig){.scenario = SCENARIO(slot_beyond_capacity), .fp32_dst = wide, .full_sync = full},
+                  "slot_beyond_capacity", TTGRID_ERROR, "dst-out-of-range", messages[wide][full]);
+    EXPECT_ERROR(block_beyond_capacity, "dst-out-of-range", "writes DST slot 8");
+    EXPECT_ERROR(mask_beyond_capacity, "dst-out-of-range", "reads DST slot 8");
+}
+
+Test(faults, each_missing_step_of_the_handshake_is_named)
+{
+    EXPECT_ERROR(no_commit, "dst-handshake", "returned without tile_regs_commit");
+    EXPECT_ERROR(no_commit_before_own_page, "dst-handshake", "without tile_regs_commit");
+    EXPECT_ERROR(no_release, "dst-handshake", "Call tile_regs_release");
+    EXPECT_ERROR(no_wait, "dst-handshake", "outside tile_regs_wait");
+    EXPECT_ERROR(no_acquire, "dst-handshake", "no tile_regs_acquire");
+    EXPECT_ERROR(surplus_release, "dst-handshake", "surplus tile_regs_release");
+}
+
+Test(faults, an_operation_needs_its_own_init)
+{
+    EXPECT_ERROR(init_replaced_by_copy, "init-mismatch", "for copy_tile. Call reduce_init");
+    EXPECT_ERROR(init_of_another_operation, "init-mismatch", "for add_tiles. Call mul_tiles_init");
+    EXPECT_ERROR(init_of_another_dimension, "init-mismatch", "Call mul_bcast_cols_init_short");
+    EXPECT_ERROR(no_startup, "init-mismatch", "compute_kernel_hw_startup");
+}
+
+Test(faults, a_mode_that_is_left_on_is_named)
+{
+    EXPECT_ERROR(tilize_left_on, "init-mismatch", "Call tilize_uninit");
+    EXPECT_ERROR(untilize_left_on, "init-mismatch", "Call pack_untilize_uninit");
+    EXPECT_ERROR(reduce_mask_left_on, "init-mismatch", "Call reduce_uninit");
+}
+
+Test(faults, a_unit_must_have_the_format_of_its_buffer)
+{
+    EXPECT_ERROR(packer_in_old_format, "format-mismatch", "(Float32) through the packer");
+    EXPECT_ERROR(reconfig_from_wrong_buffer, "format-mismatch", "SrcA, which has been set for Bfp8_b");
+    EXPECT_ERROR(matmul_formats_swapped, "format-mismatch", "in0 through SrcB");
+}
+
+Test(faults, accumulation_needs_a_sum_in_its_own_format)
+{
+    EXPECT_ERROR(accumulate_first_block, "l1-acc-misuse", "has not been written");
+    EXPECT_ERROR(accumulate_block_floats, "l1-acc-misuse", "no adder for Bfp8_b");
+    EXPECT_ERROR(accumulate_in_two_formats, "l1-acc-misuse", "last wrote as Float16_b");
+    EXPECT(TTGRID_WARNING, overwrite_partial_sum, "l1-acc-misuse", "terms are lost");
+}
+
+Test(faults, tiles_must_lie_inside_a_suitable_buffer)
+{
+    EXPECT_ERROR(undeclared_buffer, "cb-bad-config", "not declared");
+    EXPECT_ERROR(pages_shorter_than_tiles, "cb-bad-config", "1024 bytes");
+    EXPECT_ERROR(pack_across_the_end, "cb-wrap-straddle", "starts at page 2");
+    EXPECT_ERROR(pack_beyond_the_buffer, "buffer-overrun", "It has 3 pages");
+}
+
+Test(faults, tiles_must_lie_inside_the_wait_or_reserve)
+{
+    EXPECT_ERROR(read_beyond_the_wait, "cb-outside-window", "covers only 3 pages");
+    EXPECT_ERROR(read_with_no_wait, "cb-outside-window", "Call cb_wait_front");
+    EXPECT(TTGRID_WARNING, pack_with_no_reserve, "cb-outside-window", "no cb_reserve_back covers");
+}
+
+Test(faults, what_is_not_modelled_is_refused)
+{
+    EXPECT_ERROR(integers_in_the_matrix_unit, "unsupported", "holds Int32");
+    EXPECT_ERROR(rows_beyond_the_tile, "unsupported", "number of rows");
+}

@@ -1,0 +1,168 @@
+// tt-metal's C++ spellings under compute_kernel_api/.
+#include "compute_kernel_api/eltwise_binary.h"
+
+#define REDUCE_OP PoolType::SUM
+#define REDUCE_DIM ReduceDim::REDUCE_COL
+#include "compute_kernel_api/reduce.h"
+#include "ttnn/cpp/ttnn/kernel_lib/reduce_helpers.hpp"
+
+#include "steps.h"
+
+// The second generation has a function of this name and signature.
+static void copy_block(uint32_t cb, uint32_t tile, uint32_t dst, uint32_t count)
+{
+    copy_block_matmul_partials(cb, tile, dst, count);
+}
+
+static void first_spellings()
+{
+    wait_for_inputs(2, 1);
+    init_bcast<ELWMUL, BroadcastType::COL>(CB_A, CB_B, CB_OUT);
+    acquire_dst();
+    mul_tiles_bcast<BroadcastType::COL>(CB_A, CB_B, 0, 0, 0);
+    MATH((llk_math_eltwise_binary_init<ELWSUB, BroadcastType::ROW, MATH_FIDELITY>()));
+    UNPACK((llk_unpack_AB_init<BroadcastType::ROW>(0, 1)));
+    sub_tiles_bcast<BroadcastType::ROW>(CB_A, CB_B, 0, 0, 1);
+    copy_tile_to_dst_init_short(CB_A, 1, true);
+    copy_block(CB_A, 0, 2, 2);
+    binary_dest_reuse_tiles_init<ELWSUB, EltwiseBinaryReuseDestType::DEST_TO_SRCB>(CB_B);
+    binary_dest_reuse_tiles<ELWSUB, EltwiseBinaryReuseDestType::DEST_TO_SRCB>(CB_B, 0, 3);
+    mm_block_init_short_with_dt(CB_A, CB_B, CB_A);
+    matmul_block(CB_A, CB_B, 0, 0, 4, false, 1, 1, 1);
+    reduce_init(CB_A, CB_B, CB_OUT);
+    reduce_tile(CB_A, CB_B, 0, 0, 5);
+    reduce_uninit();
+
+    cb_reserve_back(CB_OUT, 7);
+    for (uint32_t slot = 0; slot < 6; slot++)
+        pack_tile(slot, CB_OUT, 7 - slot);
+    PACK((llk_pack_relu_config(ReluType::ZERO_RELU)));
+    pack_tile<true>(0, CB_OUT, 6);
+    PACK((llk_pack_reconfig_l1_acc(1)));
+    pack_tile<true>(1, CB_OUT, 6);
+    PACK(pack_reconfig_l1_acc(0));
+    cb_push_back(CB_OUT, 7);
+    release_dst();
+}
+
+template <typename Function>
+static void emit(Function function)
+{
+    load_slots(3);
+    function();
+    push_slots(CB_OUT, 1);
+}
+
+static void irregular_functions()
+{
+    emit([] { exp_tile<false, false, true>(0, (int)VectorMode::C, 0x3F00); });
+    emit([] { exp_tile_init<true, true, BITS_OF_HALF>(), exp_tile<true, true>(0); });
+    emit([] { sigmoid_tile<VectorMode::R>(0); });
+    emit([] { power_iterative_tile(0, 3); });
+    emit([] { rdiv_tile<RoundingMode::Floor>(0, BITS_OF_THREE); });
+    emit([] { remainder_tile_init(BITS_OF_THREE, 0), remainder_tile(0); });
+    emit([] { mul_unary_tile(0, 0x41600000), round_tile(0, -1); });
+    emit([] { addcmul_tile<DataFormat::Float16_b>(0, 1, 2, 0, BITS_OF_TWO); });
+    emit([] { mask_posinf_tile(0, 1); });
+    emit([] { max_tile(0, 1); });
+    emit([] { isclose_binary_tile(0, 1, 0, 0, BITS_OF_ONE); });
+    emit([] { hardmish_tile(0); });
+    emit([] {
+        fill_tile(1, 50);
+        quant_tile_init(BITS_OF_THREE);
+        quant_tile(0, 1, 0);
+        fill_tile_bitcast(1, BITS_OF_HALF);
+        dequant_tile_init(BITS_OF_ONE);
+        dequant_tile(0, 1, 0);
+    });
+    emit([] {
+        mul_unary_tile(0, BITS_OF_HALF);
+        typecast_tile<(uint32_t)DataFormat::Float16_b, (uint32_t)DataFormat::UInt16>(0);
+        typecast_tile<(uint32_t)DataFormat::UInt16, (uint32_t)DataFormat::Float16_b>(0);
+    });
+}
+
+static void integers()
+{
+    emit([] { mul_int_tile<DataFormat::Int32>(0, 1, 0); });
+    emit([] { add_uint16_tile(0, 1, 0); });
+    emit([] { lt_int_tile<DataFormat::UInt32>(0, 1, 0); });
+    emit([] { ge_int_tile<DataFormat::Int32>(0, 1, 0); });
+    emit([] { where_tile<DataFormat::Int32>(0, 1, 2, 0); });
+    emit([] { mask_tile(0, 1, DataFormat::Int32); });
+    emit([] { right_shift_tile(0, 1); });
+    emit([] { fill_tile_int(1, 7), sfpu_add_int(0); });
+    emit([] { sfpu_sum_int_col(0); });
+    emit([] { sfpu_sum_int_row(0); });
+    emit([] { sfpu_reduce<PoolType::MIN, DataFormat::Int32, ReduceDim::REDUCE_ROW>(0, 2); });
+    emit([] { sfpu_reduce<PoolType::SUM, DataFormat::Int32>(0); });
+}
+
+static void scans()
+{
+    emit([] { cumsum_tile(1), cumsum_tile(0, false); });
+    emit([] { ema_init(BITS_OF_HALF, BITS_OF_TWO), ema_clear_previous_output(), ema_tile(0), copy_dest_values(1, 0); });
+    emit([] { alt_complex_rotate90_tile(0); });
+    emit([] {
+        const uint32_t address = get_tile_address(CB_THREE_PAGES, 0);
+        for (uint32_t row = 0; row < 32; row++)
+            reinterpret_cast<uint8_t *>(uintptr_t{address})[16 + row] = row < 31 ? 30 - row : 255;
+        reshuffle_rows_tile(0, address);
+        copy_dest_values(1, 0);
+    });
+    emit([] { rand_tile_init(7), rand_tile(0, BITS_OF_ONE, BITS_OF_TWO); });
+    emit([] { dropout_kernel_init(7), fill_tile(0, 1), dropout_tile(0, 1U << 29, BITS_OF_TWO); });
+}
+
+// The best 32, 16 and 8 of each column of two tiles, and a full sort. The tiles of CB_B are the indices.
+static void topk()
+{
+    wait_for_inputs(2, 2);
+    for (int log_k = 6; log_k >= 3; log_k--) {
+        load_slots(2);
+        copy_block(CB_B, 0, 2, 2);
+        topk_local_sort(0, log_k == 6, log_k - 1);
+        for (int round = 0; round < 6 - log_k; round++) {
+            topk_merge(0, round, 1 << log_k);
+            topk_rebuild(0, false, round, 1 << log_k, log_k, false);
+        }
+        push_slots(CB_OUT, 4);
+    }
+}
+
+static void reduce_in_blocks()
+{
+    using namespace compute_kernel_lib;
+    for (uint32_t block = 0; block < 2; block++)
+        reduce<PoolType::SUM, ReduceDim::REDUCE_ROW>(CB_A, CB_B, CB_ONE_PAGE, TileShape::row(2), {},
+                                                     Accumulate::at(CB_ONE_PAGE, block));
+    uint32_t scale = BITS_OF_HALF;
+    reduce<PoolType::SUM, ReduceDim::REDUCE_ROW, ReduceInputMode::STREAMING_BATCHED>(
+        CB_A, CB_B, CB_OUT, TileShape::row(2), {}, Accumulate::at(CB_ONE_PAGE, 2),
+        [&](uint32_t dst) { mul_unary_tile(dst, scale); });
+    reduce<PoolType::MAX, ReduceDim::REDUCE_COL>(CB_A, CB_B, CB_OUT, TileShape::single());
+}
+
+// Each regular row of the SFPU table by its own name, on the same three tiles and scalars.
+static void every_sfpu_function()
+{
+#define ARGUMENTS_1_0 0
+#define ARGUMENTS_1_1 0, BITS_OF_HALF
+#define ARGUMENTS_1_2 0, BITS_OF_HALF, BITS_OF_TWO
+#define ARGUMENTS_1_3 0, BITS_OF_HALF, BITS_OF_TWO, BITS_OF_THREE
+#define ARGUMENTS_2_0 0, 1, 0
+#define ARGUMENTS_3_0 0, 1, 2, 0
+#define ARGUMENTS_3_1 0, 1, 2, 0, BITS_OF_HALF
+#define CALL(name, tiles, scalars, ...)                                                                                \
+    load_slots(3), name##_init(), name(ARGUMENTS_##tiles##_##scalars), push_slots(CB_OUT, 1);
+    TTK_SFPU_REGULAR(CALL)
+}
+
+namespace NAMESPACE
+{
+void MAIN
+{
+    binary_op_init_common(CB_A, CB_B, CB_OUT);
+    RUN_SCENARIO(FIRST_GENERATION)
+}
+} // namespace NAMESPACE

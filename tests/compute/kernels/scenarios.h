@@ -1,0 +1,57 @@
+/* What the tests and their kernels share. A kernel holds many scenarios and runs the one that its argument names, so
+ * that it is compiled once. */
+#pragma once
+
+enum {
+    CB_A = 0,
+    CB_B = 1,
+    CB_OUT = 16,
+    CB_ONE_PAGE = 20, /* these two have the format of the inputs */
+    CB_THREE_PAGES,
+    CB_FLOAT32,
+    CB_FLOAT32_AS_BFLOAT16,
+    CB_BFP8,
+    CB_INT32,
+    CB_SHORT_PAGES,
+    CB_UNDECLARED,
+};
+enum { INPUT_PAGES = 8, ROUNDS = 12 };
+
+/* clang-format off */
+#define OPERATIONS(X) \
+    X(eltwise) X(broadcasts) X(dest_reuse) X(transposes) X(matmul) X(matmul_of_changed_page) X(reductions) \
+    X(packing) X(through_other_formats) X(copy_one) X(tilize) X(untilize) X(sfpu) X(welford)
+#define ORDERS(X) \
+    X(reserve_before_pop) X(pack_before_pop) X(recycle_without_pack) X(pack_before_commit) \
+    X(wait_for_own_page_before_commit) X(wait_for_own_page_before_push) X(math_after_commit) \
+    X(math_two_sections_ahead) X(surplus_calls) X(pack_before_reserve) X(read_without_wait) \
+    X(accumulate_round_the_buffer) X(loose_inits) X(move_own_read_pointer)
+#define FAULTS(X) \
+    X(slot_beyond_capacity) X(block_beyond_capacity) X(mask_beyond_capacity) X(no_commit) \
+    X(no_commit_before_own_page) X(no_release) X(no_wait) X(no_acquire) X(surplus_release) X(init_replaced_by_copy) \
+    X(init_of_another_operation) X(init_of_another_dimension) X(no_startup) X(tilize_left_on) X(untilize_left_on) \
+    X(reduce_mask_left_on) X(packer_in_old_format) X(reconfig_from_wrong_buffer) X(matmul_formats_swapped) \
+    X(accumulate_first_block) X(accumulate_block_floats) X(accumulate_in_two_formats) X(overwrite_partial_sum) \
+    X(undeclared_buffer) X(pages_shorter_than_tiles) X(pack_across_the_end) X(pack_beyond_the_buffer) \
+    X(read_beyond_the_wait) X(read_with_no_wait) X(pack_with_no_reserve) X(integers_in_the_matrix_unit) \
+    X(rows_beyond_the_tile)
+#define FIRST_GENERATION(X) \
+    X(first_spellings) X(irregular_functions) X(integers) X(scans) X(topk) X(reduce_in_blocks) \
+    X(every_sfpu_function)
+#define SECOND_GENERATION(X) \
+    X(second_spellings) X(row_sum_by_matmul) X(sfpu_broadcasts) X(two_pass_statistics)
+/* clang-format on */
+
+#define SCENARIO(name) SCENARIO_##name
+#define SCENARIO_ENUMERATOR(name) SCENARIO(name),
+#define ALL_SCENARIOS(X) OPERATIONS(X) ORDERS(X) FAULTS(X) FIRST_GENERATION(X) SECOND_GENERATION(X)
+enum { ALL_SCENARIOS(SCENARIO_ENUMERATOR) };
+
+#define SCENARIO_CASE(name)                                                                                            \
+    case SCENARIO(name):                                                                                               \
+        name();                                                                                                        \
+        break;
+#define RUN_SCENARIO(list)                                                                                             \
+    switch (ttk_arg(false, 0)) {                                                                                       \
+        list(SCENARIO_CASE) default : ttk_unsupported("this scenario");                                                \
+    }

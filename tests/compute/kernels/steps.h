@@ -1,0 +1,45 @@
+/* Steps that the scenarios share, in the spelling that C and C++ have in common. */
+#pragma once
+#include "scenarios.h"
+
+/* Ends a DST cycle by pushing its first `count` slots. */
+static inline void push_slots(uint32_t cb, uint32_t count)
+{
+    tile_regs_commit();
+    tile_regs_wait();
+    for (uint32_t slot = 0; slot < count; slot++) {
+        cb_reserve_back(cb, 1);
+        pack_tile(slot, cb);
+        cb_push_back(cb, 1);
+    }
+    tile_regs_release();
+}
+
+static inline void wait_for_inputs(uint32_t a_tiles, uint32_t b_tiles)
+{
+    cb_wait_front(CB_A, a_tiles);
+    cb_wait_front(CB_B, b_tiles);
+}
+
+/* Copies the front tile of one buffer to the back of another. */
+static inline void relay(uint32_t from, uint32_t to)
+{
+    copy_tile_init(from);
+    cb_wait_front(from, 1);
+    tile_regs_acquire();
+    copy_tile(from, 0, 0);
+    cb_pop_front(from, 1);
+    push_slots(to, 1);
+}
+
+/* Begins a DST cycle with the first tiles of CB_A in the first slots. */
+static inline void load_slots(uint32_t count)
+{
+    copy_tile_init(CB_A);
+    cb_wait_front(CB_A, count);
+    tile_regs_acquire();
+    for (uint32_t slot = 0; slot < count; slot++)
+        copy_tile(CB_A, slot, slot);
+}
+
+enum { BITS_OF_HALF = 0x3F000000, BITS_OF_ONE = 0x3F800000, BITS_OF_TWO = 0x40000000, BITS_OF_THREE = 0x40400000 };
