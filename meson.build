@@ -112,3 +112,6 @@ endif
 if get_option('tests')
   subdir('tests')
 endif
+if get_option('fuzz')
+  subdir('tests/fuzz')
+endif

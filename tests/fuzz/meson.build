@@ -1,0 +1,17 @@
+fuzz_targets = {
+  'daemon': [daemon_dep, declare_dependency(link_args: '-Wl,--wrap=ttg_job_build,--wrap=ttg_shm_reserve')],
+  'job': [job_dep, libttgrid_dep],
+  'npy': [job_dep, libttgrid_dep],
+  'router': [daemon_dep, noc_dep],
+}
+fuzzers = []
+foreach name, dependencies : fuzz_targets
+  fuzzers += executable(
+    name,
+    name + '.c',
+    c_args: '-DFUZZ_FILES="@0@"'.format(meson.current_source_dir() / 'corpus' / 'npy'),
+    link_args: '-fsanitize=fuzzer',
+    dependencies: dependencies,
+  )
+endforeach
+alias_target('fuzzers', fuzzers)
