@@ -8,14 +8,15 @@
 #include "daemon/build/command.h"
 #include "daemon/build/symbols.h"
 
+/* What a kernel passes through. The usual build goes from the first to the last in one run of the compiler. */
+enum form { UNIT, PREPROCESSED, ASSEMBLY, MODULE, FORMS };
+
 struct compilation {
     struct ttg_task *task;
     struct ttg_cache cache;
     struct ttg_recipe recipe;
-    char unit[PATH_MAX], preprocessed[PATH_MAX], rule[PATH_MAX], module[PATH_MAX];
+    char files[FORMS][PATH_MAX], rule[PATH_MAX];
 };
-
-enum pass { WHOLE, PREPROCESS_ONLY, AFTER_PREPROCESSING };
 
 static void add_list(struct ttg_strings *list, const struct ttg_strings *more)
 {
@@ -23,61 +24,75 @@ static void add_list(struct ttg_strings *list, const struct ttg_strings *more)
         ttg_strings_add(list, "%s", more->items[i]);
 }
 
-static int run_compiler(struct compilation *job, enum pass pass)
+static int run_compiler(struct compilation *job, enum form from, enum form to)
 {
+    const char *languages[] = {job->recipe.cxx ? "c++" : "c", "c++-cpp-output", "assembler"};
     struct ttg_strings argv = {0};
     ttg_strings_add(&argv, "%s", job->recipe.compiler);
     add_list(&argv, &job->recipe.flags);
-    if (pass != AFTER_PREPROCESSING) {
+    if (from == UNIT) {
         ttg_strings_add(&argv, "-MD");
         ttg_strings_add(&argv, "-MTmodule");
         ttg_strings_add(&argv, "-MF%s", job->rule);
     }
-    ttg_strings_add(&argv, "-x%s%s", job->recipe.cxx ? "c++" : "c", pass == AFTER_PREPROCESSING ? "-cpp-output" : "");
+    ttg_strings_add(&argv, "-x%s", languages[from]);
     ttg_strings_add(&argv, "-");
     ttg_strings_add(&argv, "-o");
-    ttg_strings_add(&argv, "%s", pass == PREPROCESS_ONLY ? job->preprocessed : job->module);
-    if (pass == PREPROCESS_ONLY)
-        ttg_strings_add(&argv, "-E");
-    else
+    ttg_strings_add(&argv, "%s", job->files[to]);
+    if (to == MODULE)
         add_list(&argv, &job->recipe.link_flags);
+    else
+        ttg_strings_add(&argv, to == ASSEMBLY ? "-S" : "-E");
 
     int status = -1;
     if (argv.incomplete)
         ttg_task_out_of_memory(job->task);
     else
-        status = ttg_command_run(job->task, argv.items, pass == AFTER_PREPROCESSING ? job->preprocessed : job->unit,
-                                 job->cache.scratch);
+        status = ttg_command_run(job->task, argv.items, job->files[from], job->cache.scratch);
     ttg_strings_free(&argv);
     return status;
 }
 
-static const char unroll_pragma[] = "#pragma GCC unroll";
-
-static bool blank_unroll_pragmas(const char *path)
+/* Takes a kernel to the form `between`, has rewrite write each line of that back, and returns the compiler's status. */
+static int compile_and_rewrite(struct compilation *job, enum form from, enum form between,
+                               void (*rewrite)(FILE *file, const char *line))
 {
-    size_t size;
-    char *text = ttg_read_whole(path, &size);
-    if (!text)
-        return false;
-    for (char *at = strstr(text, unroll_pragma); at; at = strstr(at + 1, unroll_pragma))
-        if (at > text && at[-1] == '\n')
-            memset(at, ' ', strcspn(at, "\n"));
-    bool written = ttg_write_whole(path, text, size);
-    free(text);
-    return written;
-}
-
-/* Before version 14, g++ refuses an unroll count that is a template argument. The pragma is only a hint. */
-static int run_without_unroll_pragmas(struct compilation *job)
-{
-    int status = run_compiler(job, PREPROCESS_ONLY);
+    int status = run_compiler(job, from, between);
     if (status != 0)
         return status;
-    if (blank_unroll_pragmas(job->preprocessed))
-        return run_compiler(job, AFTER_PREPROCESSING);
-    ttg_cache_unwritable(job->task, &job->cache);
-    return -1;
+    char *text = ttg_read_whole(job->files[between], NULL);
+    FILE *file = text ? fopen(job->files[between], "we") : NULL;
+    for (char *rest = text; file && rest;)
+        rewrite(file, strsep(&rest, "\n"));
+    bool written = file && !ferror(file);
+    if (!file || fclose(file) != 0 || !written) {
+        ttg_cache_unwritable(job->task, &job->cache);
+        status = -1;
+    }
+    free(text);
+    return status;
+}
+
+static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
+
+static void pad_source_line(FILE *file, const char *line)
+{
+    fprintf(file, "%s\n%s", line, starts_with(line, "\t.loc ") ? "\tnop\n" : "");
+}
+
+static int make_module(struct compilation *job, enum form from)
+{
+    if (!job->recipe.pad_lines)
+        return run_compiler(job, from, MODULE);
+    int status = compile_and_rewrite(job, from, ASSEMBLY, pad_source_line);
+    return status == 0 ? run_compiler(job, ASSEMBLY, MODULE) : status;
+}
+
+static const char unroll_pragma[] = "#pragma GCC unroll";
+
+static void drop_unroll_pragma(FILE *file, const char *line)
+{
+    fprintf(file, "%s\n", starts_with(line, unroll_pragma) ? "" : line);
 }
 
 static bool failed_over(const struct compilation *job, int status, const char *text)
@@ -85,16 +100,20 @@ static bool failed_over(const struct compilation *job, int status, const char *t
     return status > 0 && job->recipe.cxx && job->task->output && strstr(job->task->output, text);
 }
 
-/* Tenstorrent's compiler adds parts of C++20 to C++17. Its headers are slower, so only kernels that ask get it. */
 static int run_with_retries(struct compilation *job)
 {
-    int status = run_compiler(job, WHOLE);
+    int status = make_module(job, UNIT);
+    /* Tenstorrent's compiler adds parts of C++20 to C++17. Its headers are slower, so only kernels that ask get it. */
     if (failed_over(job, status, "only available with '-std=c++20'")) {
         ttg_strings_add(&job->recipe.flags, "-std=c++20");
         ttg_strings_add(&job->recipe.flags, "-Wno-volatile");
-        status = run_compiler(job, WHOLE);
+        status = make_module(job, UNIT);
     }
-    return failed_over(job, status, unroll_pragma) ? run_without_unroll_pragmas(job) : status;
+    /* Before version 14, g++ refuses an unroll count that is a template argument. The pragma is only a hint. */
+    if (!failed_over(job, status, unroll_pragma))
+        return status;
+    status = compile_and_rewrite(job, UNIT, PREPROCESSED, drop_unroll_pragma);
+    return status == 0 ? make_module(job, PREPROCESSED) : status;
 }
 
 /* Reads the prerequisites of the make rule that the compiler wrote. */
@@ -146,10 +165,10 @@ static bool keep_module(struct compilation *job, struct timespec started)
 {
     struct ttg_strings inputs = {0};
     read_inputs(job->rule, &inputs);
-    bool kept = ttg_check_symbols(job->task, job->module);
+    bool kept = ttg_check_symbols(job->task, job->files[MODULE]);
     for (size_t i = 0; kept && i < inputs.count; i++)
         kept = refuse_foreign_header(job->task, inputs.items[i]);
-    kept = kept && ttg_cache_store(job->task, &job->cache, &job->recipe, job->module, &inputs, started);
+    kept = kept && ttg_cache_store(job->task, &job->cache, &job->recipe, job->files[MODULE], &inputs, started);
     ttg_strings_free(&inputs);
     return kept;
 }
@@ -159,11 +178,10 @@ static bool compile_afresh(struct compilation *job)
     struct ttg_task *task = job->task;
     if (!ttg_cache_make_scratch(task, &job->cache))
         return false;
-    ttg_path(job->unit, "%s/unit", job->cache.scratch);
-    ttg_path(job->preprocessed, "%s/preprocessed", job->cache.scratch);
+    for (int form = 0; form < FORMS; form++)
+        ttg_path(job->files[form], "%s/form%d", job->cache.scratch, form);
     ttg_path(job->rule, "%s/rule", job->cache.scratch);
-    ttg_path(job->module, "%s/module.so", job->cache.scratch);
-    if (!ttg_write_whole(job->unit, job->recipe.unit, strlen(job->recipe.unit)))
+    if (!ttg_write_whole(job->files[UNIT], job->recipe.unit, strlen(job->recipe.unit)))
         return ttg_cache_unwritable(task, &job->cache);
 
     struct timespec started = ttg_cache_start_time();

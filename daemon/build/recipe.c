@@ -125,11 +125,29 @@ static bool choose_folders(struct ttg_task *task, struct ttg_recipe *recipe)
     return true;
 }
 
+static bool is_clang(const char *compiler)
+{
+    char resolved[PATH_MAX];
+    return realpath(compiler, resolved) && strstr(basename(resolved), "clang");
+}
+
+/* With gcc, a line that only calls an inline function has no code, so a breakpoint there would slip to a later one. */
+static void choose_debug_flags(struct ttg_recipe *recipe)
+{
+    ttg_strings_add(&recipe->flags, "-O0");
+    recipe->pad_lines = !is_clang(recipe->compiler);
+    if (recipe->pad_lines)
+        add_all(&recipe->flags, (const char *const[]){"-gstatement-frontiers", "-gno-variable-location-views", NULL});
+}
+
 static void choose_flags(const struct ttg_build *build, struct ttg_recipe *recipe)
 {
     add_all(&recipe->flags, kernel_flags);
     add_all(&recipe->flags, recipe->cxx ? cxx_flags : c_flags);
-    ttg_strings_add(&recipe->flags, build->options->debug_core ? "-O0" : "-O1");
+    if (build->options->debug_core)
+        choose_debug_flags(recipe);
+    else
+        ttg_strings_add(&recipe->flags, "-O1");
     if (build->options->check)
         add_all(&recipe->flags, check_flags);
     for (size_t i = 0; i < recipe->folders.count; i++)

@@ -6,6 +6,7 @@
 
 struct ttg_recipe {
     bool cxx;
+    bool pad_lines; /* give every source line an instruction of its own */
     char compiler[PATH_MAX];
     char *unit;                    /* the translation unit, which includes the kernel */
     struct ttg_strings folders;    /* where headers are looked for, in order */

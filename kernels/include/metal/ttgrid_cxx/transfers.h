@@ -223,6 +223,20 @@ TTGRID_INLINE void noc_async_write_multicast_loopback_src(uint32_t source, uint6
     ttgrid::issue_write(source, destination, bytes, noc, NOC_MULTICAST_WRITE_VC, flags, num_dests);
 }
 
+// The call beneath all of those.
+template <uint8_t = DM_DEDICATED_NOC, bool has_trid = false, bool one_packet = false>
+TTGRID_INLINE void ncrisc_noc_fast_write_any_len(uint8_t noc, uint8_t /* command buffer */, uint32_t source,
+                                                 uint64_t destination, uint32_t bytes, uint8_t vc, bool multicast,
+                                                 bool linked, uint32_t num_dests, bool /* reserve the path */,
+                                                 bool posted = false, uint32_t trid = 0)
+{
+    if (has_trid)
+        noc_async_write_set_trid(trid, noc);
+    uint8_t flags = ttgrid::flag_if(multicast, TTK_MULTICAST) | ttgrid::flag_if(linked, TTK_LINKED) |
+                    ttgrid::flag_if(posted, TTK_POSTED) | ttgrid::flag_if(one_packet, TTK_ONE_PACKET);
+    ttgrid::issue_write(source, destination, bytes, noc, vc, flags, multicast ? num_dests : 0);
+}
+
 // Writes of one word, which need no source buffer
 
 template <InlineWriteDst = InlineWriteDst::DEFAULT, bool posted = false, bool = true>
@@ -230,6 +244,41 @@ TTGRID_INLINE void noc_inline_dw_write(uint64_t destination, uint32_t value, uin
                                        uint8_t noc = noc_index, uint8_t vc = NOC_UNICAST_WRITE_VC, uint32_t = 0)
 {
     ttk_noc_write_word(destination, value, byte_enables, {noc, vc, ttgrid::flag_if(posted, TTK_POSTED), 0, 0});
+}
+
+namespace ttgrid
+{
+struct WordWrite {
+    uint64_t remote;
+    uint32_t value;
+    uint8_t byte_enables, vc;
+};
+inline WordWrite word_writes[NUM_NOCS][write_at_cmd_buf + 1];
+} // namespace ttgrid
+
+template <bool = false, bool set_value = false>
+TTGRID_INLINE void noc_inline_dw_write_set_state(uint64_t destination, uint32_t value = 0, uint8_t byte_enables = 0xF,
+                                                 uint8_t buffer = write_at_cmd_buf, uint8_t noc = noc_index,
+                                                 uint8_t vc = NOC_UNICAST_WRITE_VC)
+{
+    ttgrid::WordWrite &state = ttgrid::word_writes[noc & 1][buffer & 3];
+    state = {destination, set_value ? value : state.value, byte_enables, vc};
+}
+
+// `address` replaces the local address or the packed coordinates, whichever the template asks for.
+template <bool new_address = false, bool = true, bool posted = false, bool new_coordinates = false,
+          bool new_value = false, InlineWriteDst where = InlineWriteDst::DEFAULT>
+TTGRID_INLINE void noc_inline_dw_write_with_state(uint32_t value, uint32_t address = 0,
+                                                  uint8_t buffer = write_at_cmd_buf, uint8_t noc = noc_index)
+{
+    ttgrid::WordWrite &state = ttgrid::word_writes[noc & 1][buffer & 3];
+    if (new_address)
+        state.remote = state.remote >> 32 << 32 | address;
+    else if (new_coordinates)
+        state.remote = get_noc_addr_helper(address, state.remote);
+    if (new_value)
+        state.value = value;
+    noc_inline_dw_write<where, posted>(state.remote, state.value, state.byte_enables, noc, state.vc);
 }
 
 // Barriers

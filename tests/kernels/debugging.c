@@ -1,0 +1,86 @@
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tests/kernels/helpers.h"
+
+static const char faulty[] = "static uint32_t divide(uint32_t by)\n"
+                             "{\n"
+                             "    return 12 / by;\n"
+                             "}\n"
+                             "void kernel_main()\n"
+                             "{\n"
+                             "    uint32_t fault = get_common_arg_val<uint32_t>(0) * get_absolute_logical_x();\n"
+                             "    ASSERT(fault != 1);\n"
+                             "    if (fault == 2) *reinterpret_cast<volatile uint32_t *>(MEM_L1_SIZE + 8192) = 1;\n"
+                             "    if (fault == 3) DPRINT(\"{} {}\\n\", fault);\n"
+                             "    if (fault == 4) noc_async_read_set_trid(16);\n"
+                             "    if (fault == 5) get_named_compile_time_arg_val(\"absent\");\n"
+                             "    if (fault == 6) DPRINT << divide(fault - get_common_arg_val<uint32_t>(0));\n"
+                             "}\n";
+
+static struct ttgrid_result *run_fault(struct ttgrid_device *device, uint32_t fault, const char *asserts)
+{
+    struct ttgrid_program *program = test_program();
+    struct ttgrid_kernel *kernel = test_kernel(program, "faulty.cpp", TTGRID_READER, CORES(0, 0, 1, 0), faulty);
+    ASSERT_OK(ttgrid_kernel_add_common_args(kernel, &fault, 1));
+    ASSERT_OK(ttgrid_kernel_add_define(kernel, "TTGRID_ASSERTS", asserts));
+    return test_run(device, program, NULL);
+}
+
+static void assert_fault(struct ttgrid_device *device, uint32_t fault, const char *code, uint32_t wanted_line)
+{
+    const struct ttgrid_finding *finding = test_finding(run_fault(device, fault, "1"), code);
+    struct ttgrid_core core;
+    const char *file;
+    uint32_t line;
+    cr_assert(ttgrid_finding_core_at(finding, 0, &core) && ttgrid_finding_site_at(finding, 0, &file, &line, NULL));
+    cr_assert(core.x == 1 && core.y == 0);
+    ASSERT_CONTAINS(file, "/faulty.cpp");
+    cr_assert_eq(line, wanted_line, "fault %u is reported at line %u", fault, line);
+}
+
+Test(debugging, asserts_and_crashes_name_the_core_and_the_line)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x1");
+    assert_fault(device, 1, "kernel-assert", 8);
+    assert_fault(device, 2, "kernel-crash", 9);
+    assert_fault(device, 3, "kernel-assert", 10);
+    assert_fault(device, 4, "kernel-assert", 11);
+    assert_fault(device, 5, "kernel-assert", 12);
+#ifdef __x86_64__
+    assert_fault(device, 6, "kernel-crash", 3);
+#endif
+    test_assert_clean(run_fault(device, 0, "1"));
+    test_assert_clean(run_fault(device, 1, "0"));
+}
+
+static const char *await_debugger_request(const struct test_process *client)
+{
+    for (double deadline = test_now() + 60; test_now() < deadline; usleep(10000)) {
+        char *request =
+            access(client->out_path, F_OK) ? NULL : strstr(test_read_file(client->out_path, NULL), "gdb -p ");
+        if (request && strchr(request, '\n'))
+            return test_format("%ld", strtol(request + strlen("gdb -p "), NULL, 10));
+    }
+    cr_assert_fail("the core never asked for a debugger");
+    return NULL;
+}
+
+Test(debugging, gdb_stops_one_core_and_shows_its_locals)
+{
+    if (RUN("sh", "-c", "command -v gdb")->status != 0)
+        cr_skip_test("gdb is not installed");
+    struct test_process *client = test_spawn((const char *const[]){
+        test_build_path("ttgrid-submit"), "run", test_source_path("examples/tutorial/2_cores/job.json"),
+        "--device-grid", "2x2", "--debug-core", "1,1", NULL});
+    struct test_process *gdb =
+        RUN("gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-p", await_debugger_request(client), "-ex",
+            "break reader.cpp:18 if tile == 50", "-ex", "continue", "-ex", "info locals", "-ex", "detach");
+    if (strstr(gdb->err, "ptrace: Operation not permitted"))
+        cr_skip_test("this host lets no debugger attach");
+    ASSERT_CONTAINS(gdb->out, "noc_async_read_barrier();");
+    ASSERT_CONTAINS(gdb->out, "tile = 50");
+    ASSERT_CONTAINS(gdb->out, "first = 48");
+    cr_assert_eq(test_wait(client, 60)->status, 0, "%s", client->err);
+}

@@ -1,0 +1,20 @@
+/* What the tests of users' kernels share. */
+#pragma once
+#include "tests/support/support.h"
+
+#define ASSERT_CONTAINS(text, part) assert_contains((text), (part), __FILE__, __LINE__)
+void assert_contains(const char *text, const char *part, const char *file, int line);
+
+/* A program of one reader on core (0, 0). */
+struct lone_kernel {
+    struct ttgrid_program *program;
+    struct ttgrid_kernel *kernel;
+};
+struct lone_kernel lone_file(const char *path);
+struct lone_kernel lone_text(const char *name, const char *text);
+
+/* Runs a program that must have no warning, and returns what it printed without the labels. */
+const char *prints_of(struct ttgrid_device *device, const struct ttgrid_program *program);
+
+/* Gives daemons that start later an empty cache, and a C compiler that runs this shell text and then gcc. */
+void use_compiler(const char *first);

@@ -1,0 +1,38 @@
+// Leaves buffer 16 with a tile from buffer 0 at its front, and the double of that at its back.
+#include "api/compute/eltwise_binary.h"
+#include "api/compute/tile_move_copy.h"
+#include "api/debug/dprint_pages.h"
+
+static void pack_from_dst()
+{
+    tile_regs_commit();
+    cb_reserve_back(16, 1);
+    tile_regs_wait();
+    pack_tile(0, 16);
+    tile_regs_release();
+}
+
+void kernel_main()
+{
+    cb_push_back(0, 1);
+    cb_wait_front(0, 1);
+    binary_op_init_common(0, 0, 16);
+    copy_tile_init(0);
+    tile_regs_acquire();
+    copy_tile(0, 0, 0);
+    pack_from_dst();
+    cb_push_back(16, 1);
+    add_tiles_init(0, 0);
+    tile_regs_acquire();
+    add_tiles(0, 0, 0, 0, 0);
+    pack_from_dst();
+
+    constexpr SliceRange corner{0, 1, 1, 0, 12, 4};
+    DPRINT_UNPACK(DPRINT << TSLICE(16, 0, corner));
+    DPRINT_PACK("{}", TSLICE(16, 0, corner));
+    DPRINT << TSLICE(16, 0, corner) << TSLICE(0, 0, corner);
+    DPRINT_MATH("once\n");
+    DPRINT_DATA0("another processor\n");
+    tt::compute::common::print_tile_rows(0, 0, true, 2, 3, 3, 5);
+    cb_push_back(16, 1);
+}
