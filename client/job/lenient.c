@@ -128,7 +128,7 @@ static bool rewrite(const char *path, struct rewriter *r, struct ttg_problem *pr
             r->in += 3;
         } else if (starts_with(r->in, "\xc2\xa0")) { /* the no-break space of text copied from a web page */
             blank(r, r->in + 2);
-        } else if (*r->in == '#' || starts_with(r->in, "//")) {
+        } else if (*r->in == '#' || starts_with(r->in, "//") || starts_with(r->in, "```")) { /* or Markdown's fence */
             blank(r, r->in + strcspn(r->in, "\r\n"));
         } else if (starts_with(r->in, "/*")) {
             const char *end = r->in + 2;

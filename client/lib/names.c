@@ -28,7 +28,12 @@ static const char *unqualified(const char *text)
     return text;
 }
 
-bool ttg_name_is(const char *text, const char *name) { return strcasecmp(unqualified(text), name) == 0; }
+bool ttg_name_is(const char *text, const char *name)
+{
+    text = unqualified(text + strspn(text, " \t"));
+    size_t length = strlen(name);
+    return strncasecmp(text, name, length) == 0 && text[length + strspn(text + length, " \t")] == '\0';
+}
 
 static int find_name(const char *text, const char *const *names)
 {

@@ -52,6 +52,7 @@ FORM(trailing_comma_in_a_list, "[32, 32]", "[32, 32, /* end */ ]")
 FORM(trailing_comma_in_an_object, "true}", "true,}")
 FORM(no_version, "\"version\": 1,", "")
 FORM(upper_case, "bfloat16", "BFLOAT16")
+FORM(spaces_around_a_name, "TILE", " TILE ")
 FORM(lower_case, "LoFi", "lofi")
 FORM(mixed_case_operation, "matmul", "MatMul")
 FORM(metal_format, "bfloat16", "Float16_b")
@@ -74,6 +75,7 @@ FORM(python_nan, "\"layout\"", "\"pad\": NaN, \"layout\"")
 FORM(windows_path, "\"a.npy\"", "\".\\\\a.npy\"")
 
 Test(job_form, byte_order_mark) { assert_text_like_clean(test_format("\xef\xbb\xbf%s", clean)); }
+Test(job_form, markdown_fence) { assert_text_like_clean(test_format("```json\n%s```\n", clean)); }
 Test(job_form, absolute_path) { assert_text_like_clean(replaced(clean, "a.npy", test_path("a.npy"))); }
 
 static void assert_utf16_like_clean(bool big_endian)
