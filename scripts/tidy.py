@@ -32,7 +32,9 @@ def check(source: Path, flags: list[str]) -> bool:
 
 def main() -> int:
     flags = flags_by_file(Path(sys.argv[1]).resolve())
-    tracked = subprocess.run(["git", "ls-files", *(sys.argv[2:] or ["*.c"])], capture_output=True, text=True, check=True)
+    tracked = subprocess.run(
+        ["git", "ls-files", *(sys.argv[2:] or ["*.c"])], capture_output=True, text=True, check=True
+    )
     sources = [Path(name).resolve() for name in tracked.stdout.splitlines() if name.endswith(".c")]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         failed = list(pool.map(lambda source: check(source, flags.get(source, KERNEL_FLAGS)), sources)).count(False)
