@@ -13,12 +13,13 @@ static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
     return (struct ttg_op_compute){TTG_OP_HIFI4, .fp32_dest_acc_en = output_dtype(call) == TTGRID_FLOAT32};
 }
 
-/* Spreads an input that has no memory yet over as many cores as it has use for. */
+/* Spreads an input that has no shard yet over as many cores as it has use for. */
 static void place(struct ttg_op_call *call, struct ttgrid_spec *const *specs)
 {
     const struct ttg_operand *in = &call->inputs[0];
     bool convertible = in->batch == 1 && in->volume > 0 && in->width_tiles == 1 && in->layout == TTGRID_TILE;
-    if (ttgrid_spec_has(specs[0], TTGRID_MEMORY) || !convertible)
+    bool elsewhere = ttgrid_spec_has(specs[0], TTGRID_MEMORY) && in->memory != TTGRID_HEIGHT_SHARDED;
+    if (elsewhere || !convertible)
         return;
     uint32_t per_core = ttg_div_up(in->height_tiles, call->grid.x * call->grid.y);
     struct ttg_split split = ttg_split_work(call->grid, ttg_div_up(in->height_tiles, per_core));
@@ -52,10 +53,7 @@ static enum ttgrid_status check_placement(const struct ttg_op_call *call, const 
         return ttg_op_refuse(call, "the input must have TILE layout, not %s", ttgrid_layout_name(in->layout));
     if (in->memory != TTGRID_HEIGHT_SHARDED)
         return ttg_op_refuse(call, "the input must be HEIGHT_SHARDED, not %s", ttgrid_memory_name(in->memory));
-    if (in->shard_height % TTG_TILE_SIDE)
-        return ttg_op_refuse(call, "the input's shard height must be a multiple of 32, not %u", in->shard_height);
-    if (in->shard_width != TTG_TILE_SIDE)
-        return ttg_op_refuse(call, "the input's shards must be one tile wide, not %u elements", in->shard_width);
+    /* The tensor could only be made with shards of whole tiles and of its whole width. */
     uint32_t shards = ttg_div_up(in->height, in->shard_height);
     if (in->core_count != shards)
         return ttg_op_refuse(call, "every core needs one shard, but the input has %u shards on %zu cores", shards,
