@@ -61,12 +61,15 @@ def daemon(name: str = "socket", processors: set[int] | None = None) -> Iterator
 
 
 def family(pid: int) -> list[int]:
-    children: list[str] = []
-    with suppress(OSError):
-        children = [
-            child for task in Path(f"/proc/{pid}/task").iterdir() for child in (task / "children").read_text().split()
-        ]
-    return [pid, *(member for child in children for member in family(int(child)))]
+    """A process and its descendants."""
+    children: dict[int, list[int]] = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            children.setdefault(int(stat.read_text().rpartition(")")[2].split()[1]), []).append(int(stat.parent.name))
+    members = [pid]
+    for member in members:
+        members.extend(children.get(member, []))
+    return members
 
 
 def pss_mib(pid: int) -> float:

@@ -144,11 +144,11 @@ def scaling(rounds: int) -> None:
 
 def builds(rounds: int) -> None:
     shutil.copytree(ROOT / "examples" / "tutorial", "tutorial")
-    job = next(Path("tutorial").glob("*1*/job.json"))
+    job = "tutorial/1_add/job.json"
     edits = itertools.count()
 
     def command_ms() -> float:
-        return wall_ms(lambda: submit("run", str(job), *ON_DAEMON))
+        return wall_ms(lambda: submit("run", job, *ON_DAEMON))
 
     def after_edit_ms() -> float:
         for source in Path("tutorial").rglob("*.cpp"):
