@@ -81,7 +81,10 @@ static void put_tensor_key(struct ttg_session *session, json_t *tensor, const ch
     const struct ttg_option *option = ttg_find_option(&session->line, tensor_option_name(role, key).text);
     if (!option->given)
         return;
-    json_t *object = tensor_keys[key].object ? ttg_child_object(tensor, tensor_keys[key].object) : tensor;
+    const char *part = tensor_keys[key].object;
+    if (part && !json_object_get(tensor, part))
+        ttg_session_put(session, tensor, part, json_object(), "a shard needs --shard-cores and --shard-shape");
+    json_t *object = part ? json_object_get(tensor, part) : tensor;
     if (strcmp(tensor_keys[key].key, "cores") == 0) {
         char label[sizeof option->name + 2];
         snprintf(label, sizeof label, "--%s", option->name);

@@ -6,6 +6,7 @@ test(
     'observe.c',
     'test_ending.c',
     'test_faults.c',
+    'test_limits.c',
     'test_protocol.c',
     'test_shortage.c',
     'test_soak.c',
