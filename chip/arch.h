@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "chip/timing.h"
+
 enum {
     TTG_MAX_CORES = 130,
     TTG_MAX_GRID_SIDE = 13,
@@ -50,6 +52,7 @@ struct ttg_arch {
 
     uint32_t flit_bytes, max_packet_bytes;
     bool accumulate_defect; /* the matrix unit turns a sum of -1 ulp into -2^27 ulps */
+    const struct ttg_timing *timing;
 };
 
 /* The last entry is NULL. */

@@ -44,6 +44,7 @@ void ttg_job_free(struct ttg_job *job)
     free(job->result.report.data);
     ttg_digest_free(&job->digest);
     free(job->hang);
+    ttg_timeline_free(job->timeline);
     ttg_sources_close(job->sources);
     ttg_findings_free(&job->findings);
     free(job->build.kernels);

@@ -3,6 +3,7 @@
  * The loop's thread owns a job, and lends it to a thread of its own twice: to build the kernels, and to run them. */
 #pragma once
 #include "analysis/digest.h"
+#include "analysis/timing/timeline.h"
 #include "analysis/wait_graph.h"
 #include "daemon/build/build.h"
 #include "daemon/grid.h"
@@ -29,8 +30,9 @@ struct ttg_job {
     struct ttg_findings findings;
     struct ttg_sources *sources;
     struct ttg_digest digest;
-    struct ttg_wait_graph *hang; /* or NULL */
-    bool completed;              /* every kernel returned */
+    struct ttg_wait_graph *hang;   /* or NULL */
+    struct ttg_timeline *timeline; /* for a report, or NULL */
+    bool completed;                /* every kernel returned */
     struct ttg_traffic traffic;
     Ttg__Result result; /* its strings and bytes are the job's to free */
 };

@@ -7,6 +7,7 @@ daemon_lib = static_library(
   'daemon',
   'allocator.c',
   'client.c',
+  'estimate.c',
   'failure.c',
   'grid.c',
   'job.c',

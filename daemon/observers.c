@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/races/races.h"
+#include "daemon/estimate.h"
 
 enum { BATCH = 512 };
 
@@ -13,6 +14,7 @@ struct ttg_observers {
     pthread_t thread;
     _Atomic bool run_ended;
     struct ttg_races *races; /* each analysis is NULL unless it was asked for */
+    struct ttg_spool *spool;
 };
 
 /* The log is shared with kernels. Each analysis checks the operands that it uses. */
@@ -27,6 +29,9 @@ static bool open_analyses(struct ttg_observers *observers)
     struct ttg_job *job = observers->job;
     if (job->plan.options.check && !(observers->races = ttg_races_create(&job->plan, &job->findings)))
         return ttg_out_of_memory(&job->failure);
+    if (ttg_job_wants_estimate(job) &&
+        !(observers->spool = ttg_spool_new(&job->plan, (size_t)TTG_TIMING_MAX_MIB << 20)))
+        return ttg_out_of_memory(&job->failure);
     return true;
 }
 
@@ -34,12 +39,16 @@ static void dispatch(struct ttg_observers *observers, const struct ttg_event *ev
 {
     if (observers->races)
         ttg_races_see(observers->races, events, count);
+    for (uint32_t i = 0; observers->spool && i < count; i++)
+        ttg_spool_add(observers->spool, &events[i]);
 }
 
 static void close_analyses(struct ttg_observers *observers)
 {
     if (observers->races && !ttg_races_finish(observers->races))
         ttg_out_of_memory(&observers->job->failure);
+    if (observers->spool)
+        ttg_job_estimate(observers->job, observers->spool);
     free(observers);
 }
 

@@ -102,9 +102,10 @@ struct ttg_timeline {
     double microseconds;
     uint64_t flops;
     double tflops;
-    double utilisation;      /* of the matrix units of the cores that compute, from 0 to 1 */
-    double dram_utilisation; /* of all banks together */
-    char bottleneck[400];    /* one sentence */
+    double utilisation;         /* of the matrix units of the cores that compute, from 0 to 1 */
+    double dram_utilisation;    /* of all banks together */
+    char bottleneck[400];       /* one sentence */
+    uint64_t unexplained_waits; /* nothing in the log ended them, so they lasted until all else had stopped */
 
     struct ttg_track tracks[TTG_MAX_CORES][TTG_STREAMS];
     struct ttg_load links[TTG_MAX_LINKS]; /* by ttg_link_index */

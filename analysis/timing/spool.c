@@ -1,0 +1,294 @@
+#include "analysis/timing/spool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "noc/target.h"
+
+enum { MAX_FLAG_BYTES = 32, MAX_TILES = 1024, MAX_PHASES = 4, MAX_SFPU_CYCLES = 1 << 20 };
+
+struct ttg_spool *ttg_spool_new(const struct ttg_plan *plan, size_t max_bytes)
+{
+    struct ttg_spool *spool = calloc(1, sizeof *spool);
+    if (!spool)
+        return NULL;
+    spool->plan = plan;
+    spool->budget.bytes_left = max_bytes;
+    spool->ops = (struct ttg_table){.key_bytes = sizeof(struct ttg_op), .item_bytes = sizeof(struct ttg_op)};
+    spool->words = (struct ttg_table){.key_bytes = 2 * sizeof(uint32_t), .item_bytes = sizeof(struct ttg_spooled_word)};
+    spool->zone_names = (struct ttg_table){.key_bytes = TTG_ZONE_NAME_BYTES, .item_bytes = TTG_ZONE_NAME_BYTES};
+    return spool;
+}
+
+void ttg_spool_free(struct ttg_spool *spool)
+{
+    if (!spool)
+        return;
+    for (uint32_t core = 0; core < TTG_MAX_CORES; core++)
+        for (uint32_t stream = 0; stream < TTG_STREAMS; stream++)
+            free(spool->calls[core][stream].items);
+    ttg_table_free(&spool->ops);
+    ttg_table_free(&spool->words);
+    ttg_table_free(&spool->zone_names);
+    free(spool);
+}
+
+/* After a failure the call is junk, and nothing will read it. */
+static struct ttg_call call_of(struct ttg_spool *spool, const struct ttg_op *op)
+{
+    uint32_t number = ttg_table_add(&spool->ops, &spool->budget, op);
+    if (number >= TTG_MAX_OPS && !spool->budget.fault)
+        spool->budget.fault = TTG_TIMING_TOO_LONG;
+    return (struct ttg_call){number % TTG_MAX_OPS, 0};
+}
+
+static void append(struct ttg_spool *spool, struct ttg_calls *calls, struct ttg_call call)
+{
+    if (!spool->budget.fault && ttg_make_room(&spool->budget, &calls->items, calls->count, sizeof call))
+        calls->items[calls->count++] = call;
+}
+
+/* A run of tile operations is timed as a whole. It ignores sites, since builds differ in which loops they unroll. */
+static bool repeats_last(const struct ttg_spool *spool, const struct ttg_calls *calls, const struct ttg_op *op)
+{
+    if (calls->count == 0 || calls->items[calls->count - 1].more == TTG_MAX_REPEATS - 1)
+        return false;
+    const struct ttg_op *last = ttg_spool_op(spool, calls->items[calls->count - 1]);
+    bool whole = op->kind == TTG_OP_FED_MATH || op->kind == TTG_OP_PACK;
+    return last->kind == op->kind && (whole || last->site == op->site) &&
+           memcmp(last->all, op->all, sizeof op->all) == 0;
+}
+
+static void add_op(struct ttg_spool *spool, struct ttg_calls *calls, const struct ttg_op *op)
+{
+    if (repeats_last(spool, calls, op))
+        calls->items[calls->count - 1].more++;
+    else
+        append(spool, calls, call_of(spool, op));
+}
+
+static void add_fed_math(struct ttg_spool *spool, uint32_t core, const struct ttg_op *op)
+{
+    struct ttg_calls *unpack = &spool->calls[core][TTG_STREAM_UNPACK], *math = &spool->calls[core][TTG_STREAM_MATH];
+    if (repeats_last(spool, math, op) && repeats_last(spool, unpack, op)) {
+        unpack->items[unpack->count - 1].more++;
+        math->items[math->count - 1].more++;
+        return;
+    }
+    struct ttg_call call = call_of(spool, op);
+    append(spool, unpack, call);
+    append(spool, math, call);
+}
+
+static bool fits_l1(const struct ttg_spool *spool, uint64_t bytes)
+{
+    return bytes <= spool->plan->chip->arch->l1_bytes;
+}
+
+static void note_unpack(struct ttg_spool *spool, const struct ttg_event *event)
+{
+    struct ttg_unpacked *unpacked = &spool->unpacked[event->core];
+    uint64_t bytes = (uint64_t)event->tiles.bytes * event->tiles.count;
+    if (event->tiles.count > MAX_TILES || unpacked->tiles > MAX_TILES || !fits_l1(spool, bytes))
+        return;
+    unpacked->tiles += event->tiles.count;
+    unpacked->bytes += (uint32_t)bytes;
+}
+
+static void add_math(struct ttg_spool *spool, const struct ttg_event *event, struct ttg_op *op)
+{
+    if (event->math.kind >= TTG_MATH_KINDS || event->math.tiles - 1 >= MAX_TILES || event->math.phases > MAX_PHASES ||
+        (uint64_t)event->math.sfpu_cycles * event->math.tiles > MAX_SFPU_CYCLES)
+        return;
+    op->math.kind = event->math.kind;
+    op->math.tiles = event->math.tiles;
+    op->math.phases = event->math.phases;
+    op->math.sfpu_cycles = event->math.sfpu_cycles;
+    struct ttg_unpacked *unpacked = &spool->unpacked[event->core];
+    /* One unpack event covers a whole block that is tilized, and the cost of a tile there includes its unpacking. */
+    bool tilizes = event->math.kind == TTG_MATH_TILIZE;
+    if (event->stream != TTG_STREAM_MATH || (unpacked->tiles == 0 && !tilizes)) {
+        op->kind = TTG_OP_MATH;
+        add_op(spool, &spool->calls[event->core][event->stream], op);
+        return;
+    }
+    op->kind = TTG_OP_FED_MATH;
+    op->math.unpacked_tiles = tilizes ? 0 : unpacked->tiles;
+    op->math.unpacked_bytes = tilizes ? 0 : unpacked->bytes;
+    *unpacked = (struct ttg_unpacked){0};
+    add_fed_math(spool, event->core, op);
+}
+
+static enum ttg_signal signal_of(const struct ttg_request *request, const struct ttg_target *target)
+{
+    if (ttg_is_word_update(request, target))
+        return request->kind == TTG_INCREMENT ? TTG_SIGNAL_ADD : TTG_SIGNAL_STORE;
+    bool may_be_flag = request->kind == TTG_WRITE && !target->dram && request->bytes <= MAX_FLAG_BYTES;
+    return may_be_flag && !request->origin ? TTG_SIGNAL_UNKNOWN : TTG_SIGNAL_NONE;
+}
+
+static bool describe_transfer(const struct ttg_spool *spool, const struct ttg_event *event, struct ttg_transfer_op *op)
+{
+    const struct ttg_request *request = &event->issue.request;
+    struct ttg_target target;
+    if (ttg_target_resolve(spool->plan->chip, event->core, request, &target) != TTG_TARGET_OK ||
+        !fits_l1(spool, request->bytes))
+        return false;
+    op->bytes = request->bytes;
+    op->signal = (uint8_t)signal_of(request, &target);
+    if (op->signal != TTG_SIGNAL_NONE) {
+        op->address = (uint32_t)target.address;
+        op->value = request->value;
+        op->byte_enables = request->flags & TTG_INLINE ? request->byte_enables : 0xF;
+    }
+    op->kind = request->kind;
+    op->flags = request->flags;
+    op->noc = request->noc;
+    op->vc = request->vc;
+    op->transaction = request->transaction;
+    op->stages = (uint8_t)ttg_request_stages(request);
+    op->from_accessor = request->origin != 0;
+    op->dram = target.dram;
+    op->bank = (uint8_t)target.bank;
+    op->node_x = (uint8_t)target.physical.x;
+    op->node_y = (uint8_t)target.physical.y;
+    op->low_x = (uint8_t)target.low.x;
+    op->low_y = (uint8_t)target.low.y;
+    op->high_x = (uint8_t)target.high.x;
+    op->high_y = (uint8_t)target.high.y;
+    return true;
+}
+
+static struct ttg_spooled_word *word_at(struct ttg_spool *spool, uint32_t core, uint32_t address)
+{
+    uint32_t number = ttg_table_add(&spool->words, &spool->budget, (const uint32_t[]){core, address});
+    return number == TTG_NO_ITEM ? NULL : ttg_table_item(&spool->words, number);
+}
+
+static void add_wait(struct ttg_spool *spool, const struct ttg_event *event, const struct ttg_op *op)
+{
+    struct ttg_calls *calls = &spool->calls[event->core][event->stream];
+    struct ttg_spooled_word *word = word_at(spool, event->core, op->word.address);
+    if (!word)
+        return;
+    append(spool, calls, call_of(spool, op));
+    word->waited = true;
+    word->stream = event->stream;
+    word->wanted = op->word.value;
+    word->at_least = op->word.at_least;
+    word->spare_call = calls->count;
+    append(spool, calls, call_of(spool, &(struct ttg_op){.all = {0}}));
+    if (!word->updated && (!word->at_least || word->wanted > word->initial))
+        word->initial = word->logged = word->wanted;
+}
+
+/* Kernels often clear a semaphore through a raw pointer, which only a checked build logs. So that every build gets the
+ * same estimate, such a store is inferred from what the next update finds, and placed after the wait before it. */
+static void note_update(struct ttg_spool *spool, uint32_t core, uint32_t address, uint32_t before, uint32_t after)
+{
+    struct ttg_spooled_word *word = word_at(spool, core, address);
+    if (!word)
+        return;
+    if (!word->updated && (!word->waited || (word->at_least && before >= word->wanted))) {
+        word->initial = before;
+    } else if (word->waited && before != word->logged) {
+        struct ttg_op store = {.kind = TTG_OP_WORD_STORE, .all = {0}};
+        store.word.address = address;
+        store.word.value = before;
+        spool->calls[core][word->stream].items[word->spare_call] = call_of(spool, &store);
+    }
+    word->logged = after;
+    word->updated = true;
+    word->waited = false;
+}
+
+static uint32_t zone_number(struct ttg_spool *spool, const struct ttg_event *event)
+{
+    char name[TTG_ZONE_NAME_BYTES] = {0};
+    for (size_t i = 0; i < sizeof name && event->zone[i]; i++)
+        name[i] = (char)(event->zone[i] >= ' ' && event->zone[i] <= '~' ? event->zone[i] : '?');
+    return ttg_table_add(&spool->zone_names, &spool->budget, name);
+}
+
+/* Returns whether the operands are possible. */
+static bool copy_operands(struct ttg_spool *spool, const struct ttg_event *event, struct ttg_op *op)
+{
+    switch (op->kind) {
+    case TTG_OP_CB_RESERVE:
+    case TTG_OP_CB_PUSH:
+    case TTG_OP_CB_WAIT:
+    case TTG_OP_CB_POP:
+        op->cb.index = event->cb.index;
+        op->cb.pages = event->cb.pages;
+        return op->cb.index < TTG_MAX_CBS && op->cb.pages <= spool->plan->cores[event->core].cbs[op->cb.index].pages;
+    case TTG_OP_TRANSFER:
+        return describe_transfer(spool, event, &op->transfer);
+    case TTG_OP_BARRIER:
+        op->barrier.stages = event->barrier.stages;
+        op->barrier.noc = event->barrier.noc;
+        op->barrier.transaction = event->barrier.transaction;
+        return op->barrier.noc < TTG_NOCS && op->barrier.transaction <= TTG_ANY_TRANSACTION;
+    case TTG_OP_WORD_WAIT:
+    case TTG_OP_WORD_SET:
+        op->word.address = event->word.address;
+        op->word.value = event->word.value;
+        op->word.at_least = event->word.at_least != 0;
+        return true;
+    case TTG_OP_PACK:
+        op->pack.bytes = event->tiles.bytes * event->tiles.count;
+        op->pack.accumulate = event->tiles.accumulate != 0;
+        return fits_l1(spool, op->pack.bytes);
+    case TTG_OP_MAIL_SEND:
+    case TTG_OP_MAIL_RECEIVE:
+        op->mailbox = event->mailbox;
+        return op->mailbox < TTG_MAILBOXES;
+    case TTG_OP_ZONE_BEGIN:
+        op->zone = zone_number(spool, event);
+        return true;
+    default:
+        return op->kind != TTG_OP_NOTHING;
+    }
+}
+
+void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event)
+{
+    static const uint8_t op_kinds[TTG_EVENT_KINDS] = {
+        [TTG_EVENT_CB_RESERVE] = TTG_OP_CB_RESERVE,
+        [TTG_EVENT_CB_PUSH] = TTG_OP_CB_PUSH,
+        [TTG_EVENT_CB_WAIT] = TTG_OP_CB_WAIT,
+        [TTG_EVENT_CB_POP] = TTG_OP_CB_POP,
+        [TTG_EVENT_ISSUE] = TTG_OP_TRANSFER,
+        [TTG_EVENT_BARRIER] = TTG_OP_BARRIER,
+        [TTG_EVENT_WORD_WAIT] = TTG_OP_WORD_WAIT,
+        [TTG_EVENT_WORD_SET] = TTG_OP_WORD_SET,
+        [TTG_EVENT_PACK] = TTG_OP_PACK,
+        [TTG_EVENT_INIT] = TTG_OP_INIT,
+        [TTG_EVENT_DST_ACQUIRE] = TTG_OP_DST_ACQUIRE,
+        [TTG_EVENT_DST_COMMIT] = TTG_OP_DST_COMMIT,
+        [TTG_EVENT_DST_WAIT] = TTG_OP_DST_WAIT,
+        [TTG_EVENT_DST_RELEASE] = TTG_OP_DST_RELEASE,
+        [TTG_EVENT_MAIL_SEND] = TTG_OP_MAIL_SEND,
+        [TTG_EVENT_MAIL_RECEIVE] = TTG_OP_MAIL_RECEIVE,
+        [TTG_EVENT_ZONE_BEGIN] = TTG_OP_ZONE_BEGIN,
+        [TTG_EVENT_ZONE_END] = TTG_OP_ZONE_END,
+    };
+    if (spool->budget.fault)
+        return;
+    struct ttg_op op = {.kind = op_kinds[event->kind], .site = event->site, .all = {0}};
+    if (event->kind == TTG_EVENT_UNPACK) {
+        note_unpack(spool, event);
+    } else if (event->kind == TTG_EVENT_MATH) {
+        add_math(spool, event, &op);
+    } else if (event->kind == TTG_EVENT_WORD_LAND) {
+        if (event->landing.core < spool->plan->chip->cores)
+            note_update(spool, event->landing.core, event->landing.address, event->landing.before,
+                        event->landing.after);
+    } else if (copy_operands(spool, event, &op)) {
+        if (op.kind == TTG_OP_WORD_SET)
+            note_update(spool, event->core, event->word.address, event->word.before, event->word.value);
+        if (op.kind == TTG_OP_WORD_WAIT)
+            add_wait(spool, event, &op);
+        else
+            add_op(spool, &spool->calls[event->core][event->stream], &op);
+    }
+}
