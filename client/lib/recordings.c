@@ -38,7 +38,7 @@ static double delay_events(json_t *events, const char *time_key, double offset)
         else
             json_real_set(time, start);
     }
-    return ceil(end);
+    return end;
 }
 
 /* Flow events pair up by id, which each program counts from its own start. */

@@ -1,4 +1,5 @@
 import html
+import json
 
 import numpy as np
 import pytest
@@ -96,6 +97,20 @@ def test_options_hold_for_their_block_only(device):
     assert "verify" not in device.last_result.steps[0]
     with device.using(shufle=1), pytest.raises(ttgrid.InputError, match='did you mean "shuffle"'):
         ttgrid.matmul(a, a)
+
+
+def test_the_programs_of_a_step_follow_each_other_in_its_trace(device):
+    with device.using(trace=True):
+        ttgrid.sum(tiled(device, np.ones((2, 32, 32))), (0, 2))
+        joined = device.last_result
+        ttgrid.sum(tiled(device, np.ones((2, 32, 32))), 0)
+    assert joined.steps[0]["programs"] > device.last_result.steps[0]["programs"] == 1
+
+    def microseconds_per_cycle(result):
+        events = json.loads(result.trace)["traceEvents"]
+        return max(event.get("ts", 0) + event.get("dur", 0) for event in events) / result.device_cycles
+
+    assert microseconds_per_cycle(joined) == pytest.approx(microseconds_per_cycle(device.last_result), rel=0.02)
 
 
 def later_a_notebook_shows_the_report(device):
