@@ -45,7 +45,7 @@ static int run_compiler(struct compilation *job, enum form from, enum form to)
         ttg_strings_add(&argv, to == ASSEMBLY ? "-S" : "-E");
 
     int status = -1;
-    if (argv.incomplete)
+    if (argv.incomplete || job->recipe.flags.incomplete)
         ttg_task_out_of_memory(job->task);
     else
         status = ttg_command_run(job->task, argv.items, job->files[from], job->cache.scratch);
@@ -88,7 +88,7 @@ static int make_module(struct compilation *job, enum form from)
     return status == 0 ? run_compiler(job, ASSEMBLY, MODULE) : status;
 }
 
-static const char unroll_pragma[] = "#pragma GCC unroll";
+static const char unroll_pragma[] = "#pragma GCC unroll", compiler_crash[] = "internal compiler error";
 
 static void drop_unroll_pragma(FILE *file, const char *line)
 {
@@ -104,11 +104,13 @@ static int run_with_retries(struct compilation *job)
 {
     int status = make_module(job, UNIT);
     /* Tenstorrent's compiler adds parts of C++20 to C++17. Its headers are slower, so only kernels that ask get it. */
-    if (failed_over(job, status, "only available with '-std=c++20'")) {
-        ttg_strings_add(&job->recipe.flags, "-std=c++20");
-        ttg_strings_add(&job->recipe.flags, "-Wno-volatile");
+    if (failed_over(job, status, "only available with '-std=c++20'") || failed_over(job, status, "before C++20")) {
+        ttg_recipe_use_cxx20(job->task->build, &job->recipe);
         status = make_module(job, UNIT);
     }
+    /* g++ 12 crashes on the templates of ttnn's kernel_lib/eltwise. */
+    if (failed_over(job, status, compiler_crash) && ttg_recipe_use_clang(job->task->build, &job->recipe))
+        status = make_module(job, UNIT);
     /* Before version 14, g++ refuses an unroll count that is a template argument. The pragma is only a hint. */
     if (!failed_over(job, status, unroll_pragma))
         return status;
@@ -157,6 +159,11 @@ static bool explain_failure(struct compilation *job)
         errno = ENOSPC;
         return ttg_cache_unwritable(task, &job->cache);
     }
+    if (failed_over(job, 1, compiler_crash))
+        return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
+                             "the compiler crashed on %s: install clang++, which is then tried, or name a newer g++ in "
+                             "the daemon's TTGRID_CXX",
+                             task->name);
     return refuse_foreign_header(task, task->output) &&
            ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "the kernel %s does not compile", task->name);
 }
@@ -165,6 +172,8 @@ static bool keep_module(struct compilation *job, struct timespec started)
 {
     struct ttg_strings inputs = {0};
     read_inputs(job->rule, &inputs);
+    if (inputs.count > 0) /* after a retry it may not be the one in the key */
+        ttg_strings_add(&inputs, "%s", job->recipe.compiler);
     bool kept = ttg_check_symbols(job->task, job->files[MODULE]);
     for (size_t i = 0; kept && i < inputs.count; i++)
         kept = refuse_foreign_header(job->task, inputs.items[i]);

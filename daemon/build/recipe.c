@@ -33,6 +33,28 @@ static const char *const cxx_flags[] = {
     "-fpermissive", "-Wno-narrowing",  "-Wno-attributes", NULL,
 };
 
+static const char *const cxx20_flags[] = {"-std=c++20", "-Wno-volatile", "-Wno-deprecated",
+                                          "-Wno-deprecated-enum-enum-conversion", NULL};
+
+/* clang lacks -fpermissive, and merges calls even at -O1. */
+static const char *const clang_flags[] = {
+    "-fms-extensions",
+    "-Wno-pointer-to-int-cast",
+    "-Wno-unknown-warning-option",
+    "-Qunused-arguments",
+    "-Wno-c99-designator",
+    "-mllvm",
+    "-enable-tail-merge=false",
+    "-mllvm",
+    "-simplifycfg-hoist-common=false",
+    "-mllvm",
+    "-simplifycfg-sink-common=false",
+    NULL,
+};
+
+/* With gcc, a line that only calls an inline function has no code, so a breakpoint there would slip to a later one. */
+static const char *const line_marker_flags[] = {"-gstatement-frontiers", "-gno-variable-location-views", NULL};
+
 /* The worker stands in for the sanitizer's runtime, which -nodefaultlibs leaves out. */
 static const char *const check_flags[] = {"-fsanitize=thread",    "-fno-builtin-memset", "-fno-builtin-memcpy",
                                           "-fno-builtin-memmove", "-DTTK_CHECKED",       NULL};
@@ -131,34 +153,50 @@ static bool is_clang(const char *compiler)
     return realpath(compiler, resolved) && strstr(basename(resolved), "clang");
 }
 
-/* With gcc, a line that only calls an inline function has no code, so a breakpoint there would slip to a later one. */
-static void choose_debug_flags(struct ttg_recipe *recipe)
-{
-    ttg_strings_add(&recipe->flags, "-O0");
-    recipe->pad_lines = !is_clang(recipe->compiler);
-    if (recipe->pad_lines)
-        add_all(&recipe->flags, (const char *const[]){"-gstatement-frontiers", "-gno-variable-location-views", NULL});
-}
-
 static void choose_flags(const struct ttg_build *build, struct ttg_recipe *recipe)
 {
+    bool clang = is_clang(recipe->compiler), debug = build->options->debug_core;
+    ttg_strings_free(&recipe->flags);
     add_all(&recipe->flags, kernel_flags);
     add_all(&recipe->flags, recipe->cxx ? cxx_flags : c_flags);
-    if (build->options->debug_core)
-        choose_debug_flags(recipe);
-    else
-        ttg_strings_add(&recipe->flags, "-O1");
+    if (recipe->cxx20)
+        add_all(&recipe->flags, cxx20_flags);
+    if (clang)
+        add_all(&recipe->flags, clang_flags);
+    ttg_strings_add(&recipe->flags, debug ? "-O0" : "-O1");
+    recipe->pad_lines = debug && !clang;
+    if (recipe->pad_lines)
+        add_all(&recipe->flags, line_marker_flags);
     if (build->options->check)
         add_all(&recipe->flags, check_flags);
     for (size_t i = 0; i < recipe->folders.count; i++)
         ttg_strings_add(&recipe->flags, "-I%s", recipe->folders.items[i]);
+}
 
+static void choose_link_flags(const struct ttg_build *build, struct ttg_recipe *recipe)
+{
     add_all(&recipe->link_flags, link_flags);
     if (recipe->cxx) {
         ttg_strings_add(&recipe->link_flags, "-T%s/kernels/include/metal/ttgrid_cxx/constructors.ld", build->resources);
         ttg_strings_add(&recipe->link_flags, "-lstdc++");
     }
     add_all(&recipe->link_flags, libraries);
+}
+
+void ttg_recipe_use_cxx20(const struct ttg_build *build, struct ttg_recipe *recipe)
+{
+    recipe->cxx20 = true;
+    choose_flags(build, recipe);
+}
+
+bool ttg_recipe_use_clang(const struct ttg_build *build, struct ttg_recipe *recipe)
+{
+    char clang[PATH_MAX];
+    if (is_clang(recipe->compiler) || !find_program("clang++", clang))
+        return false;
+    memcpy(recipe->compiler, clang, sizeof clang);
+    choose_flags(build, recipe);
+    return true;
 }
 
 bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recipe *recipe)
@@ -169,6 +207,7 @@ bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recip
     if (!recipe->unit || !find_compiler(task, recipe))
         return false;
     choose_flags(task->build, recipe);
+    choose_link_flags(task->build, recipe);
     if (recipe->folders.incomplete || recipe->flags.incomplete || recipe->link_flags.incomplete)
         return ttg_task_out_of_memory(task);
     return true;

@@ -5,7 +5,7 @@
 #include "daemon/build/task.h"
 
 struct ttg_recipe {
-    bool cxx;
+    bool cxx, cxx20;
     bool pad_lines; /* give every source line an instruction of its own */
     char compiler[PATH_MAX];
     char *unit;                    /* the translation unit, which includes the kernel */
@@ -16,4 +16,9 @@ struct ttg_recipe {
 
 /* Fills a zeroed recipe for the kernel's text in the file `source`. Free it whatever the result. */
 bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recipe *recipe);
+
+/* Changes for a second try. The last returns false if clang++ is missing, or is the compiler already. */
+void ttg_recipe_use_cxx20(const struct ttg_build *build, struct ttg_recipe *recipe);
+bool ttg_recipe_use_clang(const struct ttg_build *build, struct ttg_recipe *recipe);
+
 void ttg_recipe_free(struct ttg_recipe *recipe);

@@ -38,7 +38,7 @@ static bool fail_undefined(struct ttg_task *task, const char *name)
 /* The linker gives a version to each symbol that it found in the C and C++ libraries. */
 static bool check_elf(struct ttg_task *task, Elf *elf)
 {
-    GElf_Shdr header, version_header;
+    GElf_Shdr header = {0}, version_header;
     Elf_Data *symbols = elf_getdata(find_section(elf, SHT_DYNSYM, &header), NULL);
     Elf_Data *versions = elf_getdata(find_section(elf, SHT_GNU_versym, &version_header), NULL);
     if (!symbols)

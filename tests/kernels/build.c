@@ -154,3 +154,19 @@ Test(build, accepts_what_tenstorrents_compiler_adds_to_cxx17)
                 "namespace NAMESPACE { void MAIN { print<Count{3}, 2>(); } }\n");
     cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program), "012\n");
 }
+
+Test(build, turns_to_clang_if_the_compiler_crashes)
+{
+    if (RUN("sh", "-c", "command -v clang++")->status != 0)
+        cr_skip_test("clang++ is not installed");
+    use_compiler("echo 'internal compiler error'; exit 1");
+    setenv("TTGRID_CXX", getenv("TTGRID_CC"), 1);
+    struct lone_kernel lone = lone_text("k.cpp", "const uint32_t word = (uint32_t)(uint32_t *)get_common_arg_addr(0);\n"
+                                                 "void kernel_main() { DPRINT(\"{}\\n\", *(uint32_t *)word); }");
+    ASSERT_OK(ttgrid_kernel_add_common_args(lone.kernel, ARGS(8)));
+    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone.program), "8\n");
+
+    setenv("PATH", test_path(""), 1);
+    lone = lone_text("k.cpp", "void kernel_main() {}");
+    compiler_output(test_device(NULL, "1x1"), lone.program, TTGRID_FAULT, "crashed on k.cpp: install clang++");
+}

@@ -1,9 +1,12 @@
 // What dfb::NAME is: the index of a circular buffer.
 #pragma once
 #include <cstdint>
+#include <type_traits>
 
 class DataflowBuffer;
 using DataflowBufferAnyPattern = DataflowBuffer;
+template <class T>
+constexpr bool is_dataflow_buffer_v = std::is_same_v<T, DataflowBuffer>;
 
 namespace dfb
 {

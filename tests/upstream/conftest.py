@@ -1,0 +1,10 @@
+from pathlib import Path
+
+import pytest
+from job import Job
+from wheels import FEBRUARY, NEWEST, tree
+
+
+@pytest.fixture(params=[FEBRUARY, NEWEST])
+def job(request: pytest.FixtureRequest, tmp_path: Path) -> Job:
+    return Job(tree(request.param), request.param == NEWEST, tmp_path)

@@ -1,0 +1,37 @@
+#!/usr/bin/env python3
+"""Fetches the kernel sources of a ttnn release into the user's cache. As a command, prints their folder."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+FEBRUARY, NEWEST = "0.66.0", "0.81.1"
+SOURCE_SUFFIXES = (".cpp", ".h", ".hpp", ".inl")
+
+
+def tree(release: str) -> Path:
+    """What TT_METAL_HOME would be."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ttgrid-upstream"
+    home = cache / f"ttnn-{release}"
+    if home.is_dir():
+        return home
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache) as scratch:
+        platform = ["--python-version", "3.10", "--platform", "manylinux_2_34_x86_64", "--only-binary", ":all:"]
+        download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", scratch]
+        subprocess.run([*download, *platform, f"ttnn=={release}"], check=True, stdout=sys.stderr)
+        with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
+            names = [name for name in wheel.namelist() if name.startswith(("ttnn/ttnn/", "ttnn/tt_metal/"))]
+            wheel.extractall(scratch, [name for name in names if name.endswith(SOURCE_SUFFIXES)])
+        if not home.is_dir():  # another run may have been quicker
+            (Path(scratch) / "ttnn").rename(home)
+    return home
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(f"usage: {sys.argv[0]} RELEASE, such as {FEBRUARY} or {NEWEST}")
+    print(tree(sys.argv[1]))
