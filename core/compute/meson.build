@@ -16,6 +16,7 @@ compute_sources = files(
   'operand_cache.c',
   'pack.c',
   'pack_queue.c',
+  'print.c',
   'routines.c',
   'setup.c',
   'sfpu.c',

@@ -219,9 +219,26 @@ static void reset_packer(struct ttg_engine *engine, bool untilize)
     set_pack_mode(engine, untilize);
 }
 
+/* Whether tt-metal would give the kernel 5-bit exponents, for want of a buffer with 8-bit ones. */
+static bool narrows_to_float16(const struct ttg_engine *engine)
+{
+    bool float32 = false;
+    for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++) {
+        const struct ttg_format_info *format = declared_format(engine, cb);
+        if (format && format->kind != TTG_INTEGER && format->format != TTG_FLOAT32)
+            return false;
+        float32 |= format && format->format == TTG_FLOAT32;
+    }
+    return float32 && !engine->mode.dst32;
+}
+
 void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    if (!engine->setup.started && narrows_to_float16(engine))
+        ttg_report(engine->thread, TTG_NOTE, ttg_here(engine->thread, TTG_PRECISION_LOSS),
+                   "{0} configures a 16-bit DST for buffers that are all Float32. The chip then computes in Float16, "
+                   "and ttgrid in bfloat16. Turn on fp32_dest_acc_en to keep the precision.");
     engine->setup.started = true;
     engine->setup.layout.kind = TTG_PROGRAM_NONE;
     set_format(engine, TTK_SRCA, cb_srca);
@@ -238,6 +255,10 @@ void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
     ttg_engine_check_argument(engine, "unit", unit, TTK_PACKER + 1);
     if (old_cb != TTK_NO_CB && declared_format(engine, old_cb) == declared_format(engine, new_cb))
         return;
+    if (unit == TTK_PACKER && engine->setup.pack.accumulate && engine->mode.dst32)
+        ttg_report(engine->thread, TTG_NOTE, ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->setup.accumulate_site),
+                   "{0} sets the pack format while L1 accumulation is on, since {1}. With a 32-bit DST, Wormhole "
+                   "releases before March 2026 turn accumulation off here. Set the format first.");
     set_format(engine, unit, new_cb);
     ttg_engine_log(engine, TTG_EVENT_INIT, unit == TTK_PACKER ? TTG_STREAM_MATH : TTG_STREAM_UNPACK,
                    engine->thread->site);

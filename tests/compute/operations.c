@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "tests/compute/rig.h"
 
@@ -141,4 +142,32 @@ Test(operations, welford_gives_the_mean_and_variance_of_each_column)
         expect_value(at(run.out, 0, 0, column), mean, 1e-6, __LINE__, 0, column);
         expect_value(at(run.out, 1, 0, column), squares / 40, 1e-6, __LINE__, 0, column);
     }
+}
+
+Test(operations, a_slot_prints_in_rows)
+{
+    float *values = filled(1, 0);
+    values[32 + 30] = -1.5F;
+    values[32 + 31] = 7;
+    const struct outcome run = RUN_OPERATION(print_slot, .a_tiles = 1, .out_tiles = 1, .a = values);
+    const char *prints = ttgrid_result_render(run.result, TTGRID_AS_PRINTS);
+    cr_assert(strstr(prints, " 0 -1.5 7\n"), "%s", prints);
+}
+
+Test(operations, a_reconfig_that_older_releases_get_wrong_is_noted)
+{
+    const struct outcome run = RUN_OPERATION(reconfig_while_accumulating, .fp32_dst = true);
+    cr_assert(strstr(ttgrid_finding_message(test_finding(run.result, "l1-acc-misuse")), "Set the format first"));
+}
+
+Test(operations, float32_buffers_alone_with_a_narrow_dst_are_noted)
+{
+    const struct ttgrid_range core = {0, 0, 0, 0};
+    struct ttgrid_program *program = test_program();
+    ASSERT_OK(ttgrid_program_add_cb(program, &core, 1, 4096, NULL));
+    ASSERT_OK(ttgrid_program_add_cb_format(program, 0, TTGRID_FLOAT32, 4096));
+    test_kernel(program, "compute.c", TTGRID_COMPUTE, &core, 1,
+                "#include \"ttgrid/compute.h\"\nvoid kernel_main(void) { init_sfpu(0, 0); }");
+    struct ttgrid_result *result = test_run(test_device(NULL, "1x1"), program, NULL);
+    cr_assert_eq(ttgrid_finding_level(test_finding(result, "precision-loss")), TTGRID_NOTE);
 }

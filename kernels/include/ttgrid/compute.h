@@ -53,6 +53,7 @@ TTK_INLINE void release_dst(void)
     ttk_dst_release();
 }
 TTK_INLINE uint32_t get_dst_capacity(void) { return ttk_dst_capacity(); }
+TTK_INLINE void dprint_tensix_dest_reg(uint32_t dst) { ttk_dst_print(dst); }
 
 /* Formats. The _from forms do nothing when the old and the new buffer have one format. */
 

@@ -29,6 +29,8 @@ TTK_API void ttk_dst_wait(void);
 TTK_API void ttk_dst_release(void);
 /* The number of slots that this kernel may use: 4, 8 or 16. */
 TTK_API uint32_t ttk_dst_capacity(void);
+/* Prints a slot as 32 rows. */
+TTK_API void ttk_dst_print(uint32_t dst);
 
 /* Set-up */
 

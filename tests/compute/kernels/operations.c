@@ -215,6 +215,20 @@ static void welford(void)
     push_slots(CB_OUT, 2);
 }
 
+static void print_slot(void)
+{
+    load_slots(1);
+    dprint_tensix_dest_reg(0);
+    push_slots(CB_OUT, 1);
+}
+
+static void reconfig_while_accumulating(void)
+{
+    pack_reconfig_l1_acc(true);
+    pack_reconfig_data_format(CB_FLOAT32);
+    pack_reconfig_l1_acc(false);
+}
+
 void kernel_main(void)
 {
     compute_kernel_hw_startup(CB_A, CB_B, CB_OUT);

@@ -20,7 +20,8 @@ enum { INPUT_PAGES = 8, ROUNDS = 12 };
 /* clang-format off */
 #define OPERATIONS(X) \
     X(eltwise) X(broadcasts) X(dest_reuse) X(transposes) X(matmul) X(matmul_of_changed_page) X(reductions) \
-    X(packing) X(through_other_formats) X(copy_one) X(tilize) X(untilize) X(sfpu) X(welford)
+    X(packing) X(through_other_formats) X(copy_one) X(tilize) X(untilize) X(sfpu) X(welford) \
+    X(print_slot) X(reconfig_while_accumulating)
 #define ORDERS(X) \
     X(reserve_before_pop) X(pack_before_pop) X(recycle_without_pack) X(pack_before_commit) \
     X(wait_for_own_page_before_commit) X(wait_for_own_page_before_push) X(math_after_commit) \

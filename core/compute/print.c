@@ -1,0 +1,27 @@
+/* Prints a DST slot, for debugging. */
+#include <stdio.h>
+
+#include "core/compute/dst.h"
+#include "core/worker.h"
+
+void ttk_dst_print(uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    const struct ttg_tile *tile = ttg_dst_read(engine, dst);
+    /* DST does not know its type, so it is taken from what the unpacker last expected. */
+    const struct ttg_format_info *format = engine->setup.formats[TTK_SRCA].format;
+    const bool integers = format && format->kind == TTG_INTEGER;
+    char text[32];
+    ttg_print(engine->thread, text, (uint32_t)snprintf(text, sizeof text, "Tile ID = %u\n", dst));
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
+        for (uint32_t column = 0; column < TTG_TILE_SIDE; column++) {
+            const uint32_t position = ttg_tile_position(row, column);
+            const double value = !integers                     ? tile->values[position]
+                                 : format->format == TTG_INT32 ? (double)(int32_t)tile->bits[position]
+                                                               : (double)tile->bits[position];
+            const int length = snprintf(text, sizeof text, "%.*g%c", integers ? 10 : 6, value,
+                                        column + 1 < TTG_TILE_SIDE ? ' ' : '\n');
+            ttg_print(engine->thread, text, (uint32_t)length);
+        }
+    }
+}

@@ -1,0 +1,1 @@
+#include "api/debug/dprint_tensix.h"
