@@ -20,6 +20,8 @@ worker = executable(
   'thread.c',
   compute_sources,
   include_directories: kernel_include,
+  # With the usual model the linker rewrites an instruction whose flags GCC's UBSan tests, and it sees a null pointer.
+  c_args: '-ftls-model=local-exec',
   dependencies: [shared_dep, threads_dep, cc.find_library('dl'), compute_deps],
   # Kernel modules bind to the ttk_ calls. A position-independent worker leaves the addresses of L1 free.
   export_dynamic: true,
