@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 GCC_ONLY = {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf"}
-# Kernels that tests and examples hand to the daemon are in no build rule.
-KERNEL_FLAGS = ["-std=gnu11", "-I.", "-Ikernels/include"]
+# Test kernels, fuzz targets and the installed library's client are in no rule of a usual build.
+OTHER_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-I.", "-Ikernels/include", "-Iclient/include"]
 
 
 def flags_by_file(build: Path) -> dict[Path, list[str]]:
@@ -32,12 +32,13 @@ def check(source: Path, flags: list[str]) -> bool:
 
 def main() -> int:
     flags = flags_by_file(Path(sys.argv[1]).resolve())
+    others = [*OTHER_FLAGS, f"-I{sys.argv[1]}"]
     tracked = subprocess.run(
         ["git", "ls-files", *(sys.argv[2:] or ["*.c"])], capture_output=True, text=True, check=True
     )
     sources = [Path(name).resolve() for name in tracked.stdout.splitlines() if name.endswith(".c")]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failed = list(pool.map(lambda source: check(source, flags.get(source, KERNEL_FLAGS)), sources)).count(False)
+        failed = list(pool.map(lambda source: check(source, flags.get(source, others)), sources)).count(False)
     print(f"clang-tidy: {len(sources)} files, {failed} with findings")
     return 1 if failed else 0
 

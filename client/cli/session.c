@@ -133,7 +133,7 @@ static bool stage_recordings(struct ttg_session *session, bool ok, struct ttg_pr
         if (text[0] && !ttg_outputs_add(&session->outputs, path, &whole, 1, problem))
             return false;
         if (!text[0] && path && ok)
-            fprintf(stderr, "ttgrid-submit: %s is not written, since no program ran\n", path);
+            fprintf(stderr, "ttgrid-submit: %s is not written, since the job recorded nothing\n", path);
     }
     return true;
 }

@@ -116,6 +116,27 @@ Test(programs, a_long_run_shows_progress_on_a_terminal_only)
     cr_assert_null(strchr(RUN("sh", "-c", command)->err, '\r'));
 }
 
+static size_t traced_spans(size_t steps)
+{
+    write_program("cb_reserve_back(0, 1); cb_push_back(0, 1);", steps);
+    json_t *result = result_of(assert_succeeds(SUBMIT("run", "job.json", "--json", "--trace", "trace.json")));
+    for (size_t i = 0; i < steps; i++)
+        cr_assert_gt(json_integer_value(json_at(result, test_format("steps/%zu/device_cycles", i))), 0);
+    json_t *trace = json_load_file(test_path("trace.json"), 0, NULL), *events = json_at(trace, "traceEvents");
+    size_t spans = 0;
+    for (size_t i = 0; i < json_array_size(events); i++)
+        spans += json_at(json_array_get(events, i), "dur") != NULL;
+    json_decref(trace);
+    return spans;
+}
+
+Test(programs, a_trace_implies_time_and_holds_every_step)
+{
+    size_t one = traced_spans(1);
+    cr_assert_gt(one, 0);
+    cr_assert_eq(traced_spans(2), 2 * one);
+}
+
 Test(programs, a_dry_run_runs_and_writes_nothing)
 {
     write_program("cb_wait_front(0, 1);", 1);

@@ -9,7 +9,6 @@ foreach name, dependencies : fuzz_targets
   fuzzers += executable(
     name,
     name + '.c',
-    c_args: '-DFUZZ_FILES="@0@"'.format(meson.current_source_dir() / 'corpus' / 'npy'),
     link_args: '-fsanitize=fuzzer',
     dependencies: dependencies,
   )

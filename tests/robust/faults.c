@@ -84,6 +84,7 @@ enum ttgrid_status run_fault(struct ttgrid_device *device, enum fault_kind kind,
     struct ttgrid_settings *options = ttgrid_options_new();
     ttgrid_set(options, "timeout", faults[kind].timeout ? faults[kind].timeout : "60");
     ttgrid_set_bool(options, "check", seed & 16);
+    ttgrid_set_bool(options, "trace", seed & 32);
     enum ttgrid_status status = ttgrid_program_run(device, program, options, result);
     ttgrid_options_free(options);
     ttgrid_program_free(program);

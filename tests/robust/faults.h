@@ -36,7 +36,8 @@ extern const struct fault faults[FAULT_KINDS];
 const char *fault_kernel_text(void);
 static inline uint32_t fault_line(enum fault_kind kind) { return 100 + kind; }
 
-/* Runs the fault on core (0,0), while core (1,0) waits for a semaphore that never comes. */
+/* Runs the fault on core (0,0), while core (1,0) waits for a semaphore that never comes. Bits 4 and 5 of the seed turn
+ * on the checks and the trace. */
 enum ttgrid_status run_fault(struct ttgrid_device *device, enum fault_kind kind, uint32_t seed,
                              struct ttgrid_result *result);
 /* The code of the first error, or "". */

@@ -57,7 +57,7 @@ static void assert_fault_has_its_line(enum fault_kind kind, uint32_t seed)
     Test(fault, name, .init = set_up)                                                                                  \
     {                                                                                                                  \
         check(kind, 0);                                                                                                \
-        check(kind, 16);                                                                                               \
+        check(kind, 48);                                                                                               \
     }
 
 FAULT(a_wild_pointer, assert_fault_has_its_line, FAULT_WILD_POINTER)
@@ -84,7 +84,7 @@ Test(fault, scribbles_on_l1, .init = set_up)
 
 Test(fault, scribbles_on_the_control_block, .init = set_up)
 {
-    for (uint32_t seed = 0; seed < 32; seed += 3)
+    for (uint32_t seed = 0; seed < 64; seed += 5)
         assert_fault_ends_one_job(FAULT_CONTROL_SCRIBBLE, seed);
 }
 
