@@ -41,6 +41,13 @@ def test_a_missing_barrier_is_caught(device, values):
         copy(tiled(device, values), barrier="")
 
 
+def test_a_warning_finding_is_a_warning_at_the_callers_line(device):
+    body = "volatile char big[40000]; for (int i = 0; i < 40000; i++) big[i] = 0; invalidate_l1_cache();"
+    with pytest.warns(ttgrid.KernelWarning, match="stack-overflow") as caught:
+        run_body(device, body)
+    assert caught[0].filename.endswith("kernels.py")
+
+
 def test_prints_go_to_pythons_own_output(device, capsys):
     text = '#include "api/debug/dprint.h"\nvoid kernel_main() { DPRINT << "seven " << 7 << ENDL(); }'
     kernel = from_text(text)

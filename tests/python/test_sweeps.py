@@ -37,7 +37,7 @@ def assert_rows(rows):
 
 
 def test_a_fault_is_one_row(jobs, capsys):
-    assert_rows(ttgrid.sweep(jobs, grid=(2, 2), progress=True))
+    assert_rows(ttgrid.sweep(jobs, arch=ttgrid.Arch.WORMHOLE_B0, grid=(2, 2), progress=True))
     assert "5/5" in capsys.readouterr().err
 
 

@@ -200,7 +200,7 @@ def setting_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, enum.Enum):
-        return value.name
+        return value.value if isinstance(value.value, str) else value.name
     if isinstance(value, str | os.PathLike):
         return os.fsdecode(value)
     if hasattr(value, "__iter__"):

@@ -71,7 +71,6 @@ class Device:
         self._lock = threading.RLock()
         # The collector may drop a tensor in any thread at any moment, so it only queues the handle here.
         self._dropped: deque[int] = deque()
-        arch = arch.value if isinstance(arch, Arch) else arch
         opened = ctypes.c_void_p()
         with _native.owned("options") as settings:
             _native.apply(settings, {"arch": arch, "device_grid": grid, "socket": socket, **options})

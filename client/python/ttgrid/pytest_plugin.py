@@ -112,7 +112,7 @@ def _save_job(item: pytest.Item, result: Result, folder: Path) -> str:
     return f"replay with {path.parent / 'replay.sh'}"
 
 
-@pytest.hookimpl(hookwrapper=True)
+@pytest.hookimpl(hookwrapper=True)  # type: ignore[untyped-decorator, unused-ignore]  # pluggy 1.0 has no types
 def pytest_runtest_makereport(item: pytest.Item, call: "pytest.CallInfo[None]") -> Generator[None, Any, None]:
     """Adds the findings of a failed test's runs to its report, also where only a comparison failed."""
     report = (yield).get_result()
