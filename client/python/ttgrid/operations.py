@@ -3,7 +3,7 @@
 import ctypes
 import enum
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from . import _native
 from ._native import lib
@@ -18,6 +18,31 @@ from .cores import GridSize
 from .recording import Recording
 from .specs import DataType, MemoryConfig, describe_partial, partial_spec, read_spec
 from .tensors import Tensor, device_of
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+class _Arguments(TypedDict, total=False):
+    memory_config: MemoryConfig | None
+    compute_kernel_config: DeviceComputeKernelConfig | None
+
+
+class _NormArguments(_Arguments, total=False):
+    epsilon: float | None
+    weight: Tensor | None
+    bias: Tensor | None
+    residual_input_tensor: Tensor | None
+    program_config: LayerNormDefaultProgramConfig | None
+
+
+class _MatmulArguments(_Arguments, total=False):
+    transpose_a: bool
+    transpose_b: bool
+    dtype: DataType | None
+    program_config: MatmulMultiCoreReuseMultiCastProgramConfig | None
+    activation: Activation | None
+    core_grid: GridSize | None
 
 
 def _plain(value: Any) -> Any:
@@ -109,8 +134,8 @@ def linear(
     )
 
 
-def matmul(input_tensor_a: Tensor, input_tensor_b: Tensor, **arguments: Any) -> Tensor:
-    """a @ b, with the keyword arguments of linear."""
+def matmul(input_tensor_a: Tensor, input_tensor_b: Tensor, **arguments: "Unpack[_MatmulArguments]") -> Tensor:
+    """a @ b, with the keyword arguments of linear but for the bias."""
     return linear(input_tensor_a, input_tensor_b, **arguments)
 
 
@@ -136,7 +161,7 @@ def _norm(
     )
 
 
-def layer_norm(input_tensor: Tensor, **arguments: Any) -> Tensor:
+def layer_norm(input_tensor: Tensor, **arguments: "Unpack[_NormArguments]") -> Tensor:
     """Normalizes the last dimension.
 
     Takes epsilon, weight, bias, residual_input_tensor, memory_config, program_config and compute_kernel_config.
@@ -144,7 +169,7 @@ def layer_norm(input_tensor: Tensor, **arguments: Any) -> Tensor:
     return _norm("layernorm", input_tensor, **arguments)
 
 
-def rms_norm(input_tensor: Tensor, **arguments: Any) -> Tensor:
+def rms_norm(input_tensor: Tensor, **arguments: "Unpack[_NormArguments]") -> Tensor:
     """Divides the last dimension by its root mean square, with the keyword arguments of layer_norm."""
     return _norm("rmsnorm", input_tensor, **arguments)
 
@@ -185,14 +210,20 @@ def _reduce(
 
 
 def sum(
-    input_tensor: Tensor, dim: int | Sequence[int] | None = None, keepdim: bool = False, **arguments: Any
+    input_tensor: Tensor,
+    dim: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    **arguments: "Unpack[_Arguments]",
 ) -> Tensor:
     """Sums over dim, or over everything. Also takes memory_config and compute_kernel_config."""
     return _reduce("sum", input_tensor, dim, keepdim, **arguments)
 
 
 def mean(
-    input_tensor: Tensor, dim: int | Sequence[int] | None = None, keepdim: bool = False, **arguments: Any
+    input_tensor: Tensor,
+    dim: int | Sequence[int] | None = None,
+    keepdim: bool = False,
+    **arguments: "Unpack[_Arguments]",
 ) -> Tensor:
     """As sum."""
     return _reduce("mean", input_tensor, dim, keepdim, **arguments)
