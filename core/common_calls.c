@@ -4,6 +4,7 @@
 
 #include "chip/format.h"
 #include "core/cb.h"
+#include "core/compute/buffers.h"
 #include "core/worker.h"
 #include "proto/segments.h"
 
@@ -70,6 +71,8 @@ struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb)
     struct ttg_thread *thread = TTG_ENTER();
     if (cb >= thread->chip->arch->cbs)
         ttg_cb(thread, cb);
+    if (thread->processor == TTG_COMPUTE)
+        ttg_finish_waits_on(&ttg_engine, cb);
     thread->cb_windows[cb].pointer_taken = true;
     return &thread->cb_pointers[cb];
 }

@@ -183,10 +183,19 @@ void ttg_finish_deferred_waits(struct ttg_engine *engine)
     engine->deferred_wait_count = 0;
 }
 
-/* The pages may depend on a commit or push further down the source, which on the chip this wait does not hold up. */
+void ttg_finish_waits_on(struct ttg_engine *engine, uint32_t cb)
+{
+    for (uint32_t i = 0; i < engine->deferred_wait_count; i++)
+        if (engine->deferred_waits[i].cb == cb)
+            ttg_finish_deferred_waits(engine);
+}
+
+/* The pages may depend on a commit or push further down the source, which on the chip this wait does not hold up.
+ * That can be so in the kernel's own buffers, and in any other while results are on their way out of DST. */
 static bool waits_for_itself(struct ttg_engine *engine, const struct ttg_cb_step *wait)
 {
-    if (!engine->cbs[wait->cb].produces)
+    const struct ttg_dst *dst = &engine->dst;
+    if (!engine->cbs[wait->cb].produces && dst->commits == dst->releases && dst->pushing_section != dst->releases + 1)
         return false;
     ttg_pack_queue_run(engine);
     const struct ttg_condition arrived = pages_at_front(wait);
@@ -260,6 +269,8 @@ void ttk_compute_cb_push_back(uint32_t cb, uint32_t pages)
     struct ttg_cb_use *use = &engine->cbs[cb];
     if (pages > use->reserved)
         ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "pushes pages that no cb_reserve_back covers");
+    if (engine->dst.waited)
+        engine->dst.pushing_section = engine->dst.releases + 1;
     use->produces = true;
     use->pushes += pages;
     use->reserved = shrink(use->reserved, pages);

@@ -4,6 +4,8 @@
 
 /* The unpack side calls this before it touches a page. */
 void ttg_finish_deferred_waits(struct ttg_engine *engine);
+/* The same, if one of them is on this CB, whose address the kernel is about to learn. */
+void ttg_finish_waits_on(struct ttg_engine *engine, uint32_t cb);
 
 /* The distance between pages, which a kernel may have changed. */
 static inline uint32_t ttg_page_stride(const struct ttg_engine *engine, uint32_t cb)

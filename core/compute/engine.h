@@ -1,8 +1,8 @@
 /* The state of the compute thread, which plays a core's unpack, math and pack processors.
  *
  * The three run side by side on the chip, so one that blocks must not hold up the others. Here the pack side's calls
- * go through a queue (pack_queue.h), an acquire blocks only when math next needs DST, and a wait for the thread's own
- * pages blocks only when the unpacker next needs them. All else happens at the call. */
+ * go through a queue (pack_queue.h), an acquire blocks only when math next needs DST, and a wait that may depend on
+ * the thread's own later calls blocks only when the unpacker next needs them. All else happens at the call. */
 #pragma once
 #include "chip/math/tile_math.h"
 #include "core/cb.h"
@@ -61,6 +61,7 @@ struct ttg_dst {
     uint32_t commits_at_restart, releases_at_restart;
 
     bool acquired, acquire_pending, waited;
+    uint32_t pushing_section; /* one more than `releases` was at the last push inside a wait and release */
     uint32_t acquire_site, commit_site, wait_site, stray_release_site, unacquired_write_site;
 };
 

@@ -34,9 +34,54 @@ Test(metal, the_first_generation_reaches_the_matrix_unit_and_the_packer)
     EXPECT_TILE(run, 6, fmaxf(at(run.out, 0, r, c), 0) + fmaxf(at(run.out, 1, r, c), 0));
 }
 
+Test(metal, each_matmul_init_sets_the_programs_and_its_formats)
+{
+    const struct outcome run = RUN_FIRST(matmul_inits, .a_tiles = 1, .b_tiles = 1, .out_tiles = 6);
+    for (uint32_t tile = 0; tile < 6; tile++)
+        EXPECT_TILE(run, tile, product(&run, 0, 0, false, r, c));
+}
+
+Test(metal, each_broadcast_and_transpose_has_its_init)
+{
+    const struct outcome run = RUN_FIRST(broadcasts_and_transposes, .a_tiles = 3, .b_tiles = 1, .out_tiles = 10);
+    EXPECT_TILE(run, 0, A(0) + at(run.b, 0, 5, c));
+    EXPECT_TILE(run, 1, A(0) + run.b[0]);
+    EXPECT_TILE(run, 2, A(0) - run.b[0]);
+    EXPECT_TILE(run, 3, A(0) + A(1) * at(run.b, 0, 0, c));
+    EXPECT_TILE(run, 4, A(0) + A(1) * run.b[0]);
+    EXPECT_TILE(run, 5, A(0) + A(1) - B(0));
+    EXPECT_TILE(run, 6, at(run.a, 0, c, r));
+    EXPECT_TILE(run, 7, at(run.a, 1, c, r));
+    EXPECT_TILE(run, 8, at(run.b, 0, 0, c));
+    EXPECT_TILE(run, 9, run.a[0]);
+}
+
+Test(metal, layouts_change_in_every_spelling_and_a_narrow_untilize_writes_only_its_rows)
+{
+    const struct outcome run = RUN_FIRST(layouts, .a_tiles = 2, .out_tiles = 10);
+    for (uint32_t tile = 0; tile < 4; tile++)
+        EXPECT_TILE(run, tile, raw_at(run.a, r * 64 + tile % 2 * 32 + c));
+    expect_rows(&run, 4, 0, 2);
+    expect_rows(&run, 6, 0, 2);
+    for (uint32_t i = 0; i < 2 * TTG_TILE_VALUES; i++) {
+        const float want = i < 24 ? at(run.a, 1, i / 8, i % 8) : raw_at(run.out, 6 * TTG_TILE_VALUES + i);
+        expect_value(raw_at(run.out, 8 * TTG_TILE_VALUES + i), want, 0, __LINE__, 0, i);
+    }
+}
+
+Test(metal, welford_takes_a_table_and_writes_rows_or_lanes)
+{
+    const struct outcome run = RUN_FIRST(welford_with_a_table, .a_tiles = 2, .out_tiles = 4, WIDE);
+    EXPECT_PART(run, 0, 1, 32, 1e-6, column_sum(run.a, 0, 40, c) / 40);
+    EXPECT_PART(run, 1, 1, 32, 1e-6, column_squares(run.a, 0, 40, c, column_sum(run.a, 0, 40, c) / 40) / 40);
+    for (uint32_t tile = 2; tile < 4; tile++)
+        EXPECT_TILE(run, tile,
+                    r / 4 == 1 && c < 16 && c % 2 == 0 ? at(run.out, tile - 2, 0, r % 4 / 2 * 16 + c + r % 2) : 0);
+}
+
 Test(metal, irregular_sfpu_calls_take_their_modes_and_constants)
 {
-    const struct outcome run = RUN_FIRST(irregular_functions, .a_tiles = 3, .out_tiles = 14);
+    const struct outcome run = RUN_FIRST(irregular_functions, .a_tiles = 3, .out_tiles = 17);
     EXPECT_NEAR(run, 0, c < 16 ? expf(A(0) / 2) : A(0));
     EXPECT_NEAR(run, 1, expf(A(0) / 2));
     EXPECT_NEAR(run, 2, r < 16 ? 1 / (1 + expf(-A(0))) : A(0));
@@ -51,6 +96,9 @@ Test(metal, irregular_sfpu_calls_take_their_modes_and_constants)
     EXPECT_NEAR(run, 11, A(0) * fmin(fmax(A(0) + 2.8, 0), 5) / 5);
     EXPECT_TILE(run, 12, (fminf(fmaxf(A(0) * 50 + 3, -127), 127) + 1) / 2);
     EXPECT_TILE(run, 13, fmaxf(roundf(A(0) / 2), 0));
+    EXPECT_TILE(run, 14, fmodf(A(0), 3));
+    EXPECT_TILE(run, 15, A(0) == 0);
+    EXPECT_TILE(run, 16, A(0) != 0 ? A(1) : A(2));
 }
 
 static double row_minimum(const float *tiles, uint32_t row)
@@ -68,7 +116,7 @@ static double every_fourth_row(const float *tile, uint32_t row, uint32_t column)
 
 Test(metal, integer_calls_follow_their_format)
 {
-    const struct outcome run = RUN_FIRST(integers, .a_tiles = 3, .out_tiles = 12, .int32 = true, .fp32_dst = true);
+    const struct outcome run = RUN_FIRST(integers, .a_tiles = 3, .out_tiles = 14, .int32 = true, .fp32_dst = true);
     EXPECT_TILE(run, 0, A(0) * A(1));
     EXPECT_TILE(run, 1, (int)(A(0) + A(1)) & 0xFFFF);
     EXPECT_TILE(run, 2, (uint32_t)(int)A(0) < (uint32_t)(int)A(1));
@@ -81,6 +129,8 @@ Test(metal, integer_calls_follow_their_format)
     EXPECT_PART(run, 9, 32, 1, 0, A(0) + at(run.a, 0, r, 1) + at(run.a, 0, r, 16) + at(run.a, 0, r, 17));
     EXPECT_PART(run, 10, 32, 1, 0, row_minimum(run.a, r));
     EXPECT_PART(run, 11, 1, 32, 0, column_sum(run.a, 0, 32, c));
+    EXPECT_TILE(run, 12, A(0) > A(1));
+    EXPECT_TILE(run, 13, fminf(fmaxf(A(0) * 40 + 1, -127), 127));
 }
 
 static double moving_average(const float *tile, uint32_t row, uint32_t column)
@@ -163,6 +213,27 @@ Test(metal, the_second_generation_reaches_the_engine_and_activates_on_the_pack_t
     EXPECT_TILE(run, 2, at(run.a, 0, c, r));
     EXPECT_TILE(run, 3, at(run.a, 1, c / 16 * 16 + r % 16, r / 16 * 16 + c % 16));
     expect_rows(&run, 4, 0, 2);
+}
+
+Test(metal, its_other_names_reach_the_engine)
+{
+    float *ramp = filled(3, 0);
+    for (uint32_t i = 0; i < 3 * TTG_TILE_VALUES; i++)
+        ramp[i] = (float)(i * 5 % 7) - 3;
+    const struct outcome run =
+        RUN_SECOND(newer_names, .a_tiles = 3, .b_tiles = 1, .out_tiles = 12, .a = ramp, .b = filled(1, 1));
+    EXPECT_TILE(run, 0, A(0) + product(&run, 0, 0, false, r, c));
+    EXPECT_TILE(run, 1, A(0) + product(&run, 0, 0, true, r, c));
+    EXPECT_TILE(run, 2, A(0) - 1);
+    EXPECT_TILE(run, 3, at(run.a, 1, c, r));
+    EXPECT_TILE(run, 4, A(0) * at(run.a, 1, 0, c) - at(run.a, 2, 0, c) + at(run.a, 1, r, 0));
+    EXPECT_TILE(run, 5, (A(0) + A(1) - at(run.a, 2, r, 0)) * at(run.a, 2, r, 0));
+    EXPECT_TILE(run, 6, A(0) * fminf(fmaxf(A(0) / 2 + 1, 0), 1));
+    EXPECT_TILE(run, 7, c == 0 ? 3 : 0);
+    EXPECT_TILE(run, 8, c == 0 ? row_sum(run.a + TTG_TILE_VALUES, 1, r) : 0);
+    EXPECT_TILE(run, 9, c == 0 ? row_sum(run.a + 2 * TTG_TILE_VALUES, 1, r) : 0);
+    EXPECT_PART(run, 10, 1, 32, 0x1p-8, column_sum(run.a, 0, 32, c) / 32);
+    EXPECT_PART(run, 11, 1, 32, 0x1p-7, column_squares(run.a, 0, 32, c, column_sum(run.a, 0, 32, c) / 32) / 32);
 }
 
 Test(metal, its_row_sums_swap_the_sources_and_survive_the_mask)

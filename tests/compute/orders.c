@@ -64,3 +64,17 @@ Test(orders, strict_mode_notes_a_departure_from_the_textbook_order)
                                                           .out_tiles = ROUNDS, .option = "strict"});
     cr_assert_eq(ttgrid_finding_level(test_finding(run.result, "dst-handshake")), TTGRID_NOTE);
 }
+
+/* The reader answers each page that compute pushes with one of its own. */
+Test(orders, a_wait_for_an_answer_holds_up_neither_commit_nor_push)
+{
+    const struct ttgrid_range core = {0, 0, 0, 0};
+    struct ttgrid_program *program = test_program();
+    for (uint32_t cb = 0; cb < 2; cb++) {
+        ASSERT_OK(ttgrid_program_add_cb(program, &core, 1, 2048, NULL));
+        ASSERT_OK(ttgrid_program_add_cb_format(program, cb, TTGRID_BFLOAT16, 2048));
+    }
+    ttgrid_program_add_kernel(program, test_source_path("tests/compute/kernels/answer.c"), TTGRID_READER, &core, 1);
+    ttgrid_program_add_kernel(program, test_source_path("tests/compute/kernels/ask.c"), TTGRID_COMPUTE, &core, 1);
+    test_assert_clean(test_run(test_device(NULL, "1x1"), program, NULL));
+}

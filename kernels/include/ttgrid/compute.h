@@ -360,17 +360,7 @@ TTK_INLINE void pack_untilize_uninit(uint32_t cb_out)
     TTK_INLINE void name##_init(void) { ttk_init(TTK_INIT_SFPU, TTK_SFPU_##name, 0, 0); }
 #define TTGRID_SFPU(name, parameters, ...)                                                                             \
     TTK_INLINE void name parameters { ttk_sfpu(TTK_SFPU_##name, TTK_ALL_FACES, __VA_ARGS__); }
-#define TTGRID_SFPU_1_0(name) TTGRID_SFPU(name, (uint32_t dst), dst, dst, 0, 0, 0, 0, 0)
-#define TTGRID_SFPU_1_1(name) TTGRID_SFPU(name, (uint32_t dst, uint32_t a), dst, dst, 0, 0, a, 0, 0)
-#define TTGRID_SFPU_1_2(name) TTGRID_SFPU(name, (uint32_t dst, uint32_t a, uint32_t b), dst, dst, 0, 0, a, b, 0)
-#define TTGRID_SFPU_1_3(name)                                                                                          \
-    TTGRID_SFPU(name, (uint32_t dst, uint32_t a, uint32_t b, uint32_t c), dst, dst, 0, 0, a, b, c)
-#define TTGRID_SFPU_2_0(name) TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t out), out, x, y, 0, 0, 0, 0)
-#define TTGRID_SFPU_3_0(name)                                                                                          \
-    TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out), out, x, y, z, 0, 0, 0)
-#define TTGRID_SFPU_3_1(name)                                                                                          \
-    TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t a), out, x, y, z, a, 0, 0)
-#define TTGRID_SFPU_CALL(name, tiles, scalars, ...) TTGRID_SFPU_##tiles##_##scalars(name)
+#define TTGRID_SFPU_CALL(name, tiles, scalars, ...) TTK_SFPU_CALL(TTGRID_SFPU, name, tiles, scalars)
 TTK_SFPU_FUNCTIONS(TTGRID_SFPU_INIT)
 TTK_SFPU_REGULAR(TTGRID_SFPU_CALL)
 TTGRID_SFPU(exp_tile, (uint32_t dst), dst, dst, 0, 0, 0x3F800000, 0, 0)

@@ -251,3 +251,14 @@
 #define TTK_SFPU_ID(name, ...) TTK_SFPU_##name,
 enum ttk_sfpu_function { TTK_SFPU_FUNCTIONS(TTK_SFPU_ID) TTK_SFPU_FUNCTION_COUNT };
 #undef TTK_SFPU_ID
+
+/* For the API layers: TTK_SFPU_CALL(F, name, tiles, scalars) is F(name, (parameters), the operands of ttk_sfpu). */
+#define TTK_SFPU_CALL(F, name, tiles, scalars) TTK_SFPU_CALL_##tiles##_##scalars(F, name)
+#define TTK_SFPU_CALL_1_0(F, name) F(name, (uint32_t dst), dst, dst, 0, 0, 0, 0, 0)
+#define TTK_SFPU_CALL_1_1(F, name) F(name, (uint32_t dst, uint32_t a), dst, dst, 0, 0, a, 0, 0)
+#define TTK_SFPU_CALL_1_2(F, name) F(name, (uint32_t dst, uint32_t a, uint32_t b), dst, dst, 0, 0, a, b, 0)
+#define TTK_SFPU_CALL_1_3(F, name) F(name, (uint32_t dst, uint32_t a, uint32_t b, uint32_t c), dst, dst, 0, 0, a, b, c)
+#define TTK_SFPU_CALL_2_0(F, name) F(name, (uint32_t x, uint32_t y, uint32_t out), out, x, y, 0, 0, 0, 0)
+#define TTK_SFPU_CALL_3_0(F, name) F(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out), out, x, y, z, 0, 0, 0)
+#define TTK_SFPU_CALL_3_1(F, name)                                                                                     \
+    F(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t a), out, x, y, z, a, 0, 0)

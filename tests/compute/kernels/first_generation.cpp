@@ -45,12 +45,100 @@ static void first_spellings()
     release_dst();
 }
 
-template <typename Function>
-static void emit(Function function)
+// Each of these leaves A(0) x B(0).
+static void matmul_inits()
 {
-    load_slots(3);
-    function();
+    wait_for_inputs(1, 1);
+    const auto multiply = [] {
+        tile_regs_acquire();
+        matmul_tiles(CB_A, CB_B, 0, 0, 0);
+        push_slots(CB_OUT, 1);
+        copy_tile_init(CB_A);
+    };
+    mm_init(CB_A, CB_B, CB_OUT), multiply();
+    mm_init_short(CB_A, CB_B), multiply();
+    mm_block_init(CB_A, CB_B, CB_OUT), multiply();
+    mm_block_init_short(CB_A, CB_B), multiply();
+    reconfig_data_format_srca(CB_BFP8), mm_init_short_with_dt(CB_A, CB_B, CB_BFP8), multiply();
+    reconfig_data_format(CB_BFP8, CB_FLOAT32), mm_block_init_short_with_both_dt(CB_A, CB_B, CB_FLOAT32, CB_BFP8),
+        multiply();
+}
+
+static void broadcasts_and_transposes()
+{
+    wait_for_inputs(3, 1);
+    emit([] { add_bcast_rows_init_short(CB_A, CB_B), add_tiles_bcast_rows(CB_A, CB_B, 0, 0, 0, 5); });
+    emit([] { add_bcast_scalar_init_short(CB_A, CB_B), add_tiles_bcast_scalar(CB_A, CB_B, 0, 0, 0); });
+    emit([] { sub_tiles_bcast_scalar_init_short(CB_A, CB_B), sub_tiles_bcast_scalar(CB_A, CB_B, 0, 0, 0); });
+    emit([] { mul_bcast_rows_init_short(CB_A, CB_B), mul_tiles_bcast_rows(CB_A, CB_B, 1, 0, 0); });
+    emit([] { mul_tiles_bcast_scalar_init_short(CB_A, CB_B), mul_tiles_bcast_scalar(CB_A, CB_B, 1, 0, 0); });
+    emit([] { binary_tiles_init<true, ELWSUB>(CB_A, CB_B, true), sub_tiles(CB_A, CB_B, 1, 0, 0); });
+    emit([] { transpose_wh_dest_init_short(), transpose_wh_dest(0); });
+
+    transpose_wh_init(CB_A, CB_OUT);
+    tile_regs_acquire();
+    transpose_wh_tile(CB_A, 1, 0);
     push_slots(CB_OUT, 1);
+    unary_bcast_init<BroadcastType::ROW>(CB_B, CB_OUT);
+    tile_regs_acquire();
+    unary_bcast<BroadcastType::ROW>(CB_B, 0, 0);
+    reconfigure_unary_bcast<BroadcastType::ROW, BroadcastType::SCALAR>(CB_B, CB_A, CB_OUT, CB_OUT);
+    unary_bcast<BroadcastType::SCALAR>(CB_A, 0, 1);
+    unary_bcast_uninit<BroadcastType::SCALAR>(CB_A);
+    push_slots(CB_OUT, 2);
+}
+
+template <typename Function>
+static void push_pages(uint32_t pages, Function function)
+{
+    cb_reserve_back(CB_OUT, pages);
+    function();
+    cb_push_back(CB_OUT, pages);
+}
+
+static void layouts()
+{
+    cb_wait_front(CB_A, 2);
+    reconfig_data_format_srca(CB_BFP8);
+    tilize_init_short_with_dt(CB_BFP8, CB_A, 2, CB_OUT);
+    push_pages(2, [] { tilize_block(CB_A, 2, CB_OUT); });
+    tilize_uninit_with_dt(CB_A, CB_BFP8, CB_OUT);
+    fast_tilize_init_with_dt(CB_A, 2, CB_OUT);
+    push_pages(2, [] { fast_tilize_block(CB_A, 2, CB_OUT); });
+    fast_tilize_uninit(CB_A, CB_OUT);
+
+    untilize_init(CB_A);
+    push_pages(2, [] { untilize_block(CB_A, 2, CB_OUT); });
+    untilize_uninit(CB_A);
+    pack_untilize_init<2>(CB_A, CB_OUT);
+    push_pages(2, [] { pack_untilize_block<2>(CB_A, 1, CB_OUT); });
+
+    // Over that again, the first 3 rows of slot 1, 8 values wide.
+    push_pages(2, [] {
+        pack_untilize_block<2>(CB_A, 1, CB_OUT);
+        pack_untilize_dest_init<1, 1, true, 8>(CB_OUT, 3, 2);
+        load_slots(2);
+        tile_regs_wait();
+        pack_untilize_dest<1, 1, false, true, 8>(CB_OUT, 1, 0, 3, 2, 1);
+        release_dst();
+    });
+    pack_untilize_uninit(CB_OUT);
+}
+
+static void welford_with_a_table()
+{
+    std::array<uint32_t, 40> table;
+    for (uint32_t i = 0; i < table.size(); i++)
+        table[i] = __builtin_bit_cast(uint32_t, 1.0F / (i + 1));
+    load_slots(2);
+    welford_init();
+    welford_update<40>(0, 0, table);
+    welford_update_rows<40>(1, 32, 0, 8, table);
+    welford_save_state(0, 3);
+    welford_finalize_to_face<40>(2, 1, 39, table);
+    welford_restore_state(0, 3);
+    welford_finalize_to_row<40>(0, 39, table);
+    push_slots(CB_OUT, 4);
 }
 
 static void irregular_functions()
@@ -80,6 +168,9 @@ static void irregular_functions()
         typecast_tile<(uint32_t)DataFormat::Float16_b, (uint32_t)DataFormat::UInt16>(0);
         typecast_tile<(uint32_t)DataFormat::UInt16, (uint32_t)DataFormat::Float16_b>(0);
     });
+    emit([] { fmod_tile_init(BITS_OF_THREE, 0), fmod_tile(0, BITS_OF_THREE, 0); });
+    emit([] { logical_not_tile<DataFormat::Float16_b>(0); });
+    emit([] { where_fp32_tile(0, 1, 2, 0); });
 }
 
 static void integers()
@@ -96,6 +187,8 @@ static void integers()
     emit([] { sfpu_sum_int_row(0); });
     emit([] { sfpu_reduce<PoolType::MIN, DataFormat::Int32, ReduceDim::REDUCE_ROW>(0, 2); });
     emit([] { sfpu_reduce<PoolType::SUM, DataFormat::Int32>(0); });
+    emit([] { gt_int_tile<DataFormat::Int32>(0, 1, 0); });
+    emit([] { fill_tile(1, 40), requant_tile_init(BITS_OF_ONE), requant_tile(0, 1, 0); });
 }
 
 static void scans()

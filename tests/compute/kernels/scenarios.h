@@ -37,10 +37,11 @@ enum { INPUT_PAGES = 8, ROUNDS = 12 };
     X(read_beyond_the_wait) X(read_with_no_wait) X(pack_with_no_reserve) X(integers_in_the_matrix_unit) \
     X(rows_beyond_the_tile)
 #define FIRST_GENERATION(X) \
+    X(matmul_inits) X(broadcasts_and_transposes) X(layouts) X(welford_with_a_table) \
     X(first_spellings) X(irregular_functions) X(integers) X(scans) X(topk) X(reduce_in_blocks) \
     X(every_sfpu_function)
 #define SECOND_GENERATION(X) \
-    X(second_spellings) X(row_sum_by_matmul) X(sfpu_broadcasts) X(two_pass_statistics)
+    X(newer_names) X(second_spellings) X(row_sum_by_matmul) X(sfpu_broadcasts) X(two_pass_statistics)
 /* clang-format on */
 
 #define SCENARIO(name) SCENARIO_##name

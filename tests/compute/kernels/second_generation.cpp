@@ -111,6 +111,42 @@ static void two_pass_statistics()
     push_slots(CB_OUT, 2);
 }
 
+static void newer_names()
+{
+    wait_for_inputs(3, 1);
+    emit([] { matmul_init(CB_A, CB_B), matmul_tiles(CB_A, CB_B, 0, 0, 0); });
+    emit([] { matmul_block_init(CB_A, CB_B, true), matmul_block(CB_A, CB_B, 0, 0, 0, true, 1, 1, 1); });
+    emit([] {
+        reconfig_full_operand(CB_BFP8, CB_FLOAT32);
+        reconfig_full_operand_srca(CB_A), reconfig_data_format_srcb_skip_int8(CB_FLOAT32, CB_B);
+        bcast_init<ELWSUB, BroadcastType::ROW>(CB_A, CB_B), sub_tiles_bcast_rows(CB_A, CB_B, 0, 0, 0);
+    });
+    emit([] {
+        mul_init(CB_A, CB_B);
+        llk_unpack_reconfig_data_format<DST_ACCUM_MODE, p_dim_stride_target::IGNORE>(CB_BFP8, CB_BFP8);
+        llk_unpack_reconfig_data_format_srca(CB_BFP8, CB_A), llk_math_reconfig_data_format_srcb(CB_B);
+        llk_unpack_A_init(1, 1, CB_A), llk_math_eltwise_unary_datacopy_init<DataCopyType::A2D, false>(CB_A);
+        copy_tile(CB_A, 1, 0);
+    });
+    emit([] { sfpu_mul_bcast_row(0, 1), sfpu_sub_bcast_row(0, 2), sfpu_add_bcast_col(0, 1); });
+    emit([] { sfpu_residual_normalize_bcast_col(0, 1, 2, 2); });
+    emit([] { hardmish_tile(0); });
+
+    reduce_block_max_row_init<3>(CB_OUT);
+    tile_regs_acquire();
+    reduce_block_max_row<3>(CB_A, CB_B, 0, 0);
+    reduce_init<PoolType::SUM, ReduceDim::REDUCE_ROW>(CB_A, CB_B, CB_OUT);
+    reduce_block<PoolType::SUM, ReduceDim::REDUCE_ROW>(CB_A, CB_B, 1, 0, 1, 2);
+    push_slots(CB_OUT, 3);
+    reduce_block_max_row_uninit(CB_A);
+
+    load_slots(1);
+    two_passes(0);
+    two_pass_stats_switch_group<false>(2, 4, 4);
+    two_pass_stats_finalize_to_row(0, one_over_32);
+    push_slots(CB_OUT, 2);
+}
+
 // A raw instruction is no error until it is compiled in.
 template <bool Never>
 ALWI void not_taken()

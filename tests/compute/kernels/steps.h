@@ -42,4 +42,16 @@ static inline void load_slots(uint32_t count)
         copy_tile(CB_A, slot, slot);
 }
 
+#ifdef __cplusplus
+/* Pushes what a function leaves in slot 0, given three tiles of CB_A. */
+template <typename Function>
+static void emit(Function function)
+{
+    load_slots(3);
+    function();
+    push_slots(CB_OUT, 1);
+}
+
+#endif
+
 enum { BITS_OF_HALF = 0x3F000000, BITS_OF_ONE = 0x3F800000, BITS_OF_TWO = 0x40000000, BITS_OF_THREE = 0x40400000 };

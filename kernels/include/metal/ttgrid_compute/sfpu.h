@@ -77,16 +77,6 @@ constexpr uint32_t scale_in = sizeof Option == 4 && uint32_t(Option) > 1 ? uint3
         ttk_sfpu(TTK_SFPU_##name, faces.mask, out, __VA_ARGS__);                                                       \
         ttgrid_detail::wrap<Options...>(out);                                                                          \
     }
-#define TTGRID_SFPU_1_0(name) TTGRID_SFPU(name, (uint32_t dst), dst, dst, 0, 0, 0, 0, 0)
-#define TTGRID_SFPU_1_1(name) TTGRID_SFPU(name, (uint32_t dst, uint32_t a), dst, dst, 0, 0, a, 0, 0)
-#define TTGRID_SFPU_1_2(name) TTGRID_SFPU(name, (uint32_t dst, uint32_t a, uint32_t b), dst, dst, 0, 0, a, b, 0)
-#define TTGRID_SFPU_1_3(name)                                                                                          \
-    TTGRID_SFPU(name, (uint32_t dst, uint32_t a, uint32_t b, uint32_t c), dst, dst, 0, 0, a, b, c)
-#define TTGRID_SFPU_2_0(name) TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t out), out, x, y, 0, 0, 0, 0)
-#define TTGRID_SFPU_3_0(name)                                                                                          \
-    TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out), out, x, y, z, 0, 0, 0)
-#define TTGRID_SFPU_3_1(name)                                                                                          \
-    TTGRID_SFPU(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t a), out, x, y, z, a, 0, 0)
 #define TTGRID_SFPU_INIT(init, name)                                                                                   \
     template <auto...>                                                                                                 \
     TTK_INLINE void init()                                                                                             \
@@ -94,7 +84,7 @@ constexpr uint32_t scale_in = sizeof Option == 4 && uint32_t(Option) > 1 ? uint3
         ttgrid_detail::sfpu_init(TTK_SFPU_##name);                                                                     \
     }
 #define TTGRID_SFPU_ROW(name, tiles, scalars, ...)                                                                     \
-    TTGRID_SFPU_INIT(name##_init, name) TTGRID_SFPU_##tiles##_##scalars(name)
+    TTGRID_SFPU_INIT(name##_init, name) TTK_SFPU_CALL(TTGRID_SFPU, name, tiles, scalars)
 
 TTK_SFPU_REGULAR(TTGRID_SFPU_ROW)
 
