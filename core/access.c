@@ -80,12 +80,17 @@ static void open_run(struct ttg_thread *thread, uint32_t address, uint32_t bytes
         log_run(thread, TTG_EVENT_STORE_BEGIN, &runs[true]);
 }
 
+static bool in_l1(const void *pointer)
+{
+    return (uintptr_t)pointer < ttg_self.view.l1_bytes && (uintptr_t)pointer >= TTG_L1_MAPPED_FROM;
+}
+
 static void observe(const void *pointer, size_t bytes, bool store, const void *return_address)
 {
     enum { REPEATS_BEFORE_YIELD = 64 };
     struct ttg_thread *thread = &ttg_self;
     uintptr_t start = (uintptr_t)pointer;
-    if (start >= thread->view.l1_bytes || start < TTG_L1_MAPPED_FROM || bytes == 0 || !thread->options.check)
+    if (!in_l1(pointer) || bytes == 0 || !thread->options.check)
         return;
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
     ttg_l1(thread, start, bytes);
@@ -114,10 +119,18 @@ static void observe(const void *pointer, size_t bytes, bool store, const void *r
     last_store_end = store ? end : last_store_end;
 }
 
+/* A value that has passed through a variable has lost its mark. */
+static void observe_value(const void *pointer, size_t bytes, bool store, const void *return_address)
+{
+    observe(pointer, bytes, store, return_address);
+    if (store && in_l1(pointer))
+        ttg_define(&ttg_self, (uint32_t)(uintptr_t)pointer, bytes);
+}
+
 /* The compiler fixes these names. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 #define HOOK(name, bytes, store)                                                                                       \
-    TTK_API void name(void *address) { observe(address, bytes, store, __builtin_return_address(0)); }
+    TTK_API void name(void *address) { observe_value(address, bytes, store, __builtin_return_address(0)); }
 #define HOOKS(bytes)                                                                                                   \
     HOOK(__tsan_read##bytes, bytes, false)                                                                             \
     HOOK(__tsan_write##bytes, bytes, true)                                                                             \
@@ -136,7 +149,7 @@ TTK_API void __tsan_read_range(void *address, size_t bytes)
 }
 TTK_API void __tsan_write_range(void *address, size_t bytes)
 {
-    observe(address, bytes, true, __builtin_return_address(0));
+    observe_value(address, bytes, true, __builtin_return_address(0));
 }
 TTK_API void __tsan_init(void) {}
 TTK_API void __tsan_func_entry(void *caller) { (void)caller; }
@@ -149,14 +162,18 @@ TTK_API void __tsan_atomic_signal_fence(int order) { (void)order; }
 
 TTK_API void *ttk_memset(void *destination, int value, size_t bytes)
 {
-    observe(destination, bytes, true, __builtin_return_address(0));
+    observe_value(destination, bytes, true, __builtin_return_address(0));
     return memset(destination, value, bytes);
 }
 
 static void *move(void *destination, const void *source, size_t bytes, const void *return_address)
 {
     observe(source, bytes, false, return_address);
-    observe(destination, bytes, true, return_address);
+    uint8_t *shadow = ttg_self.shadow;
+    const bool carries_marks = shadow && in_l1(source) && in_l1(destination);
+    (carries_marks ? observe : observe_value)(destination, bytes, true, return_address);
+    if (carries_marks)
+        memmove(shadow + (uintptr_t)destination, shadow + (uintptr_t)source, bytes);
     return memmove(destination, source, bytes);
 }
 

@@ -55,7 +55,7 @@ void ttg_l1_attach(struct ttg_thread *thread)
                    strerror(err));
         _exit(3);
     }
-    thread->shadow = thread->options.check ? shadow : NULL;
+    thread->shadow = thread->options.marks ? shadow : NULL;
 }
 
 void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes)

@@ -76,6 +76,7 @@ void ttk_semaphore_set(uint32_t address, uint32_t value)
                                          .site = thread->site,
                                          .word = {.address = address, .value = value, .before = atomic_load(word)}});
     watch_of(thread, address)->since = atomic_load(&thread->view.block->word_updates);
+    ttg_define(thread, address, sizeof value);
     atomic_store(word, value);
     ttg_wake_ready(&thread->view);
 }

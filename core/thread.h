@@ -2,6 +2,7 @@
 #pragma once
 #include <setjmp.h>
 #include <stddef.h>
+#include <string.h>
 
 #include "proto/park.h"
 #include "ttk/common.h"
@@ -14,7 +15,7 @@ struct ttg_thread {
     struct ttg_core_view view;
     struct ttg_thread_block *shared;
     struct ttg_hub *hub;
-    uint8_t *shadow; /* the shadow plane of L1, indexed by address; NULL unless options.check */
+    uint8_t *shadow; /* the shadow plane of L1, indexed by address; NULL unless options.marks */
 
     struct ttg_launch_options options;
     const struct ttg_thread_launch *launch;
@@ -77,6 +78,13 @@ void ttg_log_event(struct ttg_thread *thread, struct ttg_event event);
 
 /* Returns a pointer to bytes of L1, or fails with buffer-overrun if they are not all there. */
 void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes);
+
+/* Notes that a checked range of L1 is being given defined values. */
+static inline void ttg_define(struct ttg_thread *thread, uint32_t address, size_t bytes)
+{
+    if (thread->shadow)
+        memset(thread->shadow + address, TTG_DEFINED, bytes);
+}
 
 /* Who a finding names: offsets in this thread's kernel, for {0} and {1} in its text. other may be 0. */
 struct ttg_blame {

@@ -33,6 +33,7 @@ struct ttg_job {
     struct ttg_wait_graph *hang;   /* or NULL */
     struct ttg_timeline *timeline; /* for a report, or NULL */
     bool completed;                /* every kernel returned */
+    bool marks_astray;             /* some may lie outside the CBs and tensors */
     struct ttg_traffic traffic;
     Ttg__Result result; /* its strings and bytes are the job's to free */
 };

@@ -6,6 +6,7 @@
 #include "daemon/job.h"
 #include "daemon/program.h"
 #include "daemon/routers.h"
+#include "daemon/shadow.h"
 #include "proto/descriptors.h"
 #include "proto/futex.h"
 
@@ -128,6 +129,8 @@ bool ttg_job_launch(struct ttg_job *job)
         if (ttg_core_runs(plan, core))
             send_l1(job, core);
     }
+    if (!ttg_shadow_prepare(job))
+        return false;
     atomic_store(&ttg_plan_hub(plan)->unfinished, threads);
 
     /* Only now, since a kernel may signal any core as soon as it starts. */

@@ -9,6 +9,7 @@
 
 #include "chip/format.h"
 #include "daemon/allocator.h"
+#include "daemon/shadow.h"
 
 /* An overrun of a DRAM tensor lands in this gap, where the router sees it, and not in a neighbour. */
 enum { DRAM_GAP = 1 << 20 };
@@ -45,8 +46,10 @@ struct ttg_client_memory *ttg_memory_create(const struct ttg_chip *chip, struct 
 
 static void forget_buffers(struct ttg_buffers *buffers)
 {
-    for (uint32_t i = 0; i < buffers->count; i++)
+    for (uint32_t i = 0; i < buffers->count; i++) {
+        ttg_ledger_release(&buffers->items[i]->ledger);
         free(buffers->items[i]);
+    }
     free(buffers->items);
     *buffers = (struct ttg_buffers){0};
 }
@@ -191,6 +194,7 @@ struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const T
         return NULL;
     }
     buffer->id = ++memory->last_id;
+    pthread_mutex_init(&buffer->ledger.lock, NULL);
     if (request->name[0])
         snprintf(buffer->name, sizeof buffer->name, "%s", request->name);
     else
@@ -221,6 +225,7 @@ struct ttg_buffer *ttg_memory_find(const struct ttg_client_memory *memory, uint3
 void ttg_memory_free(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
 {
     const struct ttg_chip *chip = memory->chip;
+    ttg_shadow_forget(memory, buffer);
     ttg_deallocate(buffers_of(memory, buffer), buffer);
     for (uint32_t bank = 0; bank < chip->arch->dram_banks && in_dram(buffer); bank++) {
         size_t offset = ttg_dram_offset(chip, bank) + buffer->address;
@@ -244,7 +249,8 @@ bool ttg_memory_reserve_l1(struct ttg_client_memory *memory, uint32_t core, uint
 
 void ttg_memory_note_host_write(struct ttg_client_memory *memory, struct ttg_buffer *buffer, bool padding_is_junk)
 {
-    (void)memory;
+    ttg_shadow_forget(memory, buffer);
+    buffer->ledger.current = false;
     buffer->filled = true;
     buffer->padding_is_junk = padding_is_junk;
 }

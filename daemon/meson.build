@@ -22,6 +22,7 @@ daemon_lib = static_library(
   'routers.c',
   'run.c',
   'server.c',
+  'shadow.c',
   'shm.c',
   'wind_down.c',
   dependencies: daemon_deps,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/outputs/outputs.h"
 #include "analysis/races/races.h"
 #include "daemon/estimate.h"
 
@@ -39,6 +40,8 @@ static void dispatch(struct ttg_observers *observers, const struct ttg_event *ev
 {
     if (observers->races)
         ttg_races_see(observers->races, events, count);
+    if (observers->job->plan.options.marks && !ttg_outputs_see(&observers->job->plan, events, count))
+        observers->job->marks_astray = true;
     for (uint32_t i = 0; observers->spool && i < count; i++)
         ttg_spool_add(observers->spool, &events[i]);
 }

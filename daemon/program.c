@@ -242,6 +242,8 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
         .fast_math = options->fast_math != 0,
         .portable_math = options->portable_math != 0,
         .skip_math = options->skip_math != 0,
+        .marks = options->check && !options->skip_math,
+        .unrounded = (uint8_t)options->unrounded,
     };
     for (size_t i = 0; i < options->n_suppressions; i++)
         if (ttg_code_find(options->suppressions[i]->code) == TTG_CODES)

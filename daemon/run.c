@@ -4,6 +4,7 @@
 #include "analysis/hang.h"
 #include "daemon/observers.h"
 #include "daemon/routers.h"
+#include "daemon/shadow.h"
 #include "daemon/wind_down.h"
 #include "proto/futex.h"
 
@@ -192,6 +193,7 @@ void ttg_job_run(struct ttg_job *job)
     }
     ttg_routers_join(&routers);
     ttg_observers_finish(observers);
+    ttg_shadow_conclude(job);
     job->traffic = ttg_router_traffic(run.router);
     ttg_router_destroy(run.router);
     job->result.run_ms = (double)(ttg_now_ns() - start) / 1e6;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "noc/transfer.h"
+#include "noc/shadow.h"
 
 static uint8_t *l1_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
 {
@@ -29,9 +29,24 @@ const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct
 uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer,
                                const uint8_t *source)
 {
-    (void)router;
-    uint8_t *copy = malloc(transfer->request.bytes);
-    return copy ? memcpy(copy, source, transfer->request.bytes) : NULL;
+    const size_t bytes = transfer->request.bytes;
+    const bool with_marks = router->plan->options.marks;
+    uint8_t *copy = malloc(with_marks ? 2 * bytes : bytes);
+    if (copy && with_marks)
+        memcpy(copy + bytes, source + ttg_l1_plane_bytes(router->plan->chip), bytes);
+    return copy ? memcpy(copy, source, bytes) : NULL;
+}
+
+/* A snapshot has its marks behind its bytes. */
+static const uint8_t *marks_of(const struct ttg_router *router, const struct ttg_transfer *transfer,
+                               const uint8_t *source)
+{
+    if (!router->plan->options.marks)
+        return NULL;
+    if (source == ttg_transfer_source(router, transfer))
+        return ttg_source_marks(router, transfer);
+    const uint8_t *marks = source + transfer->request.bytes;
+    return ttg_all_defined(marks, transfer->request.bytes) ? NULL : marks;
 }
 
 static uint32_t updated_word(const struct ttg_request *request, uint32_t before)
@@ -81,24 +96,36 @@ static void land_word(struct ttg_router *router, const struct ttg_transfer *tran
 }
 
 /* Every byte between cores, or between a core and DRAM, passes here. */
-static void move(uint8_t *destination, const uint8_t *source, uint32_t bytes) { memmove(destination, source, bytes); }
+static void move(const struct ttg_router *router, const struct ttg_transfer *transfer, struct ttg_landing landing,
+                 const uint8_t *source, const uint8_t *marks)
+{
+    if (router->plan->options.marks)
+        ttg_shadow_land(router, transfer, landing, source, marks);
+    else if (source)
+        memmove(landing.data, source, transfer->request.bytes);
+}
 
 void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source)
 {
     const struct ttg_plan *plan = router->plan;
     const struct ttg_request *request = &transfer->request;
     const struct ttg_target *target = &transfer->target;
+    const uint8_t *marks = marks_of(router, transfer, source);
     if (request->kind == TTG_READ) {
-        move(l1_at(plan, transfer->core, request->local), source, request->bytes);
+        uint8_t *data = l1_at(plan, transfer->core, request->local);
+        move(router, transfer, (struct ttg_landing){false, transfer->core, request->local, data}, source, marks);
         return;
     }
+    if (target->dram && !plan->options.marks)
+        ttg_shadow_outdate(router, transfer);
     for (uint32_t n = 0; n < (target->dram ? 1 : target->cores); n++) {
-        if (source)
-            move(remote_at(plan, target, n), source, request->bytes);
-        else if (ttg_is_word_update(request, target))
-            land_word(router, transfer, ttg_target_core(plan->chip, target, n));
-        else
-            memcpy(remote_at(plan, target, n), &request->value, sizeof request->value);
+        const uint32_t bank = target->dram ? target->bank : ttg_target_core(plan->chip, target, n);
+        const struct ttg_landing landing = {target->dram, bank, target->address, remote_at(plan, target, n)};
+        move(router, transfer, landing, source, marks);
+        if (!source && ttg_is_word_update(request, target))
+            land_word(router, transfer, bank);
+        else if (!source)
+            memcpy(landing.data, &request->value, sizeof request->value);
     }
 }
 

@@ -4,6 +4,7 @@ noc_lib = static_library(
   'deliver.c',
   'path.c',
   'router.c',
+  'shadow.c',
   'shuffle.c',
   'target.c',
   dependencies: [shared_dep, threads_dep],

@@ -7,6 +7,7 @@
 #include "chip/arch.h"
 #include "proto/event.h"
 #include "proto/finding.h"
+#include "proto/marks.h"
 #include "proto/maxima.h"
 
 enum {
@@ -105,10 +106,15 @@ struct ttg_cb_block {
     _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS]; /* 0 if the thread never made that call */
 };
 
+/* The roundings of the compute engine that a run can leave out. */
+enum ttg_rounding { TTG_ROUNDING_FIDELITY = 1, TTG_ROUNDING_DST = 2, TTG_ROUNDING_REGISTERS = 4 };
+
 /* What a launch asks of every thread. */
 struct ttg_launch_options {
     uint8_t events, check, strict, shuffle;
     uint8_t fast_math, portable_math, skip_math;
+    uint8_t marks;     /* the shadow plane is kept: a checked run that does its arithmetic */
+    uint8_t unrounded; /* a mask of enum ttg_rounding */
     uint8_t wait_for_debugger;
 };
 
@@ -138,6 +144,7 @@ struct ttg_doorbell {
 struct ttg_hub {
     struct ttg_doorbell doorbells[TTG_MAX_ROUTERS];
     _Alignas(64) _Atomic uint32_t unfinished; /* threads; the last one calls the first router */
+    struct ttg_mark_table marks;
     struct ttg_log log;
 };
 

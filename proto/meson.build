@@ -7,9 +7,11 @@ shared_lib = static_library(
   'event.c',
   'finding.c',
   'findings.c',
+  'marks.c',
   'park.c',
   'plan.c',
-  dependencies: chip_dep,
+  'tensor_pages.c',
+  dependencies: [chip_dep, dependency('libxxhash').partial_dependency(compile_args: true)],
   pic: true,
 )
 shared_dep = declare_dependency(link_with: shared_lib, dependencies: chip_dep)

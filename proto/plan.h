@@ -2,6 +2,7 @@
  * so the router and the analysis can trust it. It does not change during a run. */
 #pragma once
 #include "chip/pages.h"
+#include "proto/ledger.h"
 #include "proto/park.h"
 #include "proto/segments.h"
 
@@ -17,6 +18,7 @@ struct ttg_buffer {
     uint32_t rank, shape[TTG_MAX_RANK];
     bool filled;          /* by the host */
     bool padding_is_junk; /* the host filled its padding with something that kernels may not rely on */
+    struct ttg_ledger ledger;
 };
 
 /* Sorted by address. No two overlap, even on different cores. */

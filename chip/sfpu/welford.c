@@ -23,7 +23,7 @@ void ttg_welford_update(struct ttg_welford *state, const struct ttg_tile *tile, 
 }
 
 /* The register's four rows of eight lanes hold the even and odd columns of the left face, then of the right. */
-static uint32_t lane_position(uint32_t group, uint32_t column)
+uint32_t ttg_lane_position(uint32_t group, uint32_t column)
 {
     const uint32_t face_row = 4 * group + column / TTG_FACE_SIDE * 2 + column % 2;
     return face_row * TTG_FACE_SIDE + column % TTG_FACE_SIDE / 2 * 2;
@@ -32,13 +32,13 @@ static uint32_t lane_position(uint32_t group, uint32_t column)
 void ttg_lanes_store(struct ttg_tile *tile, uint32_t group, const float lanes[TTG_TILE_SIDE], bool dst32)
 {
     for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
-        tile->bits[lane_position(group, column)] = ttg_lane_store(lanes[column], dst32);
+        tile->bits[ttg_lane_position(group, column)] = ttg_lane_store(lanes[column], dst32);
 }
 
 void ttg_lanes_load(float lanes[TTG_TILE_SIDE], const struct ttg_tile *tile, uint32_t group)
 {
     for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
-        lanes[column] = ttg_lane_load(tile->bits[lane_position(group, column)]);
+        lanes[column] = ttg_lane_load(tile->bits[ttg_lane_position(group, column)]);
 }
 
 void ttg_lanes_store_row(struct ttg_tile *tile, uint32_t first_row, const float lanes[TTG_TILE_SIDE], bool dst32)

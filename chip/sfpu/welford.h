@@ -20,3 +20,6 @@ void ttg_lanes_load(float lanes[TTG_TILE_SIDE], const struct ttg_tile *tile, uin
 
 /* Writes the lanes to a row, and zeros to the three below it. */
 void ttg_lanes_store_row(struct ttg_tile *tile, uint32_t first_row, const float lanes[TTG_TILE_SIDE], bool dst32);
+
+/* Where ttg_lanes_store puts the lane of a column. */
+uint32_t ttg_lane_position(uint32_t group, uint32_t column);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/compute/pack_queue.h"
+#include "core/compute/shadow.h"
 
 static struct ttg_tile slots[TTG_DST_SLOTS];
 static const struct ttg_tile zeros;
@@ -224,6 +225,7 @@ struct ttg_tile *ttg_dst_overwrite(struct ttg_engine *engine, uint32_t slot)
 {
     slot = begin_write(engine, slot, 1);
     engine->dst.states[slot] = TTG_SLOT_WRITTEN;
+    ttg_marks_clear(slot);
     return &slots[slot];
 }
 
@@ -263,8 +265,10 @@ uint32_t ttg_dst_pack_slot(struct ttg_engine *engine, uint32_t slot)
 
 void ttg_dst_clear_section(struct ttg_engine *engine, uint32_t base)
 {
-    for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
+    for (uint32_t slot = 0; slot < engine->dst.capacity; slot++) {
         engine->dst.states[base + slot] = TTG_SLOT_CLEARED;
+        ttg_marks_clear(base + slot);
+    }
     engine->dst.releases_done++;
 }
 

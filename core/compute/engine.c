@@ -6,6 +6,7 @@
 #include "core/compute/operand_cache.h"
 #include "core/compute/pack_queue.h"
 #include "core/compute/routines.h"
+#include "core/compute/shadow.h"
 
 struct ttg_engine ttg_engine;
 
@@ -29,6 +30,7 @@ void ttg_compute_begin(struct ttg_thread *thread)
     ttg_l1_acc_reset();
     ttg_operand_cache_reset();
     ttg_routines_reset();
+    ttg_shadow_reset();
 }
 
 void ttg_compute_end(struct ttg_thread *thread)

@@ -7,6 +7,7 @@
 #include "core/compute/matrix.h"
 #include "core/compute/pack.h"
 #include "core/compute/setup.h"
+#include "core/compute/shadow.h"
 #include "core/compute/unpack.h"
 
 static struct ttg_tile *begin_cycle(struct ttg_engine *engine)
@@ -41,6 +42,14 @@ static void gather_tile(uint8_t *tile, const struct ttg_source *rows, uint32_t i
                    TTG_FACE_SIDE * value_bytes);
 }
 
+static void tilize_marks(struct ttg_engine *engine, struct ttg_source rows, uint32_t index)
+{
+    static uint8_t marks[4 * TTG_TILE_VALUES];
+    rows.bytes = engine->thread->shadow + rows.address;
+    gather_tile(marks, &rows, index);
+    ttg_shadow_unpack_bytes(engine, rows.format, marks, ttg_shadow_slot(engine, 0));
+}
+
 void ttk_tilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out, uint32_t first_in, uint32_t first_out)
 {
     static uint8_t tile[4 * TTG_TILE_VALUES];
@@ -55,6 +64,8 @@ void ttk_tilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out, uint32_t first_
         if (!engine->skip_math)
             gather_tile(tile, &rows, i);
         ttg_unpack_to_dst(engine, &rows, tile, begin_cycle(engine));
+        if (engine->thread->shadow)
+            tilize_marks(engine, rows, i);
         ttg_engine_log_math(engine, TTG_MATH_TILIZE, 1, 0);
         hand_over(engine);
         ttg_pack_tile_at(engine, 0, cb_out, ((uint64_t)first_out + i) * ttg_page_stride(engine, cb_out));
@@ -77,6 +88,26 @@ static uint32_t *row_buffer(struct ttg_engine *engine, uint32_t tiles)
     return values;
 }
 
+static void scatter_tile(uint32_t *rows, uint32_t tiles, uint32_t index, const struct ttg_tile *tile)
+{
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++)
+        for (uint32_t column = 0; column < TTG_TILE_SIDE; column += TTG_FACE_SIDE)
+            memcpy(&rows[((size_t)row * tiles + index) * TTG_TILE_SIDE + column],
+                   &tile->bits[ttg_tile_position(row, column)], TTG_FACE_SIDE * sizeof *rows);
+}
+
+/* Lays out the marks as the values are. Returns whether there are any. */
+static bool untilize_marks(struct ttg_engine *engine, const struct ttg_source *source, uint32_t tiles, uint32_t *rows)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < tiles && engine->thread->shadow; i++) {
+        ttg_shadow_unpack(engine, source, i, TTG_SHADOW_SPARE);
+        any |= ttg_marks(TTG_SHADOW_SPARE) != NULL;
+        scatter_tile(rows, tiles, i, ttg_marks_to_write(TTG_SHADOW_SPARE));
+    }
+    return any;
+}
+
 void ttk_untilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out)
 {
     static struct ttg_tile tile;
@@ -86,19 +117,19 @@ void ttk_untilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out)
     if (tiles == 0)
         return;
     const struct ttg_source source = ttg_open_tiles(engine, TTK_SRCA, cb_in, 0, tiles, 1);
-    uint32_t *rows = row_buffer(engine, tiles);
+    uint32_t *rows = row_buffer(engine, 2 * tiles), *marks = rows + (size_t)tiles * TTG_TILE_VALUES;
+    const bool marked = untilize_marks(engine, &source, tiles, marks);
     for (uint32_t i = 0; i < tiles && !engine->skip_math; i++) {
         ttg_unpack_to_dst(engine, &source, source.bytes + (size_t)i * source.stride, &tile);
-        for (uint32_t row = 0; row < TTG_TILE_SIDE; row++)
-            for (uint32_t column = 0; column < TTG_TILE_SIDE; column += TTG_FACE_SIDE)
-                memcpy(&rows[((size_t)row * tiles + i) * TTG_TILE_SIDE + column],
-                       &tile.bits[ttg_tile_position(row, column)], TTG_FACE_SIDE * sizeof *rows);
+        scatter_tile(rows, tiles, i, &tile);
     }
     /* The rows go through DST 1024 values at a time, and the packer takes each lot for a tile. */
     for (uint32_t i = 0; i < tiles; i++) {
         struct ttg_tile *out = begin_cycle(engine);
         if (!engine->skip_math)
             memcpy(out, &rows[(size_t)i * TTG_TILE_VALUES], sizeof *out);
+        if (marked)
+            memcpy(ttg_marks_to_write(ttg_shadow_slot(engine, 0)), &marks[(size_t)i * TTG_TILE_VALUES], sizeof *out);
         ttg_engine_log_math(engine, TTG_MATH_TILIZE, 1, 0);
         hand_over(engine);
         ttg_pack_next_tile(engine, 0, cb_out, ttg_buffer_format(engine, cb_out)->tile_bytes);

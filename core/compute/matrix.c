@@ -6,6 +6,7 @@
 #include "core/compute/dst.h"
 #include "core/compute/operand_cache.h"
 #include "core/compute/setup.h"
+#include "core/compute/shadow.h"
 
 static struct ttg_tile src_a, src_b;
 
@@ -20,12 +21,10 @@ static void log_eltwise(struct ttg_engine *engine, enum ttk_binary_op op)
 }
 
 /* A whole transpose is a swap of the off-diagonal faces and a transpose of each face. */
-static void transpose_parts(struct ttg_engine *engine, struct ttg_tile *tile, uint32_t flags)
+static void transpose_words(struct ttg_engine *engine, struct ttg_tile *tile, uint32_t flags)
 {
     const bool faces = flags & TTK_TRANSPOSE_FACES;
     const bool within_faces = flags & TTK_TRANSPOSE_WITHIN_FACES;
-    if (engine->skip_math)
-        return;
     if (within_faces)
         engine->math.transpose(tile);
     if (faces != within_faces) {
@@ -36,11 +35,29 @@ static void transpose_parts(struct ttg_engine *engine, struct ttg_tile *tile, ui
     }
 }
 
+/* These two move the values of a register, and its marks with them. */
+static void transpose_parts(struct ttg_engine *engine, struct ttg_tile *tile, uint32_t reg, uint32_t flags)
+{
+    if (!engine->skip_math)
+        transpose_words(engine, tile, flags);
+    if (ttg_marks(reg))
+        transpose_words(engine, ttg_marks(reg), flags);
+}
+
+static void spread(struct ttg_engine *engine, struct ttg_tile *tile, uint32_t reg, enum ttg_broadcast kind,
+                   uint32_t row)
+{
+    engine->math.broadcast(tile, kind, row);
+    if (ttg_marks(reg))
+        engine->math.broadcast(ttg_marks(reg), kind, row);
+}
+
 static struct ttg_tile *load(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile, uint32_t dst)
 {
     const struct ttg_source source = ttg_open_tiles(engine, unit, cb, tile, 1, 1);
     struct ttg_tile *out = ttg_dst_overwrite(engine, dst);
     ttg_unpack_to_dst(engine, &source, source.bytes, out);
+    ttg_shadow_unpack(engine, &source, 0, ttg_shadow_slot(engine, dst));
     return out;
 }
 
@@ -48,7 +65,8 @@ void ttg_copy_tiles(struct ttg_engine *engine, uint32_t cb, uint32_t tile, uint3
 {
     ttg_require_init(engine, TTK_INIT_COPY, 0, 0);
     for (uint32_t i = 0; i < count; i++) {
-        transpose_parts(engine, load(engine, TTK_SRCA, cb, tile + i, dst + i), engine->setup.unpack.flags);
+        transpose_parts(engine, load(engine, TTK_SRCA, cb, tile + i, dst + i), ttg_shadow_slot(engine, dst + i),
+                        engine->setup.unpack.flags);
         ttg_engine_log_math(engine, TTG_MATH_COPY, 1, 0);
     }
 }
@@ -62,7 +80,8 @@ void ttk_transpose(uint32_t cb, uint32_t tile, uint32_t dst)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_require_init(engine, TTK_INIT_TRANSPOSE, 0, 0);
-    transpose_parts(engine, load(engine, TTK_SRCA, cb, tile, dst), TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES);
+    transpose_parts(engine, load(engine, TTK_SRCA, cb, tile, dst), ttg_shadow_slot(engine, dst),
+                    TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES);
     ttg_engine_log_math(engine, TTG_MATH_TRANSPOSE, 1, 0);
 }
 
@@ -71,7 +90,8 @@ void ttk_transpose_dest(uint32_t dst)
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_require_init(engine, TTK_INIT_TRANSPOSE_DEST, 0, 0);
     const uint32_t faces = engine->setup.math.flags & TTK_KEEP_FACES ? 0 : TTK_TRANSPOSE_FACES;
-    transpose_parts(engine, ttg_dst_update(engine, dst, 1), faces | TTK_TRANSPOSE_WITHIN_FACES);
+    transpose_parts(engine, ttg_dst_update(engine, dst, 1), ttg_shadow_slot(engine, dst),
+                    faces | TTK_TRANSPOSE_WITHIN_FACES);
     ttg_engine_log_math(engine, TTG_MATH_TRANSPOSE, 1, 0);
 }
 
@@ -84,7 +104,7 @@ void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, u
     const bool bypasses = format->value_bytes == 4 && engine->setup.formats[TTK_SRCA].format == format;
     struct ttg_tile *out = load(engine, broadcast == TTK_BCAST_NONE || bypasses ? TTK_SRCA : TTK_SRCB, cb, tile, dst);
     if (!engine->skip_math && broadcast != TTK_BCAST_NONE)
-        engine->math.broadcast(out, ttg_broadcast_kind(broadcast), 0);
+        spread(engine, out, ttg_shadow_slot(engine, dst), ttg_broadcast_kind(broadcast), 0);
     ttg_engine_log_math(engine, TTG_MATH_COPY, 1, 0);
 }
 
@@ -92,6 +112,7 @@ static struct ttg_source unpack(struct ttg_engine *engine, enum ttk_unit unit, u
 {
     const struct ttg_source source = ttg_open_tiles(engine, unit, cb, tile, 1, 1);
     ttg_unpack_operand(engine, &source, unit == TTK_SRCA ? &src_a : &src_b);
+    ttg_shadow_unpack(engine, &source, 0, unit == TTK_SRCA ? TTG_SHADOW_SRCA : TTG_SHADOW_SRCB);
     return source;
 }
 
@@ -114,13 +135,14 @@ void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb
     ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
     unpack(engine, TTK_SRCA, cb_a, tile_a);
     const struct ttg_source b = unpack(engine, TTK_SRCB, cb_b, tile_b);
-    transpose_parts(engine, &src_a, engine->setup.unpack.flags);
+    transpose_parts(engine, &src_a, TTG_SHADOW_SRCA, engine->setup.unpack.flags);
     const bool accumulate = (op == TTK_MUL || engine->setup.math.flags & TTK_ACC_TO_DEST) &&
                             *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED;
     struct ttg_tile *out = accumulate ? ttg_dst_update(engine, dst, 1) : ttg_dst_overwrite(engine, dst);
     if (!engine->skip_math) {
         if (broadcast != TTK_BCAST_NONE)
-            engine->math.broadcast(&src_b, ttg_broadcast_kind(broadcast), broadcast_row);
+            spread(engine, &src_b, TTG_SHADOW_SRCB, ttg_broadcast_kind(broadcast), broadcast_row);
+        ttg_shadow_eltwise(engine, dst, &src_a, &src_b, eltwise_op(op), accumulate);
         engine->math.eltwise(out, &src_a, &src_b, eltwise_op(op), accumulate, engine->mode);
         if (engine->setup.math.flags & TTK_COMPENSATED)
             add_correction(engine, &b, out);
@@ -143,6 +165,8 @@ void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t 
         const struct ttg_format_info *format = engine->setup.formats[TTK_SRCA].format;
         const bool wide = engine->mode.dst32 && format && format->format == TTG_FLOAT32;
         engine->math.narrow(to_a ? &src_a : &src_b, out, wide ? TTG_TF32 : TTG_BFLOAT16);
+        ttg_marks_copy(to_a ? TTG_SHADOW_SRCA : TTG_SHADOW_SRCB, ttg_shadow_slot(engine, dst));
+        ttg_shadow_eltwise(engine, dst, &src_a, &src_b, eltwise_op(op), false);
         engine->math.eltwise(out, &src_a, &src_b, eltwise_op(op), false, engine->mode);
     }
     log_eltwise(engine, op);
@@ -167,6 +191,7 @@ static void multiply(struct ttg_engine *engine, struct factor left, struct facto
     ttg_require_floats(engine, &in1);
     if (engine->skip_math)
         return;
+    ttg_shadow_matmul(engine, dst, &in0, left.count, &in1, right.count, transpose_right);
     const struct ttg_matmul_operand *lefts[TTG_DST_SLOTS];
     const struct ttg_matmul_operand *rights[TTG_DST_SLOTS];
     ttg_prepare_operands(engine, TTG_LEFT, &in0, left.first, left.step, left.count, lefts);
@@ -196,6 +221,7 @@ static void pool_tile(struct ttg_engine *engine, enum ttk_pool pool, enum ttk_re
         .source = ttg_register_format(engine, data),
     };
     struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
+    ttg_shadow_reduce(engine, dst, &src_a, &src_b, &reduction);
     if (!engine->skip_math)
         engine->math.reduce(out, &src_a, &src_b, &reduction, engine->mode);
 }

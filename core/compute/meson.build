@@ -20,6 +20,9 @@ compute_sources = files(
   'routines.c',
   'setup.c',
   'sfpu.c',
+  'shadow.c',
+  'shadow_math.c',
+  'shadow_routines.c',
   'statistics.c',
   'unpack.c',
 )

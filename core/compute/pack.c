@@ -6,6 +6,7 @@
 #include "core/compute/dst.h"
 #include "core/compute/l1_acc.h"
 #include "core/compute/setup.h"
+#include "core/compute/shadow.h"
 
 static const struct ttg_format_info *output_format(struct ttg_engine *engine, uint32_t cb)
 {
@@ -111,6 +112,22 @@ static void write_rows(struct ttg_engine *engine, const struct ttg_pack *pack, u
     move_rows(pack, tile, rows, value_bytes, true);
 }
 
+static void write_marks(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t value_bytes, uint32_t site)
+{
+    static uint8_t tile[4 * TTG_TILE_VALUES];
+    uint8_t *marks = engine->thread->shadow + pack->address;
+    if (pack->face_rows == 0) {
+        ttg_shadow_pack(engine, pack, site, marks);
+        return;
+    }
+    if (pack->settings.accumulate) {
+        memset(tile, TTG_DEFINED, sizeof tile);
+        move_rows(pack, tile, marks, value_bytes, false);
+    }
+    ttg_shadow_pack(engine, pack, site, tile);
+    move_rows(pack, tile, marks, value_bytes, true);
+}
+
 /* The reduce mask is a fault only where it destroys values that no reduction produced. */
 static void check_mask(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
 {
@@ -154,6 +171,8 @@ void ttg_pack_run(struct ttg_engine *engine, const struct ttg_pack *pack, uint32
                               });
     if (engine->skip_math)
         return;
+    if (thread->shadow)
+        write_marks(engine, pack, format->value_bytes, site);
     if (rows)
         write_rows(engine, pack, l1, format->value_bytes);
     else

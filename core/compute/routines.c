@@ -6,6 +6,7 @@
 #include "chip/sfpu/topk.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
+#include "core/compute/shadow.h"
 
 static struct {
     float carry[TTG_TILE_SIDE]; /* the last row of a scan */
@@ -233,6 +234,7 @@ void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arg
     const uint32_t slots = routines[routine].slots;
     routines[routine].run(
         &(struct ttg_routine_call){engine, slots ? ttg_dst_update(engine, dst, slots) : NULL, dst, arguments});
+    ttg_shadow_routine(engine, routine, dst, slots, arguments);
     if (slots)
         ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, routines[routine].cycles);
 }

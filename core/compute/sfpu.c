@@ -5,6 +5,7 @@
 #include "core/compute/dst.h"
 #include "core/compute/setup.h"
 #include "core/compute/sfpu_table.h"
+#include "core/compute/shadow.h"
 
 /* A rough cost for the time model. A tile is 32 vectors; each is loaded and stored, and its formula adds the rest. */
 static uint32_t cycles(const struct ttg_sfpu_function *function)
@@ -49,7 +50,16 @@ void ttg_sfpu_run_on_packer(struct ttg_engine *engine, const struct ttg_packer_s
 {
     const struct ttg_sfpu_function *function = &ttg_sfpu_functions[call->function];
     struct ttg_tile *tile = ttg_dst_modify(engine, call->slot);
-    apply(engine, function, call->faces, tile, (const struct ttg_tile *const[]){tile, tile, tile}, call->scalars);
+    const struct ttg_tile *const operands[] = {tile, tile, tile};
+    ttg_shadow_sfpu(engine, &(struct ttg_shadow_sfpu){call->function,
+                                                      call->faces,
+                                                      site,
+                                                      call->slot,
+                                                      {call->slot, call->slot, call->slot},
+                                                      operands,
+                                                      call->scalars,
+                                                      TTG_BROADCAST_NONE});
+    apply(engine, function, call->faces, tile, operands, call->scalars);
     log_function(engine, function, call->faces, TTG_STREAM_PACK, site);
 }
 
@@ -92,6 +102,15 @@ void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, 
     }
     operands[1] = spread(engine, operands[1], mode / TTK_BROADCAST_Y);
     *ttg_dst_state(engine, dst_out) = state;
-    apply(engine, row, faces, out, operands, (const uint32_t[]){a, b, c});
+    const uint32_t scalars[] = {a, b, c}, base = ttg_shadow_slot(engine, 0);
+    ttg_shadow_sfpu(engine, &(struct ttg_shadow_sfpu){function,
+                                                      faces,
+                                                      engine->thread->site,
+                                                      base + dst_out,
+                                                      {base + dst_x, base + dst_y, base + dst_z},
+                                                      operands,
+                                                      scalars,
+                                                      ttg_broadcast_kind(mode / TTK_BROADCAST_Y)});
+    apply(engine, row, faces, out, operands, scalars);
     log_function(engine, row, faces, TTG_STREAM_MATH, engine->thread->site);
 }

@@ -7,6 +7,7 @@
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 #include "core/compute/routines.h"
+#include "core/compute/shadow.h"
 
 static struct ttg_welford welford;
 
@@ -37,6 +38,7 @@ void ttk_welford_clear(void)
     engine->setup.sfpu_ready = true;
     memset(welford.mean, 0, sizeof welford.mean);
     memset(welford.m2, 0, sizeof welford.m2);
+    ttg_shadow_welford_clear();
 }
 
 void ttk_welford_update(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
@@ -51,6 +53,7 @@ void ttk_welford_update(uint32_t dst, uint32_t first_sample, uint32_t first_row,
         weights[i] = reciprocal(engine, first_sample + i, reciprocals, reciprocal_count);
     if (!engine->skip_math)
         ttg_welford_update(&welford, tile, first_row, rows, weights);
+    ttg_shadow_welford_update(engine, dst, first_row, rows);
     ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, rows * WELFORD_ROW_CYCLES);
 }
 
@@ -84,6 +87,7 @@ void ttk_welford_save(uint32_t dst, uint32_t group)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     store_state(engine, false, dst, group);
+    ttg_shadow_welford_store(engine, false, dst, group);
     ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
 }
 
@@ -91,6 +95,7 @@ void ttk_welford_restore(uint32_t dst, uint32_t group)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     load_state(engine, &welford, dst, group);
+    ttg_shadow_welford_restore(engine, dst, group);
     ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
 }
 
@@ -100,6 +105,7 @@ void ttk_welford_finalize(bool to_row, uint32_t dst, uint32_t group, uint32_t la
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     scale_m2(reciprocal(engine, last_sample, reciprocals, reciprocal_count));
     store_state(engine, to_row, dst, group);
+    ttg_shadow_welford_store(engine, to_row, dst, group);
     ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
 }
 

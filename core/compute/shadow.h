@@ -1,0 +1,67 @@
+/* Definedness in the compute engine. Each slot of DST and each source register has a tile of marks (proto/marks.h),
+ * one to a word. Every call does nothing in a run without marks, and next to nothing while its operands are defined. */
+#pragma once
+#include "core/compute/pack_queue.h"
+#include "core/compute/unpack.h"
+
+/* Registers are numbered by the slots of all of DST, and then these. What is unpacked to the last two enters
+ * arithmetic. */
+enum { TTG_SHADOW_SPARE = TTG_DST_SLOTS, TTG_SHADOW_SRCA, TTG_SHADOW_SRCB, TTG_SHADOW_REGISTERS };
+
+/* The register of a slot of math's section, which must be in range. */
+static inline uint32_t ttg_shadow_slot(const struct ttg_engine *engine, uint32_t slot)
+{
+    return engine->dst.math_base + slot;
+}
+
+void ttg_shadow_reset(void);
+
+/* The marks of a register, for the caller to move as it moves the values. NULL if all are defined. */
+struct ttg_tile *ttg_marks(uint32_t reg);
+/* The same, but never NULL, for a caller that may add marks. */
+struct ttg_tile *ttg_marks_to_write(uint32_t reg);
+/* The marks of a register whose values enter arithmetic at this site, or NULL. */
+struct ttg_tile *ttg_marks_computed(struct ttg_engine *engine, uint32_t reg, uint32_t site);
+void ttg_marks_clear(uint32_t reg);
+void ttg_marks_copy(uint32_t to, uint32_t from);
+
+/* Of two marks, one that is not zero if there is one. */
+static inline uint32_t ttg_either(uint32_t first, uint32_t second) { return first ? first : second; }
+
+/* Gives a register the marks of the `index`th tile of a source. */
+void ttg_shadow_unpack(struct ttg_engine *engine, const struct ttg_source *source, uint32_t index, uint32_t reg);
+/* The same from a tile's worth of marks that the caller has gathered. */
+void ttg_shadow_unpack_bytes(struct ttg_engine *engine, const struct ttg_format_info *format, const uint8_t *marks,
+                             uint32_t reg);
+/* Updates the marks of one tile's bytes. */
+void ttg_shadow_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site, uint8_t *marks);
+
+/* ---- Arithmetic, in shadow_math.c. Slots are of math's section. Call them before the values change. ---- */
+
+/* a and b are the values in the source registers. */
+void ttg_shadow_eltwise(struct ttg_engine *engine, uint32_t dst, const struct ttg_tile *a, const struct ttg_tile *b,
+                        enum ttg_eltwise_op op, bool accumulate);
+void ttg_shadow_reduce(struct ttg_engine *engine, uint32_t dst, const struct ttg_tile *data,
+                       const struct ttg_tile *scaler, const struct ttg_reduction *reduction);
+void ttg_shadow_matmul(struct ttg_engine *engine, uint32_t dst, const struct ttg_source *left, uint32_t rows,
+                       const struct ttg_source *right, uint32_t columns, bool transpose_right);
+
+struct ttg_shadow_sfpu {
+    uint32_t function, faces, site;
+    uint32_t out, operands[3]; /* registers */
+    const struct ttg_tile *const *values;
+    const uint32_t *scalars;
+    enum ttg_broadcast broadcast; /* of the second operand, whose values have been spread already */
+};
+void ttg_shadow_sfpu(struct ttg_engine *engine, const struct ttg_shadow_sfpu *call);
+
+/* ---- The SFPU's work across a tile, in shadow_routines.c ---- */
+
+void ttg_shadow_routines_reset(void);
+void ttg_shadow_welford_clear(void);
+void ttg_shadow_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t first_row, uint32_t rows);
+void ttg_shadow_welford_restore(struct ttg_engine *engine, uint32_t dst, uint32_t group);
+void ttg_shadow_welford_store(struct ttg_engine *engine, bool to_row, uint32_t dst, uint32_t group);
+/* After the routine has run, and so has checked its arguments. */
+void ttg_shadow_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
+                        const uint32_t *arguments);
