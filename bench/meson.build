@@ -1,1 +1,2 @@
 executable('tile_math', 'tile_math.c', dependencies: chip_dep)
+subdir('validate')

@@ -30,7 +30,7 @@ struct ttg_timing {
 
     /* The Tensix engine. Costs are for one tile unless they are for a call. */
     uint32_t init, dst_handshake;
-    double unpack_call, unpack_tile, unpack_rate;
+    double unpack_rate; /* of both unpackers together */
     double math_call;
     double matmul_phase;   /* a tile product takes one for each level of fidelity */
     double matmul_stretch; /* how much longer than that it takes in a long run */

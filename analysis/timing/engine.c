@@ -73,8 +73,7 @@ void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_core_state *core,
 {
     const struct ttg_timing *timing = machine->timing;
     struct ttg_runner *unpack = &core->runners[TTG_STREAM_UNPACK], *math = &core->runners[TTG_STREAM_MATH];
-    double unpack_call = timing->unpack_call + op->math.unpacked_tiles * timing->unpack_tile +
-                         op->math.unpacked_bytes / timing->unpack_rate;
+    double unpack_call = op->math.unpacked_bytes / timing->unpack_rate;
     double math_call = call_cycles(timing, op);
     uint64_t unpack_all = ttg_cycles(count * unpack_call), unpack_one = ttg_cycles(unpack_call / op->math.tiles);
     uint64_t math_all = ttg_cycles(count * math_call), math_one = ttg_cycles(math_call / op->math.tiles);

@@ -426,10 +426,12 @@ static void run_machine(struct ttg_machine *machine)
         if (machine->options.ended_early || !end_unexplained_wait(machine))
             break;
     }
+    /* Waits that never end go on a little past the last thing that happens, so that each can be seen. */
+    uint64_t end = now(machine) + now(machine) / 16 + 1;
     for (uint32_t i = 0; i < machine->network.chip->cores * TTG_STREAMS; i++) {
         struct ttg_runner *runner = &machine->cores[i / TTG_STREAMS].runners[i % TTG_STREAMS];
         if (runner->blocked)
-            ttg_record_until(machine, runner, wait_of(runner, ttg_runner_op(machine, runner)), now(machine));
+            ttg_record_until(machine, runner, wait_of(runner, ttg_runner_op(machine, runner)), end);
     }
 }
 

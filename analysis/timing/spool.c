@@ -87,12 +87,9 @@ static bool fits_l1(const struct ttg_spool *spool, uint64_t bytes)
 
 static void note_unpack(struct ttg_spool *spool, const struct ttg_event *event)
 {
-    struct ttg_unpacked *unpacked = &spool->unpacked[event->core];
     uint64_t bytes = (uint64_t)event->tiles.bytes * event->tiles.count;
-    if (event->tiles.count > MAX_TILES || unpacked->tiles > MAX_TILES || !fits_l1(spool, bytes))
-        return;
-    unpacked->tiles += event->tiles.count;
-    unpacked->bytes += (uint32_t)bytes;
+    if (fits_l1(spool, bytes) && fits_l1(spool, spool->unpacked_bytes[event->core]))
+        spool->unpacked_bytes[event->core] += (uint32_t)bytes;
 }
 
 static void add_math(struct ttg_spool *spool, const struct ttg_event *event, struct ttg_op *op)
@@ -104,18 +101,17 @@ static void add_math(struct ttg_spool *spool, const struct ttg_event *event, str
     op->math.tiles = event->math.tiles;
     op->math.phases = event->math.phases;
     op->math.sfpu_cycles = event->math.sfpu_cycles;
-    struct ttg_unpacked *unpacked = &spool->unpacked[event->core];
+    uint32_t *unpacked = &spool->unpacked_bytes[event->core];
     /* One unpack event covers a whole block that is tilized, and the cost of a tile there includes its unpacking. */
     bool tilizes = event->math.kind == TTG_MATH_TILIZE;
-    if (event->stream != TTG_STREAM_MATH || (unpacked->tiles == 0 && !tilizes)) {
+    if (event->stream != TTG_STREAM_MATH || (*unpacked == 0 && !tilizes)) {
         op->kind = TTG_OP_MATH;
         add_op(spool, &spool->calls[event->core][event->stream], op);
         return;
     }
     op->kind = TTG_OP_FED_MATH;
-    op->math.unpacked_tiles = tilizes ? 0 : unpacked->tiles;
-    op->math.unpacked_bytes = tilizes ? 0 : unpacked->bytes;
-    *unpacked = (struct ttg_unpacked){0};
+    op->math.unpacked_bytes = tilizes ? 0 : *unpacked;
+    *unpacked = 0;
     add_fed_math(spool, event->core, op);
 }
 
@@ -178,7 +174,7 @@ static void add_wait(struct ttg_spool *spool, const struct ttg_event *event, con
     word->at_least = op->word.at_least;
     word->spare_call = calls->count;
     append(spool, calls, call_of(spool, &(struct ttg_op){.all = {0}}));
-    if (!word->updated && (!word->at_least || word->wanted > word->initial))
+    if (!word->updated && !word->overwritten && (!word->at_least || word->wanted > word->initial))
         word->initial = word->logged = word->wanted;
 }
 
@@ -200,6 +196,18 @@ static void note_update(struct ttg_spool *spool, uint32_t core, uint32_t address
     word->logged = after;
     word->updated = true;
     word->waited = false;
+}
+
+static void note_short_write(struct ttg_spool *spool, const struct ttg_transfer_op *transfer)
+{
+    for (uint32_t y = transfer->low_y; y <= transfer->high_y; y++) {
+        for (uint32_t x = transfer->low_x; x <= transfer->high_x; x++) {
+            struct ttg_spooled_word *word =
+                word_at(spool, ttg_core_index(spool->plan->chip, (struct ttg_xy){x, y}), transfer->address);
+            if (word)
+                word->overwritten = true;
+        }
+    }
 }
 
 static uint32_t zone_number(struct ttg_spool *spool, const struct ttg_event *event)
@@ -286,9 +294,33 @@ void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event)
     } else if (copy_operands(spool, event, &op)) {
         if (op.kind == TTG_OP_WORD_SET)
             note_update(spool, event->core, event->word.address, event->word.before, event->word.value);
+        if (op.kind == TTG_OP_TRANSFER && op.transfer.signal == TTG_SIGNAL_UNKNOWN)
+            note_short_write(spool, &op.transfer);
         if (op.kind == TTG_OP_WORD_WAIT)
             add_wait(spool, event, &op);
         else
             add_op(spool, &spool->calls[event->core][event->stream], &op);
+    }
+}
+
+void ttg_spool_add_hung_wait(struct ttg_spool *spool, uint32_t core, uint32_t processor, struct ttg_condition wait)
+{
+    uint32_t stream = processor;
+    if (processor == TTG_COMPUTE)
+        stream = wait.kind == TTG_WAIT_CB_SPACE ? TTG_STREAM_PACK : TTG_STREAM_UNPACK;
+    if (wait.kind == TTG_WAIT_CB_PAGES || wait.kind == TTG_WAIT_CB_SPACE) {
+        ttg_spool_add(spool, &(struct ttg_event){.kind = wait.kind == TTG_WAIT_CB_PAGES ? TTG_EVENT_CB_WAIT
+                                                                                        : TTG_EVENT_CB_RESERVE,
+                                                 .stream = (uint8_t)stream,
+                                                 .core = (uint16_t)core,
+                                                 .site = wait.site,
+                                                 .cb = {wait.subject, wait.value, 0}});
+    } else if (wait.kind == TTG_WAIT_WORD_EQUALS || wait.kind == TTG_WAIT_WORD_AT_LEAST) {
+        struct ttg_op op = {.kind = TTG_OP_WORD_WAIT, .site = wait.site, .all = {0}};
+        op.word.address = wait.subject;
+        op.word.value = wait.value;
+        op.word.at_least = wait.kind == TTG_WAIT_WORD_AT_LEAST;
+        if (word_at(spool, core, wait.subject))
+            add_op(spool, &spool->calls[core][stream], &op);
     }
 }

@@ -68,7 +68,7 @@ struct ttg_op {
         } word;
         struct {
             uint32_t kind, tiles, phases, sfpu_cycles;
-            uint32_t unpacked_tiles, unpacked_bytes;
+            uint32_t unpacked_bytes;
         } math;
         struct {
             uint32_t bytes, accumulate;
@@ -96,7 +96,8 @@ struct ttg_spooled_word {
     uint32_t initial;
     uint32_t logged; /* its value as far as the log has been read */
     bool updated;
-    bool waited; /* since its last update; then the rest describe that wait */
+    bool overwritten; /* by a short write, so its value at a wait says nothing of the initial one */
+    bool waited;      /* since its last update; then the rest describe that wait */
     uint8_t stream;
     bool at_least;
     uint32_t wanted;
@@ -108,9 +109,7 @@ struct ttg_spool {
     struct ttg_budget budget;
     struct ttg_table ops, words, zone_names;
     struct ttg_calls calls[TTG_MAX_CORES][TTG_STREAMS];
-    struct ttg_unpacked {
-        uint32_t tiles, bytes;
-    } unpacked[TTG_MAX_CORES]; /* for the next math event */
+    uint32_t unpacked_bytes[TTG_MAX_CORES]; /* for the next math event */
 };
 
 /* The spool and its replay together use at most max_bytes. Returns NULL if memory is short. */
@@ -120,6 +119,9 @@ void ttg_spool_free(struct ttg_spool *spool);
 /* The event's kind, core and stream must be in range. One with impossible operands is dropped. A failure is left in
  * the budget, and ends the spooling. */
 void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event);
+
+/* After the last event: a wait that a thread hung in, which is not in the log since it never ended. */
+void ttg_spool_add_hung_wait(struct ttg_spool *spool, uint32_t core, uint32_t processor, struct ttg_condition wait);
 
 static inline const struct ttg_op *ttg_spool_op(const struct ttg_spool *spool, struct ttg_call call)
 {

@@ -1,0 +1,8 @@
+timing_tests = files('bench.c', 'engine.c', 'network.c', 'paths.c', 'programs.c', 'traces.c', 'waits.c')
+
+test(
+  'timing',
+  executable('test_timing', timing_tests, validate_cases, dependencies: [support_dep, analysis_dep]),
+  depends: validate,
+  timeout: 600,
+)
