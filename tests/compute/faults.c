@@ -17,7 +17,8 @@ static uint32_t marked_line(const char *scenario)
 static void check(struct rig rig, const char *scenario, enum ttgrid_level level, const char *code, const char *words)
 {
     rig.kernel = "faults.c";
-    rig.a_tiles = rig.b_tiles = 3;
+    rig.a_tiles = rig.a_tiles ? rig.a_tiles : 3;
+    rig.b_tiles = 3;
     struct ttgrid_result *result = rig_run(rig).result;
     const char *report = ttgrid_result_render(result, TTGRID_AS_TEXT);
     const struct ttgrid_finding *finding;
@@ -98,6 +99,17 @@ Test(faults, tiles_must_lie_inside_the_wait_or_reserve)
     EXPECT_ERROR(read_beyond_the_wait, "cb-outside-window", "covers only 3 pages");
     EXPECT_ERROR(read_with_no_wait, "cb-outside-window", "Call cb_wait_front");
     EXPECT(TTGRID_WARNING, pack_with_no_reserve, "cb-outside-window", "no cb_reserve_back covers");
+}
+
+/* Here the other thread does fill or drain those pages, so the outcome depends on timing and the finding must not. */
+Test(faults, an_access_outside_the_window_is_an_error_however_the_race_goes)
+{
+    for (int run = 0; run < 10; run++) {
+        check((struct rig){.scenario = SCENARIO(read_beyond_the_wait), .a_tiles = 4}, "read_beyond_the_wait",
+              TTGRID_ERROR, "cb-outside-window", "CB 0");
+        check((struct rig){.scenario = SCENARIO(pack_with_no_reserve), .out_tiles = 9}, "pack_with_no_reserve",
+              TTGRID_ERROR, "cb-outside-window", "CB 16");
+    }
 }
 
 Test(faults, what_is_not_modelled_is_refused)
