@@ -12,7 +12,7 @@ enum fault_kind {
     FAULT_ASSERT,
     FAULT_HANG,
     FAULT_SPIN,
-    FAULT_SPIN_DEAF,
+    FAULT_DEAF,
     FAULT_SLEEP,
     FAULT_PRINT_FLOOD,
     FAULT_NOC_FLOOD,

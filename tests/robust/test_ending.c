@@ -38,7 +38,7 @@ static struct test_daemon *end_during(enum fault_kind kind, int signal)
 
 static void assert_ends_in_order(int signal)
 {
-    const struct test_daemon *server = end_during(FAULT_SPIN_DEAF, signal);
+    const struct test_daemon *server = end_during(FAULT_DEAF, signal);
     cr_assert_eq(server->process->status, 0, "%s", server->process->err);
     cr_assert_neq(access(server->socket, F_OK), 0, "the socket remains");
 }
@@ -54,7 +54,7 @@ static struct test_process *spawn_daemon_at(const char *socket)
 
 Test(ending, by_sigkill_leaves_only_a_socket_that_the_next_daemon_replaces)
 {
-    const struct test_daemon *server = end_during(FAULT_SPIN_DEAF, SIGKILL);
+    const struct test_daemon *server = end_during(FAULT_DEAF, SIGKILL);
     cr_assert_eq(SUBMIT("status")->status, 3);
     spawn_daemon_at(server->socket);
     AWAIT(SUBMIT("status")->status == 0);
@@ -74,7 +74,7 @@ Test(ending, by_sigkill_takes_even_a_stopped_worker)
 Test(ending, of_a_client_ends_its_private_daemon)
 {
     setenv("XDG_RUNTIME_DIR", test_path(""), 1);
-    write_fault_job(FAULT_SPIN_DEAF);
+    write_fault_job(FAULT_DEAF);
     struct test_process *client = test_spawn(
         (const char *const[]){test_build_path("ttgrid-submit"), "run", "fault.json", "--device-grid", "2x1", NULL});
     AWAIT(strstr(test_read_file(client->out_path, NULL), "started"));

@@ -69,7 +69,7 @@ FAULT(a_call_of_abort, assert_fault_has_its_line, FAULT_ABORT)
 FAULT(a_failed_assertion, assert_fault_has_its_line, FAULT_ASSERT)
 FAULT(a_hang, assert_fault_has_its_line, FAULT_HANG)
 FAULT(a_spin, assert_fault_has_its_line, FAULT_SPIN)
-FAULT(a_spin_with_signals_blocked, assert_fault_ends_one_job, FAULT_SPIN_DEAF)
+FAULT(a_kernel_with_signals_blocked, assert_fault_ends_one_job, FAULT_DEAF)
 FAULT(a_sleep, assert_fault_ends_one_job, FAULT_SLEEP)
 FAULT(a_flood_of_prints, assert_fault_ends_one_job, FAULT_PRINT_FLOOD)
 FAULT(a_flood_of_transfers, assert_fault_ends_one_job, FAULT_NOC_FLOOD)
@@ -150,8 +150,8 @@ Test(client, may_be_killed_at_any_moment, .init = set_up)
 Test(client, that_stops_reading_a_flood_of_prints_holds_up_nobody, .init = set_up)
 {
     write_fault_job(FAULT_PRINT_FLOOD);
-    struct test_process *client = test_spawn(
-        (const char *const[]){test_build_path("ttgrid-submit"), "run", "fault.json", "--json", "--timeout", "1", NULL});
+    struct test_process *client = test_spawn((const char *const[]){test_build_path("ttgrid-submit"), "run",
+                                                                   "fault.json", "--json", "--timeout", "0.4", NULL});
     AWAIT(strstr(test_read_file(client->err_path, NULL), "started"));
     kill(client->pid, SIGSTOP);
     assert_unharmed();

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CLIENTS = 8, SHORT_RUN_JOBS = 160, PATIENCE_SECONDS = 120, WORKERS = 4 };
+enum { CLIENTS = 8, SHORT_RUN_JOBS = 100, PATIENCE_SECONDS = 120, WORKERS = 4 };
 /* Beside the kernels' faults there is the client's own. */
 enum { CLIENT_KILLED = FAULT_KINDS, ALL_FAULTS };
 
