@@ -159,6 +159,8 @@ static bool explain_failure(struct compilation *job)
         errno = ENOSPC;
         return ttg_cache_unwritable(task, &job->cache);
     }
+    if (failed_over(job, 1, "'kernel_main' was not declared"))
+        return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "%s does not define kernel_main", task->name);
     if (failed_over(job, 1, compiler_crash))
         return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
                              "the compiler crashed on %s: install clang++, which is then tried, or name a newer g++ in "
@@ -218,8 +220,8 @@ static bool find_or_compile(struct compilation *job)
     const Ttg__Kernel *kernel = task->target->kernel;
     bool is_text = kernel->text && kernel->text[0];
     char text_path[PATH_MAX];
-    if ((!is_text && !check_source_file(task, kernel->source)) || !ttg_cache_open(task, &job->cache) ||
-        (is_text && !ttg_cache_keep_text(task, &job->cache, text_path)) ||
+    if ((!is_text && !check_source_file(task, kernel->source)) || !ttg_recipe_choose_language(task, &job->recipe) ||
+        !ttg_cache_open(task, &job->cache) || (is_text && !ttg_cache_keep_text(task, &job->cache, text_path)) ||
         !ttg_recipe_make(task, is_text ? text_path : kernel->source, &job->recipe))
         return false;
     if (!ttg_cache_find(task, &job->cache, &job->recipe))

@@ -68,7 +68,7 @@ static void add_all(struct ttg_strings *list, const char *const *words)
         ttg_strings_add(list, "%s", *words);
 }
 
-static bool choose_language(struct ttg_task *task, struct ttg_recipe *recipe)
+bool ttg_recipe_choose_language(struct ttg_task *task, struct ttg_recipe *recipe)
 {
     const char *dot = strrchr(task->name, '.');
     const char *extension = dot ? dot + 1 : "";
@@ -201,7 +201,7 @@ bool ttg_recipe_use_clang(const struct ttg_build *build, struct ttg_recipe *reci
 
 bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recipe *recipe)
 {
-    if (!choose_language(task, recipe) || !choose_folders(task, recipe))
+    if (!choose_folders(task, recipe))
         return false;
     recipe->unit = ttg_unit_text(task, source, recipe->cxx);
     if (!recipe->unit || !find_compiler(task, recipe))

@@ -14,7 +14,8 @@ struct ttg_recipe {
     struct ttg_strings link_flags; /* these follow the input */
 };
 
-/* Fills a zeroed recipe for the kernel's text in the file `source`. Free it whatever the result. */
+/* These two fill a zeroed recipe, for the kernel's text in the file `source`. Free it whatever the result. */
+bool ttg_recipe_choose_language(struct ttg_task *task, struct ttg_recipe *recipe);
 bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recipe *recipe);
 
 /* Changes for a second try. The last returns false if clang++ is missing, or is the compiler already. */

@@ -55,15 +55,26 @@ static void write_processor(FILE *unit, const Ttg__Kernel *kernel)
     fprintf(unit, "#define TTGRID_UNPACK_TO_DEST %" PRIu64 "ULL\n", unpack_to_dest);
 }
 
+/* A kernel that is only checked, outside any program, is given bfloat16 tiles wherever it looks. */
+static bool stands_alone(const struct ttg_task *task)
+{
+    bool any_cb = false;
+    for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++)
+        any_cb |= task->target->cb_formats[cb] != TTG_NO_FORMAT;
+    return task->build->options->compile_only && !any_cb && task->target->kernel->n_accessors == 0;
+}
+
 static void write_cbs(FILE *unit, const struct ttg_task *task)
 {
+    bool alone = stands_alone(task);
     fputs("#define TTGRID_FOR_EACH_CB(X)", unit);
     for (uint32_t cb = 0; cb < task->build->chip->arch->cbs; cb++) {
-        const struct ttg_format_info *info = ttg_format_info(task->target->cb_formats[cb]);
+        const struct ttg_format_info *info = ttg_format_info(alone ? TTG_BFLOAT16 : task->target->cb_formats[cb]);
         fprintf(unit, " X(%" PRIu32 ", %d, %" PRIu32 ")", cb, info ? (int)info->format : TTG_NO_FORMAT,
                 info ? info->tile_bytes : 0);
     }
-    fputc('\n', unit);
+    fprintf(unit, "\n#define TTGRID_UNKNOWN_PAGE_BYTES %" PRIu32 "\n",
+            alone ? ttg_format_info(TTG_BFLOAT16)->tile_bytes : 0);
 }
 
 static void write_string(FILE *unit, const char *text)

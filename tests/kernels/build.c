@@ -112,6 +112,7 @@ Test(build, reports_errors_whole_and_in_the_users_file)
     compiler_output(device, lone_text("k.c", "int helper;").program, TTGRID_FAULT, "does not define kernel_main");
     compiler_output(device, lone_text("k.c", "void helper(void); void kernel_main(void) { helper(); }").program,
                     TTGRID_FAULT, "uses helper, which is declared but never defined");
+    compiler_output(device, lone_text("k.cpp", "int helper;").program, TTGRID_FAULT, "does not define kernel_main");
     compiler_output(device, lone_text("k.py", "pass").program, TTGRID_INVALID, ".cpp");
     compiler_output(device, lone_file("builtin:matmul/absent").program, TTGRID_INVALID,
                     "no kernel builtin:matmul/absent");
@@ -160,7 +161,7 @@ Test(build, turns_to_clang_if_the_compiler_crashes)
     if (RUN("sh", "-c", "command -v clang++")->status != 0)
         cr_skip_test("clang++ is not installed");
     use_compiler("echo 'internal compiler error'; exit 1");
-    setenv("TTGRID_CXX", getenv("TTGRID_CC"), 1);
+    setenv("TTGRID_CXX", test_path("compiler"), 1);
     struct lone_kernel lone = lone_text("k.cpp", "const uint32_t word = (uint32_t)(uint32_t *)get_common_arg_addr(0);\n"
                                                  "void kernel_main() { DPRINT(\"{}\\n\", *(uint32_t *)word); }");
     ASSERT_OK(ttgrid_kernel_add_common_args(lone.kernel, ARGS(8)));
@@ -169,4 +170,18 @@ Test(build, turns_to_clang_if_the_compiler_crashes)
     setenv("PATH", test_path(""), 1);
     lone = lone_text("k.cpp", "void kernel_main() {}");
     compiler_output(test_device(NULL, "1x1"), lone.program, TTGRID_FAULT, "crashed on k.cpp: install clang++");
+}
+
+Test(build, checks_a_kernel_outside_any_program_with_bfloat16_tiles)
+{
+    test_write_file("k.cpp", "static_assert(get_dataformat(7) == DataFormat::Float16_b);\n"
+                             "void kernel_main() { TensorAccessor(TensorAccessorArgs<0>(), 0); }");
+    struct test_process *compile =
+        SUBMIT("compile", "k.cpp", "--as", "reader", "--compile-time-args", "2", "--device-grid", "1x1");
+    cr_assert_eq(compile->status, 0, "%s", compile->err);
+
+    struct lone_kernel lone = lone_file(test_path("k.cpp"));
+    ASSERT_OK(ttgrid_kernel_add_compile_args(lone.kernel, ARGS(2)));
+    struct ttgrid_result *run = test_run(test_device(NULL, "1x1"), lone.program, NULL);
+    ASSERT_CONTAINS(ttgrid_result_render(run, TTGRID_AS_TEXT), "these accessor arguments have no page size");
 }

@@ -46,6 +46,8 @@ static struct ttgrid_kernel *add_with_fixture(struct ttgrid_device *device, stru
         struct ttgrid_tensor *tensor = counting_tensor(device, memories[i]);
         ASSERT_OK(ttgrid_kernel_add_accessor_args(kernel, tensor));
         ASSERT_OK(ttgrid_kernel_add_common_args(kernel, ARGS(ttgrid_tensor_address(tensor))));
+        ASSERT_OK(ttgrid_kernel_add_runtime_args(kernel, (struct ttgrid_range){0, 0, 1, 1},
+                                                 ARGS(ttgrid_tensor_address(tensor))));
     }
     add_cb(program, 0, TTGRID_UINT32, 8);
     add_cb(program, 1, TTGRID_BFLOAT8_B, 2);
@@ -94,10 +96,10 @@ Test(headers, objects_and_bindings_move_the_right_bytes)
     bind(kernel, "scratch::words", 0);
     bind(kernel, "sem::flag", 1);
     bind(kernel, "fixed", 11);
-    bind(kernel, "rta::own", 1);
+    bind(kernel, "rta::own", 3);
     bind(kernel, "crta::common", 3);
     ASSERT_OK(ttgrid_kernel_add_compile_args(kernel, ARGS(12)));
-    ASSERT_OK(ttgrid_kernel_add_runtime_args(kernel, (struct ttgrid_range){0, 0, 1, 1}, ARGS(0, 21, 22)));
+    ASSERT_OK(ttgrid_kernel_add_runtime_args(kernel, (struct ttgrid_range){0, 0, 1, 1}, ARGS(21, 22)));
     ASSERT_OK(ttgrid_kernel_add_common_args(kernel, ARGS(31, 32)));
     cr_assert_str_eq(prints_of(device, program), four_are_through);
 }

@@ -84,11 +84,13 @@ void kernel_main()
     static_assert(std::get<2>(make_tensor_accessor_args_tuple<3, 0>()).next_compile_time_args_offset() == 11);
     const auto dram = TensorAccessor(dram_args, dram_base, page_bytes);
     const auto sharded = TensorAccessor(sharded_args, sharded_base);
-    const auto all = std::make_tuple(dram, TensorAccessor(l1_args, l1_base), sharded);
+    const auto all = make_tensor_accessor_tuple(make_tensor_accessor_args_tuple<3, 0>(), 0);
     finds_every_page(dram);
     finds_every_page(std::get<1>(all));
     finds_every_page(sharded);
     ASSERT(make_abstract_tensor_accessor_wrappers(all)[2].get_noc_addr(9) == sharded.get_noc_addr(9));
+
+    finds_every_page(std::get<0>(make_tensor_accessor_tuple(std::make_tuple(l1_args), 1, 12)));
 
     auto newer_args = TensorAccessorArgs<11, 3>();
     constexpr uint32_t next = newer_args.next_compile_time_args_offset();

@@ -114,6 +114,10 @@ static void buffers()
     static_assert(DataflowBuffer(dfb::tiles).get_tile_size() == 1088 &&
                   get_dataformat(dfb::tiles) == DataFormat::Bfp8_b);
     ASSERT(tiles.get_id() == 1 && tiles.get_entry_size() == 1088 && tiles.get_total_num_entries() == 2);
+    ASSERT(tiles.get_stride_size() == 1088 && tiles.get_local_size_bytes() == tiles.get_ring_span_bytes());
+    ASSERT(tiles.get_local_num_entries() == 2 && tiles.get_ring_span_num_entries() == 2 && tiles.get_tile_hw() == 1024);
+    ASSERT(tiles.get_tile_r_dim() * tiles.get_tile_c_dim() == tiles.get_tile_num_faces() * tiles.get_face_r_dim() * 16);
+    static_assert(is_dataflow_buffer_v<DataflowBuffer> && !is_dataflow_buffer_v<CircularBuffer>);
     const uint32_t base = tiles.get_write_ptr();
     tiles.reserve_back(1);
     tiles.scoped_write_lock().get_ptr<uint16_t>()[1] = 77;
@@ -124,6 +128,11 @@ static void buffers()
     ASSERT(tiles.scoped_read_lock().get_ptr<uint16_t>()[1] == 77);
     tiles.pop_front(1);
     tiles.evil_set_read_ptr(base);
+    {
+        const Lock at_exit([&] { tiles.evil_set_write_ptr(base); });
+    }
+    tiles.write_barrier(noc);
+    ASSERT(tiles.get_write_ptr() == base);
     ASSERT(tiles.get_read_ptr() == base && tiles.get_total_size_bytes() == 2176);
 
     const Scratchpad<uint32_t> words(scratch::words);
@@ -139,6 +148,7 @@ TT_KERNEL void entry(uint32_t own /* TT_KERNEL, in a comment */, const uint32_t 
 {
     static_assert(fixed == 11 && get_num_compile_time_varargs() == 1 && get_compile_time_vararg<0>() == 12);
     ASSERT(own == 21 && get_vararg(0) == 22 && common == 31 && get_common_vararg(0) == 32);
+    ASSERT(get_compile_time_vararg(own - 21) == 12);
     reads();
     writes();
     multicasts();

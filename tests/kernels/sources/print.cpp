@@ -36,5 +36,7 @@ void kernel_main()
     print_u8_pages(get_read_ptr(0), 2, 1);
     print_u16_pages(get_read_ptr(5), 1, 1, 4);
     print_u32_pages(get_read_ptr(4), 1, 1, 12);
+    get_local_cb_interface(16) = {1, 2, 3, 4, 5, 6, 7};
+    print_cb_details(16);
     DPRINT << "unfinished";
 }

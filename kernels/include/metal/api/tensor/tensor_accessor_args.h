@@ -56,9 +56,11 @@ struct TensorAccessorArgs {
 
     static constexpr bool from_job = ttgrid::given_page_bytes(first) != ttgrid::no_accessor;
     static constexpr bool has_page_word = TTGRID_ACCESSOR_PAGE_WORD && !from_job && !page_size_is_crta;
-    static constexpr bool knows_page_size = from_job || has_page_word || page_size_is_crta;
-    static constexpr uint32_t AlignedPageSize =
-        from_job ? ttgrid::given_page_bytes(first) : ttgrid::compile_time_arg_if<has_page_word, first + 1>();
+    static constexpr bool knows_page_size = from_job || has_page_word || page_size_is_crta || TTGRID_UNKNOWN_PAGE_BYTES;
+    static constexpr uint32_t AlignedPageSize = from_job ? ttgrid::given_page_bytes(first)
+                                                : has_page_word
+                                                    ? ttgrid::compile_time_arg_if<has_page_word, first + 1>()
+                                                    : TTGRID_UNKNOWN_PAGE_BYTES;
 
     static constexpr uint32_t RankCTAOffset = first + 1 + has_page_word;
     static constexpr uint32_t NumBanksCTAOffset = RankCTAOffset + (is_sharded && !rank_is_crta);
@@ -71,7 +73,7 @@ struct TensorAccessorArgs {
     static constexpr uint32_t NumArgsCT =
         BankCoordsCTAOffset + (bank_coords_is_crta ? 0 : (NumBanksCT + 1) / 2) - first;
     static_assert(NumBanksCT >> 31 == 0, "ttgrid deals shards to banks in turn, never contiguously");
-    static_assert(first + NumArgsCT <= kernel_compile_time_args.size(),
+    static_assert(!is_sharded || first + NumArgsCT <= kernel_compile_time_args.size(),
                   "the compile-time arguments end inside a sharded tensor's accessor arguments");
 
     uint32_t common_offset;
