@@ -198,6 +198,34 @@ static void change_buffer(struct ttg_client *client, const Ttg__Request *request
     send_reply(client, &reply);
 }
 
+static void send_writer(struct ttg_client *client, const Ttg__PageQuery *query, struct ttg_failure *failure)
+{
+    const struct ttg_buffer *buffer = ttg_memory_find(client->memory, query->id, failure);
+    if (!buffer)
+        return;
+    if (query->page >= ttg_page_count(&buffer->map)) {
+        ttg_refuse(failure, TTG_BAD_INPUT, "tensor %s has no page %u", buffer->name, query->page);
+        return;
+    }
+    Ttg__Writer writer = TTG__WRITER__INIT;
+    Ttg__Finding__Core core = TTG__FINDING__CORE__INIT;
+    Ttg__Finding__Site site = TTG__FINDING__SITE__INIT;
+    const struct ttg_page_author *author = buffer->ledger.authors ? &buffer->ledger.authors[query->page] : NULL;
+    if (author && author->file) {
+        core.x = ttg_core_logical(client->memory->chip, author->core).x;
+        core.y = ttg_core_logical(client->memory->chip, author->core).y;
+        site.file = (char *)author->file;
+        site.line = author->line;
+        site.thread = (char *)ttg_processor_names[author->processor];
+        writer.core = &core;
+        writer.site = &site;
+    }
+    Ttg__Reply reply = TTG__REPLY__INIT;
+    reply.body_case = TTG__REPLY__BODY_WRITER;
+    reply.writer = &writer;
+    send_reply(client, &reply);
+}
+
 /* Returns whether the request now belongs to a job. */
 static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct ttg_failure *failure)
 {
@@ -221,6 +249,8 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
         ttg_refuse(failure, TTG_BAD_INPUT, "the request is unknown, or the device has not been opened");
     } else if (body == TTG__REQUEST__BODY_ALLOCATE) {
         allocate(client, request->allocate, failure);
+    } else if (body == TTG__REQUEST__BODY_WRITER) {
+        send_writer(client, request->writer, failure);
     } else if (body == TTG__REQUEST__BODY_RUN) {
         client->has_job = true;
         ttg_queue_add(&client->server->queue, request, client->memory, &client->owner);

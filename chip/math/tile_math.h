@@ -111,3 +111,6 @@ struct ttg_math_choice {
 
 /* Fills the table. Returns false, leaving it portable, if this processor lacks the instruction set asked for. */
 bool ttg_tile_math_init(struct ttg_tile_math *math, struct ttg_math_choice choice);
+
+/* Fills the table with arithmetic that no chip has: float32 throughout. Its mode must be HiFi4 with a 32-bit DST. */
+void ttg_tile_math_init_unrounded(struct ttg_tile_math *math);

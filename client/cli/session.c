@@ -74,6 +74,8 @@ bool ttg_session_configure(struct ttg_session *session)
         if (!set_option(session, field))
             return false;
     session->run.dry = ttg_option_is_on(&session->line, "dry_run");
+    session->run.once = ttg_option_is_on(&session->line, "skip_math") ||
+                        ttg_option_text(&session->line, "debug_core") || ttg_option_text(&session->line, "unrounded");
     return true;
 }
 

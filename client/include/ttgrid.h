@@ -85,7 +85,7 @@ const char *ttgrid_field_choice_at(const struct ttgrid_field *field, size_t inde
 /* Options of a device and its runs. Wherever options are taken, NULL means the defaults.
  *   Opening: socket, arch, device_grid
  *   Running: math, check, shuffle, time, trace, report, timeout, verify, strict, suppress, debug_core, skip_math,
- *            noc_trace, portable_math, dry_run */
+ *            noc_trace, portable_math, unrounded, dry_run */
 struct ttgrid_settings *ttgrid_options_new(void);
 void ttgrid_options_free(struct ttgrid_settings *options);
 
@@ -230,6 +230,12 @@ uint32_t ttgrid_tensor_address(const struct ttgrid_tensor *tensor);
 /* A page is a tile, or one row of a row-major tensor or of its shard. */
 uint32_t ttgrid_tensor_page_bytes(const struct ttgrid_tensor *tensor);
 uint32_t ttgrid_tensor_page_count(const struct ttgrid_tensor *tensor);
+/* The page that holds an element, counted in row-major order. The element must exist. */
+uint32_t ttgrid_tensor_page_of(const struct ttgrid_tensor *tensor, size_t element);
+/* The core and the line that last wrote a page. *file is NULL unless that was a program run with "check". Otherwise it
+ * lasts until the next such call for this tensor. */
+enum ttgrid_status ttgrid_tensor_page_writer(struct ttgrid_tensor *tensor, uint32_t page, struct ttgrid_core *core,
+                                             const char **file, uint32_t *line);
 /* The bytes that it takes in each bank: for a sharded tensor, the size of a shard. */
 uint32_t ttgrid_tensor_bank_bytes(const struct ttgrid_tensor *tensor);
 /* The cores of a sharded tensor, in the order in which shards are dealt. */
@@ -352,6 +358,10 @@ const char *ttgrid_finding_message(const struct ttgrid_finding *finding);
 bool ttgrid_finding_core_at(const struct ttgrid_finding *finding, size_t index, struct ttgrid_core *core);
 bool ttgrid_finding_site_at(const struct ttgrid_finding *finding, size_t index, const char **file, uint32_t *line,
                             const char **thread);
+
+/* Adds a note of the caller's own, with the code, step, cores and sites of a finding of any result. */
+enum ttgrid_status ttgrid_result_add_note(struct ttgrid_result *result, const struct ttgrid_finding *like,
+                                          const char *message);
 
 enum ttgrid_rendering {
     TTGRID_AS_JSON,            /* the whole result, as ttgrid-submit --json prints it */

@@ -56,19 +56,24 @@ static void format_index(const struct ttg_npy *shape, size_t flat, char *text, s
     }
 }
 
+bool ttg_is_close(double got, double want, double rtol, double atol)
+{
+    if (!isfinite(got) || !isfinite(want))
+        return got == want || (isnan(got) && isnan(want));
+    return fabs(got - want) <= atol + (want == 0 ? 0 : rtol * fabs(want));
+}
+
 /* Describes the first element further than atol + rtol * |want| from its expected value, if there is one. */
 static bool all_close(const struct pairs *p, double rtol, double atol, const char *fault, struct ttg_comparison *result)
 {
     size_t wrong = 0, first = 0;
-    for (size_t i = 0; i < p->shape->count; i++) {
-        double got = p->got[i], want = p->want[i];
-        bool close = got == want || (both_finite(p, i) ? fabs(got - want) <= atol + (want == 0 ? 0 : rtol * fabs(want))
-                                                       : isnan(got) && isnan(want));
-        if (!close && wrong++ == 0)
+    for (size_t i = 0; i < p->shape->count; i++)
+        if (!ttg_is_close(p->got[i], p->want[i], rtol, atol) && wrong++ == 0)
             first = i;
-    }
     if (wrong == 0)
         return true;
+    result->rtol = rtol;
+    result->atol = atol;
     char index[128];
     format_index(p->shape, first, index, sizeof index);
     snprintf(result->miss, sizeof result->miss, "%zu of %zu values %s; the first, at [%s], is %.10g instead of %.10g",
@@ -98,6 +103,8 @@ struct ttg_comparison ttg_compare(const double *got, const double *want, const s
         (elementwise &&
          !all_close(&pairs, or_zero(criteria.rtol), or_zero(criteria.atol), "are outside rtol and atol", &result)))
         return result;
+    /* These two criteria blame no element, so those whose errors are among the largest stand in. */
+    result.atol = result.max_error / 8;
     if (result.pcc < criteria.pcc)
         snprintf(result.miss, sizeof result.miss, "the PCC is %.7g, below %g", result.pcc, criteria.pcc);
     else if (result.relative_error > criteria.frobenius)

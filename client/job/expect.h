@@ -13,7 +13,8 @@ struct ttg_criteria {
 struct ttg_comparison {
     double pcc; /* NaN if the expected values are all the same, since nothing correlates with a constant */
     double relative_error, max_error;
-    char miss[400]; /* the first criterion that does not hold, or empty */
+    char miss[400];    /* the first criterion that does not hold, or empty */
+    double rtol, atol; /* after a miss: what an element must be within, not to count as a wrong one */
 };
 
 struct ttg_expectation {
@@ -22,7 +23,10 @@ struct ttg_expectation {
     struct ttg_criteria criteria;
     bool judged;
     struct ttg_comparison comparison;
+    uint32_t first_wrong_page, wrong_pages; /* after a miss */
 };
+
+bool ttg_is_close(double got, double want, double rtol, double atol);
 
 /* A NaN or an infinity must be matched by the same, and is otherwise left out of the figures. With no criterion,
  * integers must be exact, and floats must have a PCC of 0.999 and a relative error within 0.05. */

@@ -44,6 +44,7 @@ struct ttg_run {
     struct ttg_outputs *outputs; /* saved tensors are staged here, for the caller to commit */
     bool place_inputs;           /* the first step's operation may place those inputs that name no memory */
     bool dry;                    /* check against the device, and run nothing */
+    bool once;                   /* the options rule out running it again to explain a missed expectation */
     size_t step;                 /* the step in progress */
 };
 

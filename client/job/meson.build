@@ -1,4 +1,5 @@
 job_sources = files(
+  'blame.c',
   'document.c',
   'expect.c',
   'files.c',

@@ -1,4 +1,5 @@
 /* Running a job that has been read. */
+#include "client/job/blame.h"
 #include "client/job/steps.h"
 #include "client/job/transfer.h"
 
@@ -87,23 +88,44 @@ static bool rehearse(struct ttg_job *job, struct ttg_run *run, struct ttgrid_res
     return ok;
 }
 
+/* The values are kept if a missed expectation may call for another run. */
 static bool upload_tensors(struct ttg_job *job)
 {
+    bool keep = false;
     FOR_EACH_TENSOR(job, tensor)
-    if (tensor->file && !ttg_upload(job, tensor))
-        return false;
+    keep |= tensor->expect.file != NULL;
+    FOR_EACH_TENSOR(job, tensor)
+    {
+        if (tensor->file && !ttg_upload(job, tensor))
+            return false;
+        if (!keep)
+            ttg_npy_free(&tensor->values);
+    }
     return true;
 }
 
-static bool meet_expectations(struct ttg_job *job)
+static bool run_afresh(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
+{
+    free_tensors(job);
+    return allocate_tensors(job) && upload_tensors(job) && run_steps(job, run, result);
+}
+
+static bool explain_miss(struct ttg_job *job, struct ttg_run *run, struct ttg_job_tensor *tensor)
+{
+    ttg_blame_writer(job, tensor);
+    if (job->step_count > 0 && !run->once)
+        ttg_blame_rounding(job, run, tensor, run_afresh);
+    return false;
+}
+
+static bool meet_expectations(struct ttg_job *job, struct ttg_run *run)
 {
     FOR_EACH_TENSOR(job, tensor)
     if (tensor->expect.file && !ttg_judge(job, tensor))
         return false;
     FOR_EACH_TENSOR(job, tensor)
     if (tensor->expect.comparison.miss[0])
-        return ttg_fail_with(job->problem, TTGRID_FAULT, "tensor \"%s\" does not meet the expectation of %s: %s",
-                             tensor->node.key, tensor->expect.file, tensor->expect.comparison.miss);
+        return explain_miss(job, run, tensor);
     return true;
 }
 
@@ -127,8 +149,7 @@ bool ttg_job_run(struct ttg_job *job, struct ttg_run *run)
     } else {
         /* A fault, unlike a refusal, is left for the real run to report with its findings. */
         ok = !needs_rehearsal(job) || rehearse(job, run, NULL) || job->problem->status == TTGRID_FAULT;
-        ok = ok && allocate_tensors(job) && upload_tensors(job) && run_steps(job, run, run->result) &&
-             meet_expectations(job) && save_tensors(job, run->outputs);
+        ok = ok && run_afresh(job, run, run->result) && meet_expectations(job, run) && save_tensors(job, run->outputs);
     }
     free_tensors(job);
     job->device = NULL;

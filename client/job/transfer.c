@@ -53,7 +53,6 @@ static bool holds_integers(const struct ttg_job_tensor *tensor)
 bool ttg_upload(struct ttg_job *job, struct ttg_job_tensor *tensor)
 {
     bool ok = holds_integers(tensor) ? upload_integers(job, tensor) : upload_floats(job, tensor);
-    ttg_npy_free(&tensor->values);
     if (!ok)
         ttg_problem_set(job->problem, job->problem->status, "%s: %s", tensor->file, job->problem->text);
     return ok || ttg_fail_at(&tensor->node);
@@ -72,6 +71,24 @@ static void *download(struct ttg_job *job, const struct ttg_job_tensor *tensor, 
     return values;
 }
 
+static bool find_wrong_pages(struct ttg_job *job, struct ttg_job_tensor *tensor, const double *got, const double *want)
+{
+    struct ttg_expectation *expect = &tensor->expect;
+    uint32_t pages = ttgrid_tensor_page_count(tensor->tensor);
+    bool *wrong = calloc((size_t)pages + 1, sizeof *wrong);
+    if (!wrong)
+        return ttg_fail_memory(job->problem);
+    for (size_t i = 0; i < expect->values.count; i++)
+        if (!ttg_is_close(got[i], want[i], expect->comparison.rtol, expect->comparison.atol))
+            wrong[ttgrid_tensor_page_of(tensor->tensor, i)] = true;
+    expect->wrong_pages = 0;
+    for (uint32_t page = 0; page < pages; page++)
+        if (wrong[page] && expect->wrong_pages++ == 0)
+            expect->first_wrong_page = page;
+    free(wrong);
+    return true;
+}
+
 bool ttg_judge(struct ttg_job *job, struct ttg_job_tensor *tensor)
 {
     struct ttg_expectation *expect = &tensor->expect;
@@ -85,7 +102,7 @@ bool ttg_judge(struct ttg_job *job, struct ttg_job_tensor *tensor)
             got[i] = integers ? (double)((int64_t *)values)[i] : ((float *)values)[i];
         ttg_npy_to_doubles(&expect->values, want);
         expect->comparison = ttg_compare(got, want, &expect->values, expect->criteria, integers);
-        expect->judged = true;
+        expect->judged = !expect->comparison.miss[0] || find_wrong_pages(job, tensor, got, want);
     }
     free(values);
     free(got);

@@ -47,6 +47,10 @@ static const struct ttgrid_field option_fields[] = {
      .type = TTGRID_BOOL,
      .help = "record transfers in tt-metal's NoC trace format; implies time (off)"},
     {.name = "portable_math", .type = TTGRID_BOOL, .help = "leave the processor's vector instructions unused (off)"},
+    {.name = "unrounded",
+     .type = TTGRID_CHOICE,
+     .choices = (const char *const[]){"fidelity", "dst", "all", NULL},
+     .help = "leave out this rounding, as no chip can, to see what it costs (none)"},
     {.name = "dry_run", .type = TTGRID_BOOL, .help = "check everything and allocate outputs, but run nothing (off)"},
     {0},
 };

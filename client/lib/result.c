@@ -203,6 +203,31 @@ const struct ttgrid_finding *ttgrid_result_finding_at(const struct ttgrid_result
     return finding;
 }
 
+enum ttgrid_status ttgrid_result_add_note(struct ttgrid_result *result, const struct ttgrid_finding *like,
+                                          const char *message)
+{
+    if (!result || !like || !message)
+        return ttg_invalid("a note needs a result, a finding and a message");
+    Ttg__Finding note = *like->message;
+    note.level = "note";
+    note.message = (char *)message;
+    /* Packing and unpacking makes a deep copy. */
+    uint8_t *packed = malloc(ttg__finding__get_packed_size(&note));
+    struct ttgrid_finding *finding = malloc(sizeof *finding), **end = &result->findings;
+    Ttg__Finding *copy =
+        packed && finding ? ttg__finding__unpack(NULL, ttg__finding__pack(&note, packed), packed) : NULL;
+    free(packed);
+    if (!copy) {
+        free(finding);
+        return ttg_no_memory();
+    }
+    *finding = (struct ttgrid_finding){.message = copy, .step = like->step};
+    while (*end)
+        end = &(*end)->next;
+    *end = finding;
+    return TTGRID_OK;
+}
+
 const char *ttgrid_finding_code(const struct ttgrid_finding *finding) { return finding->message->code; }
 const char *ttgrid_finding_message(const struct ttgrid_finding *finding) { return finding->message->message; }
 

@@ -9,6 +9,7 @@
 #include "client/lib/device.h"
 #include "client/lib/program.h"
 #include "client/lib/result.h"
+#include "proto/control.h"
 
 enum { TICK_MS = 100, CANCEL_PATIENCE_TICKS = 50, MOST_SUPPRESSIONS = 256 };
 
@@ -61,6 +62,12 @@ static enum ttgrid_status describe_options(struct run_request *request, const st
     options->fast_math = strcmp(ttg_setting_text(given, "math", "exact"), "fast") == 0;
     options->portable_math = ttg_setting_bool(given, "portable_math", false);
     options->skip_math = ttg_setting_bool(given, "skip_math", false);
+    const char *unrounded = ttg_setting_text(given, "unrounded", "");
+    options->unrounded = strcmp(unrounded, "all") == 0
+                             ? TTG_ROUNDING_FIDELITY | TTG_ROUNDING_DST | TTG_ROUNDING_REGISTERS
+                         : strcmp(unrounded, "dst") == 0      ? TTG_ROUNDING_DST
+                         : strcmp(unrounded, "fidelity") == 0 ? TTG_ROUNDING_FIDELITY
+                                                              : 0;
     options->check = ttg_setting_bool(given, "check", has_user_kernel);
     options->strict = ttg_setting_bool(given, "strict", false);
     options->shuffle = ttg_setting(given, "shuffle") != NULL;

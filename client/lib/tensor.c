@@ -184,6 +184,7 @@ void ttgrid_tensor_free(struct ttgrid_tensor *tensor)
         return;
     release_buffer(tensor->buffer);
     ttgrid_spec_free(tensor->spec);
+    ttg_reply_free(tensor->writer);
     free(tensor);
 }
 
@@ -192,6 +193,42 @@ uint32_t ttgrid_tensor_address(const struct ttgrid_tensor *tensor) { return tens
 uint32_t ttgrid_tensor_page_bytes(const struct ttgrid_tensor *tensor) { return tensor->geometry.map.page_bytes; }
 uint32_t ttgrid_tensor_page_count(const struct ttgrid_tensor *tensor) { return ttg_page_count(&tensor->geometry.map); }
 uint32_t ttgrid_tensor_bank_bytes(const struct ttgrid_tensor *tensor) { return tensor->bank_bytes; }
+
+uint32_t ttgrid_tensor_page_of(const struct ttgrid_tensor *tensor, size_t element)
+{
+    const struct ttg_geometry *g = &tensor->geometry;
+    if (ttgrid_tensor_page_count(tensor) == 0)
+        return 0;
+    const size_t row = element / g->width;
+    const size_t page_row =
+        row / g->height * ttg_divide_up(g->height, g->page_height) + row % g->height / g->page_height;
+    return (uint32_t)(page_row * g->map.pages_wide + element % g->width / g->page_width);
+}
+
+enum ttgrid_status ttgrid_tensor_page_writer(struct ttgrid_tensor *tensor, uint32_t page, struct ttgrid_core *core,
+                                             const char **file, uint32_t *line)
+{
+    if (page >= ttgrid_tensor_page_count(tensor))
+        return ttg_invalid("the tensor has %u pages, and so no page %u", ttgrid_tensor_page_count(tensor), page);
+    Ttg__PageQuery query = TTG__PAGE_QUERY__INIT;
+    query.id = tensor->buffer->id;
+    query.page = page;
+    Ttg__Request request = TTG__REQUEST__INIT;
+    request.body_case = TTG__REQUEST__BODY_WRITER;
+    request.writer = &query;
+    Ttg__Reply *reply;
+    enum ttgrid_status status = ttg_device_ask(ttg_tensor_device(tensor), &request, TTG__REPLY__BODY_WRITER, &reply);
+    if (status != TTGRID_OK)
+        return status;
+    ttg_reply_free(tensor->writer);
+    tensor->writer = reply;
+    const Ttg__Writer *writer = reply->writer;
+    const bool known = writer->core && writer->site;
+    *core = known ? (struct ttgrid_core){writer->core->x, writer->core->y} : (struct ttgrid_core){0, 0};
+    *file = known ? writer->site->file : NULL;
+    *line = known ? writer->site->line : 0;
+    return TTGRID_OK;
+}
 
 const struct ttgrid_core *ttgrid_tensor_shard_cores(const struct ttgrid_tensor *tensor, size_t *count)
 {

@@ -22,6 +22,7 @@ struct ttgrid_tensor {
     struct ttgrid_core cores[TTG_MAX_CORES];
     uint32_t accessor[TTG_ACCESSOR_HEADER_WORDS + (TTG_MAX_CORES + 1) / 2];
     size_t accessor_words;
+    Ttg__Reply *writer; /* the last answer about one, or NULL */
 };
 
 static inline struct ttgrid_device *ttg_tensor_device(const struct ttgrid_tensor *tensor)

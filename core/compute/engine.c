@@ -5,6 +5,7 @@
 #include "core/compute/l1_acc.h"
 #include "core/compute/operand_cache.h"
 #include "core/compute/pack_queue.h"
+#include "core/compute/rounding.h"
 #include "core/compute/routines.h"
 #include "core/compute/shadow.h"
 
@@ -26,6 +27,7 @@ void ttg_compute_begin(struct ttg_thread *thread)
                                           .defect = thread->chip->arch->accumulate_defect,
                                       });
     ttg_dst_begin(engine, config->full_sync);
+    ttg_rounding_begin(engine);
     ttg_pack_queue_reset();
     ttg_l1_acc_reset();
     ttg_operand_cache_reset();
@@ -40,6 +42,7 @@ void ttg_compute_end(struct ttg_thread *thread)
     ttg_finish_deferred_waits(engine);
     ttg_pack_queue_flush(engine);
     ttg_dst_end(engine);
+    ttg_rounding_end(engine);
     if (engine->setup.pack.accumulate)
         ttg_report(thread, TTG_NOTE, (struct ttg_blame){TTG_L1_ACC_MISUSE, engine->setup.accumulate_site, 0},
                    "{0} turns L1 accumulation on, and the kernel returns with it still on. On Blackhole it can outlive "
@@ -75,9 +78,11 @@ void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum tt
 
 void ttg_engine_log_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32_t tiles, uint32_t sfpu_cycles)
 {
+    const bool multiplies = kind == TTG_MATH_MULTIPLY || kind == TTG_MATH_MATMUL || kind == TTG_MATH_REDUCE;
+    if (multiplies || kind == TTG_MATH_ADD || kind == TTG_MATH_SFPU)
+        ttg_rounding_note_math(engine, multiplies, tiles);
     if (!engine->thread->options.events)
         return;
-    const bool multiplies = kind == TTG_MATH_MULTIPLY || kind == TTG_MATH_MATMUL || kind == TTG_MATH_REDUCE;
     ttg_log_event(engine->thread, (struct ttg_event){
                                       .kind = TTG_EVENT_MATH,
                                       .stream = TTG_STREAM_MATH,

@@ -17,6 +17,7 @@ compute_sources = files(
   'pack.c',
   'pack_queue.c',
   'print.c',
+  'rounding.c',
   'routines.c',
   'setup.c',
   'sfpu.c',

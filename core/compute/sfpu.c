@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/compute/dst.h"
+#include "core/compute/rounding.h"
 #include "core/compute/setup.h"
 #include "core/compute/sfpu_table.h"
 #include "core/compute/shadow.h"
@@ -112,5 +113,6 @@ void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, 
                                                       scalars,
                                                       ttg_broadcast_kind(mode / TTK_BROADCAST_Y)});
     apply(engine, row, faces, out, operands, scalars);
+    ttg_rounding_note_math(engine, false, 1);
     log_function(engine, row, faces, TTG_STREAM_MATH, engine->thread->site);
 }

@@ -2,6 +2,7 @@
 
 #include "core/compute/buffers.h"
 #include "core/compute/l1_acc.h"
+#include "core/compute/rounding.h"
 #include "core/compute/setup.h"
 
 /* Maps and logs `count` runs of `bytes`, the first of them at `offset` from the read pointer. */
@@ -13,6 +14,8 @@ static void open_runs(struct ttg_engine *engine, struct ttg_source *source, enum
     source->bytes = ttg_l1(thread, address, (uint64_t)source->stride * (count - 1) + bytes);
     source->address = (uint32_t)address;
     ttg_l1_acc_note_read(source->address, source->stride * (count - 1) + bytes);
+    if (source->format->format == TTG_FLOAT32 && !(thread->launch->compute.unpack_to_dest >> source->cb & 1))
+        ttg_rounding_note_register(engine, source->cb);
     if (thread->options.events)
         ttg_log_event(thread,
                       (struct ttg_event){

@@ -1,3 +1,8 @@
-definedness_tests = files('pages.c', 'trial.c', 'values.c')
+definedness_tests = files('../cli/fixtures.c', 'expectations.c', 'pages.c', 'trial.c', 'values.c')
 
-test('definedness', executable('test_definedness', definedness_tests, dependencies: support_dep), timeout: 600)
+test(
+  'definedness',
+  executable('test_definedness', definedness_tests, dependencies: [support_dep, job_dep]),
+  depends: ttgrid_submit,
+  timeout: 600,
+)

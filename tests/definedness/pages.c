@@ -107,3 +107,28 @@ Test(wrong_index, counts_packs_into_a_tensor)
             test_assert_clean(result);
     }
 }
+
+Test(page_writer, is_known_until_the_host_or_an_unchecked_program_writes)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x1");
+    struct ttgrid_tensor *out = eight_pages(device);
+    const struct share halves[] = {{0, 4, ONE, WRITE}, {4, 4, TWO, WRITE}};
+    struct ttgrid_core core;
+    const char *file;
+    uint32_t line;
+    cr_assert_eq(ttgrid_tensor_page_of(out, 33 * 128 + 64), 6);
+    ASSERT_FAILS(ttgrid_tensor_page_writer(out, 8, &core, &file, &line), TTGRID_INVALID, "no page 8");
+    for (int by_host = 0; by_host < 2; by_host++) {
+        test_assert_clean(scatter(device, out, halves));
+        ASSERT_OK(ttgrid_tensor_page_writer(out, 6, &core, &file, &line));
+        cr_assert(core.x == 1 && core.y == 0 && line == tagged_line(file, "scatter"));
+        struct ttgrid_program *program = test_program();
+        add_scatter(device, program, out, 0, halves);
+        if (by_host)
+            fill_tensor(out);
+        else
+            test_assert_clean(test_run(device, program, OPTIONS("check", "false")));
+        ASSERT_OK(ttgrid_tensor_page_writer(out, 6, &core, &file, &line));
+        cr_assert_null(file);
+    }
+}

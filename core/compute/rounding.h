@@ -1,0 +1,12 @@
+/* Runs that leave out some of the engine's rounding, to show whether it is what makes a result wrong. Such a run ends
+ * with a note that names the line where that rounding would mostly have happened. */
+#pragma once
+#include "core/compute/engine.h"
+
+/* Widens the engine as the launch asks. DST keeps the number of slots that it has been given. */
+void ttg_rounding_begin(struct ttg_engine *engine);
+void ttg_rounding_end(struct ttg_engine *engine);
+
+/* The call in progress does this much arithmetic, or takes Float32 values through a source register. */
+void ttg_rounding_note_math(struct ttg_engine *engine, bool multiplies, uint32_t tiles);
+void ttg_rounding_note_register(struct ttg_engine *engine, uint32_t cb);
