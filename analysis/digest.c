@@ -1,9 +1,46 @@
 #include "analysis/digest.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-static char *spell_out(const struct ttg_finding *finding, struct ttg_sources *sources)
+static void print_other_arguments(FILE *out, const struct ttg_plan *plan, struct ttg_site site)
+{
+    if (site.core >= plan->chip->cores || site.processor >= TTG_PROCESSORS)
+        return;
+    const struct ttg_core_plan *own = &plan->cores[site.core];
+    uint32_t others = 0, better = 0, fewest = UINT32_MAX, most = 0;
+    for (const struct ttg_core_plan *core = plan->cores; core < plan->cores + plan->chip->cores; core++) {
+        uint32_t count = core->arg_counts[site.processor];
+        if (core == own || core->kernels[site.processor] != own->kernels[site.processor])
+            continue;
+        others++;
+        if (count > own->arg_counts[site.processor]) {
+            better++;
+            fewest = count < fewest ? count : fewest;
+            most = count > most ? count : most;
+        }
+    }
+    if (better == 1)
+        fprintf(out, " %s core was given %u.", others == 1 ? "The other" : "One other", most);
+    else if (better > 1)
+        fprintf(out, " %s%u%s cores were given %u%s.", better == others ? "The other " : "", better,
+                better == others ? "" : " other", fewest, most > fewest ? " or more" : "");
+}
+
+static void print_declaration(FILE *out, const struct ttg_plan *plan, unsigned long cb)
+{
+    struct ttg_core_set cores = {0};
+    for (uint32_t core = 0; core < plan->chip->cores && cb < TTG_MAX_CBS; core++)
+        if (plan->cores[core].cbs[cb].pages != 0)
+            ttg_core_set_add(&cores, core);
+    fputs(cores.count > 0 ? " It is declared on " : " No core has it", out);
+    if (cores.count > 0)
+        ttg_core_set_print(out, plan->chip, &cores);
+    fputc('.', out);
+}
+
+static char *spell_out(const struct ttg_plan *plan, const struct ttg_finding *finding, struct ttg_sources *sources)
 {
     char *message = NULL;
     size_t size;
@@ -11,13 +48,19 @@ static char *spell_out(const struct ttg_finding *finding, struct ttg_sources *so
     if (!out)
         return NULL;
     for (const char *at = finding->text; *at; at++) {
-        if (at[0] == '{' && at[1] >= '0' && at[1] < '0' + TTG_FINDING_SITES && at[2] == '}') {
+        const char *end = at[0] == '{' ? strchr(at, '}') : NULL;
+        if (end == at + 2 && at[1] >= '0' && at[1] < '0' + TTG_FINDING_SITES)
             ttg_place_print(out, ttg_source_place(sources, finding->sites[at[1] - '0']));
-            at += 2;
-        } else {
-            fputc(*at, out);
-        }
+        else if (end && strncmp(at, "{args}", 6) == 0)
+            print_other_arguments(out, plan, finding->sites[0]);
+        else if (end && strncmp(at, "{cb ", 4) == 0)
+            print_declaration(out, plan, strtoul(at + 4, NULL, 10));
+        else
+            fputc(*(end = at), out);
+        at = end;
     }
+    if (plan->options.shuffle && finding->level != TTG_NOTE && finding->sites[0].offset != 0)
+        fprintf(out, " Found with --shuffle %" PRIu64 ".", plan->shuffle_seed);
     fclose(out);
     return message;
 }
@@ -40,7 +83,7 @@ static struct ttg_digest_entry resolve(const struct ttg_found *found, struct ttg
 
 static bool is_same_fault(const struct ttg_digest_entry *a, const struct ttg_digest_entry *b)
 {
-    if (a->code != b->code || a->level != b->level)
+    if (a->code != b->code)
         return false;
     if (a->site_count == 0 || b->site_count == 0 || a->sites[0].place.line == 0)
         return strcmp(a->found->finding.text, b->found->finding.text) == 0;
@@ -48,11 +91,13 @@ static bool is_same_fault(const struct ttg_digest_entry *a, const struct ttg_dig
            strcmp(a->sites[0].place.file, b->sites[0].place.file) == 0;
 }
 
-/* The lowest core speaks for all, so that the message does not depend on which thread was first. */
+/* Of the gravest, the lowest core speaks for all, so that the message does not depend on which thread was first. */
 static void fold(struct ttg_digest_entry *into, struct ttg_digest_entry entry)
 {
     struct ttg_digest_entry before = *into;
-    if (entry.found->finding.sites[0].core < into->found->finding.sites[0].core)
+    uint32_t core = entry.found->finding.sites[0].core, speaker = into->found->finding.sites[0].core;
+    bool speaks = core != speaker ? core < speaker : entry.time_ns < into->found->finding.time_ns;
+    if (entry.level != into->level ? entry.level < into->level : speaks)
         *into = entry;
     into->cores = before.cores;
     into->time_ns = before.time_ns < entry.time_ns ? before.time_ns : entry.time_ns;
@@ -64,30 +109,24 @@ static void fold(struct ttg_digest_entry *into, struct ttg_digest_entry entry)
  * cause a race, a race stale values, and any of them a crash or a hang. */
 static int depth_of(enum ttg_code code)
 {
-    switch (code) {
-    case TTG_NOC_READ_EARLY:
-    case TTG_NOC_SOURCE_REUSED:
-    case TTG_SIGNAL_BEFORE_DATA:
-    case TTG_SEM_LOST_UPDATE:
-        return 1;
-    case TTG_L1_RACE:
-        return 2;
-    case TTG_UNINIT_READ:
-    case TTG_PADDING_LEAK:
-    case TTG_WRONG_INDEX:
-    case TTG_KERNEL_CRASH:
-    case TTG_KERNEL_ASSERT:
-        return 3;
-    case TTG_NOC_PENDING_AT_EXIT:
-        return 4;
-    case TTG_CB_STARVED:
-    case TTG_CB_NEVER_FREED:
-    case TTG_SEM_STUCK:
-    case TTG_TIMEOUT:
-        return 5;
-    default:
-        return 0;
-    }
+    static const uint8_t depths[TTG_CODES] = {
+        [TTG_SEM_LOST_UPDATE] = 1,
+        [TTG_NOC_READ_EARLY] = 2,
+        [TTG_NOC_SOURCE_REUSED] = 3,
+        [TTG_SIGNAL_BEFORE_DATA] = 4,
+        [TTG_L1_RACE] = 5,
+        [TTG_UNINIT_READ] = 6,
+        [TTG_PADDING_LEAK] = 6,
+        [TTG_WRONG_INDEX] = 6,
+        [TTG_KERNEL_CRASH] = 6,
+        [TTG_KERNEL_ASSERT] = 6,
+        [TTG_NOC_PENDING_AT_EXIT] = 7,
+        [TTG_CB_STARVED] = 8,
+        [TTG_CB_NEVER_FREED] = 8,
+        [TTG_SEM_STUCK] = 8,
+        [TTG_TIMEOUT] = 8,
+    };
+    return depths[code];
 }
 
 static int by_level_and_cause(const void *left, const void *right)
@@ -121,7 +160,7 @@ bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, con
     }
     qsort(digest->entries, digest->count, sizeof *digest->entries, by_level_and_cause);
     for (uint32_t i = 0; i < digest->count; i++)
-        if (!(digest->entries[i].message = spell_out(&digest->entries[i].found->finding, sources)))
+        if (!(digest->entries[i].message = spell_out(plan, &digest->entries[i].found->finding, sources)))
             return false;
     return true;
 }

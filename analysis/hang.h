@@ -16,6 +16,3 @@ bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_wor
 void ttg_hang_explain(const struct ttg_plan *plan, const struct ttg_wait_graph *graph,
                       const struct ttg_word_history *histories, struct ttg_sources *sources,
                       struct ttg_findings *findings);
-
-/* Notes the CBs of a finished program that still hold pages. */
-void ttg_note_open_cbs(const struct ttg_plan *plan, struct ttg_findings *findings);

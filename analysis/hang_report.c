@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/cb_review.h"
 #include "analysis/core_set.h"
 #include "analysis/hang.h"
 
@@ -42,12 +43,15 @@ static void print_fate(FILE *out, const struct hang *hang, const struct ttg_wait
     }
 }
 
-static struct ttg_site last_call(const struct ttg_cb_block *cb, uint32_t core, enum ttg_cb_call call)
+static void print_likely_partners(FILE *out, const struct hang *hang, const struct ttg_wait *wait,
+                                  struct ttg_finding *finding)
 {
-    uint32_t processor = 0;
-    while (processor + 1 < TTG_PROCESSORS && !cb->last_site[call][processor])
-        processor++;
-    return ttg_site_of(core, processor, cb->last_site[call][processor]);
+    for (uint32_t processor = TTG_PROCESSORS; processor-- > 0;) {
+        if (processor != wait->processor && ttg_wait_of(hang->graph, wait->core, processor)) {
+            fprintf(out, " %s ", processor == TTG_COMPUTE ? "Compute" : ttg_processor_names[processor]);
+            print_fate(out, hang, wait, ttg_site_of(wait->core, processor, 0), finding);
+        }
+    }
 }
 
 static void explain_cb(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_finding *finding)
@@ -58,11 +62,12 @@ static void explain_cb(FILE *out, const struct hang *hang, const struct ttg_wait
     fprintf(out, ", which holds %d of %u (%u pushed, %u popped). ", ttg_cb_fill(cb),
             hang->plan->cores[wait->core].cbs[wait->condition.subject].pages, atomic_load(&cb->pushed),
             atomic_load(&cb->popped));
-    struct ttg_site release = last_call(cb, wait->core, starved ? TTG_CB_PUSH : TTG_CB_POP);
-    struct ttg_site opening = last_call(cb, wait->core, starved ? TTG_CB_RESERVE : TTG_CB_WAIT);
+    struct ttg_site release = ttg_last_cb_call(cb, wait->core, starved ? TTG_CB_PUSH : TTG_CB_POP);
+    struct ttg_site opening = ttg_last_cb_call(cb, wait->core, starved ? TTG_CB_RESERVE : TTG_CB_WAIT);
     struct ttg_site other = release.offset ? release : opening;
     if (!other.offset) {
         fprintf(out, "No kernel on the core has %s it.", starved ? "pushed to" : "waited on or popped");
+        print_likely_partners(out, hang, wait, finding);
         return;
     }
     finding->sites[finding->site_count++] = other;
@@ -96,6 +101,13 @@ static void explain_word(FILE *out, const struct hang *hang, const struct ttg_wa
     fprintf(out, ". It is %u", atomic_load(ttg_l1_word(&view, wait->condition.subject)));
     if (!last) {
         fputs(", and no core has signalled it.", out);
+        update = ttg_word_update(history, history->count);
+        if (update) {
+            finding->sites[finding->site_count++] = update->from;
+            fprintf(out, " The last signal to this core went to %s, from {1} on %s.",
+                    ttg_l1_phrase(hang->plan, wait->core, update->address).text,
+                    ttg_core_phrase(hang->plan, update->from.core).text);
+        }
         return;
     }
     if (count > 0) {
@@ -189,25 +201,4 @@ void ttg_hang_explain(const struct ttg_plan *plan, const struct ttg_wait_graph *
     if (first)
         ttg_findings_report(findings, TTG_KERNEL_CRASH, TTG_ERROR, (struct ttg_parties){0},
                             "The program is stuck, and a kernel has overwritten the record of what it waits for.");
-}
-
-void ttg_note_open_cbs(const struct ttg_plan *plan, struct ttg_findings *findings)
-{
-    for (uint32_t core = 0; core < plan->chip->cores; core++) {
-        for (uint32_t index = 0; index < plan->chip->arch->cbs; index++) {
-            const struct ttg_cb_config *config = &plan->cores[core].cbs[index];
-            const struct ttg_cb_block *cb = &ttg_plan_core(plan, core).block->cbs[index];
-            if (config->pages == 0 || config->on_tensor || !ttg_core_runs(plan, core) || ttg_cb_fill(cb) <= 0)
-                continue;
-            struct ttg_site pop = last_call(cb, core, TTG_CB_POP);
-            /* What is waited for and never popped is resident: a scaler or a weight. */
-            if (!pop.offset && last_call(cb, core, TTG_CB_WAIT).offset)
-                continue;
-            ttg_findings_report(findings, TTG_CB_LEFT_OPEN, TTG_NOTE,
-                                (struct ttg_parties){{last_call(cb, core, TTG_CB_PUSH), pop}},
-                                "CB %u ends with %d page%s left in it: %u pushed, the last at {0}, and %u popped%s.",
-                                index, ttg_cb_fill(cb), ttg_plural((uint64_t)ttg_cb_fill(cb)), atomic_load(&cb->pushed),
-                                atomic_load(&cb->popped), pop.offset ? ", the last at {1}" : "");
-        }
-    }
 }

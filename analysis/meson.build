@@ -2,6 +2,7 @@ libdw_dep = dependency('libdw')
 
 analysis_lib = static_library(
   'analysis',
+  'cb_review.c',
   'core_set.c',
   'digest.c',
   'hang_proof.c',

@@ -88,6 +88,7 @@ static void find_suppliers(const struct ttg_plan *plan, const struct ttg_word_hi
 
 enum suspicion {
     UNTOUCHED_WORD,
+    BYPASSED_WORD, /* untouched, while a signal lies in another word of its core */
     FULL_CB,
     STARVED_MOVER,
     TOUCHED_WORD,
@@ -97,19 +98,44 @@ enum suspicion {
     DST
 };
 
-static enum suspicion suspicion_of(const struct ttg_plan *plan, const struct ttg_wait *wait)
+/* Whether the full CB has never been popped, while another that was filled side by side with it has run dry. */
+static bool is_passed_over(const struct ttg_plan *plan, const struct ttg_wait *wait)
+{
+    const struct ttg_cb_block *cbs = ttg_plan_core(plan, wait->core).block->cbs, *full = &cbs[wait->condition.subject];
+    for (uint32_t processor = 0; processor < TTG_PROCESSORS && atomic_load(&full->popped) == 0; processor++) {
+        const struct ttg_thread_block *thread = &ttg_plan_core(plan, wait->core).block->threads[processor];
+        struct ttg_condition theirs = ttg_published_condition(thread, 0);
+        if (!ttg_is_parked(atomic_load(&thread->park)) || theirs.kind != TTG_WAIT_CB_PAGES ||
+            theirs.subject >= TTG_MAX_CBS)
+            continue;
+        const struct ttg_cb_block *dry = &cbs[theirs.subject];
+        if (dry->last_site[TTG_CB_PUSH][wait->processor] && atomic_load(&dry->popped) > 0 &&
+            atomic_load(&dry->last_turn[TTG_CB_PUSH]) > atomic_load(&full->first_push_turn))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_signal(const struct ttg_core_view *view, const struct ttg_word_history *history)
+{
+    const struct ttg_word_update *last = ttg_word_update(history, history->count);
+    return last && atomic_load(ttg_l1_word(view, last->address)) != 0;
+}
+
+static enum suspicion suspicion_of(const struct ttg_plan *plan, const struct ttg_word_history *histories,
+                                   const struct ttg_wait *wait)
 {
     struct ttg_core_view view = ttg_plan_core(plan, wait->core);
     uint32_t subject = wait->condition.subject;
     switch (wait->condition.kind) {
     case TTG_WAIT_CB_SPACE:
-        return view.block->cbs[subject].stale_waits > 0 ? UNPOPPED_CB : FULL_CB;
+        return view.block->cbs[subject].stale_waits > 0 || is_passed_over(plan, wait) ? UNPOPPED_CB : FULL_CB;
     case TTG_WAIT_CB_PAGES:
         return wait->processor == TTG_COMPUTE ? STARVED_COMPUTE : STARVED_MOVER;
     case TTG_WAIT_WORD_EQUALS:
     case TTG_WAIT_WORD_AT_LEAST:
         if (wait->guessed)
-            return UNTOUCHED_WORD;
+            return holds_signal(&view, &histories[wait->core]) ? BYPASSED_WORD : UNTOUCHED_WORD;
         return atomic_load(ttg_l1_word(&view, subject)) != 0 ? PARTIAL_COUNT : TOUCHED_WORD;
     default:
         return DST;
@@ -128,23 +154,24 @@ static void close_transitively(const struct ttg_wait_graph *graph, wait_set *rea
                 reaches[from][word] |= reaches[via][word];
 }
 
-static void mark_causes(const struct ttg_plan *plan, struct ttg_wait_graph *graph, wait_set *reaches)
+static void mark_causes(const struct ttg_plan *plan, const struct ttg_word_history *histories,
+                        struct ttg_wait_graph *graph, wait_set *reaches)
 {
     enum suspicion suspicions[TTG_MAX_WAITS];
     for (uint32_t wait = 0; wait < graph->count; wait++)
-        suspicions[wait] = suspicion_of(plan, &graph->waits[wait]);
-    bool any_known = false;
+        suspicions[wait] = suspicion_of(plan, histories, &graph->waits[wait]);
+    enum suspicion highest = UNTOUCHED_WORD;
     for (uint32_t wait = 0; wait < graph->count; wait++) {
         bool is_cause = true;
         for (uint32_t other = 0; other < graph->count; other++)
             if (contains(reaches[wait], other))
                 is_cause &= contains(reaches[other], wait) && suspicions[other] <= suspicions[wait];
         graph->waits[wait].is_cause = is_cause;
-        any_known |= is_cause && suspicions[wait] != UNTOUCHED_WORD;
+        highest = is_cause && suspicions[wait] > highest ? suspicions[wait] : highest;
     }
     /* Whoever was to signal an untouched word is unknown, and is probably held up by a cause that is known. */
-    for (uint32_t wait = 0; wait < graph->count && any_known; wait++)
-        graph->waits[wait].is_cause &= suspicions[wait] != UNTOUCHED_WORD;
+    for (uint32_t wait = 0; wait < graph->count; wait++)
+        graph->waits[wait].is_cause &= suspicions[wait] > BYPASSED_WORD || suspicions[wait] == highest;
 }
 
 struct ttg_wait_graph *ttg_wait_graph_build(const struct ttg_plan *plan, const struct ttg_word_history *histories)
@@ -161,7 +188,7 @@ struct ttg_wait_graph *ttg_wait_graph_build(const struct ttg_plan *plan, const s
     for (uint32_t wait = 0; wait < graph->count; wait++)
         find_suppliers(plan, histories, &graph->waits[wait]);
     close_transitively(graph, reaches);
-    mark_causes(plan, graph, reaches);
+    mark_causes(plan, histories, graph, reaches);
     free(reaches);
     return graph;
 }

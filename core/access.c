@@ -1,83 +1,165 @@
 /* Raw accesses to L1. A checked kernel is compiled for ThreadSanitizer, whose hooks the worker defines instead.
  *
- * Adjacent accesses are logged as one run. A lone word may be a flag, so its store is announced before it happens and
- * logged with its value afterwards. A load is logged after it has happened. */
+ * Each place in the code has a cursor, which gathers adjacent accesses into one run. The first word that a place
+ * touches between two calls is a lone word and may be a flag, so its store is announced before it happens and logged
+ * with its value afterwards. A load is logged after it has happened. */
 #include <string.h>
 
-#include "core/cb.h"
+#include "core/cb_window.h"
 #include "core/worker.h"
 #include "proto/segments.h"
 
+enum { CURSORS = 32, REPEATS_OF_A_POLL = 64, MOST_FLAGS = TTG_MAX_CORES, UNOWNED_SPAN = 256 };
+
 struct run {
-    uint32_t address, end, site;
-    uint32_t before; /* what a lone word held */
-    bool lone_word, polled;
+    uint32_t address, end, site; /* end is 0 if there is none */
+    uint32_t before;             /* what a lone word held */
+    bool store, polled;
 };
 
-static _Thread_local struct run runs[2]; /* the open load and the open store */
-static _Thread_local uint32_t last_store_end;
-static _Thread_local uint32_t repeats;
+struct cursor {
+    struct run run;
+    uint32_t address, end; /* of the last access */
+    uint32_t repeats;      /* of that access */
+    uint32_t jumps;        /* loads one alignment after the one before */
+    uint32_t low, high;    /* accesses in this span need no further check */
+    uint32_t cb;
+    bool polls;
+};
 
-void ttg_accesses_begin(void)
-{
-    memset(runs, 0, sizeof runs);
-    last_store_end = 0;
-}
+static _Thread_local struct {
+    struct cursor cursors[CURSORS];
+    uint32_t used; /* a mask of cursors */
+    struct run lone;
+    uint32_t seen_address, seen_value; /* of the last lone load in the log */
+} state;
+
+void ttg_accesses_begin(void) { memset(&state, 0, sizeof state); }
 
 static uint32_t word_at(uint32_t address) { return atomic_load((_Atomic uint32_t *)(uintptr_t)address); }
 
-static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, const struct run *run)
+static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, struct run run, bool lone)
 {
     struct ttg_event event = {
         .kind = (uint8_t)kind,
         .stream = (uint8_t)(thread->processor == TTG_COMPUTE ? TTG_STREAM_UNPACK : thread->processor),
-        .site = run->site,
-        .access = {run->address, run->end - run->address, run->before, run->lone_word ? word_at(run->address) : 0,
-                   run->lone_word, run->polled},
+        .site = run.site,
+        .access = {run.address, run.end - run.address, run.before, lone ? word_at(run.address) : 0, lone, run.polled},
     };
     ttg_log_event(thread, event);
 }
 
-static void close_run(struct ttg_thread *thread, bool store)
+static void close_run(struct ttg_thread *thread, struct run *open)
 {
-    struct run run = runs[store];
-    runs[store] = (struct run){0};
-    if (run.end != 0)
-        log_run(thread, store ? TTG_EVENT_STORE : TTG_EVENT_LOAD, &run);
+    struct run run = *open;
+    open->end = 0;
+    if (run.end > run.address)
+        log_run(thread, run.store ? TTG_EVENT_STORE : TTG_EVENT_LOAD, run, open == &state.lone);
+}
+
+/* To read again a word that has not changed tells the thread nothing new. */
+static void close_lone_word(struct ttg_thread *thread)
+{
+    struct run *lone = &state.lone;
+    if (lone->end != 0 && !lone->store) {
+        uint32_t value = word_at(lone->address);
+        if (lone->address == state.seen_address && value == state.seen_value)
+            lone->end = 0;
+        state.seen_address = lone->address;
+        state.seen_value = value;
+    }
+    close_run(thread, lone);
+}
+
+static void close_runs(struct ttg_thread *thread)
+{
+    close_lone_word(thread);
+    state.seen_address = 0;
+    for (uint32_t used = state.used; used != 0; used &= used - 1)
+        close_run(thread, &state.cursors[__builtin_ctz(used)].run);
 }
 
 void ttg_flush_accesses(struct ttg_thread *thread)
 {
     thread->accesses_pending = false;
-    close_run(thread, false);
-    close_run(thread, true);
+    close_runs(thread);
+    state.used = 0;
 }
 
-/* A run that leaves a CB for memory that the kernel has no pointer to. */
-static void check_extent(struct ttg_thread *thread, uint32_t start, uint32_t end, bool store)
+static struct cursor *cursor_of(struct ttg_thread *thread, bool store)
 {
-    uint32_t cb = ttg_cb_at(thread, start);
-    if (cb == TTG_MAX_CBS || thread->cbs[cb].on_tensor || end <= thread->cbs[cb].address + thread->cbs[cb].bytes)
-        return;
-    uint32_t next = ttg_cb_at(thread, end - 1);
-    if (next == TTG_MAX_CBS || !thread->cb_windows[next].pointer_taken)
-        ttg_cb_report_overrun(thread, cb, end, store);
-}
-
-static void open_run(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
-{
-    bool lone_word = bytes == 4 && address % 4 == 0 && !(store && address == last_store_end);
-    /* Whatever came before a flag is logged before it. */
-    if (runs[true].lone_word || (store && lone_word))
-        ttg_flush_accesses(thread);
-    if (runs[false].lone_word)
-        close_run(thread, false);
-    close_run(thread, store);
-    runs[store] =
-        (struct run){address, address + bytes, thread->site, lone_word ? word_at(address) : 0, lone_word, false};
+    uint32_t home = (thread->site * 0x9E3779B1U >> 27) + store, index = home % CURSORS;
+    for (uint32_t probe = 0; probe < CURSORS && state.used >> index & 1; index = (home + ++probe) % CURSORS)
+        if (state.cursors[index].run.site == thread->site && state.cursors[index].run.store == store)
+            return &state.cursors[index];
+    if (state.used >> index & 1)
+        close_run(thread, &state.cursors[index].run);
+    state.used |= 1U << index;
+    state.cursors[index] = (struct cursor){.run = {.site = thread->site, .store = store}, .cb = TTG_MAX_CBS};
     thread->accesses_pending = true;
-    if (store && lone_word)
-        log_run(thread, TTG_EVENT_STORE_BEGIN, &runs[true]);
+    return &state.cursors[index];
+}
+
+static void check_arguments(struct ttg_thread *thread, uint32_t address, uint32_t end)
+{
+    const struct ttg_thread_launch *launch = thread->launch;
+    bool common = address >= launch->common_args;
+    if (address - launch->args < TTG_L1_ARGS_STRIDE)
+        ttg_check_argument(thread, common, (end - 1 - (common ? launch->common_args : launch->args)) / 4);
+}
+
+/* The analysis knows where tensors end, and checks those. */
+static void check_extent(struct ttg_thread *thread, struct cursor *cursor, uint32_t address, uint32_t end)
+{
+    if (address < TTG_L1_FIRMWARE_END) {
+        if (!cursor->run.store)
+            check_arguments(thread, address, end);
+        return;
+    }
+    uint32_t cb = cursor->cb = ttg_cb_meant(thread, address, address == cursor->end ? cursor->cb : TTG_MAX_CBS);
+    cursor->low = cb == TTG_MAX_CBS ? address : thread->cbs[cb].address;
+    cursor->high = cursor->low + (cb == TTG_MAX_CBS ? UNOWNED_SPAN : thread->cbs[cb].bytes);
+    if (cb == TTG_MAX_CBS || thread->cbs[cb].on_tensor || end <= cursor->high)
+        return;
+    /* One block operation may cover several CBs on purpose. */
+    if (ttg_cb_meant(thread, end - 1, cb) == cb ||
+        !thread->cb_windows[ttg_cb_at(thread, end - 1) % TTG_MAX_CBS].pointer_taken)
+        ttg_cb_report_overrun(thread, cb, end, cursor->run.store);
+}
+
+static void open_lone_word(struct ttg_thread *thread, const struct cursor *cursor, uint32_t address)
+{
+    bool store = cursor->run.store;
+    /* Whatever came before a flag is logged before it. */
+    (store ? close_runs : close_lone_word)(thread);
+    state.lone = (struct run){address, address + 4, thread->site, word_at(address), store, cursor->polls};
+    if (store)
+        log_run(thread, TTG_EVENT_STORE_BEGIN, state.lone, true);
+    else if (address >= TTG_L1_FIRMWARE_END || address < TTG_L1_ARGS)
+        ttg_window_note_signal();
+}
+
+static void extend_run(struct ttg_thread *thread, struct run *run, uint32_t address, uint32_t end)
+{
+    close_lone_word(thread);
+    if (run->end == 0 || address > run->end || end < run->address) {
+        close_run(thread, run);
+        run->address = address;
+    }
+    run->address = address < run->address ? address : run->address;
+    run->end = end > run->end ? end : run->end;
+}
+
+/* From here on this place reads flags, starting with the word that it took for part of a run. */
+static void note_poll(struct ttg_thread *thread, struct cursor *cursor)
+{
+    if (!cursor->polls && cursor->end - cursor->address == 4 && cursor->run.end == cursor->end)
+        cursor->run.end = cursor->address;
+    cursor->polls = true;
+    atomic_store(&thread->shared->last_site, thread->site);
+    if (atomic_load(&thread->view.block->stop))
+        ttg_leave(thread, TTG_STOPPED);
+    ttg_give_way(thread);
 }
 
 static bool in_l1(const void *pointer)
@@ -85,38 +167,48 @@ static bool in_l1(const void *pointer)
     return (uintptr_t)pointer < ttg_self.view.l1_bytes && (uintptr_t)pointer >= TTG_L1_MAPPED_FROM;
 }
 
+/* The first tensor lies at the top of L1, so a loop that leaves it leaves L1. Any other such access is a crash. */
+static void check_top_of_l1(struct ttg_thread *thread, size_t bytes, bool store, const void *return_address)
+{
+    thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
+    if (cursor_of(thread, store)->end == thread->view.l1_bytes)
+        ttg_l1(thread, thread->view.l1_bytes, bytes);
+}
+
 static void observe(const void *pointer, size_t bytes, bool store, const void *return_address)
 {
-    enum { REPEATS_BEFORE_YIELD = 64 };
     struct ttg_thread *thread = &ttg_self;
     uintptr_t start = (uintptr_t)pointer;
+    if (start == thread->view.l1_bytes && thread->options.check)
+        check_top_of_l1(thread, bytes, store, return_address);
     if (!in_l1(pointer) || bytes == 0 || !thread->options.check)
         return;
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
-    ttg_l1(thread, start, bytes);
+    if (bytes > thread->view.l1_bytes - start)
+        ttg_l1(thread, start, bytes < UINT32_MAX ? bytes : UINT32_MAX);
     uint32_t address = (uint32_t)start, end = (uint32_t)(start + bytes);
-    struct run *run = &runs[store];
-    if (!store && address >= run->address && end <= run->end && !runs[true].lone_word) {
-        run->polled = true;
-        if (++repeats % REPEATS_BEFORE_YIELD == 0 && run->lone_word) {
-            atomic_store(&thread->shared->last_site, thread->site);
-            if (atomic_load(&thread->view.block->stop))
-                ttg_leave(thread, TTG_STOPPED);
-            ttg_give_way(thread);
-        }
-        return;
-    }
-    bool extends = address == run->end && thread->site == run->site && !(store && run->lone_word);
-    /* CBs end on multiples of 16. */
-    if (bytes > 8 || address % TTG_L1_ALIGNMENT == 0)
-        check_extent(thread, extends ? address - 1 : address, end, store);
-    if (extends) {
-        run->end = end;
-        run->lone_word = false;
-    } else {
-        open_run(thread, address, (uint32_t)bytes, store);
-    }
-    last_store_end = store ? end : last_store_end;
+    struct cursor *cursor = cursor_of(thread, store);
+    if (address < cursor->low || end > cursor->high)
+        check_extent(thread, cursor, address, end);
+
+    bool again = address == cursor->address;
+    bool is_open = !store && state.lone.end == end && state.lone.address == address && !state.lone.store;
+    /* A word that is read over and over between other accesses is an operand, and no reason to yield. */
+    cursor->repeats =
+        again && !store && (is_open || (cursor->run.end == end && !state.lone.end)) ? cursor->repeats + 1 : 0;
+    if (cursor->repeats > 0 && cursor->repeats % REPEATS_OF_A_POLL == 0)
+        note_poll(thread, cursor);
+    bool may_be_flag = cursor->end == 0 || cursor->polls || (again && cursor->run.end == 0) || address < TTG_L1_ARGS;
+    /* Flags that other cores write lie an alignment apart, and may be polled in turn. */
+    may_be_flag |= !store && address == cursor->address + TTG_L1_ALIGNMENT && ++cursor->jumps < MOST_FLAGS;
+    if (is_open)
+        state.lone.polled |= again;
+    else if (may_be_flag && bytes == 4 && address % 4 == 0)
+        open_lone_word(thread, cursor, address);
+    else
+        extend_run(thread, &cursor->run, address, end);
+    cursor->address = address;
+    cursor->end = end;
 }
 
 /* A value that has passed through a variable has lost its mark. */
@@ -152,7 +244,15 @@ TTK_API void __tsan_write_range(void *address, size_t bytes)
     observe_value(address, bytes, true, __builtin_return_address(0));
 }
 TTK_API void __tsan_init(void) {}
-TTK_API void __tsan_func_entry(void *caller) { (void)caller; }
+TTK_API void __tsan_func_entry(void *caller)
+{
+    (void)caller;
+    uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
+    if (stack < ttg_self.stack_limit) {
+        ttg_self.site = (uint32_t)((uintptr_t)__builtin_return_address(0) - ttg_self.module);
+        ttg_report_deep_stack(&ttg_self, stack);
+    }
+}
 TTK_API void __tsan_func_exit(void) {}
 TTK_API void __tsan_vptr_read(void **place) { (void)place; }
 TTK_API void __tsan_vptr_update(void **place, void *value) { (void)place, (void)value; }

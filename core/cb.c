@@ -1,11 +1,14 @@
 #include "core/cb.h"
 
+#include "core/cb_window.h"
+
 static const char *const call_verbs[TTG_CB_CALLS] = {"reserves", "pushes", "waits for", "pops"};
 
 void ttg_cb_reset(struct ttg_thread *thread)
 {
     uint32_t shift = thread->processor == TTG_COMPUTE ? 4 : 0;
     thread->cb_pointer_shift = shift;
+    ttg_windows_begin();
     for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++) {
         struct ttg_cb_config config = thread->view.block->cbs[cb].config;
         thread->cbs[cb] = config;
@@ -28,8 +31,8 @@ const struct ttg_cb_config *ttg_cb(struct ttg_thread *thread, uint32_t cb)
                  arch->title, arch->cbs - 1);
     if (thread->cbs[cb].pages == 0) {
         struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
-        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, which is not declared on core (%u,%u).",
-                 cb, at.x, at.y);
+        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
+                 "{0} uses CB %u, which is not declared on core (%u,%u).{cb %u}", cb, at.x, at.y, cb);
     }
     return &thread->cbs[cb];
 }
@@ -60,8 +63,11 @@ void ttg_cb_begin(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb,
     if (pages > config->pages)
         ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} %s %u pages of CB %u, which has only %u.",
                  call_verbs[call], pages, cb, config->pages);
-    atomic_store_explicit(&thread->view.block->cbs[cb].last_site[call][thread->processor], thread->site,
-                          memory_order_relaxed);
+    struct ttg_cb_block *shared = &thread->view.block->cbs[cb];
+    if (call == TTG_CB_PUSH && atomic_load_explicit(&shared->first_push_turn, memory_order_relaxed) == 0)
+        atomic_store_explicit(&shared->first_push_turn, thread->calls, memory_order_relaxed);
+    atomic_store_explicit(&shared->last_turn[call], thread->calls, memory_order_relaxed);
+    atomic_store_explicit(&shared->last_site[call][thread->processor], thread->site, memory_order_relaxed);
     move_window(thread, call, cb, pages);
 }
 
@@ -76,8 +82,9 @@ uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32
     bool was_inside = before >= first && before < fifo->fifo_limit;
     if (*pointer > fifo->fifo_limit && was_inside)
         ttg_fail(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
-                 "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end.", call_verbs[call],
-                 pages, (before - first) / fifo->fifo_page_size, cb, fifo->fifo_num_pages);
+                 "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end. Make the size a "
+                 "multiple of every block size.",
+                 call_verbs[call], pages, (before - first) / fifo->fifo_page_size, cb, fifo->fifo_num_pages);
     if (*pointer == fifo->fifo_limit || (*pointer > fifo->fifo_limit && thread->processor == TTG_COMPUTE))
         *pointer -= fifo->fifo_size;
     if (call == TTG_CB_PUSH)
@@ -96,24 +103,13 @@ static void log_step(struct ttg_thread *thread, struct ttg_cb_step step)
                                              .cb = {step.cb, step.pages, step.address}});
 }
 
-/* Under a check the analysis judges this by order, and not by how the threads happened to run. */
-static void check_fill(struct ttg_thread *thread, struct ttg_cb_step step)
-{
-    int64_t fill = ttg_cb_fill(&thread->view.block->cbs[step.cb]);
-    bool fits = step.call == TTG_CB_PUSH ? fill + step.pages <= thread->cbs[step.cb].pages : fill >= step.pages;
-    if (!fits && !thread->options.check && !thread->cbs[step.cb].on_tensor)
-        ttg_report(thread, TTG_WARNING, (struct ttg_blame){TTG_CB_OUTSIDE_WINDOW, step.site, 0},
-                   "{0} %s %u pages of CB %u while it holds %d of %u.", call_verbs[step.call], step.pages, step.cb,
-                   (int)fill, thread->cbs[step.cb].pages);
-}
-
 void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step)
 {
     if (thread->options.events)
         log_step(thread, step);
+    ttg_window_step(thread, step);
     if (step.call != TTG_CB_PUSH && step.call != TTG_CB_POP)
         return;
-    check_fill(thread, step);
     struct ttg_cb_block *shared = &thread->view.block->cbs[step.cb];
     atomic_fetch_add(step.call == TTG_CB_PUSH ? &shared->pushed : &shared->popped, step.pages);
     ttg_wake_ready(&thread->view);
@@ -122,6 +118,45 @@ void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step)
 uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address)
 {
     return ttg_cb_holding(thread->cbs, thread->chip->arch->cbs, address);
+}
+
+bool ttg_cb_is_aliased(const struct ttg_thread *thread, uint32_t cb)
+{
+    for (uint32_t other = 0; other < thread->chip->arch->cbs; other++)
+        if (other != cb && ttg_cbs_overlap(&thread->cbs[cb], &thread->cbs[other]))
+            return true;
+    return false;
+}
+
+static bool is_pointer_taken(const struct ttg_thread *thread, uint32_t cb)
+{
+    for (uint32_t view = 0; view < thread->chip->arch->cbs; view++)
+        if (thread->cbs[view].address == thread->cbs[cb].address && thread->cb_windows[view].pointer_taken)
+            return true;
+    return false;
+}
+
+static bool holds_pages(const struct ttg_thread *thread, uint32_t cb)
+{
+    return cb != TTG_MAX_CBS && (thread->cb_windows[cb].reserved > 0 || thread->cb_windows[cb].waited > 0);
+}
+
+uint32_t ttg_cb_meant(const struct ttg_thread *thread, uint32_t address, uint32_t continued)
+{
+    uint32_t holder = ttg_cb_at(thread, address);
+    bool has_pointer = holder != TTG_MAX_CBS && (thread->cbs[holder].on_tensor || is_pointer_taken(thread, holder));
+    if (continued != TTG_MAX_CBS && holder != continued && !thread->cbs[continued].on_tensor &&
+        (!has_pointer || (holds_pages(thread, continued) && !holds_pages(thread, holder))))
+        return continued;
+    if (has_pointer)
+        return holder;
+    for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++) {
+        const struct ttg_cb_config *config = &thread->cbs[cb];
+        if (thread->cb_windows[cb].pointer_taken && !config->on_tensor &&
+            address - config->address - config->bytes < config->page_bytes)
+            return cb;
+    }
+    return holder;
 }
 
 void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end, bool store)

@@ -43,8 +43,16 @@ static inline uint32_t ttg_cb_address(const struct ttg_thread *thread, enum ttg_
                                                          : ttg_cb_read_address(thread, cb);
 }
 
+/* Whether another index views any of its memory. */
+bool ttg_cb_is_aliased(const struct ttg_thread *thread, uint32_t cb);
+
 /* Returns the CB that holds this address, or TTG_MAX_CBS. Of several that do, it is the one that ends last. */
 uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address);
+
+/* The same, but an address less than a page behind a CB whose pointer the thread has taken is put down to that CB,
+ * unless it has a pointer to what lies there. So is one where a loop has just stepped off the CB `continued`, which may
+ * be TTG_MAX_CBS. */
+uint32_t ttg_cb_meant(const struct ttg_thread *thread, uint32_t address, uint32_t continued);
 
 /* Reports an access that starts in the CB, or right behind it, and ends beyond it. A store there ends the program. */
 void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end, bool store);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "chip/format.h"
-#include "core/cb.h"
+#include "core/cb_window.h"
 #include "core/compute/buffers.h"
 #include "core/worker.h"
 #include "proto/segments.h"
@@ -39,19 +39,26 @@ static uint32_t arg_address(const struct ttg_thread *thread, bool common, uint32
     return (common ? thread->launch->common_args : thread->launch->args) + 4 * index;
 }
 
-static _Noreturn void fail_argument(struct ttg_thread *thread, const char *kind, uint32_t index, uint32_t given)
+static _Noreturn void fail_argument(struct ttg_thread *thread, const char *kind, uint32_t index, uint32_t given,
+                                    const char *remark)
 {
     struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
     ttg_fail(thread, ttg_here(thread, TTG_ARG_MISMATCH),
-             "{0} reads %s argument %u on core (%u,%u), which was given %u.", kind, index, at.x, at.y, given);
+             "{0} reads %s argument %u on core (%u,%u), which was given %u argument%s.%s", kind, index, at.x, at.y,
+             given, ttg_plural(given), remark);
+}
+
+void ttg_check_argument(struct ttg_thread *thread, bool common, uint32_t index)
+{
+    uint32_t given = common ? thread->launch->common_arg_count : thread->launch->arg_count;
+    if (index >= given)
+        fail_argument(thread, common ? "common runtime" : "runtime", index, given, common ? "" : "{args}");
 }
 
 uint32_t ttk_arg(bool common, uint32_t index)
 {
     struct ttg_thread *thread = TTG_ENTER();
-    uint32_t given = common ? thread->launch->common_arg_count : thread->launch->arg_count;
-    if (index >= given)
-        fail_argument(thread, common ? "common runtime" : "runtime", index, given);
+    ttg_check_argument(thread, common, index);
     return *(const uint32_t *)ttg_l1(thread, arg_address(thread, common, index), sizeof(uint32_t));
 }
 
@@ -62,7 +69,7 @@ const uint32_t *ttk_compile_time_args(uint32_t index, uint32_t count)
     struct ttg_thread *thread = TTG_ENTER();
     uint32_t given = thread->launch->compile_time_arg_count;
     if ((uint64_t)index + count > given)
-        fail_argument(thread, "compile-time", index > given ? index : given, given);
+        fail_argument(thread, "compile-time", index > given ? index : given, given, "");
     return &thread->launch->compile_time_args[index];
 }
 
@@ -101,6 +108,7 @@ void ttk_yield(void)
 {
     static _Thread_local uint32_t calls_at_last_yield;
     struct ttg_thread *thread = TTG_ENTER_POLL();
+    ttg_window_note_signal();
     if (calls_at_last_yield == thread->calls)
         ttg_give_way(thread);
     calls_at_last_yield = thread->calls;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "core/cb.h"
 #include "core/worker.h"
 
 enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20 };
@@ -58,6 +59,18 @@ static void describe_bad_address(uint32_t site, uintptr_t address, char *text, s
     }
 }
 
+/* The use of a pointer to a CB that is not declared has damaged nothing, so the thread leaves as it would from a call.
+ */
+static void fail_pointer(uint32_t site, uintptr_t address)
+{
+    sigset_t faults;
+    sigemptyset(&faults);
+    sigaddset(&faults, SIGSEGV);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+    ttg_self.site = site;
+    ttg_l1(&ttg_self, address, 1);
+}
+
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     (void)context;
@@ -68,6 +81,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
         return;
     }
     uint32_t site = find_kernel_frame().site;
+    if (number == SIGSEGV && ttg_absent_cb_at((uintptr_t)info->si_addr) < TTG_MAX_CBS)
+        fail_pointer(site, (uintptr_t)info->si_addr);
     char text[128];
     if (number == SIGSEGV)
         describe_bad_address(site, (uintptr_t)info->si_addr, text, sizeof text);

@@ -7,6 +7,7 @@ worker = executable(
   'address_calls.c',
   'cb.c',
   'cb_calls.c',
+  'cb_window.c',
   'common_calls.c',
   'crash.c',
   'debugger.c',

@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "core/cb.h"
+#include "core/cb_window.h"
 #include "core/worker.h"
 #include "proto/segments.h"
 #include "ttk/dataflow.h"
@@ -23,14 +23,15 @@ static _Thread_local struct noc_state {
     uint32_t counts[TTG_COUNTERS];  /* requests issued, by the counter that will count them */
     uint32_t covered[TTG_COUNTERS]; /* how many of them a barrier has waited for */
     uint32_t last_site[TTG_NOCS][TTG_STAGES];
+    uint32_t barrier_site, issued_at_barrier;
     bool replied; /* a semaphore wait has followed the last write */
     struct {
         uint64_t page;
         uint32_t base, stride;
     } origin;
-    struct {
+    struct local_range {
         uint32_t site, end, cb;
-    } last[2]; /* the last local range that was read, and the last that was written */
+    } last[2]; /* the last that was read, and the last that was written */
 } state;
 
 void ttg_noc_begin(struct ttg_thread *thread)
@@ -48,10 +49,18 @@ void ttg_noc_announce(struct ttg_thread *thread)
                       thread->core * TTG_DATA_MOVERS + thread->processor);
 }
 
+static void await_router(struct ttg_thread *thread)
+{
+    ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COMPLETED, 0, state.issued, thread->site}, NULL);
+}
+
 void ttg_noc_drain(struct ttg_thread *thread)
 {
-    if (thread->processor != TTG_COMPUTE)
-        ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COMPLETED, 0, state.issued, thread->site}, NULL);
+    if (thread->processor == TTG_COMPUTE)
+        return;
+    await_router(thread);
+    if (thread->options.shuffle)
+        atomic_fetch_add(&thread->view.block->rings[thread->processor].handovers, 1);
 }
 
 void ttg_noc_note_origin(uint64_t page, uint32_t base, uint32_t stride)
@@ -72,32 +81,27 @@ static void check_route(struct ttg_thread *thread, uint32_t noc, uint32_t transa
                  "{0} names NoC %u and transaction id %u; there are NoCs 0 and 1, and ids 0 to 15.", noc, transaction);
 }
 
-static bool is_taken_pointer(const struct ttg_thread *thread, uint32_t cb)
-{
-    for (uint32_t view = 0; view < thread->chip->arch->cbs; view++)
-        if (thread->cbs[view].address == thread->cbs[cb].address && thread->cb_windows[view].pointer_taken)
-            return true;
-    return false;
-}
-
-/* The local end must stay in its CB. A loop that steps off the end shows as a range that continues the last one. */
+/* The local end must stay in its CB, and in the window there. */
 static void check_local_range(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
 {
-    if (ttg_absent_cb_at(address) < TTG_MAX_CBS)
-        ttg_cb(thread, (uint32_t)ttg_absent_cb_at(address));
+    if (address < TTG_L1_MAPPED_FROM)
+        ttg_fail(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
+                 "{0} gives 0x%x as the local address of a transfer, which belongs to the firmware. get_write_ptr and "
+                 "get_read_ptr turn a CB's index into an address.",
+                 address);
     ttg_l1(thread, address, bytes);
-    uint32_t cb = ttg_cb_at(thread, address);
-    bool continues = state.last[store].site == thread->site && state.last[store].end == address;
-    if (continues && state.last[store].cb != TTG_MAX_CBS && (cb == TTG_MAX_CBS || !is_taken_pointer(thread, cb)))
-        cb = state.last[store].cb;
-    if (cb != TTG_MAX_CBS && thread->cbs[cb].on_tensor)
-        cb = TTG_MAX_CBS; /* the router knows the tensor's extent, which may be larger */
-    if (cb != TTG_MAX_CBS && address + bytes > ttg_round_up(thread->cbs[cb].address + thread->cbs[cb].bytes,
-                                                            thread->chip->arch->dram_alignment))
+    struct local_range *last = &state.last[store];
+    bool continues = last->site == thread->site && last->end == address;
+    uint32_t cb = ttg_cb_meant(thread, address, continues ? last->cb : TTG_MAX_CBS);
+    *last = (struct local_range){thread->site, address + bytes, cb};
+    if (cb == TTG_MAX_CBS)
+        return;
+    /* The router knows a tensor's extent, which may be larger than its CB's. */
+    const struct ttg_cb_config *config = &thread->cbs[cb];
+    if (address + bytes <= ttg_round_up(config->address + config->bytes, thread->chip->arch->dram_alignment))
+        ttg_window_transfer(thread, cb, address, bytes, store);
+    else if (!config->on_tensor)
         ttg_cb_report_overrun(thread, cb, address + bytes, store);
-    state.last[store].site = thread->site;
-    state.last[store].end = address + bytes;
-    state.last[store].cb = cb;
 }
 
 static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_request_kind kind, uint64_t remote,
@@ -129,7 +133,7 @@ static void issue(struct ttg_thread *thread, const struct ttg_request *request)
 {
     struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
     if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
-        ttg_noc_drain(thread);
+        await_router(thread);
     if (thread->options.events)
         ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE,
                                                  .stream = ttg_main_stream(thread),
@@ -201,6 +205,8 @@ void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
 {
     struct ttg_thread *thread = TTG_ENTER();
     check_route(thread, noc, transaction, TTG_ANY_TRANSACTION + 1);
+    state.barrier_site = thread->site;
+    state.issued_at_barrier = state.issued;
     stages &= TTK_ALL_DONE;
     if (stages & TTK_WRITES_LANDED)
         stages |= TTK_WRITES_SENT;
@@ -246,10 +252,12 @@ void ttg_noc_end(struct ttg_thread *thread)
             if (count == 0 || (stage == TTG_WRITES_LANDED && uncovered(noc, TTG_WRITES_SENT) > 0))
                 continue;
             bool maybe_proved = stage != TTG_READS_LANDED && state.replied;
+            uint32_t barrier = state.issued_at_barrier == state.issued ? state.barrier_site : 0;
             ttg_report(thread, maybe_proved ? TTG_WARNING : pending[stage].level,
-                       (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state.last_site[noc][stage], 0},
-                       "The kernel returned with %u %s%s %s on NoC %u, the last from {0}. Add %s.", count,
-                       pending[stage].noun, count == 1 ? "" : "s", pending[stage].state, noc, pending[stage].barrier);
+                       (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state.last_site[noc][stage], barrier},
+                       "The kernel returned with %u %s%s %s on NoC %u, the last from {0}.%s Add %s.", count,
+                       pending[stage].noun, count == 1 ? "" : "s", pending[stage].state, noc,
+                       barrier ? " The call at {1} does not wait for that." : "", pending[stage].barrier);
         }
     }
 }

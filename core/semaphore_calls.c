@@ -1,4 +1,5 @@
 /* Local semaphores and mailboxes. Any aligned word of L1 can be a semaphore. */
+#include "core/cb_window.h"
 #include "core/worker.h"
 #include "proto/segments.h"
 #include "ttk/dataflow.h"
@@ -57,6 +58,7 @@ void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
     uint32_t released_by = atomic_exchange(&thread->shared->released, 0);
     watch->since = released_by ? released_by : atomic_load(&thread->view.block->word_updates);
     ttg_noc_note_reply();
+    ttg_window_note_signal();
     if (thread->options.events)
         ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_WAIT,
                                                  .stream = ttg_main_stream(thread),
@@ -126,6 +128,7 @@ uint32_t ttk_mail_receive(uint32_t from, uint32_t to)
             break;
         ttg_wait(thread, &arrived, &pack_side);
     }
+    ttg_window_note_signal();
     log_mail(thread, TTG_EVENT_MAIL_RECEIVE, to, mailbox);
     uint32_t word = mail[mailbox][taken % MAILBOX_WORDS];
     atomic_store(&block->mail_taken[mailbox], taken + 1);

@@ -54,6 +54,9 @@ void ttg_noc_note_origin(uint64_t page, uint32_t base, uint32_t stride);
 /* Notes that the thread has seen a semaphore change, which may have been the reply to its writes. */
 void ttg_noc_note_reply(void);
 
+/* Fails with arg-mismatch unless the thread was given that runtime argument. */
+void ttg_check_argument(struct ttg_thread *thread, bool common, uint32_t index);
+
 void ttg_semaphores_begin(void);
 void ttg_accesses_begin(void);
 

@@ -67,7 +67,8 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
     launch->compute = plan->kernels[index].compute;
     launch->args = TTG_L1_ARGS + processor * TTG_L1_ARGS_STRIDE;
     launch->arg_count = own ? (uint32_t)own->n_args : 0;
-    launch->common_args = (uint32_t)ttg_round_up(launch->args + 4 * launch->arg_count, TTG_L1_ALIGNMENT);
+    launch->common_args =
+        (uint32_t)ttg_round_up(launch->args + 4 * launch->arg_count + TTG_L1_ARGS_GAP, TTG_L1_ALIGNMENT);
     launch->common_arg_count = (uint32_t)kernel->n_common_runtime_args;
     launch->compile_time_arg_count = (uint32_t)kernel->n_compile_time_args;
     memcpy(launch->module, plan->kernels[index].module, strlen(plan->kernels[index].module) + 1);

@@ -97,6 +97,8 @@ static bool plan_kernel(struct planner *planner, const Ttg__Kernel *kernel)
             return REFUSE(planner, "%s and %s both run on the %s processor of %s", plan->kernels[*slot].source,
                           kernel->source, ttg_processor_names[planned->processor], ttg_core_phrase(plan, core).text);
         *slot = (uint16_t)plan->kernel_count;
+        const Ttg__Kernel__RuntimeArgs *args = ttg_runtime_args(planner->chip, kernel, core);
+        plan->cores[core].arg_counts[planned->processor] = args ? (uint16_t)args->n_args : 0;
     }
     plan->kernel_count++;
     return true;
@@ -189,6 +191,50 @@ static char *describe_l1(const struct planner *planner, uint32_t core)
     return text;
 }
 
+struct l1_user {
+    uint32_t bytes;
+    char name[TTG_NAME_BYTES + 8];
+};
+
+enum { NAMED_USERS = 3 };
+
+static void rank_user(struct l1_user largest[NAMED_USERS], struct l1_user user)
+{
+    for (uint32_t i = 0; i < NAMED_USERS; i++) {
+        if (user.bytes > largest[i].bytes) {
+            memmove(&largest[i + 1], &largest[i], (NAMED_USERS - 1 - i) * sizeof user);
+            largest[i] = user;
+            return;
+        }
+    }
+}
+
+static void name_largest_users(const struct planner *planner, uint32_t core, struct ttg_finding *finding)
+{
+    const struct ttg_cb_config *cbs = planner->plan->cores[core].cbs;
+    const struct ttg_buffers *buffers = &planner->memory->view.l1_buffers;
+    struct l1_user largest[NAMED_USERS] = {0}, user;
+    for (uint32_t cb = 0; cb < planner->chip->arch->cbs; cb++) {
+        bool first_view = ttg_plan_cb_at(planner->plan, core, cbs[cb].address) == cb;
+        user.bytes = first_view && !cbs[cb].on_tensor ? cbs[cb].bytes : 0;
+        snprintf(user.name, sizeof user.name, "CB %u", cb);
+        rank_user(largest, user);
+    }
+    for (uint32_t i = 0; i < buffers->count; i++) {
+        user.bytes = ttg_has_bank(&buffers->items[i]->map, core) ? buffers->items[i]->bank_bytes : 0;
+        snprintf(user.name, sizeof user.name, "tensor %s", buffers->items[i]->name);
+        rank_user(largest, user);
+    }
+    for (uint32_t i = 0; i < NAMED_USERS && largest[i].bytes > 0; i++) {
+        size_t length = strlen(finding->text);
+        bool last = i + 1 == NAMED_USERS || largest[i + 1].bytes == 0;
+        const char *opening = last ? " The largest user is" : " The largest users are";
+        snprintf(finding->text + length, sizeof finding->text - length, "%s %s (%" PRIu64 " KiB)%s",
+                 i == 0 ? opening : (last ? " and" : ","), largest[i].name, ttg_divide_up(largest[i].bytes, 1024),
+                 last ? "." : "");
+    }
+}
+
 static void check_fit(struct planner *planner, uint32_t core)
 {
     const struct ttg_arch *arch = planner->chip->arch;
@@ -207,6 +253,7 @@ static void check_fit(struct planner *planner, uint32_t core)
         " KiB, and the firmware and tensors leave %u KiB.",
         ttg_divide_up(planner->cbs_end[core] - ceiling, 1024),
         ttg_divide_up(planner->cbs_end[core] - arch->l1_first_free, 1024), (ceiling - arch->l1_first_free) / 1024);
+    name_largest_users(planner, core, &finding);
     ttg_findings_add(planner->findings, &finding, describe_l1(planner, core));
 }
 

@@ -1,6 +1,7 @@
 /* Supervising a run: routing its traffic until it finishes, faults, hangs, runs out of time or is cancelled. */
 #include <string.h>
 
+#include "analysis/cb_review.h"
 #include "analysis/hang.h"
 #include "daemon/observers.h"
 #include "daemon/routers.h"
@@ -11,6 +12,7 @@
 enum {
     SHUFFLE_SWEEP_NS = 50000,      /* a shuffle waits for the threads to go quiet again and again */
     SHUFFLE_PATIENCE_NS = 4000000, /* with threads that spin on a held transfer */
+    FAULT_PATIENCE_NS = 500000000, /* for the other threads to come to rest, or to the same fault */
     STOPPED_WORKER_NS = 2000000000,
 };
 
@@ -19,7 +21,7 @@ enum verdict { GO_ON, COMPLETED, FAULTED, HUNG, TIMED_OUT, STALLED, CANCELLED };
 struct run {
     struct ttg_job *job;
     struct ttg_router *router;
-    uint64_t started, last_progress, last_stop_check;
+    uint64_t started, last_progress, last_stop_check, first_fault;
     uint32_t calls;
 };
 
@@ -80,11 +82,17 @@ static enum verdict judge(struct run *run, uint64_t now)
     }
     if (atomic_load(&job->cancelled))
         return CANCELLED;
-    if (census.faulted > 0 || ttg_router_has_stopped(run->router) || ttg_report_lost_workers(job, false))
+    if (ttg_router_has_stopped(run->router) || ttg_report_lost_workers(job, false))
         return FAULTED;
-    if (census.live == 0 && ttg_router_is_idle(run->router))
-        return COMPLETED;
+    bool ended = census.live == 0 && ttg_router_is_idle(run->router);
     bool stuck = census.live > 0 && ttg_is_stuck(plan, job->serial, run->router);
+    /* Asked last, since a fault that came during the scans is what made the program look ended or stuck. */
+    if (census.faulted > 0 || ttg_router_has_faulted(run->router) || (stuck && take_census(job).faulted > 0)) {
+        run->first_fault = run->first_fault ? run->first_fault : now;
+        return ended || stuck || now - run->first_fault > FAULT_PATIENCE_NS ? FAULTED : GO_ON;
+    }
+    if (ended)
+        return COMPLETED;
     if ((stuck || now - run->last_progress > SHUFFLE_PATIENCE_NS) && ttg_router_release(run->router))
         return GO_ON;
     if (stuck && !ttg_release_missed_values(plan, ttg_router_histories(run->router), &job->findings))
@@ -159,8 +167,8 @@ static void conclude(struct run *run, enum verdict verdict)
     job->completed = verdict == COMPLETED;
     if (verdict == COMPLETED) {
         ttg_router_finish(run->router);
-        ttg_note_open_cbs(&job->plan, &job->findings);
     } else if (verdict == HUNG) {
+        ttg_router_finish(run->router);
         explain_hang(run);
     } else if (verdict == CANCELLED) {
         ttg_refuse(&job->failure, TTG_CANCELLED, "the run was cancelled");
@@ -171,6 +179,7 @@ static void conclude(struct run *run, enum verdict verdict)
     ttg_wind_down(job);
     ttg_prints_collect(&job->prints, &job->plan, true);
     ttg_gather_thread_findings(job);
+    ttg_review_cbs(&job->plan, job->completed, &job->findings);
 }
 
 void ttg_job_run(struct ttg_job *job)

@@ -5,6 +5,8 @@
 
 #include "noc/transfer.h"
 
+enum { LARGEST_ALIGNMENT = 64 };
+
 struct check {
     struct ttg_router *router;
     const struct ttg_plan *plan;
@@ -94,8 +96,9 @@ static void check_link(const struct check *check)
         ttg_findings_report(
             check->router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR,
             (struct ttg_parties){{ttg_transfer_site(check->transfer), ttg_transfer_site(&link->opener)}},
-            "{0} %s somewhere else on NoC %u while the linked multicast from {1} is open.", verb(request),
-            request->noc);
+            "{0} %s somewhere else on NoC %u while the linked multicast from {1} is open. Close it first with an "
+            "unlinked multicast to the same cores.",
+            verb(request), request->noc);
     link->open = request->flags & TTG_LINKED;
     if (link->open)
         link->opener = *check->transfer;
@@ -143,7 +146,7 @@ static bool check_buffer_end(const struct check *check, const struct ttg_buffer 
     if (page >= pages && page != TTG_SHARD_FILLER)
         return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s page %" PRIu64 " of tensor %s, which has %u page%s.",
                       store ? "writes" : "reads", page, buffer->name, pages, ttg_plural(pages));
-    bool slight = !store && last < (uint64_t)buffer->bank_bytes + buffer->map.page_bytes;
+    bool slight = !store && last < (uint64_t)buffer->bank_bytes + buffer->map.page_bytes + LARGEST_ALIGNMENT;
     return report(check, TTG_BUFFER_OVERRUN, slight ? TTG_WARNING : TTG_ERROR,
                   "%s %u bytes that run past the end of tensor %s, whose pages have %u bytes.",
                   store ? "writes" : "reads", check->request->bytes, buffer->name, buffer->map.page_bytes);
@@ -169,10 +172,16 @@ static bool check_origin(const struct check *check, const struct ttg_buffer *lan
                       request->origin, in_other_memory ? "; one in the other memory does" : "");
     }
     uint64_t stride = ttg_page_stride(check->plan->chip, &origin->map);
-    if (origin->tiled && request->origin_stride != stride)
-        report(check, TTG_ARG_MISMATCH, landed_in == origin ? TTG_WARNING : TTG_ERROR,
-               "uses an accessor with pages of %u bytes for tensor %s, whose pages have %u.", request->origin_stride,
-               origin->name, origin->map.page_bytes);
+    if (request->origin_stride != stride) {
+        /* In each bank's first slot the stride plays no part, and a part of a page may be all that is wanted. */
+        bool matters = check->target->address - origin->address >= request->origin_stride;
+        bool wrong = landed_in != origin || (origin->tiled && (matters || request->bytes == request->origin_stride));
+        if ((wrong || matters || origin->tiled) &&
+            !report(check, TTG_ARG_MISMATCH, wrong ? TTG_ERROR : TTG_WARNING,
+                    "uses an accessor with pages of %u bytes for tensor %s, whose pages have %u.",
+                    request->origin_stride, origin->name, origin->map.page_bytes))
+            return false;
+    }
     if (landed_in == origin)
         return true;
     uint64_t page = ttg_page_at(check->plan->chip, &origin->map,
@@ -186,6 +195,36 @@ static bool check_origin(const struct check *check, const struct ttg_buffer *lan
                   landed_in ? " That lies in tensor " : "", landed_in ? landed_in->name : "", landed_in ? "." : "");
 }
 
+static bool is_in_logical_grid(const struct check *check)
+{
+    struct ttg_xy at = ttg_noc_target(check->request->remote);
+    return at.x < check->plan->chip->grid.x && at.y < check->plan->chip->grid.y;
+}
+
+/* Whether the address makes sense as one in the L1 of the logical core with these coordinates. */
+static bool suits_logical_core(const struct check *check)
+{
+    const struct ttg_plan *plan = check->plan;
+    uint64_t address = check->target->address;
+    if (check->request->origin_stride != 0 || !is_in_logical_grid(check))
+        return false;
+    uint32_t core = ttg_core_index(plan->chip, ttg_noc_target(check->request->remote));
+    return ttg_plan_cb_at(plan, core, address) < TTG_MAX_CBS || ttg_l1_buffer_at(plan, core, address) ||
+           address - TTG_L1_SEMAPHORES < TTG_SEMAPHORES * TTG_L1_SEMAPHORE_STRIDE;
+}
+
+/* A bank answers at several nodes, and the calls that make DRAM addresses use only one for each NoC. */
+static bool is_usual_dram_node(const struct check *check)
+{
+    struct ttg_xy at = ttg_noc_target(check->request->remote);
+    for (uint32_t noc = 0; noc < TTG_NOCS; noc++) {
+        struct ttg_xy usual = ttg_noc_target(ttg_dram_bank_address(check->plan->chip->arch, check->target->bank, noc));
+        if (at.x == usual.x && at.y == usual.y)
+            return true;
+    }
+    return false;
+}
+
 static bool check_dram(const struct check *check)
 {
     const struct ttg_request *request = check->request;
@@ -197,6 +236,12 @@ static bool check_dram(const struct check *check)
     const struct ttg_buffer *buffer = ttg_buffer_at(&check->plan->memory->dram_buffers, target->address);
     if (!check_origin(check, buffer, target->bank))
         return false;
+    struct ttg_xy at = ttg_noc_target(request->remote);
+    bool meant_for_core = request->origin_stride == 0 && (suits_logical_core(check) || !is_usual_dram_node(check));
+    if (buffer && suits_logical_core(check) && !is_usual_dram_node(check))
+        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "%s NoC node (%u,%u), which is DRAM, where tensor %s lies.%s", verb(request), at.x, at.y,
+                      buffer->name, logical_hint(check).text);
     if (target->address + request->bytes > check->plan->chip->arch->dram_bank_bytes)
         return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s beyond the end of DRAM bank %u.", verb(request),
                       target->bank);
@@ -204,10 +249,9 @@ static bool check_dram(const struct check *check)
         return check_buffer_end(check, buffer, target->bank, target->address, request->kind != TTG_READ);
     /* The allocator leaves a gap after each tensor, so an address there was meant for that tensor. */
     const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
-    for (uint32_t i = 0; i < buffers->count; i++)
+    for (uint32_t i = 0; i < buffers->count && !meant_for_core; i++)
         if (target->address - buffers->items[i]->address < 2 * (uint64_t)buffers->items[i]->bank_bytes)
             return check_buffer_end(check, buffers->items[i], target->bank, target->address, request->kind != TTG_READ);
-    struct ttg_xy at = ttg_noc_target(request->remote);
     return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
                   "%s NoC node (%u,%u), which is DRAM, at address 0x%" PRIx64 ", where no tensor lies.%s",
                   verb(request), at.x, at.y, target->address, logical_hint(check).text);
@@ -218,7 +262,8 @@ static bool check_l1(const struct check *check, uint32_t core, uint64_t address,
     const struct ttg_plan *plan = check->plan;
     uint64_t end = address + check->request->bytes;
     const char *does = store ? "writes" : "reads";
-    if (address < (store ? TTG_L1_SEMAPHORES : TTG_L1_MAPPED_FROM))
+    bool kernel_code = address >= TTG_L1_FIRMWARE_END && address < plan->chip->arch->l1_first_free;
+    if (address < (store ? TTG_L1_SEMAPHORES : TTG_L1_MAPPED_FROM) || (store && kernel_code))
         return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
                       "%s address 0x%" PRIx64 " of %s, which belongs to the firmware.", does, address,
                       ttg_core_phrase(plan, core).text);
@@ -242,15 +287,35 @@ static bool check_l1(const struct check *check, uint32_t core, uint64_t address,
                                    ttg_core_phrase(plan, core).text);
 }
 
+/* Kernels use a CB's local address as its remote one, which holds only if both cores lay their CBs out alike. */
+static void check_layout(const struct check *check, uint32_t core)
+{
+    const struct ttg_plan *plan = check->plan;
+    uint32_t issuer = check->transfer->core, address = check->request->local;
+    uint32_t cb = check->target->address == address ? ttg_plan_cb_at(plan, issuer, address) : TTG_MAX_CBS;
+    if (cb == TTG_MAX_CBS)
+        return;
+    const struct ttg_cb_config *ours = &plan->cores[issuer].cbs[cb], *theirs = &plan->cores[core].cbs[cb];
+    if (theirs->pages != 0 && theirs->address != ours->address)
+        report(check, TTG_CB_BAD_CONFIG, TTG_WARNING,
+               "%s the address that CB %u has here, 0x%x, but on %s that CB is at 0x%x, so the transfer reaches %s. "
+               "Declare the CB once for both cores.",
+               verb(check->request), cb, ours->address, ttg_core_phrase(plan, core).text, theirs->address,
+               ttg_l1_phrase(plan, core, address).text);
+}
+
 static bool check_cores(const struct check *check)
 {
     const struct ttg_target *target = check->target;
+    if (target->raw &&
+        !report(check, TTG_NOC_BAD_TARGET, is_in_logical_grid(check) ? TTG_ERROR : TTG_WARNING,
+                "uses untranslated coordinates, which reach %s here and depend on a chip's harvesting.%s",
+                ttg_core_phrase(check->plan, ttg_target_core(check->plan->chip, target, 0)).text,
+                logical_hint(check).text))
+        return false;
     for (uint32_t n = 0; n < target->cores; n++) {
         uint32_t core = ttg_target_core(check->plan->chip, target, n);
-        if (target->raw && n == 0)
-            report(check, TTG_NOC_BAD_TARGET, TTG_WARNING,
-                   "uses untranslated coordinates, which reach %s here and depend on a chip's harvesting.%s",
-                   ttg_core_phrase(check->plan, core).text, logical_hint(check).text);
+        check_layout(check, core);
         if (!check_origin(check, ttg_l1_buffer_at(check->plan, core, target->address), core) ||
             !check_l1(check, core, target->address, check->request->kind != TTG_READ))
             return false;

@@ -48,11 +48,13 @@ static void count_traffic(struct ttg_traffic *traffic, const struct ttg_transfer
     }
 }
 
-static void route(struct ttg_router *router, struct ttg_transfer *transfer)
+/* A request that cannot be carried out holds up its own thread for good. The others may meet the same fault. */
+static bool route(struct ttg_router *router, struct ttg_transfer *transfer)
 {
     if (!ttg_transfer_check(router, transfer)) {
-        ttg_router_stop(router);
-        return;
+        atomic_store(&router->faulted, true);
+        atomic_store(&router->issuers[transfer->core].halted[transfer->processor], true);
+        return false;
     }
     count_traffic(&router->issuers[transfer->core].traffic, transfer);
     if (router->shuffle) {
@@ -61,6 +63,7 @@ static void route(struct ttg_router *router, struct ttg_transfer *transfer)
         ttg_transfer_land(router, transfer, ttg_transfer_source(router, transfer));
         ttg_transfer_count(router, transfer, UINT32_MAX);
     }
+    return true;
 }
 
 static bool serve_ring(struct ttg_router *router, uint32_t core, uint32_t processor)
@@ -82,7 +85,8 @@ static bool serve_ring(struct ttg_router *router, uint32_t core, uint32_t proces
             .request = ring->slots[next % TTG_RING_SLOTS], .core = core, .processor = processor, .serial = next};
         /* Keeps the compiler from reading the slot again after the checks. */
         atomic_signal_fence(memory_order_seq_cst);
-        route(router, &transfer);
+        if (!route(router, &transfer))
+            break;
         bytes += transfer.request.bytes;
     }
     if (ttg_router_has_stopped(router) || (next == first && !router->shuffle))
@@ -97,6 +101,11 @@ static bool serve_ring(struct ttg_router *router, uint32_t core, uint32_t proces
     return next != first;
 }
 
+static bool is_served(const struct ttg_router *router, uint32_t core, uint32_t processor)
+{
+    return ttg_runs(router->plan, core, processor) && !atomic_load(&router->issuers[core].halted[processor]);
+}
+
 bool ttg_router_serve(struct ttg_router *router, uint32_t share, bool sweep)
 {
     const struct ttg_plan *plan = router->plan;
@@ -108,7 +117,7 @@ bool ttg_router_serve(struct ttg_router *router, uint32_t share, bool sweep)
             uint32_t ring = word * 64 + (uint32_t)__builtin_ctzll(rings);
             uint32_t core = ring / TTG_DATA_MOVERS, processor = ring % TTG_DATA_MOVERS;
             if (core < plan->chip->cores && ttg_share_of_core(core, router->shares) == share &&
-                ttg_runs(plan, core, processor))
+                is_served(router, core, processor))
                 served |= serve_ring(router, core, processor);
         }
     }
@@ -125,13 +134,14 @@ bool ttg_router_is_idle(const struct ttg_router *router)
     const struct ttg_plan *plan = router->plan;
     for (uint32_t core = 0; core < plan->chip->cores; core++)
         for (uint32_t processor = 0; processor < TTG_DATA_MOVERS; processor++)
-            if (ttg_runs(plan, core, processor) &&
+            if (is_served(router, core, processor) &&
                 atomic_load(&ttg_plan_core(plan, core).block->rings[processor].issued) !=
                     atomic_load(&router->issuers[core].taken[processor]))
                 return false;
     return true;
 }
 
+bool ttg_router_has_faulted(const struct ttg_router *router) { return atomic_load(&router->faulted); }
 bool ttg_router_has_stopped(const struct ttg_router *router) { return atomic_load(&router->stopped); }
 
 void ttg_router_stop(struct ttg_router *router)
@@ -147,7 +157,8 @@ void ttg_router_finish(struct ttg_router *router)
     for (uint32_t core = 0; core < router->plan->chip->cores; core++) {
         for (uint32_t noc = 0; noc < TTG_NOCS; noc++) {
             const struct ttg_link *link = &router->issuers[core].links[noc];
-            if (link->open)
+            struct ttg_thread_block *opener = &ttg_plan_core(router->plan, core).block->threads[link->opener.processor];
+            if (link->open && !ttg_is_parked(atomic_load(&opener->park)))
                 ttg_findings_report(router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR,
                                     (struct ttg_parties){{ttg_transfer_site(&link->opener)}},
                                     "The kernel returned while the linked multicast from {0} was still open on NoC %u.",

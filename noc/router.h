@@ -51,11 +51,14 @@ bool ttg_router_release(struct ttg_router *router);
 /* Whether every request that has been issued is taken and, unless a shuffle holds it, has landed. */
 bool ttg_router_is_idle(const struct ttg_router *router);
 
-/* The router stops for good at a request that it cannot carry out, or when it is told to. */
+/* Whether it has met a request that it cannot carry out. It takes no more from that thread, which counts as idle. */
+bool ttg_router_has_faulted(const struct ttg_router *router);
+
+/* The router stops for good at a damaged ring, or when it is told to. */
 bool ttg_router_has_stopped(const struct ttg_router *router);
 void ttg_router_stop(struct ttg_router *router);
 
-/* For a program whose kernels have all returned: lands what is held, and reports links that were left open. */
+/* For a program that has finished or hung: lands what is held, and reports links that kernels left open. */
 void ttg_router_finish(struct ttg_router *router);
 
 /* Bytes moved so far. */

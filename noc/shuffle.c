@@ -9,12 +9,14 @@ enum { HELD_PER_CORE = 512, SENT_STAGES = 1 << TTG_WRITES_SENT | 1 << TTG_POSTED
 
 struct held {
     struct ttg_transfer transfer;
+    uint32_t announcements; /* that its thread had made before it */
     bool fetched, landed;
     uint8_t *copy; /* of the source, if it was fetched before it could land */
 };
 
 /* In the order of issue. */
 struct queue {
+    uint32_t signals[TTG_DATA_MOVERS]; /* sent by each thread */
     uint32_t count;
     struct held items[HELD_PER_CORE];
 };
@@ -103,6 +105,13 @@ static void drop_landed(struct queue *queue)
     queue->count = kept;
 }
 
+/* Counts the calls with which a thread may have let another at the memory of its transfers. */
+static uint32_t announcements_of(const struct ttg_router *router, const struct ttg_transfer *transfer)
+{
+    return router->shuffle->queues[transfer->core].signals[transfer->processor] +
+           atomic_load(&ttg_plan_core(router->plan, transfer->core).block->rings[transfer->processor].handovers);
+}
+
 void ttg_shuffle_hold(struct ttg_router *router, const struct ttg_transfer *transfer)
 {
     struct queue *queue = &router->shuffle->queues[transfer->core];
@@ -111,7 +120,9 @@ void ttg_shuffle_hold(struct ttg_router *router, const struct ttg_transfer *tran
             land(router, queue, i);
         drop_landed(queue);
     }
-    queue->items[queue->count++] = (struct held){.transfer = *transfer};
+    queue->signals[transfer->processor] += ttg_is_word_update(&transfer->request, &transfer->target);
+    queue->items[queue->count++] =
+        (struct held){.transfer = *transfer, .announcements = announcements_of(router, transfer)};
     /* Drawn from the request's identity, so that a seed makes the same choice however the threads are scheduled. */
     uint64_t identity = (uint64_t)(transfer->core * TTG_DATA_MOVERS + transfer->processor) << 32 | transfer->serial;
     if (ttg_is_word_update(&transfer->request, &transfer->target) &&
@@ -145,7 +156,10 @@ static void serve_barrier(struct ttg_router *router, uint32_t core, uint32_t pro
         uint32_t i = (start % queue->count + n) % queue->count;
         const struct ttg_transfer *transfer = &queue->items[i].transfer;
         uint32_t stage = counted_stage(&transfer->request, condition.subject);
-        if (transfer->processor == processor && stage < TTG_STAGES)
+        /* Data that has been announced already waits until the other threads have had their chance to use it. */
+        bool announced = queue->items[i].announcements != announcements_of(router, transfer) &&
+                         !ttg_is_word_update(&transfer->request, &transfer->target);
+        if (transfer->processor == processor && stage < TTG_STAGES && !announced)
             (SENT_STAGES >> stage & 1 ? fetch : land)(router, queue, i);
     }
     drop_landed(queue);

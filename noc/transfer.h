@@ -19,11 +19,13 @@ struct ttg_router {
     struct ttg_findings *findings;
     uint32_t shares;
     _Atomic uint32_t stopped;
+    _Atomic bool faulted;
     _Atomic uint64_t bytes;
     struct ttg_shuffle *shuffle; /* or NULL */
 
     struct ttg_issuer {
         _Alignas(64) _Atomic uint32_t taken[TTG_DATA_MOVERS];
+        _Atomic bool halted[TTG_DATA_MOVERS];
         struct ttg_link links[TTG_NOCS];
         struct ttg_traffic traffic;
         pthread_mutex_t history_lock; /* other shares deliver to this core too */

@@ -24,6 +24,7 @@ struct ttg_ring {
     _Alignas(64) _Atomic uint32_t issued;
     _Alignas(64) _Atomic uint32_t completed; /* earlier requests have landed, unless a shuffle holds them */
     _Atomic uint32_t counters[TTG_COUNTERS];
+    _Atomic uint32_t handovers; /* under a shuffle: the pushes, pops and semaphore sets of its thread */
     _Alignas(64) struct ttg_request slots[TTG_RING_SLOTS];
 };
 
@@ -98,12 +99,29 @@ struct ttg_cb_config {
 
 enum ttg_cb_call { TTG_CB_RESERVE, TTG_CB_PUSH, TTG_CB_WAIT, TTG_CB_POP, TTG_CB_CALLS };
 
+enum ttg_cb_side { TTG_CB_PRODUCER, TTG_CB_CONSUMER, TTG_CB_SIDES };
+enum ttg_stray_kind { TTG_STRAY_TILE, TTG_STRAY_TRANSFER, TTG_STRAY_RELEASE, TTG_STRAY_KINDS };
+
+/* A thread's first use of a page outside its window that no CB call orders with the other side. */
+struct ttg_stray {
+    uint64_t time_ns;
+    uint32_t site;        /* 0 if there was none */
+    uint32_t window_site; /* the call that opened the window, or closed it */
+    uint32_t page, held;  /* after the pointer: the page that it used, and how many it had */
+    uint32_t given;       /* pages before the pointer, in all */
+    uint8_t kind;
+    uint8_t informed, signalled; /* it had heard from another thread: through a CB, through anything else */
+};
+
 struct ttg_cb_block {
     struct ttg_cb_config config;
     _Atomic uint32_t pushed, popped;
     _Atomic uint32_t write_address_taken; /* by a data mover, which may then have filled it */
     _Atomic uint32_t stale_waits;         /* waits for pages that an earlier wait covered and no pop has freed */
-    _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS]; /* 0 if the thread never made that call */
+    _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS];  /* 0 if the thread never made that call */
+    _Atomic uint32_t last_turn[TTG_CB_CALLS], first_push_turn; /* how many calls of any kind the caller had made */
+    _Atomic uint32_t releases[TTG_CB_SIDES];                   /* pushes and pops, counted as calls */
+    struct ttg_stray strays[TTG_CB_SIDES][TTG_PROCESSORS];
 };
 
 /* The roundings of the compute engine that a run can leave out. */
@@ -163,6 +181,11 @@ enum { TTG_WORKER_SOCKET_FD = 3, TTG_WORKER_CONTROL_FD = 4 };
 static inline int32_t ttg_cb_fill(const struct ttg_cb_block *cb)
 {
     return (int32_t)(atomic_load(&cb->pushed) - atomic_load(&cb->popped));
+}
+
+static inline bool ttg_cbs_overlap(const struct ttg_cb_config *a, const struct ttg_cb_config *b)
+{
+    return a->pages && b->pages && a->address < b->address + b->bytes && b->address < a->address + a->bytes;
 }
 
 /* The CB that holds an address, or TTG_MAX_CBS. Of several that do, it is the one that ends last. */

@@ -70,7 +70,9 @@ struct ttg_site {
 
 enum { TTG_FINDING_SITES = 4, TTG_FINDING_TEXT = 600 };
 
-/* In text, {0} to {3} stand for the file and line of those sites. The first site is the one to blame. */
+/* In text, {0} to {3} stand for the file and line of those sites. The first site is the one to blame. A worker
+ * knows only its own core, so the daemon replaces {args} with a sentence on the arguments of the kernel's other cores,
+ * and {cb N} with one on where that CB is declared. */
 struct ttg_finding {
     uint32_t code, level;
     uint64_t time_ns; /* causes sort before their consequences */
@@ -78,3 +80,5 @@ struct ttg_finding {
     struct ttg_site sites[TTG_FINDING_SITES];
     char text[TTG_FINDING_TEXT];
 };
+
+static inline const char *ttg_plural(uint64_t count) { return count == 1 ? "" : "s"; }

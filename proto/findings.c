@@ -26,16 +26,16 @@ bool ttg_findings_has_error(const struct ttg_findings *findings)
     return false;
 }
 
-static bool is_known(const struct ttg_findings *findings, const struct ttg_finding *finding)
+static struct ttg_found *find_known(const struct ttg_findings *findings, const struct ttg_finding *finding)
 {
     for (uint32_t i = findings->count; i-- > 0;) {
         const struct ttg_finding *known = &findings->items[i].finding;
         if (known->code == finding->code && known->level == finding->level &&
             memcmp(&known->sites[0], &finding->sites[0], sizeof known->sites[0]) == 0 &&
             (known->sites[0].offset != 0 || strcmp(known->text, finding->text) == 0))
-            return true;
+            return &findings->items[i];
     }
-    return false;
+    return NULL;
 }
 
 static bool make_room(struct ttg_findings *findings, enum ttg_level level)
@@ -58,7 +58,11 @@ static bool make_room(struct ttg_findings *findings, enum ttg_level level)
 void ttg_findings_add(struct ttg_findings *findings, const struct ttg_finding *finding, char *details)
 {
     pthread_mutex_lock(&findings->lock);
-    if (!is_known(findings, finding) && make_room(findings, finding->level)) {
+    struct ttg_found *known = find_known(findings, finding);
+    /* A thread's own findings arrive last, and speak before the analysis does. */
+    if (known && finding->time_ns != 0 && finding->time_ns < known->finding.time_ns)
+        known->finding = *finding;
+    if (!known && make_room(findings, finding->level)) {
         struct ttg_found *found = &findings->items[findings->count++];
         *found = (struct ttg_found){*finding, details};
         if (finding->time_ns == 0)

@@ -44,5 +44,3 @@ static inline struct ttg_site ttg_site_of(uint32_t core, uint32_t processor, uin
 {
     return (struct ttg_site){(uint16_t)core, (uint16_t)processor, offset};
 }
-
-static inline const char *ttg_plural(uint64_t count) { return count == 1 ? "" : "s"; }

@@ -46,6 +46,7 @@ struct ttg_kernel_plan {
 
 struct ttg_core_plan {
     uint16_t kernels[TTG_PROCESSORS];
+    uint16_t arg_counts[TTG_PROCESSORS];
     uint32_t cbs_end; /* the first address above the CBs that are not on tensors */
     struct ttg_cb_config cbs[TTG_MAX_CBS];
 };

@@ -17,6 +17,7 @@ enum {
     TTG_L1_SEMAPHORE_STRIDE = 16,
     TTG_L1_ARGS = 0x10800,
     TTG_L1_ARGS_STRIDE = 0x600, /* from one thread's arguments to the next's */
+    TTG_L1_ARGS_GAP = 128,      /* before the common ones, so that a read past a thread's own can be told */
     TTG_L1_FIRMWARE_END = TTG_L1_ARGS + 3 * TTG_L1_ARGS_STRIDE,
 };
 

@@ -10,8 +10,14 @@ struct ttg_chunk {
     struct ttg_interval *intervals;
 };
 
-static void hold_all(struct ttg_interval *interval)
+/* Makes a bitwise copy into one of its own. */
+static void hold_all(struct ttg_heap *heap, struct ttg_interval *interval)
 {
+    struct ttg_access **further = interval->further;
+    interval->further =
+        interval->further_count ? ttg_heap_new(heap, interval->further_count * sizeof(struct ttg_access *)) : NULL;
+    for (uint32_t i = 0; i < interval->further_count; i++)
+        interval->further[i] = ttg_access_hold(further[i]);
     ttg_access_hold(interval->write);
     ttg_access_hold(interval->rival);
     for (uint32_t i = 0; i < TTG_KEPT_READS; i++)
@@ -20,6 +26,9 @@ static void hold_all(struct ttg_interval *interval)
 
 static void drop_all(struct ttg_interval *interval)
 {
+    for (uint32_t i = 0; i < interval->further_count; i++)
+        ttg_access_drop(interval->further[i]);
+    free(interval->further);
     ttg_access_drop(interval->write);
     ttg_access_drop(interval->rival);
     for (uint32_t i = 0; i < TTG_KEPT_READS; i++)
@@ -46,9 +55,9 @@ static void insert(struct ttg_heap *heap, struct ttg_chunk *chunk, uint32_t inde
         chunk->intervals = ttg_heap_resize(heap, chunk->intervals, capacity * sizeof interval);
         chunk->capacity = capacity;
     }
+    hold_all(heap, &interval);
     memmove(&chunk->intervals[index + 1], &chunk->intervals[index], (chunk->count++ - index) * sizeof interval);
     chunk->intervals[index] = interval;
-    hold_all(&interval);
 }
 
 static void split(struct ttg_heap *heap, struct ttg_chunk *chunk, uint32_t index, uint32_t address)
@@ -59,7 +68,10 @@ static void split(struct ttg_heap *heap, struct ttg_chunk *chunk, uint32_t index
 
 static bool is_alike(const struct ttg_interval *a, const struct ttg_interval *b)
 {
-    return a->write == b->write && a->rival == b->rival && memcmp(a->reads, b->reads, sizeof a->reads) == 0;
+    return a->write == b->write && a->rival == b->rival && memcmp(a->reads, b->reads, sizeof a->reads) == 0 &&
+           a->further_count == b->further_count &&
+           (a->further_count == 0 ||
+            memcmp(a->further, b->further, a->further_count * sizeof(struct ttg_access *)) == 0);
 }
 
 static void join_alike(struct ttg_chunk *chunk, uint32_t first, uint32_t end)

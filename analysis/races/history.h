@@ -10,6 +10,8 @@ struct ttg_interval {
     struct ttg_access *write;
     struct ttg_access *rival; /* a write that is not ordered with that one; it matters only if the bytes are read */
     struct ttg_access *reads[TTG_KEPT_READS]; /* since the write */
+    struct ttg_access **further; /* its own array of the reads that found no room there, one for each reader */
+    uint32_t further_count;
 };
 
 struct ttg_history {

@@ -47,7 +47,26 @@ static void report(const struct touch *touch, const struct ttg_access *earlier, 
                         range_of(touch, interval));
 }
 
-/* A read that is behind the new one adds nothing. With more readers than slots, some race may go unseen. */
+static bool is_same_reader(const struct ttg_access *a, const struct ttg_access *b)
+{
+    return a->stream_id == b->stream_id && a->kind == b->kind;
+}
+
+static void remember_further_read(const struct touch *touch, struct ttg_interval *interval)
+{
+    uint32_t slot = 0;
+    while (slot < interval->further_count && !is_same_reader(interval->further[slot], touch->access))
+        slot++;
+    if (slot == interval->further_count) {
+        interval->further =
+            ttg_heap_resize(&touch->races->heap, interval->further, (slot + 1) * sizeof(struct ttg_access *));
+        interval->further[interval->further_count++] = NULL;
+    }
+    replace(&interval->further[slot], touch->access);
+}
+
+/* A read that is behind the new one adds nothing. Every core may read every page of DRAM, so there only a few readers
+ * are kept, and a race with another may go unseen. */
 static void remember_read(const struct touch *touch, struct ttg_interval *interval)
 {
     struct ttg_access *read = touch->access;
@@ -56,10 +75,13 @@ static void remember_read(const struct touch *touch, struct ttg_interval *interv
         const struct ttg_access *kept = interval->reads[slot];
         if (kept && kept->word && kept->site == read->site && kept->stream_id == read->stream_id)
             read->polled = true;
-        if (is_ordered(touch, kept) || (kept->stream_id == read->stream_id && kept->kind == read->kind))
+        if (is_ordered(touch, kept) || is_same_reader(kept, read))
             break;
     }
-    replace(&interval->reads[slot < TTG_KEPT_READS ? slot : read->stream_id % TTG_KEPT_READS], read);
+    if (slot == TTG_KEPT_READS && !touch->range.dram)
+        remember_further_read(touch, interval);
+    else
+        replace(&interval->reads[slot < TTG_KEPT_READS ? slot : read->stream_id % TTG_KEPT_READS], read);
 }
 
 static void see_read(void *context, struct ttg_interval *interval)
@@ -67,7 +89,9 @@ static void see_read(void *context, struct ttg_interval *interval)
     const struct touch *touch = context;
     remember_read(touch, interval);
     if (interval->rival) {
-        ttg_report_conflict(touch->races, interval->rival, interval->write, false, range_of(touch, interval));
+        bool overtaken = interval->rival->kind == TTG_ACCESS_READ_LANDING &&
+                         interval->rival->stream_id == interval->write->stream_id;
+        ttg_report_conflict(touch->races, interval->rival, interval->write, overtaken, range_of(touch, interval));
         replace(&interval->rival, NULL);
     }
     if (!is_ordered(touch, interval->write))
@@ -77,11 +101,13 @@ static void see_read(void *context, struct ttg_interval *interval)
 static void see_write(void *context, struct ttg_interval *interval)
 {
     const struct touch *touch = context;
-    for (uint32_t i = 0; i < TTG_KEPT_READS; i++) {
-        if (!is_ordered(touch, interval->reads[i]))
-            report(touch, interval->reads[i], interval);
-        replace(&interval->reads[i], NULL);
+    for (uint32_t i = 0; i < TTG_KEPT_READS + interval->further_count; i++) {
+        struct ttg_access **read = i < TTG_KEPT_READS ? &interval->reads[i] : &interval->further[i - TTG_KEPT_READS];
+        if (!is_ordered(touch, *read))
+            report(touch, *read, interval);
+        replace(read, NULL);
     }
+    interval->further_count = 0;
     struct ttg_access *earlier = interval->write;
     bool both_signals = earlier && earlier->word && touch->access->word && (earlier->channel || touch->access->channel);
     if (is_ordered(touch, earlier) || both_signals) {
@@ -112,6 +138,31 @@ void ttg_touch(struct ttg_races *races, struct ttg_access *access, const struct 
     ttg_history_update(&races->heap, range.dram ? &races->dram[range.index] : &races->cores[range.index].l1,
                        (uint32_t)range.address, (uint32_t)(range.address + range.bytes),
                        ttg_access_writes(access) ? see_write : see_read, &touch);
+}
+
+void ttg_check_tensor_end(struct ttg_races *races, const struct ttg_event *event)
+{
+    const struct ttg_plan *plan = races->plan;
+    uint64_t address = event->access.address, end = address + event->access.bytes;
+    const struct ttg_buffer *buffer = ttg_l1_buffer_at(plan, event->core, address);
+    /* L1 has no gaps between tensors, but a core that holds no shard of the next one has. */
+    if (!buffer && address > plan->cores[event->core].cbs_end)
+        buffer = ttg_l1_buffer_at(plan, event->core, address - TTG_L1_ALIGNMENT);
+    if (!buffer || end <= (uint64_t)buffer->address + buffer->bank_bytes)
+        return;
+    /* One loop may go over several whole tensors in turn. */
+    const struct ttg_buffer *last = ttg_l1_buffer_at(plan, event->core, end - 1);
+    if (last && end == (uint64_t)last->address + last->bank_bytes && address <= buffer->address + sizeof(uint32_t) &&
+        last->bank_bytes >= buffer->bank_bytes)
+        return;
+    uint32_t surplus = (uint32_t)(end - buffer->address - buffer->bank_bytes);
+    bool store = event->kind != TTG_EVENT_LOAD;
+    ttg_findings_report(
+        races->findings, TTG_BUFFER_OVERRUN, store || surplus >= buffer->map.page_bytes ? TTG_ERROR : TTG_WARNING,
+        (struct ttg_parties){{ttg_site_of(event->core, ttg_stream_processor(event->stream), event->site)}},
+        "{0} %s %u bytes past the end of tensor %s, which has %u on this core.%s%s%s", store ? "writes" : "reads",
+        surplus, buffer->name, buffer->bank_bytes, last ? " That is in tensor " : "", last ? last->name : "",
+        last ? "." : "");
 }
 
 /* The host reads tensors afterwards. Two transfers to one page are left to wrong-index, since they may agree. */

@@ -43,10 +43,13 @@ static void see_raw(struct ttg_races *races, struct ttg_stream_state *stream, co
 {
     if (event->stream >= TTG_DATA_MOVERS)
         unite_compute(races, &races->cores[event->core]);
+    ttg_check_tensor_end(races, event);
     if (event->access.lone_word) {
         ttg_word_see_raw(races, stream, event);
         return;
     }
+    if (ttg_word_see_row(races, stream, event))
+        return;
     struct ttg_access *access =
         ttg_access_new(races, stream, event->kind == TTG_EVENT_LOAD ? TTG_ACCESS_LOAD : TTG_ACCESS_STORE, event->site);
     ttg_touch(races, access, &stream->clock,

@@ -3,7 +3,7 @@
 #include "analysis/races/history.h"
 #include "analysis/races/races.h"
 
-enum { TTG_VCS = 8, TTG_WORD_BUCKETS = 64, TTG_IMPLIED_PROOFS = 16, TTG_KEPT_SIGNALS = 16, TTG_REPORTED = 1024 };
+enum { TTG_VCS = 8, TTG_WORD_BUCKETS = 512, TTG_IMPLIED_PROOFS = 16, TTG_KEPT_SIGNALS = 16, TTG_REPORTED = 1024 };
 
 /* A batch for each stage, and one for flags, which a completed read also shows to have been fetched. */
 enum { TTG_FLAGS_SENT = TTG_STAGES, TTG_BATCH_KINDS };
@@ -88,6 +88,8 @@ void ttg_access_keep_clock(struct ttg_access *access, const struct ttg_stream_st
 /* Checks an access that began at clock against the history, and records it. Any range is accepted. */
 void ttg_touch(struct ttg_races *races, struct ttg_access *access, const struct ttg_clock *clock,
                struct ttg_range range);
+/* Reports a load or store that runs off the end of a tensor. */
+void ttg_check_tensor_end(struct ttg_races *races, const struct ttg_event *event);
 void ttg_memory_finish(struct ttg_races *races);
 
 /* fifos.c */
@@ -122,6 +124,10 @@ void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream,
 
 /* Raw accesses to a lone word: a load, the beginning of a store, and that store. */
 void ttg_word_see_raw(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);
+
+/* Takes a run of loads for polls, and returns true, if each of its words is a semaphore. */
+bool ttg_word_see_row(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);
+
 /* Notes a signal that the stream sends, and finds the first that followed an access. Its offset is 0 if none is known.
  */
 void ttg_note_signal(struct ttg_stream_state *stream, uint32_t site);

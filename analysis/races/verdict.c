@@ -153,7 +153,8 @@ void ttg_report_conflict(struct ttg_races *races, const struct ttg_access *earli
     bool one_reads = !ttg_access_writes(earlier) || !ttg_access_writes(later);
     const struct ttg_access *read = ttg_access_writes(earlier) ? later : earlier,
                             *write = read == later ? earlier : later;
-    if ((one_reads && is_glance_at_word(write, read, read == later)) || !is_new(races, earlier, later, informed))
+    if ((one_reads && is_glance_at_word(write, read, read == later)) ||
+        !is_new(races, earlier, later, 4U * (earlier->word && later->word) + informed))
         return;
     struct conflict conflict = {.races = races, .earlier = earlier, .later = later, .range = range};
     describe_memory(&conflict);
@@ -178,7 +179,8 @@ void ttg_report_lost_update(struct ttg_races *races, const struct ttg_access *st
     describe_memory(&conflict);
     ttg_findings_report(
         races->findings, TTG_SEM_LOST_UPDATE, TTG_ERROR, (struct ttg_parties){{site_of(store), site_of(other)}},
-        "{0} sets %s to %u, and nothing orders that with the %s from {1}%s, so either may erase the other.",
+        "{0} sets %s to %u, and nothing orders that with the %s from {1}%s, so either may erase the other.%s",
         conflict.memory, value, other->kind == TTG_ACCESS_INCREMENT ? "increment" : "store",
-        whereabouts(&conflict, other).text);
+        whereabouts(&conflict, other).text,
+        store->channel ? "" : " Reset before replying, or count upwards without resetting.");
 }

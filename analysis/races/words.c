@@ -19,13 +19,16 @@ struct ttg_word {
     uint32_t initial;      /* its value before the first update that is kept */
     struct ttg_clock past; /* of the updates that are no longer kept */
     bool watched;          /* some kernel has waited on it */
+    struct exact_wait {
+        uint32_t stream_id, epoch, site, value; /* epoch is 0 once the word has moved on from that value */
+    } exact;
     uint32_t count, capacity;
     struct update *updates;
 };
 
 static struct ttg_word **bucket_of(struct ttg_races *races, uint32_t core, uint32_t address)
 {
-    return &races->cores[core].words[(address / 16 + address / 4 % 4 * 17) % TTG_WORD_BUCKETS];
+    return &races->cores[core].words[(address * 0x9E3779B1U >> 16) % TTG_WORD_BUCKETS];
 }
 
 static struct ttg_word *find_word(struct ttg_races *races, uint32_t core, uint32_t address)
@@ -72,8 +75,30 @@ static bool is_before(const struct ttg_word *word, const struct ttg_access *earl
     return ttg_ordered_before(earlier, later, word->core, &later->clock);
 }
 
-static void check_update(struct ttg_races *races, const struct ttg_word *word, const struct update *update)
+/* The wait sees its value only if it comes before the update that changes it. Shipped kernels do raise a flag twice in
+ * a row and rely on the waiter's speed, so a store is only warned of. */
+static void check_exact_wait(struct ttg_races *races, struct ttg_word *word, const struct update *update)
 {
+    const struct exact_wait wait = word->exact;
+    const struct ttg_access *access = update->access;
+    if (wait.epoch == 0 || !update->value_known || update->after == wait.value)
+        return;
+    word->exact.epoch = 0;
+    bool increments = access->kind == TTG_ACCESS_INCREMENT;
+    if (ttg_clock_get(&access->clock, wait.stream_id) < wait.epoch)
+        ttg_findings_report(
+            races->findings, TTG_SEM_STUCK, increments ? TTG_ERROR : TTG_WARNING,
+            (struct ttg_parties){
+                {ttg_stream_site(wait.stream_id, wait.site), ttg_stream_site(access->stream_id, access->site)}},
+            "{0} waits for %s to equal %u, but the %s from {1} on %s can make it %u first, and then the wait never "
+            "ends. Use noc_semaphore_wait_min, or hold that back until this kernel has replied.",
+            ttg_l1_phrase(races->plan, word->core, word->address).text, wait.value, increments ? "increment" : "store",
+            ttg_core_phrase(races->plan, ttg_access_core(access)).text, update->after);
+}
+
+static void check_update(struct ttg_races *races, struct ttg_word *word, const struct update *update)
+{
+    check_exact_wait(races, word, update);
     const struct ttg_access *access = update->access;
     bool increments = access->kind == TTG_ACCESS_INCREMENT;
     for (const struct update *other = word->updates; other < word->updates + word->count; other++) {
@@ -190,6 +215,11 @@ void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream,
     if (flag)
         observe(races, stream, flag);
     observe_updates(races, stream, word, needed == UINT32_MAX ? word->count : needed);
+    if (!event->word.at_least) {
+        word->exact = (struct exact_wait){stream->id, ttg_epoch(stream), event->site, event->word.value};
+        for (uint32_t i = needed; i < word->count; i++)
+            check_exact_wait(races, word, &word->updates[i]);
+    }
     /* Updates before the last store that the waiter knew of can satisfy no wait and race with nothing new. */
     while (known > 0 && word->updates[known - 1].access->kind == TTG_ACCESS_INCREMENT)
         known--;
@@ -256,6 +286,22 @@ static void see_store(struct ttg_races *races, struct ttg_stream_state *stream, 
         ttg_touch(races, access, &access->clock, word_range(event->core, stream->announced_address));
     stream->announced = NULL;
     ttg_access_drop(access);
+}
+
+bool ttg_word_see_row(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
+{
+    uint32_t words = event->access.bytes / sizeof(uint32_t);
+    if (event->kind != TTG_EVENT_LOAD || words == 0 || words > TTG_MAX_CORES ||
+        event->access.bytes % sizeof(uint32_t) != 0)
+        return false;
+    for (uint32_t i = 0; i < words; i++)
+        if (!find_word(races, event->core, event->access.address + 4 * i))
+            return false;
+    for (uint32_t i = 0; i < words; i++) {
+        struct ttg_word *word = find_word(races, event->core, event->access.address + 4 * i);
+        observe_updates(races, stream, word, word->count);
+    }
+    return true;
 }
 
 void ttg_word_see_raw(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "client/lib/result.h"
+#include "proto/finding.h"
 
 enum { CORES_LISTED = 6, LONGEST_UTF8 = 4 };
 
@@ -104,6 +105,9 @@ static void write_finding(FILE *out, const Ttg__Finding *f)
         write_source(out, f->sites[i]);
     }
     write_lines(out, "  ", f->details);
+    enum ttg_code code = ttg_code_find(f->code);
+    if (code < TTG_CODES)
+        write_lines(out, "  usual fix: ", ttg_codes[code].fix);
 }
 
 static void write_text(FILE *out, const struct ttgrid_result *result, enum ttgrid_level lowest)

@@ -1,5 +1,6 @@
 #include "core/compute/buffers.h"
 
+#include "core/cb_window.h"
 #include "core/compute/dst.h"
 
 static const struct ttg_cb_block *shared_cb(const struct ttg_engine *engine, uint32_t cb)
@@ -13,24 +14,11 @@ static bool data_mover_called(const struct ttg_engine *engine, uint32_t cb, enum
     return sites[TTG_RISCV_0] || sites[TTG_RISCV_1];
 }
 
-static bool overlap(const struct ttg_cb_config *a, const struct ttg_cb_config *b)
-{
-    return a->pages && b->pages && a->address < b->address + b->bytes && b->address < a->address + a->bytes;
-}
-
-static bool is_aliased(const struct ttg_thread *thread, uint32_t cb)
-{
-    for (uint32_t other = 0; other < TTG_MAX_CBS; other++)
-        if (other != cb && overlap(&thread->cbs[cb], &thread->cbs[other]))
-            return true;
-    return false;
-}
-
 bool ttg_filled_by_others(const struct ttg_engine *engine, uint32_t cb)
 {
     const struct ttg_cb_config *configs = engine->thread->cbs;
     for (uint32_t view = 0; view < TTG_MAX_CBS; view++)
-        if (overlap(&configs[cb], &configs[view]) &&
+        if (ttg_cbs_overlap(&configs[cb], &configs[view]) &&
             (data_mover_called(engine, view, TTG_CB_PUSH) || shared_cb(engine, view)->write_address_taken))
             return true;
     return false;
@@ -40,7 +28,7 @@ bool ttg_drained_by_others(const struct ttg_engine *engine, uint32_t cb)
 {
     const struct ttg_cb_config *configs = engine->thread->cbs;
     for (uint32_t view = 0; view < TTG_MAX_CBS; view++)
-        if (overlap(&configs[cb], &configs[view]) && data_mover_called(engine, view, TTG_CB_WAIT))
+        if (ttg_cbs_overlap(&configs[cb], &configs[view]) && data_mover_called(engine, view, TTG_CB_WAIT))
             return true;
     return false;
 }
@@ -65,44 +53,40 @@ void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb)
                    cb, page_bytes, format->metal_name, format->tile_bytes);
 }
 
-/* A read outside the wait is certainly a fault only if its page has not arrived. One that has may be ordered by
- * another buffer, which the race detector can tell. */
-static bool report_unwaited_read(struct ttg_engine *engine, uint32_t cb, uint32_t page)
+/* The window check judges pages that another thread fills. The thread's own are simply there or not. */
+static void check_unwaited_read(struct ttg_engine *engine, uint32_t cb, uint32_t page)
 {
     struct ttg_thread *thread = engine->thread;
-    struct ttg_cb_use *use = &engine->cbs[cb];
-    const struct ttg_cb_block *shared = shared_cb(engine, cb);
+    const struct ttg_cb_use *use = &engine->cbs[cb];
+    const struct ttg_cb_config *config = &thread->cbs[cb];
     ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "reads a page that no cb_wait_front covers");
-    if (thread->cbs[cb].on_tensor || is_aliased(thread, cb))
-        return false;
-
-    const bool own = use->produces && !data_mover_called(engine, cb, TTG_CB_PUSH);
-    const bool missing = (int64_t)page >= (own ? (int32_t)(use->pushes - shared->popped) : ttg_cb_fill(shared));
-    if (use->produces && !(own && missing && use->waited))
-        return false;
-    if (missing && !use->waited && !data_mover_called(engine, cb, TTG_CB_PUSH)) {
-        use->unwaited_read_site = thread->site; /* it may be scratch memory, unless it is popped */
-        return false;
-    }
-    const enum ttg_level level = missing && !own ? TTG_ERROR : TTG_WARNING;
-    if (use->waited)
-        ttg_report(thread, level, ttg_engine_blame(engine, TTG_CB_OUTSIDE_WINDOW, use->wait_site),
+    ttg_window_use(thread,
+                   (struct ttg_page_use){TTG_CB_CONSUMER, cb, page,
+                                         ttg_cb_read_address(thread, cb) + page * config->page_bytes, thread->site});
+    const bool missing = (int64_t)page >= (int32_t)(use->pushes - shared_cb(engine, cb)->popped);
+    if (use->produces && use->waited && missing && !config->on_tensor && !ttg_cb_is_aliased(thread, cb) &&
+        !data_mover_called(engine, cb, TTG_CB_PUSH))
+        ttg_report(thread, TTG_WARNING, ttg_engine_blame(engine, TTG_CB_OUTSIDE_WINDOW, use->wait_site),
                    "{0} reads page %u of CB %u, but the wait at {1} covers only %u page%s. Wait for %u.", page, cb,
-                   use->waited, use->waited == 1 ? "" : "s", page + 1);
-    else
-        ttg_report(thread, level, ttg_here(thread, TTG_CB_OUTSIDE_WINDOW),
-                   "{0} reads page %u of CB %u, which no cb_wait_front covers. Wait for %u first.", page, cb, page + 1);
-    return level == TTG_ERROR;
+                   use->waited, ttg_plural(use->waited), page + 1);
 }
 
 /* Reports an access that ends beyond its CB. */
-static void report_overrun(struct ttg_engine *engine, enum ttg_level level, const char *verb, uint32_t cb,
-                           uint32_t pointer, uint32_t page)
+static void report_overrun(struct ttg_engine *engine, enum ttg_level level, bool packs, uint32_t cb, uint32_t pointer,
+                           uint32_t page)
 {
     struct ttg_thread *thread = engine->thread;
     const struct ttg_cb_config *config = &thread->cbs[cb];
+    const char *verb = packs ? "packs" : "reads";
     const uint32_t at = (pointer - config->address) / config->page_bytes;
-    if (at == 0 || page >= config->pages)
+    const struct ttg_cb_use *use = &engine->cbs[cb];
+    const uint32_t held = packs ? use->reserved : use->waited;
+    if (held > 0 && page >= held && page < config->pages)
+        ttg_report(thread, level,
+                   ttg_engine_blame(engine, TTG_CB_OUTSIDE_WINDOW, packs ? use->reserve_site : use->wait_site),
+                   "{0} %s page %u of CB %u, but the %s at {1} covers only %u page%s. That page is past the CB's end.",
+                   verb, page, cb, packs ? "reserve" : "wait", held, ttg_plural(held));
+    else if (at == 0 || page >= config->pages)
         ttg_report(thread, level, ttg_here(thread, TTG_BUFFER_OVERRUN),
                    "{0} %s past the end of CB %u, at page %u after its pointer. It has %u pages of %u bytes.", verb, cb,
                    page, config->pages, config->page_bytes);
@@ -116,15 +100,15 @@ static void report_overrun(struct ttg_engine *engine, enum ttg_level level, cons
 void ttg_check_read(struct ttg_engine *engine, uint32_t cb, uint32_t page, uint64_t offset, uint64_t bytes)
 {
     const struct ttg_cb_config *config = &engine->thread->cbs[cb];
-    if (page >= engine->cbs[cb].waited && report_unwaited_read(engine, cb, page))
-        return;
+    if (page >= engine->cbs[cb].waited)
+        check_unwaited_read(engine, cb, page);
     const uint32_t pointer = ttg_cb_read_address(engine->thread, cb);
     const uint64_t end = (uint64_t)config->address + config->bytes;
     if (pointer + offset + bytes <= end)
         return;
     /* Kernels do read on past a short shard or a last, partial tile, and drop the surplus. */
     const bool certain = !config->on_tensor && pointer + (uint64_t)page * config->page_bytes >= end;
-    report_overrun(engine, certain ? TTG_ERROR : TTG_WARNING, "reads", cb, pointer, page);
+    report_overrun(engine, certain ? TTG_ERROR : TTG_WARNING, false, cb, pointer, page);
 }
 
 void ttg_check_write_extent(struct ttg_engine *engine, uint32_t cb, uint32_t page, uint64_t offset, uint64_t bytes)
@@ -133,27 +117,8 @@ void ttg_check_write_extent(struct ttg_engine *engine, uint32_t cb, uint32_t pag
     const uint32_t pointer = ttg_cb_write_address(engine->thread, cb);
     if (pointer + offset + bytes <= (uint64_t)config->address + config->bytes)
         return;
-    report_overrun(engine, TTG_ERROR, "packs", cb, pointer, page);
+    report_overrun(engine, TTG_ERROR, true, cb, pointer, page);
     ttg_leave(engine->thread, TTG_FAULTED);
-}
-
-void ttg_check_write_window(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
-{
-    const struct ttg_cb_config *config = &engine->thread->cbs[pack->cb];
-    const struct ttg_cb_block *shared = shared_cb(engine, pack->cb);
-    if (pack->reserved || config->on_tensor || engine->cbs[pack->cb].consumes)
-        return;
-    const bool first_fill = (uint64_t)shared->pushed + pack->page < config->pages;
-    if (first_fill)
-        return;
-    const bool occupied = (int64_t)ttg_cb_fill(shared) + pack->page >= config->pages;
-    const bool certain = occupied && data_mover_called(engine, pack->cb, TTG_CB_WAIT);
-    ttg_report(engine->thread, certain ? TTG_ERROR : TTG_WARNING,
-               (struct ttg_blame){TTG_CB_OUTSIDE_WINDOW, site, pack->reserve_site},
-               "{0} packs into page %u of CB %u, which %s, and %s. Reserve %u first.", pack->page, pack->cb,
-               pack->reserve_site ? "is beyond the reserve at {1}" : "no cb_reserve_back covers",
-               occupied ? "its consumer has not popped that page" : "its consumer may still be reading that page",
-               pack->page + 1);
 }
 
 static struct ttg_condition pages_at_front(const struct ttg_cb_step *wait)
@@ -237,10 +202,6 @@ void ttk_compute_cb_pop_front(uint32_t cb, uint32_t pages)
     ttg_finish_deferred_waits(engine);
     const struct ttg_cb_step pop = begin_call(engine->thread, TTG_CB_POP, cb, pages);
     struct ttg_cb_use *use = &engine->cbs[cb];
-    if (use->unwaited_read_site && !use->produces)
-        ttg_report(
-            engine->thread, TTG_ERROR, (struct ttg_blame){TTG_CB_OUTSIDE_WINDOW, use->unwaited_read_site, pop.site},
-            "{0} reads a page of CB %u before it has been pushed, and {1} pops it. Call cb_wait_front first.", cb);
     if (pages > use->waited)
         ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "pops pages that no cb_wait_front covers");
     use->consumes = true;

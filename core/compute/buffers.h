@@ -23,9 +23,6 @@ void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb);
 void ttg_check_read(struct ttg_engine *engine, uint32_t cb, uint32_t page, uint64_t offset, uint64_t bytes);
 void ttg_check_write_extent(struct ttg_engine *engine, uint32_t cb, uint32_t page, uint64_t offset, uint64_t bytes);
 
-/* Checks a pack against its reserve, at the moment that it runs. */
-void ttg_check_write_window(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site);
-
 /* Whether anything but the packer may have put values into the CB's memory. */
 bool ttg_filled_by_others(const struct ttg_engine *engine, uint32_t cb);
 

@@ -44,9 +44,9 @@ void ttg_compute_end(struct ttg_thread *thread)
     ttg_dst_end(engine);
     ttg_rounding_end(engine);
     if (engine->setup.pack.accumulate)
-        ttg_report(thread, TTG_NOTE, (struct ttg_blame){TTG_L1_ACC_MISUSE, engine->setup.accumulate_site, 0},
+        ttg_report(thread, TTG_WARNING, (struct ttg_blame){TTG_L1_ACC_MISUSE, engine->setup.accumulate_site, 0},
                    "{0} turns L1 accumulation on, and the kernel returns with it still on. On Blackhole it can outlive "
-                   "the program.");
+                   "the program. Turn it off after the last block.");
     ttg_operand_cache_reset();
 }
 

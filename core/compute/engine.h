@@ -69,8 +69,7 @@ struct ttg_dst {
 struct ttg_cb_use {
     uint32_t waited, reserved; /* pages after the read pointer and the write pointer */
     uint32_t wait_site, reserve_site;
-    uint32_t unwaited_read_site; /* of a read that found no page there */
-    uint32_t pushes;             /* pages, queued or not */
+    uint32_t pushes; /* pages, queued or not */
     bool produces, consumes;
 };
 

@@ -8,7 +8,8 @@
 enum { SPACING = 512, MARKS = (2 << 20) / SPACING };
 
 static struct mark {
-    uint32_t site; /* of the last pack; 0 if there was none */
+    uint32_t site;   /* of the last pack; 0 if there was none */
+    uint32_t pushed; /* pages of its CB by then */
     uint8_t format;
     bool unread_sum;
 } marks[MARKS];
@@ -57,24 +58,31 @@ static void check_addend(struct ttg_engine *engine, const struct ttg_pack *pack,
                    page, pack->cb);
 }
 
+/* Whether another thread has taken a sum is not known here, so one that was pushed counts only if compute drains it. */
+static void check_lost_sum(struct ttg_engine *engine, uint32_t cb, bool pushed, struct ttg_blame blame)
+{
+    if (!pushed || (engine->cbs[cb].consumes && !ttg_drained_by_others(engine, cb)))
+        ttg_report(engine->thread, pushed ? TTG_WARNING : TTG_ERROR, blame,
+                   "{0} packs into CB %u with L1 accumulation off, over a sum from {1} that nothing has read. Its "
+                   "terms are lost. Keep accumulation on for every block after the first.",
+                   cb);
+}
+
 void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t address, uint32_t bytes,
                           uint32_t site)
 {
     const uint32_t end = mark_from(address + bytes);
     const bool accumulate = pack->settings.accumulate;
-    /* Whether another thread has taken a sum is not known here, so only those that compute drains are followed. */
-    const bool followed = accumulate && engine->cbs[pack->cb].consumes;
+    const uint32_t pushed = atomic_load(&engine->thread->view.block->cbs[pack->cb].pushed);
     for (uint32_t i = mark_from(address); i < end; i++) {
         if (accumulate)
             check_addend(engine, pack, &marks[i], site);
-        else if (marks[i].unread_sum && !ttg_drained_by_others(engine, pack->cb))
-            ttg_report(engine->thread, TTG_WARNING, (struct ttg_blame){TTG_L1_ACC_MISUSE, site, marks[i].site},
-                       "{0} packs into CB %u with L1 accumulation off, over a sum from {1} that nothing has read. Its "
-                       "terms are lost.",
-                       pack->cb);
-        marks[i] = (struct mark){site, (uint8_t)pack->settings.format, followed};
+        else if (marks[i].unread_sum)
+            check_lost_sum(engine, pack->cb, marks[i].pushed != pushed,
+                           (struct ttg_blame){TTG_L1_ACC_MISUSE, site, marks[i].site});
+        marks[i] = (struct mark){site, pushed, (uint8_t)pack->settings.format, accumulate};
     }
-    any_sums |= followed;
+    any_sums |= accumulate;
     if (end > marks_used)
         marks_used = end;
 }

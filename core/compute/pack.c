@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/cb_window.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 #include "core/compute/l1_acc.h"
@@ -31,14 +32,12 @@ static void queue_pack(struct ttg_engine *engine, struct ttg_pack *pack, uint32_
     pack->page = page < INT32_MAX ? (uint32_t)page : INT32_MAX;
     ttg_check_write_extent(engine, pack->cb, pack->page, offset, bytes);
     pack->address = ttg_cb_write_address(thread, pack->cb) + (uint32_t)offset;
-    pack->reserved = pack->page < use->reserved;
-    pack->reserve_site = use->reserved ? use->reserve_site : 0;
     pack->mask_site = engine->setup.mask_site;
     pack->accumulate_site = engine->setup.accumulate_site;
     pack->settings = engine->setup.pack;
     pack->settings.format = pack->settings.accumulate && format->format == TTG_UINT32 ? TTG_INT32 : format->format;
     use->produces = true;
-    if (!pack->reserved)
+    if (pack->page >= use->reserved)
         ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "packs into a page that no cb_reserve_back covers");
     ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_PACK, .site = thread->site, .pack = *pack});
 }
@@ -157,7 +156,7 @@ void ttg_pack_run(struct ttg_engine *engine, const struct ttg_pack *pack, uint32
     const uint32_t run_bytes = rows ? pack->row_values * format->value_bytes : format->tile_bytes;
     uint8_t *l1 = ttg_l1(thread, pack->address, (uint64_t)(runs - 1) * pack->row_stride + run_bytes);
 
-    ttg_check_write_window(engine, pack, site);
+    ttg_window_use(thread, (struct ttg_page_use){TTG_CB_PRODUCER, pack->cb, pack->page, pack->address, site});
     check_mask(engine, pack, site);
     for (uint32_t run = 0; run < runs; run++)
         ttg_l1_acc_note_pack(engine, pack, pack->address + run * pack->row_stride, run_bytes, site);

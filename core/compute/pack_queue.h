@@ -7,9 +7,7 @@
 struct ttg_pack {
     uint32_t slot; /* from the start of DST */
     uint32_t cb, address;
-    uint32_t page;         /* after the write pointer */
-    bool reserved;         /* a reserve covers that page */
-    uint32_t reserve_site; /* of the open reserve, if there is one */
+    uint32_t page; /* after the write pointer */
     uint32_t mask_site, accumulate_site;
     struct ttg_pack_settings settings;
     /* Untilized, the first `face_rows` rows of `face_lines` lines of faces go out as rows of `row_values` values. */

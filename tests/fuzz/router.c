@@ -81,7 +81,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     ttg_router_serve(router, 0, true);
     ttg_router_finish(router);
-    REQUIRE(ttg_router_has_stopped(router) ? findings.count > 0 : ttg_router_is_idle(router));
+    REQUIRE(ttg_router_has_stopped(router) || ttg_router_has_faulted(router) ? findings.count > 0
+                                                                             : ttg_router_is_idle(router));
     ttg_router_destroy(router);
     ttg_findings_free(&findings);
     return 0;
