@@ -1,0 +1,106 @@
+// The same faults in tt-metal's spelling, behind templates, lambdas and the standard library.
+#include <algorithm>
+
+#include "api/dataflow/dataflow_api.h"
+
+#include "scenario.h"
+
+static bool is_first(bool as_reader)
+{
+    return get_absolute_logical_x() + get_absolute_logical_y() == 0 &&
+           get_arg_val<uint32_t>(ARG_IS_READER) == as_reader;
+}
+
+static auto tensor(uint32_t which)
+{
+    return TensorAccessor(TensorAccessorArgs<0>(), get_common_arg_val<uint32_t>(which), PAGE);
+}
+
+template <uint32_t cb>
+static void drain(uint32_t pages)
+{
+    for (uint32_t page = 0; page < pages; page++) {
+        cb_wait_front(cb, 1);
+        noc_async_write_page(page, tensor(COMMON_OUT), get_read_ptr(cb));
+        noc_async_write_barrier();
+        cb_pop_front(cb, 1);
+    }
+}
+
+template <uint32_t cb, typename Fill>
+__attribute__((noinline)) static void fill_and_push(Fill fill)
+{
+    cb_reserve_back(cb, 1);
+    fill(get_write_ptr(cb));
+    cb_push_back(cb, 1); /* blame */
+}
+
+SCENARIO(read_in_a_lambda, "error noc-read-early race", "before the push")
+{
+    const auto read = [](uint32_t address) {
+        noc_async_read_page(0, tensor(COMMON_IN), address); /* party */
+    };
+    if (is_first(true))
+        fill_and_push<CB_A>(read);
+    else if (is_first(false))
+        drain<CB_A>(1);
+    noc_async_read_barrier();
+}
+
+SCENARIO(refilled_by_an_algorithm, "error noc-source-reused race", "stores to")
+{
+    const uint32_t address = get_write_ptr(CB_SCRATCH);
+    for (uint32_t page = 0; page < 2 && is_first(true); page++) {
+        std::fill_n(reinterpret_cast<uint32_t *>(address), PAGE_WORDS, page); /* blame */
+        noc_async_write_page(page, tensor(COMMON_OUT), address);              /* party */
+    }
+    noc_async_write_barrier();
+}
+
+SCENARIO(copied_by_an_algorithm, "error noc-read-early race", "reads page 0")
+{
+    if (!is_first(true))
+        return;
+    auto *words = reinterpret_cast<uint32_t *>(get_write_ptr(CB_SCRATCH));
+    noc_async_read_page(0, tensor(COMMON_IN), get_write_ptr(CB_SCRATCH));        /* party */
+    std::copy_n(words, get_arg_val<uint32_t>(ARG_SCENARIO), words + PAGE_WORDS); /* blame */
+    noc_async_read_barrier();
+}
+
+SCENARIO(assigned_as_a_structure, "error noc-read-early race", "reads page 0")
+{
+    struct Row {
+        uint16_t values[64];
+    };
+    if (!is_first(true))
+        return;
+    auto *rows = reinterpret_cast<Row *>(get_write_ptr(CB_SCRATCH));
+    noc_async_read_page(0, tensor(COMMON_IN), get_write_ptr(CB_SCRATCH)); /* party */
+    rows[16] = rows[1];                                                   /* blame */
+    noc_async_read_barrier();
+}
+
+SCENARIO(page_past_a_generator, "error buffer-overrun race", "reads page 28 of tensor in")
+{
+    const InterleavedAddrGenFast<true> in = {.bank_base_address = get_common_arg_val<uint32_t>(COMMON_IN),
+                                             .page_size = PAGE,
+                                             .data_format = DataFormat::Float16_b};
+    noc_async_read_tile(28, in, get_write_ptr(CB_SCRATCH) + noc_index * PAGE); /* blame */
+    noc_async_read_barrier();
+}
+
+SCENARIO(zeros_then_data, "clean race", "")
+{
+    if (is_first(false))
+        drain<CB_A>(1);
+    if (!is_first(true))
+        return;
+    cb_reserve_back(CB_A, 1);
+    noc_async_read_one_packet_set_state(get_noc_addr(MEM_ZEROS_BASE), MEM_ZEROS_SIZE);
+    for (uint32_t offset = 0; offset < PAGE; offset += MEM_ZEROS_SIZE)
+        noc_async_read_one_packet_with_state(MEM_ZEROS_BASE, get_write_ptr(CB_A) + offset);
+    noc_async_read_barrier();
+    for (uint32_t face = 0; face < 4; face++)
+        std::fill_n(reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_A)) + face * 128, 8, 0x3F803F80);
+    cb_push_back(CB_A, 1);
+}

@@ -1,0 +1,336 @@
+/* Semaphores, and memory that two threads share. */
+#include "movers.h"
+
+SCENARIO(reset_after_replying, "error sem-lost-update race", "Reset before replying")
+{
+    if (reader(0)) {
+        for (uint32_t round = 0; round < 2; round++) {
+            noc_semaphore_wait(get_semaphore(0), 1);
+            signal(1, 1);
+            noc_semaphore_set(get_semaphore(0), 0); /* blame */
+        }
+    }
+    if (reader(1)) {
+        for (uint32_t round = 1; round <= 2; round++) {
+            noc_semaphore_inc(at(0, get_semaphore(0)), 1); /* party */
+            noc_semaphore_wait_min(get_semaphore(1), round);
+        }
+        noc_async_atomic_barrier();
+    }
+}
+
+SCENARIO(cleared_through_a_pointer, "error sem-lost-update race cores=3", "sets semaphore 0")
+{
+    if (reader(0)) {
+        noc_semaphore_set(get_semaphore(0), VALID);
+        noc_semaphore_set_multicast(get_semaphore(0), everyone(get_semaphore(0)), 3, false); /* party */
+        noc_async_write_barrier();
+    }
+    if (other_reader()) {
+        *words_at(get_semaphore(0)) = INVALID; /* blame */
+        noc_semaphore_wait(get_semaphore(0), VALID);
+    }
+}
+
+SCENARIO(cleared_after_asking, "error sem-lost-update race", "increment from")
+{
+    if (reader(0)) {
+        signal(1, 0);
+        noc_semaphore_set(scratch(), 0); /* blame */
+        noc_semaphore_wait_min(scratch(), 1);
+    }
+    if (reader(1)) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        noc_semaphore_inc(at(0, scratch()), 1); /* party */
+        noc_async_atomic_barrier();
+    }
+}
+
+SCENARIO(reset_before_replying, "clean ordering", "")
+{
+    if (reader(0)) {
+        for (uint32_t round = 0; round < 4; round++) {
+            noc_semaphore_wait(get_semaphore(0), 3);
+            *words_at(get_semaphore(0)) = 0;
+            for (uint32_t to = 1; to < CORE_COUNT; to++)
+                signal(to, 1);
+        }
+    }
+    if (other_reader()) {
+        for (uint32_t round = 1; round <= 4; round++) {
+            signal(0, 0);
+            noc_semaphore_wait(get_semaphore(1), round);
+        }
+    }
+}
+
+SCENARIO(stores_of_the_same_value, "clean ordering", "")
+{
+    if (reader(0)) {
+        noc_semaphore_set(get_semaphore(0), VALID);
+        noc_semaphore_wait(get_semaphore(0), VALID);
+    }
+    if (other_reader()) {
+        noc_inline_dw_write(at(0, get_semaphore(0)), VALID);
+        noc_async_write_barrier();
+    }
+}
+
+SCENARIO(count_too_high, "error sem-stuck", "It is 3, after 3 increments from (1,0)-(1,1), (0,1)")
+{
+    if (reader(0)) {
+        noc_semaphore_wait(get_semaphore(0), 4); /* blame */
+        signal(1, 1);
+    }
+    if (other_reader()) {
+        noc_semaphore_inc(at(0, get_semaphore(0)), 1); /* party */
+        noc_semaphore_wait(get_semaphore(1), 1);       /* party */
+    }
+    if (writer(1))
+        consume(CB_A, 1);
+}
+
+SCENARIO(wrong_semaphore, "error sem-stuck", "went to semaphore 2")
+{
+    if (reader(0)) {
+        noc_semaphore_inc(at(1, get_semaphore(2)), 1); /* party */
+        noc_semaphore_wait(get_semaphore(0), 1);
+    }
+    if (reader(1)) {
+        noc_semaphore_wait(get_semaphore(1), 1); /* blame */
+        signal(0, 0);
+    }
+}
+
+SCENARIO(value_stepped_over, "error sem-stuck", "It is 2")
+{
+    if (reader(0))
+        noc_semaphore_wait(get_semaphore(0), 1); /* blame */
+    if (reader(1)) {
+        noc_semaphore_inc(at(0, get_semaphore(0)), 2); /* party */
+        noc_async_atomic_barrier();
+    }
+}
+
+SCENARIO(value_that_can_be_passed, "error sem-stuck race", "Use noc_semaphore_wait_min")
+{
+    if (reader(0))
+        noc_semaphore_wait(get_semaphore(0), 2); /* blame */
+    if (other_reader()) {
+        noc_semaphore_inc(at(0, get_semaphore(0)), 1); /* party */
+        noc_async_atomic_barrier();
+    }
+}
+
+SCENARIO(nobody_signals, "error sem-stuck cores=4", "no core has signalled it")
+{
+    if (get_arg_val(ARG_IS_READER))
+        noc_semaphore_wait_min(get_semaphore(0), 1); /* blame */
+}
+
+SCENARIO(target_passed_under_wait_min, "clean ordering", "")
+{
+    if (reader(0))
+        noc_semaphore_wait_min(get_semaphore(0), 2);
+    if (other_reader())
+        signal(0, 0);
+}
+
+SCENARIO(flag_raised_twice, "legal ordering", "")
+{
+    if (reader(0)) {
+        for (uint32_t value = 1; value <= 2; value++)
+            noc_inline_dw_write(at(1, get_semaphore(0)), value);
+        noc_async_write_barrier();
+    }
+    if (reader(1)) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        noc_semaphore_wait_min(get_semaphore(0), 2);
+    }
+}
+
+SCENARIO(multicast_before_the_receivers_are_ready, "error l1-race race", "nothing orders that with")
+{
+    if (reader(0)) {
+        for (uint32_t block = 1; block <= 3; block++) {
+            noc_async_write_multicast(loaded_scratch(), everyone(get_write_ptr(CB_B) + (block - 1) % 2 * PAGE), PAGE, 3,
+                                      false); /* blame */
+            noc_async_write_barrier();
+            for (uint32_t to = 1; to < CORE_COUNT; to++)
+                signal(to, 0);
+        }
+    }
+    if (other_reader()) {
+        for (uint32_t block = 1; block <= 3; block++) {
+            cb_reserve_back(CB_B, 1);
+            noc_semaphore_wait_min(get_semaphore(0), block);
+            cb_push_back(CB_B, 1);
+        }
+    }
+    if (writer(1))
+        consume(CB_B, 3);
+}
+
+SCENARIO(two_producers, "error l1-race race", "CB 0")
+{
+    if (reader(0))
+        produce(CB_A, 1);
+    if (writer(0))
+        produce(CB_A, 1);
+}
+
+SCENARIO(two_consumers, "error l1-race race", "both pop CB 0")
+{
+    if (reader(0)) {
+        produce(CB_A, 4);
+        consume_to(CB_A, 0, 1);
+    }
+    if (writer(0))
+        consume_to(CB_A, 1, 1);
+}
+
+SCENARIO(scratch_shared_without_order, "error l1-race race", "page 0 of CB 2")
+{
+    volatile uint32_t *words = words_at(scratch());
+    if (reader(0)) {
+        for (uint32_t i = 0; i < 8; i++)
+            words[i] = i; /* blame */
+    }
+    if (writer(0))
+        sum_of(scratch(), 8);
+}
+
+SCENARIO(two_writers_and_a_later_reader, "error l1-race race", "stores to")
+{
+    if (reader(0)) {
+        memset(l1_pointer(scratch()), 1, PAGE); /* party */
+        noc_semaphore_set(get_semaphore(0), 1);
+    }
+    if (writer(0)) {
+        memset(l1_pointer(scratch()), 2, PAGE); /* blame */
+        noc_semaphore_wait(get_semaphore(0), 1);
+        store_page(scratch(), 0);
+    }
+}
+
+SCENARIO(shard_fetched_while_it_is_written, "error l1-race race", "core (1,0)")
+{
+    if (reader(0)) {
+        noc_async_read(page_of(COMMON_SHARDS, 2), scratch(), PAGE); /* party */
+        noc_async_read_barrier();
+    }
+    if (reader(1))
+        memset(l1_pointer(get_common_arg_val(COMMON_SHARDS)), 0, PAGE); /* blame */
+}
+
+SCENARIO(dram_page_fetched_while_it_is_written, "error l1-race race", "page 3 of tensor out")
+{
+    if (reader(0)) {
+        noc_async_write(loaded_scratch(), out(3), PAGE); /* blame */
+        noc_async_write_barrier();
+    }
+    if (reader(1)) {
+        noc_async_read(out(3), scratch(), PAGE); /* party */
+        noc_async_read_barrier();
+    }
+}
+
+SCENARIO(polled_flag, "legal ordering", "")
+{
+    if (reader(0)) {
+        *words_at(scratch() + PAGE) = 0;
+        noc_semaphore_set(get_semaphore(0), 1);
+        while (*words_at(scratch() + PAGE) == 0)
+            continue;
+        store_page(scratch(), 0);
+    }
+    if (writer(0)) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        volatile uint32_t *words = words_at(scratch());
+        for (uint32_t i = 0; i < PAGE_WORDS; i++)
+            words[i] = i;
+        words[PAGE_WORDS] = 1;
+    }
+}
+
+SCENARIO(flags_polled_in_turn, "legal ordering", "")
+{
+    volatile uint32_t *flags = words_at(scratch() + PAGE);
+    if (reader(0)) {
+        memset((void *)flags, 0, 16);
+        for (uint32_t to = 1; to < CORE_COUNT; to++)
+            signal(to, 0);
+        for (uint32_t from = 1; from < CORE_COUNT; from++)
+            while (flags[from] == 0)
+                continue;
+        sum_of(scratch() + 64, 48);
+    }
+    if (other_reader()) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        noc_async_write(loaded_scratch(), at(0, scratch() + core() * 64), 64);
+        noc_inline_dw_write(at(0, scratch() + PAGE + core() * 4), 1);
+        noc_async_write_barrier();
+    }
+}
+
+SCENARIO(halves_of_a_page, "clean ordering", "")
+{
+    if (reader(0)) {
+        cb_reserve_back(CB_A, 1);
+        noc_semaphore_set(get_semaphore(0), 1);
+        noc_async_read(in(0), get_write_ptr(CB_A), PAGE / 2);
+        noc_async_read_barrier();
+        noc_semaphore_wait(get_semaphore(1), 1);
+        cb_push_back(CB_A, 1);
+        consume(CB_A, 1);
+    }
+    if (writer(0)) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        memset(l1_pointer(get_write_ptr(CB_A) + PAGE / 2), 0, PAGE / 2);
+        noc_semaphore_set(get_semaphore(1), 1);
+    }
+}
+
+SCENARIO(producer_that_changes_between_phases, "clean ordering", "")
+{
+    if (reader(0)) {
+        produce(CB_B, 2);
+        consume_to(CB_B, 0, 2);
+        noc_semaphore_set(get_semaphore(0), 1);
+        consume_to(CB_B, 2, 2);
+    }
+    if (writer(0)) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        produce(CB_B, 2);
+    }
+}
+
+SCENARIO(many_readers, "clean ordering", "")
+{
+    if (reader(0)) {
+        loaded_scratch();
+        for (uint32_t to = 1; to < CORE_COUNT; to++)
+            signal(to, 0);
+        noc_semaphore_wait(get_semaphore(1), 3);
+        memset(l1_pointer(scratch()), 0, PAGE);
+    }
+    if (other_reader()) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        noc_async_read(at(0, scratch()), scratch(), PAGE);
+        noc_async_read_barrier();
+        signal(0, 1);
+    }
+}
+
+SCENARIO(one_of_many_readers_is_not_waited_for, "error l1-race race", "fetches it")
+{
+    if (reader(0)) {
+        noc_semaphore_wait(get_semaphore(0), 6);
+        memset(l1_pointer(get_write_ptr(CB_SHARD)), 0, PAGE); /* blame */
+        return;
+    }
+    noc_async_read(page_of(COMMON_SHARDS, 0), scratch() + get_noc_index() * PAGE, PAGE); /* party */
+    noc_async_read_barrier();
+    if (!writer(2))
+        signal(0, 0);
+}

@@ -1,0 +1,12 @@
+manual = executable('manual', 'manual.c', dependencies: shared_dep)
+
+test(
+  'findings',
+  executable(
+    'test_findings',
+    files('long_runs.c', 'reports.c', 'rig.c', 'shuffle.c', 'verdicts.c'),
+    dependencies: support_dep,
+  ),
+  depends: manual,
+  timeout: 300,
+)
