@@ -1,2 +1,3 @@
 #pragma once
-#error "ttgrid emulates the kernel API, not SFPI. Use the functions in docs/compute-api.md, or guard this code with #ifndef TTGRID"
+#error                                                                                                                 \
+    "ttgrid emulates the kernel API, not SFPI. Use the functions in docs/compute-api.md, or guard this code with #ifndef TTGRID"

@@ -1,4 +1,4 @@
-// Global circular buffers are not modelled. Kernels include this whether or not they use one, so only a call is an error.
+// Global circular buffers are not modelled. Kernels that use none include this too, so only a call is an error.
 #pragma once
 #include <ttgrid_cxx/base.h>
 
