@@ -56,11 +56,13 @@ static void forget_buffers(struct ttg_buffers *buffers)
 
 void ttg_memory_clear(struct ttg_client_memory *memory)
 {
+    /* L1's shadow plane keeps its pages too, which would cost a checked job more to fault in than to use. */
+    for (uint32_t i = 0; i < memory->view.l1_buffers.count; i++)
+        ttg_shadow_forget(memory, memory->view.l1_buffers.items[i]);
     forget_buffers(&memory->view.l1_buffers);
     forget_buffers(&memory->view.dram_buffers);
     memory->last_id = 0;
     ttg_shm_discard(&memory->dram, 0, memory->dram.size);
-    ttg_shm_discard(&memory->l1, memory->l1.size / 2, memory->l1.size / 2);
 }
 
 void ttg_memory_destroy(struct ttg_client_memory *memory)

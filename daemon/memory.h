@@ -10,7 +10,8 @@ struct ttg_client_memory {
     uint32_t serial; /* tells workers one L1 segment from another */
     struct ttg_memory_view view;
     uint32_t last_id;
-    uint32_t l1_reserved[TTG_MAX_CORES]; /* each core has its pages up to this address */
+    uint32_t l1_reserved[TTG_MAX_CORES];    /* each core has its pages up to this address */
+    uint32_t marks_reserved[TTG_MAX_CORES]; /* the same in the shadow plane */
 };
 
 struct ttg_client_memory *ttg_memory_create(const struct ttg_chip *chip, struct ttg_failure *failure);

@@ -40,13 +40,14 @@ void ttg_ledger_release(struct ttg_ledger *ledger)
 
 void ttg_shadow_forget(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
 {
-    const struct ttg_shm *segment = in_dram(buffer) ? &memory->dram : &memory->l1;
     const bool marked = atomic_exchange(&buffer->ledger.marked, false);
-    for (uint32_t bank = 0; marked && bank < ttg_bank_limit(memory->chip, buffer); bank++)
-        if (ttg_has_bank(&buffer->map, bank))
-            ttg_shm_discard(segment,
-                            (size_t)(ttg_bank_marks(memory->chip, &memory->view, buffer, bank) - segment->base),
-                            buffer->bank_bytes);
+    for (uint32_t bank = 0; marked && bank < ttg_bank_limit(memory->chip, buffer); bank++) {
+        uint8_t *marks = ttg_bank_marks(memory->chip, &memory->view, buffer, bank);
+        if (in_dram(buffer))
+            ttg_shm_discard(&memory->dram, (size_t)(marks - memory->dram.base), buffer->bank_bytes);
+        else if (ttg_has_bank(&buffer->map, bank))
+            memset(marks, TTG_DEFINED, buffer->bank_bytes);
+    }
     ttg_ledger_release(&buffer->ledger);
 }
 
@@ -124,11 +125,13 @@ static int mark_cbs(const struct ttg_job *job, uint32_t core)
 {
     const struct ttg_plan *plan = &job->plan;
     const struct ttg_shm *l1 = &job->memory->l1;
-    const uint32_t first_free = plan->chip->arch->l1_first_free;
+    const uint32_t end = plan->cores[core].cbs_end;
+    uint32_t *reserved = &job->memory->marks_reserved[core];
+    const uint32_t start = *reserved ? *reserved : plan->chip->arch->l1_first_free;
     const size_t plane = (size_t)(l1_marks(plan, core) - l1->base);
-    int err = ttg_shm_reserve(l1, plane + TTG_L1_MAPPED_FROM, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
-    if (err == 0)
-        err = ttg_shm_reserve(l1, plane + first_free, plan->cores[core].cbs_end - first_free);
+    int err = *reserved ? 0 : ttg_shm_reserve(l1, plane + TTG_L1_MAPPED_FROM, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
+    if (err == 0 && end >= start && (err = ttg_shm_reserve(l1, plane + start, end - start)) == 0)
+        *reserved = end;
     /* Of several indices on the same memory, the lowest names it. */
     for (uint32_t cb = plan->chip->arch->cbs; err == 0 && cb-- > 0;) {
         const struct ttg_cb_config *config = &plan->cores[core].cbs[cb];
@@ -227,9 +230,12 @@ static void sweep_l1(const struct ttg_job *job, bool everywhere)
 {
     const struct ttg_plan *plan = &job->plan;
     const uint32_t first_free = plan->chip->arch->l1_first_free;
-    if (everywhere)
+    if (everywhere) {
         ttg_shm_discard(&job->memory->l1, ttg_l1_plane_bytes(plan->chip), ttg_l1_plane_bytes(plan->chip));
-    for (uint32_t core = 0; !everywhere && core < plan->chip->cores; core++) {
+        memset(job->memory->marks_reserved, 0, sizeof job->memory->marks_reserved);
+        return;
+    }
+    for (uint32_t core = 0; core < plan->chip->cores; core++) {
         memset(l1_marks(plan, core) + TTG_L1_MAPPED_FROM, TTG_DEFINED, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
         memset(l1_marks(plan, core) + first_free, TTG_DEFINED, plan->cores[core].cbs_end - first_free);
     }

@@ -115,8 +115,9 @@ static bool see(const struct ttg_plan *plan, const struct ttg_event *event)
         access.address = event->access.address;
         access.bytes = event->access.bytes;
         return note(plan, &access);
+    case TTG_EVENT_WORD_WAIT:
     case TTG_EVENT_WORD_SET:
-        access.action = WRITE;
+        access.action = event->kind == TTG_EVENT_WORD_WAIT ? READ : WRITE;
         access.address = event->word.address;
         access.bytes = sizeof event->word.value;
         return note(plan, &access);

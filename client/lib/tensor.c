@@ -63,6 +63,8 @@ static enum ttgrid_status allocate_buffer(struct ttgrid_device *device, struct t
     if (!buffer)
         return ttg_no_memory();
     *buffer = (struct ttg_buffer){.device = device, .handles = 1, .next = device->buffers, .link = &device->buffers};
+    buffer->height = tensor->geometry.height;
+    buffer->width = tensor->geometry.width;
     if (buffer->next)
         buffer->next->link = &buffer->next;
     device->buffers = tensor->buffer = buffer;

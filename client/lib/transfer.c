@@ -63,7 +63,9 @@ static enum ttgrid_status announce_write(const struct ttgrid_tensor *tensor)
         return TTGRID_OK;
     Ttg__HostWrite write = TTG__HOST_WRITE__INIT;
     write.id = tensor->buffer->id;
-    write.padding_is_junk = ttgrid_spec_has(tensor->spec, TTGRID_PAD);
+    write.padding_is_junk = ttgrid_spec_has(tensor->spec, TTGRID_PAD) &&
+                            tensor->geometry.height == tensor->buffer->height &&
+                            tensor->geometry.width == tensor->buffer->width;
     Ttg__Request request = TTG__REQUEST__INIT;
     request.body_case = TTG__REQUEST__BODY_HOST_WRITE;
     request.host_write = &write;

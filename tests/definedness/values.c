@@ -210,6 +210,37 @@ Test(marks, reach_tensors_that_the_packer_writes_in_place)
     test_assert_clean(step(device, next, ONES, ADD, blank(device, "sum", 32, 32)));
 }
 
+Test(marks, do_not_outlive_a_wider_view_a_failed_program_or_a_client)
+{
+    const struct test_daemon *daemon = test_daemon_start(NULL, "1x1");
+    struct ttgrid_device *device;
+    ASSERT_OK(ttgrid_device_open(OPTIONS("socket", daemon->socket), &device));
+    struct ttgrid_tensor *x = input(device, 32, RAGGED, TTGRID_BFLOAT16, true), *wide;
+    ASSERT_OK(ttgrid_tensor_view(x, DIMS(32, 32), &wide));
+    fill_tensor(wide);
+    test_assert_clean(step(device, wide, ONES, ADD, blank(device, "out", 32, 32)));
+    ttgrid_tensor_free(wide);
+
+    struct ttgrid_spec *spec = named_spec("in_l1", 32, 32, TTGRID_BFLOAT16);
+    ASSERT_OK(ttgrid_spec_set_memory(spec, TTGRID_L1));
+    struct ttgrid_tensor *in_l1 = test_tensor(device, spec, NULL), *out = blank(device, "out", 32, 32);
+    struct ttgrid_program *hangs = test_program();
+    test_kernel(hangs, "hang.c", TTGRID_READER, CORES(0, 0, 0, 0),
+                "#include \"ttgrid/dataflow.h\"\nvoid kernel_main(void) { noc_semaphore_wait(get_semaphore(0), 1); }");
+    assert_first(step(device, in_l1, ONES, ADD, out), "uninit-read", "add", "tensor in_l1");
+    cr_assert_eq(ttgrid_result_status(test_run(device, hangs, NULL)), TTGRID_FAULT);
+    test_assert_clean(step(device, in_l1, ONES, ADD, out));
+
+    /* The client leaves a marked tensor behind, and the next one gets its memory. */
+    const uint32_t address = ttgrid_tensor_address(test_tensor(device, spec, NULL));
+    test_assert_clean(step(device, x, ONES, ADD, out));
+    ttgrid_device_close(device);
+    device = test_connect(daemon);
+    ASSERT_OK(ttgrid_spec_set_address(spec, address));
+    fill_tensor(in_l1 = test_tensor(device, spec, NULL));
+    test_assert_clean(step(device, in_l1, ONES, ADD, blank(device, "out", 32, 32)));
+}
+
 Test(junk, is_the_same_on_every_run_and_not_zero)
 {
     struct ttgrid_device *device = test_device(NULL, "1x1");

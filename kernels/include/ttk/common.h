@@ -1,6 +1,7 @@
 /* What the worker exports to every kernel. Kernels use it through ttgrid/ (C) or metal/ (C++), not directly. */
 #pragma once
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus

@@ -1,6 +1,4 @@
 /* The argument is the work to do. */
-#include <stddef.h>
-
 #include "ttgrid/compute.h"
 
 #include "scenes.h"
