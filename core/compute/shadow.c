@@ -70,10 +70,12 @@ static uint8_t unpacked_mark(struct ttg_engine *engine, uint8_t mark, const uint
     if (mark >= TTG_MARK_USE)
         return mark;
     struct ttg_mark_use use = {.origin = mark, .computed = computed, .page = TTG_UNKNOWN_PAGE};
-    const struct ttg_cb_config *cb = mark < TTG_MARK_UNWRITTEN ? &thread->cbs[mark - TTG_MARK_CB] : NULL;
-    const uintptr_t offset = cb ? (uintptr_t)marks - (uintptr_t)thread->shadow - cb->address : 0;
+    if (mark >= TTG_MARK_UNWRITTEN)
+        return mark_for(engine, use, thread->site);
+    const struct ttg_cb_config *cb = &thread->cbs[mark - TTG_MARK_CB];
+    const uintptr_t offset = (uintptr_t)marks - (uintptr_t)thread->shadow - cb->address;
     const uint8_t *first = memchr(marks, mark, bytes), *last = memrchr(marks, mark, bytes);
-    if (cb && first && offset < cb->bytes && offset % cb->page_bytes == 0 && cb->pages < TTG_UNKNOWN_PAGE) {
+    if (first && offset < cb->bytes && offset % cb->page_bytes == 0 && cb->pages < TTG_UNKNOWN_PAGE) {
         use.page = (uint16_t)(offset / cb->page_bytes);
         use.first = (uint16_t)(first - marks);
         use.last = (uint16_t)(last - marks);
