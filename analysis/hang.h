@@ -12,6 +12,9 @@ bool ttg_is_stuck(const struct ttg_plan *plan, uint32_t launch_serial, const str
 bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_word_history *histories,
                                struct ttg_findings *findings);
 
+/* Writes what a thread waits for: "2 pages of CB 0". */
+void ttg_wait_print_subject(FILE *out, const struct ttg_plan *plan, const struct ttg_wait *wait);
+
 /* Adds a finding for each cause. The first lists every blocked thread. */
 void ttg_hang_explain(const struct ttg_plan *plan, const struct ttg_wait_graph *graph,
                       const struct ttg_word_history *histories, struct ttg_sources *sources,

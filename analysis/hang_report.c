@@ -11,14 +11,14 @@ struct hang {
     const struct ttg_word_history *histories;
 };
 
-static void print_subject(FILE *out, const struct hang *hang, const struct ttg_wait *wait)
+void ttg_wait_print_subject(FILE *out, const struct ttg_plan *plan, const struct ttg_wait *wait)
 {
     struct ttg_condition condition = wait->condition;
     if (ttg_is_cb_wait(condition.kind))
         fprintf(out, "%u %spage%s of CB %u", condition.value, condition.kind == TTG_WAIT_CB_SPACE ? "free " : "",
                 ttg_plural(condition.value), condition.subject);
     else if (ttg_is_word_wait(condition.kind))
-        fprintf(out, "%s to %s %u", ttg_l1_phrase(hang->plan, wait->core, condition.subject).text,
+        fprintf(out, "%s to %s %u", ttg_l1_phrase(plan, wait->core, condition.subject).text,
                 condition.kind == TTG_WAIT_WORD_EQUALS ? "equal" : "reach", condition.value);
     else if (condition.kind == TTG_WAIT_DST)
         fputs("DST", out);
@@ -38,7 +38,7 @@ static void print_fate(FILE *out, const struct hang *hang, const struct ttg_wait
     } else {
         fprintf(out, "is now blocked at {%u}, waiting for ", finding->site_count);
         finding->sites[finding->site_count++] = ttg_site_of(theirs->core, theirs->processor, theirs->condition.site);
-        print_subject(out, hang, theirs);
+        ttg_wait_print_subject(out, hang->plan, theirs);
         fputc('.', out);
     }
 }
@@ -131,7 +131,7 @@ static struct ttg_finding explain(const struct hang *hang, const struct ttg_wait
     if (!out)
         return finding;
     fputs("{0} waits for ", out);
-    print_subject(out, hang, wait);
+    ttg_wait_print_subject(out, hang->plan, wait);
     if (ttg_is_cb_wait(wait->condition.kind)) {
         explain_cb(out, hang, wait, &finding);
     } else if (ttg_is_word_wait(wait->condition.kind)) {
@@ -178,7 +178,7 @@ static char *list_blocked(const struct hang *hang, struct ttg_sources *sources)
         fputs(" waits at ", out);
         ttg_place_print(out, ttg_source_place(sources, ttg_site_of(wait->core, wait->processor, wait->condition.site)));
         fputs(" for ", out);
-        print_subject(out, hang, wait);
+        ttg_wait_print_subject(out, hang->plan, wait);
         fputc('\n', out);
     }
     fclose(out);

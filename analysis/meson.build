@@ -1,5 +1,7 @@
 libdw_dep = dependency('libdw')
 
+subdir('report')
+
 analysis_lib = static_library(
   'analysis',
   'cb_review.c',
@@ -34,6 +36,7 @@ analysis_lib = static_library(
   'trace/chrome.c',
   'trace/metal.c',
   'wait_graph.c',
+  report_sources,
   dependencies: [noc_dep, libdw_dep, jansson_dep],
 )
 analysis_dep = declare_dependency(link_with: analysis_lib, dependencies: [noc_dep, libdw_dep, jansson_dep])

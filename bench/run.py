@@ -1,10 +1,12 @@
 """Measures ttgrid beside OpenBLAS and numpy, and prints medians and ratios as a Markdown table."""
 
 import os
+import sys
 
 # OpenBLAS reads these when it is loaded, which importing numpy may do.
 os.environ["OPENBLAS_CORETYPE"] = "Haswell"
 os.environ.pop("OPENBLAS_L2_SIZE", None)
+sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), "..", "tests", "report"))
 
 import argparse
 import itertools
@@ -16,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from browser import CHROMIUM, chromium
 from harness import ROOT, Matrix, OpenBlas, cpu_ms, daemon, medians, peak_pss_mib, pss_mib, run_ms, submit, wall_ms
 
 ON_DAEMON = ("--socket", "socket")
@@ -115,6 +118,20 @@ def analyses(rounds: int) -> None:
                 row(f"{name}, `{option}`", f"{ms:.0f} ms", f"without: {plain:.0f} ms", ms / plain)
 
 
+def report(rounds: int) -> None:
+    page = Path("report.html")
+    for side in (2048, 8192):
+        step = {"op": "matmul", "inputs": {"a": "a", "b": "a"}, "output": "b"}
+        job = {"version": 1, "tensors": {"a": {"shape": [side, side]}, "b": {}}, "steps": [step]}
+        Path("square.json").write_text(json.dumps(job))
+        submit("run", "square.json", "--skip-math", "--report", str(page))
+        opening = "not opened, since Chromium is not installed"
+        if CHROMIUM:
+            with chromium() as tab:
+                opening = f"painted after {medians(rounds, lambda: tab.open(page))[0]:.0f} ms"
+        row(f"Report of a matmul {side} cubed", f"{page.stat().st_size / 1e6:.2f} MB, {opening}")
+
+
 def scaling(rounds: int) -> None:
     saved("short.npy", 2048, 2048), saved("tall.npy", 20480, 2048)
     small, large = ((*matmul_of(side), *ON_DAEMON) for side in (2048, 4416))
@@ -163,7 +180,7 @@ def builds(rounds: int) -> None:
 
 
 PARTS: dict[str, Callable[[int], None]] = {
-    part.__name__: part for part in (matmul, layernorm, overheads, analyses, scaling, builds)
+    part.__name__: part for part in (matmul, layernorm, overheads, analyses, report, scaling, builds)
 }
 
 

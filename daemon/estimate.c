@@ -7,6 +7,8 @@
 #include "analysis/timing/summary.h"
 #include "analysis/trace/trace.h"
 
+enum { SKETCH_GRAINS = 1000 };
+
 enum part { TEXT, JSON, CHROME_TRACE, METAL_TRACE };
 
 enum { MAX_TRACE_MIB = 480 }; /* so that a reply can hold both traces */
@@ -78,7 +80,7 @@ static void refuse(struct ttg_job *job, enum ttg_timing_fault fault)
                    TTG_TIMING_MAX_MIB);
     else if (fault == TTG_TIMING_TOO_DETAILED)
         ttg_refuse(&job->failure, TTG_HOST_SHORTAGE,
-                   "the program's timeline has more than %d items, too many for a trace or a report; ask for the time "
+                   "the program's timeline has more than %d items, too many for a trace; ask for the time or a report "
                    "alone, or use a smaller problem",
                    TTG_TIMING_MAX_DETAILS);
     else if (fault == TTG_TIMING_CANCELLED)
@@ -87,9 +89,26 @@ static void refuse(struct ttg_job *job, enum ttg_timing_fault fault)
         ttg_out_of_memory(&job->failure);
 }
 
+/* Where a run has too many details, a report makes do with a sketch, whose grain follows from the run's length. */
+static enum ttg_timing_fault sketch(const struct ttg_spool *spool, struct ttg_replay_options options,
+                                    struct ttg_timeline **timeline)
+{
+    struct ttg_timeline *totals = NULL;
+    options.detailed = false;
+    enum ttg_timing_fault fault = ttg_replay(spool, options, &totals);
+    if (fault)
+        return fault;
+    options.detailed = true;
+    options.grain = totals->device_cycles / SKETCH_GRAINS + 1;
+    ttg_timeline_free(totals);
+    while ((fault = ttg_replay(spool, options, timeline)) == TTG_TIMING_TOO_DETAILED)
+        options.grain *= 4;
+    return fault;
+}
+
 void ttg_job_estimate(struct ttg_job *job, struct ttg_spool *spool)
 {
-    struct ttg_replay_options options = {wants_details(job->run->options), !job->completed, &job->cancelled};
+    struct ttg_replay_options options = {wants_details(job->run->options), !job->completed, &job->cancelled, 0};
     struct ttg_timeline *timeline = NULL;
     enum ttg_timing_fault fault = TTG_TIMING_OK;
     for (uint32_t i = 0; job->hang && i < job->hang->count; i++) {
@@ -98,6 +117,8 @@ void ttg_job_estimate(struct ttg_job *job, struct ttg_spool *spool)
     }
     if (!job->failure.failed && (job->completed || options.detailed))
         fault = ttg_replay(spool, options, &timeline);
+    if (fault == TTG_TIMING_TOO_DETAILED && !job->run->options->trace && !job->run->options->noc_trace)
+        fault = sketch(spool, options, &timeline);
     ttg_spool_free(spool);
     /* Why a program ended early matters more than its timeline. */
     if (fault && job->completed)

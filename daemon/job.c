@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "daemon/program.h"
+#include "daemon/report.h"
 
 bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid *grid,
                      struct ttg_client_memory *memory)
@@ -22,6 +23,7 @@ bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid
         return ttg_out_of_memory(&job->failure);
     if (job->findings.count > 0) {
         ttg_job_digest(job, true);
+        ttg_job_report(job);
         return false;
     }
     for (uint32_t core = 0; core < grid->chip.cores; core++)
@@ -42,6 +44,7 @@ void ttg_job_free(struct ttg_job *job)
     free(job->result.trace.data);
     free(job->result.noc_trace.data);
     free(job->result.report.data);
+    ttg_transcript_free(&job->prints.transcript);
     ttg_digest_free(&job->digest);
     free(job->hang);
     ttg_timeline_free(job->timeline);

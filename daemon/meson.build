@@ -19,6 +19,7 @@ daemon_lib = static_library(
   'program.c',
   'queue.c',
   'reply.c',
+  'report.c',
   'routers.c',
   'run.c',
   'server.c',

@@ -15,6 +15,7 @@ static void append(struct ttg_prints *prints, uint32_t core, uint32_t processor,
     if (length == 0 || text[length - 1] != '\n')
         printout->text[length++] = '\n';
     printout->text[length] = '\0';
+    ttg_transcript_add(&prints->transcript, core, processor, printout->text);
     pthread_mutex_lock(&prints->lock);
     *(prints->last ? &prints->last->next : &prints->first) = printout;
     prints->last = printout;

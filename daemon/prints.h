@@ -1,5 +1,6 @@
 /* What kernels print, on its way from the threads' rings to the client. */
 #pragma once
+#include "analysis/report/transcript.h"
 #include "proto/plan.h"
 #include <pthread.h>
 
@@ -14,6 +15,7 @@ struct ttg_prints {
     pthread_mutex_t lock; /* of the list */
     struct ttg_printout *first, *last;
     size_t bytes;
+    struct ttg_transcript transcript; /* a copy, for a report */
     uint32_t taken[TTG_MAX_THREADS];
 };
 

@@ -4,6 +4,7 @@
 #include "analysis/cb_review.h"
 #include "analysis/hang.h"
 #include "daemon/observers.h"
+#include "daemon/report.h"
 #include "daemon/routers.h"
 #include "daemon/shadow.h"
 #include "daemon/wind_down.h"
@@ -207,4 +208,5 @@ void ttg_job_run(struct ttg_job *job)
     ttg_router_destroy(run.router);
     job->result.run_ms = (double)(ttg_now_ns() - start) / 1e6;
     ttg_job_digest(job, !job->completed);
+    ttg_job_report(job);
 }

@@ -35,12 +35,16 @@ struct ttg_runner {
     uint32_t zone_depth;
     uint32_t open_zones[TTG_MAX_ZONE_DEPTH];
     uint32_t outstanding[TTG_COUNTERS];
+
+    uint64_t sketched_cycles; /* not yet in the track; each of these spans starts at 0 */
+    struct ttg_span sketch[TTG_ACTIVITIES];
 };
 
 struct ttg_core_state {
     struct ttg_runner runners[TTG_STREAMS];
     int64_t dst_sections, dst_committed;
     int64_t cb_pages[TTG_MAX_CBS];
+    size_t last_level[TTG_MAX_CBS]; /* an index of the timeline's levels, plus one */
     int64_t mail[TTG_MAILBOXES];
 };
 

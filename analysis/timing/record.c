@@ -62,6 +62,34 @@ static void add_span(struct ttg_machine *machine, struct ttg_track *track, struc
         track->spans[track->span_count++] = span;
 }
 
+static void flush_sketch(struct ttg_machine *machine, struct ttg_runner *runner)
+{
+    for (struct ttg_span *span = runner->sketch; runner->sketched_cycles > 0; span++) {
+        uint64_t cycles = span->end;
+        if (cycles == 0)
+            continue;
+        span->start = runner->time - runner->sketched_cycles;
+        span->end += span->start;
+        add_span(machine, runner->track, *span);
+        runner->sketched_cycles -= cycles;
+        *span = (struct ttg_span){0};
+    }
+}
+
+static void record_span(struct ttg_machine *machine, struct ttg_runner *runner, struct ttg_span span)
+{
+    uint64_t cycles = span.end - span.start, grain = machine->options.grain;
+    if (cycles >= grain || runner->sketched_cycles >= grain)
+        flush_sketch(machine, runner);
+    if (cycles >= grain) {
+        add_span(machine, runner->track, span);
+        return;
+    }
+    struct ttg_span *sum = &runner->sketch[span.activity];
+    *sum = (struct ttg_span){0, sum->end + cycles, span.site, span.subject, span.activity};
+    runner->sketched_cycles += cycles;
+}
+
 void ttg_record_until(struct ttg_machine *machine, struct ttg_runner *runner, struct ttg_doing doing, uint64_t until)
 {
     if (until <= runner->time)
@@ -71,7 +99,7 @@ void ttg_record_until(struct ttg_machine *machine, struct ttg_runner *runner, st
     if (machine->options.detailed) {
         /* A row of short calls is one span. */
         uint32_t site = doing.activity == TTG_DOING_CONTROL ? 0 : doing.site;
-        add_span(machine, runner->track, (struct ttg_span){runner->time, until, site, doing.subject, activity});
+        record_span(machine, runner, (struct ttg_span){runner->time, until, site, doing.subject, activity});
     }
     if (doing.activity < TTG_FIRST_WAIT)
         ttg_chain_extend(machine, runner,
@@ -92,6 +120,8 @@ static void close_zone(struct ttg_runner *runner)
 void ttg_record_zone(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op)
 {
     struct ttg_track *track = runner->track;
+    if (machine->options.grain > 0)
+        return;
     if (op->kind == TTG_OP_ZONE_END) {
         close_zone(runner);
     } else if (runner->zone_depth >= TTG_MAX_ZONE_DEPTH) {
@@ -107,9 +137,15 @@ void ttg_record_zone(struct ttg_machine *machine, struct ttg_runner *runner, con
 void ttg_record_cb_level(struct ttg_machine *machine, uint32_t core, uint32_t cb)
 {
     struct ttg_timeline *timeline = machine->timeline;
-    if (room_for_detail(machine, &timeline->cb_levels, timeline->cb_level_count, sizeof *timeline->cb_levels))
-        timeline->cb_levels[timeline->cb_level_count++] = (struct ttg_cb_level){
-            machine->network.agenda.now, (uint16_t)core, (uint16_t)cb, (int32_t)machine->cores[core].cb_pages[cb]};
+    struct ttg_cb_level level = {machine->network.agenda.now, (uint16_t)core, (uint16_t)cb,
+                                 (int32_t)machine->cores[core].cb_pages[cb]};
+    size_t *last = &machine->cores[core].last_level[cb];
+    if (*last > 0 && level.time - timeline->cb_levels[*last - 1].time < machine->options.grain) {
+        timeline->cb_levels[*last - 1].pages = level.pages;
+    } else if (room_for_detail(machine, &timeline->cb_levels, timeline->cb_level_count, sizeof level)) {
+        timeline->cb_levels[timeline->cb_level_count++] = level;
+        *last = timeline->cb_level_count;
+    }
 }
 
 void ttg_record_transfer(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op)
@@ -117,7 +153,8 @@ void ttg_record_transfer(struct ttg_machine *machine, struct ttg_runner *runner,
     struct ttg_timeline *timeline = machine->timeline;
     const struct ttg_transfer_op *transfer = &op->transfer;
     runner->transfer = SIZE_MAX;
-    if (!room_for_detail(machine, &timeline->transfers, timeline->transfer_count, sizeof *timeline->transfers))
+    if (machine->options.grain > 0 ||
+        !room_for_detail(machine, &timeline->transfers, timeline->transfer_count, sizeof *timeline->transfers))
         return;
     runner->transfer = timeline->transfer_count++;
     timeline->transfers[runner->transfer] = (struct ttg_timed_transfer){
@@ -190,6 +227,7 @@ void ttg_record_end(struct ttg_machine *machine)
             struct ttg_runner *runner = &machine->cores[core].runners[stream];
             while (runner->zone_depth > 0)
                 close_zone(runner);
+            flush_sketch(machine, runner);
             timeline->tracks[core][stream].end = runner->time;
             if (runner->time > timeline->device_cycles) {
                 timeline->device_cycles = runner->time;
@@ -205,6 +243,7 @@ void ttg_record_end(struct ttg_machine *machine)
     for (uint32_t link = 0; link < TTG_MAX_LINKS; link++)
         timeline->links[link] = machine->network.links[link].load;
     memcpy(timeline->banks, machine->network.banks, sizeof timeline->banks);
+    timeline->grain = machine->options.grain;
     add_rates(machine, computing_cores);
     unwind_critical_path(machine, critical);
 }

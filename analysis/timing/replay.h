@@ -7,6 +7,7 @@ struct ttg_replay_options {
     bool detailed;
     bool ended_early;              /* so waits that nothing ends last to the end of the timeline */
     const _Atomic bool *cancelled; /* or NULL */
+    uint64_t grain;                /* see ttg_timeline */
 };
 
 /* On success the caller owns *timeline, which is whole but for its sentence on the bottleneck. */

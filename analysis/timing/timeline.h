@@ -113,6 +113,9 @@ struct ttg_timeline {
     struct ttg_critical_step *critical_path; /* in order, with no gaps */
     size_t critical_step_count;
 
+    /* Unless this is 0, the details are a sketch: within so many cycles, spans are summed by activity and a CB keeps
+     * its last level. There are then no zones or transfers. */
+    uint64_t grain;
     struct ttg_timed_transfer *transfers; /* in detail; by start */
     size_t transfer_count;
     struct ttg_cb_level *cb_levels; /* in detail; by time within each CB */

@@ -1,8 +1,10 @@
 /* The daemon traces and reports one program at a time. These join the programs of a result, in the order that they ran.
  */
 #include <math.h>
+#include <string.h>
 
 #include "client/lib/result.h"
+#include "proto/report_page.h"
 
 typedef ProtobufCBinaryData part_of(const Ttg__Result *run);
 
@@ -88,34 +90,33 @@ static const char *step_title(const struct ttgrid_result *result, size_t step)
     return op ? op : "program";
 }
 
-static void write_attribute(FILE *out, ProtobufCBinaryData text)
+static const char *gravest_level(const struct ttgrid_result *result, size_t step)
 {
-    for (size_t i = 0; i < text.len; i++) {
-        if (text.data[i] == '&')
-            fputs("&amp;", out);
-        else if (text.data[i] == '"')
-            fputs("&quot;", out);
-        else
-            fputc(text.data[i], out);
-    }
+    const char *level = "";
+    for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
+        if (finding->step == step && strcmp(level, "error") != 0 && strcmp(finding->message->level, "note") != 0)
+            level = finding->message->level;
+    return level;
 }
 
 void ttg_write_report(FILE *out, const struct ttgrid_result *result)
 {
     if (write_if_alone(out, result, report_of))
         return;
-    fputs("<!doctype html>\n<meta charset=\"utf-8\">\n<title>ttgrid report</title>\n"
-          "<style>body{margin:0;font:15px system-ui,sans-serif}summary{padding:.6em 1em;cursor:pointer}"
-          "iframe{width:100%;height:92vh;border:0}</style>\n",
-          out);
+    bool first = true;
     for (const struct ttg_program_record *record = result->programs; record; record = record->next) {
-        if (record->message->report.len == 0)
+        ProtobufCBinaryData page = record->message->report;
+        size_t tag_length = strlen(TTG_REPORT_DATA_TAG);
+        const uint8_t *tag = page.len > 0 ? memmem(page.data, page.len, TTG_REPORT_DATA_TAG, tag_length) : NULL;
+        if (!tag)
             continue;
-        /* The last program is the one that failed, if any did. */
-        fprintf(out, "<details%s><summary>Step %zu: %s</summary><iframe srcdoc=\"", record->next ? "" : " open",
-                record->step + 1, step_title(result, record->step));
-        write_attribute(out, record->message->report);
-        fputs("\"></iframe></details>\n", out);
+        size_t viewer_length = (size_t)(tag - page.data);
+        if (first)
+            fwrite(page.data, 1, viewer_length, out);
+        first = false;
+        fprintf(out, TTG_REPORT_DATA_TAG " data-step=\"%zu\" data-title=\"%s\" data-status=\"%s\"", record->step + 1,
+                step_title(result, record->step), gravest_level(result, record->step));
+        fwrite(tag + tag_length, 1, page.len - viewer_length - tag_length, out);
     }
 }
 
