@@ -5,7 +5,7 @@
 #include "analysis/timing/summary.h"
 
 /* A resource that is busy for this much of the time explains a wait for it. */
-static const double saturated = 0.6;
+static const double saturated = 0.5;
 
 const char *ttg_critical_label(enum ttg_activity activity)
 {
@@ -85,7 +85,8 @@ static void name_transfer_limit(FILE *out, const struct ttg_summary *summary)
         fprintf(out, "NoC bandwidth is the limit (%s is %.0f%% busy)",
                 ttg_link_phrase(summary->plan->chip->arch, summary->busiest_link).text, 100 * link);
     else
-        fprintf(out, "The latency of transfers is the limit (no link or DRAM bank is more than %.0f%% busy)",
+        fprintf(out,
+                "The latency of transfers, or a burst of them, is the limit (no link or DRAM bank is over %.0f%% busy)",
                 100 * (link > bank ? link : bank));
 }
 

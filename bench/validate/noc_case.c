@@ -133,7 +133,8 @@ static double span_of(const struct sweep *sweep, const struct ttg_timeline *time
     for (uint32_t n = 0; n < count; n++)
         ends[n] = timeline->tracks[nth_core(&sweep->chip, sweep->issuers, n)][TTG_STREAM_RISCV_0].end;
     qsort(ends, count, sizeof ends[0], ascending);
-    double end = sweep->dram ? (double)ends[count - 1] : (double)(ends[(count - 1) / 2] + ends[count / 2]) / 2;
+    uint64_t middle_two = ends[(count - 1) / 2] + ends[count / 2];
+    double end = sweep->dram ? (double)ends[count - 1] : (double)middle_two / 2;
     return end - sweep->chip.arch->timing->kernel_start;
 }
 
