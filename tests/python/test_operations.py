@@ -113,7 +113,7 @@ def test_the_programs_of_a_step_follow_each_other_in_its_trace(device):
     assert microseconds_per_cycle(joined) == pytest.approx(microseconds_per_cycle(device.last_result), rel=0.02)
 
 
-def later_a_notebook_shows_the_report(device):
+def test_a_notebook_shows_the_report(device):
     a = tiled(device, np.ones((32, 32)))
     with device.using(report=True):
         ttgrid.matmul(a, a)
