@@ -117,6 +117,23 @@ static void report_stray(const struct review *review, enum ttg_cb_side side, uin
     ttg_findings_add(review->findings, &finding, NULL);
 }
 
+static void report_forgotten_push(const struct review *review)
+{
+    struct ttg_site pack = ttg_site_of(review->core, TTG_COMPUTE, atomic_load(&review->cb->unpushed_site));
+    struct ttg_site reserve = ttg_last_cb_call(review->cb, review->core, TTG_CB_RESERVE);
+    struct ttg_site wait = ttg_last_cb_call(review->cb, review->core, TTG_CB_WAIT);
+    if (pack.offset && wait.offset)
+        ttg_findings_report(review->findings, TTG_CB_STARVED, TTG_ERROR, (struct ttg_parties){{wait, reserve, pack}},
+                            "{0} waits for CB %u, which holds nothing. Its producer reserved pages at {1} and never "
+                            "pushed them, so {2} has packed on past the CB's end. Call cb_push_back.",
+                            review->index);
+    else if (pack.offset)
+        ttg_findings_report(
+            review->findings, TTG_BUFFER_OVERRUN, TTG_ERROR, (struct ttg_parties){{pack, reserve}},
+            "{0} packs past the end of CB %u, because the pages reserved at {1} were never pushed. Call cb_push_back.",
+            review->index);
+}
+
 /* Compute keeps scalers and weights to the end. They fill their CB, or outlast the pages of another. */
 static bool is_resident(const struct review *review)
 {
@@ -188,6 +205,7 @@ void ttg_review_cbs(const struct ttg_plan *plan, bool completed, struct ttg_find
                 report_stray(&review, TTG_CB_PRODUCER, processor);
                 report_stray(&review, TTG_CB_CONSUMER, processor);
             }
+            report_forgotten_push(&review);
             if (completed && !review.config->on_tensor)
                 note_if_open(&review);
         }

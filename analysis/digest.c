@@ -105,25 +105,16 @@ static void fold(struct ttg_digest_entry *into, struct ttg_digest_entry entry)
         into->details = before.details ? before.details : entry.details;
 }
 
-/* The analysis runs behind the kernels, so time alone cannot put a cause before its consequences. A misused call can
- * cause a race, a race stale values, and any of them a crash or a hang. */
+/* The analysis runs behind the kernels, so time alone cannot put a cause before its consequences. A bad CB can cause
+ * any other fault, a misused call a race, a race stale values, and any of them a crash or a hang. */
 static int depth_of(enum ttg_code code)
 {
-    static const uint8_t depths[TTG_CODES] = {
-        [TTG_SEM_LOST_UPDATE] = 1,
-        [TTG_NOC_READ_EARLY] = 2,
-        [TTG_NOC_SOURCE_REUSED] = 3,
-        [TTG_SIGNAL_BEFORE_DATA] = 4,
-        [TTG_L1_RACE] = 5,
-        [TTG_UNINIT_READ] = 6,
-        [TTG_PADDING_LEAK] = 6,
-        [TTG_WRONG_INDEX] = 6,
-        [TTG_KERNEL_CRASH] = 6,
-        [TTG_KERNEL_ASSERT] = 6,
-        [TTG_NOC_PENDING_AT_EXIT] = 7,
-        [TTG_CB_STARVED] = 8,
-        [TTG_CB_NEVER_FREED] = 8,
-        [TTG_SEM_STUCK] = 8,
+    static const int depths[TTG_CODES] = {
+        [TTG_CB_BAD_CONFIG] = -1,    [TTG_SEM_LOST_UPDATE] = 1,    [TTG_NOC_READ_EARLY] = 2,
+        [TTG_NOC_SOURCE_REUSED] = 3, [TTG_SIGNAL_BEFORE_DATA] = 4, [TTG_L1_RACE] = 5,
+        [TTG_UNINIT_READ] = 6,       [TTG_PADDING_LEAK] = 6,       [TTG_WRONG_INDEX] = 6,
+        [TTG_KERNEL_CRASH] = 6,      [TTG_KERNEL_ASSERT] = 6,      [TTG_NOC_PENDING_AT_EXIT] = 7,
+        [TTG_CB_STARVED] = 8,        [TTG_CB_NEVER_FREED] = 8,     [TTG_SEM_STUCK] = 8,
         [TTG_TIMEOUT] = 8,
     };
     return depths[code];

@@ -9,7 +9,7 @@
 #include "core/worker.h"
 #include "proto/segments.h"
 
-enum { CURSORS = 32, REPEATS_OF_A_POLL = 64, MOST_FLAGS = TTG_MAX_CORES, UNOWNED_SPAN = 256 };
+enum { CURSORS = 32, REPEATS_OF_A_POLL = 64, MOST_FLAGS = TTG_MAX_CORES, UNOWNED_SPAN = 256, PATCH_BYTES = 8192 };
 
 struct run {
     uint32_t address, end, site; /* end is 0 if there is none */
@@ -25,6 +25,7 @@ struct cursor {
     uint32_t low, high;    /* accesses in this span need no further check */
     uint32_t cb;
     bool polls;
+    uint32_t patch; /* where its bitmap begins, or 0 while that is empty */
 };
 
 static _Thread_local struct {
@@ -33,6 +34,9 @@ static _Thread_local struct {
     struct run lone;
     uint32_t seen_address, seen_value; /* of the last lone load in the log */
 } state;
+
+/* Finished runs wait in a bitmap of the bytes around them, so that a loop down the columns of a tile is one run too. */
+static _Thread_local uint64_t patches[CURSORS][PATCH_BYTES / 64];
 
 void ttg_accesses_begin(void) { memset(&state, 0, sizeof state); }
 
@@ -57,6 +61,49 @@ static void close_run(struct ttg_thread *thread, struct run *open)
         log_run(thread, run.store ? TTG_EVENT_STORE : TTG_EVENT_LOAD, run, open == &state.lone);
 }
 
+static void close_patch(struct ttg_thread *thread, struct cursor *cursor)
+{
+    const uint64_t *words = patches[cursor - state.cursors];
+    struct run run = {.site = cursor->run.site, .store = cursor->run.store};
+    for (uint32_t i = 0; cursor->patch != 0 && i < PATCH_BYTES / 64; i++) {
+        for (uint64_t bits = words[i]; bits != 0; bits &= bits + (bits & -bits)) {
+            uint32_t first = (uint32_t)__builtin_ctzll(bits), start = cursor->patch + 64 * i;
+            uint64_t above = bits + (bits & -bits);
+            if (run.end != start + first) {
+                close_run(thread, &run);
+                run.address = start + first;
+            }
+            run.end = start + (above ? (uint32_t)__builtin_ctzll(above) : 64);
+        }
+    }
+    cursor->patch = 0;
+    close_run(thread, &run);
+}
+
+static void close_cursor(struct ttg_thread *thread, struct cursor *cursor)
+{
+    close_patch(thread, cursor);
+    close_run(thread, &cursor->run);
+}
+
+static void set_run_aside(struct ttg_thread *thread, struct cursor *cursor)
+{
+    struct run *run = &cursor->run;
+    uint64_t *words = patches[cursor - state.cursors];
+    if (run->end - run->address > 64) {
+        close_run(thread, run);
+        return;
+    }
+    if (run->address < cursor->patch || run->end > cursor->patch + PATCH_BYTES) {
+        close_patch(thread, cursor);
+        memset(words, 0, sizeof patches[0]);
+        cursor->patch = run->address - PATCH_BYTES / 2;
+    }
+    for (uint32_t offset = run->address - cursor->patch; offset < run->end - cursor->patch; offset++)
+        words[offset / 64] |= 1ULL << offset % 64;
+    run->end = 0;
+}
+
 /* To read again a word that has not changed tells the thread nothing new. */
 static void close_lone_word(struct ttg_thread *thread)
 {
@@ -76,7 +123,7 @@ static void close_runs(struct ttg_thread *thread)
     close_lone_word(thread);
     state.seen_address = 0;
     for (uint32_t used = state.used; used != 0; used &= used - 1)
-        close_run(thread, &state.cursors[__builtin_ctz(used)].run);
+        close_cursor(thread, &state.cursors[__builtin_ctz(used)]);
 }
 
 void ttg_flush_accesses(struct ttg_thread *thread)
@@ -93,7 +140,7 @@ static struct cursor *cursor_of(struct ttg_thread *thread, bool store)
         if (state.cursors[index].run.site == thread->site && state.cursors[index].run.store == store)
             return &state.cursors[index];
     if (state.used >> index & 1)
-        close_run(thread, &state.cursors[index].run);
+        close_cursor(thread, &state.cursors[index]);
     state.used |= 1U << index;
     state.cursors[index] = (struct cursor){.run = {.site = thread->site, .store = store}, .cb = TTG_MAX_CBS};
     thread->accesses_pending = true;
@@ -139,11 +186,13 @@ static void open_lone_word(struct ttg_thread *thread, const struct cursor *curso
         ttg_window_note_signal();
 }
 
-static void extend_run(struct ttg_thread *thread, struct run *run, uint32_t address, uint32_t end)
+static void extend_run(struct ttg_thread *thread, struct cursor *cursor, uint32_t address, uint32_t end)
 {
+    struct run *run = &cursor->run;
     close_lone_word(thread);
     if (run->end == 0 || address > run->end || end < run->address) {
-        close_run(thread, run);
+        if (run->end != 0)
+            set_run_aside(thread, cursor);
         run->address = address;
     }
     run->address = address < run->address ? address : run->address;
@@ -206,7 +255,7 @@ static void observe(const void *pointer, size_t bytes, bool store, const void *r
     else if (may_be_flag && bytes == 4 && address % 4 == 0)
         open_lone_word(thread, cursor, address);
     else
-        extend_run(thread, &cursor->run, address, end);
+        extend_run(thread, cursor, address, end);
     cursor->address = address;
     cursor->end = end;
 }

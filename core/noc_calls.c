@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "chip/format.h"
 #include "core/cb_window.h"
 #include "core/worker.h"
 #include "proto/segments.h"
@@ -81,6 +82,19 @@ static void check_route(struct ttg_thread *thread, uint32_t noc, uint32_t transa
                  "{0} names NoC %u and transaction id %u; there are NoCs 0 and 1, and ids 0 to 15.", noc, transaction);
 }
 
+static void check_tile_fits(struct ttg_thread *thread, uint32_t cb, uint32_t bytes)
+{
+    const struct ttg_cb_config *config = &thread->cbs[cb];
+    const struct ttg_format_info *format = ttg_format_info(config->format);
+    /* Much smaller pages are those of a scratch buffer. */
+    if (bytes > config->page_bytes && bytes / 4 <= config->page_bytes && format && bytes == format->tile_bytes &&
+        thread->cb_windows[cb].reserved == 1 && !config->on_tensor)
+        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
+                 "{0} reads a %s tile of %u bytes into CB %u, whose pages have %u. Correct the page_size or the "
+                 "data_format.",
+                 format->metal_name, bytes, cb, config->page_bytes);
+}
+
 /* The local end must stay in its CB, and in the window there. */
 static void check_local_range(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
 {
@@ -96,6 +110,8 @@ static void check_local_range(struct ttg_thread *thread, uint32_t address, uint3
     *last = (struct local_range){thread->site, address + bytes, cb};
     if (cb == TTG_MAX_CBS)
         return;
+    if (store)
+        check_tile_fits(thread, cb, bytes);
     /* The router knows a tensor's extent, which may be larger than its CB's. */
     const struct ttg_cb_config *config = &thread->cbs[cb];
     if (address + bytes <= ttg_round_up(config->address + config->bytes, thread->chip->arch->dram_alignment))

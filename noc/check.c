@@ -172,6 +172,10 @@ static bool check_origin(const struct check *check, const struct ttg_buffer *lan
                       request->origin, in_other_memory ? "; one in the other memory does" : "");
     }
     uint64_t stride = ttg_page_stride(check->plan->chip, &origin->map);
+    if (origin->tiled && (request->origin - origin->address) % stride != 0 && request->bytes == stride)
+        return report(check, TTG_ARG_MISMATCH, TTG_ERROR,
+                      "uses an accessor with base address 0x%x, which is in the middle of a tile of tensor %s.",
+                      request->origin, origin->name);
     if (request->origin_stride != stride) {
         /* In each bank's first slot the stride plays no part, and a part of a page may be all that is wanted. */
         bool matters = check->target->address - origin->address >= request->origin_stride;

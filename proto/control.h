@@ -121,6 +121,7 @@ struct ttg_cb_block {
     _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS];  /* 0 if the thread never made that call */
     _Atomic uint32_t last_turn[TTG_CB_CALLS], first_push_turn; /* how many calls of any kind the caller had made */
     _Atomic uint32_t releases[TTG_CB_SIDES];                   /* pushes and pops, counted as calls */
+    _Atomic uint32_t unpushed_site; /* of a pack that ran off the end because no push had moved the pointer */
     struct ttg_stray strays[TTG_CB_SIDES][TTG_PROCESSORS];
 };
 

@@ -70,6 +70,7 @@ struct ttg_access {
     struct ttg_batch *batch;
     struct ttg_channel *channel;
     uint32_t sequence;
+    bool refills; /* it has written over something that a kernel wrote */
 
     bool has_clock; /* kept for whatever may turn out to be a signal */
     struct ttg_clock clock;

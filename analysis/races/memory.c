@@ -101,6 +101,7 @@ static void see_read(void *context, struct ttg_interval *interval)
 static void see_write(void *context, struct ttg_interval *interval)
 {
     const struct touch *touch = context;
+    touch->access->refills |= interval->write && interval->write != touch->access;
     for (uint32_t i = 0; i < TTG_KEPT_READS + interval->further_count; i++) {
         struct ttg_access **read = i < TTG_KEPT_READS ? &interval->reads[i] : &interval->further[i - TTG_KEPT_READS];
         if (!is_ordered(touch, *read))

@@ -68,6 +68,12 @@ static inline uint32_t ttg_epoch(const struct ttg_stream_state *stream)
     return stream->clock.near[stream->id % TTG_STREAMS];
 }
 
+static inline const struct ttg_stream_state *ttg_stream_of(const struct ttg_races *races,
+                                                           const struct ttg_access *access)
+{
+    return &races->cores[ttg_access_core(access)].streams[access->stream_id % TTG_STREAMS];
+}
+
 static inline void ttg_acquire(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_clock *clock)
 {
     ttg_clock_join(&races->heap, &stream->clock, clock, races->streams);
@@ -132,6 +138,8 @@ bool ttg_word_see_row(struct ttg_races *races, struct ttg_stream_state *stream, 
  */
 void ttg_note_signal(struct ttg_stream_state *stream, uint32_t site);
 struct ttg_site ttg_signal_after(const struct ttg_races *races, const struct ttg_access *access);
+/* The last signal that the stream had sent by that epoch, likewise. */
+struct ttg_site ttg_signal_by(const struct ttg_stream_state *stream, uint32_t epoch);
 void ttg_words_free(struct ttg_core_state *core);
 
 /* verdict.c */

@@ -103,6 +103,28 @@ static void report_unfinished_transfer(const struct conflict *conflict)
             signal.offset ? "before the signal at {2}, which can overtake it" : "in between");
 }
 
+/* The epoch of the writer's last signal to reach a reader that has nothing to read but this write, or 0. */
+static uint32_t early_signal(const struct ttg_races *races, const struct ttg_access *write,
+                             const struct ttg_access *read)
+{
+    if (write->kind != TTG_ACCESS_WRITE_LANDING || write->refills || write->word || ttg_access_writes(read) ||
+        ttg_access_core(write) == ttg_access_core(read))
+        return 0;
+    return ttg_clock_get(&ttg_stream_of(races, read)->clock, write->stream_id);
+}
+
+static void report_early_signal(const struct conflict *conflict, const struct ttg_access *write,
+                                const struct ttg_access *read)
+{
+    struct ttg_site signal =
+        ttg_signal_by(ttg_stream_of(conflict->races, write), early_signal(conflict->races, write, read));
+    ttg_findings_report(conflict->races->findings, TTG_SIGNAL_BEFORE_DATA, TTG_ERROR,
+                        (struct ttg_parties){{site_of(read), site_of(write), signal}},
+                        "{0}%s %s %s after a signal%s that was sent before the write at {1}%s. Write the data first.",
+                        whereabouts(conflict, read).text, verbs[read->kind], conflict->memory,
+                        signal.offset ? ", at {2}," : "", whereabouts(conflict, write).text);
+}
+
 /* A thread that runs on ahead of its own packer is usually saved by the pipeline's timing. */
 static enum ttg_level level_of(const struct conflict *conflict)
 {
@@ -164,6 +186,8 @@ void ttg_report_conflict(struct ttg_races *races, const struct ttg_access *earli
         report_unfinished_transfer(&conflict);
     else if (in_fifo && (earlier->outside_window || later->outside_window) && !same_transfer)
         report_outside_window(&conflict);
+    else if (early_signal(races, write, read))
+        report_early_signal(&conflict, write, read);
     else if (one_reads && !in_fifo && write->word && read->word && read->kind == TTG_ACCESS_LOAD)
         report_plain_race(&conflict, TTG_WARNING, " That is harmless only if the word is a flag that is polled.");
     else

@@ -321,11 +321,20 @@ void ttg_note_signal(struct ttg_stream_state *stream, uint32_t site)
 
 struct ttg_site ttg_signal_after(const struct ttg_races *races, const struct ttg_access *access)
 {
-    const struct ttg_stream_state *stream =
-        &races->cores[ttg_access_core(access)].streams[access->stream_id % TTG_STREAMS];
+    const struct ttg_stream_state *stream = ttg_stream_of(races, access);
     for (uint32_t i = 0; i < TTG_KEPT_SIGNALS; i++) {
         uint32_t slot = (stream->signal_count + i) % TTG_KEPT_SIGNALS;
         if (stream->signals[slot].epoch > access->epoch)
+            return ttg_stream_site(stream->id, stream->signals[slot].site);
+    }
+    return (struct ttg_site){0};
+}
+
+struct ttg_site ttg_signal_by(const struct ttg_stream_state *stream, uint32_t epoch)
+{
+    for (uint32_t i = 1; i <= TTG_KEPT_SIGNALS; i++) {
+        uint32_t slot = (stream->signal_count - i) % TTG_KEPT_SIGNALS;
+        if (stream->signals[slot].epoch <= epoch)
             return ttg_stream_site(stream->id, stream->signals[slot].site);
     }
     return (struct ttg_site){0};

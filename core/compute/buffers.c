@@ -117,7 +117,11 @@ void ttg_check_write_extent(struct ttg_engine *engine, uint32_t cb, uint32_t pag
     const uint32_t pointer = ttg_cb_write_address(engine->thread, cb);
     if (pointer + offset + bytes <= (uint64_t)config->address + config->bytes)
         return;
-    report_overrun(engine, TTG_ERROR, true, cb, pointer, page);
+    /* The daemon reports a forgotten push, since it knows who is kept waiting. */
+    if (engine->cbs[cb].pushes == 0 && engine->cbs[cb].reserves > 1 && engine->thread->cb_pointers[cb].fifo_wr_tile_ptr)
+        atomic_store(&engine->thread->view.block->cbs[cb].unpushed_site, engine->thread->site);
+    else
+        report_overrun(engine, TTG_ERROR, true, cb, pointer, page);
     ttg_leave(engine->thread, TTG_FAULTED);
 }
 
@@ -216,6 +220,7 @@ void ttk_compute_cb_reserve_back(uint32_t cb, uint32_t pages)
     const struct ttg_cb_step reserve = begin_call(engine->thread, TTG_CB_RESERVE, cb, pages);
     struct ttg_cb_use *use = &engine->cbs[cb];
     use->produces = true;
+    use->reserves++;
     if (pages >= use->reserved) {
         use->reserved = pages;
         use->reserve_site = reserve.site;

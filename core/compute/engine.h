@@ -69,7 +69,8 @@ struct ttg_dst {
 struct ttg_cb_use {
     uint32_t waited, reserved; /* pages after the read pointer and the write pointer */
     uint32_t wait_site, reserve_site;
-    uint32_t pushes; /* pages, queued or not */
+    uint32_t reserves; /* calls */
+    uint32_t pushes;   /* pages, queued or not */
     bool produces, consumes;
 };
 

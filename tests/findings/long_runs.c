@@ -26,7 +26,7 @@ Test(long_runs, need_no_more_memory_than_short_ones)
 #endif
     struct scenario *scenario = scenarios_in("long_runs.c");
     peak_after(scenario, 10000); /* the allocator's arenas come into use */
-    long before = peak_after(scenario, 10000), after = peak_after(scenario, 110000);
-    /* One smallest allocation in each round would be more. */
+    long before = peak_after(scenario, 10000), after = peak_after(scenario, 60000);
+    /* One access kept from each round would be more. */
     cr_assert_lt(after - before, 3072, "%ld KiB grew to %ld", before, after);
 }

@@ -132,6 +132,8 @@ static void add_buffers(struct ttgrid_program *program, const struct rig *rig)
         ASSERT_OK(ttgrid_program_add_cb_format(program, buffers[i].index,
                                                buffers[i].floats ? TTGRID_FLOAT32 : TTGRID_BFLOAT16, page));
     }
+    ttgrid_program_add_cb(program, &all, 1, PAGE / 2, NULL);
+    ASSERT_OK(ttgrid_program_add_cb_format(program, CB_SHORT, TTGRID_BFLOAT16, PAGE / 2));
     for (uint32_t id = 0; id < 3; id++)
         ASSERT_OK(ttgrid_program_add_semaphore(program, id, &all, 1, 0));
 }

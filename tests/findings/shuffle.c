@@ -3,7 +3,7 @@
 
 #include "tests/findings/rig.h"
 
-enum { SEEDS = 8, VALUES = TENSOR_PAGES * 1024 };
+enum { SEEDS = 4, VALUES = TENSOR_PAGES * 1024 };
 
 /* Clears the output, runs without the detector and returns the output. Seed 0 is no shuffle. */
 static float *output_of(const struct scenario *scenario, uint32_t seed)

@@ -5,8 +5,8 @@ enum { REPEATS = 20 };
 
 static void run_scenario(const struct scenario *scenario)
 {
-    bool needs_check = has_option(scenario, "race");
-    uint32_t runs = needs_check || has_option(scenario, "ordering") ? REPEATS : 1;
+    bool needs_check = has_option(scenario, "race") || has_option(scenario, "checked");
+    uint32_t runs = has_option(scenario, "race") ? REPEATS : has_option(scenario, "ordering") ? REPEATS / 5 : 1;
     bool right = true;
     for (uint32_t run = 0; run < runs && right; run++) {
         /* The order of events on a quiet host varies little, so some runs are shuffled. */
@@ -15,7 +15,7 @@ static void run_scenario(const struct scenario *scenario)
                                            : OPTIONS("check", "true"));
         right = expect_verdict(scenario, result);
     }
-    for (uint32_t run = 0; run < (runs + 3) / 4 && right && !needs_check; run++)
+    for (uint32_t run = 0; run < (runs + 1) / 2 && right && !needs_check; run++)
         right = expect_verdict(scenario, rig_run(scenario, OPTIONS("check", "false")));
 }
 

@@ -35,7 +35,7 @@ SCENARIO(write_past_a_shard, "error buffer-overrun", "past the end of tensor sha
     }
 }
 
-SCENARIO(loop_past_a_shard, "error buffer-overrun race", "past the end of tensor shards")
+SCENARIO(loop_past_a_shard, "error buffer-overrun checked", "past the end of tensor shards")
 {
     if (reader(0)) {
         volatile uint32_t *shard = words_at(get_write_ptr(CB_SHARD));
@@ -64,7 +64,7 @@ SCENARIO(write_past_a_remote_buffer, "error buffer-overrun", "past the end of CB
     }
 }
 
-SCENARIO(loop_past_a_buffer, "error buffer-overrun race", "past the end of CB 0")
+SCENARIO(loop_past_a_buffer, "error buffer-overrun checked", "past the end of CB 0")
 {
     if (reader(0)) {
         get_write_ptr(CB_B);
@@ -75,19 +75,19 @@ SCENARIO(loop_past_a_buffer, "error buffer-overrun race", "past the end of CB 0"
     }
 }
 
-SCENARIO(index_past_a_buffer, "error buffer-overrun race", "past the end of CB 2")
+SCENARIO(index_past_a_buffer, "error buffer-overrun checked", "past the end of CB 2")
 {
     if (reader(0))
         words_at(scratch())[2 * PAGE_WORDS + 9] = 0; /* blame */
 }
 
-SCENARIO(memset_past_a_buffer, "error buffer-overrun race", "past the end of CB 2")
+SCENARIO(memset_past_a_buffer, "error buffer-overrun checked", "past the end of CB 2")
 {
     if (reader(0))
         memset(l1_pointer(scratch()), 0, 3 * PAGE); /* blame */
 }
 
-SCENARIO(loop_past_the_top_of_l1, "error buffer-overrun race", "usable L1 is")
+SCENARIO(loop_past_the_top_of_l1, "error buffer-overrun checked", "usable L1 is")
 {
     volatile uint32_t *pages = words_at(get_common_arg_val(COMMON_L1));
     for (uint32_t i = 0; i < TENSOR_PAGES * PAGE_WORDS; i++)
@@ -306,7 +306,7 @@ SCENARIO(argument_missing_on_one_core, "error arg-mismatch cores=1",
         get_arg_val(ARG_OPTIONAL); /* blame */
 }
 
-SCENARIO(argument_through_a_pointer, "error arg-mismatch race", "runtime argument 4")
+SCENARIO(argument_through_a_pointer, "error arg-mismatch checked", "runtime argument 4")
 {
     if (reader(0))
         (void)words_at(get_arg_addr(0))[4]; /* blame */
@@ -325,6 +325,13 @@ SCENARIO(stale_address, "error arg-mismatch", "where no tensor lies")
         noc_async_read_page(0, &stale, scratch()); /* blame */
         noc_async_read_barrier();
     }
+}
+
+SCENARIO(count_in_place_of_an_address, "error arg-mismatch", "in the middle of a tile of tensor in")
+{
+    struct TensorAccessor swapped = TensorAccessor(0, 64, PAGE);
+    noc_async_read_page(0, &swapped, scratch()); /* blame */
+    noc_async_read_barrier();
 }
 
 SCENARIO(accessor_for_the_other_memory, "error arg-mismatch", "one in the other memory does")
@@ -360,7 +367,7 @@ __attribute__((noinline)) static uint32_t fill_large_array(void)
     return values[7];
 }
 
-SCENARIO(large_array_in_a_leaf, "warning stack-overflow race", "about 8")
+SCENARIO(large_array_in_a_leaf, "warning stack-overflow checked", "about 8")
 {
     if (reader(0))
         fill_large_array();

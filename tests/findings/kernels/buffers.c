@@ -307,6 +307,14 @@ SCENARIO(more_pages_than_there_are, "error cb-bad-config", "waits for 3 pages of
         cb_wait_front(CB_B, 3); /* blame */
 }
 
+SCENARIO(pages_shorter_than_its_tiles, "error cb-bad-config", "whose pages have 1024")
+{
+    if (reader(0)) {
+        cb_reserve_back(CB_SHORT, 1);
+        noc_async_read(in(0), get_write_ptr(CB_SHORT), PAGE); /* blame */
+    }
+}
+
 SCENARIO(two_formats_in_one_kernel, "warning cb-bad-config", "Float16_b on core (0,0) and Float32 on core (1,1)")
 {
     if (reader(0))

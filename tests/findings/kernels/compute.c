@@ -46,6 +46,20 @@ SCENARIO(second_page_never_sent, "error cb-starved a=12 b=1 out=12 ordering", "i
     cb_wait_front(CB_B, 2); /* blame */
 }
 
+SCENARIO(push_forgotten, "error cb-starved a=4 out=4", "Call cb_push_back")
+{
+    begin();
+    for (uint32_t page = 0; page < 4; page++) {
+        cb_wait_front(CB_A, 1);
+        load(CB_A);
+        cb_pop_front(CB_A, 1);
+        cb_reserve_back(CB_OUT, 1); /* party */
+        tile_regs_wait();
+        pack_tile(0, CB_OUT); /* party */
+        tile_regs_release();
+    }
+}
+
 SCENARIO(resent_operand_waited_for_once, "error cb-never-freed a=8 b=8 out=8 ordering", "never popped it")
 {
     begin();

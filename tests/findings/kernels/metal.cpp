@@ -35,7 +35,7 @@ __attribute__((noinline)) static void fill_and_push(Fill fill)
     cb_push_back(cb, 1); /* blame */
 }
 
-SCENARIO(read_in_a_lambda, "error noc-read-early race", "before the push")
+SCENARIO(read_in_a_lambda, "error noc-read-early checked", "before the push")
 {
     const auto read = [](uint32_t address) {
         noc_async_read_page(0, tensor(COMMON_IN), address); /* party */
@@ -47,7 +47,7 @@ SCENARIO(read_in_a_lambda, "error noc-read-early race", "before the push")
     noc_async_read_barrier();
 }
 
-SCENARIO(refilled_by_an_algorithm, "error noc-source-reused race", "stores to")
+SCENARIO(refilled_by_an_algorithm, "error noc-source-reused checked", "stores to")
 {
     const uint32_t address = get_write_ptr(CB_SCRATCH);
     for (uint32_t page = 0; page < 2 && is_first(true); page++) {
@@ -57,7 +57,7 @@ SCENARIO(refilled_by_an_algorithm, "error noc-source-reused race", "stores to")
     noc_async_write_barrier();
 }
 
-SCENARIO(copied_by_an_algorithm, "error noc-read-early race", "reads page 0")
+SCENARIO(copied_by_an_algorithm, "error noc-read-early checked", "reads page 0")
 {
     if (!is_first(true))
         return;
@@ -67,7 +67,7 @@ SCENARIO(copied_by_an_algorithm, "error noc-read-early race", "reads page 0")
     noc_async_read_barrier();
 }
 
-SCENARIO(assigned_as_a_structure, "error noc-read-early race", "reads page 0")
+SCENARIO(assigned_as_a_structure, "error noc-read-early checked", "reads page 0")
 {
     struct Row {
         uint16_t values[64];
@@ -80,7 +80,7 @@ SCENARIO(assigned_as_a_structure, "error noc-read-early race", "reads page 0")
     noc_async_read_barrier();
 }
 
-SCENARIO(page_past_a_generator, "error buffer-overrun race", "reads page 28 of tensor in")
+SCENARIO(page_past_a_generator, "error buffer-overrun checked", "reads page 28 of tensor in")
 {
     const InterleavedAddrGenFast<true> in = {.bank_base_address = get_common_arg_val<uint32_t>(COMMON_IN),
                                              .page_size = PAGE,
@@ -89,7 +89,7 @@ SCENARIO(page_past_a_generator, "error buffer-overrun race", "reads page 28 of t
     noc_async_read_barrier();
 }
 
-SCENARIO(zeros_then_data, "clean race", "")
+SCENARIO(zeros_then_data, "clean checked", "")
 {
     if (is_first(false))
         drain<CB_A>(1);

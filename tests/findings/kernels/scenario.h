@@ -8,8 +8,9 @@
  * marks the line of the finding's first site, and "party" marks lines that must be among its other sites. The options
  * are:
  *
- *     race              only --check finds it; otherwise the verdict must be the same with --no-check
- *     ordering          the threads race, so it is run many times (implied by race)
+ *     checked           only --check finds it; otherwise the verdict must be the same with --no-check
+ *     ordering          the threads race, so it is run several times
+ *     race              both of those, and it is run 20 times
  *     blackhole, strict, timeout
  *     cores=N           the finding lists so many cores
  *     a=N b=N out=N     compute: the pages that its reader sends to CB_A and CB_B, and that its writer takes
@@ -28,6 +29,7 @@ enum {
     CB_UNEVEN,  /* bfloat16 on those, and float32 at another address on the others */
     CB_SHARD,   /* on the tensor "shards" */
     CB_ABSENT,
+    CB_SHORT, /* 1 page of half a tile */
 };
 
 enum {

@@ -291,6 +291,31 @@ SCENARIO(halves_of_a_page, "clean ordering", "")
     }
 }
 
+static void fill_columns(uint32_t first, uint32_t end)
+{
+    volatile uint16_t *values = l1_pointer(scratch());
+    for (uint32_t column = first; column < end; column++)
+        for (uint32_t row = 0; row < 32; row++)
+            values[row * 32 + column] = 1;
+}
+
+static void share_columns(uint32_t readers_end)
+{
+    if (reader(0)) {
+        fill_columns(0, readers_end);
+        noc_semaphore_set(get_semaphore(0), 1);
+    }
+    if (writer(0)) {
+        fill_columns(13, 32);
+        noc_semaphore_wait(get_semaphore(0), 1);
+        store_page(scratch(), 0);
+    }
+}
+
+SCENARIO(columns_of_a_page, "clean checked", "") { share_columns(13); }
+
+SCENARIO(columns_that_overlap, "error l1-race race", "stores to") { share_columns(14); }
+
 SCENARIO(producer_that_changes_between_phases, "clean ordering", "")
 {
     if (reader(0)) {

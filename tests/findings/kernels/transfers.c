@@ -314,6 +314,20 @@ SCENARIO(push_behind_a_loopback, "error signal-before-data race", "before the pu
         consume(CB_A, 1);
 }
 
+SCENARIO(signal_ahead_of_the_write, "error signal-before-data race", "Write the data first")
+{
+    if (reader(0)) {
+        noc_semaphore_inc(at(1, get_semaphore(0)), 1);             /* party */
+        noc_async_write(loaded_scratch(), at(1, scratch()), PAGE); /* party */
+        noc_async_full_barrier();
+    }
+    if (reader(1)) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        noc_async_write(scratch(), out(0), PAGE); /* blame */
+        noc_async_write_barrier();
+    }
+}
+
 SCENARIO(data_and_signal_on_one_channel, "clean ordering", "")
 {
     if (reader(0)) {
@@ -327,7 +341,7 @@ SCENARIO(data_and_signal_on_one_channel, "clean ordering", "")
     }
 }
 
-SCENARIO(increment_behind_a_write, "note signal-before-data strict race", "may overtake")
+SCENARIO(increment_behind_a_write, "note signal-before-data strict checked", "may overtake")
 {
     if (reader(0)) {
         noc_async_write(MEM_ZEROS_BASE, at(1, scratch()), 64); /* party */
