@@ -85,26 +85,27 @@ void VARIANT(fast_pool)(uint32_t *totals, const uint32_t *face, const uint32_t *
         totals[c] = to_dst(sums[c], unit.dst32);
 }
 
-static void cut_tile(uint32_t *words, uint32_t mask)
+void VARIANT(fast_prepare_left)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,
+                                struct ttg_math_mode mode)
 {
+    uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
+    VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & b_mask(mode.phases));
+    if (mode.phases != 3)
+        return;
+    VARIANT(unpack_cut)(out->pieces[1].bits, l1, format, source_mask);
     for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        words[i] &= mask;
+        out->pieces[1].values[i] = b_low_piece(out->pieces[1].bits[i]);
 }
 
-void VARIANT(fast_prepare_left)(struct ttg_matmul_operand *operand, uint32_t phases)
+void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
+                                 struct ttg_math_mode mode)
 {
-    uint32_t *words = operand->pieces[0].bits;
-    for (size_t i = 0; phases == 3 && i < TTG_TILE_VALUES; i++)
-        operand->pieces[1].values[i] = b_low_piece(words[i]);
-    cut_tile(words, b_mask(phases));
-}
-
-void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *operand, uint32_t phases)
-{
-    uint32_t *words = operand->pieces[0].bits;
-    for (size_t i = 0; phases == 3 && i < TTG_TILE_VALUES; i++)
-        operand->pieces[1].values[i] = finite_a_high_piece(words[i]);
-    cut_tile(words, a_mask(phases));
+    uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
+    VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & a_mask(mode.phases));
+    if (transpose)
+        VARIANT(transpose)(&out->pieces[0]);
+    for (size_t i = 0; mode.phases == 3 && i < TTG_TILE_VALUES; i++)
+        out->pieces[1].values[i] = finite_a_high_piece(out->pieces[0].bits[i]);
 }
 
 void VARIANT(fast_pass)(struct ttg_tile *dst, const struct ttg_tile *left, const struct ttg_tile *right, bool round)

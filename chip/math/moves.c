@@ -34,28 +34,58 @@ void VARIANT(transpose)(struct ttg_tile *tile)
         TUNED(transpose_face)(&tile->bits[opposite_face[face] * TTG_FACE_VALUES], &old.bits[face * TTG_FACE_VALUES]);
 }
 
-static inline void fill_row(struct ttg_tile *tile, uint32_t row, uint32_t word)
+/* Eight words, which any instruction set stores in one or two steps. */
+typedef uint32_t eight_words __attribute__((vector_size(32), may_alias));
+
+static void repeat_row(struct ttg_tile *restrict tile, const uint32_t *restrict row)
 {
-    uint32_t *left = &tile->bits[ttg_tile_position(row, 0)];
-    for (size_t i = 0; i < TTG_FACE_SIDE; i++)
-        left[i] = left[TTG_FACE_VALUES + i] = word;
+    eight_words parts[4];
+    memcpy(parts, row, sizeof parts);
+    for (size_t face = 0; face < 4; face++) {
+        eight_words *out = (eight_words *)&tile->bits[face * TTG_FACE_VALUES];
+        for (size_t i = 0; i < TTG_FACE_SIDE; i++) {
+            out[2 * i] = parts[face % 2 * 2];
+            out[2 * i + 1] = parts[face % 2 * 2 + 1];
+        }
+    }
 }
 
-static void repeat_row(struct ttg_tile *tile, uint32_t source_row)
+static void repeat_column(struct ttg_tile *restrict tile, const uint32_t *restrict column)
 {
-    for (uint32_t column = 0; column < TTG_TILE_SIDE; column += TTG_FACE_SIDE) {
-        uint32_t half[TTG_FACE_SIDE];
-        memcpy(half, &tile->bits[ttg_tile_position(source_row, column)], sizeof half);
-        for (uint32_t row = 0; row < TTG_TILE_SIDE; row++)
-            memcpy(&tile->bits[ttg_tile_position(row, column)], half, sizeof half);
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
+        eight_words *left = (eight_words *)&tile->bits[ttg_tile_position(row, 0)];
+        eight_words *right = (eight_words *)&tile->bits[ttg_tile_position(row, TTG_FACE_SIDE)];
+        left[0] = left[1] = right[0] = right[1] = (eight_words){0} + column[row];
     }
+}
+
+/* Spreads one line of a tile of 16- or 32-bit floats, which may be out itself. */
+static inline void spread(struct ttg_tile *out, const void *values, bool wide, uint32_t mask, enum ttg_broadcast kind,
+                          uint32_t row)
+{
+    uint32_t line[TTG_TILE_SIDE];
+    for (uint32_t i = 0; i < TTG_TILE_SIDE; i++) {
+        uint32_t at = kind == TTG_BROADCAST_ROW      ? ttg_tile_position(row % TTG_TILE_SIDE, i)
+                      : kind == TTG_BROADCAST_COLUMN ? ttg_tile_position(i, 0)
+                                                     : 0;
+        line[i] = wide ? ((const ttg_loose32 *)values)[at] & mask : (uint32_t)((const ttg_loose16 *)values)[at] << 16;
+    }
+    (kind == TTG_BROADCAST_COLUMN ? repeat_column : repeat_row)(out, line);
 }
 
 void VARIANT(broadcast)(struct ttg_tile *tile, enum ttg_broadcast kind, uint32_t row)
 {
-    if (kind == TTG_BROADCAST_ROW)
-        repeat_row(tile, row % TTG_TILE_SIDE);
-    else if (kind != TTG_BROADCAST_NONE)
-        for (uint32_t r = 0; r < TTG_TILE_SIDE; r++)
-            fill_row(tile, r, tile->bits[kind == TTG_BROADCAST_COLUMN ? ttg_tile_position(r, 0) : 0]);
+    if (kind != TTG_BROADCAST_NONE)
+        spread(tile, tile->bits, true, UINT32_MAX, kind, row);
+}
+
+void VARIANT(unpack_broadcast)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target,
+                               enum ttg_broadcast kind, uint32_t row)
+{
+    if (kind != TTG_BROADCAST_NONE && (format == TTG_BFLOAT16 || format == TTG_FLOAT32)) {
+        spread(out, l1, format == TTG_FLOAT32, ttg_source_mask(target), kind, row);
+    } else {
+        VARIANT(unpack)(out, l1, format, target);
+        VARIANT(broadcast)(out, kind, row);
+    }
 }

@@ -1,13 +1,20 @@
 /* Binds one instruction set's functions into the table, for each kind of arithmetic. */
 #include "chip/math/variant.h"
 
-static void unpack_operand(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
-                           struct ttg_math_mode mode, ttg_prepare_fn *prepare)
+static void exact_left(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,
+                       struct ttg_math_mode mode)
+{
+    VARIANT(unpack)(&out->pieces[0], l1, format, ttg_source_format(mode.dst32));
+    TUNED(prepare_left)(out, mode.phases);
+}
+
+static void exact_right(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
+                        struct ttg_math_mode mode)
 {
     VARIANT(unpack)(&out->pieces[0], l1, format, ttg_source_format(mode.dst32));
     if (transpose)
         VARIANT(transpose)(&out->pieces[0]);
-    prepare(out, mode.phases);
+    TUNED(prepare_right)(out, mode.phases);
 }
 
 /* The table's functions take no context, so each kind of arithmetic gets its own set. */
@@ -26,16 +33,6 @@ static void unpack_operand(struct ttg_matmul_operand *out, const void *l1, enum 
     {                                                                                                                  \
         VARIANT(reduce)(dst, data, scaler, reduction, kind##_unit(mode), FUNCTION(pool));                              \
     }                                                                                                                  \
-    static void kind##_left(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,                    \
-                            struct ttg_math_mode mode)                                                                 \
-    {                                                                                                                  \
-        unpack_operand(out, l1, format, false, mode, FUNCTION(prepare_left));                                          \
-    }                                                                                                                  \
-    static void kind##_right(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,   \
-                             struct ttg_math_mode mode)                                                                \
-    {                                                                                                                  \
-        unpack_operand(out, l1, format, transpose, mode, FUNCTION(prepare_right));                                     \
-    }                                                                                                                  \
     static void kind##_matmul(struct ttg_tile *dst, const struct ttg_matmul_operand *const *left, uint32_t rows,       \
                               const struct ttg_matmul_operand *const *right, uint32_t columns,                         \
                               struct ttg_math_mode mode)                                                               \
@@ -48,8 +45,6 @@ static void unpack_operand(struct ttg_matmul_operand *out, const void *l1, enum 
     {                                                                                                                  \
         math->eltwise = kind##_eltwise;                                                                                \
         math->reduce = kind##_reduce;                                                                                  \
-        math->prepare_left = kind##_left;                                                                              \
-        math->prepare_right = kind##_right;                                                                            \
         math->matmul = kind##_matmul;                                                                                  \
     }
 
@@ -68,6 +63,9 @@ void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
         .narrow = VARIANT(narrow),
         .transpose = VARIANT(transpose),
         .broadcast = VARIANT(broadcast),
+        .unpack_broadcast = VARIANT(unpack_broadcast),
+        .prepare_left = choice.fast ? FAST(prepare_left) : exact_left,
+        .prepare_right = choice.fast ? FAST(prepare_right) : exact_right,
         .pack = VARIANT(pack),
     };
     if (choice.fast)

@@ -78,6 +78,10 @@ struct ttg_tile_math {
     void (*transpose)(struct ttg_tile *tile);
     void (*broadcast)(struct ttg_tile *tile, enum ttg_broadcast kind, uint32_t row);
 
+    /* The same as unpack and then broadcast, but it reads only the values that are kept. */
+    void (*unpack_broadcast)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target,
+                             enum ttg_broadcast kind, uint32_t row);
+
     /* dst = a op b, or with `accumulate` dst += a op b. Without it dst is not read and may be a or b. mul_tiles always
      * accumulates, but passing false for a cleared tile gives the same bits sooner. a is SrcA and b is SrcB. */
     void (*eltwise)(struct ttg_tile *dst, const struct ttg_tile *a, const struct ttg_tile *b, enum ttg_eltwise_op op,

@@ -17,26 +17,28 @@ static void unpack_blocks(uint32_t *words, const uint8_t *l1, enum ttg_format fo
     TUNED(unpack_codes)(words, l1, ttg_load_block_codes(format, l1, spare));
 }
 
-static void unpack_bf16(uint32_t *restrict words, const ttg_loose16 *restrict l1)
+/* For float formats: keeps the bits of each word that are in the mask. */
+void VARIANT(unpack_cut)(uint32_t *restrict words, const void *restrict l1, enum ttg_format format, uint32_t mask)
 {
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        words[i] = (uint32_t)l1[i] << 16;
-}
-
-static void unpack_float32(uint32_t *restrict words, const ttg_loose32 *restrict l1, uint32_t mask)
-{
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        words[i] = l1[i] & mask;
+    if (format == TTG_BFLOAT16) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            words[i] = (uint32_t)((const ttg_loose16 *)l1)[i] << 16 & mask;
+    } else if (format == TTG_FLOAT32) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            words[i] = ((const ttg_loose32 *)l1)[i] & mask;
+    } else {
+        unpack_blocks(words, l1, format);
+        for (size_t i = 0; i < TTG_TILE_VALUES && mask != UINT32_MAX; i++)
+            words[i] &= mask;
+    }
 }
 
 void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target)
 {
-    if (format == TTG_BFLOAT16)
-        unpack_bf16(out->bits, l1);
-    else if (format == TTG_FLOAT32)
-        unpack_float32(out->bits, l1, ttg_source_mask(target));
-    else if (format == TTG_BFLOAT8_B || format == TTG_BFLOAT4_B)
-        unpack_blocks(out->bits, l1, format);
+    if (format == TTG_FLOAT32)
+        VARIANT(unpack_cut)(out->bits, l1, format, ttg_source_mask(target));
+    else if (format == TTG_BFLOAT16 || format == TTG_BFLOAT8_B || format == TTG_BFLOAT4_B)
+        VARIANT(unpack_cut)(out->bits, l1, format, UINT32_MAX);
     else
         ttg_decode_values(format, out->bits, l1, TTG_TILE_VALUES);
 }

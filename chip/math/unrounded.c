@@ -7,6 +7,13 @@ static void unpack_whole(struct ttg_tile *out, const void *l1, enum ttg_format f
     ttg_portable_unpack(out, l1, format, TTG_FLOAT32);
 }
 
+static void broadcast_whole(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target,
+                            enum ttg_broadcast kind, uint32_t row)
+{
+    (void)target;
+    ttg_portable_unpack_broadcast(out, l1, format, TTG_FLOAT32, kind, row);
+}
+
 static void keep_whole(struct ttg_tile *out, const struct ttg_tile *dst, enum ttg_format target)
 {
     (void)target;
@@ -67,6 +74,7 @@ void ttg_tile_math_init_unrounded(struct ttg_tile_math *math)
 {
     ttg_tile_math_init(math, (struct ttg_math_choice){.fast = true});
     math->unpack = unpack_whole;
+    math->unpack_broadcast = broadcast_whole;
     math->narrow = keep_whole;
     math->eltwise = eltwise;
     math->reduce = reduce;

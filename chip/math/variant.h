@@ -55,6 +55,7 @@ typedef void ttg_pack_bf16_fn(void *restrict l1, const struct ttg_tile *restrict
 
 /* unpack.c and pack.c */
 void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
+void VARIANT(unpack_cut)(uint32_t *restrict words, const void *restrict l1, enum ttg_format format, uint32_t mask);
 void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);
 ttg_unpack_codes_fn TUNABLE(unpack_codes); /* one Bfp8_b code for each value */
 ttg_pack_bf16_fn TUNABLE(pack_bf16);       /* the early conversion and a store */
@@ -64,6 +65,8 @@ void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst
 void VARIANT(narrow)(struct ttg_tile *out, const struct ttg_tile *dst, enum ttg_format target);
 void VARIANT(transpose)(struct ttg_tile *tile);
 void VARIANT(broadcast)(struct ttg_tile *tile, enum ttg_broadcast kind, uint32_t row);
+void VARIANT(unpack_broadcast)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target,
+                               enum ttg_broadcast kind, uint32_t row);
 ttg_transpose_face_fn TUNABLE(transpose_face);
 
 /* exact.c. Eltwise counts are multiples of 32. A prepare function finds the unpacked operand in pieces[0]. */
@@ -75,7 +78,10 @@ ttg_product_fn TUNABLE(product);
 /* fast.c */
 ttg_pool_fn VARIANT(fast_pool);
 ttg_eltwise_fn VARIANT(fast_eltwise);
-ttg_prepare_fn VARIANT(fast_prepare_left), VARIANT(fast_prepare_right);
+void VARIANT(fast_prepare_left)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,
+                                struct ttg_math_mode mode);
+void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
+                                 struct ttg_math_mode mode);
 ttg_product_fn VARIANT(fast_product);
 ttg_fast_pass_fn TUNABLE(fast_pass);
 

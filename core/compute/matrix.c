@@ -108,18 +108,27 @@ void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, u
     ttg_engine_log_math(engine, TTG_MATH_COPY, 1, 0);
 }
 
-static struct ttg_source unpack(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile)
+static struct ttg_source unpack_spread(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile,
+                                       enum ttg_broadcast broadcast, uint32_t row)
 {
     const struct ttg_source source = ttg_open_tiles(engine, unit, cb, tile, 1, 1);
-    ttg_unpack_operand(engine, &source, unit == TTK_SRCA ? &src_a : &src_b);
-    ttg_shadow_unpack(engine, &source, 0, unit == TTK_SRCA ? TTG_SHADOW_SRCA : TTG_SHADOW_SRCB);
+    const uint32_t reg = unit == TTK_SRCA ? TTG_SHADOW_SRCA : TTG_SHADOW_SRCB;
+    ttg_unpack_operand(engine, &source, broadcast, row, unit == TTK_SRCA ? &src_a : &src_b);
+    ttg_shadow_unpack(engine, &source, 0, reg);
+    if (ttg_marks(reg))
+        engine->math.broadcast(ttg_marks(reg), broadcast, row);
     return source;
+}
+
+static struct ttg_source unpack(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile)
+{
+    return unpack_spread(engine, unit, cb, tile, TTG_BROADCAST_NONE, 0);
 }
 
 /* The second step of subtracting a mean that is split into an anchor and a correction. */
 static void add_correction(struct ttg_engine *engine, const struct ttg_source *split_mean, struct ttg_tile *out)
 {
-    ttg_unpack_operand(engine, split_mean, &src_b);
+    ttg_unpack_operand(engine, split_mean, TTG_BROADCAST_NONE, 0, &src_b);
     engine->math.transpose(&src_b);
     engine->math.broadcast(&src_b, TTG_BROADCAST_ROW, TTG_FACE_SIDE);
     engine->math.transpose(&src_b);
@@ -134,14 +143,13 @@ void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb
     ttg_require_init(engine, TTK_INIT_BINARY, op, broadcast);
     ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
     unpack(engine, TTK_SRCA, cb_a, tile_a);
-    const struct ttg_source b = unpack(engine, TTK_SRCB, cb_b, tile_b);
+    const struct ttg_source b =
+        unpack_spread(engine, TTK_SRCB, cb_b, tile_b, ttg_broadcast_kind(broadcast), broadcast_row);
     transpose_parts(engine, &src_a, TTG_SHADOW_SRCA, engine->setup.unpack.flags);
     const bool accumulate = (op == TTK_MUL || engine->setup.math.flags & TTK_ACC_TO_DEST) &&
                             *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED;
     struct ttg_tile *out = accumulate ? ttg_dst_update(engine, dst, 1) : ttg_dst_overwrite(engine, dst);
     if (!engine->skip_math) {
-        if (broadcast != TTK_BCAST_NONE)
-            spread(engine, &src_b, TTG_SHADOW_SRCB, ttg_broadcast_kind(broadcast), broadcast_row);
         ttg_shadow_eltwise(engine, dst, &src_a, &src_b, eltwise_op(op), accumulate);
         engine->math.eltwise(out, &src_a, &src_b, eltwise_op(op), accumulate, engine->mode);
         if (engine->setup.math.flags & TTK_COMPENSATED)

@@ -38,6 +38,15 @@ void ttg_operand_cache_reset(void)
         memset(&cache, 0, sizeof cache);
 }
 
+static void split(struct ttg_engine *engine, enum ttg_operand_kind kind, const uint8_t *bytes,
+                  const struct ttg_format_info *format, struct ttg_matmul_operand *operand)
+{
+    if (kind == TTG_LEFT)
+        engine->math.prepare_left(operand, bytes, format->format, engine->mode);
+    else
+        engine->math.prepare_right(operand, bytes, format->format, kind == TTG_RIGHT_TRANSPOSED, engine->mode);
+}
+
 static const struct ttg_matmul_operand *prepare(struct ttg_engine *engine, enum ttg_operand_kind kind, uint32_t page,
                                                 const uint8_t *bytes, const struct ttg_format_info *format)
 {
@@ -51,10 +60,7 @@ static const struct ttg_matmul_operand *prepare(struct ttg_engine *engine, enum 
     if (label->format != format || label->transposed != transposed ||
         memcmp(entry->bytes, bytes, format->tile_bytes) != 0) {
         memcpy(entry->bytes, bytes, format->tile_bytes);
-        if (kind == TTG_LEFT)
-            engine->math.prepare_left(&entry->operand, entry->bytes, format->format, engine->mode);
-        else
-            engine->math.prepare_right(&entry->operand, entry->bytes, format->format, transposed, engine->mode);
+        split(engine, kind, entry->bytes, format, &entry->operand);
         cache.spread |= index >= RESIDENT_ENTRIES;
     }
     *label = (struct label){format, cache.calls, transposed};
@@ -64,6 +70,15 @@ static const struct ttg_matmul_operand *prepare(struct ttg_engine *engine, enum 
 void ttg_prepare_operands(struct ttg_engine *engine, enum ttg_operand_kind kind, const struct ttg_source *source,
                           uint32_t first, uint32_t step, uint32_t count, const struct ttg_matmul_operand **out)
 {
+    /* In fast math, preparing a plain tile anew costs less than fetching its entry from a distant cache. */
+    if (engine->thread->options.fast_math && source->format->kind == TTG_FLOAT && kind != TTG_RIGHT_TRANSPOSED) {
+        static struct ttg_matmul_operand fresh[2][TTG_DST_SLOTS];
+        for (uint32_t i = 0; i < count; i++) {
+            split(engine, kind, source->bytes + (size_t)i * source->stride, source->format, &fresh[kind][i]);
+            out[i] = &fresh[kind][i];
+        }
+        return;
+    }
     if (++cache.calls == 0)
         cache.calls = 1; /* 0 is the label of an unused entry */
     for (uint32_t i = 0; i < count; i++)

@@ -75,11 +75,13 @@ enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struc
     return source->format->format == TTG_FLOAT32 && engine->mode.dst32 ? TTG_TF32 : TTG_BFLOAT16;
 }
 
-void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *source, struct ttg_tile *out)
+void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *source, enum ttg_broadcast broadcast,
+                        uint32_t row, struct ttg_tile *out)
 {
     ttg_require_floats(engine, source);
     if (!engine->skip_math)
-        engine->math.unpack(out, source->bytes, source->format->format, ttg_register_format(engine, source));
+        engine->math.unpack_broadcast(out, source->bytes, source->format->format, ttg_register_format(engine, source),
+                                      broadcast, row);
 }
 
 void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *source, const void *bytes,

@@ -24,7 +24,8 @@ void ttg_require_floats(struct ttg_engine *engine, const struct ttg_source *sour
 enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_source *source);
 
 /* Unpacks an operand of the matrix unit. */
-void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *source, struct ttg_tile *out);
+void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *source, enum ttg_broadcast broadcast,
+                        uint32_t row, struct ttg_tile *out);
 
 /* Takes one tile's bytes, in the source's format, to the values that a copy leaves in DST. */
 void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *source, const void *bytes,

@@ -147,3 +147,19 @@ Test(variants, agree_on_fast_matmul)
         assert_same(dst, n);
     }
 }
+
+Test(variants, unpack_and_broadcast_alike_in_one_step_or_two)
+{
+    static const enum ttg_format formats[] = {TTG_BFLOAT16, TTG_FLOAT32, TTG_BFLOAT8_B};
+    FOR_EACH_CASE (n) {
+        const struct ttg_tile l1 = random_tile(&seed, kind_of(n), TTG_FLOAT32);
+        enum ttg_format format = formats[random_word(&seed) % 3];
+        enum ttg_broadcast kind = random_word(&seed) % 4;
+        uint32_t row = random_word(&seed) % TTG_TILE_SIDE;
+        struct ttg_tile tiles[2];
+        tables[0].unpack(&tiles[0], l1.bits, format, source_of(mode_of(n)));
+        tables[0].broadcast(&tiles[0], kind, row);
+        tables[1].unpack_broadcast(&tiles[1], l1.bits, format, source_of(mode_of(n)), kind, row);
+        assert_same(tiles, n);
+    }
+}
