@@ -12,6 +12,7 @@ import argparse
 import itertools
 import json
 import shutil
+import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,6 +21,9 @@ from pathlib import Path
 import numpy as np
 from browser import CHROMIUM, chromium
 from harness import ROOT, Matrix, OpenBlas, cpu_ms, daemon, medians, peak_pss_mib, pss_mib, run_ms, submit, wall_ms
+from job import Job
+from matmul_program import Cut, add_both
+from wheels import FEBRUARY, tree
 
 ON_DAEMON = ("--socket", "socket")
 LAYERNORM = ("layernorm", "x.npy", "--weight", "w.npy", "--bias", "w.npy", "-o", "out.npy", *ON_DAEMON)
@@ -179,8 +183,21 @@ def builds(rounds: int) -> None:
     row("The same from the cache", f"{cached:.0f} ms")
 
 
+def upstream(rounds: int) -> None:
+    """Downloads a ttnn wheel on first use."""
+    job = Job(tree(FEBRUARY), newest=False, folder=Path.cwd())
+    job.input("a", 2048, 2048), job.input("b", 2048, 2048)
+    add_both(job, Cut(cores=(8, 8), block=(8, 8, 8), subblock=(4, 2), k=64), "HiFi2", fused=False)
+    os.environ["TT_METAL_HOME"] = str(job.home)
+    with daemon():
+        results = [submit("run", str(job.write()), "--no-check", *ON_DAEMON)["steps"] for _ in range(rounds + 1)][1:]
+    del os.environ["TT_METAL_HOME"]
+    theirs, ours = (statistics.median(steps[i]["run_ms"] for steps in results) for i in range(2))
+    row("Matmul 2048 cubed by tt-metal's own kernels", f"{theirs:.0f} ms", f"built-in: {ours:.0f} ms", theirs / ours)
+
+
 PARTS: dict[str, Callable[[int], None]] = {
-    part.__name__: part for part in (matmul, layernorm, overheads, analyses, report, scaling, builds)
+    part.__name__: part for part in (matmul, layernorm, overheads, analyses, report, scaling, builds, upstream)
 }
 
 

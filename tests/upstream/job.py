@@ -149,11 +149,15 @@ class Job:
             **more,
         )
 
-    def run(self, *options: str) -> dict[str, Array]:
-        """Runs with the race analysis on, and allows neither an error nor a warning."""
+    def write(self) -> Path:
         path = self.folder / "job.json"
         steps = [{"program": self.program}, *self.steps]
         path.write_text(json.dumps({"version": 1, "tensors": self.tensors, "steps": steps}))
+        return path
+
+    def run(self, *options: str) -> dict[str, Array]:
+        """Runs with the race analysis on, and allows neither an error nor a warning."""
+        path = self.write()
         environment = {name: value for name, value in os.environ.items() if name != "TTGRID_SOCKET"}
         environment |= {"TT_METAL_HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.folder)}
         command = [str(BUILD / "ttgrid-submit"), "run", str(path), "--device-grid=4x3", "--strict", "--timeout=60"]
