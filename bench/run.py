@@ -6,7 +6,7 @@ import sys
 # OpenBLAS reads these when it is loaded, which importing numpy may do.
 os.environ["OPENBLAS_CORETYPE"] = "Haswell"
 os.environ.pop("OPENBLAS_L2_SIZE", None)
-sys.path.append(os.path.join(os.path.dirname(os.path.abspath(__file__)), "..", "tests", "report"))
+sys.path += [os.path.join(sys.path[0], "..", "tests", folder) for folder in ("report", "upstream")]
 
 import argparse
 import itertools
@@ -204,7 +204,7 @@ PARTS: dict[str, Callable[[int], None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=7, help="of each measurement, after one to warm up (7)")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no part is called {unknown.pop()}")

@@ -48,13 +48,17 @@ def main() -> None:
     jobs = [partial(multiply, arguments.size, config) for config in configs]
     rows = ttgrid.sweep(jobs, client, time=True, skip_math=True)
 
-    timed = [(row.result.device_cycles, config) for row, config in zip(rows, configs, strict=True) if row.ok]
+    timed = [
+        (row.result.device_cycles or 0, config)
+        for row, config in zip(rows, configs, strict=True)
+        if row.ok and row.result
+    ]
     if not timed:
         raise SystemExit(f"no configuration ran: {rows[0].error}")
     print(f"{len(timed)} of {len(rows)} configurations ran. The fastest:")
     for cycles, config in sorted(timed, key=lambda pair: pair[0])[:5]:
-        side, subblock = config.compute_with_storage_grid_size[0], f"{config.out_subblock_h}x{config.out_subblock_w}"
-        print(f"{cycles:>10} cycles  grid {side}x{side}  in0_block_w {config.in0_block_w}  subblock {subblock}")
+        grid, subblock = config.compute_with_storage_grid_size, f"{config.out_subblock_h}x{config.out_subblock_w}"
+        print(f"{cycles:>10} cycles  grid {grid}  in0_block_w {config.in0_block_w}  subblock {subblock}")
 
 
 if __name__ == "__main__":
