@@ -15,6 +15,14 @@ struct ttg_link {
 };
 
 struct ttg_router {
+    struct ttg_issuer {
+        _Alignas(64) _Atomic uint32_t taken[TTG_DATA_MOVERS];
+        _Atomic bool halted[TTG_DATA_MOVERS];
+        struct ttg_link links[TTG_NOCS];
+        struct ttg_traffic traffic;
+        pthread_mutex_t history_lock; /* other shares deliver to this core too */
+    } issuers[TTG_MAX_CORES];
+
     const struct ttg_plan *plan;
     struct ttg_findings *findings;
     uint32_t shares;
@@ -23,13 +31,6 @@ struct ttg_router {
     _Atomic uint64_t bytes;
     struct ttg_shuffle *shuffle; /* or NULL */
 
-    struct ttg_issuer {
-        _Alignas(64) _Atomic uint32_t taken[TTG_DATA_MOVERS];
-        _Atomic bool halted[TTG_DATA_MOVERS];
-        struct ttg_link links[TTG_NOCS];
-        struct ttg_traffic traffic;
-        pthread_mutex_t history_lock; /* other shares deliver to this core too */
-    } issuers[TTG_MAX_CORES];
     struct ttg_word_history histories[TTG_MAX_CORES];
 };
 
