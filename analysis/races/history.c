@@ -107,7 +107,8 @@ static void update_chunk(struct ttg_heap *heap, struct ttg_chunk *chunk, uint32_
             split(heap, chunk, index, end);
         visit(context, &chunk->intervals[index]);
     }
-    join_alike(chunk, first, index);
+    if (index != first)
+        join_alike(chunk, first, index);
 }
 
 void ttg_history_update(struct ttg_heap *heap, struct ttg_history *history, uint32_t start, uint32_t end,
