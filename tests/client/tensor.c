@@ -6,8 +6,6 @@
 
 enum { GRID_X = 4, GRID_Y = 3 };
 
-static uint32_t divide_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
-
 static void draw_shard(struct test_rng *rng, struct ttgrid_spec *spec, uint32_t rows, uint32_t columns)
 {
     uint32_t unit = ttgrid_spec_layout(spec) == TTGRID_TILE ? 32 : 1;
@@ -20,7 +18,7 @@ static void draw_shard(struct test_rng *rng, struct ttgrid_spec *spec, uint32_t 
         down = ttgrid_spec_memory(spec) == TTGRID_HEIGHT_SHARDED ? x * y : 1;
         across = x * y / down;
     }
-    ASSERT_OK(ttgrid_spec_set_shard(spec, &box, 1, divide_up(rows, down) * unit, divide_up(columns, across) * unit,
+    ASSERT_OK(ttgrid_spec_set_shard(spec, &box, 1, test_div_up(rows, down) * unit, test_div_up(columns, across) * unit,
                                     orientation));
 }
 
@@ -39,7 +37,7 @@ static struct ttgrid_spec *draw_spec(struct test_rng *rng)
     ttgrid_spec_set_memory(spec, test_between(rng, TTGRID_DRAM, TTGRID_BLOCK_SHARDED));
     uint32_t unit = tiled ? 32 : 1, height = rank >= 2 ? shape[rank - 2] : 1, width = rank >= 1 ? shape[rank - 1] : 1;
     if (ttgrid_spec_memory(spec) >= TTGRID_HEIGHT_SHARDED)
-        draw_shard(rng, spec, batch * divide_up(height, unit), divide_up(width, unit));
+        draw_shard(rng, spec, batch * test_div_up(height, unit), test_div_up(width, unit));
     return spec;
 }
 

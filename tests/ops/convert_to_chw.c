@@ -39,11 +39,10 @@ static void check(struct ttgrid_device *device, const struct ttgrid_spec *spec, 
     float *values = test_values(&rng, count, -4, 4);
     for (size_t i = 0; out_dtype == TTGRID_FLOAT32 && i < count; i++)
         values[i] /= 3; /* fills all 23 bits */
-    struct ttgrid_tensor *neighbour, *input, *output;
+    struct ttgrid_tensor *input, *output;
     ASSERT_OK(ttgrid_tensor_new(device, spec, &input));
-    ASSERT_OK(ttgrid_tensor_new(device, spec, &neighbour));
+    struct test_held neighbour = test_neighbour(device, spec);
     ASSERT_OK(ttgrid_tensor_write(input, values, count));
-    ASSERT_OK(ttgrid_tensor_write(neighbour, values, count));
     const float *before = test_read(input);
 
     struct ttgrid_settings *options = OPTIONS("verify", "true", "check", "true", "shuffle", test_format("%u", seed));
@@ -55,9 +54,8 @@ static void check(struct ttgrid_device *device, const struct ttgrid_spec *spec, 
     for (size_t i = 0; i < count; i++)
         if (got[i] != before[i % pixels * channels + i / pixels])
             cr_assert_fail("seed %u: channel %zu of pixel %zu is %g", seed, i / pixels, i % pixels, got[i]);
-    cr_assert(memcmp(test_read(neighbour), before, count * sizeof *before) == 0, "seed %u: a neighbour changed", seed);
+    test_release_unchanged(neighbour, test_format("seed %u", seed));
     ttgrid_tensor_free(output);
-    ttgrid_tensor_free(neighbour);
     ttgrid_tensor_free(input);
 }
 
@@ -80,7 +78,8 @@ static void campaign(const char *arch, uint32_t first_seed)
 {
     static const enum ttgrid_dtype dtypes[] = {TTGRID_BFLOAT16, TTGRID_FLOAT32, TTGRID_BFLOAT8_B, TTGRID_BFLOAT4_B};
     struct ttgrid_device *device = test_device(arch, "3x3");
-    for (uint32_t seed = first_seed; seed < first_seed + 12; seed++) {
+    const uint32_t first = (uint32_t)test_first_seed(first_seed), end = first + (uint32_t)test_rounds(12);
+    for (uint32_t seed = first; seed < end; seed++) {
         struct test_rng rng = {seed};
         uint32_t rows = test_between(&rng, 1, 2), rest = test_between(&rng, 0, 2), per_core = test_between(&rng, 1, 27);
         const struct ttgrid_range cores[] = {{1, 0, 2, rows - 1}, {0, rows, rest - 1, rows}};

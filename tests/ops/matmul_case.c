@@ -72,16 +72,6 @@ static void free_matrix(struct matrix m)
     free(m.values);
 }
 
-static void assert_intact_and_free(struct matrix m, const char *fields)
-{
-    if (!m.tensor)
-        return;
-    struct matrix now = read_matrix(m.tensor);
-    cr_assert(memcmp(now.values, m.values, m.volume * sizeof(float)) == 0, "a tensor was overwritten: %s", fields);
-    free(now.values);
-    free_matrix(m);
-}
-
 static void set_fields(struct ttgrid_call *call, const char *fields)
 {
     char name[64], value[32];
@@ -168,17 +158,16 @@ static void judge(const struct matmul_case *test, struct matrix got, const doubl
 
 /* Runs the call once to learn what the output is, and puts neighbours around the place where it will lie again. */
 static enum ttgrid_status surround_output(struct ttgrid_device *device, const struct ttgrid_call *call,
-                                          const struct matmul_case *test, struct test_rng *rng,
-                                          struct matrix neighbours[2])
+                                          const struct matmul_case *test, struct test_held neighbours[2])
 {
     bool in_dram = !test->out || ttgrid_spec_memory(test->out) == TTGRID_DRAM;
     struct ttgrid_spec *spec = matmul_in(BF16(64, 32 * 12), in_dram ? TTGRID_DRAM : TTGRID_L1);
-    neighbours[0] = make_matrix(device, spec, rng, false);
+    neighbours[0] = test_neighbour(device, spec);
     struct ttgrid_tensor *output;
     enum ttgrid_status status = ttgrid_call_run(device, call, test->options, NULL, &output);
     if (status != TTGRID_OK)
         return status;
-    neighbours[1] = make_matrix(device, spec, rng, false);
+    neighbours[1] = test_neighbour(device, spec);
 
     /* A tile that the second run fails to write must not be right already. */
     size_t bytes = (size_t)ttgrid_tensor_page_count(output) * ttgrid_tensor_page_bytes(output);
@@ -207,9 +196,9 @@ enum ttgrid_status matmul_try(struct ttgrid_device *device, struct matmul_case t
         ttgrid_call_set_output(call, test.out);
     set_fields(call, test.fields);
 
-    struct matrix neighbours[2] = {0};
+    struct test_held held[5] = {{a.tensor, a.values}, {b.tensor, b.values}, {bias.tensor, bias.values}};
     struct ttgrid_tensor *output;
-    enum ttgrid_status status = surround_output(device, call, &test, &rng, neighbours);
+    enum ttgrid_status status = surround_output(device, call, &test, held + 3);
     if (status != TTGRID_INVALID) {
         ttgrid_call_run(device, call, test.options, result, &output);
         cr_assert_eq(ttgrid_result_status(result), TTGRID_OK, "seed %llu, %s: %s\n%s", (unsigned long long)test.seed,
@@ -223,9 +212,8 @@ enum ttgrid_status matmul_try(struct ttgrid_device *device, struct matmul_case t
         free_matrix(got);
     }
     ttgrid_call_free(call);
-    const struct matrix others[] = {a, b, bias, neighbours[0], neighbours[1]};
-    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++)
-        assert_intact_and_free(others[i], test.fields);
+    for (size_t i = 0; i < sizeof held / sizeof *held; i++)
+        test_release_unchanged(held[i], test.fields);
     return status;
 }
 

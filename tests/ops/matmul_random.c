@@ -1,5 +1,4 @@
-/* Matmul on seeded random shapes, formats, placements and configs. $MATMUL_ROUNDS sets the length of a campaign, and
- * $MATMUL_SEED its first seed. */
+/* Matmul on seeded random shapes, formats, placements and configs. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -23,7 +22,6 @@ struct draw {
 
 static bool chance(struct draw *d, uint32_t percent) { return test_random(&d->rng) % 100 < percent; }
 static uint32_t up_to(struct draw *d, uint32_t most) { return test_between(&d->rng, 1, most); }
-static uint32_t div_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 static uint32_t ragged(struct draw *d, uint32_t tiles) { return 32 * tiles - (chance(d, 50) ? up_to(d, 31) : 0); }
 
 /* Draws a size that the cores can take. stacked is the number of matrices that share them. */
@@ -33,7 +31,7 @@ static void draw_size(struct draw *d, struct side *side, uint32_t most_cores, ui
         side->per_core += side->block;
     uint32_t most_tiles = side->per_core * most_cores / stacked, tiles = up_to(d, most_tiles < 14 ? most_tiles : 14);
     side->size = ragged(d, tiles);
-    side->cores = div_up(stacked * tiles, side->per_core);
+    side->cores = test_div_up(stacked * tiles, side->per_core);
 }
 
 static struct draw draw_layout(uint64_t seed, struct ttgrid_core grid)
@@ -91,7 +89,8 @@ static struct ttgrid_spec *draw_operand(struct draw *d, uint32_t batch, uint32_t
 static void shard_inputs(const struct draw *d, struct matmul_case *test)
 {
     if (d->owners) {
-        uint32_t width = d->block_k * div_up(d->k_tiles / d->block_k, d->owners), owners = div_up(d->k_tiles, width);
+        uint32_t width = d->block_k * test_div_up(d->k_tiles / d->block_k, d->owners),
+                 owners = test_div_up(d->k_tiles, width);
         struct ttgrid_core cores = {owners, d->m.cores}, turned = {d->m.cores, owners};
         matmul_sharded(test->a, TTGRID_BLOCK_SHARDED, d->transpose_mcast ? turned : cores, d->m.per_core, width,
                        d->transpose_mcast ? TTGRID_SHARD_COL_MAJOR : TTGRID_SHARD_ROW_MAJOR);
@@ -177,18 +176,12 @@ static struct matmul_case draw_case(uint64_t seed, struct ttgrid_core grid, bool
     return test;
 }
 
-static uint64_t from_environment(const char *name, uint64_t otherwise)
-{
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : otherwise;
-}
-
 /* Returns the share of the cases that were refused. */
 static double campaign(const char *arch, struct ttgrid_core grid, uint64_t seed, bool broken)
 {
     struct ttgrid_device *device = test_device(arch, test_format("%ux%u", grid.x, grid.y));
-    uint64_t rounds = from_environment("MATMUL_ROUNDS", 25), refused = 0;
-    seed = from_environment("MATMUL_SEED", seed);
+    uint64_t rounds = test_rounds(25), refused = 0;
+    seed = test_first_seed(seed);
     for (uint64_t i = 0; i < rounds; i++) {
         struct matmul_case test = draw_case(seed + i, grid, broken);
         if (broken)

@@ -8,16 +8,9 @@ enum { A, WEIGHT, BIAS, RESIDUAL, ROLES, GUARDS = 4 };
 static const char *const roles[ROLES] = {"a", "weight", "bias", "residual"};
 static const double epsilon = 1e-3;
 
-/* A tensor, and the values that it had before the call. */
-struct held {
-    struct ttgrid_tensor *tensor;
-    float *values;
-    size_t count;
-};
-
 struct setup {
     struct ttgrid_call *call;
-    struct held inputs[ROLES], guards[GUARDS];
+    struct test_held inputs[ROLES], guards[GUARDS];
     struct ttgrid_tensor *crowd;
 };
 
@@ -73,23 +66,16 @@ static struct ttgrid_spec *vector_spec(const struct norm_case *c, struct norm_op
     return spec;
 }
 
-static float *read_values(const struct ttgrid_tensor *tensor, size_t count)
-{
-    float *values = malloc((count + 1) * sizeof *values);
-    cr_assert_not_null(values);
-    ASSERT_OK(ttgrid_tensor_read(tensor, values, count));
-    return values;
-}
-
 /* Rows differ in mean and spread, and values climb along a row, so a mixed-up row or a lost shard shows. */
-static struct held hold(struct ttgrid_device *device, const struct ttgrid_spec *spec, struct test_rng *rng)
+static struct test_held hold(struct ttgrid_device *device, const struct ttgrid_spec *spec, struct test_rng *rng)
 {
-    struct held held = {.count = ttgrid_spec_volume(spec)};
+    struct ttgrid_tensor *tensor = NULL;
+    size_t count = ttgrid_spec_volume(spec);
     size_t width = ttgrid_spec_shape(spec)[ttgrid_spec_rank(spec) - 1];
-    ASSERT_OK(ttgrid_tensor_new(device, spec, &held.tensor));
-    float *values = malloc((held.count + 1) * sizeof *values), offset = 0, spread = 1;
+    ASSERT_OK(ttgrid_tensor_new(device, spec, &tensor));
+    float *values = malloc((count + 1) * sizeof *values), offset = 0, spread = 1;
     cr_assert_not_null(values);
-    for (size_t i = 0; i < held.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (i % width == 0) {
             spread = (float)test_between(rng, 2, 16) / 8;
             offset = spread * ((float)test_between(rng, 0, 16) / 8 - 1.5F);
@@ -97,19 +83,18 @@ static struct held hold(struct ttgrid_device *device, const struct ttgrid_spec *
         values[i] =
             offset + spread * ((float)test_between(rng, 0, 9999) / 5000 - 1 + (float)(i % width) / (float)width);
     }
-    ASSERT_OK(ttgrid_tensor_write(held.tensor, values, held.count));
+    ASSERT_OK(ttgrid_tensor_write(tensor, values, count));
     free(values);
-    held.values = read_values(held.tensor, held.count);
-    return held;
+    return test_hold(tensor);
 }
 
-static void hold_guards(struct ttgrid_device *device, struct held *guards, struct test_rng *rng)
+static void hold_guards(struct ttgrid_device *device, struct test_held *guards)
 {
     uint32_t tiles = (uint32_t)(ttgrid_device_get(device, TTGRID_GRID_X) * ttgrid_device_get(device, TTGRID_GRID_Y));
     struct ttgrid_spec *spec = test_spec(DIMS(32, 32 * (tiles > 12 ? tiles : 12)), TTGRID_BFLOAT16);
-    guards[0] = hold(device, spec, rng);
+    guards[0] = test_neighbour(device, spec);
     ttgrid_spec_set_memory(spec, TTGRID_L1);
-    guards[1] = hold(device, spec, rng);
+    guards[1] = test_neighbour(device, spec);
 }
 
 static struct ttgrid_tensor *crowd_l1(struct ttgrid_device *device, uint32_t bytes_left)
@@ -150,37 +135,31 @@ static struct setup set_up(struct ttgrid_device *device, const struct norm_case 
 
     /* The output will take the hole between the guards. */
     struct ttgrid_tensor *hole;
-    hold_guards(device, s.guards, &rng);
+    hold_guards(device, s.guards);
     ASSERT_OK(ttgrid_tensor_new(device, output ? output : specs[A], &hole));
-    hold_guards(device, s.guards + 2, &rng);
+    hold_guards(device, s.guards + 2);
     if (c->crowd_l1_to)
         s.crowd = crowd_l1(device, c->crowd_l1_to);
     ttgrid_tensor_free(hole);
     return s;
 }
 
-static void release(struct held *held, bool may_change, const struct norm_case *c)
-{
-    if (held->tensor && !may_change) {
-        float *now = read_values(held->tensor, held->count);
-        cr_assert(memcmp(now, held->values, held->count * sizeof *now) == 0, "a tensor changed: %s", describe(c));
-        free(now);
-    }
-    ttgrid_tensor_free(held->tensor);
-    free(held->values);
-}
-
 static void tear_down(struct setup *s, const struct norm_case *c)
 {
+    if (says(c, "program_config.inplace", "true")) {
+        free(s->inputs[A].values);
+        s->inputs[A] = test_hold(s->inputs[A].tensor);
+    }
+    const char *name = describe(c);
     for (size_t i = 0; i < ROLES; i++)
-        release(&s->inputs[i], i == A && says(c, "program_config.inplace", "true"), c);
+        test_release_unchanged(s->inputs[i], name);
     for (size_t i = 0; i < GUARDS; i++)
-        release(&s->guards[i], false, c);
+        test_release_unchanged(s->guards[i], name);
     ttgrid_tensor_free(s->crowd);
     ttgrid_call_free(s->call);
 }
 
-static double value_or(const struct held *held, size_t index, double otherwise)
+static double value_or(const struct test_held *held, size_t index, double otherwise)
 {
     return held->tensor ? held->values[index] : otherwise;
 }
@@ -188,7 +167,7 @@ static double value_or(const struct held *held, size_t index, double otherwise)
 /* A row's error, relative to the size of the terms that make its values: cancellation is not the kernel's fault. */
 static double row_error(const struct setup *s, const struct norm_case *c, const float *got, size_t first)
 {
-    const struct held *in = s->inputs;
+    const struct test_held *in = s->inputs;
     double mean = 0, variance = 0, error = 0, size = 1e-30;
     for (size_t i = first; i < first + c->width && !c->rms; i++)
         mean += (in[A].values[i] + value_or(&in[RESIDUAL], i, 0)) / c->width;
@@ -234,9 +213,11 @@ struct ttgrid_result *norm_case_check(struct ttgrid_device *device, const struct
                  ttgrid_result_render(result, TTGRID_AS_TEXT));
     test_assert_clean(result);
 
-    float *got = read_values(output, s.inputs[A].count);
+    size_t count = ttgrid_spec_volume(ttgrid_tensor_spec(s.inputs[A].tensor));
+    cr_assert_eq(ttgrid_spec_volume(ttgrid_tensor_spec(output)), count);
+    float *got = test_hold(output).values;
     double allowed = allowed_error(c, ttgrid_spec_dtype(ttgrid_tensor_spec(output)));
-    for (size_t first = 0; first < s.inputs[A].count; first += c->width) {
+    for (size_t first = 0; first < count; first += c->width) {
         double error = row_error(&s, c, got, first);
         if (!(error <= allowed)) {
             cr_expect_fail("row %zu is off by %g, more than %g: %s", first / c->width, error, allowed, describe(c));

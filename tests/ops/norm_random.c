@@ -1,11 +1,10 @@
-/* Seeded random norms. TTGRID_NORM_SEEDS=FIRST,COUNT runs a longer campaign. */
+/* Seeded random norms. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "tests/ops/norm_case.h"
 
 static bool one_in(struct test_rng *rng, uint32_t n) { return test_between(rng, 1, n) == 1; }
-static uint32_t div_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 
 static enum ttgrid_dtype draw_dtype(struct test_rng *rng)
 {
@@ -39,8 +38,8 @@ static struct norm_placement draw_placement(struct test_rng *rng, const struct n
     uint32_t across = p.orientation == TTGRID_SHARD_ROW_MAJOR ? x : y;
     if (p.memory != TTGRID_BLOCK_SHARDED)
         across = p.memory == TTGRID_WIDTH_SHARDED ? cores : 1;
-    p.high = div_up((c->batch ? c->batch : 1) * div_up(c->height, 32), cores / across);
-    p.wide = div_up(div_up(c->width, 32), across);
+    p.high = test_div_up((c->batch ? c->batch : 1) * test_div_up(c->height, 32), cores / across);
+    p.wide = test_div_up(test_div_up(c->width, 32), across);
     p.high += p.memory != TTGRID_WIDTH_SHARDED && one_in(rng, 6);
     p.wide += p.memory != TTGRID_HEIGHT_SHARDED && one_in(rng, 6);
     return p;
@@ -112,11 +111,8 @@ static void try_seed(struct ttgrid_device *device, struct ttgrid_core grid, uint
 
 static void campaign(const char *arch, struct ttgrid_core grid, uint64_t first, uint64_t count)
 {
-    char *seeds = getenv("TTGRID_NORM_SEEDS");
-    if (seeds) {
-        first += strtoull(seeds, &seeds, 10);
-        count = strtoull(seeds + (*seeds == ','), NULL, 10);
-    }
+    first = test_first_seed(first);
+    count = test_rounds(count);
     struct ttgrid_device *device = test_device(arch, test_format("%ux%u", grid.x, grid.y));
     for (uint64_t seed = first; seed < first + count; seed++)
         try_seed(device, grid, seed);

@@ -98,36 +98,24 @@ static double *reference(const struct reduce_trial *trial, const float *a, const
 }
 
 /* Two tensors with a gap between them that the output just fills, so that a stray write lands on one. */
-struct neighbours {
-    struct ttgrid_tensor *tensors[2];
-    const float *values;
-};
-
-static struct neighbours surround_output(struct ttgrid_device *device, const struct reduce_trial *trial)
+static void surround_output(struct ttgrid_device *device, const struct reduce_trial *trial,
+                            struct test_held neighbours[2])
 {
     const bool known = trial->output && ttgrid_spec_has(trial->output, TTGRID_SHAPE);
     struct ttgrid_spec *spec = test_spec(DIMS(4 * SIDE, 3 * SIDE), TTGRID_BFLOAT16);
     ttgrid_spec_set_memory(spec, known && ttgrid_spec_memory(trial->output) != TTGRID_DRAM ? TTGRID_L1 : TTGRID_DRAM);
-    struct neighbours neighbours = {.values = test_values(&(struct test_rng){7}, ttgrid_spec_volume(spec), 1, 2)};
-    neighbours.tensors[0] = new_tensor(device, spec, neighbours.values);
+    neighbours[0] = test_neighbour(device, spec);
     struct ttgrid_tensor *gap = new_tensor(device, known ? trial->output : NULL, NULL);
-    neighbours.tensors[1] = new_tensor(device, spec, neighbours.values);
+    neighbours[1] = test_neighbour(device, spec);
     ttgrid_tensor_free(gap);
-    return neighbours;
-}
-
-static void assert_unchanged(const struct ttgrid_tensor *tensor, const float *values, const struct reduce_trial *trial)
-{
-    const size_t bytes = ttgrid_spec_volume(ttgrid_tensor_spec(tensor)) * sizeof *values;
-    cr_assert(memcmp(test_read(tensor), values, bytes) == 0, "%s: another tensor changed", describe(trial));
 }
 
 struct reduce_outcome reduce_trial_check(struct ttgrid_device *device, const struct reduce_trial *trial)
 {
     struct ttgrid_tensor *a = new_tensor(device, trial->a, trial->a_values);
     struct ttgrid_tensor *b = new_tensor(device, trial->b, trial->b_values), *output = NULL;
-    const struct neighbours neighbours = surround_output(device, trial);
-    const float *a_values = test_read(a), *b_values = b ? test_read(b) : NULL;
+    struct test_held held[4] = {test_hold(a), test_hold(b)};
+    surround_output(device, trial, held + 2);
 
     struct ttgrid_result *result = test_result();
     const char *seed = test_format("%zu", ttgrid_spec_volume(trial->a) + 1);
@@ -141,30 +129,24 @@ struct reduce_outcome reduce_trial_check(struct ttgrid_device *device, const str
                                            ttgrid_result_get(result, 0, "noc.dram_read_bytes")};
     const size_t count = ttgrid_spec_volume(outcome.spec);
     if (trial->tolerance >= 0) {
-        const double error = test_relative_error(outcome.values, reference(trial, a_values, b_values, count), count);
+        const double error =
+            test_relative_error(outcome.values, reference(trial, held[0].values, held[1].values, count), count);
         cr_assert(error <= trial->tolerance, "%s: the relative error is %g, above %g", describe(trial), error,
                   trial->tolerance);
     }
-    assert_unchanged(a, a_values, trial);
-    for (size_t i = 0; i < 2; i++) {
-        assert_unchanged(neighbours.tensors[i], neighbours.values, trial);
-        ttgrid_tensor_free(neighbours.tensors[i]);
-    }
+    for (size_t i = 0; i < sizeof held / sizeof *held; i++)
+        test_release_unchanged(held[i], describe(trial));
     ttgrid_tensor_free(output);
-    ttgrid_tensor_free(b);
-    ttgrid_tensor_free(a);
     return outcome;
 }
-
-static uint32_t divide_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
 
 void reduce_draw_placement(struct test_rng *rng, struct ttgrid_spec *spec)
 {
     const size_t rank = ttgrid_spec_rank(spec);
     const uint32_t *shape = ttgrid_spec_shape(spec);
     const uint32_t width = rank > 0 ? shape[rank - 1] : 1, height = rank > 1 ? shape[rank - 2] : 1;
-    const uint32_t columns = divide_up(width, SIDE);
-    const uint32_t rows = (uint32_t)ttgrid_spec_volume(spec) / width / height * divide_up(height, SIDE);
+    const uint32_t columns = test_div_up(width, SIDE);
+    const uint32_t rows = (uint32_t)ttgrid_spec_volume(spec) / width / height * test_div_up(height, SIDE);
     const enum ttgrid_memory memory = rows * columns > 48 ? test_between(rng, TTGRID_DRAM, TTGRID_L1)
                                                           : test_between(rng, TTGRID_DRAM, TTGRID_BLOCK_SHARDED);
     ttgrid_spec_set_memory(spec, memory);
@@ -176,8 +158,8 @@ void reduce_draw_placement(struct test_rng *rng, struct ttgrid_spec *spec)
     uint32_t down = orientation == TTGRID_SHARD_ROW_MAJOR ? y : x;
     if (memory != TTGRID_BLOCK_SHARDED)
         down = memory == TTGRID_HEIGHT_SHARDED ? x * y : 1;
-    ttgrid_spec_set_shard(spec, CORES(GRID_X - x, GRID_Y - y, GRID_X - 1, GRID_Y - 1), divide_up(rows, down) * SIDE,
-                          divide_up(columns, x * y / down) * SIDE, orientation);
+    ttgrid_spec_set_shard(spec, CORES(GRID_X - x, GRID_Y - y, GRID_X - 1, GRID_Y - 1), test_div_up(rows, down) * SIDE,
+                          test_div_up(columns, x * y / down) * SIDE, orientation);
 }
 
 size_t reduce_draw_shape(struct test_rng *rng, uint32_t *shape)
@@ -193,7 +175,7 @@ size_t reduce_draw_shape(struct test_rng *rng, uint32_t *shape)
                 shape[dim] = test_between(rng, 1, outer ? 40 : 700);
             else
                 shape[dim] = outer ? test_between(rng, 1, 3) : sides[test_between(rng, 0, 9)];
-            tiles *= outer ? shape[dim] : divide_up(shape[dim], SIDE);
+            tiles *= outer ? shape[dim] : test_div_up(shape[dim], SIDE);
         }
     } while (tiles > 120);
     return rank;
@@ -233,12 +215,10 @@ struct reduce_trial reduce_trial_draw(struct test_rng *rng, const char *op, cons
 
 void reduce_campaign(unsigned rounds, void (*check)(struct ttgrid_device *, struct test_rng *))
 {
-    const char *asked = getenv("TTGRID_TEST_ROUNDS");
-    if (asked)
-        rounds = (unsigned)strtoul(asked, NULL, 10);
+    const uint64_t first = test_first_seed(0), end = first + test_rounds(rounds);
     for (unsigned arch = 0; arch < 2; arch++) {
         struct ttgrid_device *device = test_device(arch ? "blackhole" : "wormhole", "3x2");
-        for (unsigned round = 0; round < rounds; round++)
+        for (uint64_t round = first; round < end; round++)
             check(device, &(struct test_rng){2 * round + arch + 1});
     }
 }

@@ -31,5 +31,5 @@ struct reduce_trial reduce_trial_draw(struct test_rng *rng, const char *op, cons
 void reduce_draw_placement(struct test_rng *rng, struct ttgrid_spec *spec);
 /* Returns the rank. */
 size_t reduce_draw_shape(struct test_rng *rng, uint32_t *shape);
-/* Calls check for this many seeds on each architecture, or for $TTGRID_TEST_ROUNDS of them. */
+/* Calls check for this many seeds on each architecture. */
 void reduce_campaign(unsigned rounds, void (*check)(struct ttgrid_device *, struct test_rng *));

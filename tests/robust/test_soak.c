@@ -1,5 +1,4 @@
-/* Eight clients run seeded jobs against one daemon, one in five with a fault.
- * SOAK_JOBS and SOAK_SEED in the environment make a longer or a different run. */
+/* Eight clients run seeded jobs against one daemon, one in five with a fault. */
 #include "tests/robust/faults.h"
 #include "tests/robust/observe.h"
 
@@ -120,18 +119,12 @@ static struct footprint settled_footprint(const struct test_daemon *server, stru
     return (struct footprint){descriptor_count(pid), status_kib(pid, "RssAnon"), status_kib(pid, "Threads")};
 }
 
-static unsigned from_environment(const char *name, unsigned otherwise)
-{
-    const char *text = getenv(name);
-    return text ? (unsigned)strtoul(text, NULL, 10) : otherwise;
-}
-
 Test(soak, gives_no_wrong_result_and_the_daemon_does_not_grow)
 {
-    unsigned jobs = from_environment("SOAK_JOBS", SHORT_RUN_JOBS), warm_up = jobs / 2 < 400 ? jobs / 2 : 400;
+    unsigned jobs = (unsigned)test_rounds(SHORT_RUN_JOBS), warm_up = jobs / 2 < 400 ? jobs / 2 : 400;
     struct tally *tally = mmap(NULL, sizeof *tally, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     cr_assert_neq(tally, MAP_FAILED);
-    tally->seed = from_environment("SOAK_SEED", 1);
+    tally->seed = (unsigned)test_first_seed(1);
     const struct test_daemon *server = test_daemon_start(NULL, "2x2");
     struct ttgrid_device *observer = test_connect(server);
 

@@ -1,5 +1,6 @@
 support_lib = static_library(
   'support',
+  'campaign.c',
   'device.c',
   'process.c',
   'scratch.c',

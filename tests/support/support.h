@@ -74,6 +74,12 @@ struct ttgrid_result *test_result(void);
 
 /* ---- Values ---- */
 
+static inline uint32_t test_div_up(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+
+/* The length of a seeded campaign and its first seed: $TTGRID_TEST_ROUNDS and $TTGRID_TEST_SEED, or else `usual`. */
+uint64_t test_rounds(uint64_t usual);
+uint64_t test_first_seed(uint64_t usual);
+
 /* Any seed will do: struct test_rng rng = {42}. */
 struct test_rng {
     uint64_t state;
@@ -93,6 +99,19 @@ struct ttgrid_spec *test_spec(const uint32_t *shape, size_t rank, enum ttgrid_dt
  * L1, use ttgrid_tensor_new() and ttgrid_tensor_free(). */
 struct ttgrid_tensor *test_tensor(struct ttgrid_device *device, const struct ttgrid_spec *spec, const float *values);
 float *test_read(const struct ttgrid_tensor *tensor);
+
+/* A tensor that a run must leave alone, and the values that it had. Both last until test_release_unchanged(), so that a
+ * long campaign does not pile them up. */
+struct test_held {
+    struct ttgrid_tensor *tensor;
+    float *values;
+};
+/* Takes over a tensor, which may be NULL. */
+struct test_held test_hold(struct ttgrid_tensor *tensor);
+/* A new tensor of random values, to lie beside an output and catch stray writes. */
+struct test_held test_neighbour(struct ttgrid_device *device, const struct ttgrid_spec *spec);
+/* Fails the test, naming the case, if the values have changed. */
+void test_release_unchanged(struct test_held held, const char *test_case);
 
 struct ttgrid_program *test_program(void);
 /* Adds a kernel given as text. name, such as "reader.c" or "compute.cpp", picks the language. */
