@@ -39,15 +39,33 @@ constexpr uint32_t compile_time_arg_if()
     else
         return 0;
 }
+
+// A sharded tensor's fields in their order, each as its Runtime bit of config.
+struct accessor_field {
+    static constexpr uint32_t rank = 4, banks = 8, tensor_shape = 16, shard_shape = 32, coordinates = 64, end = 128;
+
+    // The words that come before `field` in a list of arguments that holds the fields `listed`.
+    TTGRID_INLINE static constexpr uint32_t words_before(uint32_t field, uint32_t listed, uint32_t dims = 0,
+                                                         uint32_t cores = 0)
+    {
+        const uint32_t earlier = listed & (field - 1);
+        return !!(earlier & rank) + !!(earlier & banks) +
+               (!!(earlier & tensor_shape) + !!(earlier & shard_shape)) * dims +
+               !!(earlier & coordinates) * ((cores + 1) / 2);
+    }
+};
 } // namespace ttgrid
 
 template <size_t first, size_t first_common = tensor_accessor::UNKNOWN>
 struct TensorAccessorArgs {
+    using field = ttgrid::accessor_field;
+
     static constexpr uint32_t config = get_ct_arg<first>();
     static constexpr bool is_sharded = config & 1, is_dram = config & 2;
-    static constexpr bool rank_is_crta = config & 4, num_banks_is_crta = config & 8;
-    static constexpr bool tensor_shape_is_crta = config & 16, shard_shape_is_crta = config & 32;
-    static constexpr bool bank_coords_is_crta = config & 64, page_size_is_crta = config & 128;
+    static constexpr bool rank_is_crta = config & field::rank, num_banks_is_crta = config & field::banks;
+    static constexpr bool tensor_shape_is_crta = config & field::tensor_shape;
+    static constexpr bool shard_shape_is_crta = config & field::shard_shape;
+    static constexpr bool bank_coords_is_crta = config & field::coordinates, page_size_is_crta = config & 128;
     static_assert(config < 256, "this compile-time argument is not the start of a tensor's accessor arguments");
     static_assert(!is_sharded || !rank_is_crta || (tensor_shape_is_crta && shard_shape_is_crta),
                   "a runtime rank needs both shapes at run time");
@@ -62,16 +80,21 @@ struct TensorAccessorArgs {
                                                     ? ttgrid::compile_time_arg_if<has_page_word, first + 1>()
                                                     : TTGRID_UNKNOWN_PAGE_BYTES;
 
+    // The fields among the compile-time arguments, and those among the common ones.
+    static constexpr uint32_t fixed = is_sharded ? ~config : 0, common = is_sharded ? config : 0;
+
     static constexpr uint32_t RankCTAOffset = first + 1 + has_page_word;
-    static constexpr uint32_t NumBanksCTAOffset = RankCTAOffset + (is_sharded && !rank_is_crta);
-    static constexpr uint32_t TensorShapeCTAOffset = NumBanksCTAOffset + (is_sharded && !num_banks_is_crta);
+    static constexpr uint32_t NumBanksCTAOffset = RankCTAOffset + field::words_before(field::banks, fixed);
+    static constexpr uint32_t TensorShapeCTAOffset = RankCTAOffset + field::words_before(field::tensor_shape, fixed);
     static constexpr uint32_t RankCT = ttgrid::compile_time_arg_if<(is_sharded && !rank_is_crta), RankCTAOffset>();
     static constexpr uint32_t NumBanksCT =
         ttgrid::compile_time_arg_if<(is_sharded && !num_banks_is_crta), NumBanksCTAOffset>();
-    static constexpr uint32_t ShardShapeCTAOffset = TensorShapeCTAOffset + (tensor_shape_is_crta ? 0 : RankCT);
-    static constexpr uint32_t BankCoordsCTAOffset = ShardShapeCTAOffset + (shard_shape_is_crta ? 0 : RankCT);
+    static constexpr uint32_t ShardShapeCTAOffset =
+        RankCTAOffset + field::words_before(field::shard_shape, fixed, RankCT);
+    static constexpr uint32_t BankCoordsCTAOffset =
+        RankCTAOffset + field::words_before(field::coordinates, fixed, RankCT);
     static constexpr uint32_t NumArgsCT =
-        BankCoordsCTAOffset + (bank_coords_is_crta ? 0 : (NumBanksCT + 1) / 2) - first;
+        1 + has_page_word + field::words_before(field::end, fixed, RankCT, NumBanksCT);
     static_assert(NumBanksCT >> 31 == 0, "ttgrid deals shards to banks in turn, never contiguously");
     static_assert(!is_sharded || first + NumArgsCT <= kernel_compile_time_args.size(),
                   "the compile-time arguments end inside a sharded tensor's accessor arguments");
@@ -104,27 +127,31 @@ struct TensorAccessorArgs {
     // clang-format off
     constexpr uint32_t crta_offset() const { return first_common == tensor_accessor::UNKNOWN ? common_offset : first_common; }
     constexpr uint32_t rank_crta_offset() const { return crta_offset() + page_size_is_crta; }
-    constexpr uint32_t num_banks_crta_offset() const { return rank_crta_offset() + (is_sharded && rank_is_crta); }
     // clang-format on
+
+    constexpr uint32_t num_banks_crta_offset() const
+    {
+        return rank_crta_offset() + field::words_before(field::banks, common);
+    }
 
     constexpr uint32_t tensor_shape_crta_offset() const
     {
-        return num_banks_crta_offset() + (is_sharded && num_banks_is_crta);
+        return rank_crta_offset() + field::words_before(field::tensor_shape, common);
     }
 
     TTGRID_INLINE constexpr uint32_t shard_shape_crta_offset() const
     {
-        return tensor_shape_crta_offset() + (tensor_shape_is_crta ? get_rank() : 0);
+        return rank_crta_offset() + field::words_before(field::shard_shape, common, get_rank());
     }
 
     TTGRID_INLINE constexpr uint32_t bank_coords_crta_offset() const
     {
-        return shard_shape_crta_offset() + (shard_shape_is_crta ? get_rank() : 0);
+        return rank_crta_offset() + field::words_before(field::coordinates, common, get_rank());
     }
 
     TTGRID_INLINE constexpr uint32_t next_common_runtime_args_offset() const
     {
-        return bank_coords_crta_offset() + (bank_coords_is_crta ? (get_num_banks() + 1) / 2 : 0);
+        return rank_crta_offset() + field::words_before(field::end, common, get_rank(), get_num_banks());
     }
 
     TTGRID_INLINE constexpr uint32_t num_common_runtime_args() const
@@ -160,8 +187,7 @@ constexpr auto make_tensor_accessor_args_tuple()
 
 namespace tensor_accessor
 {
-// What tensor::NAME is: where the accessor arguments start, and the byte offset of the common argument with the
-// address.
+// What tensor::NAME is: where its accessor arguments start, and the byte offset of its address among the common ones.
 template <uint32_t first, uint32_t address_offset>
 struct TensorBindingToken {
     using args_t = TensorAccessorArgs<first, address_offset / 4 + 1>;
