@@ -1,5 +1,4 @@
-/* Transfers and barriers. A call only appends to the thread's ring: the router checks the far end and moves the bytes.
- */
+/* Transfers and barriers. A call only appends to the thread's ring. The router checks and moves the bytes. */
 #include <string.h>
 
 #include "chip/format.h"
@@ -272,7 +271,7 @@ void ttg_noc_end(struct ttg_thread *thread)
             ttg_report(thread, maybe_proved ? TTG_WARNING : pending[stage].level,
                        (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state.last_site[noc][stage], barrier},
                        "The kernel returned with %u %s%s %s on NoC %u, the last from {0}.%s Add %s.", count,
-                       pending[stage].noun, count == 1 ? "" : "s", pending[stage].state, noc,
+                       pending[stage].noun, ttg_plural(count), pending[stage].state, noc,
                        barrier ? " The call at {1} does not wait for that." : "", pending[stage].barrier);
         }
     }

@@ -28,3 +28,5 @@ static inline uint64_t ttg_now_ns(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * TTG_NS_PER_S + (uint64_t)now.tv_nsec;
 }
+
+static inline double ttg_now_seconds(void) { return (double)ttg_now_ns() / TTG_NS_PER_S; }

@@ -14,7 +14,8 @@ const char *ttg_critical_label(enum ttg_activity activity)
     return activity == TTG_WAITING_WRITES ? "writes in flight" : ttg_activities[activity].label;
 }
 
-struct ttg_phrase ttg_link_phrase(const struct ttg_arch *arch, uint32_t link)
+/* "the link from node (0,1) to (1,1) on NoC 0" */
+static struct ttg_phrase link_phrase(const struct ttg_arch *arch, uint32_t link)
 {
     struct ttg_phrase phrase;
     struct ttg_link at = ttg_link_at(link);
@@ -83,7 +84,7 @@ static void name_transfer_limit(FILE *out, const struct ttg_summary *summary)
                 summary->busiest_bank, 100 * bank, 100 * timeline->dram_utilisation);
     else if (link >= saturated)
         fprintf(out, "NoC bandwidth is the limit (%s is %.0f%% busy)",
-                ttg_link_phrase(summary->plan->chip->arch, summary->busiest_link).text, 100 * link);
+                link_phrase(summary->plan->chip->arch, summary->busiest_link).text, 100 * link);
     else
         fprintf(out,
                 "The latency of transfers, or a burst of them, is the limit (no link or DRAM bank is over %.0f%% busy)",

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/json_text.h"
+#include "proto/finding.h"
 
 enum { SHARES_IN_TEXT = 6, ACTIVITIES_IN_TEXT = 4 };
 
@@ -42,8 +43,7 @@ static void write_group(FILE *out, const char *source, uint32_t stream, struct g
 {
     fprintf(out, "    %-8s", ttg_stream_names[stream]);
     ttg_place_print(out, (struct ttg_place){source, 0});
-    fprintf(out, " on %u core%s, %" PRIu64 " cycles", group.cores, group.cores == 1 ? "" : "s",
-            group.total / group.cores);
+    fprintf(out, " on %u core%s, %" PRIu64 " cycles", group.cores, ttg_plural(group.cores), group.total / group.cores);
     for (uint32_t shown = 0; shown < ACTIVITIES_IN_TEXT; shown++) {
         uint32_t most = 0;
         for (uint32_t activity = 1; activity < TTG_ACTIVITIES; activity++)

@@ -36,6 +36,3 @@ static inline double ttg_part_of_run(const struct ttg_timeline *timeline, uint64
 
 /* On the critical path, a wait stands for the transfer that ends it. */
 const char *ttg_critical_label(enum ttg_activity activity);
-
-/* "the link from node (0,1) to (1,1) on NoC 0" */
-struct ttg_phrase ttg_link_phrase(const struct ttg_arch *arch, uint32_t link);

@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "proto/futex.h"
 
 #define QUIET_SECONDS 0.5 /* a run shorter than this shows no progress */
 
@@ -40,13 +41,6 @@ void ttg_terminal_catch_signals(void)
 
 bool ttg_terminal_interrupted(void) { return interrupted; }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static void clear_progress(void)
 {
     if (progress_shown)
@@ -57,7 +51,7 @@ static void clear_progress(void)
 static void show_progress(void *context, uint32_t cores_done, uint32_t cores)
 {
     const struct ttg_session *session = context;
-    double seconds = now() - start_time;
+    double seconds = ttg_now_seconds() - start_time;
     if (seconds < QUIET_SECONDS)
         return;
     char step[64] = "", state[64] = "compiling, or waiting for the daemon";
@@ -82,7 +76,7 @@ void ttg_terminal_attach(struct ttg_session *session)
 {
     const char *terminal = getenv("TERM");
     bool dumb = terminal && strcmp(terminal, "dumb") == 0;
-    start_time = now();
+    start_time = ttg_now_seconds();
     if (isatty(STDERR_FILENO) && !dumb && !ttg_option_is_on(&session->line, "quiet") &&
         !ttg_option_text(&session->line, "debug_core"))
         ttgrid_device_on_progress(session->run.device, show_progress, session);

@@ -1,12 +1,15 @@
 /* libttgrid: tensors, programs and operations on an emulated Tensix grid.
  *
- * Errors.   A call that can fail returns a ttgrid_status, and ttgrid_error() then says why. Outputs are written only
- *           on success. The library never exits, aborts, prints or raises a signal.
- * Builders. Specs, settings, programs, kernels and calls remember their first error, and whatever uses them later
- *           fails with it. So their setters need no checks, and accept the NULL of a constructor that ran out of
- * memory. Memory.   Arguments are copied. A returned pointer belongs to the object that it came from. Freeing NULL is
- * harmless. Threads.  A device, with all that was made from it, serves one thread at a time; ttgrid_device_cancel() is
- * the exception. Devices are independent of each other.
+ * A call that can fail returns a ttgrid_status, and ttgrid_error() then says why. Outputs are written only on success.
+ * The library never exits, aborts, prints or raises a signal.
+ *
+ * Specs, settings, programs, kernels and calls remember their first error, and whatever uses them later fails with it.
+ * So their setters need no checks, and accept the NULL of a constructor that ran out of memory.
+ *
+ * Arguments are copied. A returned pointer belongs to the object that it came from. Freeing NULL is harmless.
+ *
+ * A device, with all that was made from it, serves one thread at a time; ttgrid_device_cancel() is the exception.
+ * Devices are independent of each other.
  */
 #ifndef TTGRID_H
 #define TTGRID_H

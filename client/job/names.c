@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { MAX_NAME = 96, MAX_LISTED = 32 };
 
@@ -28,7 +29,8 @@ static const char *without_prefix(const char *typed)
     return name;
 }
 
-bool ttg_name_matches(const char *typed, const char *name)
+/* Ignores letter case, dashes, underscores and a prefix such as "ttnn.MathFidelity." or "tt::DataFormat::". */
+static bool name_matches(const char *typed, const char *name)
 {
     char a[MAX_NAME], b[MAX_NAME];
     fold(without_prefix(typed), a);
@@ -39,12 +41,10 @@ bool ttg_name_matches(const char *typed, const char *name)
 int ttg_find_name(const char *typed, const char *const *names)
 {
     for (int i = 0; names[i]; i++)
-        if (ttg_name_matches(typed, names[i]))
+        if (name_matches(typed, names[i]))
             return i;
     return -1;
 }
-
-static size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 /* The number of insertions, deletions, changes and swaps of neighbours that turn a into b. */
 static size_t distance(const char *a, size_t a_length, const char *b, size_t b_length)
@@ -57,9 +57,10 @@ static size_t distance(const char *a, size_t a_length, const char *b, size_t b_l
                 row[j] = i + j;
                 continue;
             }
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
+            row[j] = MIN(above[j], row[j - 1]) + 1;
+            row[j] = MIN(row[j], above[j - 1] + (a[i - 1] != b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                row[j] = smaller(row[j], two_above[j - 2] + 1);
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
         }
     }
     return rows[a_length % 3][b_length];
@@ -71,7 +72,7 @@ const char *ttg_nearest_name(const char *typed, const char *const *names)
     size_t a_length = fold(without_prefix(typed), a), best = MAX_NAME;
     const char *nearest = NULL;
     for (; *names; names++) {
-        size_t b_length = fold(*names, b), shorter = smaller(a_length, b_length);
+        size_t b_length = fold(*names, b), shorter = MIN(a_length, b_length);
         size_t edits = distance(a, a_length, b, b_length);
         bool slip = edits == 0 || (edits <= (shorter + 2) / 4 && edits < shorter);
         bool part = shorter >= 3 && (strstr(a, b) || strstr(b, a));

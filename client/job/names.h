@@ -3,9 +3,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Ignores letter case, dashes, underscores and a prefix such as "ttnn.MathFidelity." or "tt::DataFormat::". */
-bool ttg_name_matches(const char *typed, const char *name);
-
 /* Returns the index of the match, or -1. */
 int ttg_find_name(const char *typed, const char *const *names);
 

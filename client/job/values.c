@@ -117,7 +117,8 @@ static const char *scan_integer(const char *text, int64_t *value)
     return text > start ? skip_space(text) : NULL;
 }
 
-bool ttg_parse_integer(const char *text, int64_t *value)
+/* Parses a whole string as a decimal, 0x or 0b integer, whose digits may be grouped with underscores. */
+static bool parse_integer(const char *text, int64_t *value)
 {
     const char *end = scan_integer(text, value);
     return end && *end == '\0';
@@ -157,7 +158,7 @@ bool ttg_read_integer(const struct ttg_node *node, int64_t min, int64_t max, int
         parsed = json_integer_value(json);
     else if (json_is_real(json) && real == trunc(real) && fabs(real) <= 0x1p53)
         parsed = (int64_t)real;
-    else if (!json_is_string(json) || !ttg_parse_integer(json_string_value(json), &parsed))
+    else if (!json_is_string(json) || !parse_integer(json_string_value(json), &parsed))
         return reject_kind(node, "an integer");
     if (!check_range(node, parsed, min, max))
         return false;

@@ -26,6 +26,3 @@ bool ttg_read_integers(const struct ttg_node *node, size_t min_count, size_t max
 
 /* Reads a path, and makes it relative to the job file's folder. The caller frees it. */
 bool ttg_read_path(const struct ttg_node *node, char **path);
-
-/* Parses a whole string as a decimal, 0x or 0b integer, whose digits may be grouped with underscores. */
-bool ttg_parse_integer(const char *text, int64_t *value);

@@ -28,7 +28,8 @@ static const char *unqualified(const char *text)
     return text;
 }
 
-bool ttg_name_is(const char *text, const char *name)
+/* Whether text is this name, in any letter case and after any qualifier: "ttnn.MathFidelity.hifi2" is "HiFi2". */
+static bool name_is(const char *text, const char *name)
 {
     text = unqualified(text + strspn(text, " \t"));
     size_t length = strlen(name);
@@ -38,7 +39,7 @@ bool ttg_name_is(const char *text, const char *name)
 static int find_name(const char *text, const char *const *names)
 {
     for (int i = 0; text && names[i]; i++)
-        if (ttg_name_is(text, names[i]))
+        if (name_is(text, names[i]))
             return i;
     return -1;
 }
@@ -129,7 +130,7 @@ enum ttgrid_status ttgrid_dtype_parse(const char *name, enum ttgrid_dtype *dtype
     const char *names[MOST_FORMATS + 1] = {0};
     for (size_t i = 0; i < MOST_FORMATS && ttg_formats[i].name; i++) {
         names[i] = ttg_formats[i].name;
-        if (name && ttg_name_is(name, ttg_formats[i].metal_name))
+        if (name && name_is(name, ttg_formats[i].metal_name))
             name = names[i];
     }
     int index = 0;

@@ -2,8 +2,6 @@
 #pragma once
 #include "client/include/ttgrid.h"
 
-/* Whether text is this name, in any letter case and after any qualifier: "ttnn.MathFidelity.hifi2" is "HiFi2". */
-bool ttg_name_is(const char *text, const char *name);
 /* The index of text among choices, which end with NULL. `what` names the setting in the error. */
 enum ttgrid_status ttg_name_choose(const char *what, const char *text, const char *const *choices, int *index);
 

@@ -40,7 +40,7 @@ static const struct ttgrid_field option_fields[] = {
      .help = "note where a kernel departs from the strict order of DST, CB and init calls (off)"},
     {.name = "suppress",
      .type = TTGRID_TEXT,
-     .help = "findings to leave out, apart by commas or lines: CODE or CODE:FILE"},
+     .help = "findings to leave out, separated by commas or lines: CODE or CODE:FILE"},
     {.name = "debug_core", .type = TTGRID_PAIR, .help = "stop this core before its kernels start, for a debugger"},
     {.name = "skip_math", .type = TTGRID_BOOL, .help = "skip tile arithmetic, when only time or traffic matters (off)"},
     {.name = "noc_trace",

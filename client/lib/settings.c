@@ -205,7 +205,7 @@ static const char *scan_int(const char *text, bool allow_hex, int64_t *number)
     return end == text || errno != 0 ? NULL : end;
 }
 
-/* Numbers apart by commas or spaces, perhaps in brackets. A pair may also be "8x8". */
+/* Numbers separated by commas or spaces, perhaps in brackets. A pair may also be "8x8". */
 static bool scan_list(const char *text, bool pair, int64_t *numbers, size_t *count)
 {
     text += strspn(text, "[( ");

@@ -2,8 +2,7 @@
  *
  * An operation defines one `const struct ttgrid_op`, listed in table.c. Its run function checks the call, makes the
  * output, builds programs with the public API and launches them. Setters remember their first error, so a builder
- * checks only ttg_op_output(), ttg_op_scratch() and ttg_op_launch(). Whatever a helper makes is freed when the call
- * ends.
+ * checks only ttg_op_output(), ttg_op_scratch() and ttg_op_launch(). Whatever a helper makes lasts for the call.
  */
 #pragma once
 #include "chip/convert.h"

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum { RTA, CRTA, TENSOR, DFB, SCRATCH, SEM, KINDS };
 
@@ -36,8 +37,6 @@ static size_t find_kind(const char *name, size_t length)
     return kind;
 }
 
-static uint32_t larger(uint32_t a, uint32_t b) { return a > b ? a : b; }
-
 bool ttg_write_bindings(FILE *unit, struct ttg_task *task)
 {
     const Ttg__Kernel *kernel = task->target->kernel;
@@ -60,11 +59,11 @@ bool ttg_write_bindings(FILE *unit, struct ttg_task *task)
             return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the binding %s of %s must be below %" PRIu32,
                                  name, task->name, kinds[kind].limit);
         fprintf(unit, " TTGRID_BIND_%s(%s, %" PRIu32 ")", kinds[kind].name, colons + 2, value);
-        ends[kind] = larger(ends[kind], value + 1);
+        ends[kind] = MAX(ends[kind], value + 1);
         any = true;
     }
     fprintf(unit, "\n#define TTGRID_NAMED_RTAS %" PRIu32 "\n#define TTGRID_NAMED_CRTAS %" PRIu32 "\n", ends[RTA],
-            larger(ends[CRTA], ends[TENSOR]));
+            MAX(ends[CRTA], ends[TENSOR]));
     fprintf(unit, "#define TTGRID_BOUND_TENSORS %" PRIu32 "\n%s", ends[TENSOR],
             any ? "#define TTGRID_HAS_BINDINGS\n" : "");
     return true;

@@ -10,8 +10,9 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "proto/futex.h"
 
 enum { DEFAULT_TIME_LIMIT_S = 120, POLL_MS = 20, MAX_OUTPUT_BYTES = 8 << 20 };
 static const rlim_t max_compiler_memory = (rlim_t)8 << 30;
@@ -22,13 +23,6 @@ struct command {
     pid_t guard, compiler;
     int lifeline, output;
 };
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static double time_limit(void)
 {
@@ -156,12 +150,12 @@ static bool copy_output(struct command *command, FILE *log, int milliseconds)
 static int await_exit(struct ttg_task *task, struct command *command, FILE *log)
 {
     const _Atomic bool *cancelled = task->build->cancelled;
-    double limit = time_limit(), deadline = now() + limit;
+    double limit = time_limit(), deadline = ttg_now_seconds() + limit;
     int status = 0;
     while (waitpid(command->compiler, &status, WNOHANG) == 0) {
         if (cancelled && atomic_load(cancelled))
             ttg_task_fail(task, TTG__FAILURE__KIND__CANCELLED, "cancelled while compiling %s", task->name);
-        if (now() > deadline)
+        if (ttg_now_seconds() > deadline)
             ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
                           "the compiler did not finish %s within %g s; TTGRID_COMPILE_TIMEOUT sets that limit",
                           task->name, limit);

@@ -65,7 +65,7 @@ static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
 
 const struct ttgrid_op ttg_op_dot = {
     .name = "dot",
-    .summary = "Take the inner product of two vectors",
+    .summary = "take the inner product of two vectors",
     .inputs = {{.role = "a", .help = "a vector, such as [W] or [1, 1, 1, W]"},
                {.role = "b", .help = "a vector of the same length"}},
     .default_compute = default_compute,

@@ -207,5 +207,5 @@ static const struct ttgrid_field fields[] = {
         .tolerance = tolerance, .error_norm = error_norm,                                                              \
     }
 
-const struct ttgrid_op ttg_op_sum = REDUCTION("sum", "Sum a tensor over some of its dimensions");
-const struct ttgrid_op ttg_op_mean = REDUCTION("mean", "Average a tensor over some of its dimensions");
+const struct ttgrid_op ttg_op_sum = REDUCTION("sum", "sum a tensor over some of its dimensions");
+const struct ttgrid_op ttg_op_mean = REDUCTION("mean", "average a tensor over some of its dimensions");

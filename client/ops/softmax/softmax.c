@@ -140,7 +140,7 @@ static const struct ttgrid_field fields[] = {
 
 const struct ttgrid_op ttg_op_softmax = {
     .name = "softmax",
-    .summary = "Take the softmax along one dimension",
+    .summary = "take the softmax along one dimension",
     .inputs = {{.role = "a", .help = "the tensor to normalize"}},
     .fields = fields,
     .default_compute = default_compute,
