@@ -90,7 +90,7 @@ static uint64_t observe(uint64_t value)
 
 static void store(volatile void *word, size_t bytes, uint64_t old, uint64_t value)
 {
-    value = bytes == 4 ? (uint32_t)value : value;
+    value &= UINT64_MAX >> (64 - 8 * bytes);
     if (running >= 0 && value != old && !is_changing(word)) {
         if (changing_count == MOST_WORDS)
             abort();
@@ -150,6 +150,7 @@ bool explorer_at_once(bool (*check)(void))
         uint##bits##_t wanted = *expected;                                                                             \
         return (*expected = __tsan_atomic##bits##_compare_exchange_val(word, wanted, value)) == wanted;                \
     }
+DEFINE_ATOMICS(8)
 DEFINE_ATOMICS(32)
 DEFINE_ATOMICS(64)
 
