@@ -4,11 +4,9 @@
 
 #include "tests/support/support.h"
 
-static void free_call(void *call) { ttgrid_call_free(call); }
-
 static struct ttgrid_call *matmul_of(const struct ttgrid_tensor *a, const struct ttgrid_tensor *b)
 {
-    struct ttgrid_call *call = test_defer(free_call, ttgrid_call_new("matmul"));
+    struct ttgrid_call *call = test_defer(test_free_call, ttgrid_call_new("matmul"));
     ttgrid_call_set_input(call, "a", a);
     ttgrid_call_set_input(call, "b", b);
     return call;
@@ -50,7 +48,7 @@ Test(operations, refuse_a_bad_call_before_anything_runs)
         struct ttgrid_call *call;
         const char *rule;
     } cases[] = {
-        {test_defer(free_call, ttgrid_call_new("matmull")), "did you mean \"matmul\"?"},
+        {test_defer(test_free_call, ttgrid_call_new("matmull")), "did you mean \"matmul\"?"},
         {matmul_of(a, NULL), "the input \"b\" is missing"},
         {matmul_of(a, square(test_connect(daemon))), "another device"},
         {misplaced, "did you mean \"program_config.in0_block_w\"?"},

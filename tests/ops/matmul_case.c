@@ -24,11 +24,9 @@ struct ttgrid_spec *matmul_padded(struct ttgrid_spec *spec, float value)
     return spec;
 }
 
-static void free_spec(void *spec) { ttgrid_spec_free(spec); }
-
 struct ttgrid_spec *matmul_output(enum ttgrid_dtype dtype, enum ttgrid_memory memory)
 {
-    struct ttgrid_spec *spec = test_defer(free_spec, ttgrid_spec_new());
+    struct ttgrid_spec *spec = test_defer(test_free_spec, ttgrid_spec_new());
     ASSERT_OK(ttgrid_spec_set_dtype(spec, dtype));
     return matmul_in(spec, memory);
 }

@@ -6,9 +6,6 @@
 
 enum { GRID_X = 3, GRID_Y = 2, SIDE = 32 };
 
-static void free_spec(void *spec) { ttgrid_spec_free(spec); }
-static void free_call(void *call) { ttgrid_call_free(call); }
-
 void reduce_trial_set(struct reduce_trial *trial, const char *name, const char *value)
 {
     size_t end = 0;
@@ -43,7 +40,7 @@ static struct ttgrid_tensor *new_tensor(struct ttgrid_device *device, const stru
 
 static struct ttgrid_call *make_call(const struct reduce_trial *trial, struct ttgrid_tensor *a, struct ttgrid_tensor *b)
 {
-    struct ttgrid_call *call = test_defer(free_call, ttgrid_call_new(trial->op));
+    struct ttgrid_call *call = test_defer(test_free_call, ttgrid_call_new(trial->op));
     ttgrid_call_set_input(call, "a", a);
     if (b)
         ttgrid_call_set_input(call, "b", b);
@@ -114,7 +111,9 @@ struct reduce_outcome reduce_trial_check(struct ttgrid_device *device, const str
 {
     struct ttgrid_tensor *a = new_tensor(device, trial->a, trial->a_values);
     struct ttgrid_tensor *b = new_tensor(device, trial->b, trial->b_values), *output = NULL;
-    struct test_held held[4] = {test_hold(a), test_hold(b)};
+    struct test_held held[4];
+    held[0] = test_hold(a);
+    held[1] = test_hold(b);
     surround_output(device, trial, held + 2);
 
     struct ttgrid_result *result = test_result();
@@ -124,7 +123,7 @@ struct reduce_outcome reduce_trial_check(struct ttgrid_device *device, const str
         cr_assert_fail("%s: %s\n%s", describe(trial), ttgrid_error(), ttgrid_result_render(result, TTGRID_AS_TEXT));
     test_assert_clean(result);
 
-    const struct reduce_outcome outcome = {test_defer(free_spec, ttgrid_spec_copy(ttgrid_tensor_spec(output))),
+    const struct reduce_outcome outcome = {test_defer(test_free_spec, ttgrid_spec_copy(ttgrid_tensor_spec(output))),
                                            test_read(output), (uint32_t)ttgrid_result_get(result, 0, "cores"),
                                            ttgrid_result_get(result, 0, "noc.dram_read_bytes")};
     const size_t count = ttgrid_spec_volume(outcome.spec);

@@ -1,6 +1,5 @@
 """Drives headless Chromium through its DevTools pipe, with no way out to the network."""
 
-import base64
 import fcntl
 import json
 import os
@@ -97,10 +96,6 @@ class Tab:
     def mouse(self, kind: str, x: float, y: float, **more: object) -> None:
         self.call("Input.dispatchMouseEvent", type=f"mouse{kind}", x=x, y=y, **more)
         self.evaluate(PAINTED)
-
-    def screenshot(self, path: Path) -> None:
-        self.evaluate(PAINTED)
-        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
 
 
 def _pipe() -> tuple[int, int]:

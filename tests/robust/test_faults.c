@@ -11,15 +11,13 @@ static struct test_daemon *server;
 static struct ttgrid_device *culprit, *bystander;
 static struct ttgrid_tensor *kept[2];
 
-static void free_tensor(void *tensor) { ttgrid_tensor_free(tensor); }
-
 static void set_up(void)
 {
     server = test_daemon_start(NULL, "2x2");
     culprit = test_connect(server);
     bystander = test_connect(server);
-    kept[0] = test_defer(free_tensor, seeded_tensor(bystander, TTGRID_DRAM, 1));
-    kept[1] = test_defer(free_tensor, seeded_tensor(bystander, TTGRID_L1, 2));
+    kept[0] = test_defer(test_free_tensor, seeded_tensor(bystander, TTGRID_DRAM, 1));
+    kept[1] = test_defer(test_free_tensor, seeded_tensor(bystander, TTGRID_L1, 2));
 }
 
 static void assert_unharmed(void)

@@ -14,8 +14,9 @@ void test_assert_fails(enum ttgrid_status got, enum ttgrid_status want, const ch
 static void close_device(void *device) { ttgrid_device_close(device); }
 static void free_options(void *options) { ttgrid_options_free(options); }
 static void free_result(void *result) { ttgrid_result_free(result); }
-static void free_spec(void *spec) { ttgrid_spec_free(spec); }
-static void free_tensor(void *tensor) { ttgrid_tensor_free(tensor); }
+void test_free_call(void *call) { ttgrid_call_free(call); }
+void test_free_spec(void *spec) { ttgrid_spec_free(spec); }
+void test_free_tensor(void *tensor) { ttgrid_tensor_free(tensor); }
 static void free_program(void *program) { ttgrid_program_free(program); }
 
 struct ttgrid_device *test_connect(const struct test_daemon *daemon)
@@ -75,7 +76,7 @@ double test_relative_error(const float *got, const double *want, size_t count)
 
 struct ttgrid_spec *test_spec(const uint32_t *shape, size_t rank, enum ttgrid_dtype dtype)
 {
-    struct ttgrid_spec *spec = test_defer(free_spec, ttgrid_spec_new());
+    struct ttgrid_spec *spec = test_defer(test_free_spec, ttgrid_spec_new());
     ASSERT_OK(ttgrid_spec_set_shape(spec, shape, rank));
     ASSERT_OK(ttgrid_spec_set_dtype(spec, dtype));
     return spec;
@@ -85,7 +86,7 @@ struct ttgrid_tensor *test_tensor(struct ttgrid_device *device, const struct ttg
 {
     struct ttgrid_tensor *tensor = NULL;
     ASSERT_OK(ttgrid_tensor_new(device, spec, &tensor));
-    test_defer(free_tensor, tensor);
+    test_defer(test_free_tensor, tensor);
     if (values)
         ASSERT_OK(ttgrid_tensor_write(tensor, values, ttgrid_spec_volume(spec)));
     return tensor;

@@ -25,6 +25,10 @@ void *test_alloc(size_t size);
 char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Has release(object) called when the test ends, latest first. Returns object. */
 void *test_defer(void (*release)(void *), void *object);
+/* Releases to give it. */
+void test_free_call(void *call);
+void test_free_spec(void *spec);
+void test_free_tensor(void *tensor);
 /* A path in this test's own empty folder. */
 const char *test_path(const char *name);
 /* Writes a file in that folder, and returns its path. */
