@@ -2,7 +2,7 @@
 
 #include "proto/futex.h"
 
-enum { NAP_NS = 2000000, CALL_READER_EVERY = TTG_LOG_SLOTS / 4 };
+enum { NAP_NS = 2000000, PREFETCH_AHEAD = 8, CALL_READER_EVERY = TTG_LOG_SLOTS / 4 };
 
 void ttg_log_call_reader(struct ttg_log *log)
 {
@@ -28,6 +28,7 @@ bool ttg_log_append(struct ttg_log *log, const struct ttg_event *event, const _A
         ttg_futex_wait(&log->consumed, consumed, 10 * NAP_NS);
     }
     struct ttg_log_slot *slot = &log->slots[position % TTG_LOG_SLOTS];
+    __builtin_prefetch(&log->slots[(position + PREFETCH_AHEAD) % TTG_LOG_SLOTS], 1);
     slot->event = *event;
     atomic_store_explicit(&slot->stamp, position + 1, memory_order_release);
     if (position % CALL_READER_EVERY == CALL_READER_EVERY - 1)

@@ -64,8 +64,8 @@ static void acquire_until(struct ttg_races *races, struct ttg_stream_state *stre
 static void release(struct ttg_races *races, const struct ttg_stream_state *stream, const struct ttg_event *event,
                     const struct ttg_fifo *fifo, struct side *side)
 {
-    const struct release *last = side->count ? &side->releases[(side->count - 1) % fifo->capacity] : NULL;
-    if (last && ttg_clock_get(&stream->clock, last->stream_id) < last->epoch)
+    const struct release *last = &side->releases[(side->count + fifo->capacity - 1) % fifo->capacity];
+    if (side->count > 0 && ttg_clock_get(&stream->clock, last->stream_id) < last->epoch)
         ttg_findings_report(races->findings, TTG_L1_RACE, TTG_ERROR,
                             (struct ttg_parties){{ttg_stream_site(stream->id, event->site),
                                                   ttg_stream_site(last->stream_id, last->site)}},

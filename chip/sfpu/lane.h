@@ -10,6 +10,13 @@
 #define TTG_VECTORISED
 #endif
 
+/* Before a loop whose output is one of its inputs or apart from them all. */
+#ifdef __clang__
+#define TTG_LANE_BY_LANE
+#else
+#define TTG_LANE_BY_LANE _Pragma("GCC ivdep")
+#endif
+
 #define TTG_LANE_INLINE static inline __attribute__((always_inline))
 
 union ttg_lane {

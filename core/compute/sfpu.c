@@ -29,8 +29,10 @@ static void apply(struct ttg_engine *engine, const struct ttg_sfpu_function *fun
     static struct ttg_tile result;
     if (engine->skip_math)
         return;
-    function->apply(result.bits, operands[0]->bits, operands[1]->bits, operands[2]->bits, scalars, engine->mode.dst32);
-    for (uint32_t face = 0; face < 4; face++)
+    const bool whole = faces == TTK_ALL_FACES;
+    function->apply(whole ? out->bits : result.bits, operands[0]->bits, operands[1]->bits, operands[2]->bits, scalars,
+                    engine->mode.dst32);
+    for (uint32_t face = 0; face < 4 && !whole; face++)
         if (faces >> face & 1)
             memcpy(&out->bits[face * TTG_FACE_VALUES], &result.bits[face * TTG_FACE_VALUES], sizeof result / 4);
 }
@@ -40,7 +42,11 @@ static void log_function(struct ttg_engine *engine, const struct ttg_sfpu_functi
 {
     if (!engine->thread->options.events)
         return;
-    const uint32_t cost = cycles(function) * (uint32_t)__builtin_popcount(faces) / 4;
+    static uint32_t known_cycles[TTK_SFPU_FUNCTION_COUNT];
+    uint32_t *whole_tile = &known_cycles[function - ttg_sfpu_functions];
+    if (*whole_tile == 0)
+        *whole_tile = cycles(function);
+    const uint32_t cost = *whole_tile * (uint32_t)__builtin_popcount(faces) / 4;
     ttg_log_event(engine->thread, (struct ttg_event){.kind = TTG_EVENT_MATH,
                                                      .stream = (uint8_t)stream,
                                                      .site = site,

@@ -25,10 +25,11 @@
 #define tanh ttg_tanh
 
 #define DEFINE_LOOP(name, tile_count, scalar_count, type, formula)                                                     \
-    TTG_VECTORISED static void name(uint32_t *restrict out, const uint32_t *xs, const uint32_t *ys,                    \
-                                    const uint32_t *zs, const uint32_t scalars[3], uint32_t dst32)                     \
+    TTG_VECTORISED static void name(uint32_t *out, const uint32_t *xs, const uint32_t *ys, const uint32_t *zs,         \
+                                    const uint32_t scalars[3], uint32_t dst32)                                         \
     {                                                                                                                  \
         TTG_SFPU_NAME_SCALARS(type, scalars);                                                                          \
+        TTG_LANE_BY_LANE                                                                                               \
         for (uint32_t i = 0; i < TTG_TILE_VALUES; i++) {                                                               \
             TTG_SFPU_NAME_LANES(type, xs[i], ys[i], zs[i]);                                                            \
             out[i] = TTG_STORE_##type(formula, dst32);                                                                 \

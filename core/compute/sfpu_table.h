@@ -4,8 +4,8 @@
 
 #include "ttk/sfpu_list.h"
 
-/* All three operands must be valid, whatever the function reads. `out` must be none of them. */
-typedef void ttg_sfpu_loop(uint32_t *restrict out, const uint32_t *xs, const uint32_t *ys, const uint32_t *zs,
+/* All three operands must be valid, whatever the function reads. `out` may be one of them. */
+typedef void ttg_sfpu_loop(uint32_t *out, const uint32_t *xs, const uint32_t *ys, const uint32_t *zs,
                            const uint32_t scalars[3], uint32_t dst32);
 
 struct ttg_sfpu_function {
