@@ -100,9 +100,9 @@ Test(compiler, that_is_missing_or_broken_is_named)
 Test(compiler, needs_a_cache_and_finds_another_only_if_none_was_named)
 {
     const char *unwritable = test_format("%s/cache", test_write_file("plain", ""));
+    const char *refusal = test_format("cannot write to the kernel cache %s", unwritable);
     setenv("TTGRID_CACHE", unwritable, 1);
-    ASSERT_FAILS(run_any_kernel(test_device(NULL, "1x1")), TTGRID_UNAVAILABLE,
-                 test_format("cannot write to the kernel cache %s", unwritable));
+    ASSERT_FAILS(run_any_kernel(test_device(NULL, "1x1")), TTGRID_UNAVAILABLE, refusal);
 
     unsetenv("TTGRID_CACHE");
     setenv("XDG_CACHE_HOME", unwritable, 1);

@@ -22,7 +22,7 @@ void test_assert_fails(enum ttgrid_status got, enum ttgrid_status want, const ch
 
 /* Zeroed. */
 void *test_alloc(size_t size);
-char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Has release(object) called when the test ends, latest first. Returns object. */
 void *test_defer(void (*release)(void *), void *object);
 /* Releases to give it. */
