@@ -6,18 +6,30 @@
 #include "core/worker.h"
 #include "proto/futex.h"
 
-enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 20 };
+enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 20, HELD_EVENTS = 32 };
 
 _Thread_local struct ttg_thread ttg_self;
 static _Thread_local uint32_t serial;
 static _Thread_local volatile bool in_kernel, loading;
 static _Thread_local enum ttg_outcome left_with;
 
+/* Events that order nothing between threads wait here, since each append contends for the log. */
+static _Thread_local struct ttg_event held_events[HELD_EVENTS];
+static _Thread_local uint32_t held_count;
+
+static bool flush_events(struct ttg_thread *thread)
+{
+    uint32_t count = held_count;
+    held_count = 0;
+    return count == 0 || ttg_log_append(&thread->hub->log, held_events, count, &thread->view.block->stop);
+}
+
 bool ttg_in_kernel(void) { return in_kernel; }
 
 void ttg_thread_finish(struct ttg_thread *thread, enum ttg_outcome outcome)
 {
     in_kernel = false;
+    flush_events(thread);
     ttg_noc_announce(thread);
     struct ttg_hub *hub = thread->hub;
     atomic_store(&thread->shared->outcome, outcome);
@@ -53,7 +65,9 @@ void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *first, cons
 void ttg_log_event(struct ttg_thread *thread, struct ttg_event event)
 {
     event.core = (uint16_t)thread->core;
-    if (!ttg_log_append(&thread->hub->log, &event, &thread->view.block->stop))
+    held_events[held_count++] = event;
+    bool is_private = event.kind >= TTG_EVENT_UNPACK && event.kind <= TTG_EVENT_DST_RELEASE;
+    if ((!is_private || held_count == HELD_EVENTS) && !flush_events(thread))
         ttg_leave(thread, TTG_STOPPED);
 }
 

@@ -79,7 +79,7 @@ static void land_word(struct ttg_router *router, const struct ttg_transfer *tran
             .core = (uint16_t)transfer->core,
             .site = transfer->request.site,
             .landing = {transfer->serial, core, address, before, updated_word(&transfer->request, before)}};
-        ttg_log_append(&ttg_plan_hub(router->plan)->log, &event, &router->stopped);
+        ttg_log_append(&ttg_plan_hub(router->plan)->log, &event, 1, &router->stopped);
     }
     uint32_t serial = ++history->count;
     atomic_store(&view.block->word_updates, serial);

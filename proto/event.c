@@ -2,7 +2,7 @@
 
 #include "proto/futex.h"
 
-enum { NAP_NS = 2000000, PREFETCH_AHEAD = 8, CALL_READER_EVERY = TTG_LOG_SLOTS / 4 };
+enum { NAP_NS = 2000000, CALL_READER_EVERY = TTG_LOG_SLOTS / 4 };
 
 void ttg_log_call_reader(struct ttg_log *log)
 {
@@ -18,20 +18,21 @@ void ttg_log_nap(struct ttg_log *log)
 
 /* The release of stamp pairs with the reader's acquire of it, and the reader's store to consumed with the load here,
  * which keeps a slot from being overwritten while it is copied out. */
-bool ttg_log_append(struct ttg_log *log, const struct ttg_event *event, const _Atomic uint32_t *stop)
+bool ttg_log_append(struct ttg_log *log, const struct ttg_event *events, uint32_t count, const _Atomic uint32_t *stop)
 {
-    uint32_t position = atomic_fetch_add(&log->claimed, 1);
-    for (uint32_t consumed; position - (consumed = atomic_load(&log->consumed)) >= TTG_LOG_SLOTS;) {
+    uint32_t first = atomic_fetch_add(&log->claimed, count), end = first + count;
+    for (uint32_t consumed; end - (consumed = atomic_load(&log->consumed)) > TTG_LOG_SLOTS;) {
         if (atomic_load(stop))
             return false;
         atomic_store(&log->writers_waiting, 1);
         ttg_futex_wait(&log->consumed, consumed, 10 * NAP_NS);
     }
-    struct ttg_log_slot *slot = &log->slots[position % TTG_LOG_SLOTS];
-    __builtin_prefetch(&log->slots[(position + PREFETCH_AHEAD) % TTG_LOG_SLOTS], 1);
-    slot->event = *event;
-    atomic_store_explicit(&slot->stamp, position + 1, memory_order_release);
-    if (position % CALL_READER_EVERY == CALL_READER_EVERY - 1)
+    for (uint32_t position = first; position != end; position++) {
+        struct ttg_log_slot *slot = &log->slots[position % TTG_LOG_SLOTS];
+        slot->event = *events++;
+        atomic_store_explicit(&slot->stamp, position + 1, memory_order_release);
+    }
+    if (first / CALL_READER_EVERY != end / CALL_READER_EVERY)
         ttg_log_call_reader(log);
     return true;
 }

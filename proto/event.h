@@ -130,8 +130,9 @@ struct ttg_log {
 };
 _Static_assert(sizeof(struct ttg_log_slot) == 64, "a slot is one cache line");
 
-/* Waits while the log is full. Returns false, with nothing written, if *stop becomes non-zero meanwhile. */
-bool ttg_log_append(struct ttg_log *log, const struct ttg_event *event, const _Atomic uint32_t *stop);
+/* Appends a few events in a row. Waits while the log is full. Returns false, with nothing written, if *stop becomes
+ * non-zero meanwhile. */
+bool ttg_log_append(struct ttg_log *log, const struct ttg_event *events, uint32_t count, const _Atomic uint32_t *stop);
 
 /* Copies out up to capacity events from *position on, and advances it. Never blocks. */
 uint32_t ttg_log_read(struct ttg_log *log, uint32_t *position, struct ttg_event *events, uint32_t capacity);

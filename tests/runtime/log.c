@@ -11,9 +11,13 @@ static _Atomic uint32_t stop;
 
 static void *write_events(void *writer)
 {
-    for (uint32_t i = 0; i < EVENTS_EACH; i++)
-        ttg_log_append(&the_log, &(struct ttg_event){.core = (uint16_t)(uintptr_t)writer, .site = i, .cb.pages = ~i},
-                       &stop);
+    uint32_t at_once = 1U << (uintptr_t)writer;
+    struct ttg_event events[1 << WRITERS];
+    for (uint32_t i = 0; i < EVENTS_EACH; i++) {
+        events[i % at_once] = (struct ttg_event){.core = (uint16_t)(uintptr_t)writer, .site = i, .cb.pages = ~i};
+        if ((i + 1) % at_once == 0)
+            ttg_log_append(&the_log, events, at_once, &stop);
+    }
     return NULL;
 }
 
@@ -43,7 +47,7 @@ Test(event_log, a_writer_gives_up_on_a_full_log_once_it_is_stopped)
 {
     write_events(NULL);
     atomic_store(&stop, 1);
-    cr_assert_not(ttg_log_append(&the_log, &(struct ttg_event){0}, &stop));
+    cr_assert_not(ttg_log_append(&the_log, &(struct ttg_event){0}, 1, &stop));
     ttg_log_reset(&the_log);
     uint32_t position = 0;
     cr_assert_eq(ttg_log_read(&the_log, &position, &(struct ttg_event){0}, 1), 0);
