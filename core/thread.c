@@ -1,6 +1,7 @@
 /* The life of a kernel thread: wait for a launch, run the kernel, say how it ended. */
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/mman.h>
 
 #include "core/cb.h"
 #include "core/worker.h"
@@ -105,10 +106,19 @@ __attribute__((noinline)) static void call_kernel(struct ttg_thread *thread, ttg
     thread->stack_limit = 0;
 }
 
+/* A thread writes all over the log, and a page fault at each place would cost more than the events do. */
+static void map_log_once(const struct ttg_thread *thread)
+{
+    static atomic_flag mapped = ATOMIC_FLAG_INIT;
+    if (thread->options.events && !atomic_flag_test_and_set(&mapped))
+        madvise(thread->hub, sizeof *thread->hub, MADV_POPULATE_WRITE);
+}
+
 static void run_kernel(struct ttg_thread *thread)
 {
     bool compute = thread->processor == TTG_COMPUTE;
     ttg_l1_attach(thread);
+    map_log_once(thread);
     ttg_cb_reset(thread);
     ttg_semaphores_begin();
     ttg_accesses_begin();

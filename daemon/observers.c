@@ -64,8 +64,8 @@ static void *read_log(void *argument)
         uint32_t count = ttg_log_read(observers->log, &position, events, BATCH);
         uint32_t kept = 0;
         for (uint32_t i = 0; i < count; i++)
-            if (is_plausible(&observers->job->plan, &events[i]))
-                events[kept++] = events[i];
+            if (is_plausible(&observers->job->plan, &events[i]) && kept++ != i)
+                events[kept - 1] = events[i];
         dispatch(observers, events, kept);
         if (count < BATCH && ended)
             return NULL;

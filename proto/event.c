@@ -2,7 +2,7 @@
 
 #include "proto/futex.h"
 
-enum { NAP_NS = 2000000, CALL_READER_EVERY = TTG_LOG_SLOTS / 4 };
+enum { NAP_NS = 2000000, CALL_READER_EVERY = 4096 };
 
 void ttg_log_call_reader(struct ttg_log *log)
 {
