@@ -80,6 +80,7 @@ static void multicasts()
         noc_semaphore_set_multicast_loopback_src(get_semaphore(1), all | get_semaphore(2), 4);
         noc_semaphore_set_remote(get_semaphore(1), get_noc_addr(left + 1, top + 1, get_semaphore(3)));
         noc_semaphore_inc_multicast(all | get_semaphore(4), 2, 3);
+        noc_async_atomic_barrier();
         noc_async_write_barrier();
     }
     noc_semaphore_wait(word_at(get_semaphore(1)), 5);
