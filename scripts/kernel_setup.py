@@ -1,0 +1,44 @@
+"""What a script needs to compile against the kernel headers without a daemon."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+OURS = [ROOT / "kernels/include/metal", ROOT / "kernels/include", ROOT]
+
+# What the builder defines for a kernel on an 8x8 Wormhole whose buffers all hold bfloat16.
+CONFIGURATION = {
+    "KERNEL_BUILD": 1,
+    "ARCH_WORMHOLE": 1,
+    "NUM_DRAM_BANKS": 12,
+    "NUM_L1_BANKS": 64,
+    "DRAM_ALIGNMENT": 32,
+    "MEM_L1_SIZE": 1499136,
+    "NOC_MAX_BURST_SIZE": 8192,
+    "NOC_WORD_BYTES": 32,
+    "NOC_X_SIZE": 10,
+    "NOC_Y_SIZE": 12,
+    "VIRTUAL_TENSIX_START_X": 18,
+    "VIRTUAL_TENSIX_START_Y": 18,
+    "TTGRID_CBS": 32,
+    "TTGRID_FOR_EACH_CB(X)": " ".join(f"X({cb}, 5, 2048)" for cb in range(32)),
+    "TTGRID_FOR_EACH_ACCESSOR(X)": "",
+    "TTGRID_UNKNOWN_PAGE_BYTES": 2048,
+    "TTGRID_NAMED_RTAS": 0,
+    "TTGRID_NAMED_CRTAS": 0,
+    "TTGRID_BOUND_TENSORS": 0,
+}
+KINDS: dict[str, dict[str, object]] = {
+    "dataflow": {"COMPILE_FOR_NCRISC": 1, "NOC_INDEX": 0},
+    "compute": {
+        "TTGRID_COMPUTE": 1,
+        "TTGRID_MATH_FIDELITY": 4,
+        "TTGRID_FP32_DEST": 0,
+        "TTGRID_FULL_SYNC": 0,
+        "TTGRID_APPROX": 0,
+        "TTGRID_UNPACK_TO_DEST": "0ULL",
+    },
+}
+
+
+def define_all(macros: dict[str, object]) -> str:
+    return "".join(f"#define {name} {value}\n" for name, value in macros.items())
