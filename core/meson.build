@@ -12,6 +12,7 @@ worker = executable(
   'crash.c',
   'debugger.c',
   'l1.c',
+  'mailbox_calls.c',
   'main.c',
   'module.c',
   'noc_calls.c',

@@ -3,13 +3,6 @@
 
 enum { PAGES = 15, PAGE_WORDS = 1024, PAGE_BYTES = 4096 };
 
-static struct ttgrid_kernel *add_source(struct ttgrid_program *program, const char *name, enum ttgrid_kernel_type type,
-                                        const struct ttgrid_range *cores, size_t range_count)
-{
-    const char *path = test_source_path(test_format("tests/kernels/sources/%s", name));
-    return ttgrid_program_add_kernel(program, path, type, cores, range_count);
-}
-
 static void add_cb(struct ttgrid_program *program, uint32_t index, enum ttgrid_dtype dtype, uint32_t pages)
 {
     ASSERT_OK(ttgrid_program_add_cb(program, CORES(0, 0, 1, 1), pages * ttgrid_tile_bytes(dtype), NULL));

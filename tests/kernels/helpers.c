@@ -21,6 +21,13 @@ struct lone_kernel lone_text(const char *name, const char *text)
     return (struct lone_kernel){program, test_kernel(program, name, TTGRID_READER, CORES(0, 0, 0, 0), text)};
 }
 
+struct ttgrid_kernel *add_source(struct ttgrid_program *program, const char *name, enum ttgrid_kernel_type type,
+                                 const struct ttgrid_range *cores, size_t range_count)
+{
+    const char *path = test_source_path(test_format("tests/kernels/sources/%s", name));
+    return ttgrid_program_add_kernel(program, path, type, cores, range_count);
+}
+
 const char *prints_of(struct ttgrid_device *device, const struct ttgrid_program *program)
 {
     struct ttgrid_result *result = test_run(device, program, NULL);

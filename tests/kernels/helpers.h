@@ -18,3 +18,7 @@ const char *prints_of(struct ttgrid_device *device, const struct ttgrid_program 
 
 /* Gives daemons that start later an empty cache, and a C compiler that runs this shell text and then gcc. */
 void use_compiler(const char *first);
+
+/* Adds a kernel of tests/kernels/sources. */
+struct ttgrid_kernel *add_source(struct ttgrid_program *program, const char *name, enum ttgrid_kernel_type type,
+                                 const struct ttgrid_range *cores, size_t range_count);

@@ -5,30 +5,32 @@
 namespace ttgrid
 {
 #if defined(TTGRID_COMPUTE)
-constexpr ttk_processor this_mailbox = TTK_UNPACK;
+constexpr ttk_processor this_processor = TTK_ANY_TRISC;
 #elif defined(COMPILE_FOR_BRISC)
-constexpr ttk_processor this_mailbox = TTK_RISCV_0;
+constexpr ttk_processor this_processor = TTK_RISCV_0;
 #else
-constexpr ttk_processor this_mailbox = TTK_RISCV_1;
+constexpr ttk_processor this_processor = TTK_RISCV_1;
 #endif
 
-// A read cannot tell which compute processor makes it, so the three share a queue, and three reads drain three writes.
-constexpr ttk_processor mailbox_of(uint8_t thread)
+constexpr uint32_t processor_of(uint8_t thread)
 {
-    return thread == ckernel::BriscThreadId ? TTK_RISCV_0 : TTK_UNPACK;
+    constexpr uint32_t processors[] = {TTK_RISCV_0, TTK_UNPACK, TTK_MATH, TTK_PACK};
+    return thread <= ckernel::PackThreadId ? processors[thread] : UINT32_MAX;
 }
 } // namespace ttgrid
 
 namespace ckernel
 {
-TTGRID_INLINE void mailbox_write(uint8_t thread, uint32_t word)
+// ttgrid_cxx/mailbox_caller.h supplies the last argument in a compute kernel.
+
+TTGRID_INLINE void mailbox_write(uint8_t thread, uint32_t word, ttk_processor caller = ttgrid::this_processor)
 {
-    ttk_mail_send(ttgrid::this_mailbox, ttgrid::mailbox_of(thread), word);
+    ttk_mail_send(caller, ttgrid::processor_of(thread), word);
 }
 
-TTGRID_INLINE uint32_t mailbox_read(uint8_t thread)
+TTGRID_INLINE uint32_t mailbox_read(uint8_t thread, ttk_processor caller = ttgrid::this_processor)
 {
-    return ttk_mail_receive(ttgrid::mailbox_of(thread), ttgrid::this_mailbox);
+    return ttk_mail_receive(ttgrid::processor_of(thread), caller);
 }
 
 template <class T>

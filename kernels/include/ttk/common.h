@@ -51,8 +51,9 @@ TTK_API uint32_t ttk_semaphore_address(uint32_t id);
 /* Lets other threads run, and the router see this one's requests. It belongs in every loop that polls L1. */
 TTK_API void ttk_yield(void);
 
-/* Queues of words between the processors of a core. */
-enum ttk_processor { TTK_RISCV_0, TTK_RISCV_1, TTK_UNPACK, TTK_MATH, TTK_PACK };
+/* Queues of words between the processors of a core. TTK_ANY_TRISC is for a compute kernel that cannot tell which
+ * of the three it is, and matches each. */
+enum ttk_processor { TTK_RISCV_0, TTK_RISCV_1, TTK_UNPACK, TTK_MATH, TTK_PACK, TTK_ANY_TRISC };
 TTK_API void ttk_mail_send(uint32_t from, uint32_t to, uint32_t word);
 TTK_API uint32_t ttk_mail_receive(uint32_t from, uint32_t to);
 
