@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "daemon/build/tokens.h"
+
 enum { RTA, CRTA, TENSOR, DFB, SCRATCH, SEM, KINDS };
 
 static const struct {
@@ -17,16 +19,6 @@ static const struct {
     [SCRATCH] = {"scratch", TTG_MAX_CBS},        [SEM] = {"sem", TTG_SEMAPHORES},
 };
 
-static bool in_word(char letter) { return isalnum((unsigned char)letter) || letter == '_'; }
-
-size_t ttg_identifier_length(const char *text)
-{
-    size_t length = 0;
-    while (in_word(text[length]))
-        length++;
-    return isdigit((unsigned char)text[0]) ? 0 : length;
-}
-
 static bool is_identifier(const char *text) { return text[0] && text[ttg_identifier_length(text)] == '\0'; }
 
 static size_t find_kind(const char *name, size_t length)
@@ -35,6 +27,50 @@ static size_t find_kind(const char *name, size_t length)
     while (kind < KINDS && (strlen(kinds[kind].name) != length || memcmp(kinds[kind].name, name, length) != 0))
         kind++;
     return kind;
+}
+
+/* Whether the text is NAME[PLACE], which names a member of a sequence of tensors. */
+static bool is_member(const char *text, unsigned long *place)
+{
+    size_t length = ttg_identifier_length(text);
+    if (length == 0 || text[length] != '[' || !isdigit((unsigned char)text[length + 1]))
+        return false;
+    char *end;
+    *place = strtoul(text + length + 1, &end, 10);
+    return strcmp(end, "]") == 0;
+}
+
+/* `prefix` counts the letters of a member's name up to its place. */
+static const Ttg__Kernel__NamedArg *find_member(const Ttg__Kernel *kernel, const char *name, size_t prefix,
+                                                unsigned long place)
+{
+    char suffix[24];
+    snprintf(suffix, sizeof suffix, "%lu]", place);
+    for (size_t i = 0; i < kernel->n_named_compile_time_args; i++) {
+        const Ttg__Kernel__NamedArg *arg = kernel->named_compile_time_args[i];
+        if (strncmp(arg->name, name, prefix) == 0 && strcmp(arg->name + prefix, suffix) == 0)
+            return arg;
+    }
+    return NULL;
+}
+
+/* The first member writes the whole sequence. The others check that they are part of it. */
+static bool write_member(FILE *unit, struct ttg_task *task, const char *name, unsigned long place)
+{
+    const Ttg__Kernel *kernel = task->target->kernel;
+    const char *own = strrchr(name, ':') + 1;
+    size_t prefix = strcspn(name, "[") + 1;
+    if (!find_member(kernel, name, prefix, place) || (place > 0 && !find_member(kernel, name, prefix, place - 1)))
+        return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT,
+                             "the binding %s of %s is in a sequence, whose places must count up from 0", name,
+                             task->name);
+    if (place > 0)
+        return true;
+    fprintf(unit, " TTGRID_BIND_tensors(%.*s", (int)ttg_identifier_length(own), own);
+    for (const Ttg__Kernel__NamedArg *member; (member = find_member(kernel, name, prefix, place)) != NULL; place++)
+        fprintf(unit, ", %" PRIu32, member->value);
+    fputc(')', unit);
+    return true;
 }
 
 bool ttg_write_bindings(FILE *unit, struct ttg_task *task)
@@ -51,14 +87,19 @@ bool ttg_write_bindings(FILE *unit, struct ttg_task *task)
         if (!colons)
             continue;
         size_t kind = find_kind(name, (size_t)(colons - name));
-        if (kind == KINDS || !is_identifier(colons + 2))
+        unsigned long place = 0;
+        bool in_sequence = kind == TENSOR && is_member(colons + 2, &place);
+        if (kind == KINDS || !(in_sequence || is_identifier(colons + 2)))
             return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT,
                                  "the binding \"%s\" of %s must be dfb, tensor, sem, scratch, rta or crta, then ::NAME",
                                  name, task->name);
         if (value >= kinds[kind].limit)
             return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the binding %s of %s must be below %" PRIu32,
                                  name, task->name, kinds[kind].limit);
-        fprintf(unit, " TTGRID_BIND_%s(%s, %" PRIu32 ")", kinds[kind].name, colons + 2, value);
+        if (!in_sequence)
+            fprintf(unit, " TTGRID_BIND_%s(%s, %" PRIu32 ")", kinds[kind].name, colons + 2, value);
+        else if (!write_member(unit, task, name, place))
+            return false;
         ends[kind] = MAX(ends[kind], value + 1);
         any = true;
     }
@@ -69,66 +110,27 @@ bool ttg_write_bindings(FILE *unit, struct ttg_task *task)
     return true;
 }
 
-/* A word, a quoted literal or one other character. At the end of the text its length is 0. */
-struct token {
-    const char *text;
-    int length;
-};
-
-static const char *skip_blanks(const char *at)
-{
-    for (;;) {
-        const char *comment_end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
-        if (comment_end)
-            at = comment_end + 2;
-        else if (*at == '#' || strncmp(at, "//", 2) == 0)
-            at += strcspn(at, "\n");
-        else if (isspace((unsigned char)*at))
-            at++;
-        else
-            return at;
-    }
-}
-
-static struct token next_token(struct token last)
-{
-    const char *start = skip_blanks(last.text + last.length), *end = start + (*start != '\0');
-    while (in_word(*start) && in_word(*end))
-        end++;
-    if (*start == '"' || *start == '\'') {
-        while (*end && *end != *start && *end != '\n')
-            end += end[0] == '\\' && end[1] ? 2 : 1;
-        end += *end != '\0';
-    }
-    return (struct token){start, (int)(end - start)};
-}
-
-static bool token_is(struct token token, const char *text)
-{
-    return (size_t)token.length == strlen(text) && memcmp(token.text, text, strlen(text)) == 0;
-}
-
 /* Writes an argument for each parameter in the list that `opening` starts. A parameter's name is its last word. */
-static void write_arguments(FILE *unit, struct token opening, const char *closing)
+static void write_arguments(FILE *unit, struct ttg_token opening, const char *closing)
 {
     fputc(*opening.text, unit);
-    struct token name = {0};
-    for (struct token token = next_token(opening); token.length; token = next_token(token)) {
-        bool last = token_is(token, closing);
-        if ((last || token_is(token, ",")) && name.length && !token_is(name, "void"))
+    struct ttg_token name = {0};
+    for (struct ttg_token token = ttg_next_token(opening); token.length; token = ttg_next_token(token)) {
+        bool last = ttg_token_is(token, closing);
+        if ((last || ttg_token_is(token, ",")) && name.length && !ttg_token_is(name, "void"))
             fprintf(unit, "get_arg(args::%.*s)%s", name.length, name.text, last ? "" : ", ");
         if (last)
             break;
-        if (in_word(*token.text))
+        if (ttg_identifier_length(token.text) > 0)
             name = token;
     }
     fputs(closing, unit);
 }
 
-static void write_call(FILE *unit, struct token marker, struct token template_opening)
+static void write_call(FILE *unit, struct ttg_token marker, struct ttg_token template_opening)
 {
-    struct token name = marker, opening = next_token(marker);
-    for (; opening.length && !token_is(opening, "("); opening = next_token(opening))
+    struct ttg_token name = marker, opening = ttg_next_token(marker);
+    for (; opening.length && !ttg_token_is(opening, "("); opening = ttg_next_token(opening))
         name = opening;
     fprintf(unit, "#define TTGRID_KERNEL_CALL %.*s", name.length, name.text);
     if (template_opening.length)
@@ -143,15 +145,16 @@ void ttg_write_kernel_call(FILE *unit, const char *source)
     char *text = ttg_read_whole(source, NULL);
     if (!text)
         return;
-    struct token template_opening = {0};
-    for (struct token token = next_token((struct token){text, 0}); token.length; token = next_token(token)) {
-        if (token_is(token, "TT_KERNEL")) {
+    struct ttg_token template_opening = {0};
+    for (struct ttg_token token = ttg_next_token((struct ttg_token){text, 0}); token.length;
+         token = ttg_next_token(token)) {
+        if (ttg_token_is(token, "TT_KERNEL")) {
             write_call(unit, token, template_opening);
             break;
         }
-        if (token_is(token, "template"))
-            template_opening = next_token(token);
-        else if (token_is(token, ";") || token_is(token, "{") || token_is(token, "}"))
+        if (ttg_token_is(token, "template"))
+            template_opening = ttg_next_token(token);
+        else if (ttg_token_is(token, ";") || ttg_token_is(token, "{") || ttg_token_is(token, "}"))
             template_opening.length = 0;
     }
     free(text);

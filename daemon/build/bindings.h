@@ -7,5 +7,3 @@ bool ttg_write_bindings(FILE *unit, struct ttg_task *task);
 
 /* If the source marks a function with TT_KERNEL, writes the call that passes it the arguments of the same names. */
 void ttg_write_kernel_call(FILE *unit, const char *source);
-
-size_t ttg_identifier_length(const char *text);

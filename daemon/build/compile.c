@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/build/aliases.h"
 #include "daemon/build/cache.h"
 #include "daemon/build/command.h"
 #include "daemon/build/symbols.h"
@@ -53,17 +54,17 @@ static int run_compiler(struct compilation *job, enum form from, enum form to)
     return status;
 }
 
-/* Takes a kernel to the form `between`, has rewrite write each line of that back, and returns the compiler's status. */
+/* Takes a kernel to the form `between`, has rewrite write that back, and returns the compiler's status. */
 static int compile_and_rewrite(struct compilation *job, enum form from, enum form between,
-                               void (*rewrite)(FILE *file, const char *line))
+                               void (*rewrite)(FILE *file, char *text))
 {
     int status = run_compiler(job, from, between);
     if (status != 0)
         return status;
     char *text = ttg_read_whole(job->files[between], NULL);
     FILE *file = text ? fopen(job->files[between], "we") : NULL;
-    for (char *rest = text; file && rest;)
-        rewrite(file, strsep(&rest, "\n"));
+    if (file)
+        rewrite(file, text);
     bool written = file && !ferror(file);
     if (!file || fclose(file) != 0 || !written) {
         ttg_cache_unwritable(job->task, &job->cache);
@@ -73,26 +74,40 @@ static int compile_and_rewrite(struct compilation *job, enum form from, enum for
     return status;
 }
 
-static bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
-static void pad_source_line(FILE *file, const char *line)
+static void pad_source_lines(FILE *file, char *text)
 {
-    fprintf(file, "%s\n%s", line, starts_with(line, "\t.loc ") ? "\tnop\n" : "");
+    for (const char *line; (line = strsep(&text, "\n")) != NULL;)
+        fprintf(file, "%s\n%s", line, strncmp(line, "\t.loc ", 6) == 0 ? "\tnop\n" : "");
 }
 
 static int make_module(struct compilation *job, enum form from)
 {
     if (!job->recipe.pad_lines)
         return run_compiler(job, from, MODULE);
-    int status = compile_and_rewrite(job, from, ASSEMBLY, pad_source_line);
+    int status = compile_and_rewrite(job, from, ASSEMBLY, pad_source_lines);
     return status == 0 ? run_compiler(job, ASSEMBLY, MODULE) : status;
 }
 
 static const char unroll_pragma[] = "#pragma GCC unroll", compiler_crash[] = "internal compiler error";
 
-static void drop_unroll_pragma(FILE *file, const char *line)
+/* Before version 14, g++ refuses an unroll count that is a template argument. The pragma is only a hint. */
+static void blank_unroll_pragmas(char *text)
 {
-    fprintf(file, "%s\n", starts_with(line, unroll_pragma) ? "" : line);
+    for (char *at = text; (at = strstr(at, unroll_pragma)) != NULL; at++)
+        if (at == text || at[-1] == '\n')
+            memset(at, ' ', strcspn(at, "\n"));
+}
+
+static void drop_unroll_pragmas(FILE *file, char *text)
+{
+    blank_unroll_pragmas(text);
+    fputs(text, file);
+}
+
+static void avoid_gcc_faults(FILE *file, char *text)
+{
+    blank_unroll_pragmas(text);
+    ttg_rewrite_aliases(file, text);
 }
 
 static bool failed_over(const struct compilation *job, int status, const char *text)
@@ -100,22 +115,32 @@ static bool failed_over(const struct compilation *job, int status, const char *t
     return status > 0 && job->recipe.cxx && job->task->output && strstr(job->task->output, text);
 }
 
-static int run_with_retries(struct compilation *job)
+static int make_rewritten_module(struct compilation *job, void (*rewrite)(FILE *file, char *text))
+{
+    int status = compile_and_rewrite(job, UNIT, PREPROCESSED, rewrite);
+    return status == 0 ? make_module(job, PREPROCESSED) : status;
+}
+
+static int make_module_in_dialect(struct compilation *job)
 {
     int status = make_module(job, UNIT);
     /* Tenstorrent's compiler adds parts of C++20 to C++17. Its headers are slower, so only kernels that ask get it. */
-    if (failed_over(job, status, "only available with '-std=c++20'") || failed_over(job, status, "before C++20")) {
+    if (!job->recipe.cxx20 &&
+        (failed_over(job, status, "only available with '-std=c++20'") || failed_over(job, status, "before C++20") ||
+         failed_over(job, status, "get_token_if_present"))) {
         ttg_recipe_use_cxx20(job->task->build, &job->recipe);
         status = make_module(job, UNIT);
     }
-    /* g++ 12 crashes on the templates of ttnn's kernel_lib/eltwise. */
-    if (failed_over(job, status, compiler_crash) && ttg_recipe_use_clang(job->task->build, &job->recipe))
-        status = make_module(job, UNIT);
-    /* Before version 14, g++ refuses an unroll count that is a template argument. The pragma is only a hint. */
-    if (!failed_over(job, status, unroll_pragma))
+    return failed_over(job, status, unroll_pragma) ? make_rewritten_module(job, drop_unroll_pragmas) : status;
+}
+
+static int run_with_retries(struct compilation *job)
+{
+    int status = make_module_in_dialect(job);
+    if (!failed_over(job, status, compiler_crash))
         return status;
-    status = compile_and_rewrite(job, UNIT, PREPROCESSED, drop_unroll_pragma);
-    return status == 0 ? make_module(job, PREPROCESSED) : status;
+    status = make_rewritten_module(job, avoid_gcc_faults);
+    return status > 0 && ttg_recipe_use_clang(job->task->build, &job->recipe) ? make_module_in_dialect(job) : status;
 }
 
 /* Reads the prerequisites of the make rule that the compiler wrote. */
@@ -163,8 +188,8 @@ static bool explain_failure(struct compilation *job)
         return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "%s does not define kernel_main", task->name);
     if (failed_over(job, 1, compiler_crash))
         return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
-                             "the compiler crashed on %s: install clang++, which is then tried, or name a newer g++ in "
-                             "the daemon's TTGRID_CXX",
+                             "the compiler crashed on %s: install clang++ (on Debian, the package clang), which is "
+                             "then tried, or name a newer g++ in the daemon's TTGRID_CXX",
                              task->name);
     return refuse_foreign_header(task, task->output) &&
            ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "the kernel %s does not compile", task->name);

@@ -1,6 +1,7 @@
 build_needs = [proto_dep, threads_dep, dependency('libxxhash'), dependency('libelf')]
 build_lib = static_library(
   'build',
+  'aliases.c',
   'bindings.c',
   'build.c',
   'cache.c',
@@ -9,6 +10,7 @@ build_lib = static_library(
   'recipe.c',
   'symbols.c',
   'task.c',
+  'tokens.c',
   'unit.c',
   dependencies: build_needs,
 )

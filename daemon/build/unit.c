@@ -7,6 +7,7 @@
 
 #include "chip/format.h"
 #include "daemon/build/bindings.h"
+#include "daemon/build/tokens.h"
 
 static void write_chip(FILE *unit, const struct ttg_chip *chip)
 {

@@ -126,6 +126,9 @@ Test(build, reports_errors_whole_and_in_the_users_file)
     lone = lone_text("k.cpp", "void kernel_main() {}");
     ASSERT_OK(ttgrid_kernel_add_named_arg(lone.kernel, "sem::ready", 16));
     compiler_output(device, lone.program, TTGRID_INVALID, "must be below 16");
+    lone = lone_text("k.cpp", "void kernel_main() {}");
+    ASSERT_OK(ttgrid_kernel_add_named_arg(lone.kernel, "tensor::inputs[1]", 0));
+    compiler_output(device, lone.program, TTGRID_INVALID, "places must count up from 0");
 }
 
 Test(build, takes_helpers_from_tt_metal_home_but_no_platform_header)
@@ -154,6 +157,29 @@ Test(build, accepts_what_tenstorrents_compiler_adds_to_cxx17)
                 "}\n"
                 "namespace NAMESPACE { void MAIN { print<Count{3}, 2>(); } }\n");
     cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program), "012\n");
+}
+
+/* With no other compiler to turn to. */
+Test(build, steers_gcc_12_past_its_crash_on_alias_templates)
+{
+    cr_assert_eq(RUN("sh", "-c", "mkdir bin && ln -s $(command -v as) $(command -v ld) bin")->status, 0);
+    const char *compiler = RUN("sh", "-c", "printf %s $(command -v g++)")->out;
+    setenv("TTGRID_CXX", compiler, 1);
+    setenv("PATH", test_path("bin"), 1);
+    struct lone_kernel lone =
+        lone_text("k.cpp", "struct In { int cb; };\n"
+                           "struct Wide { In in; constexpr Wide(In narrow) : in(narrow) {} };\n"
+                           "template <int cb> constexpr In input{cb};\n"
+                           "template <int... n> struct Sum { static constexpr int value = (n + ...); };\n"
+                           "template <int times, In in,\n"
+                           "          Wide wide = input<100>>\n"
+                           "using Both = Sum<times * in.cb, wide.in.cb>;\n"
+                           "template <int x> void print() {\n"
+                           "#pragma GCC unroll x\n"
+                           "    for (int i = 0; i < 1; i++) DPRINT << Both<10, input<x>, input<x + 1>>::value;\n"
+                           "}\n"
+                           "void kernel_main() { print<2>(); DPRINT(\" {} {}\", Both<1, In{1}>::value, __LINE__); }\n");
+    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone.program), "23 101 12\n");
 }
 
 Test(build, turns_to_clang_if_the_compiler_crashes)

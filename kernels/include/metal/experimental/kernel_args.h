@@ -11,6 +11,14 @@ struct ScratchpadBindingToken {
     uint32_t cb;
 };
 
+namespace ttgrid
+{
+template <uint32_t index>
+using BoundTensor = tensor_accessor::TensorBindingToken<accessor_position<index, 0>(), 4 * index>;
+template <uint32_t... index>
+using BoundTensors = std::tuple<BoundTensor<index>...>;
+} // namespace ttgrid
+
 namespace experimental
 {
 template <class T>
@@ -47,18 +55,43 @@ TTGRID_INLINE T get_arg(CrtaArg<T> arg)
 }
 } // namespace experimental
 
+// tensor::get_token_if_present<"name">() and its kin point to a binding, or are null. Only C++20 can spell that.
 // clang-format off
+#if __cplusplus >= 202002
+namespace ttgrid
+{
+template <size_t length>
+struct Literal {
+    char text[length] = {};
+    constexpr Literal(const char (&letters)[length]) { for (size_t i = 0; i < length; i++) text[i] = letters[i]; }
+};
+} // namespace ttgrid
+
+#define TTGRID_LOOK_UP_IN(space, Absent)                                                                               \
+    namespace space {                                                                                                  \
+    template <ttgrid::Literal> constexpr const Absent *ttgrid_token = nullptr;                                         \
+    template <ttgrid::Literal name> constexpr auto get_token_if_present() { return ttgrid_token<name>; }               \
+    }
+TTGRID_LOOK_UP_IN(dfb, DFBBindingToken<>)
+TTGRID_LOOK_UP_IN(scratch, ScratchpadBindingToken)
+TTGRID_LOOK_UP_IN(sem, SemaphoreBindingToken)
+TTGRID_LOOK_UP_IN(tensor, tensor_accessor::NullTensorBindingToken)
+#define TTGRID_PUBLISH(name) template <> constexpr auto ttgrid_token<#name> = &name;
+#else
+#define TTGRID_PUBLISH(name)
+#endif
+
 #define TTGRID_BIND_cta(name, value) namespace args { constexpr experimental::CtaVal<uint32_t> name{value}; }
 #define TTGRID_BIND_rta(name, index) namespace args { constexpr experimental::RtaArg<uint32_t> name{4 * index}; }
 #define TTGRID_BIND_crta(name, index) namespace args { constexpr experimental::CrtaArg<uint32_t> name{4 * index}; }
-#define TTGRID_BIND_dfb(name, cb) namespace dfb { constexpr DFBBindingToken<> name{cb}; }
-#define TTGRID_BIND_sem(name, id) namespace sem { constexpr SemaphoreBindingToken name{id}; }
-#define TTGRID_BIND_scratch(name, cb) namespace scratch { constexpr ScratchpadBindingToken name{cb}; }
+#define TTGRID_BIND(space, Token, name, ...) namespace space { constexpr Token name{__VA_ARGS__}; TTGRID_PUBLISH(name) }
+#define TTGRID_BIND_dfb(name, cb) TTGRID_BIND(dfb, DFBBindingToken<>, name, cb)
+#define TTGRID_BIND_sem(name, id) TTGRID_BIND(sem, SemaphoreBindingToken, name, id)
+#define TTGRID_BIND_scratch(name, cb) TTGRID_BIND(scratch, ScratchpadBindingToken, name, cb)
 #define TTGRID_BIND_tensor(name, index)                                                                                \
-    namespace tensor {                                                                                                 \
-    using name##_t = tensor_accessor::TensorBindingToken<ttgrid::accessor_position<index, 0>(), 4 * index>;            \
-    constexpr name##_t name{};                                                                                         \
-    }
+    namespace tensor { using name##_t = ttgrid::BoundTensor<index>; }                                                  \
+    TTGRID_BIND(tensor, name##_t, name)
+#define TTGRID_BIND_tensors(name, ...) namespace tensor { constexpr ttgrid::BoundTensors<__VA_ARGS__> name; }
 
 namespace args {}
 TTGRID_BINDINGS

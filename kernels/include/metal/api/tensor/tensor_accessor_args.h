@@ -99,9 +99,9 @@ struct TensorAccessorArgs {
     static_assert(!is_sharded || first + NumArgsCT <= kernel_compile_time_args.size(),
                   "the compile-time arguments end inside a sharded tensor's accessor arguments");
 
-    uint32_t common_offset;
+    uint32_t common_offset = 0;
 
-    constexpr TensorAccessorArgs() : common_offset(0) {}
+    constexpr TensorAccessorArgs() = default;
     constexpr explicit TensorAccessorArgs(uint32_t offset) : common_offset(offset) {}
 
     static constexpr uint32_t num_compile_time_args() { return NumArgsCT; }
@@ -194,4 +194,19 @@ struct TensorBindingToken {
     static constexpr args_t args{};
     static constexpr uint32_t addr_crta_offset = address_offset;
 };
+
+// What get_token_if_present's null points to, so that the branch which is not taken compiles.
+struct NullTensorBindingToken {
+    NullTensorBindingToken() = delete;
+    NullTensorBindingToken(const NullTensorBindingToken &) = delete;
+};
 } // namespace tensor_accessor
+
+namespace ttgrid
+{
+template <class Result>
+[[noreturn]] TTGRID_INLINE Result unbound_tensor()
+{
+    ttk_assert_failed("get_token_if_present found the tensor");
+}
+} // namespace ttgrid
