@@ -17,6 +17,7 @@ static const char faulty[] = "static uint32_t divide(uint32_t by)\n"
                              "    if (fault == 4) noc_async_read_set_trid(16);\n"
                              "    if (fault == 5) get_named_compile_time_arg_val(\"absent\");\n"
                              "    if (fault == 6) DPRINT << divide(fault - get_common_arg_val<uint32_t>(0));\n"
+                             "    if (fault == 7) NOC_CMD_BUF_WRITE_REG(0, write_cmd_buf, NOC_CTRL, 0);\n"
                              "}\n";
 
 static struct ttgrid_result *run_fault(struct ttgrid_device *device, uint32_t fault, const char *asserts)
@@ -40,7 +41,14 @@ static void assert_fault(struct ttgrid_device *device, uint32_t fault, const cha
     cr_assert_eq(line, wanted_line, "fault %u is reported at line %u", fault, line);
 }
 
-Test(debugging, asserts_and_crashes_name_the_core_and_the_line)
+static void use_clang(void)
+{
+    if (RUN("sh", "-c", "command -v clang++")->status != 0)
+        cr_skip_test("clang++ is not installed");
+    setenv("TTGRID_CXX", "clang++", 1);
+}
+
+static void check_lines(void)
 {
     struct ttgrid_device *device = test_device(NULL, "2x1");
     assert_fault(device, 1, "kernel-assert", 8);
@@ -51,8 +59,16 @@ Test(debugging, asserts_and_crashes_name_the_core_and_the_line)
 #ifdef __x86_64__
     assert_fault(device, 6, "kernel-crash", 3);
 #endif
+    assert_fault(device, 7, "unsupported", 14);
     test_assert_clean(run_fault(device, 0, "1"));
     test_assert_clean(run_fault(device, 1, "0"));
+}
+
+Test(debugging, asserts_and_crashes_name_the_core_and_the_line) { check_lines(); }
+Test(debugging, asserts_and_crashes_name_the_line_under_clang)
+{
+    use_clang();
+    check_lines();
 }
 
 static const char *await_debugger_request(const struct test_process *client)
@@ -67,7 +83,7 @@ static const char *await_debugger_request(const struct test_process *client)
     return NULL;
 }
 
-Test(debugging, gdb_stops_one_core_and_shows_its_locals)
+static void check_gdb(void)
 {
     if (RUN("sh", "-c", "command -v gdb")->status != 0)
         cr_skip_test("gdb is not installed");
@@ -83,4 +99,11 @@ Test(debugging, gdb_stops_one_core_and_shows_its_locals)
     ASSERT_CONTAINS(gdb->out, "tile = 50");
     ASSERT_CONTAINS(gdb->out, "first = 48");
     cr_assert_eq(test_wait(client, 60)->status, 0, "%s", client->err);
+}
+
+Test(debugging, gdb_stops_one_core_and_shows_its_locals) { check_gdb(); }
+Test(debugging, gdb_does_the_same_under_clang)
+{
+    use_clang();
+    check_gdb();
 }

@@ -77,17 +77,34 @@ static void check_accessors(const char *arch)
 Test(headers, accessors_find_every_page_on_wormhole) { check_accessors("wormhole"); }
 Test(headers, accessors_find_every_page_on_blackhole) { check_accessors("blackhole"); }
 
-Test(headers, objects_and_bindings_move_the_right_bytes)
+Test(headers, calls_in_c_move_the_right_bytes)
 {
     struct ttgrid_device *device = test_device(NULL, "2x2");
     struct ttgrid_program *program = test_program();
-    struct ttgrid_kernel *kernel = add_with_fixture(device, program, "objects.cpp");
+    ASSERT_OK(ttgrid_kernel_add_common_args(add_with_fixture(device, program, "in_c.c"), ARGS(18, 18)));
+    cr_assert_str_eq(prints_of(device, program), four_are_through);
+}
+
+static struct ttgrid_kernel *add_with_bindings(struct ttgrid_device *device, struct ttgrid_program *program,
+                                               const char *name)
+{
+    struct ttgrid_kernel *kernel = add_with_fixture(device, program, name);
     bind(kernel, "tensor::dram", 0);
     bind(kernel, "tensor::l1", 1);
     bind(kernel, "tensor::sharded", 2);
     bind(kernel, "dfb::tiles", 1);
     bind(kernel, "scratch::words", 0);
     bind(kernel, "sem::flag", 1);
+    return kernel;
+}
+
+Test(headers, objects_and_bindings_move_the_right_bytes)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x2");
+    struct ttgrid_program *program = test_program();
+    struct ttgrid_kernel *kernel = add_with_bindings(device, program, "objects.cpp");
+    bind(kernel, "tensor::in_l1[1]", 1);
+    bind(kernel, "tensor::in_l1[0]", 2);
     bind(kernel, "fixed", 11);
     bind(kernel, "rta::own", 3);
     bind(kernel, "crta::common", 3);
@@ -97,6 +114,21 @@ Test(headers, objects_and_bindings_move_the_right_bytes)
     cr_assert_str_eq(prints_of(device, program), four_are_through);
 }
 
+Test(headers, an_optional_binding_is_found_or_null)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x2");
+    const char *const faults[] = {NULL, "found the tensor", "found the tensor", "offset <= size()"};
+    for (uint32_t fault = 0; fault < 4; fault++) {
+        struct ttgrid_program *program = test_program();
+        ASSERT_OK(ttgrid_kernel_add_common_args(add_with_bindings(device, program, "optional.cpp"), ARGS(fault)));
+        if (!faults[fault])
+            cr_assert_str_eq(prints_of(device, program), four_are_through);
+        else
+            ASSERT_CONTAINS(ttgrid_finding_message(test_finding(test_run(device, program, NULL), "kernel-assert")),
+                            faults[fault]);
+    }
+}
+
 Test(headers, code_for_risc_v_runs_and_its_globals_start_afresh)
 {
     struct ttgrid_device *device = test_device(NULL, "2x2");
@@ -104,6 +136,7 @@ Test(headers, code_for_risc_v_runs_and_its_globals_start_afresh)
     struct ttgrid_kernel *kernel = add_source(program, "platform.cpp", TTGRID_WRITER, CORES(1, 1, 1, 1));
     add_source(program, "platform_compute.cpp", TTGRID_COMPUTE, CORES(1, 1, 1, 1));
     add_cb(program, 1, TTGRID_BFLOAT8_B, 2);
+    add_cb(program, 16, TTGRID_BFLOAT16, 2);
     bind(kernel, "any name", 9);
     ASSERT_OK(ttgrid_kernel_add_define(kernel, "page_bytes", "3")); /* the prelude uses this name too */
     ASSERT_OK(ttgrid_kernel_add_compile_args(kernel, ARGS(5, UINT32_MAX)));

@@ -10,8 +10,14 @@
 #define TTK_API __attribute__((visibility("default")))
 #endif
 
-/* The worker takes a call's return address as its place in the user's source, so no layer may add a frame. */
-#define TTK_INLINE static inline __attribute__((always_inline))
+/* The worker takes a call's return address as its place in the user's source, so no layer may add a frame. Under
+ * clang, a line that holds only such a call has no code to break at, unless the callee has no lines of its own. */
+#if defined(__clang__) && !defined(__OPTIMIZE__)
+#define TTK_NO_FRAME inline __attribute__((always_inline, nodebug))
+#else
+#define TTK_NO_FRAME inline __attribute__((always_inline))
+#endif
+#define TTK_INLINE static TTK_NO_FRAME
 
 /* Fixed places in L1. */
 enum { TTK_ZEROS_BASE = 0x10000, TTK_ZEROS_SIZE = 512, TTK_WALL_CLOCK = 0x10300 };

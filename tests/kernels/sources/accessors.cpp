@@ -27,8 +27,38 @@ static void older_generators()
     ASSERT(second_round == (get_interleaved_addr_gen<true, true>(dram_base, 12).get_noc_addr(NUM_DRAM_BANKS + 1)));
     ASSERT(second_round == (get_interleaved_addr_gen<true, page_bytes>(dram_base).get_noc_addr(NUM_DRAM_BANKS + 1)));
     static_assert(InterleavedAddrGen<true>{0, 1}.aligned_page_size == NOC_DRAM_READ_ALIGNMENT_BYTES);
-    static_assert(ttgrid::tile_stride(DataFormat::Bfp8_b, 1024) == 1088 &&
-                  ttgrid::tile_stride(DataFormat::Bfp4_b, 1024) == 576);
+    ASSERT(MUL_WITH_TILE_SIZE(uint(DataFormat::Bfp8_b), 2) == 2176 &&
+           MUL_WITH_TILE_SIZE(uint(DataFormat::Bfp4_b), 1) == 576);
+    ASSERT(MUL_WITH_TILE_SIZE<32>(uint(DataFormat::Bfp8_b), 1) == 48);
+    ASSERT(second_round == get_dram_noc_addr(NUM_DRAM_BANKS + 1, page_bytes - 8, dram_base));
+    ASSERT(get_dram_noc_addr(1, page_bytes, dram_base + 64, -64) == second_round - page_bytes);
+
+    using namespace interleaved_addr_gen;
+    const uint32_t round = get_bank_offset_index<false>(8 + core), bank = get_bank_index<false>(8 + core, round);
+    ASSERT(round == 2 && bank == core && get_allocator_alignment<false>() == 1 << LOG_BASE_2_OF_L1_ALIGNMENT);
+    const uint32_t address = get_bank_offset<false>(bank) + l1_base + round * page_bytes;
+    ASSERT(get_l1_noc_addr(8 + core, page_bytes, l1_base) == get_noc_addr_helper(get_noc_xy<false>(bank), address));
+}
+
+template <class Interleaved, class Sharded>
+static void ranges(const Interleaved &interleaved, const Sharded &sharded)
+{
+    const auto range = interleaved.strided_pages(3);
+    auto first = range.cbegin(), second = first;
+    ASSERT(second++ == first && second->page_id() == 1 && second->noc_addr() == interleaved.get_noc_addr(1));
+    ASSERT(first < second && first <= second && second > first && second >= second && second + 2 == range.cend());
+    ASSERT(!(second < first) && !(second <= first) && !(first > first) && !(first >= second) && !(first == second));
+    ASSERT(sharded.strided_pages().begin() + pages == sharded.strided_pages().end());
+
+    // tt-metal counts 15 pages in shards of 6 as three shards, so the fourth, with pages 13 and 14, is left out.
+    uint32_t seen = 0;
+    for (const auto &shard : sharded.strided_shard_pages()) {
+        for (const auto &page : shard) {
+            ASSERT(page.noc_addr() == sharded.get_shard_noc_addr(page.shard_id(), page.page_in_shard() * page_bytes));
+            seen |= 1 << page.page_id();
+        }
+    }
+    ASSERT(seen == (1 << 13) - 1);
 }
 
 template <class Accessor>
@@ -41,6 +71,8 @@ static void shards(const Accessor &tensor)
     ASSERT(tensor.get_noc_addr(std::array<uint32_t, 2>{1, 4}) == tensor.get_noc_addr(9));
     ASSERT(tensor.get_shard_noc_addr(std::array<uint32_t, 2>{row, column}) == get_noc_addr(sharded_base));
     ASSERT(tensor.is_local_shard(core) && !tensor.is_local_shard(peer) && tensor.is_local_page(13) == (core == 3));
+    ASSERT(tensor.get_bank_and_offset(std::array<uint32_t, 2>{1, 4}).bank_page_offset == 4);
+    ASSERT(ShardView(tensor).is_local_shard(core, noc_index) && !ShardView(tensor).is_local_shard(peer, noc_index));
     ASSERT(tensor.is_local_addr(get_noc_addr(local)) && !tensor.is_local_bank(peer_x, top + row));
 
     uint32_t seen = 0;
@@ -102,6 +134,10 @@ void kernel_main()
 
     older_generators();
     shards(sharded);
+    ranges(dram, sharded);
+    ASSERT(dram.get_bank_base_address() == dram_base);
+    TensorAccessorArgs<1> plain;
+    ASSERT(plain.next_compile_time_args_offset() == 2 && plain.crta_offset() == 0);
     writes(dram, sharded);
     DPRINT << "through" << ENDL();
 }

@@ -45,6 +45,8 @@ static void reads()
 
     const LocalTensorAccessor<uint32_t> shard(tensor::sharded);
     ASSERT(shard[1] == (10 * row + 3 * column) * page_words + 1 && shard.get_bank_base_address() == sharded_base);
+    const auto lock = shard.scoped_lock(0, 2);
+    ASSERT(LocalTensorAccessor<uint32_t>(sharded_base + 4).local_mem() == shard.local_mem() + 1);
 }
 
 // Each form writes the next 16 bytes to the peer.
@@ -74,6 +76,10 @@ static void writes()
     meet();
     for (uint32_t word = 0; word < 25; word++)
         ASSERT(word_at(inbox)[word] == 100 * peer + word);
+
+    ASSERT(anywhere.get_noc_unicast_addr(peer_x, top, inbox, 0) == get_noc_addr(peer_x, top, inbox));
+    ASSERT(MulticastEndpoint().get_noc_multicast_addr(1, 2, 3, 4, 5, 0) == NOC_MULTICAST_ADDR(1, 2, 3, 4, 5));
+    ASSERT(has_flag(NocOptions::POSTED | NocOptions::TXN_ID, NocOptions::TXN_ID));
 
     older.async_read(anywhere, experimental::CircularBuffer(0), 16, at(0), {});
     older.set_async_read_state(anywhere, 16, at(0));
@@ -117,6 +123,14 @@ static void buffers()
     ASSERT(tiles.get_stride_size() == 1088 && tiles.get_local_size_bytes() == tiles.get_ring_span_bytes());
     ASSERT(tiles.get_local_num_entries() == 2 && tiles.get_ring_span_num_entries() == 2 && tiles.get_tile_hw() == 1024);
     ASSERT(tiles.get_tile_r_dim() * tiles.get_tile_c_dim() == tiles.get_tile_num_faces() * tiles.get_face_r_dim() * 16);
+    ASSERT(tiles.get_num_faces_r_dim() * tiles.get_num_faces_c_dim() == 4 && !tiles.get_partial_face() &&
+           !tiles.get_narrow_tile());
+    ASSERT(tiles.get_producer_share() * tiles.get_consumer_share() * tiles.get_producer_stride_tiles() *
+               tiles.get_consumer_stride_tiles() ==
+           1);
+    for (auto format : {tiles.get_unpack_dst_format(), tiles.get_pack_src_format(), tiles.get_pack_dst_format()})
+        ASSERT(format == DataFormat::Bfp8_b);
+    ASSERT(DataflowBuffer(DFBBindingToken<>(0)).get_entry_size() == page_bytes && CircularBuffer(1).get_cb_id() == 1);
     static_assert(is_dataflow_buffer_v<DataflowBuffer> && !is_dataflow_buffer_v<CircularBuffer>);
     const uint32_t base = tiles.get_write_ptr();
     tiles.reserve_back(1);
@@ -132,6 +146,7 @@ static void buffers()
         const Lock at_exit([&] { tiles.evil_set_write_ptr(base); });
     }
     tiles.write_barrier(noc);
+    tiles.finish();
     ASSERT(tiles.get_write_ptr() == base);
     ASSERT(tiles.get_read_ptr() == base && tiles.get_total_size_bytes() == 2176);
 
@@ -141,6 +156,38 @@ static void buffers()
     noc.async_read_barrier();
     auto next = words.begin();
     ASSERT(*next++ == 2 * page_words && *next == words[1] && --next == words.begin() && next < words.end());
+    ASSERT(words.size_in_bytes() == 8 * page_bytes && words.get_dataformat() == DataFormat::UInt32);
+
+    // A lock keeps nobody out, its holder included.
+    const auto all = words.scoped_lock(0, words.size()), same = CircularBuffer(0).scoped_lock(),
+               one = next.scoped_lock(1);
+    next[0] = 9;
+    ASSERT(words[0] == 9);
+}
+
+static void pointers()
+{
+    struct Pair {
+        uint16_t low, high;
+    };
+    outbox[0] = 0x20001;
+    const CoreLocalMem first(reinterpret_cast<Pair *>(outbox.get_address()));
+    auto second = first + 2;
+    ASSERT(first->high == 2 && second-- == first + 2 && second.get_address() == outbox.get_address() + 4);
+    ASSERT(first != second && first <= second && second <= second && second > first && first >= first);
+    ASSERT(!(first != first) && !(second <= first) && !(first > first) && !(first >= second));
+    ASSERT(bool(first) && !CoreLocalMem<Pair>(uintptr_t{0}));
+}
+
+static void bindings()
+{
+    ASSERT(get_arg(args::fixed) == 11 && get_compile_time_vararg<0>() == 12);
+    static_assert(std::tuple_size_v<decltype(tensor::in_l1)> == 2);
+    const auto accessors = make_tensor_accessors(tensor::in_l1);
+    ASSERT(std::get<0>(accessors).get_noc_addr(9) == TensorAccessor(tensor::sharded).get_noc_addr(9));
+    ASSERT(std::get<1>(accessors).get_noc_addr(9) == TensorAccessor(tensor::l1).get_noc_addr(9));
+    const auto parts = make_local_tensor_accessors<uint32_t>(tensor::in_l1);
+    ASSERT(parts[0].get_bank_base_address() == sharded_base && parts[1].get_bank_base_address() == l1_base);
 }
 
 template <uint32_t fixed>
@@ -153,5 +200,7 @@ TT_KERNEL void entry(uint32_t own /* TT_KERNEL, in a comment */, const uint32_t 
     writes();
     multicasts();
     buffers();
+    pointers();
+    bindings();
     DPRINT("through\n");
 }

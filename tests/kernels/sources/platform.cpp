@@ -1,4 +1,5 @@
 // What code that was written for the device's processors takes for granted.
+#include "api/debug/pause.h"
 #include "api/numeric/bfloat16.h"
 #include "api/numeric/float32.h"
 #include "api/numeric/int32.h"
@@ -15,21 +16,30 @@
 
 static_assert(get_compile_time_arg_val(1) == UINT32_MAX && kernel_compile_time_args.size() == 2 && page_bytes == 3);
 static_assert(get_named_compile_time_arg_val("any name") == 9 && noc_index == 1 && char(255) > 0);
-static_assert(std::min(5U, sizeof(uint32_t)) == 4 && std::max(sizeof(uint32_t), 5U) == 5);
-static_assert(align(10, 6) == 12 && align_power_of_2(17, 16) == 32 && is_power_of_2(8) && !is_power_of_2(0));
-static_assert(mulsi3(6, 7) == 42 && udivsi3_const_divisor<7>(45) == 6 && umodsi3_const_divisor<7>(45) == 3);
 static_assert(tt::CBIndex::c_63 == 63 && tt::CB::c_out0 == 16 && tt::CB::c_intermed7 == 31 && VALID == 1);
 static_assert(unpack_tile_size[1] == 1088 && get_dataformat(2) == DataFormat::Invalid && get_tile_size(2) != 0);
 static_assert(int(tt::tt_metal::TensorMemoryLayout::BLOCK_SHARDED) == 4 && tt::constants::FACE_HW == 256);
 static_assert(NOC_UNICAST_ADDR_Y(NOC_XY_ADDR(1, 2, 3)) == 2 && NOC_MULTICAST_ADDR(1, 2, 3, 4, 5) == 0x0081103000000005);
-static_assert(noc_address_backend::extract_local_address(NOC_XY_ADDR(1, 2, 3)) == 3);
+static_assert(NOC_UNICAST_ADDR_X(NOC_XY_ADDR(1, 2, 3)) == 1 && NOC_XY_ENCODING(1, 2) == (2 << 10 | 1 << 4));
+static_assert(NOC_X(3) + NOC_Y(4) + DYNAMIC_NOC_X(1, 5) + DYNAMIC_NOC_Y(1, 6) == 18);
 
-static_assert(bf16_to_fp32(0x3FC0) == 1.5F && fp32_to_bf16_truncate(1.01171875F) == 0x3F81);
-static_assert(fp32_to_bf16(1.01171875F) == 0x3F82 && fp32_to_bf16(1.00390625F) == 0x3F80);
-static_assert(FloatBits(1.00390625F).high16 == 0x3F80 && FloatBits(1.00390625F).low16 == 0x8000);
-static_assert(bfloat16_greater(0xBF80, NEG_INF_BFLOAT16) && bfloat16_greater(0, 0x8000) && !bfloat16_greater(1, 2));
-static_assert(float32_greater(0xBF800000, NEG_INF_FLOAT32) && !float32_greater(0, FLOAT32_SIGN_MASK));
-static_assert(int32_greater(-1, NEG_INF_INT32) && !int32_greater(-1, 1));
+static void arithmetic()
+{
+    ASSERT(get_compile_time_arg_val(0) == 5 && get_named_ct_arg("any name") == 9 && make_array<uint8_t>(1, 2)[1] == 2);
+    ASSERT(std::min(5U, sizeof(uint32_t)) == 4 && std::max(sizeof(uint32_t), 5U) == 5);
+    ASSERT(align(10, 6) == 12 && align_power_of_2(17, 16) == 32 && is_power_of_2(8) && !is_power_of_2(0));
+    ASSERT(mulsi3(6, 7) == 42 && udivsi3_const_divisor<7>(45) == 6 && umodsi3_const_divisor<7>(45) == 3);
+    ASSERT(noc_address_backend::extract_local_address(NOC_XY_ADDR(1, 2, 3)) == 3);
+    ASSERT(ckernel::to_underlying(DataFormat::UInt32) == 24);
+
+    ASSERT(bf16_to_fp32(0x3FC0) == 1.5F && fp32_to_bf16_truncate(1.01171875F) == 0x3F81);
+    ASSERT(fp32_to_bf16(1.01171875F) == 0x3F82 && fp32_to_bf16(1.00390625F) == 0x3F80);
+    ASSERT(FloatBits(1.00390625F).high16 == 0x3F80 && FloatBits(1.00390625F).low16 == 0x8000);
+    ASSERT(bfloat16_greater(0xBF80, NEG_INF_BFLOAT16) && bfloat16_greater(0, 0x8000) && !bfloat16_greater(1, 2));
+    ASSERT(float32_greater(0xBF800000, NEG_INF_FLOAT32) && !float32_greater(0, FLOAT32_SIGN_MASK));
+    ASSERT(float32_greater(2, 1) && !float32_greater(NAN_FLOAT32, 0) && !float32_greater(0, NAN_FLOAT32));
+    ASSERT(int32_greater(-1, NEG_INF_INT32) && !int32_greater(-1, 1));
+}
 
 uint32_t launches, countdown = 10;
 const uint32_t constructed = get_arg_val<uint32_t>(0);
@@ -39,7 +49,10 @@ void kernel_main()
     DeviceZoneScopedN("whole");
     DeviceTimestampedData("data", launches);
     DeviceRecordEvent(1);
+    DeviceZoneScopedNIf("part", true);
     WAYPOINT("MAIN");
+    PAUSE();
+    arithmetic();
     WATCHER_RING_BUFFER_PUSH(launches);
     static uint32_t local_static = get_arg_val<uint32_t>(0);
     ASSERT(++launches == 1 && --countdown == 9);
@@ -49,7 +62,9 @@ void kernel_main()
     ASSERT(ckernel::load_blocking(reinterpret_cast<uint32_t *>(get_common_arg_addr(0))) == 0x3FC00000);
     ASSERT(get_absolute_logical_x() == 1 && get_absolute_logical_y() == 1 && my_x[1] == VIRTUAL_TENSIX_START_X + 1);
     ASSERT(get_relative_logical_x() == 0 && get_relative_logical_y() == 0 && get_num_threads() == 1);
-    ASSERT(reinterpret_cast<volatile uint32_t *>(MEM_ZEROS_BASE)[MEM_ZEROS_SIZE / 4 - 1] == 0);
+    sync_threads();
+    ASSERT(get_my_thread_id() == 0 &&
+           reinterpret_cast<volatile uint32_t *>(MEM_ZEROS_BASE)[MEM_ZEROS_SIZE / 4 - 1] == 0);
     (void)*reinterpret_cast<volatile tt_reg_ptr uint32_t *>(RISCV_DEBUG_REG_WALL_CLOCK_H);
     asm volatile("fence");
     clobber_all_memory();
@@ -57,6 +72,7 @@ void kernel_main()
 
     cb_reserve_back(1, 1);
     auto *page = reinterpret_cast<tt_l1_ptr uint8_t *>(get_write_ptr(1));
+    scoped_lock_acquire_cache_ops(get_write_ptr(1), 64);
     std::memset(page, 7, 16);
     std::memcpy(page + 16, page, 16);
     std::copy_n(page, 32, page + 32);
@@ -65,5 +81,8 @@ void kernel_main()
     for (auto thread : {ckernel::UnpackThreadId, ckernel::MathThreadId, ckernel::PackThreadId})
         ckernel::mailbox_write(thread, get_read_ptr(1));
     ASSERT(ckernel::mailbox_read(ckernel::PackThreadId) == 0x07070707);
+    cb_wait_front(16, 1);
+    ASSERT(ckernel::mailbox_read(ckernel::PackThreadId) == get_read_ptr(16) + 2048);
+    cb_pop_front(16, 1);
     DPRINT_DATA0("through\n");
 }

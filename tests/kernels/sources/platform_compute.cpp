@@ -1,4 +1,4 @@
-// Takes a page and its address from platform.cpp, and mails back one of its words.
+// Takes a page and its address from platform.cpp, and mails back one of its words. Then it pushes a page.
 #include "api/dataflow/circular_buffer.h"
 
 static_assert(!DST_ACCUM_MODE && !APPROX && DST_SYNC_MODE == DstSync::SyncHalf && MATH_FIDELITY == MathFidelity::HiFi4);
@@ -15,4 +15,9 @@ void kernel_main()
     ASSERT(unpack == buffer.get_tile_address(0) && math == unpack && pack == buffer.get_read_ptr() << cb_addr_shift);
     PACK(mailbox_write(ThreadId::BriscThreadId, buffer.read_tile_value(0, 15)));
     buffer.pop_front(1);
+
+    CircularBuffer out(16);
+    out.reserve_back(1);
+    out.push_back(1);
+    PACK(mailbox_write(ThreadId::BriscThreadId, out.get_write_ptr() << cb_addr_shift));
 }

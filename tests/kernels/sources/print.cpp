@@ -30,6 +30,13 @@ void kernel_main()
            << TSLICE(0, 9999, SliceRange::hw041(), TSLICE_INPUT_CB);
     DPRINT << TSLICE(0, 0, SliceRange{0, 1, 0, 0, 1, 1}, TSLICE_INPUT_CB);
 
+    for (auto preset : {SliceRange::hw0_32_8, SliceRange::hw0_32_4, SliceRange::h0_w0_32, SliceRange::h0_32_w0,
+                        SliceRange::h0_32_w1}) {
+        const SliceRange range = preset();
+        DPRINT("{}:{}:{} {}:{}:{}{}", range.h0, range.h1, range.hs, range.w0, range.w1, range.ws, CTSTR("\n"));
+    }
+    ASSERT(CB_RD_SZ(0) == 2048 && CB_PAGE_SIZE(2) == 1088 && CB_PAGE_COUNT(16) == 2);
+
     using namespace tt::data_movement::common;
     print_bf16_pages(get_read_ptr(0), 2, 2, 1);
     print_f32_pages(get_read_ptr(1), 1, 1);

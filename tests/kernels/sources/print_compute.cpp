@@ -34,5 +34,6 @@ void kernel_main()
     DPRINT_MATH("once\n");
     DPRINT_DATA0("another processor\n");
     tt::compute::common::print_tile_rows(0, 0, true, 2, 3, 3, 5);
+    tt::compute::common::print_full_tile(0, 0, true);
     cb_push_back(16, 1);
 }

@@ -31,6 +31,13 @@ static void reads()
     noc_async_read_set_trid(0);
     ncrisc_noc_counters_init();
     dynamic_noc_local_state_init();
+
+    // Putting the channel back leaves the rest of the state alone.
+    NOC_CMD_BUF_WRITE_REG(noc_index, NCRISC_RD_CMD_BUF, NOC_CTRL,
+                          NOC_CMD_CPY | NOC_CMD_RD | NOC_CMD_RESP_MARKED | NOC_CMD_VC_STATIC | NOC_CMD_STATIC_VC(1));
+    noc_async_read_one_packet_with_state(page, local);
+    noc_async_read_barrier();
+    ASSERT(holds(local, 7 * page_words, 8));
 }
 
 // Each form writes the next 16 bytes to the peer.
@@ -75,6 +82,7 @@ static void multicasts()
         noc_async_write_multicast(outbox, all | inbox, 16, 3, true);
         noc_async_write_multicast_one_packet(outbox + 16, all | (inbox + 16), 16, 3);
         noc_async_write_multicast_loopback_src(outbox + 32, all | (inbox + 32), 16, 4);
+        noc_inline_mcast_dw_write(all | (inbox + 48), 0xABCD, 0x2, noc_index, NOC_MULTICAST_WRITE_VC, 0, 3);
         noc_semaphore_set(word_at(get_semaphore(1)), 5);
         noc_semaphore_set_multicast(get_semaphore(1), all | get_semaphore(1), 3);
         noc_semaphore_set_multicast_loopback_src(get_semaphore(1), all | get_semaphore(2), 4);
@@ -87,13 +95,14 @@ static void multicasts()
     noc_semaphore_wait(word_at(get_semaphore(2)), 5);
     meet();
     ASSERT(holds(inbox, core ? 0 : 100, 8) && holds(inbox + 32, 8, 4));
+    ASSERT(*word_at(inbox + 48) == (core ? 0xAB00 | ((100 * peer + 12) & 0xFF) : 112));
     ASSERT(*word_at(get_semaphore(3)) == (core == 3 ? 5 : 0) && *word_at(get_semaphore(4)) == (core ? 2 : 0));
 }
 
 static void buffers()
 {
-    static_assert(get_tile_size(1) == 1088 && get_dataformat(1) == DataFormat::Bfp8_b);
-    static_assert(get_tile_hw(1) == 1024 && get_tile_num_faces(1) == 4);
+    ASSERT(get_tile_size(1) == 1088 && get_dataformat(1) == DataFormat::Bfp8_b);
+    ASSERT(get_tile_hw(1) == 1024 && get_tile_num_faces(1) == 4);
     const uint32_t base = get_write_ptr(1);
     ASSERT(cb_pages_reservable_at_back(1, 2) && !cb_pages_available_at_front(1, 1));
     cb_reserve_back(1, 1);

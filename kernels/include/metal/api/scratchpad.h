@@ -14,6 +14,9 @@ public:
     using value_type = std::remove_cv_t<T>;
     using size_type = uint32_t;
     using pointer = CoreLocalMem<T>;
+    using const_pointer = CoreLocalMem<const T>;
+    using reference = T &;
+    using const_reference = const T &;
     using iterator = pointer;
 
     TTGRID_INLINE explicit Scratchpad(ScratchpadBindingToken token) : format(ttgrid::cb_format(token.cb))
@@ -36,7 +39,12 @@ public:
     constexpr pointer local_mem() const { return pointer(start); }
     constexpr iterator begin() const { return local_mem(); }
     constexpr iterator end() const { return local_mem() + size(); }
-    ttgrid::InUse scoped_lock(uint32_t /* offset */, uint32_t /* elements */) const { return {}; }
+
+    TTGRID_INLINE ttgrid::InUse scoped_lock(uint32_t offset, uint32_t elements) const
+    {
+        ASSERT(offset <= size() && elements <= size() - offset);
+        return {};
+    }
 };
 
 #ifndef TTGRID_COMPUTE

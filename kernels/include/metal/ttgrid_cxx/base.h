@@ -10,8 +10,7 @@
 
 #include <ttk/common.h>
 
-// The worker takes a call's return address as its place in the user's source, so no layer may add a frame.
-#define TTGRID_INLINE inline __attribute__((always_inline))
+#define TTGRID_INLINE TTK_NO_FRAME
 #define FORCE_INLINE inline __attribute__((always_inline))
 #define tt_l1_ptr
 #define tt_reg_ptr
@@ -70,6 +69,9 @@ static_assert(MEM_ZEROS_SIZE == TTK_ZEROS_SIZE);
 #define RISCV_DEBUG_REG_WALL_CLOCK_H (::TTK_WALL_CLOCK + 8)
 
 #define L1_ALIGNMENT 16
+#define LOG_BASE_2_OF_L1_ALIGNMENT 4
+#define LOG_BASE_2_OF_DRAM_ALIGNMENT (DRAM_ALIGNMENT == 64 ? 6 : 5)
+static_assert(1 << LOG_BASE_2_OF_DRAM_ALIGNMENT == DRAM_ALIGNMENT);
 #define NOC_L1_READ_ALIGNMENT_BYTES 16
 #define NOC_L1_WRITE_ALIGNMENT_BYTES 16
 #define NOC_DRAM_READ_ALIGNMENT_BYTES DRAM_ALIGNMENT
@@ -105,6 +107,7 @@ TTGRID_INLINE uint8_t get_relative_logical_y() { return ttk_this_core()->relativ
 // Wormhole and Blackhole run each kernel on one thread.
 TTGRID_INLINE uint32_t get_num_threads() { return 1; }
 TTGRID_INLINE uint32_t get_my_thread_id() { return 0; }
+TTGRID_INLINE void sync_threads() {}
 
 TTGRID_INLINE void invalidate_l1_cache() { ttk_yield(); }
 TTGRID_INLINE void clobber_all_memory() { asm volatile("" ::: "memory"); }

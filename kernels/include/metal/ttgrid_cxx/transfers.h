@@ -102,6 +102,22 @@ TTGRID_INLINE void noc_async_read_inc_num_issued(uint32_t, uint8_t = noc_index) 
 TTGRID_INLINE void ncrisc_noc_counters_init() {}
 TTGRID_INLINE void dynamic_noc_local_state_init() {}
 
+// Of the NoC's registers, kernels may only put the channel of reads back. That orders nothing, so reads ignore theirs.
+#define NOC_CTRL 0xFFB2001C
+#define NOC_CMD_CPY 0
+#define NOC_CMD_RD 0
+#define NOC_CMD_RESP_MARKED (1 << 4)
+#define NOC_CMD_VC_STATIC (1 << 7)
+#define NOC_CMD_STATIC_VC(vc) ((uint32_t)(vc) << 13)
+constexpr uint32_t NCRISC_RD_CMD_BUF = read_cmd_buf, BRISC_RD_CMD_BUF = read_cmd_buf;
+
+TTGRID_INLINE void NOC_CMD_BUF_WRITE_REG(uint32_t /* noc */, uint32_t buffer, uint32_t address, uint32_t value)
+{
+    if (buffer != read_cmd_buf || address != NOC_CTRL ||
+        (value & ~(NOC_CMD_VC_STATIC | NOC_CMD_STATIC_VC(7))) != NOC_CMD_RESP_MARKED)
+        ttk_unsupported("a register of the NoC");
+}
+
 TTGRID_INLINE void noc_async_read_set_trid(uint32_t trid = 0, uint8_t noc = noc_index)
 {
     ttgrid::reads(noc).transaction = ttgrid::checked_transaction(trid);
@@ -244,6 +260,15 @@ TTGRID_INLINE void noc_inline_dw_write(uint64_t destination, uint32_t value, uin
                                        uint8_t noc = noc_index, uint8_t vc = NOC_UNICAST_WRITE_VC, uint32_t = 0)
 {
     ttk_noc_write_word(destination, value, byte_enables, {noc, vc, ttgrid::flag_if(posted, TTK_POSTED), 0, 0});
+}
+
+template <InlineWriteDst = InlineWriteDst::DEFAULT, bool posted = false, bool = true>
+TTGRID_INLINE void noc_inline_mcast_dw_write(uint64_t destinations, uint32_t value, uint8_t byte_enables = 0xF,
+                                             uint8_t noc = noc_index, uint8_t vc = NOC_MULTICAST_WRITE_VC, uint32_t = 0,
+                                             uint32_t num_dests = 1)
+{
+    uint8_t flags = TTK_MULTICAST | ttgrid::flag_if(posted, TTK_POSTED);
+    ttk_noc_write_word(destinations, value, byte_enables, {noc, vc, flags, 0, num_dests});
 }
 
 namespace ttgrid

@@ -12,3 +12,6 @@
 // The watcher's breadcrumbs. A hang report gives each thread's line instead.
 #define WAYPOINT(letters) (void(sizeof(letters)))
 #define WATCHER_RING_BUFFER_PUSH(word) (void(sizeof(word)))
+
+// It stops a core only under the watcher. --debug-core and a breakpoint do that here.
+#define PAUSE()

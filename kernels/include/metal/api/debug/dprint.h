@@ -140,6 +140,7 @@ public:
 
 inline ttgrid::Printer DPRINT;
 #define DEVICE_PRINT(...) DPRINT(__VA_ARGS__)
+#define CTSTR(literal) (+literal)
 
 namespace ttgrid
 {

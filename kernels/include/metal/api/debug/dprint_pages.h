@@ -11,20 +11,29 @@ inline void print_cb_details(uint32_t cb)
 }
 
 #ifdef TTGRID_COMPUTE
+namespace ttgrid
+{
+inline void print_framed_rows(uint32_t cb, uint32_t tile, bool untilize, SliceRange range)
+{
+    DPRINT("======\n");
+    for (uint8_t row = range.h0; row < range.h1; row++)
+        DPRINT("{}: {}", row, TSLICE(cb, tile, {row, uint8_t(row + 1), 1, range.w0, range.w1, 1}, true, untilize));
+    DPRINT("++++++\n");
+}
+} // namespace ttgrid
+
 namespace tt::compute::common
 {
 inline void print_tile_rows(uint32_t cb, uint32_t tile, bool untilize = false, uint8_t first_row = 0,
                             uint8_t end_row = 32, uint8_t first_column = 0, uint8_t end_column = 32)
 {
     DPRINT("cb_idx: {} tile_idx: {}\n", cb, tile);
-    for (uint8_t row = first_row; row < end_row; row++)
-        DPRINT("{}: {}", row,
-               TSLICE(cb, tile, {row, uint8_t(row + 1), 1, first_column, end_column, 1}, true, untilize));
+    ttgrid::print_framed_rows(cb, tile, untilize, {first_row, end_row, 1, first_column, end_column, 1});
 }
 
 inline void print_full_tile(uint32_t cb, uint32_t tile = 0, bool untilize = false)
 {
-    print_tile_rows(cb, tile, untilize);
+    ttgrid::print_framed_rows(cb, tile, untilize, {0, 32, 1, 0, 32, 1});
 }
 } // namespace tt::compute::common
 #else

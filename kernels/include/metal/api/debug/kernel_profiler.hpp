@@ -15,6 +15,7 @@ struct Zone {
 #define TTGRID_JOIN(a, b) TTGRID_PASTE(a, b)
 
 #define DeviceZoneScopedN(name) const ::ttgrid::Zone TTGRID_JOIN(ttgrid_zone_, __COUNTER__)(name)
+#define DeviceZoneScopedNIf(name, active) DeviceZoneScopedN(name)
 #define DeviceZoneScopedMainN(name) DeviceZoneScopedN(name)
 #define DeviceZoneScopedMainChildN(name) DeviceZoneScopedN(name)
 #define DeviceZoneScopedSumN1(name) DeviceZoneScopedN(name)

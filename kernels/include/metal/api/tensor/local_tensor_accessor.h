@@ -18,11 +18,22 @@ public:
         static_assert(!TensorAccessorArgs<first>::is_dram, "a tensor in DRAM has no local part");
     }
 
+    TTGRID_INLINE explicit LocalTensorAccessor(const tensor_accessor::NullTensorBindingToken &)
+        : memory(ttgrid::unbound_tensor<uint32_t>())
+    {
+    }
+
     TTGRID_INLINE T &operator[](uint32_t index) const { return memory[index]; }
     constexpr uint32_t get_bank_base_address() const { return memory.get_address(); }
     constexpr CoreLocalMem<T> local_mem() const { return memory; }
     ttgrid::InUse scoped_lock(uint32_t /* offset */, uint32_t /* elements */) const { return {}; }
 };
+
+template <class T, class... Tokens>
+TTGRID_INLINE auto make_local_tensor_accessors(const std::tuple<Tokens...> &)
+{
+    return std::array<LocalTensorAccessor<T>, sizeof...(Tokens)>{LocalTensorAccessor<T>(Tokens())...};
+}
 
 #ifndef TTGRID_COMPUTE
 template <class T>

@@ -7,12 +7,20 @@ namespace tensor_accessor
 class Page
 {
     uint64_t address;
-    uint32_t id;
+    uint32_t id, shard, place;
 
 public:
-    constexpr Page(uint64_t noc_address, uint32_t page) : address(noc_address), id(page) {}
+    constexpr Page(uint64_t noc_address, uint32_t page, uint32_t in = 0, uint32_t at = 0)
+        : address(noc_address), id(page), shard(in), place(at)
+    {
+    }
+
     constexpr uint64_t noc_addr() const { return address; }
     constexpr uint32_t page_id() const { return id; }
+
+    // Only for the pages of a shard.
+    constexpr uint32_t shard_id() const { return shard; }
+    constexpr uint32_t page_in_shard() const { return place; }
 };
 
 // Positions are page ids, or with a shard the places in it. Places that overhang the tensor are skipped.
@@ -52,7 +60,7 @@ public:
 
         TTGRID_INLINE const Page &operator*() const
         {
-            return page = Page(range.accessor->get_noc_addr(page_id(), 0, range.noc), page_id());
+            return page = Page(range.accessor->get_noc_addr(page_id(), 0, range.noc), page_id(), range.shard, position);
         }
 
         // clang-format off
@@ -65,6 +73,9 @@ public:
         constexpr bool operator==(const iterator &other) const { return position == other.position; }
         constexpr bool operator!=(const iterator &other) const { return position != other.position; }
         constexpr bool operator<(const iterator &other) const { return position < other.position; }
+        constexpr bool operator<=(const iterator &other) const { return position <= other.position; }
+        constexpr bool operator>(const iterator &other) const { return position > other.position; }
+        constexpr bool operator>=(const iterator &other) const { return position >= other.position; }
         // clang-format on
     };
 
@@ -75,5 +86,24 @@ public:
 
     TTGRID_INLINE iterator begin() const { return {*this, first}; }
     TTGRID_INLINE iterator end() const { return {*this, last}; }
+    TTGRID_INLINE iterator cbegin() const { return begin(); }
+    TTGRID_INLINE iterator cend() const { return end(); }
 };
 } // namespace tensor_accessor
+
+namespace ttgrid
+{
+// A range of shards, each a range of pages. It is its own iterator.
+template <class Accessor>
+struct EachShard {
+    const Accessor *accessor;
+    uint32_t shard, count;
+    uint8_t noc;
+
+    constexpr EachShard begin() const { return *this; }
+    constexpr EachShard end() const { return {accessor, count, count, noc}; }
+    constexpr EachShard &operator++() { return shard++, *this; }
+    constexpr bool operator!=(const EachShard &other) const { return shard != other.shard; }
+    TTGRID_INLINE auto operator*() const { return accessor->shard_pages(shard, 0, 0, noc); }
+};
+} // namespace ttgrid

@@ -169,6 +169,12 @@ struct ShardedTensor {
     constexpr const Shards &dspec() const { return shards; }
     constexpr PageMapping get_bank_and_offset(uint32_t page) const { return shards.locate(page); }
 
+    template <class Coordinates, class = if_coordinates<Coordinates>>
+    constexpr PageMapping get_bank_and_offset(const Coordinates &page) const
+    {
+        return shards.locate(shards.tensor_shape().flatten(page));
+    }
+
     TTGRID_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0, uint8_t noc = noc_index) const
     {
         const ttk_shards layout = shards.for_worker(dram);
@@ -243,6 +249,11 @@ struct TensorAccessor : std::conditional_t<DSpecT::is_interleaved, ttgrid::Inter
     {
     }
 
+    TTGRID_INLINE explicit TensorAccessor(const tensor_accessor::NullTensorBindingToken &)
+        : Layout(ttgrid::unbound_tensor<Layout>())
+    {
+    }
+
     constexpr uint32_t get_aligned_page_size() const { return this->page_size; }
     constexpr uint32_t get_bank_base_address() const { return this->bank_base_address; }
 
@@ -259,6 +270,24 @@ struct TensorAccessor : std::conditional_t<DSpecT::is_interleaved, ttgrid::Inter
         return tensor_accessor::Pages<TensorAccessor>(*this, start, end ? end : this->dspec().shard_volume(), noc,
                                                       shard);
     }
+
+    // These share the work between a kernel's threads, and Wormhole and Blackhole give it one. The arguments are
+    // ([noc]) for a sharded tensor, and (count, [noc]) for an interleaved one.
+    template <class... Numbers>
+    TTGRID_INLINE auto strided_pages(Numbers... numbers) const
+    {
+        if constexpr (DSpec::is_interleaved)
+            return pages(0, numbers...);
+        else
+            return pages(0, 0, numbers...);
+    }
+
+    TTGRID_INLINE auto strided_shard_pages(uint8_t noc = noc_index) const
+    {
+        // As in tt-metal, this falls short of the number of shards where they overhang the tensor by much.
+        const uint32_t volume = this->dspec().shard_volume();
+        return ttgrid::EachShard<TensorAccessor>{this, 0, (this->dspec().tensor_volume() + volume - 1) / volume, noc};
+    }
 };
 
 template <size_t first, size_t common, class... Numbers>
@@ -268,6 +297,9 @@ TensorAccessor(const TensorAccessorArgs<first, common> &, Numbers...)
 template <uint32_t first, uint32_t address_offset>
 TensorAccessor(tensor_accessor::TensorBindingToken<first, address_offset>)
     -> TensorAccessor<tensor_accessor::dspec_of<TensorAccessorArgs<first>>>;
+
+TensorAccessor(const tensor_accessor::NullTensorBindingToken &)
+    ->TensorAccessor<tensor_accessor::DistributionSpec<false, false>>;
 
 // Several tensors at once. Their addresses are consecutive runtime arguments.
 

@@ -78,9 +78,18 @@ constexpr uint32_t page_stride(uint32_t page_bytes)
     return align_power_of_2(page_bytes, dram ? DRAM_ALIGNMENT : L1_ALIGNMENT);
 }
 
-// Block formats add an exponent for every 16 values.
+// An offset wraps within the 32 bits of the local address, so it may be negative.
+TTGRID_INLINE uint64_t interleaved_address(bool dram, uint32_t base, uint32_t stride, uint32_t page, uint32_t offset,
+                                           uint8_t noc)
+{
+    const uint64_t start = ttk_interleaved_page(dram, base, stride, page, noc);
+    return start >> 32 << 32 | uint32_t(start + offset);
+}
+
+// Block formats add an exponent for every 16 values, in whole units of L1's alignment.
 constexpr uint32_t tile_stride(DataFormat format, uint32_t values)
 {
+    const uint32_t exponents = align_power_of_2(values / 16, L1_ALIGNMENT);
     switch (format) {
     case DataFormat::Float32:
     case DataFormat::Int32:
@@ -96,12 +105,12 @@ constexpr uint32_t tile_stride(DataFormat format, uint32_t values)
         return values;
     case DataFormat::Bfp4:
     case DataFormat::Bfp4_b:
-        return values / 2 + values / 16;
+        return values / 2 + exponents;
     case DataFormat::Bfp2:
     case DataFormat::Bfp2_b:
-        return values / 4 + values / 16;
+        return values / 4 + exponents;
     default:
-        return values + values / 16;
+        return values + exponents;
     }
 }
 } // namespace ttgrid
@@ -110,6 +119,58 @@ constexpr ttgrid::BankCoordinates<true> dram_bank_to_noc_xy;
 constexpr ttgrid::BankCoordinates<false> l1_bank_to_noc_xy;
 constexpr ttgrid::BankOffsets<true> bank_to_dram_offset;
 constexpr ttgrid::BankOffsets<false> bank_to_l1_offset;
+
+// The steps from an interleaved page to its bank.
+namespace interleaved_addr_gen
+{
+template <bool dram>
+constexpr uint32_t get_bank_offset_index(uint32_t page)
+{
+    return page / (dram ? NUM_DRAM_BANKS : NUM_L1_BANKS);
+}
+
+template <bool dram>
+constexpr uint32_t get_bank_index(uint32_t page, uint32_t round)
+{
+    return page - round * (dram ? NUM_DRAM_BANKS : NUM_L1_BANKS);
+}
+
+template <bool dram>
+constexpr uint32_t get_allocator_alignment()
+{
+    return ttgrid::page_stride<dram>(1);
+}
+
+template <bool dram>
+TTGRID_INLINE uint32_t get_bank_offset(uint32_t bank)
+{
+    return ttgrid::BankOffsets<dram>()[bank];
+}
+
+template <bool dram>
+TTGRID_INLINE uint32_t get_noc_xy(uint32_t bank, uint8_t noc = noc_index)
+{
+    return ttgrid::BankCoordinates<dram>()[noc][bank];
+}
+} // namespace interleaved_addr_gen
+
+template <uint32_t tile_hw = 1024>
+constexpr uint32_t MUL_WITH_TILE_SIZE(uint32_t format, uint32_t tiles)
+{
+    return tiles * ttgrid::tile_stride(DataFormat(format & 0x1F), tile_hw);
+}
+
+TTGRID_INLINE uint64_t get_dram_noc_addr(uint32_t page, uint32_t page_size, uint32_t base, uint32_t offset = 0,
+                                         uint8_t noc = noc_index)
+{
+    return ttgrid::interleaved_address(true, base, ttgrid::page_stride<true>(page_size), page, offset, noc);
+}
+
+TTGRID_INLINE uint64_t get_l1_noc_addr(uint32_t page, uint32_t page_size, uint32_t base, uint32_t offset = 0,
+                                       uint8_t noc = noc_index)
+{
+    return ttgrid::interleaved_address(false, base, ttgrid::page_stride<false>(page_size), page, offset, noc);
+}
 
 // Kernels fill these with designated initialisers, so the order of their fields is fixed.
 
@@ -122,7 +183,7 @@ struct InterleavedAddrGen {
 
     TTGRID_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0, uint8_t noc = noc_index) const
     {
-        return ttk_interleaved_page(dram, bank_base_address, aligned_page_size, page, noc) + offset;
+        return ttgrid::interleaved_address(dram, bank_base_address, aligned_page_size, page, offset, noc);
     }
 };
 
@@ -135,8 +196,8 @@ struct InterleavedAddrGenFast {
 
     TTGRID_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0, uint8_t noc = noc_index) const
     {
-        return ttk_interleaved_page(dram, bank_base_address, ttgrid::tile_stride(data_format, tile_hw), page, noc) +
-               offset;
+        return ttgrid::interleaved_address(dram, bank_base_address, ttgrid::tile_stride(data_format, tile_hw), page,
+                                           offset, noc);
     }
 };
 
@@ -152,7 +213,7 @@ struct Pow2AddrGen {
     TTGRID_INLINE uint64_t get_noc_addr(uint32_t page, uint32_t offset = 0, uint8_t noc = noc_index) const
     {
         uint32_t stride = page_stride<dram>(1U << log_base_2_of_page_size);
-        return ttk_interleaved_page(dram, bank_base_address, stride, page, noc) + offset;
+        return interleaved_address(dram, bank_base_address, stride, page, offset, noc);
     }
 };
 } // namespace ttgrid

@@ -1,0 +1,2 @@
+#pragma once
+#include <ttgrid_cxx/transfers.h>
