@@ -49,6 +49,9 @@ static enum ttg_level judge_stray(const struct review *review, enum ttg_cb_side 
     /* It is the thread's own scratch, or the threads share the work in a way of their own. */
     if (others & self || users & ~self || (!others && !releases))
         return TTG_LEVELS;
+    /* Popping a buffer that no one fills harms nothing. tt-metal's group norm does it. */
+    if (!others && side == TTG_CB_CONSUMER && stray->kind == TTG_STRAY_RELEASE)
+        return TTG_LEVELS;
     if (stray->signalled || (stray->informed && !(users & self)))
         return review->plan->options.check || !(users & self) ? TTG_LEVELS : TTG_WARNING;
     if (side == TTG_CB_PRODUCER)

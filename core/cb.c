@@ -80,7 +80,8 @@ uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32
     uint32_t first = fifo->fifo_limit - fifo->fifo_size;
     /* A kernel that points the buffer somewhere else takes wrapping into its own hands. */
     bool was_inside = before >= first && before < fifo->fifo_limit;
-    if (*pointer > fifo->fifo_limit && was_inside)
+    /* Compute's pointers wrap from past the end too, and the tiles that it touches there are checked one by one. */
+    if (*pointer > fifo->fifo_limit && was_inside && thread->processor != TTG_COMPUTE)
         ttg_fail(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
                  "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end. Make the size a "
                  "multiple of every block size.",

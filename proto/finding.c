@@ -83,7 +83,8 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
                                "A thread touches pages that it has not reserved or waited for.",
                                "It works while the other side happens to be out of the way.",
                                "Reserve or wait for every page that is touched, and drop pointers at the push or pop.",
-                               "Tensor-backed buffers, private scratch, and the first fill of an empty buffer."},
+                               "Tensor-backed buffers, private scratch, the first fill of an empty buffer, and a pop "
+                               "of a buffer that no kernel fills."},
     [TTG_SEM_LOST_UPDATE] = {"sem-lost-update", TTG_ERROR, "A semaphore is reset while a peer may be signalling it.",
                              "The signal is erased and a later wait hangs, perhaps once in thousands of runs.",
                              "Reset before replying, or count upwards without resetting.",
@@ -95,7 +96,8 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
     [TTG_CB_WRAP_STRADDLE] = {"cb-wrap-straddle", TTG_ERROR, "A block crosses the end of its circular buffer.",
                               "It spills into whatever follows in L1.",
                               "Make the buffer's size a multiple of every block size.",
-                              "Mixed block sizes that always meet the end exactly."},
+                              "Mixed block sizes that always meet the end exactly, or a push or pop by a compute "
+                              "kernel that touches no tile past the end."},
     [TTG_L1_RACE] = {"l1-race", TTG_ERROR, "Two threads touch the same bytes in no fixed order.",
                      "Wrong data comes and goes with timing.",
                      "Order the two with a circular buffer, a semaphore or a barrier.",
