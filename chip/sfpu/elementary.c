@@ -177,3 +177,30 @@ double ttg_digamma(double x)
     return result + ttg_log(x) - 0.5 / x -
            r2 * (1. / 12 - r2 * (1. / 120 - r2 * (1. / 252 - r2 * (1. / 240 - r2 / 132))));
 }
+
+/* Sums the first terms, and takes the rest from the Euler-Maclaurin formula. */
+static double zeta_of_positive(double s, double x)
+{
+    static const double bernoulli_over_factorial[] = {1. / 12, -1. / 720, 1. / 30240, -1. / 1209600, 1. / 47900160};
+    double sum = 0;
+    while (x < s + 8)
+        sum += ttg_pow(x++, -s);
+    const double power = ttg_pow(x, -s);
+    double tail = 0.5, factor = s / x;
+    for (size_t i = 0; i < sizeof bernoulli_over_factorial / sizeof *bernoulli_over_factorial; i++) {
+        tail += bernoulli_over_factorial[i] * factor;
+        factor *= (s + (double)(2 * i + 1)) * (s + (double)(2 * i + 2)) / (x * x);
+    }
+    return sum + power * tail + ttg_pow(x, 1 - s) / (s - 1);
+}
+
+double ttg_hurwitz_zeta(double s, double x)
+{
+    if (!(s >= 2 && s <= 32) || s != floor(s) || (x <= 0 && x == floor(x)))
+        return NAN;
+    if (!(x < 0))
+        return zeta_of_positive(s, x);
+    /* The negative terms are the difference of two sums that run the other way. */
+    const double fraction = x - floor(x), sign = fmod(s, 2) == 0 ? 1 : -1;
+    return zeta_of_positive(s, fraction) + sign * zeta_of_positive(s, ceil(x) - x) - sign * zeta_of_positive(s, 1 - x);
+}

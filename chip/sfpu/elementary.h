@@ -79,3 +79,5 @@ double ttg_bessel_i(int order, double x);
 /* For positive x only. */
 double ttg_lgamma(double x);
 double ttg_digamma(double x);
+/* The sum of (x + k)^-s over k = 0, 1, 2 and on, for a whole s from 2 to 32. */
+double ttg_hurwitz_zeta(double s, double x);

@@ -11,8 +11,26 @@ struct ttg_topk_phases {
     uint32_t first, last, first_step, end_step;
 };
 
-void ttg_topk_sort(struct ttg_tile tiles[4], bool ascending, struct ttg_topk_phases phases);
-/* Leaves the better k of each pair of runs, which are k << round apart, in the first of the two. */
-void ttg_topk_merge(struct ttg_tile tiles[4], bool ascending, uint32_t round, uint32_t k);
+struct ttg_topk_order {
+    bool ascending;
+    int ties; /* of equal values, the one with the larger index counts as larger (1) or smaller (-1), or neither */
+    bool keys_only; /* there are no tiles of indices */
+};
+
+/* The SFPU orders floats by sign and magnitude, which gives NaNs a place too. */
+static inline int64_t ttg_topk_rank(uint32_t bits) { return bits >> 31 ? -(int64_t)(bits & 0x7FFFFFFF) - 1 : bits; }
+
+/* Puts a tag into the masked bits of a value, so that of equal values the one with the lower tag is the better. */
+static inline uint32_t ttg_topk_tagged(uint32_t bits, uint32_t tag, uint32_t mask, bool largest)
+{
+    return (bits & ~mask) | (((bits >> 31 == 0) == largest ? ~tag : tag) & mask);
+}
+
+void ttg_topk_sort(struct ttg_tile tiles[4], struct ttg_topk_order order, struct ttg_topk_phases phases);
+/* Leaves the better k of each pair of runs, which are k << round apart, in the first of the two. With a
+ * tag_mask, it first tags the values with their places, the second run's counted backwards. */
+void ttg_topk_merge(struct ttg_tile tiles[4], struct ttg_topk_order order, uint32_t round, uint32_t k,
+                    uint32_t tag_mask);
 /* Sorts the runs that a merge has left. */
-void ttg_topk_rebuild(struct ttg_tile tiles[4], bool ascending, uint32_t round, uint32_t log_k, bool skip_second);
+void ttg_topk_rebuild(struct ttg_tile tiles[4], struct ttg_topk_order order, uint32_t round, uint32_t log_k,
+                      bool skip_second);

@@ -13,6 +13,10 @@ TTG_LANE_INLINE double clamp(double x, double low, double high) { return smaller
 /* Like clamp, but NaN gives `low`, so that the result can become an integer. */
 TTG_LANE_INLINE double saturate(double x, double low, double high) { return x > high ? high : x > low ? x : low; }
 
+/* The chip's conversion to a byte drops the sign. For Int8 it works on x + 128, and gives the bits of the byte. */
+TTG_LANE_INLINE double to_uint8(double x) { return saturate(round(fabs(x)), 0, 255); }
+TTG_LANE_INLINE int64_t to_int8(double x) { return (int64_t)saturate(round(x + 128), 0, 255) ^ 0x80; }
+
 /* x * weight, where a weight of zero also silences an infinity. */
 TTG_LANE_INLINE double gate(double x, double weight) { return weight == 0 ? 0 : x * weight; }
 

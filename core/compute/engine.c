@@ -5,6 +5,7 @@
 #include "core/compute/l1_acc.h"
 #include "core/compute/operand_cache.h"
 #include "core/compute/pack_queue.h"
+#include "core/compute/pooling.h"
 #include "core/compute/rounding.h"
 #include "core/compute/routines.h"
 #include "core/compute/shadow.h"
@@ -31,6 +32,7 @@ void ttg_compute_begin(struct ttg_thread *thread)
     ttg_pack_queue_reset();
     ttg_l1_acc_reset();
     ttg_operand_cache_reset();
+    ttg_pooling_reset();
     ttg_routines_reset();
     ttg_shadow_reset();
 }

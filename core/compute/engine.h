@@ -22,6 +22,7 @@ enum ttg_program_kind {
     TTG_PROGRAM_TRANSPOSE_DEST,
     TTG_PROGRAM_TILIZE,
     TTG_PROGRAM_UNTILIZE,
+    TTG_PROGRAM_WINDOW,
 };
 
 /* What the unpacker or the matrix unit was last set up for. */

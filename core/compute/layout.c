@@ -1,4 +1,5 @@
-/* Tilize and untilize, from buffer to buffer. Each tile or block goes through a DST cycle of its own. */
+#include "core/compute/layout.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +9,6 @@
 #include "core/compute/pack.h"
 #include "core/compute/setup.h"
 #include "core/compute/shadow.h"
-#include "core/compute/unpack.h"
 
 static struct ttg_tile *begin_cycle(struct ttg_engine *engine)
 {
@@ -32,12 +32,13 @@ static void check_outside_cycle(struct ttg_engine *engine)
                    "it outside tile_regs_acquire and tile_regs_release.");
 }
 
-static void gather_tile(uint8_t *tile, const struct ttg_source *rows, uint32_t index)
+void ttg_gather_tile(uint8_t *tile, const struct ttg_source *rows, uint32_t index, uint32_t face_rows, uint32_t faces)
 {
     const size_t value_bytes = rows->format->value_bytes;
-    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++)
+    for (uint32_t row = 0; row < face_rows * faces / 2; row++)
         for (uint32_t column = 0; column < TTG_TILE_SIDE; column += TTG_FACE_SIDE)
-            memcpy(tile + ttg_tile_position(row, column) * value_bytes,
+            memcpy(tile +
+                       ttg_tile_position(row < face_rows ? row : row - face_rows + TTG_FACE_SIDE, column) * value_bytes,
                    rows->bytes + (size_t)row * rows->stride + (index * TTG_TILE_SIDE + column) * value_bytes,
                    TTG_FACE_SIDE * value_bytes);
 }
@@ -46,7 +47,7 @@ static void tilize_marks(struct ttg_engine *engine, struct ttg_source rows, uint
 {
     static uint8_t marks[4 * TTG_TILE_VALUES];
     rows.bytes = engine->thread->shadow + rows.address;
-    gather_tile(marks, &rows, index);
+    ttg_gather_tile(marks, &rows, index, TTG_FACE_SIDE, 4);
     ttg_shadow_unpack_bytes(engine, rows.format, marks, ttg_shadow_slot(engine, 0));
 }
 
@@ -58,11 +59,11 @@ void ttk_tilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out, uint32_t first_
     check_outside_cycle(engine);
     if (tiles == 0)
         return;
-    const struct ttg_source rows = ttg_open_rows(engine, cb_in, tiles, first_in);
+    const struct ttg_source rows = ttg_open_rows(engine, cb_in, tiles, first_in, TTG_TILE_SIDE);
     ttg_check_tile_pages(engine, cb_out);
     for (uint32_t i = 0; i < tiles; i++) {
         if (!engine->skip_math)
-            gather_tile(tile, &rows, i);
+            ttg_gather_tile(tile, &rows, i, TTG_FACE_SIDE, 4);
         ttg_unpack_to_dst(engine, &rows, tile, begin_cycle(engine));
         if (engine->thread->shadow)
             tilize_marks(engine, rows, i);

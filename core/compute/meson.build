@@ -16,6 +16,7 @@ compute_sources = files(
   'operand_cache.c',
   'pack.c',
   'pack_queue.c',
+  'pooling.c',
   'print.c',
   'rounding.c',
   'routines.c',
@@ -24,6 +25,7 @@ compute_sources = files(
   'shadow.c',
   'shadow_math.c',
   'shadow_routines.c',
+  'sorting.c',
   'statistics.c',
   'unpack.c',
 )

@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "chip/sfpu/lane.h"
-#include "chip/sfpu/topk.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 #include "core/compute/shadow.h"
+
+enum { VECTOR_ROWS = 4 };
 
 static struct {
     float carry[TTG_TILE_SIDE]; /* the last row of a scan */
@@ -82,9 +83,9 @@ static void rotate_pairs(const struct ttg_routine_call *call)
 
 static void fold_columns(const struct ttg_routine_call *call)
 {
-    for (uint32_t row = 4; row < TTG_TILE_SIDE; row++)
+    for (uint32_t row = VECTOR_ROWS; row < TTG_TILE_SIDE; row++)
         for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
-            *cell(call->tiles, row % 4, column) += *cell(call->tiles, row, column);
+            *cell(call->tiles, row % VECTOR_ROWS, column) += *cell(call->tiles, row, column);
 }
 
 static void fold_rows(const struct ttg_routine_call *call)
@@ -167,33 +168,42 @@ static void dropout(const struct ttg_routine_call *call)
         *bits = next_random() >> 1 < call->arguments[0] ? 0 : store(call, scale * ttg_lane_load(*bits));
 }
 
-enum { TOPK_ROUNDS = 24 };
-
-static void topk_sort(const struct ttg_routine_call *call)
+static void round_stochastically(const struct ttg_routine_call *call)
 {
-    const uint32_t *arguments = call->arguments;
-    ttg_engine_check_argument(call->engine, "last phase", arguments[1], TTG_TOPK_PHASES);
-    ttg_topk_sort(
-        call->tiles, arguments[0],
-        (struct ttg_topk_phases){
-            .last = arguments[1], .first = arguments[2], .end_step = arguments[3], .first_step = arguments[4]});
+    for (uint32_t *bits = call->tiles->bits; bits < call->tiles->bits + TTG_TILE_VALUES; bits++) {
+        const uint32_t value = ttg_lane_store(ttg_lane_load(*bits), true);
+        *bits = (value + (next_random() >> 16)) & 0xFFFF0000;
+    }
 }
 
-static void topk_merge(const struct ttg_routine_call *call)
+static void add_top_rows(const struct ttg_routine_call *call)
 {
-    const uint32_t *arguments = call->arguments;
-    ttg_engine_check_argument(call->engine, "round", arguments[1], TOPK_ROUNDS);
-    if (arguments[2] > 0)
-        ttg_topk_merge(call->tiles, arguments[0], arguments[1], arguments[2]);
+    const struct ttg_tile *x = ttg_dst_read(call->engine, call->arguments[0]);
+    const struct ttg_tile *y = ttg_dst_read(call->engine, call->arguments[1]);
+    for (uint32_t i = 0; i < VECTOR_ROWS * TTG_TILE_SIDE; i++) {
+        const uint32_t at = ttg_tile_position(i / TTG_TILE_SIDE, i % TTG_TILE_SIDE);
+        call->tiles->bits[at] = call->arguments[2]
+                                    ? x->bits[at] + y->bits[at]
+                                    : store(call, ttg_lane_load(x->bits[at]) + ttg_lane_load(y->bits[at]));
+    }
 }
 
-static void topk_rebuild(const struct ttg_routine_call *call)
+/* A vector is every other column of four rows of a face. As on the chip, each face's product takes in a ninth, which
+ * is the first of the next face or slot. */
+static void multiply_vectors(const struct ttg_routine_call *call)
 {
-    const uint32_t *arguments = call->arguments;
-    ttg_engine_check_argument(call->engine, "round", arguments[1], TOPK_ROUNDS);
-    ttg_engine_check_argument(call->engine, "logarithm of k", arguments[2], TTG_TOPK_PHASES + 1);
-    if (arguments[2] > 0)
-        ttg_topk_rebuild(call->tiles, arguments[0], arguments[1], arguments[2], arguments[3] & 1);
+    enum { LANES = 32, FACE_VECTORS = 8, TILE_VECTORS = 4 * FACE_VECTORS };
+    for (uint32_t first = 0; first < TILE_VECTORS; first += FACE_VECTORS) {
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            float product = 1;
+            for (uint32_t vector = first; vector <= first + FACE_VECTORS; vector++) {
+                uint32_t *bits = &call->tiles[vector / TILE_VECTORS]
+                                      .bits[vector % TILE_VECTORS / 2 * 2 * LANES + 2 * lane + vector % 2];
+                product *= ttg_lane_load(*bits);
+                *bits = store(call, product);
+            }
+        }
+    }
 }
 
 static const struct {
@@ -213,9 +223,9 @@ static const struct {
     [TTK_SEED] = {seed, 0, 0},
     [TTK_RANDOM] = {fill_random, 1, 300},
     [TTK_DROPOUT] = {dropout, 1, 300},
-    [TTK_TOPK_SORT] = {topk_sort, 4, 3000},
-    [TTK_TOPK_MERGE] = {topk_merge, 4, 350},
-    [TTK_TOPK_REBUILD] = {topk_rebuild, 4, 1000},
+    [TTK_TOPK_SORT] = {ttg_routine_topk_sort, 4, 3000},
+    [TTK_TOPK_MERGE] = {ttg_routine_topk_merge, 4, 350},
+    [TTK_TOPK_REBUILD] = {ttg_routine_topk_rebuild, 4, 1000},
     [TTK_SUM_SHIFTED] = {ttg_routine_sum_shifted, 1, 130},
     [TTK_FINISH_MEAN] = {ttg_routine_finish_mean, 0, 0},
     [TTK_SUM_SQUARES] = {ttg_routine_sum_squares, 1, 130},
@@ -225,6 +235,13 @@ static const struct {
     [TTK_COMBINE_LANES] = {ttg_routine_combine_lanes, 2, 120},
     [TTK_SPLIT_MEAN_TO_ROW] = {ttg_routine_split_mean_to_row, 1, 24},
     [TTK_VARIANCE_TO_ROW] = {ttg_routine_variance_to_row, 1, 16},
+    [TTK_TOPK_STAMP] = {ttg_routine_topk_stamp, 1, 450},
+    [TTK_TOPK_FUSE] = {ttg_routine_topk_fuse, 4, 580},
+    [TTK_TOPK_DEFUSE] = {ttg_routine_topk_defuse, 3, 320},
+    [TTK_MAX_WITH_INDEX] = {ttg_routine_max_with_index, 1, 150},
+    [TTK_ROUND_STOCHASTICALLY] = {round_stochastically, 1, 130},
+    [TTK_ADD_TOP_ROWS] = {add_top_rows, 1, 16},
+    [TTK_MULTIPLY_VECTORS] = {multiply_vectors, 2, 150},
 };
 
 void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arguments[TTK_ROUTINE_ARGUMENTS])

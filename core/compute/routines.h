@@ -22,3 +22,12 @@ void ttg_routine_combine_block(const struct ttg_routine_call *call);
 void ttg_routine_combine_lanes(const struct ttg_routine_call *call);
 void ttg_routine_split_mean_to_row(const struct ttg_routine_call *call);
 void ttg_routine_variance_to_row(const struct ttg_routine_call *call);
+
+/* Those that compare, in sorting.c. */
+void ttg_routine_topk_sort(const struct ttg_routine_call *call);
+void ttg_routine_topk_merge(const struct ttg_routine_call *call);
+void ttg_routine_topk_rebuild(const struct ttg_routine_call *call);
+void ttg_routine_topk_stamp(const struct ttg_routine_call *call);
+void ttg_routine_topk_fuse(const struct ttg_routine_call *call);
+void ttg_routine_topk_defuse(const struct ttg_routine_call *call);
+void ttg_routine_max_with_index(const struct ttg_routine_call *call);

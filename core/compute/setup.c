@@ -27,6 +27,7 @@ static const struct init_effect {
     [TTK_INIT_TRANSPOSE_DEST] = {TTG_PROGRAM_NONE, TTG_PROGRAM_TRANSPOSE_DEST, 0, 0},
     [TTK_INIT_TILIZE] = {TTG_PROGRAM_TILIZE, TTG_PROGRAM_COPY, 0, 0},
     [TTK_INIT_UNTILIZE] = {TTG_PROGRAM_UNTILIZE, TTG_PROGRAM_COPY, 0, 0},
+    [TTK_INIT_WINDOW_UNPACK] = {TTG_PROGRAM_WINDOW, TTG_PROGRAM_NONE, 0, 0},
     [TTK_INIT_SFPU] = {TTG_PROGRAM_NONE, TTG_PROGRAM_NONE, TTK_SFPU_FUNCTION_COUNT, 0},
 };
 
@@ -43,6 +44,7 @@ static const struct {
     [TTG_PROGRAM_TRANSPOSE_DEST] = {"transpose_wh_dest", "transpose_wh_dest_init_short"},
     [TTG_PROGRAM_TILIZE] = {"tilize_block", "tilize_init"},
     [TTG_PROGRAM_UNTILIZE] = {"untilize_block", "untilize_init"},
+    [TTG_PROGRAM_WINDOW] = {"unpack_tilizeA_B_block", "tilizeA_B_reduce_init"},
 };
 
 static const char *const op_names[] = {"add", "sub", "mul"};
@@ -149,13 +151,15 @@ void ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32
         return;
     if (unpacks && !unpack_serves(&setup->unpack, &unpack))
         report_program(engine, call, &setup->unpack, "unpacker");
-    else if (!math_serves(&setup->math, &math))
+    else if (math.kind != TTG_PROGRAM_NONE && !math_serves(&setup->math, &math))
         report_program(engine, call, &setup->math, "matrix unit");
     else if (unpacks && setup->layout.kind != TTG_PROGRAM_NONE && setup->layout.kind != unpack.kind)
         ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, setup->layout.site),
                    "{0} runs %s while the unpacker is still in the mode that %s set at {1}. Call %s_uninit first.",
                    call_name(call).text, init_name(&setup->layout).text,
-                   setup->layout.kind == TTG_PROGRAM_TILIZE ? "tilize" : "untilize");
+                   setup->layout.kind == TTG_PROGRAM_TILIZE   ? "tilize"
+                   : setup->layout.kind == TTG_PROGRAM_WINDOW ? "unpack_tilizeA_B"
+                                                              : "untilize");
 }
 
 void ttg_require_pack_mode(struct ttg_engine *engine, bool untilize)
@@ -279,6 +283,7 @@ static void set_modes(struct ttg_engine *engine, enum ttk_init_kind kind, uint32
         break;
     case TTK_INIT_TILIZE:
     case TTK_INIT_UNTILIZE:
+    case TTK_INIT_WINDOW_UNPACK:
         setup->layout = setup->unpack;
         break;
     case TTK_UNINIT_TILIZE:

@@ -14,8 +14,9 @@ static uint32_t cycles(const struct ttg_sfpu_function *function)
     static const struct {
         const char *word;
         uint32_t instructions;
-    } costs[] = {{"exp", 20},  {"log", 20},  {"pow", 40}, {"sin", 24}, {"cos", 24},   {"tan", 20},    {"erf", 16},
-                 {"sqrt", 14}, {"cbrt", 24}, {"/", 10},   {"mod", 30}, {"gamma", 50}, {"bessel", 30}, {"gcd", 150}};
+    } costs[] = {{"exp", 20}, {"log", 20},   {"pow", 40},    {"sin", 24},  {"cos", 24},
+                 {"tan", 20}, {"erf", 16},   {"sqrt", 14},   {"cbrt", 24}, {"/", 10},
+                 {"mod", 30}, {"gamma", 50}, {"bessel", 30}, {"gcd", 150}, {"zeta", 100}};
     uint32_t instructions = 4 + function->tiles;
     for (size_t i = 0; i < sizeof costs / sizeof costs[0]; i++)
         if (strstr(function->formula, costs[i].word))

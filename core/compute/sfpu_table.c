@@ -17,6 +17,7 @@
 #define erfinv ttg_erfinv
 #define exp ttg_exp
 #define expm1 ttg_expm1
+#define hurwitz_zeta ttg_hurwitz_zeta
 #define lgamma ttg_lgamma
 #define log ttg_log
 #define log1p ttg_log1p

@@ -141,7 +141,10 @@ static bool follow_statistics(struct ttg_engine *engine, enum ttk_routine routin
 void ttg_shadow_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
                         const uint32_t *arguments)
 {
-    if (!engine->thread->shadow || follow_statistics(engine, routine, dst, arguments) || routine == TTK_DROPOUT)
+    if (!engine->thread->shadow || follow_statistics(engine, routine, dst, arguments))
+        return;
+    /* These leave each value where it is. */
+    if (routine == TTK_DROPOUT || routine == TTK_ROUND_STOCHASTICALLY || routine == TTK_TOPK_STAMP)
         return;
     if (routine == TTK_CLEAR_CARRY || (routine == TTK_CUMSUM && arguments[0]))
         carry = (struct lanes){0};

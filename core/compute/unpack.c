@@ -42,7 +42,7 @@ struct ttg_source ttg_open_tiles(struct ttg_engine *engine, enum ttk_unit unit, 
     return source;
 }
 
-struct ttg_source ttg_open_rows(struct ttg_engine *engine, uint32_t cb, uint32_t tiles, uint32_t first)
+struct ttg_source ttg_open_rows(struct ttg_engine *engine, uint32_t cb, uint32_t tiles, uint32_t first, uint32_t rows)
 {
     ttg_finish_deferred_waits(engine);
     struct ttg_source source = {.cb = cb, .format = ttg_unit_format(engine, TTK_SRCA, cb)};
@@ -51,13 +51,13 @@ struct ttg_source ttg_open_rows(struct ttg_engine *engine, uint32_t cb, uint32_t
                  "{0} reads CB %u as rows, but %s exists only in tiles.", cb, source.format->metal_name);
     const uint64_t tile_row_bytes = TTG_TILE_SIDE * source.format->value_bytes;
     const uint64_t offset = (first % tiles + (uint64_t)(first - first % tiles) * TTG_TILE_SIDE) * tile_row_bytes;
-    const uint32_t bytes = saturated(tiles * tile_row_bytes * TTG_TILE_SIDE);
+    const uint32_t bytes = saturated(tiles * tile_row_bytes * rows);
     /* With pages of one row, kernels wait only for the rows that exist. */
     const uint32_t page_bytes = engine->thread->cbs[cb].page_bytes;
     const uint64_t last_needed = page_bytes == source.format->tile_bytes ? offset + bytes - 1 : offset;
     ttg_check_read(engine, cb, saturated(last_needed / page_bytes), offset, bytes);
-    source.stride = bytes / TTG_TILE_SIDE;
-    open_runs(engine, &source, TTK_SRCA, offset, source.stride, TTG_TILE_SIDE);
+    source.stride = bytes / rows;
+    open_runs(engine, &source, TTK_SRCA, offset, source.stride, rows);
     return source;
 }
 

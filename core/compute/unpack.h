@@ -14,8 +14,8 @@ struct ttg_source {
 struct ttg_source ttg_open_tiles(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile,
                                  uint32_t count, uint32_t step);
 
-/* Opens 32 rows of `tiles` * 32 values. `first` counts the tiles' worth of values that come before them. */
-struct ttg_source ttg_open_rows(struct ttg_engine *engine, uint32_t cb, uint32_t tiles, uint32_t first);
+/* Opens `rows` rows of `tiles` * 32 values. `first` counts the tiles' worth of values that come before them. */
+struct ttg_source ttg_open_rows(struct ttg_engine *engine, uint32_t cb, uint32_t tiles, uint32_t first, uint32_t rows);
 
 /* Fails unless the matrix unit can compute on the source's format. */
 void ttg_require_floats(struct ttg_engine *engine, const struct ttg_source *source);

@@ -275,6 +275,32 @@ TTK_INLINE void reduce_tile(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_
 }
 TTK_INLINE void reduce_uninit(void) { ttk_init(TTK_UNINIT_REDUCE, 0, 0, 0); }
 
+/* Pooling: column reductions over a window of rows, in 2 or 4 faces. The init sets no format and no mask. */
+
+TTK_INLINE void tilizeA_B_reduce_init(enum ttk_pool pool, uint32_t cb, uint32_t cb_scaler, uint32_t tiles)
+{
+    (void)cb, (void)cb_scaler, (void)tiles;
+    ttk_init(TTK_INIT_WINDOW_UNPACK, 0, 0, 0);
+    ttk_init(TTK_INIT_REDUCE_MATH, pool, REDUCE_COL, 0);
+}
+/* Faces of fewer than 16 rows are filled up with minus infinity or with zeros. */
+TTK_INLINE void unpack_tilizeA_B_block(bool minus_infinity, uint32_t cb, uint32_t cb_scaler, uint32_t tiles,
+                                       uint32_t scaler_tile, uint32_t num_faces, uint32_t face_r_dim)
+{
+    const struct ttk_window window = {tiles, num_faces, face_r_dim,
+                                      minus_infinity ? TTK_PAD_MINUS_INFINITY : TTK_PAD_ZEROS};
+    ttk_unpack_window(cb, cb_scaler, scaler_tile, &window);
+}
+TTK_INLINE void reduce_tile_math(enum ttk_pool pool, uint32_t dst, uint32_t num_faces)
+{
+    ttk_reduce_window(pool, REDUCE_COL, num_faces, dst);
+}
+TTK_INLINE void unpack_tilizeA_B_uninit(uint32_t cb)
+{
+    (void)cb;
+    ttk_init(TTK_UNINIT_TILIZE, 0, 0, 0);
+}
+
 /* Packing */
 
 TTK_INLINE void pack_tile(uint32_t dst, uint32_t cb) { ttk_pack(dst, cb, 1); }
@@ -363,6 +389,7 @@ TTK_INLINE void pack_untilize_uninit(uint32_t cb_out)
 #define TTGRID_SFPU_CALL(name, tiles, scalars, ...) TTK_SFPU_CALL(TTGRID_SFPU, name, tiles, scalars)
 TTK_SFPU_FUNCTIONS(TTGRID_SFPU_INIT)
 TTK_SFPU_REGULAR(TTGRID_SFPU_CALL)
+TTK_SFPU_VARIANTS(TTGRID_SFPU_CALL)
 TTGRID_SFPU(exp_tile, (uint32_t dst), dst, dst, 0, 0, 0x3F800000, 0, 0)
 TTGRID_SFPU(sigmoid_tile, (uint32_t dst), dst, dst, 0, 0, 0, 0, 0)
 TTGRID_SFPU(where_tile, (uint32_t condition, uint32_t yes, uint32_t no, uint32_t out), out, condition, yes, no, 0, 0, 0)
@@ -373,19 +400,34 @@ TTK_INLINE void fill_tile_bitcast(uint32_t dst, uint32_t bits)
 {
     ttk_sfpu(TTK_SFPU_fill_tile, TTK_ALL_FACES, dst, 0, 0, 0, bits, 0, 0);
 }
-TTK_INLINE void fill_tile(uint32_t dst, float value)
+TTK_INLINE void fill_tile(uint32_t dst, float value) { fill_tile_bitcast(dst, ttk_float_bits(value)); }
+TTK_INLINE void fill_tile_int(uint32_t dst, uint32_t value)
 {
-    const union {
-        float value;
-        uint32_t bits;
-    } fill = {value};
-    fill_tile_bitcast(dst, fill.bits);
+    ttk_sfpu(TTK_SFPU_fill_tile_int, TTK_ALL_FACES, dst, 0, 0, 0, value, 0, 0);
+}
+TTK_INLINE void power_iterative_tile(uint32_t dst, uint32_t exponent)
+{
+    ttk_sfpu(TTK_SFPU_power_iterative_tile, TTK_ALL_FACES, dst, dst, 0, 0, ttk_float_bits((float)exponent), 0, 0);
+}
+TTK_INLINE void round_tile(uint32_t dst, int32_t decimals)
+{
+    ttk_sfpu(TTK_SFPU_round_tile, TTK_ALL_FACES, dst, dst, 0, 0, ttk_float_bits((float)decimals), 0, 0);
+}
+/* The second generation's: x * clamp(x / 2 + 1, 0, 1). */
+TTK_INLINE void hardmish_tile(uint32_t dst)
+{
+    ttk_sfpu(TTK_SFPU_hardmish_tile, TTK_ALL_FACES, dst, dst, 0, 0, ttk_float_bits(0.5F), ttk_float_bits(1), 0);
 }
 /* As on the chip, the mask is DST[dst + 1] whatever dst_mask says. Where it is 0, the result is 0 or infinity. */
 TTK_INLINE void mask_tile(uint32_t dst, uint32_t dst_mask)
 {
     (void)dst_mask;
     ttk_sfpu(TTK_SFPU_mask_tile, TTK_ALL_FACES, dst, dst, dst + 1, 0, 0, 0, 0);
+}
+TTK_INLINE void mask_tile_int(uint32_t dst, uint32_t dst_mask)
+{
+    (void)dst_mask;
+    ttk_sfpu(TTK_SFPU_mask_tile_int, TTK_ALL_FACES, dst, dst, dst + 1, 0, 0, 0, 0);
 }
 TTK_INLINE void mask_posinf_tile(uint32_t dst, uint32_t dst_mask)
 {

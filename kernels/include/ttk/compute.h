@@ -12,6 +12,7 @@ enum ttk_broadcast { TTK_BCAST_NONE, TTK_BCAST_COL, TTK_BCAST_ROW, TTK_BCAST_SCA
 enum ttk_reuse { TTK_REUSE_NONE, TTK_DEST_TO_SRCA, TTK_DEST_TO_SRCB };
 enum ttk_pool { TTK_POOL_SUM, TTK_POOL_AVG, TTK_POOL_MAX };
 enum ttk_reduce_dim { TTK_REDUCE_ROW, TTK_REDUCE_COL, TTK_REDUCE_SCALAR };
+enum ttk_padding { TTK_PAD_NONE, TTK_PAD_ZEROS, TTK_PAD_MINUS_INFINITY };
 
 /* Circular buffers. Waits and pops belong to the unpack stream, reserves and pushes to the pack stream. */
 
@@ -66,6 +67,7 @@ enum ttk_init_kind {
     TTK_UNINIT_TILIZE,
     TTK_UNINIT_UNTILIZE,
     TTK_UNINIT_PACK_UNTILIZE,
+    TTK_INIT_WINDOW_UNPACK, /* ends with TTK_UNINIT_TILIZE */
     TTK_INIT_KIND_COUNT
 };
 enum ttk_init_flag {
@@ -95,6 +97,16 @@ TTK_API void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32
                         uint32_t columns, uint32_t rows, uint32_t in0_stride);
 TTK_API void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler, uint32_t tile,
                         uint32_t scaler_tile, uint32_t dst);
+
+/* Rows of `tiles` * 32 values. Each tile gets 2 or 4 faces, whose rows after `face_rows` are padding. */
+struct ttk_window {
+    uint32_t tiles, faces, face_rows;
+    enum ttk_padding padding;
+};
+/* The first row of the scaler serves every face. */
+TTK_API void ttk_unpack_window(uint32_t cb, uint32_t cb_scaler, uint32_t scaler_tile, const struct ttk_window *window);
+/* Reduces the next tile of those. */
+TTK_API void ttk_reduce_window(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t faces, uint32_t dst);
 
 /* The packer */
 
@@ -132,6 +144,15 @@ enum { TTK_FIRST_FACE = 1, TTK_TOP_FACES = 3, TTK_LEFT_FACES = 5, TTK_ALL_FACES 
 /* Added to the faces: run on the pack side and its section; and, times a ttk_broadcast, spread the second operand. */
 enum { TTK_ON_PACKER = 16, TTK_BROADCAST_Y = 32 };
 
+TTK_INLINE uint32_t ttk_float_bits(float value)
+{
+    const union {
+        float value;
+        uint32_t bits;
+    } word = {value};
+    return word.bits;
+}
+
 /* Operands beyond those of the function's row in ttk/sfpu_list.h are ignored. */
 TTK_API void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
                       uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c);
@@ -151,9 +172,9 @@ enum ttk_routine {
     TTK_SEED,              /* seed, stream */
     TTK_RANDOM,            /* from, scale */
     TTK_DROPOUT,           /* the probability times 2^31, scale */
-    TTK_TOPK_SORT,         /* ascending, last phase, first phase, end step, first step */
-    TTK_TOPK_MERGE,        /* ascending, round, k */
-    TTK_TOPK_REBUILD,      /* ascending, round, log2 k, skip the second tile */
+    TTK_TOPK_SORT,         /* order, last phase, first phase, end step, first step */
+    TTK_TOPK_MERGE,        /* order, round, k, the mask of the rank tags to renew or 0 */
+    TTK_TOPK_REBUILD,      /* order, round, log2 k, skip the second tile */
     TTK_SUM_SHIFTED,       /* first row, rows, whether the first row is the anchor */
     TTK_FINISH_MEAN,       /* one over the count */
     TTK_SUM_SQUARES,       /* first row, rows */
@@ -163,8 +184,17 @@ enum ttk_routine {
     TTK_COMBINE_LANES,     /* group, one over a column's count, whether to average the variance */
     TTK_SPLIT_MEAN_TO_ROW, /* the anchor goes to row 0, and the anchor less the mean to row 16 */
     TTK_VARIANCE_TO_ROW,   /* one over the count */
+    TTK_TOPK_STAMP,        /* largest, mask, first rank. Tags each value with its row. */
+    TTK_TOPK_FUSE,         /* largest. Tags two tiles of values with the indices in the next two. */
+    TTK_TOPK_DEFUSE,       /* largest. Moves one tile's tags to DST[dst + 2]. */
+    TTK_MAX_WITH_INDEX,    /* the slot of the indices, rows, whether they are row-major, accumulate, chunk */
+    TTK_ROUND_STOCHASTICALLY, /* to bfloat16 */
+    TTK_ADD_TOP_ROWS,         /* two slots, whether they hold integers. Adds their rows 0 to 3. */
+    TTK_MULTIPLY_VECTORS,     /* a running product through each face */
     TTK_ROUTINE_COUNT
 };
+/* The order of a top-k routine. Ties go by index, in the direction of the whole sort. */
+enum { TTK_SORT_ASCENDING = 1, TTK_TIES_ASCENDING = 0x100, TTK_TIES_DESCENDING = 0x200, TTK_KEYS_ONLY = 0x400 };
 enum { TTK_ROUTINE_ARGUMENTS = 5 };
 TTK_API void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arguments[TTK_ROUTINE_ARGUMENTS]);
 

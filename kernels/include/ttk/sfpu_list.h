@@ -73,7 +73,6 @@
     X(div_unary_tile,               1, 1, FLOAT,  x * a) \
     X(rsub_unary_tile,              1, 1, FLOAT,  a - x) \
     X(rsub_tile,                    1, 1, FLOAT,  a - x) \
-    X(power_tile,                   1, 1, FLOAT,  pow(x, a)) \
     X(rpow_tile,                    1, 1, FLOAT,  pow(a, x)) \
     X(log_with_base_tile,           1, 1, FLOAT,  log(x) * a) \
     X(unary_max_tile,               1, 1, FLOAT,  larger(x, a)) \
@@ -99,6 +98,7 @@
     X(selu_tile,                    1, 2, FLOAT,  a * (x < 0 ? b * expm1(x) : x)) \
     X(xielu_tile,                   1, 2, FLOAT,  x / 2 + (x > 0 ? a * x * x : b * (expm1(smaller(x, -1e-6)) - x))) \
     X(softcap_tile,                 1, 2, FLOAT,  a * tanh(x * b)) \
+    X(polygamma_tile,               1, 2, FLOAT,  b * hurwitz_zeta(a + 1, x)) \
     X(softplus_tile,                1, 3, FLOAT,  x * a > c ? x : b * (larger(x * a, 0) + log1p(exp(-fabs(x * a))))) \
     X(add_binary_tile,              2, 0, FLOAT,  x + y) \
     X(sub_binary_tile,              2, 0, FLOAT,  x - y) \
@@ -163,7 +163,6 @@
     X(unary_max_uint32_tile,        1, 1, UINT,   x > a ? x : a) \
     X(unary_min_int32_tile,         1, 1, INT,    x < a ? x : a) \
     X(unary_min_uint32_tile,        1, 1, UINT,   x < a ? x : a) \
-    X(relu_max_tile_int32,          1, 1, INT,    x < 0 || a < 0 ? 0 : x < a ? x : a) \
     X(relu_max_tile_uint32,         1, 1, UINT,   x < a ? x : a) \
     X(relu_max_tile_uint16,         1, 1, UINT16, x < a ? x : a) \
     X(relu_min_tile_int32,          1, 1, INT,    x > a ? x : a) \
@@ -193,7 +192,6 @@
     X(bitwise_xor_binary_tile,      2, 0, UINT,   x ^ y) \
     X(binary_left_shift_tile,       2, 0, UINT,   y < 32 ? x << y : 0) \
     X(binary_logical_right_shift_tile, 2, 0, UINT, y < 32 ? x >> y : 0) \
-    X(binary_right_shift_tile,      2, 0, INT,    y >= 0 && y < 32 ? x >> y : 0) \
     X(binary_max_int32_tile,        2, 0, INT,    x > y ? x : y) \
     X(binary_max_uint32_tile,       2, 0, UINT,   x > y ? x : y) \
     X(binary_min_int32_tile,        2, 0, INT,    x < y ? x : y) \
@@ -205,32 +203,23 @@
     X(gt_int32_tile,                2, 0, INT,    x > y) \
     X(ge_int32_tile,                2, 0, INT,    x >= y)
 
-/* Those whose calls follow no rule: they take a format or a mode, or a constant from their init. Each API layer
- * spells them out. */
-#define TTK_SFPU_IRREGULAR(X) \
-    X(exp_tile,                     1, 1, FLOAT,  exp(x * a)) \
-    X(sigmoid_tile,                 1, 0, FLOAT,  1 / (1 + exp(-x))) \
-    X(hardmish_tile,                1, 2, FLOAT,  gate(x, clamp(x * a + b, 0, 1))) \
-    X(power_iterative_tile,         1, 1, FLOAT,  pow(x, a)) \
-    X(round_tile,                   1, 1, FLOAT,  nearbyint(x * pow(10, a)) / pow(10, a)) \
+/* C calls these in the same way. C++ picks among them by a template argument, the generation or the last init. */
+#define TTK_SFPU_VARIANTS(X) \
+    X(power_tile,                   1, 1, FLOAT,  pow(x, a)) \
+    X(relu_max_tile_int32,          1, 1, INT,    x < 0 || a < 0 ? 0 : x < a ? x : a) \
+    X(binary_right_shift_tile,      2, 0, INT,    y >= 0 && y < 32 ? x >> y : 0) \
     X(rdiv_tile,                    1, 1, FLOAT,  a / x) \
     X(rdiv_trunc_tile,              1, 1, FLOAT,  trunc(a / x)) \
     X(rdiv_floor_tile,              1, 1, FLOAT,  floor(a / x)) \
     X(fmod_tile,                    1, 1, FLOAT,  fmod(x, a)) \
     X(remainder_tile,               1, 1, FLOAT,  floor_mod(x, a)) \
-    X(fill_tile,                    0, 1, FLOAT,  a) \
-    X(fill_tile_int,                0, 1, UINT,   a) \
-    X(mask_tile,                    2, 0, FLOAT,  y == 0 ? 0 : x) \
-    X(mask_posinf_tile,             2, 0, FLOAT,  y == 0 ? INFINITY : x) \
-    X(mask_tile_int,                2, 0, UINT,   y == 0 ? 0 : x) \
-    X(where_tile,                   3, 0, FLOAT,  x != 0 ? y : z) \
     X(where_tile_int,               3, 0, UINT,   x != 0 ? y : z) \
     X(addcmul_tile,                 3, 1, FLOAT,  x + a * y * z) \
     X(addcmul_tile_int,             3, 1, UINT,   x + a * y * z) \
     X(isclose_binary_tile,          2, 3, FLOAT,  is_close(x, y, a, b) || (c != 0 && isnan(x) && isnan(y))) \
-    X(copy_dest_values,             1, 0, UINT,   x) \
     X(right_shift_tile,             1, 1, INT,    x >> (a >= 0 && a < 32 ? a : 31)) \
-    X(right_shift_tile_uint,        1, 1, UINT,   a < 32 ? x >> a : 0) \
+    X(right_shift_tile_uint,        1, 1, UINT,   x >> (a < 32 ? a : 31)) \
+    X(binary_right_shift_tile_uint, 2, 0, UINT,   x >> (y < 32 ? y : 31)) \
     X(lt_uint_tile,                 2, 0, UINT,   x < y) \
     X(le_uint_tile,                 2, 0, UINT,   x <= y) \
     X(cast_float_to_int32,          1, 0, FLOAT_TO_INT, fabs(x) < 0x1p31 ? trunc(x) : -0x1p31) \
@@ -241,12 +230,31 @@
     X(cast_int32_to_float,          1, 0, INT_TO_FLOAT, x) \
     X(cast_uint32_to_float,         1, 0, INT_TO_FLOAT, x & 0xFFFFFFFF) \
     X(quant_tile,                   2, 1, FLOAT_TO_INT, saturate(round(x * y + a), -127, 127)) \
-    X(requant_tile,                 2, 1, INT,    saturate(round((double)x * as_float(y) + as_float(a)), -127, 127)) \
-    X(dequant_tile,                 2, 1, INT_TO_FLOAT, ((double)x + as_float(a)) * as_float(y))
+    X(quant_uint8_tile,             2, 1, FLOAT_TO_INT, to_uint8(x * y + a)) \
+    X(quant_int8_tile,              2, 1, FLOAT_TO_INT, to_int8(x * y + a)) \
+    X(requant_tile,                 2, 2, INT,    saturate(round((double)(x ^ b) * as_float(y) + as_float(a)), -127, 127)) \
+    X(requant_uint8_tile,           2, 2, INT,    to_uint8((double)(x ^ b) * as_float(y) + as_float(a))) \
+    X(requant_int8_tile,            2, 2, INT,    to_int8((double)(x ^ b) * as_float(y) + as_float(a))) \
+    X(dequant_tile,                 2, 2, INT_TO_FLOAT, ((double)(x ^ b) + as_float(a)) * as_float(y))
+
+/* Those whose calls follow no rule. Each API layer spells them out. */
+#define TTK_SFPU_IRREGULAR(X) \
+    X(exp_tile,                     1, 1, FLOAT,  exp(x * a)) \
+    X(sigmoid_tile,                 1, 0, FLOAT,  1 / (1 + exp(-x))) \
+    X(hardmish_tile,                1, 2, FLOAT,  gate(x, clamp(x * a + b, 0, 1))) \
+    X(power_iterative_tile,         1, 1, FLOAT,  pow(x, a)) \
+    X(round_tile,                   1, 1, FLOAT,  nearbyint(x * pow(10, a)) / pow(10, a)) \
+    X(fill_tile,                    0, 1, FLOAT,  a) \
+    X(fill_tile_int,                0, 1, UINT,   a) \
+    X(mask_tile,                    2, 0, FLOAT,  y == 0 ? 0 : x) \
+    X(mask_posinf_tile,             2, 0, FLOAT,  y == 0 ? INFINITY : x) \
+    X(mask_tile_int,                2, 0, UINT,   y == 0 ? 0 : x) \
+    X(where_tile,                   3, 0, FLOAT,  x != 0 ? y : z) \
+    X(copy_dest_values,             1, 0, UINT,   x)
 
 /* clang-format on */
 
-#define TTK_SFPU_FUNCTIONS(X) TTK_SFPU_REGULAR(X) TTK_SFPU_IRREGULAR(X)
+#define TTK_SFPU_FUNCTIONS(X) TTK_SFPU_REGULAR(X) TTK_SFPU_VARIANTS(X) TTK_SFPU_IRREGULAR(X)
 
 #define TTK_SFPU_ID(name, ...) TTK_SFPU_##name,
 enum ttk_sfpu_function { TTK_SFPU_FUNCTIONS(TTK_SFPU_ID) TTK_SFPU_FUNCTION_COUNT };
@@ -259,6 +267,11 @@ enum ttk_sfpu_function { TTK_SFPU_FUNCTIONS(TTK_SFPU_ID) TTK_SFPU_FUNCTION_COUNT
 #define TTK_SFPU_CALL_1_2(F, name) F(name, (uint32_t dst, uint32_t a, uint32_t b), dst, dst, 0, 0, a, b, 0)
 #define TTK_SFPU_CALL_1_3(F, name) F(name, (uint32_t dst, uint32_t a, uint32_t b, uint32_t c), dst, dst, 0, 0, a, b, c)
 #define TTK_SFPU_CALL_2_0(F, name) F(name, (uint32_t x, uint32_t y, uint32_t out), out, x, y, 0, 0, 0, 0)
+#define TTK_SFPU_CALL_2_1(F, name) F(name, (uint32_t x, uint32_t y, uint32_t out, uint32_t a), out, x, y, 0, a, 0, 0)
+#define TTK_SFPU_CALL_2_2(F, name)                                                                                     \
+    F(name, (uint32_t x, uint32_t y, uint32_t out, uint32_t a, uint32_t b), out, x, y, 0, a, b, 0)
+#define TTK_SFPU_CALL_2_3(F, name)                                                                                     \
+    F(name, (uint32_t x, uint32_t y, uint32_t out, uint32_t a, uint32_t b, uint32_t c), out, x, y, 0, a, b, c)
 #define TTK_SFPU_CALL_3_0(F, name) F(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out), out, x, y, z, 0, 0, 0)
 #define TTK_SFPU_CALL_3_1(F, name)                                                                                     \
     F(name, (uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t a), out, x, y, z, a, 0, 0)

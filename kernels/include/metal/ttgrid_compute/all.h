@@ -5,9 +5,10 @@
 #error "This header is for compute kernels, and the kernel's type is not compute."
 #endif
 
-#include "ttgrid_compute/llk.h"
+#include "ttgrid_compute/pooling.h"
+#include "ttgrid_compute/quantization.h"
 #include "ttgrid_compute/raw.h"
-#include "ttgrid_compute/routines.h"
+#include "ttgrid_compute/sorting.h"
 
 #if TTGRID_COMPUTE_GENERATION == 2
 #include "ttgrid_compute/newer.h"

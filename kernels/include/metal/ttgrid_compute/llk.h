@@ -73,6 +73,11 @@ TTGRID_RECONFIG(llk_math_reconfig_data_format_srcb, TTK_SRCB)
 TTGRID_RECONFIG_BOTH(llk_math_reconfig_data_format)
 TTGRID_RECONFIG(llk_pack_reconfig_data_format, TTK_PACKER)
 
+template <auto...>
+TTK_INLINE void llk_pack_untilize_init(uint32_t /*cb_out*/, uint32_t /*face_r_dim*/ = 16, uint32_t /*num_faces*/ = 4)
+{
+    ttk_init(TTK_INIT_PACK_UNTILIZE, 0, 0, 0);
+}
 TTK_INLINE void llk_pack_reconfig_l1_acc(uint32_t enable) { pack_reconfig_l1_acc(enable); }
 TTK_INLINE void llk_pack_relu_config(uint32_t config) { ttk_pack_relu(config); }
 TTK_INLINE void llk_pack_relu_config(const ReluConfig &config) { pack_relu_config(config); }

@@ -113,21 +113,6 @@ TTK_INLINE void reduce_block(uint32_t cb, uint32_t cb_scaler, uint32_t tile, uin
         reduce_tile<Pool, Dim>(cb, cb_scaler, tile + i, scaler_tile, dst + i);
 }
 
-/* Makes -0 equal to +0 in the two tiles of values. */
-template <auto...>
-TTK_INLINE void topk_canonicalize_negzero_values(uint32_t dst)
-{
-    add_unary_tile(dst, 0);
-    add_unary_tile(dst + 1, 0);
-}
-
-/* The chip keeps 16-bit integers in either half of a 32-bit word. Here they are always where the packer looks. */
-TTK_INLINE void topk_uint16_prepare_value_tile_for_pack(uint32_t /*dst*/) {}
-template <auto...>
-TTK_INLINE void topk_uint16_move_dest_tile_to_pack_half(uint32_t /*dst*/)
-{
-}
-
 /* On Wormhole and Blackhole these have no effect. */
 TTK_INLINE void mm_uninit(uint32_t /*cb_in0*/, uint32_t /*cb_in1*/) {}
 TTK_INLINE void dummy_unpack(uint32_t /*cb*/) {}
@@ -177,10 +162,12 @@ TTK_INLINE void fast_untilize_block(uint32_t cb, uint32_t cb_out, uint32_t first
     if (first_out != 0)
         ttk_unsupported("fast_untilize_block with an output offset");
     for (uint32_t i = 0; i < Columns; i++) {
-        acquire_dst();
+        tile_regs_acquire();
         copy_tile(cb, first_in + i, 0);
+        tile_regs_commit();
+        tile_regs_wait();
         pack_untilize_dest<1, Columns>(cb_out, 1, i);
-        release_dst();
+        tile_regs_release();
     }
 }
 
@@ -201,6 +188,16 @@ TTGRID_SFPU_ON_PACKER(hardsigmoid_tile)
 TTGRID_SFPU_ON_PACKER(hardtanh_tile)
 TTGRID_SFPU_ON_PACKER(selu_tile)
 TTGRID_SFPU_ON_PACKER(softplus_tile)
+template <auto... Options>
+TTK_INLINE void exp_packthread_tile_init()
+{
+    exp_tile_init<Options...>();
+}
+template <auto... Options>
+TTK_INLINE void exp_packthread_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)
+{
+    ttgrid_detail::exponential<Options...>(dst, faces, scale, TTK_ON_PACKER);
+}
 template <auto...>
 TTK_INLINE void sigmoid_tile_init_pack()
 {

@@ -1,4 +1,4 @@
-/* The SFPU calls that work across the values of a tile: statistics, scans, sorting and random numbers. */
+/* The SFPU calls that work across the values of a tile: statistics, scans and random numbers. */
 #pragma once
 #include "ttgrid_compute/sfpu.h"
 #include <array>
@@ -13,12 +13,6 @@ TTK_INLINE void routine(ttk_routine which, uint32_t dst, uint32_t a = 0, uint32_
 {
     const uint32_t arguments[TTK_ROUTINE_ARGUMENTS] = {a, b, c, d, e};
     ttk_sfpu_routine(which, dst, arguments);
-}
-
-template <auto... Options>
-constexpr void require_plain_sort()
-{
-    static_assert(!has_option<true, Options...>, "ttgrid does not model stable, fused or rank-stamped sorting");
 }
 
 inline uint32_t ema_alpha, ema_beta;
@@ -71,7 +65,8 @@ TTGRID_SFPU_INIT(reshuffle_rows_tile_init, copy_dest_values)
 TTGRID_SFPU_INIT(alt_complex_rotate90_tile_init, copy_dest_values)
 TTGRID_SFPU_INIT(sfpu_sum_int_init, add_int_tile)
 TTGRID_SFPU_INIT(sfpu_reduce_init, copy_dest_values)
-TTGRID_SFPU_INIT(topk_tile_init, copy_dest_values)
+TTGRID_SFPU_INIT(sfpu_add_top_row_init, add_binary_tile)
+TTGRID_SFPU_INIT(tiled_prod_tile_init, mul_binary_tile)
 /* clang-format on */
 
 TTK_INLINE void cumsum_tile(uint32_t dst, bool first = true) { ttgrid_detail::routine(TTK_CUMSUM, dst, first); }
@@ -105,6 +100,7 @@ TTK_INLINE void dropout_tile(uint32_t dst, uint32_t probability, uint32_t scale)
 {
     ttgrid_detail::routine(TTK_DROPOUT, dst, probability, scale);
 }
+TTK_INLINE void stochastic_round_tile(uint32_t dst) { ttgrid_detail::routine(TTK_ROUND_STOCHASTICALLY, dst); }
 
 TTK_INLINE void sfpu_sum_int_col(uint32_t dst) { ttgrid_detail::routine(TTK_FOLD_COLUMNS, dst); }
 TTK_INLINE void sfpu_sum_int_row(uint32_t dst) { ttgrid_detail::routine(TTK_FOLD_ROWS, dst); }
@@ -123,24 +119,11 @@ TTK_INLINE void sfpu_reduce(uint32_t dst, uint32_t ct_dim = 1, uint32_t rt_dim =
                                uint32_t(Format), ct_dim);
 }
 
-template <bool Stable = false, bool Fp32 = false, auto... Options>
-TTK_INLINE void topk_local_sort(uint32_t dst, int ascending, int last_phase, int first_phase = 0, int end_step = 0,
-                                int first_step = 0)
+template <DataFormat Format>
+TTK_INLINE void sfpu_add_top_row(uint32_t x, uint32_t y, uint32_t out)
 {
-    ttgrid_detail::require_plain_sort<Stable, Options...>();
-    ttgrid_detail::routine(TTK_TOPK_SORT, dst, ascending, last_phase, first_phase, end_step, first_step);
+    ttgrid_detail::routine(TTK_ADD_TOP_ROWS, out, x, y, ttgrid_detail::is_integer(Format));
 }
-template <bool Ascending = false, bool Stable = false, bool Fp32 = false, auto... Options>
-TTK_INLINE void topk_merge(uint32_t dst, int round, int k)
-{
-    ttgrid_detail::require_plain_sort<Stable, Options...>();
-    ttgrid_detail::routine(TTK_TOPK_MERGE, dst, Ascending, round, k);
-}
-template <bool Stable = false, bool Fp32 = false, auto... Options>
-TTK_INLINE void topk_rebuild(uint32_t dst, bool ascending, int round, int /*k*/, int log_k, int skip_second)
-{
-    ttgrid_detail::require_plain_sort<Stable, Options...>();
-    ttgrid_detail::routine(TTK_TOPK_REBUILD, dst, ascending, round, log_k, skip_second);
-}
+TTK_INLINE void tiled_prod_tile(uint32_t dst) { ttgrid_detail::routine(TTK_MULTIPLY_VECTORS, dst); }
 
 } // namespace ckernel

@@ -41,10 +41,13 @@ constexpr bool is_integer(DataFormat format)
 }
 
 constexpr uint32_t one = 0x3F800000;
-TTK_INLINE uint32_t bits(float value) { return __builtin_bit_cast(uint32_t, value); }
+
+/* In the first generation, an exponent is an integer or the bits of a float, depending on the release. No sensible
+ * value is both. */
+constexpr bool is_small_integer(uint32_t word) { return word < 0x800000; }
 
 /* Constants that an init leaves in the SFPU's registers. */
-inline uint32_t exp_scale = one, divisor, zero_point;
+inline uint32_t exp_scale = one, divisor;
 
 TTK_INLINE void unary(ttk_sfpu_function function, uint32_t dst, uint32_t a = 0, uint32_t b = 0, Faces faces = {})
 {
@@ -67,6 +70,20 @@ TTK_INLINE void wrap(uint32_t dst)
 /* Of exp_tile_init's template arguments, the scale is the one that is not a flag. */
 template <auto Option>
 constexpr uint32_t scale_in = sizeof Option == 4 && uint32_t(Option) > 1 ? uint32_t(Option) : 0;
+
+/* Of exp_tile's, the one number counts vectors of 32 values, of which a face has 8. */
+template <bool Approximate = false, auto... Options>
+TTK_INLINE void exponential(uint32_t dst, Faces faces, uint16_t scale, uint32_t side)
+{
+    constexpr uint32_t vectors = (0 | ... | scale_in<Options>);
+    if (vectors != 0 && vectors != 8) {
+        if (faces.mask != TTK_FIRST_FACE || vectors % 8 != 0 || vectors > 32)
+            ttk_unsupported("exp_tile on parts of faces");
+        faces.mask = (1U << vectors / 8) - 1;
+    }
+    const uint32_t bits = uint32_t{scale} << 16;
+    ttk_sfpu(TTK_SFPU_exp_tile, faces.mask | side, dst, dst, 0, 0, Approximate && bits == one ? exp_scale : bits, 0, 0);
+}
 } // namespace ttgrid_detail
 
 #define TTGRID_LIST(...) __VA_ARGS__
@@ -94,6 +111,9 @@ TTGRID_SFPU_INIT(rounding_op_tile_init, floor_tile)
 TTGRID_SFPU_INIT(binary_bitwise_tile_init, bitwise_and_binary_tile)
 TTGRID_SFPU_INIT(binary_shift_tile_init, binary_left_shift_tile)
 TTGRID_SFPU_INIT(right_shift_tile_init, right_shift_tile)
+TTGRID_SFPU_INIT(binary_right_shift_tile_init, binary_right_shift_tile)
+TTGRID_SFPU_INIT(power_tile_init, power_tile)
+TTGRID_SFPU_INIT(relu_max_tile_int32_init, relu_max_tile_int32)
 TTGRID_SFPU_INIT(sigmoid_tile_init, sigmoid_tile)
 TTGRID_SFPU_INIT(hardmish_tile_init, hardmish_tile)
 TTGRID_SFPU_INIT(power_iterative_tile_init, power_iterative_tile)
@@ -121,12 +141,10 @@ TTK_INLINE void exp_tile_init()
     ttgrid_detail::exp_scale = Approximate && scale ? scale : ttgrid_detail::one;
     ttgrid_detail::sfpu_init(TTK_SFPU_exp_tile);
 }
-template <bool Approximate = false, auto...>
+template <auto... Options>
 TTK_INLINE void exp_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)
 {
-    const uint32_t bits = uint32_t{scale} << 16;
-    ttgrid_detail::unary(TTK_SFPU_exp_tile, dst,
-                         Approximate && bits == ttgrid_detail::one ? ttgrid_detail::exp_scale : bits, 0, faces);
+    ttgrid_detail::exponential<Options...>(dst, faces, scale, 0);
 }
 template <auto Mode = VectorMode::RC, auto...>
 TTK_INLINE void sigmoid_tile(uint32_t dst)
@@ -137,15 +155,35 @@ TTK_INLINE void sigmoid_tile(uint32_t dst)
 TTK_INLINE void hardmish_tile(uint32_t dst)
 {
     using namespace ttgrid_detail;
-    unary(TTK_SFPU_hardmish_tile, dst, bits(second_generation ? 0.5F : 0.2F), bits(second_generation ? 1 : 0.56F));
+    unary(TTK_SFPU_hardmish_tile, dst, ttk_float_bits(second_generation ? 0.5F : 0.2F),
+          ttk_float_bits(second_generation ? 1 : 0.56F));
+}
+template <auto...>
+TTK_INLINE void power_tile(uint32_t dst, uint32_t exponent, ttgrid_detail::Faces faces = {})
+{
+    using namespace ttgrid_detail;
+    const bool integer = !second_generation && is_small_integer(exponent);
+    unary(TTK_SFPU_power_tile, dst, integer ? ttk_float_bits(float(exponent)) : exponent, 0, faces);
 }
 TTK_INLINE void power_iterative_tile(uint32_t dst, uint32_t exponent)
 {
-    ttgrid_detail::unary(TTK_SFPU_power_iterative_tile, dst, ttgrid_detail::bits(float(exponent)));
+    using namespace ttgrid_detail;
+    if (!second_generation && !is_small_integer(exponent))
+        exponent = uint32_t(__builtin_bit_cast(float, exponent));
+    unary(TTK_SFPU_power_iterative_tile, dst, ttk_float_bits(float(exponent)));
 }
+/* In the first generation, the limit is the bits of a float. */
+template <auto...>
+TTK_INLINE void relu_max_tile_int32(uint32_t dst, uint32_t limit, ttgrid_detail::Faces faces = {})
+{
+    using namespace ttgrid_detail;
+    unary(TTK_SFPU_relu_max_tile_int32, dst, second_generation ? limit : int32_t(__builtin_bit_cast(float, limit)), 0,
+          faces);
+}
+TTK_INLINE void leaky_relu_tile(uint32_t dst) { leaky_relu_tile(dst, 0); }
 TTK_INLINE void round_tile(uint32_t dst, int32_t decimals)
 {
-    ttgrid_detail::unary(TTK_SFPU_round_tile, dst, ttgrid_detail::bits(float(decimals)));
+    ttgrid_detail::unary(TTK_SFPU_round_tile, dst, ttk_float_bits(float(decimals)));
 }
 template <RoundingMode Mode = RoundingMode::None, auto...>
 TTK_INLINE void rdiv_tile(uint32_t dst, uint32_t numerator, ttgrid_detail::Faces faces = {})
@@ -170,7 +208,7 @@ TTK_INLINE void remainder_tile(uint32_t dst, uint32_t divisor = ttgrid_detail::d
 }
 
 TTK_INLINE void fill_tile_bitcast(uint32_t dst, uint32_t bits) { ttgrid_detail::unary(TTK_SFPU_fill_tile, dst, bits); }
-TTK_INLINE void fill_tile(uint32_t dst, float value) { fill_tile_bitcast(dst, ttgrid_detail::bits(value)); }
+TTK_INLINE void fill_tile(uint32_t dst, float value) { fill_tile_bitcast(dst, ttk_float_bits(value)); }
 template <auto... Options>
 TTK_INLINE void fill_tile_int(uint32_t dst, uint32_t value)
 {
@@ -226,6 +264,16 @@ TTK_INLINE void right_shift_tile(uint32_t dst, uint32_t places)
 {
     ttgrid_detail::unary(Format == DataFormat::Int32 ? TTK_SFPU_right_shift_tile : TTK_SFPU_right_shift_tile_uint, dst,
                          places);
+}
+/* Only the second generation shifts UInt32 without its sign. */
+template <auto... Options>
+TTK_INLINE void binary_right_shift_tile(uint32_t x, uint32_t y, uint32_t out, ttgrid_detail::Faces faces = {})
+{
+    using namespace ttgrid_detail;
+    constexpr bool logical = second_generation && has_option<DataFormat::UInt32, Options...>;
+    ttk_sfpu(logical ? TTK_SFPU_binary_right_shift_tile_uint : TTK_SFPU_binary_right_shift_tile, faces.mask, out, x, y,
+             0, 0, 0, 0);
+    wrap<Options...>(out);
 }
 
 template <DataFormat Format>
@@ -285,33 +333,18 @@ TTK_INLINE void max_tile(uint32_t dst, uint32_t /*other*/, ttgrid_detail::Faces 
     binary_max_tile(dst, dst + 1, dst, faces);
 }
 
-TTK_INLINE void quant_tile_init(uint32_t zero_point)
-{
-    ttgrid_detail::zero_point = zero_point;
-    ttgrid_detail::sfpu_init(TTK_SFPU_quant_tile);
-}
-TTK_INLINE void requant_tile_init(uint32_t zero_point) { quant_tile_init(zero_point); }
-TTK_INLINE void dequant_tile_init(uint32_t zero_point) { quant_tile_init(zero_point); }
-TTK_INLINE void quant_tile(uint32_t x, uint32_t scale, uint32_t out)
-{
-    ttgrid_detail::binary(TTK_SFPU_quant_tile, x, scale, out, ttgrid_detail::zero_point);
-}
-TTK_INLINE void requant_tile(uint32_t x, uint32_t scale, uint32_t out)
-{
-    ttgrid_detail::binary(TTK_SFPU_requant_tile, x, scale, out, ttgrid_detail::zero_point);
-}
-TTK_INLINE void dequant_tile(uint32_t x, uint32_t scale, uint32_t out)
-{
-    ttgrid_detail::binary(TTK_SFPU_dequant_tile, x, scale, out, ttgrid_detail::zero_point);
-}
-
 /* Between float formats, the unpacker and the packer do all but the rounding to bfloat16. */
 template <uint32_t In, uint32_t Out, auto...>
 TTK_INLINE void typecast_tile(uint32_t dst)
 {
     using namespace ttgrid_detail;
-    constexpr DataFormat in = DataFormat(In), out = DataFormat(Out);
-    static_assert(in != DataFormat::Int8 && out != DataFormat::Int8, "ttgrid does not model Int8");
+    /* Int8 is unpacked and packed as UInt8. */
+    constexpr DataFormat in = DataFormat(In) == DataFormat::Int8 ? DataFormat::Int32 : DataFormat(In);
+    constexpr DataFormat out = DataFormat(Out) == DataFormat::Int8 ? DataFormat::UInt8 : DataFormat(Out);
+    if constexpr (DataFormat(In) == DataFormat::Int8) {
+        unary(TTK_SFPU_bitwise_xor_tile, dst, 0x80);
+        unary(TTK_SFPU_sub_unary_tile_int32, dst, 0x80);
+    }
     if constexpr (is_integer(in) && !is_integer(out)) {
         unary(in == DataFormat::Int32 ? TTK_SFPU_cast_int32_to_float : TTK_SFPU_cast_uint32_to_float, dst);
     } else if constexpr (!is_integer(in) && is_integer(out)) {
