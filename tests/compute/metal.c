@@ -1,16 +1,14 @@
-/* The C++ layer. The engine behind it is tested through the C API. */
+/* The C++ layer, in longer scenarios than those of names.c. The engine behind it is tested through the C API. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/compute/sfpu_table.h"
 #include "tests/compute/rig.h"
 
 #define RUN_FIRST(name, ...)                                                                                           \
     rig_run_clean((struct rig){.kernel = "first_generation.cpp", .scenario = SCENARIO(name), __VA_ARGS__})
 #define RUN_SECOND(name, ...)                                                                                          \
     rig_run_clean((struct rig){.kernel = "second_generation.cpp", .scenario = SCENARIO(name), __VA_ARGS__})
-#define EXPECT_NEAR(run, tile, expression) EXPECT_PART(run, tile, 32, 32, 0x1p-8, expression)
 /* Each configuration is a build of its own, so the tests keep to few. */
 #define WIDE .float32 = true, .fp32_dst = true, .unpack_to_dest = true
 
@@ -32,28 +30,6 @@ Test(metal, the_first_generation_reaches_the_matrix_unit_and_the_packer)
     EXPECT_TILE(run, 4, product(&run, 0, 0, false, r, c));
     EXPECT_PART(run, 5, 1, 32, 0, weighted_column(&run, c));
     EXPECT_TILE(run, 6, fmaxf(at(run.out, 0, r, c), 0) + fmaxf(at(run.out, 1, r, c), 0));
-}
-
-Test(metal, each_matmul_init_sets_the_programs_and_its_formats)
-{
-    const struct outcome run = RUN_FIRST(matmul_inits, .a_tiles = 1, .b_tiles = 1, .out_tiles = 6);
-    for (uint32_t tile = 0; tile < 6; tile++)
-        EXPECT_TILE(run, tile, product(&run, 0, 0, false, r, c));
-}
-
-Test(metal, each_broadcast_and_transpose_has_its_init)
-{
-    const struct outcome run = RUN_FIRST(broadcasts_and_transposes, .a_tiles = 3, .b_tiles = 1, .out_tiles = 10);
-    EXPECT_TILE(run, 0, A(0) + at(run.b, 0, 5, c));
-    EXPECT_TILE(run, 1, A(0) + run.b[0]);
-    EXPECT_TILE(run, 2, A(0) - run.b[0]);
-    EXPECT_TILE(run, 3, A(0) + A(1) * at(run.b, 0, 0, c));
-    EXPECT_TILE(run, 4, A(0) + A(1) * run.b[0]);
-    EXPECT_TILE(run, 5, A(0) + A(1) - B(0));
-    EXPECT_TILE(run, 6, at(run.a, 0, c, r));
-    EXPECT_TILE(run, 7, at(run.a, 1, c, r));
-    EXPECT_TILE(run, 8, at(run.b, 0, 0, c));
-    EXPECT_TILE(run, 9, run.a[0]);
 }
 
 Test(metal, layouts_change_in_every_spelling_and_a_narrow_untilize_writes_only_its_rows)
@@ -79,84 +55,25 @@ Test(metal, welford_takes_a_table_and_writes_rows_or_lanes)
                     r / 4 == 1 && c < 16 && c % 2 == 0 ? at(run.out, tile - 2, 0, r % 4 / 2 * 16 + c + r % 2) : 0);
 }
 
-Test(metal, irregular_sfpu_calls_take_their_modes_and_constants)
+Test(metal, random_numbers_fill_their_range)
 {
-    const struct outcome run = RUN_FIRST(irregular_functions, .a_tiles = 3, .out_tiles = 17);
-    EXPECT_NEAR(run, 0, c < 16 ? expf(A(0) / 2) : A(0));
-    EXPECT_NEAR(run, 1, expf(A(0) / 2));
-    EXPECT_NEAR(run, 2, r < 16 ? 1 / (1 + expf(-A(0))) : A(0));
-    EXPECT_TILE(run, 3, A(0) * A(0) * A(0));
-    EXPECT_TILE(run, 4, floorf(3 / A(0)));
-    EXPECT_TILE(run, 5, fmodf(A(0) + 6, 3));
-    EXPECT_TILE(run, 6, 10 * roundf(A(0) * 1.4F));
-    EXPECT_TILE(run, 7, A(0) + 2 * A(1) * A(2));
-    EXPECT_TILE(run, 8, A(1) == 0 ? INFINITY : A(0));
-    EXPECT_TILE(run, 9, fmaxf(A(0), A(1)));
-    EXPECT_TILE(run, 10, fabsf(A(0) - A(1)) <= 1);
-    EXPECT_NEAR(run, 11, A(0) * fmin(fmax(A(0) + 2.8, 0), 5) / 5);
-    EXPECT_TILE(run, 12, (fminf(fmaxf(A(0) * 50 + 3, -127), 127) + 1) / 2);
-    EXPECT_TILE(run, 13, fmaxf(roundf(A(0) / 2), 0));
-    EXPECT_TILE(run, 14, fmodf(A(0), 3));
-    EXPECT_TILE(run, 15, A(0) == 0);
-    EXPECT_TILE(run, 16, A(0) != 0 ? A(1) : A(2));
-}
-
-static double row_minimum(const float *tiles, uint32_t row)
-{
-    float least = INFINITY;
-    for (uint32_t i = 0; i < 64; i++)
-        least = fminf(least, at(tiles, i / 32, row, i % 32));
-    return least;
-}
-
-static double every_fourth_row(const float *tile, uint32_t row, uint32_t column)
-{
-    return row < 32 ? at(tile, 0, row, column) + every_fourth_row(tile, row + 4, column) : 0;
-}
-
-Test(metal, integer_calls_follow_their_format)
-{
-    const struct outcome run = RUN_FIRST(integers, .a_tiles = 3, .out_tiles = 14, .int32 = true, .fp32_dst = true);
-    EXPECT_TILE(run, 0, A(0) * A(1));
-    EXPECT_TILE(run, 1, (int)(A(0) + A(1)) & 0xFFFF);
-    EXPECT_TILE(run, 2, (uint32_t)(int)A(0) < (uint32_t)(int)A(1));
-    EXPECT_TILE(run, 3, A(0) >= A(1));
-    EXPECT_TILE(run, 4, A(0) != 0 ? A(1) : A(2));
-    EXPECT_TILE(run, 5, A(1) == 0 ? 0 : A(0));
-    EXPECT_TILE(run, 6, floorf(A(0) / 2));
-    EXPECT_TILE(run, 7, A(0) + 7);
-    EXPECT_PART(run, 8, 4, 32, 0, every_fourth_row(run.a, r, c));
-    EXPECT_PART(run, 9, 32, 1, 0, A(0) + at(run.a, 0, r, 1) + at(run.a, 0, r, 16) + at(run.a, 0, r, 17));
-    EXPECT_PART(run, 10, 32, 1, 0, row_minimum(run.a, r));
-    EXPECT_PART(run, 11, 1, 32, 0, column_sum(run.a, 0, 32, c));
-    EXPECT_TILE(run, 12, A(0) > A(1));
-    EXPECT_TILE(run, 13, fminf(fmaxf(A(0) * 40 + 1, -127), 127));
-}
-
-static double moving_average(const float *tile, uint32_t row, uint32_t column)
-{
-    return 2 * at(tile, 0, row, column) + (row > 0 ? moving_average(tile, row - 1, column) / 2 : 0);
-}
-
-Test(metal, scans_carry_from_row_to_row_and_random_numbers_fill_their_range)
-{
-    const struct outcome run = RUN_FIRST(scans, .a_tiles = 3, .out_tiles = 6);
-    EXPECT_TILE(run, 0, column_sum(run.a, 32, 32, c) + column_sum(run.a, 0, r + 1, c));
-    EXPECT_NEAR(run, 1, moving_average(run.a, r, c));
-    EXPECT_TILE(run, 2, c % 2 ? at(run.a, 0, r, c - 1) : -at(run.a, 0, r, c + 1));
-    EXPECT_TILE(run, 3, A(1) + (r < 31 ? at(run.a, 0, 30 - r, c) : 0));
+    const struct outcome run = RUN_FIRST(random_numbers, .a_tiles = 3, .out_tiles = 3, WIDE);
     double low_draws = 0;
     double dropped = 0;
+    double rounded_up = 0;
     for (uint32_t i = 0; i < TTG_TILE_VALUES; i++) {
-        const float draw = run.out[4 * TTG_TILE_VALUES + i];
-        const float kept = run.out[5 * TTG_TILE_VALUES + i];
-        if (!(draw >= 1 && draw <= 3) || (kept != 0 && kept != 2))
-            cr_assert_fail("value %u: drew %g and kept %g", i, draw, kept);
+        const float draw = run.out[i];
+        const float kept = run.out[TTG_TILE_VALUES + i];
+        const float rounded = run.out[2 * TTG_TILE_VALUES + i];
+        if (!(draw >= 1 && draw <= 3) || (kept != 0 && kept != 2) || (rounded != 1 && rounded != 1 + 0x1p-7F))
+            cr_assert_fail("value %u: drew %g, kept %g and rounded to %g", i, draw, kept, rounded);
         low_draws += draw < 1.5;
         dropped += kept == 0;
+        rounded_up += rounded > 1;
     }
     cr_assert_float_eq(low_draws / TTG_TILE_VALUES, 0.25, 0.05);
     cr_assert_float_eq(dropped / TTG_TILE_VALUES, 0.25, 0.05);
+    cr_assert_float_eq(rounded_up / TTG_TILE_VALUES, 0.25, 0.05);
 }
 
 Test(metal, topk_finds_the_best_of_each_column_with_their_indices)
@@ -189,22 +106,6 @@ Test(metal, the_reduce_helper_accumulates_and_runs_a_lambda)
     }
 }
 
-Test(metal, every_regular_sfpu_name_reaches_its_row_of_the_table)
-{
-    enum { FUNCTIONS = TTK_SFPU_exp_tile }; /* the first irregular one */
-    struct test_rng rng = {3};
-    const float *a = test_values(&rng, 3 * TTG_TILE_VALUES, -2, 2);
-    const struct outcome run = RUN_FIRST(every_sfpu_function, .a_tiles = 3, .out_tiles = FUNCTIONS, .a = a, WIDE);
-    uint32_t inputs[3][TTG_TILE_VALUES];
-    uint32_t want[TTG_TILE_VALUES];
-    memcpy(inputs, a, sizeof inputs);
-    for (uint32_t i = 0; i < FUNCTIONS; i++) {
-        ttg_sfpu_functions[i].apply(want, inputs[0], inputs[1], inputs[2],
-                                    (const uint32_t[]){0x3F000000, 0x40000000, 0x40400000}, true);
-        cr_expect_arr_eq(&run.out[i * TTG_TILE_VALUES], want, sizeof want, "%s", ttg_sfpu_functions[i].name);
-    }
-}
-
 Test(metal, the_second_generation_reaches_the_engine_and_activates_on_the_pack_thread)
 {
     const struct outcome run = RUN_SECOND(second_spellings, .a_tiles = 2, .b_tiles = 2, .out_tiles = 6);
@@ -215,40 +116,11 @@ Test(metal, the_second_generation_reaches_the_engine_and_activates_on_the_pack_t
     expect_rows(&run, 4, 0, 2);
 }
 
-Test(metal, its_other_names_reach_the_engine)
-{
-    float *ramp = filled(3, 0);
-    for (uint32_t i = 0; i < 3 * TTG_TILE_VALUES; i++)
-        ramp[i] = (float)(i * 5 % 7) - 3;
-    const struct outcome run =
-        RUN_SECOND(newer_names, .a_tiles = 3, .b_tiles = 1, .out_tiles = 12, .a = ramp, .b = filled(1, 1));
-    EXPECT_TILE(run, 0, A(0) + product(&run, 0, 0, false, r, c));
-    EXPECT_TILE(run, 1, A(0) + product(&run, 0, 0, true, r, c));
-    EXPECT_TILE(run, 2, A(0) - 1);
-    EXPECT_TILE(run, 3, at(run.a, 1, c, r));
-    EXPECT_TILE(run, 4, A(0) * at(run.a, 1, 0, c) - at(run.a, 2, 0, c) + at(run.a, 1, r, 0));
-    EXPECT_TILE(run, 5, (A(0) + A(1) - at(run.a, 2, r, 0)) * at(run.a, 2, r, 0));
-    EXPECT_TILE(run, 6, A(0) * fminf(fmaxf(A(0) / 2 + 1, 0), 1));
-    EXPECT_TILE(run, 7, c == 0 ? 3 : 0);
-    EXPECT_TILE(run, 8, c == 0 ? row_sum(run.a + TTG_TILE_VALUES, 1, r) : 0);
-    EXPECT_TILE(run, 9, c == 0 ? row_sum(run.a + 2 * TTG_TILE_VALUES, 1, r) : 0);
-    EXPECT_PART(run, 10, 1, 32, 0x1p-8, column_sum(run.a, 0, 32, c) / 32);
-    EXPECT_PART(run, 11, 1, 32, 0x1p-7, column_squares(run.a, 0, 32, c, column_sum(run.a, 0, 32, c) / 32) / 32);
-}
-
 Test(metal, its_row_sums_swap_the_sources_and_survive_the_mask)
 {
     const struct outcome run =
         RUN_SECOND(row_sum_by_matmul, .a_tiles = 2, .b_tiles = 1, .out_tiles = 1, .b = filled(1, 2));
     EXPECT_TILE(run, 0, c == 0 ? 2 * row_sum(run.a, 2, r) : 0);
-}
-
-Test(metal, its_sfpu_broadcasts_between_slots)
-{
-    const struct outcome run = RUN_SECOND(sfpu_broadcasts, .a_tiles = 4, .out_tiles = 3);
-    EXPECT_TILE(run, 0, A(0) + at(run.a, 3, 0, c));
-    EXPECT_TILE(run, 1, (A(1) - at(run.a, 2, r, 0)) * at(run.a, 3, r, 0));
-    EXPECT_TILE(run, 2, (A(2) - at(run.a, 3, 0, 0)) * at(run.a, 3, 0, 0));
 }
 
 Test(metal, its_two_pass_statistics_merge_blocks_and_lanes)

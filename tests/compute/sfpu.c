@@ -8,7 +8,7 @@
 #include "core/compute/sfpu_types.h"
 #include "tests/support/support.h"
 
-/* libm lacks these three, so they come from other definitions than the SFPU's. */
+/* libm lacks these four, so they come from other definitions than the SFPU's. */
 
 static double erfinv(double x)
 {
@@ -43,6 +43,24 @@ static double digamma(double x)
         return x;
     const long double step = x * 1e-5L;
     return (double)((lgammal(x + step) - lgammal(x - step)) / (2 * step));
+}
+
+/* Term by term, with the midpoint rule's integral for the rest. From far below zero the sum starts 300 terms back,
+ * and the integral has the terms before those. */
+static double hurwitz_zeta(double s, double x)
+{
+    enum { TERMS = 300 };
+    if (!(s >= 2) || s != floor(s) || isnan(x) || (x <= 0 && x == floor(x)))
+        return NAN;
+    double sum = 0;
+    if (x < -TERMS) {
+        const double start = x - floor(x) - TERMS;
+        sum = (pow(x - 0.5, 1 - s) - pow(start - 0.5, 1 - s)) / (s - 1);
+        x = start;
+    }
+    for (int k = 0; k < 2 * TERMS; k++)
+        sum += pow(x + k, -s);
+    return sum + pow(x + 2 * TERMS - 0.5, 1 - s) / (s - 1);
 }
 
 typedef uint32_t reference(const uint32_t words[3], const uint32_t scalars[3], uint32_t dst32);
@@ -200,6 +218,20 @@ Test(sfpu, functions_take_their_known_values)
     cr_expect_eq(apply_once(TTK_SFPU_div_int32_floor_tile, (uint32_t)-7, 2, 0), (uint32_t)-4);
     cr_expect_eq(apply_once(TTK_SFPU_lcm_tile, (uint32_t)-4, 6, 0), 12);
     cr_expect_eq(apply_once(TTK_SFPU_cast_float_to_bfloat16, 0x3F818000, 0, 0), 0x3F820000);
+}
+
+/* The scalars of the tests above are mostly no order of it. */
+Test(sfpu, polygamma_agrees_with_its_series_in_every_order)
+{
+    static uint32_t inputs[3][TTG_TILE_VALUES];
+    for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
+        inputs[0][i] = bits_of(i < 512 ? (float)i / 15 - 8 : ldexpf(i % 2 ? 1.3F : -1.3F, (int)i / 16 - 48));
+    for (uint32_t order = 1; order <= 11; order++)
+        check_tile(TTK_SFPU_polygamma_tile, inputs, (const uint32_t[]){bits_of((float)order), bits_of(-2), 0}, true);
+    inputs[0][0] = bits_of(1);
+    ttg_sfpu_functions[TTK_SFPU_polygamma_tile].apply(inputs[1], inputs[0], inputs[0], inputs[0],
+                                                      (const uint32_t[]){bits_of(1), bits_of(1), 0}, true);
+    cr_expect_float_eq(value_of(inputs[1][0]), M_PI * M_PI / 6, 2e-7);
 }
 
 /* Only IEEE's basic operations are used, so this holds on every host and instruction set. */

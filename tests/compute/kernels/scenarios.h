@@ -16,6 +16,8 @@ enum {
     CB_UNDECLARED,
 };
 enum { INPUT_PAGES = 8, ROUNDS = 12 };
+/* The kernels in calls/ take the number of a case, or this. */
+enum { EVERY_SFPU_ROW = 0xFFFF };
 
 /* clang-format off */
 #define OPERATIONS(X) \
@@ -37,11 +39,8 @@ enum { INPUT_PAGES = 8, ROUNDS = 12 };
     X(read_beyond_the_wait) X(read_with_no_wait) X(pack_with_no_reserve) X(integers_in_the_matrix_unit) \
     X(rows_beyond_the_tile)
 #define FIRST_GENERATION(X) \
-    X(matmul_inits) X(broadcasts_and_transposes) X(layouts) X(welford_with_a_table) \
-    X(first_spellings) X(irregular_functions) X(integers) X(scans) X(topk) X(reduce_in_blocks) \
-    X(every_sfpu_function)
-#define SECOND_GENERATION(X) \
-    X(newer_names) X(second_spellings) X(row_sum_by_matmul) X(sfpu_broadcasts) X(two_pass_statistics)
+    X(first_spellings) X(layouts) X(welford_with_a_table) X(random_numbers) X(topk) X(reduce_in_blocks)
+#define SECOND_GENERATION(X) X(second_spellings) X(row_sum_by_matmul) X(two_pass_statistics)
 /* clang-format on */
 
 #define SCENARIO(name) SCENARIO_##name

@@ -64,23 +64,7 @@ static void row_sum_by_matmul()
     }
 }
 
-static void sfpu_broadcasts()
-{
-    load_slots(4);
-    sfpu_add_bcast_row(0, 3);
-    sfpu_normalize_bcast_col(1, 2, 3);
-    sfpu_normalize_bcast_scalar(2, 3, 3);
-    push_slots(CB_OUT, 3);
-}
-
-constexpr uint32_t one_over_32 = 0x3D000000, one_over_64 = 0x3C800000, thirty_two = 0x42000000;
-
-static void two_passes(uint32_t slot)
-{
-    two_pass_stats_update_shifted_rows<TwoPassAccumulation::ShiftedSum, TwoPassAnchor::Initialise>(slot, 0, 32);
-    two_pass_stats_finish_shifted_mean<true, true>(one_over_32);
-    two_pass_stats_update_rows(slot, 0, 32);
-}
+constexpr uint32_t one_over_64 = 0x3C800000, thirty_two = 0x42000000;
 
 static void two_pass_statistics()
 {
@@ -98,52 +82,19 @@ static void two_pass_statistics()
     push_slots(CB_THREE_PAGES, 3);
 
     cb_wait_front(CB_THREE_PAGES, 3);
-    tile_regs_acquire();
+    acquire_dst();
     sub_bcast_cols_compensated_init(CB_A, CB_THREE_PAGES);
     sub_bcast_cols_compensated(CB_A, CB_THREE_PAGES, 0, 0, 1);
     copy_init(CB_THREE_PAGES);
     copy_tile(CB_THREE_PAGES, 1, 1);
-    push_slots(CB_OUT, 2);
+    cb_reserve_back(CB_OUT, 2);
+    pack_block(0, CB_OUT, 2);
+    cb_push_back(CB_OUT, 2);
+    release_dst();
 
     load_slots(1);
     two_passes(0);
-    two_pass_stats_finalize_and_combine_to_face(0, 0, one_over_32);
-    push_slots(CB_OUT, 2);
-}
-
-static void newer_names()
-{
-    wait_for_inputs(3, 1);
-    emit([] { matmul_init(CB_A, CB_B), matmul_tiles(CB_A, CB_B, 0, 0, 0); });
-    emit([] { matmul_block_init(CB_A, CB_B, true), matmul_block(CB_A, CB_B, 0, 0, 0, true, 1, 1, 1); });
-    emit([] {
-        reconfig_full_operand(CB_BFP8, CB_FLOAT32);
-        reconfig_full_operand_srca(CB_A), reconfig_data_format_srcb_skip_int8(CB_FLOAT32, CB_B);
-        bcast_init<ELWSUB, BroadcastType::ROW>(CB_A, CB_B), sub_tiles_bcast_rows(CB_A, CB_B, 0, 0, 0);
-    });
-    emit([] {
-        mul_init(CB_A, CB_B);
-        llk_unpack_reconfig_data_format<DST_ACCUM_MODE, p_dim_stride_target::IGNORE>(CB_BFP8, CB_BFP8);
-        llk_unpack_reconfig_data_format_srca(CB_BFP8, CB_A), llk_math_reconfig_data_format_srcb(CB_B);
-        llk_unpack_A_init(1, 1, CB_A), llk_math_eltwise_unary_datacopy_init<DataCopyType::A2D, false>(CB_A);
-        copy_tile(CB_A, 1, 0);
-    });
-    emit([] { sfpu_mul_bcast_row(0, 1), sfpu_sub_bcast_row(0, 2), sfpu_add_bcast_col(0, 1); });
-    emit([] { sfpu_residual_normalize_bcast_col(0, 1, 2, 2); });
-    emit([] { hardmish_tile(0); });
-
-    reduce_block_max_row_init<3>(CB_OUT);
-    tile_regs_acquire();
-    reduce_block_max_row<3>(CB_A, CB_B, 0, 0);
-    reduce_init<PoolType::SUM, ReduceDim::REDUCE_ROW>(CB_A, CB_B, CB_OUT);
-    reduce_block<PoolType::SUM, ReduceDim::REDUCE_ROW>(CB_A, CB_B, 1, 0, 1, 2);
-    push_slots(CB_OUT, 3);
-    reduce_block_max_row_uninit(CB_A);
-
-    load_slots(1);
-    two_passes(0);
-    two_pass_stats_switch_group<false>(2, 4, 4);
-    two_pass_stats_finalize_to_row(0, one_over_32);
+    two_pass_stats_finalize_and_combine_to_face(0, 0, ONE_OVER_32);
     push_slots(CB_OUT, 2);
 }
 

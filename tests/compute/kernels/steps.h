@@ -2,6 +2,8 @@
 #pragma once
 #include "scenarios.h"
 
+enum { BITS_OF_HALF = 0x3F000000, BITS_OF_ONE = 0x3F800000, BITS_OF_TWO = 0x40000000, BITS_OF_THREE = 0x40400000 };
+
 /* Ends a DST cycle by pushing its first `count` slots. */
 static inline void push_slots(uint32_t cb, uint32_t count)
 {
@@ -51,7 +53,15 @@ static void emit(Function function)
     function();
     push_slots(CB_OUT, 1);
 }
-
 #endif
 
-enum { BITS_OF_HALF = 0x3F000000, BITS_OF_ONE = 0x3F800000, BITS_OF_TWO = 0x40000000, BITS_OF_THREE = 0x40400000 };
+#if TTGRID_COMPUTE_GENERATION == 2
+constexpr uint32_t ONE_OVER_32 = 0x3D000000;
+
+static inline void two_passes(uint32_t slot)
+{
+    two_pass_stats_update_shifted_rows<TwoPassAccumulation::ShiftedSum, TwoPassAnchor::Initialise>(slot, 0, 32);
+    two_pass_stats_finish_shifted_mean<true, true>(ONE_OVER_32);
+    two_pass_stats_update_rows(slot, 0, 32);
+}
+#endif
