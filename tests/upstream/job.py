@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 
 BUILD = Path(os.environ.get("TTGRID_BUILD") or Path(__file__).parents[2] / "build").resolve()
 TILE = 32
-TILE_BYTES = {"bfloat16": 2048, "float32": 4096}
+TILE_BYTES = {
+    "bfloat16": 2048,
+    "float32": 4096,
+    "bfloat8_b": 1088,
+    "int32": 4096,
+    "uint32": 4096,
+    "uint16": 2048,
+    "uint8": 1024,
+}
 
 Array = NDArray[np.float32]
 Core = tuple[int, int]
