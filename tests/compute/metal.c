@@ -106,6 +106,17 @@ Test(metal, the_reduce_helper_accumulates_and_runs_a_lambda)
     }
 }
 
+Test(metal, the_reduce_helper_follows_its_strides)
+{
+    const struct outcome run =
+        RUN_FIRST(reduce_with_strides, .a_tiles = 7, .b_tiles = 1, .out_tiles = 3, .b = filled(1, 1));
+    EXPECT_PART(run, 0, 1, 32, 0,
+                column_sum(run.a, 0, 32, c) + column_sum(run.a, 96, 32, c) + column_sum(run.a, 0, 64, c));
+    for (uint32_t batch = 0; batch < 2; batch++)
+        EXPECT_PART(run, 1 + batch, 1, 32, 0,
+                    column_sum(run.a, 128 * batch, 32, c) + column_sum(run.a, 128 * batch + 64, 32, c));
+}
+
 Test(metal, the_second_generation_reaches_the_engine_and_activates_on_the_pack_thread)
 {
     const struct outcome run = RUN_SECOND(second_spellings, .a_tiles = 2, .b_tiles = 2, .out_tiles = 6);
@@ -137,6 +148,26 @@ Test(metal, its_two_pass_statistics_merge_blocks_and_lanes)
         variance += column_squares(run.a, 0, 32, column, mean) / 1024;
     EXPECT_PART(run, 2, 4, 16, 1e-6, mean);
     EXPECT_PART(run, 3, 4, 16, 1e-6, variance);
+}
+
+Test(metal, what_is_not_modelled_of_a_call_is_a_finding)
+{
+    const struct {
+        uint32_t scenario;
+        const char *code, *words;
+    } cases[] = {
+        {SCENARIO(window_never_unpacked), "unsupported", "no unpack_tilizeA_B_block before it"},
+        {SCENARIO(window_of_other_faces), "unsupported", "the 4 faces that were unpacked"},
+        {SCENARIO(window_without_padding), "unsupported", "faces of 9 rows"},
+        {SCENARIO(window_mode_left_on), "init-mismatch", "Call unpack_tilizeA_B_uninit first"},
+        {SCENARIO(exp_on_half_faces), "unsupported", "exp_tile on parts of faces"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        const struct rig rig = {
+            .kernel = "second_generation.cpp", .scenario = cases[i].scenario, .a_tiles = 2, .b_tiles = 1};
+        const char *message = ttgrid_finding_message(test_finding(rig_run(rig).result, cases[i].code));
+        cr_expect(strstr(message, cases[i].words), "%s", message);
+    }
 }
 
 Test(metal, raw_instructions_and_sfpi_are_refused_in_words)

@@ -134,6 +134,19 @@ static void reduce_in_blocks()
     reduce<PoolType::MAX, ReduceDim::REDUCE_COL>(CB_A, CB_B, CB_OUT, TileShape::single());
 }
 
+// Sums the columns of tiles 0 and 3 and goes on with 0 and 1. Then sums tiles 0 and 2, and 4 and 6.
+static void reduce_with_strides()
+{
+    using namespace compute_kernel_lib;
+    constexpr auto persistent = ReduceInputMode::PERSISTENT;
+    const Accumulate start(AccumulationConfig::with_cb(CB_ONE_PAGE, 2)), next(CB_ONE_PAGE, 1);
+    reduce<SUM, REDUCE_COL, persistent>(CB_A, CB_B, start.is_first() ? CB_ONE_PAGE : CB_UNDECLARED, TileShape::col(2),
+                                        TileLayout::with_row_stride(3), start);
+    reduce<SUM, REDUCE_COL, persistent>(CB_A, CB_B, next.is_first() ? CB_UNDECLARED : CB_OUT, TileShape::col(2),
+                                        TileLayout::contiguous(), next, [](uint32_t dst) { NoOp{}(dst); });
+    reduce<SUM, REDUCE_COL, persistent>(CB_A, CB_B, CB_OUT, TileShape::col(2, 2), TileLayout::with_strides(2, 4));
+}
+
 namespace NAMESPACE
 {
 void MAIN

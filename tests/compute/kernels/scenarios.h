@@ -39,8 +39,11 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(read_beyond_the_wait) X(read_with_no_wait) X(pack_with_no_reserve) X(integers_in_the_matrix_unit) \
     X(rows_beyond_the_tile)
 #define FIRST_GENERATION(X) \
-    X(first_spellings) X(layouts) X(welford_with_a_table) X(random_numbers) X(topk) X(reduce_in_blocks)
-#define SECOND_GENERATION(X) X(second_spellings) X(row_sum_by_matmul) X(two_pass_statistics)
+    X(first_spellings) X(layouts) X(welford_with_a_table) X(random_numbers) X(topk) X(reduce_in_blocks) \
+    X(reduce_with_strides)
+#define SECOND_GENERATION(X) \
+    X(second_spellings) X(row_sum_by_matmul) X(two_pass_statistics) X(window_never_unpacked) \
+    X(window_of_other_faces) X(window_without_padding) X(window_mode_left_on) X(exp_on_half_faces)
 /* clang-format on */
 
 #define SCENARIO(name) SCENARIO_##name

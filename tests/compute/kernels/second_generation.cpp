@@ -98,6 +98,23 @@ static void two_pass_statistics()
     push_slots(CB_OUT, 2);
 }
 
+static void begin_pooling()
+{
+    wait_for_inputs(2, 1);
+    llk_unpack_tilizeA_B_init(CB_A, CB_B, 1);
+    llk_math_reduce_init<MAX, REDUCE_COL>();
+    tile_regs_acquire();
+}
+
+static void window_never_unpacked() { begin_pooling(), reduce_tile_math<MAX, REDUCE_COL>(0); }
+static void window_of_other_faces()
+{
+    begin_pooling(), unpack_tilizeA_B_block(CB_A, CB_B, 1, 0), reduce_tile_math<MAX, REDUCE_COL>(0, 2);
+}
+static void window_without_padding() { begin_pooling(), unpack_tilizeA_B_block<false>(CB_A, CB_B, 1, 0, 2, 9); }
+static void window_mode_left_on() { begin_pooling(), copy_init(CB_A), copy_tile(CB_A, 0, 0); }
+static void exp_on_half_faces() { load_slots(1), exp_tile<false, false, InputClamping::None, 4>(0); }
+
 // A raw instruction is no error until it is compiled in.
 template <bool Never>
 ALWI void not_taken()

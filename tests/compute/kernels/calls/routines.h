@@ -29,10 +29,10 @@ CXX(A(3), stochastic_round_tile(3); shown = 3)
 CXX(at(run.a, 0, place_of_best(run.a, r, c), c), topk_tile_init(); load_indices(); SORTS(false, false, false, Unset))
 CXX(at(run.a, 0, place_of_best(run.a, 63 - r, c), c), topk_tile_init(); topk_local_sort(0, true, 5))
 SECOND(place_of_best(run.a, r, c), topk_tile_init(); load_indices(); negate_zeros(); topk_canonicalize_negzero_values(0);
-       static_assert(topk_tie_order_from_global_direction(true) == TopkTieOrder::Descending);
        SORTS(true, false, false, Descending); topk_finalize_uint16_indices(2); show_integers(2))
 SECOND(place_of_best(run.a, r, c), topk_tile_init<true>(); load_indices(); topk_fuse_tile<true>(0); SORTS(false, true, false, Unset);
        topk_defuse_tile<true>(0, 1); topk_uint16_move_dest_tile_to_pack_half(2); show_integers(2))
+SECOND(1, fill_tile_init(); fill_tile(0, topk_tie_order_from_global_direction(true) == TopkTieOrder::Descending))
 SECOND(at(run.a, 1, r, c), topk_tile_init<true>(); load_indices(); topk_fuse_tile<false>(0); topk_defuse_tile<false>(0, 2); shown = 1)
 SECOND(place_of_best(run.a, r, c), topk_tile_init<false, true>(); load_indices(); negate_zeros(); topk_stamp_local_positions<true>(0);
        SORTS(false, false, true, Unset); show_integers(2))
