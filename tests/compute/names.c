@@ -5,6 +5,8 @@
 #include "core/compute/sfpu_table.h"
 #include "tests/compute/rig.h"
 
+#undef A
+#define A(tile) (double)at(run.a, tile, r, c)
 #define ANY NAN
 #define TILE(tile) (run.a + (size_t)(tile)*TTG_TILE_VALUES)
 #define WORD(tile) ((uint32_t)(int32_t)A(tile))

@@ -14,3 +14,7 @@ def job(request: pytest.FixtureRequest, tmp_path: Path) -> Job:
 @pytest.fixture
 def rig(job: Job) -> Rig:
     return Rig(job)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "thorough: left out unless run is given -m thorough, or -m '' for all")

@@ -22,6 +22,7 @@ def test_binary_ng_with_activations_and_mixed_formats(rig: Rig) -> None:
     np.testing.assert_allclose(y, np.tanh(np.exp(a) - b), atol=2**-6)
 
 
+@pytest.mark.thorough
 def test_binary_ng_on_the_sfpu_with_a_row_broadcast(rig: Rig) -> None:
     a, b = rig.normal(1, 3), rig.normal(1, 3)
     rig.feed("a", 0, a)
@@ -34,6 +35,7 @@ def test_binary_ng_on_the_sfpu_with_a_row_broadcast(rig: Rig) -> None:
     np.testing.assert_allclose(y, a / b[0], rtol=2**-8)
 
 
+@pytest.mark.thorough
 def test_where(rig: Rig) -> None:
     condition, yes, no = rig.normal(1, 2) > 0, rig.normal(1, 2), rig.normal(1, 2)
     for index, values in enumerate([condition, yes, no]):
@@ -61,6 +63,7 @@ FORMAT_CODES = {"float32": 0, "bfloat16": 5, "bfloat8_b": 6, "int32": 8, "uint16
         ("int32", "bfloat8_b"),
     ],
 )
+@pytest.mark.thorough
 def test_typecast(rig: Rig, source: str, target: str) -> None:
     x = rig.job.random.integers(0, 100, (TILE, 2 * TILE))
     rig.feed("in", 0, x, source)
@@ -78,6 +81,7 @@ def test_typecast(rig: Rig, source: str, target: str) -> None:
     )
 
 
+@pytest.mark.thorough
 def test_transpose_of_rows(rig: Rig) -> None:
     x = rig.normal(2, 3)
     rig.feed("x", 0, as_rows(x))
@@ -87,6 +91,7 @@ def test_transpose_of_rows(rig: Rig) -> None:
     assert np.array_equal(from_rows(y, *x.T.shape), x.T)
 
 
+@pytest.mark.thorough
 def test_tilize_keeps_float32(rig: Rig) -> None:
     x = rig.job.random.standard_normal((2 * TILE, 3 * TILE), np.float32)
     rig.feed("x", 0, as_rows(x), "float32")
@@ -95,6 +100,7 @@ def test_tilize_keeps_float32(rig: Rig) -> None:
     assert np.array_equal(rig.run(source, [0, 16, 2, 3], fp32_dest_acc_en=True, unpack_to_dest_mode=[0])["y"], x)
 
 
+@pytest.mark.thorough
 def test_untilize_of_a_row_wider_than_dst(rig: Rig) -> None:
     x = rig.normal(2, 10)
     rig.feed("x", 0, x)
@@ -104,6 +110,7 @@ def test_untilize_of_a_row_wider_than_dst(rig: Rig) -> None:
     assert np.array_equal(from_rows(y, *x.shape), x)
 
 
+@pytest.mark.thorough
 def test_rotary_embedding(rig: Rig) -> None:
     x, cos, sin = (rig.normal(2, 2) for _ in range(3))
     quarter_turn = np.kron(np.eye(TILE // 2), [[0, 1], [-1, 0]])
@@ -122,6 +129,7 @@ def test_rotary_embedding(rig: Rig) -> None:
     assert relative_error(y, x * cos + x @ np.kron(np.eye(2), quarter_turn) * sin) < 0.01
 
 
+@pytest.mark.thorough
 def test_moreh_sgd(rig: Rig) -> None:
     weights, gradient, momentum = (rig.normal(1, 2) for _ in range(3))
     rate, inertia, dampening, decay = 0.5, 0.75, 0.25, 0.125

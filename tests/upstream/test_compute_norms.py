@@ -1,12 +1,14 @@
 """Compute kernels that normalise."""
 
 import numpy as np
+import pytest
 from compute_rig import Rig, constant, scaler
 from job import TILE, relative_error
 
 EPSILON = 2**-10
 
 
+@pytest.mark.thorough
 def test_attention_softmax(rig: Rig) -> None:
     x, mask = rig.normal(2, 4), np.where(rig.normal(1, 4) > 1, -1e9, 0)
     rig.feed("in0", 0, x)
@@ -24,6 +26,7 @@ def test_attention_softmax(rig: Rig) -> None:
     assert relative_error(y, exps / exps.sum(1, keepdims=True)) < 0.02
 
 
+@pytest.mark.thorough
 def test_batch_norm(rig: Rig) -> None:
     x = rig.normal(1, 3)
     rig.feed("input", 0, x)
@@ -58,6 +61,7 @@ def test_group_norm(rig: Rig) -> None:
     assert relative_error(y, want.reshape(x.shape)) < 0.02
 
 
+@pytest.mark.thorough
 def test_rmsnorm_statistics(rig: Rig) -> None:
     x = rig.normal(2, 4)
     rig.feed("in0", 0, x)
@@ -69,6 +73,7 @@ def test_rmsnorm_statistics(rig: Rig) -> None:
     assert relative_error(y[:, 0], (x * x).sum(1)) < 0.02
 
 
+@pytest.mark.thorough
 def test_rmsnorm_from_statistics(rig: Rig) -> None:
     x, gamma = rig.normal(2, 4), rig.normal(1, 4)
     squares = (x * x).sum(1, keepdims=True)

@@ -10,6 +10,7 @@ from job import TILE, f32, relative_error
     ("pool", "dim"),
     [("SUM", "ROW"), ("MAX", "COL"), ("SUM", "SCALAR"), ("MAX", "ROW"), ("SUM", "COL"), ("MAX", "SCALAR")],
 )
+@pytest.mark.thorough
 def test_reduce(rig: Rig, pool: str, dim: str) -> None:
     x = rig.normal(3, 1) - 4 if dim == "COL" else rig.normal(2, 3) - 4
     want = getattr(x, pool.lower())({"ROW": 1, "COL": 0, "SCALAR": None}[dim], keepdims=True)
@@ -26,6 +27,7 @@ def test_reduce(rig: Rig, pool: str, dim: str) -> None:
     np.testing.assert_allclose(y[: want.shape[0], : want.shape[1]], want, rtol=2**-6)
 
 
+@pytest.mark.thorough
 def test_moreh_mean_masks_its_padding(rig: Rig) -> None:
     x, height = rig.normal(2, 2) + 2, 40
     rig.feed("input", 0, by_columns(x))
@@ -39,6 +41,7 @@ def test_moreh_mean_masks_its_padding(rig: Rig) -> None:
     np.testing.assert_allclose(y[0], x[:height].sum(0) / 32, rtol=2**-6)
 
 
+@pytest.mark.thorough
 def test_moreh_sum_of_integers(rig: Rig) -> None:
     x, height = rig.job.random.integers(-1000, 1000, (2 * TILE, TILE)), 40
     rig.feed("input", 0, x, "int32")
@@ -52,6 +55,7 @@ def test_moreh_sum_of_integers(rig: Rig) -> None:
 
 
 @pytest.mark.parametrize("name", ["prod_nc", "prod_all"])
+@pytest.mark.thorough
 def test_prod(rig: Rig, name: str) -> None:
     x = rig.normal(3, 1)
     rig.feed("in", 0, x)
@@ -63,6 +67,7 @@ def test_prod(rig: Rig, name: str) -> None:
     np.testing.assert_allclose(y, x.reshape(3, TILE, TILE).prod(0), rtol=2**-6)
 
 
+@pytest.mark.thorough
 def test_cumsum(rig: Rig) -> None:
     x = rig.normal(4, 1)
     rig.feed("in", 0, x)
@@ -79,6 +84,7 @@ def test_cumsum(rig: Rig) -> None:
     assert relative_error(y["out"], x.reshape(4, TILE, TILE).cumsum(0).reshape(x.shape)) < 0.01
 
 
+@pytest.mark.thorough
 def test_moving_average(rig: Rig) -> None:
     x = rig.normal(1, 3)
     rig.feed("src", 0, x)
@@ -123,6 +129,7 @@ def test_topk(rig: Rig, mode: str) -> None:
     assert mode == "plain" or np.array_equal(got["output_ind"], order)
 
 
+@pytest.mark.thorough
 def test_sort(rig: Rig) -> None:
     x = feed_with_ties(rig, "input_tensor", "index_tensor", 8) + 0.0
     rig.scratch(input_tensor_transposed=(2, 8), synchronization=(6, 1))
