@@ -129,13 +129,14 @@ static bool check_alignment(const struct check *check)
                   remote % unit, request->local % unit);
 }
 
-/* The range starts in the buffer. What a read fetches from just past the end is usually dropped. */
+/* The range starts in the buffer, or just before. What a read fetches from just past the end is usually dropped. */
 static bool check_buffer_end(const struct check *check, const struct ttg_buffer *buffer, uint32_t bank,
                              uint64_t address, bool store)
 {
     const struct ttg_chip *chip = check->plan->chip;
     uint32_t pages = ttg_page_count(&buffer->map);
-    uint64_t offset = address - buffer->address, last = offset + check->request->bytes - 1;
+    uint64_t offset = address > buffer->address ? address - buffer->address : 0;
+    uint64_t last = address + check->request->bytes - 1 - buffer->address;
     /* Only the last slot of an interleaved bank can lack a page. */
     bool near_end =
         buffer->map.memory != TTG_L1_SHARDED && last + ttg_page_stride(chip, &buffer->map) >= buffer->bank_bytes;
@@ -229,6 +230,16 @@ static bool is_usual_dram_node(const struct check *check)
     return false;
 }
 
+/* Kernels for both chips round a read down to the larger alignment, and so may start just before their tensor. */
+static const struct ttg_buffer *dram_buffer_reached(const struct check *check)
+{
+    const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
+    uint64_t address = check->target->address, unit = check->plan->chip->arch->dram_alignment;
+    const struct ttg_buffer *buffer = ttg_buffer_at(buffers, address);
+    bool rounded = check->request->kind == TTG_READ && address % LARGEST_ALIGNMENT == 0 && unit < LARGEST_ALIGNMENT;
+    return !buffer && rounded && check->request->bytes > unit ? ttg_buffer_at(buffers, address + unit) : buffer;
+}
+
 static bool check_dram(const struct check *check)
 {
     const struct ttg_request *request = check->request;
@@ -237,7 +248,7 @@ static bool check_dram(const struct check *check)
         return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
                       "aims an increment or inline write at DRAM, and those work only on L1.%s",
                       logical_hint(check).text);
-    const struct ttg_buffer *buffer = ttg_buffer_at(&check->plan->memory->dram_buffers, target->address);
+    const struct ttg_buffer *buffer = dram_buffer_reached(check);
     if (!check_origin(check, buffer, target->bank))
         return false;
     struct ttg_xy at = ttg_noc_target(request->remote);
@@ -276,12 +287,14 @@ static bool check_l1(const struct check *check, uint32_t core, uint64_t address,
                       "%s %u bytes at address 0x%" PRIx64 " of %s, whose L1 ends at 0x%x.", does, check->request->bytes,
                       address, ttg_core_phrase(plan, core).text, plan->chip->arch->l1_bytes);
     const struct ttg_buffer *buffer = ttg_l1_buffer_at(plan, core, address);
+    bool local_end = core == check->transfer->core && address == check->request->local;
+    /* An interleaved tensor takes the same room on every core, and kernels use it as scratch where it has no page. */
+    if (buffer && (local_end || check->request->origin_stride == 0) && end <= buffer->address + buffer->bank_bytes)
+        return true;
     if (buffer)
         return check_buffer_end(check, buffer, core, address, store);
     /* A worker checks its own CBs, since it knows what it has reserved. */
-    uint32_t cb = core == check->transfer->core && address == check->request->local
-                      ? TTG_MAX_CBS
-                      : ttg_plan_cb_at(plan, core, address);
+    uint32_t cb = local_end ? TTG_MAX_CBS : ttg_plan_cb_at(plan, core, address);
     if (cb == TTG_MAX_CBS)
         return true;
     const struct ttg_cb_config *config = &plan->cores[core].cbs[cb];

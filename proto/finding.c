@@ -14,11 +14,11 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
                           "It is right on fresh tensors and wrong after an operation that leaves junk in the padding.",
                           "Mask or clear the last tile before reducing or multiplying over it.",
                           "Padding that reaches only padding, is masked, or is multiplied by an exact zero."},
-    [TTG_BUFFER_OVERRUN] =
-        {"buffer-overrun", TTG_ERROR, "An access runs past a tensor or a circular buffer.",
-         "It damages a neighbour, so the failure shows elsewhere or not at all.",
-         "Check the page count, above all that of the last, partial block.",
-         "A page's alignment slack, and the zero page. A read that only ends too late is a warning."},
+    [TTG_BUFFER_OVERRUN] = {"buffer-overrun", TTG_ERROR, "An access runs past a tensor or a circular buffer.",
+                            "It damages a neighbour, so the failure shows elsewhere or not at all.",
+                            "Check the page count, above all that of the last, partial block.",
+                            "A page's alignment slack, the zero page, and an interleaved L1 tensor used as scratch on "
+                            "any core. A read that only ends too late is a warning."},
     [TTG_FORMAT_MISMATCH] = {"format-mismatch", TTG_ERROR,
                              "The unpacker or packer is set for another data format than the circular buffer's.",
                              "The bytes are taken in the old format, which gives garbage or a hang.",

@@ -129,6 +129,25 @@ Test(headers, an_optional_binding_is_found_or_null)
     }
 }
 
+/* As tt-metal's first examples do. Only one of the four cores holds a page of it. */
+Test(headers, an_l1_tensor_serves_as_scratch_on_every_core)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x2");
+    struct ttgrid_spec *spec = test_spec(DIMS(32, 32), TTGRID_UINT32);
+    ASSERT_OK(ttgrid_spec_set_memory(spec, TTGRID_L1));
+    uint32_t scratch = ttgrid_tensor_address(test_tensor(device, spec, NULL));
+    for (uint32_t by_page = 0; by_page < 2; by_page++) {
+        struct ttgrid_program *program = test_program();
+        ASSERT_OK(
+            ttgrid_kernel_add_common_args(add_with_fixture(device, program, "scratch.c"), ARGS(scratch, by_page)));
+        if (by_page)
+            ASSERT_CONTAINS(ttgrid_finding_message(test_finding(test_run(device, program, NULL), "buffer-overrun")),
+                            "reads page 1 of");
+        else
+            cr_assert_str_eq(prints_of(device, program), four_are_through);
+    }
+}
+
 Test(headers, code_for_risc_v_runs_and_its_globals_start_afresh)
 {
     struct ttgrid_device *device = test_device(NULL, "2x2");

@@ -27,6 +27,12 @@ static void pages(void)
     noc_async_read_barrier();
     ASSERT(word_at(local)[1023] == (5 + core) * PAGE_WORDS - 1 && *word_at(local + PAGE_BYTES) == 9 * PAGE_WORDS);
 
+    /* The first tensor starts 32 bytes into a unit of 64, which kernels for both chips read whole. */
+    ASSERT(dram.bank_base_address % 64 == 32);
+    noc_async_read(get_page_noc_addr(8, &dram) - 32, local + PAGE_BYTES, 64);
+    noc_async_read_barrier();
+    ASSERT(*word_at(local + PAGE_BYTES + 32) == 8 * PAGE_WORDS);
+
     noc_async_write_tile(core, &dram, local);
     noc_async_writes_flushed();
     noc_async_write_barrier();
