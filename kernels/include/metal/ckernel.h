@@ -39,6 +39,13 @@ TTGRID_INLINE std::remove_cv_t<T> load_blocking(const volatile T *address)
     return *address;
 }
 
+// A template, so that a kernel's own function of this name is preferred.
+template <class = void>
+TTGRID_INLINE void wait(uint32_t cycles)
+{
+    riscv_wait(cycles);
+}
+
 // Waits for the processor's own instructions, and here each has finished when its call returns.
 TTGRID_INLINE void tensix_sync() {}
 } // namespace ckernel

@@ -94,8 +94,9 @@ static void multicasts()
     const Semaphore<> flag(sem::flag), relayed(2), single(3), counted(4);
     if (core == 0) {
         noc.async_write_multicast(outbox, MulticastEndpoint(), 16, 3, {}, {left, top, left + 1, top + 1, inbox});
-        experimental::Noc().async_write_multicast<Noc::McastMode::INCLUDE_SRC>(outbox, CircularBuffer(0), 16, 4, {16},
-                                                                               {left, top, left + 1, top + 1, 32});
+        constexpr Noc::McastMode with_sender = Noc::McastMode::INCLUDE_SRC;
+        experimental::Noc().async_write_multicast<with_sender>(outbox, CircularBuffer(0), 16, 4, {16},
+                                                               {left, top, left + 1, top + 1, 32});
         flag.set(5);
         flag.set_multicast(noc, left, top, left + 1, top + 1, 3);
         flag.relay_multicast<NocOptions::MCAST_INCL_SRC>(noc, relayed, left, top, left + 1, top + 1, 4);

@@ -69,6 +69,8 @@ void kernel_main()
     asm volatile("fence");
     clobber_all_memory();
     riscv_wait(10);
+    ckernel::wait(10);
+    set_l1_data_cache<true>();
 
     cb_reserve_back(1, 1);
     auto *page = reinterpret_cast<tt_l1_ptr uint8_t *>(get_write_ptr(1));

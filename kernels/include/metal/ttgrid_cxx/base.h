@@ -110,6 +110,13 @@ TTGRID_INLINE uint32_t get_my_thread_id() { return 0; }
 TTGRID_INLINE void sync_threads() {}
 
 TTGRID_INLINE void invalidate_l1_cache() { ttk_yield(); }
+
+// Blackhole's data cache is not modelled: a load always sees L1 itself.
+template <bool enable>
+TTGRID_INLINE void set_l1_data_cache()
+{
+}
+
 TTGRID_INLINE void clobber_all_memory() { asm volatile("" ::: "memory"); }
 
 // A delay orders nothing, so it only lets other threads run.

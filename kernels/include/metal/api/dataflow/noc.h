@@ -15,6 +15,15 @@ enum class NocOptions : uint32_t {
     MCAST_INCL_SRC = 8,
     INLINE_L1 = 16,
     INLINE_REG = 32,
+
+    // Earlier releases had an enumeration in Noc for each option, with these names too.
+    ENABLED = TXN_ID,
+    CUSTOM = CUSTOM_VC,
+    INCLUDE_SRC = MCAST_INCL_SRC,
+    DISABLED = DEFAULT,
+    FULL = DEFAULT,
+    NON_POSTED = DEFAULT,
+    EXCLUDE_SRC = DEFAULT,
 };
 
 constexpr NocOptions operator|(NocOptions a, NocOptions b) { return NocOptions(uint32_t(a) | uint32_t(b)); }
@@ -30,14 +39,11 @@ public:
     enum class AddressType { NOC, LOCAL_L1 };
     static constexpr uint32_t INVALID_TXN_ID = UINT32_MAX;
 
-    // Earlier releases had an enumeration for each option.
-    // clang-format off
-    struct TxnIdMode { static constexpr auto ENABLED = NocOptions::TXN_ID, DISABLED = NocOptions::DEFAULT; };
-    struct BarrierMode { static constexpr auto TXN_ID = NocOptions::TXN_ID, FULL = NocOptions::DEFAULT; };
-    struct ResponseMode { static constexpr auto POSTED = NocOptions::POSTED, NON_POSTED = NocOptions::DEFAULT; };
-    struct VcSelection { static constexpr auto CUSTOM = NocOptions::CUSTOM_VC, DEFAULT = NocOptions::DEFAULT; };
-    struct McastMode { static constexpr auto INCLUDE_SRC = NocOptions::MCAST_INCL_SRC, EXCLUDE_SRC = NocOptions::DEFAULT; };
-    // clang-format on
+    using TxnIdMode = NocOptions;
+    using BarrierMode = NocOptions;
+    using ResponseMode = NocOptions;
+    using VcSelection = NocOptions;
+    using McastMode = NocOptions;
 
 protected:
     static constexpr uint32_t any_size = NOC_MAX_BURST_SIZE + 1;
