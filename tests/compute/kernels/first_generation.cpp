@@ -139,7 +139,8 @@ static void reduce_with_strides()
 {
     using namespace compute_kernel_lib;
     constexpr auto persistent = ReduceInputMode::PERSISTENT;
-    const Accumulate start(AccumulationConfig::with_cb(CB_ONE_PAGE, 2)), next(CB_ONE_PAGE, 1);
+    uint32_t accumulator = CB_ONE_PAGE; // not a constant, so that the constructors run
+    const Accumulate start(AccumulationConfig::with_cb(accumulator, 2)), next(accumulator, 1);
     reduce<SUM, REDUCE_COL, persistent>(CB_A, CB_B, start.is_first() ? CB_ONE_PAGE : CB_UNDECLARED, TileShape::col(2),
                                         TileLayout::with_row_stride(3), start);
     reduce<SUM, REDUCE_COL, persistent>(CB_A, CB_B, next.is_first() ? CB_UNDECLARED : CB_OUT, TileShape::col(2),
