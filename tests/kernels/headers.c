@@ -164,6 +164,10 @@ Test(headers, code_for_risc_v_runs_and_its_globals_start_afresh)
         ASSERT_OK(ttgrid_kernel_add_runtime_args(kernel, (struct ttgrid_range){1, 1, 1, 1}, ARGS(launch)));
         cr_assert_str_eq(prints_of(device, program), "through\n");
     }
+    const char *trace = ttgrid_result_render(test_run(device, program, OPTIONS("trace", "true")), TTGRID_AS_TRACE);
+    const char *const zones[] = {"whole", "data", "event 1", "if", "main", "child", "sum 1", "sum 2"};
+    for (size_t i = 0; i < sizeof zones / sizeof zones[0]; i++)
+        ASSERT_CONTAINS(trace, test_format("\"%s\"", zones[i]));
 }
 
 static struct ttgrid_tensor *printed_tensor(struct ttgrid_device *device, enum ttgrid_dtype dtype)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pytest
 from job import COMPUTE, READER, TILE, WRITER, Job, Json, accessor, address, grid, noc, sharded, two_bf16
 
 TWO_CORES = grid(2, 1)
@@ -74,6 +75,7 @@ def assert_result(job: Job, want: Any, *options: str) -> None:
     np.testing.assert_array_equal(job.run(*options)["y"], want)
 
 
+@pytest.mark.thorough
 def test_transpose_last_two_axes(job: Job) -> None:
     values = job.input("x", 2, 50, 70)
     job.output("y", 2, 70, 50)
@@ -87,6 +89,7 @@ def test_transpose_last_two_axes(job: Job) -> None:
     assert_result(job, values.swapaxes(1, 2))
 
 
+@pytest.mark.thorough
 def test_transpose_channels_and_rows_on_blackhole(job: Job) -> None:
     """Half of a tile's row is too short for Blackhole's DRAM, so every other one goes through a scratch page."""
     values = job.input("x", 2, TILE, TILE, TILE)
@@ -159,6 +162,7 @@ def test_slice(job: Job) -> None:
     assert_result(job, values[:, 1:5, 35:60])
 
 
+@pytest.mark.thorough
 def test_pad(job: Job) -> None:
     values = job.input("x", 2, 3, 21, **ROWS)
     job.output("y", 2, 6, 30, **ROWS)
@@ -184,6 +188,7 @@ def test_pad(job: Job) -> None:
     assert_result(job, np.pad(values, [(0, 0), (1, 2), (5, 4)], constant_values=1.5))
 
 
+@pytest.mark.thorough
 def test_permute(job: Job) -> None:
     values = job.input("x", 2, 3, 4, 13, **ROWS)
     job.output("y", 4, 2, 3, 13, **ROWS)
@@ -211,6 +216,7 @@ def test_permute(job: Job) -> None:
     assert_result(job, values.transpose(order))
 
 
+@pytest.mark.thorough
 def test_embedding(job: Job) -> None:
     weights = job.input("weights", 40, 24, **ROWS)
     tokens = job.random.integers(40, size=(2, 32)).astype(np.float32)
@@ -232,6 +238,7 @@ def test_embedding(job: Job) -> None:
     assert_result(job, weights[tokens.astype(int).ravel()])
 
 
+@pytest.mark.thorough
 def test_repeat(job: Job) -> None:
     values = job.input("x", 6, 5, **ROWS)
     job.output("y", 6, 55, **ROWS)
@@ -268,6 +275,7 @@ def test_tilize_with_padding(job: Job) -> None:
     assert_result(job, np.pad(values, [(0, 0), (0, 19), (0, 21)], constant_values=-2))
 
 
+@pytest.mark.thorough
 def test_untilize_with_unpadding(job: Job) -> None:
     values = job.input("x", 2, 45, 75, pad="nan")
     job.output("y", 2, 45, 75, **ROWS)
@@ -303,6 +311,7 @@ def test_interleaved_to_sharded(job: Job) -> None:
     assert_result(job, values)
 
 
+@pytest.mark.thorough
 def test_sharded_to_interleaved(job: Job) -> None:
     """The last shard is narrower than the others."""
     cores = grid(2, 2)
@@ -339,6 +348,7 @@ def test_reshard(job: Job) -> None:
     assert_result(job, values)
 
 
+@pytest.mark.thorough
 def test_move_behind_a_barrier(job: Job) -> None:
     """Every core reads its tiles before any writes."""
     cores = grid(2, 2)

@@ -128,7 +128,8 @@ void kernel_main()
     constexpr uint32_t next = newer_args.next_compile_time_args_offset();
     static_assert(next == 13 && newer_args.next_common_runtime_args_offset() == 3);
     finds_every_page(TensorAccessor(newer_args, dram_base));
-    const auto runtime_args = TensorAccessorArgs<next>(3);
+    uint32_t first_common = 3;
+    const auto runtime_args = TensorAccessorArgs<next>(first_common);
     ASSERT(runtime_args.num_common_runtime_args() == 8 && runtime_args.num_compile_time_args() == 2);
     finds_every_page(TensorAccessor(runtime_args, sharded_base));
 

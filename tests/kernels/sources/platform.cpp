@@ -21,6 +21,7 @@ static_assert(unpack_tile_size[1] == 1088 && get_dataformat(2) == DataFormat::In
 static_assert(int(tt::tt_metal::TensorMemoryLayout::BLOCK_SHARDED) == 4 && tt::constants::FACE_HW == 256);
 static_assert(NOC_UNICAST_ADDR_Y(NOC_XY_ADDR(1, 2, 3)) == 2 && NOC_MULTICAST_ADDR(1, 2, 3, 4, 5) == 0x0081103000000005);
 static_assert(NOC_UNICAST_ADDR_X(NOC_XY_ADDR(1, 2, 3)) == 1 && NOC_XY_ENCODING(1, 2) == (2 << 10 | 1 << 4));
+static_assert(NOC_LOCAL_ADDR(NOC_XY_ADDR(1, 2, 3)) == 3 && NOC_LOCAL_ADDR_OFFSET(NOC_XY_ADDR(1, 2, 4)) == 4);
 static_assert(NOC_X(3) + NOC_Y(4) + DYNAMIC_NOC_X(1, 5) + DYNAMIC_NOC_Y(1, 6) == 18);
 
 static void arithmetic()
@@ -49,7 +50,11 @@ void kernel_main()
     DeviceZoneScopedN("whole");
     DeviceTimestampedData("data", launches);
     DeviceRecordEvent(1);
-    DeviceZoneScopedNIf("part", true);
+    DeviceZoneScopedNIf("if", true);
+    DeviceZoneScopedMainN("main");
+    DeviceZoneScopedMainChildN("child");
+    DeviceZoneScopedSumN1("sum 1");
+    DeviceZoneScopedSumN2("sum 2");
     WAYPOINT("MAIN");
     PAUSE();
     arithmetic();

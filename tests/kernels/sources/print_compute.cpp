@@ -2,6 +2,7 @@
 #include "api/compute/eltwise_binary.h"
 #include "api/compute/tile_move_copy.h"
 #include "api/debug/dprint_pages.h"
+#include "api/debug/dprint_tensix.h"
 
 static void pack_from_dst()
 {
@@ -25,6 +26,7 @@ void kernel_main()
     add_tiles_init(0, 0);
     tile_regs_acquire();
     add_tiles(0, 0, 0, 0, 0);
+    dprint_tensix_dest_reg(0);
     pack_from_dst();
 
     constexpr SliceRange corner{0, 1, 1, 0, 12, 4};
@@ -32,6 +34,10 @@ void kernel_main()
     DPRINT_PACK("{}", TSLICE(16, 0, corner));
     DPRINT << TSLICE(16, 0, corner) << TSLICE(0, 0, corner);
     DPRINT_MATH("once\n");
+    DEVICE_PRINT_UNPACK("{} ", CB_WR_PTR(16) - CB_RD_PTR(16));
+    DEVICE_PRINT_MATH("math ");
+    DEVICE_PRINT_PACK("pack\n");
+    DEVICE_PRINT_DATA0("another processor\n");
     DPRINT_DATA0("another processor\n");
     tt::compute::common::print_tile_rows(0, 0, true, 2, 3, 3, 5);
     tt::compute::common::print_full_tile(0, 0, true);
