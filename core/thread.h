@@ -25,6 +25,7 @@ struct ttg_thread {
     uint32_t calls;
     uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
     bool accesses_pending; /* raw accesses are waiting to be logged */
+    bool products_pending; /* matmul calls are waiting to be run */
     jmp_buf exit;
 
     struct ttg_cb_config cbs[TTG_MAX_CBS];
@@ -43,6 +44,7 @@ _Noreturn void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome);
 
 void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack);
 void ttg_flush_accesses(struct ttg_thread *thread);
+void ttg_compute_finish_products(struct ttg_thread *thread);
 
 static inline struct ttg_thread *ttg_enter(const void *return_address, const void *stack, uint32_t progress)
 {
@@ -53,6 +55,8 @@ static inline struct ttg_thread *ttg_enter(const void *return_address, const voi
     atomic_store_explicit(&thread->shared->calls, thread->calls, memory_order_relaxed);
     if (thread->accesses_pending)
         ttg_flush_accesses(thread);
+    if (thread->products_pending)
+        ttg_compute_finish_products(thread);
     if (atomic_load_explicit(&thread->view.block->stop, memory_order_relaxed))
         ttg_leave(thread, TTG_STOPPED);
     if ((uintptr_t)stack < thread->stack_limit)

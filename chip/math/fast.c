@@ -2,10 +2,6 @@
  * for each call. The cut operands multiply exactly, so fused and separate multiply-adds agree. */
 #include "chip/math/variant.h"
 
-/* All phases but HiFi3's last fit one product of cut operands. That one is SrcA's high piece by SrcB's low piece. */
-static inline uint32_t a_mask(uint32_t phases) { return phases == 1 ? TTG_A_HIGH_MASK : TTG_A_WHOLE_MASK; }
-static inline uint32_t b_mask(uint32_t phases) { return phases == 4 ? TTG_B_WHOLE_MASK : TTG_B_HIGH_MASK; }
-
 static inline float cut(uint32_t word, uint32_t mask) { return ttg_bits_float(word & mask); }
 
 /* An infinity has no low piece; subtracting would make a NaN of it. */
@@ -23,7 +19,7 @@ static inline float finite_a_high_piece(uint32_t a)
 
 static inline float multiply(uint32_t a, uint32_t b, uint32_t phases)
 {
-    float product = cut(a, a_mask(phases)) * cut(b, b_mask(phases));
+    float product = cut(a, ttg_a_mask(phases)) * cut(b, ttg_b_mask(phases));
     return phases == 3 ? product + finite_a_high_piece(a) * b_low_piece(b) : product;
 }
 
@@ -89,7 +85,7 @@ void VARIANT(fast_prepare_left)(struct ttg_matmul_operand *out, const void *l1, 
                                 struct ttg_math_mode mode)
 {
     uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
-    VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & b_mask(mode.phases));
+    VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & ttg_b_mask(mode.phases));
     if (mode.phases != 3)
         return;
     VARIANT(unpack_cut)(out->pieces[1].bits, l1, format, source_mask);
@@ -101,7 +97,7 @@ void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *out, const void *l1,
                                  struct ttg_math_mode mode)
 {
     uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
-    VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & a_mask(mode.phases));
+    VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & ttg_a_mask(mode.phases));
     if (transpose)
         VARIANT(transpose)(&out->pieces[0]);
     for (size_t i = 0; mode.phases == 3 && i < TTG_TILE_VALUES; i++)

@@ -74,4 +74,7 @@ void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
         use_exact_with_defect(math);
     else
         use_exact(math);
+#ifdef TTG_VARIANT_AVX2
+    math->matmul_chain = choice.fast ? TUNED(fast_chain) : NULL;
+#endif
 }

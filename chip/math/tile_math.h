@@ -61,6 +61,18 @@ struct ttg_matmul_operand {
     bool ordinary; /* every value is zero or of moderate size */
 };
 
+enum { TTG_CHAIN_STEPS = 16 };
+
+/* Inner steps of one block, over bfloat16 tiles that are still in L1. */
+struct ttg_product_chain {
+    uint32_t rows, columns, steps;
+    const uint8_t *left[TTG_CHAIN_STEPS], *right[TTG_CHAIN_STEPS]; /* each step's first tiles */
+    uint32_t left_stride, right_stride;                            /* bytes from one tile of a step to the next */
+    bool from_zero;                                                /* DST is cleared, and need not hold zeros */
+    uintptr_t upcoming; /* what the caller may use next, to be brought into the cache; it need not be mapped */
+    uint32_t upcoming_bytes;
+};
+
 struct ttg_tile_math {
     const char *isa_name; /* "portable" or "avx2" */
 
@@ -100,6 +112,10 @@ struct ttg_tile_math {
     /* One inner step of a block: dst[r * columns + c] += left[r] x right[c]. */
     void (*matmul)(struct ttg_tile *dst, const struct ttg_matmul_operand *const *left, uint32_t rows,
                    const struct ttg_matmul_operand *const *right, uint32_t columns, struct ttg_math_mode mode);
+
+    /* The same as preparing the operands and calling matmul for each step. Not for HiFi3. NULL where it would be no
+     * quicker. */
+    void (*matmul_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 
     /* DST to the bytes of one tile. Integer formats take the words as integers, all others as floats. */
     void (*pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);

@@ -33,6 +33,10 @@ struct ttg_unit {
 /* How far the products of a fidelity phase lie below those of phase 0, in bits. */
 static inline int32_t ttg_phase_offset(uint32_t phase) { return (phase & 1 ? 5 : 0) + (phase & 2 ? 7 : 0); }
 
+/* All phases but HiFi3's last fit one product of cut operands. That one is SrcA's high piece by SrcB's low piece. */
+static inline uint32_t ttg_a_mask(uint32_t phases) { return phases == 1 ? TTG_A_HIGH_MASK : TTG_A_WHOLE_MASK; }
+static inline uint32_t ttg_b_mask(uint32_t phases) { return phases == 4 ? TTG_B_WHOLE_MASK : TTG_B_HIGH_MASK; }
+
 static inline enum ttg_format ttg_source_format(bool dst32) { return dst32 ? TTG_TF32 : TTG_BFLOAT16; }
 
 static inline uint32_t ttg_source_mask(enum ttg_format target)
@@ -84,6 +88,9 @@ void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *out, const void *l1,
                                  struct ttg_math_mode mode);
 ttg_product_fn VARIANT(fast_product);
 ttg_fast_pass_fn TUNABLE(fast_pass);
+
+/* Only in avx2/. */
+void ttg_tuned_fast_chain(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 
 /* reduce.c */
 void VARIANT(reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,

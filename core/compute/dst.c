@@ -136,9 +136,9 @@ void ttg_dst_release(struct ttg_engine *engine)
     ttg_pack_queue_add(engine, &step);
 }
 
-static bool holds_values(const struct ttg_dst *dst, uint32_t base)
+static bool holds_values(const struct ttg_dst *dst, uint32_t base, uint32_t count)
 {
-    for (uint32_t slot = 0; slot < dst->capacity; slot++)
+    for (uint32_t slot = 0; slot < count; slot++)
         if (dst->states[base + slot] != TTG_SLOT_CLEARED)
             return true;
     return false;
@@ -154,7 +154,7 @@ void ttg_dst_restart(struct ttg_engine *engine)
                        "released. On the chip, math and pack may end up in different halves.");
         return;
     }
-    if (dst->math_base != 0 && dst->acquired && !dst->acquire_pending && holds_values(dst, dst->math_base))
+    if (dst->math_base != 0 && dst->acquired && !dst->acquire_pending && holds_values(dst, dst->math_base, dst->capacity))
         ttg_report(engine->thread, TTG_WARNING, ttg_engine_blame(engine, TTG_INIT_MISMATCH, dst->acquire_site),
                    "{0} is a full init, which moves math to the first half of DST. What was computed since {1} stays "
                    "behind in the second. Use a short init here.");
@@ -246,6 +246,18 @@ struct ttg_tile *ttg_dst_update(struct ttg_engine *engine, uint32_t slot, uint32
         ttg_dst_modify(engine, first + i);
     return &slots[first];
 }
+
+struct ttg_tile *ttg_dst_claim_cleared(struct ttg_engine *engine, uint32_t slot, uint32_t count)
+{
+    const uint32_t first = begin_write(engine, slot, count);
+    if (holds_values(&engine->dst, first, count))
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        engine->dst.states[first + i] = TTG_SLOT_WRITTEN;
+    return &slots[first];
+}
+
+void ttg_dst_prepare_write(struct ttg_engine *engine, uint32_t slot, uint32_t count) { begin_write(engine, slot, count); }
 
 uint32_t ttg_dst_pack_slot(struct ttg_engine *engine, uint32_t slot)
 {

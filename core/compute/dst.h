@@ -22,6 +22,10 @@ const struct ttg_tile *ttg_dst_read(struct ttg_engine *engine, uint32_t slot);
 struct ttg_tile *ttg_dst_overwrite(struct ttg_engine *engine, uint32_t slot);
 /* For a caller that builds on the old values of `count` neighbouring slots. */
 struct ttg_tile *ttg_dst_update(struct ttg_engine *engine, uint32_t slot, uint32_t count);
+/* If all of those slots are cleared, hands them to a caller that writes every value. Otherwise returns NULL. */
+struct ttg_tile *ttg_dst_claim_cleared(struct ttg_engine *engine, uint32_t slot, uint32_t count);
+/* Only checks that they can be written. */
+void ttg_dst_prepare_write(struct ttg_engine *engine, uint32_t slot, uint32_t count);
 enum ttg_slot_state *ttg_dst_state(struct ttg_engine *engine, uint32_t slot);
 
 /* The packer's access. The first checks the call, and turns a slot of its section into one of the whole of DST. */

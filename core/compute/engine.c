@@ -6,6 +6,7 @@
 #include "core/compute/operand_cache.h"
 #include "core/compute/pack_queue.h"
 #include "core/compute/pooling.h"
+#include "core/compute/product_chain.h"
 #include "core/compute/rounding.h"
 #include "core/compute/routines.h"
 #include "core/compute/shadow.h"
@@ -33,6 +34,7 @@ void ttg_compute_begin(struct ttg_thread *thread)
     ttg_l1_acc_reset();
     ttg_operand_cache_reset();
     ttg_pooling_reset();
+    ttg_product_chain_reset();
     ttg_routines_reset();
     ttg_shadow_reset();
 }
@@ -40,6 +42,7 @@ void ttg_compute_begin(struct ttg_thread *thread)
 void ttg_compute_end(struct ttg_thread *thread)
 {
     struct ttg_engine *engine = &ttg_engine;
+    ttg_compute_finish_products(thread);
     ttg_dst_check_committed(engine, "returned");
     ttg_finish_deferred_waits(engine);
     ttg_pack_queue_flush(engine);

@@ -86,6 +86,7 @@ struct ttg_engine {
     struct ttg_cb_use cbs[TTG_MAX_CBS];
     struct ttg_cb_step deferred_waits[TTG_DEFERRED_WAITS];
     uint32_t deferred_wait_count;
+    uint32_t last_packed_cb;
 };
 
 /* A worker has one compute thread. */

@@ -5,6 +5,7 @@
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 #include "core/compute/operand_cache.h"
+#include "core/compute/product_chain.h"
 #include "core/compute/setup.h"
 #include "core/compute/shadow.h"
 
@@ -189,17 +190,25 @@ static void multiply(struct ttg_engine *engine, struct factor left, struct facto
                      uint32_t dst)
 {
     const uint64_t products = (uint64_t)left.count * right.count;
-    if (products == 0)
+    if (products == 0) {
+        ttg_compute_finish_products(engine->thread);
         return;
+    }
     ttg_finish_deferred_waits(engine);
-    struct ttg_tile *out = ttg_dst_update(engine, dst, products < UINT32_MAX ? (uint32_t)products : UINT32_MAX);
+    ttg_dst_prepare_write(engine, dst, products < UINT32_MAX ? (uint32_t)products : UINT32_MAX);
     const struct ttg_source in0 = ttg_open_tiles(engine, TTK_SRCB, left.cb, left.first, left.count, left.step);
     const struct ttg_source in1 = ttg_open_tiles(engine, TTK_SRCA, right.cb, right.first, right.count, right.step);
     ttg_require_floats(engine, &in0);
     ttg_require_floats(engine, &in1);
+    if (!engine->skip_math) {
+        ttg_shadow_matmul(engine, dst, &in0, left.count, &in1, right.count, transpose_right);
+        const struct ttg_block_product product = {&in0, &in1, left.count, right.count, dst, transpose_right};
+        if (ttg_product_chain_add(engine, &product))
+            return;
+    }
+    struct ttg_tile *out = ttg_dst_update(engine, dst, (uint32_t)products);
     if (engine->skip_math)
         return;
-    ttg_shadow_matmul(engine, dst, &in0, left.count, &in1, right.count, transpose_right);
     const struct ttg_matmul_operand *lefts[TTG_DST_SLOTS];
     const struct ttg_matmul_operand *rights[TTG_DST_SLOTS];
     ttg_prepare_operands(engine, TTG_LEFT, &in0, left.first, left.step, left.count, lefts);
@@ -211,6 +220,7 @@ static void multiply(struct ttg_engine *engine, struct factor left, struct facto
 void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst, uint32_t columns,
                 uint32_t rows, uint32_t in0_stride)
 {
+    ttg_self.products_pending = false; /* this call may add to them */
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_require_init(engine, TTK_INIT_MATMUL, 0, 0);
     multiply(engine, (struct factor){cb_in0, tile0, rows, in0_stride}, (struct factor){cb_in1, tile1, columns, 1},

@@ -18,6 +18,7 @@ compute_sources = files(
   'pack_queue.c',
   'pooling.c',
   'print.c',
+  'product_chain.c',
   'rounding.c',
   'routines.c',
   'setup.c',

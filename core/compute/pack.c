@@ -37,6 +37,7 @@ static void queue_pack(struct ttg_engine *engine, struct ttg_pack *pack, uint32_
     pack->settings = engine->setup.pack;
     pack->settings.format = pack->settings.accumulate && format->format == TTG_UINT32 ? TTG_INT32 : format->format;
     use->produces = true;
+    engine->last_packed_cb = pack->cb;
     if (pack->page >= use->reserved)
         ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "packs into a page that no cb_reserve_back covers");
     ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_PACK, .site = thread->site, .pack = *pack});

@@ -31,6 +31,10 @@ INLINE __m256 in_register(__m256 v)
 
 INLINE __m256 keep(__m256 v, uint32_t mask) { return _mm256_and_ps(v, splat_bits(mask)); }
 
+/* Sixteen bfloat16 values, two to a word. The odd ones are already where a float has them. */
+INLINE __m256 load_bf16_pairs(const uint8_t *l1) { return as_floats(_mm256_loadu_si256((const __m256i *)l1)); }
+INLINE __m256 even_values(__m256 pairs) { return as_floats(_mm256_slli_epi32(as_words(pairs), 16)); }
+
 /* 2^exponent */
 INLINE uint32_t power_bits(int32_t exponent) { return (uint32_t)(exponent + 127) << 23; }
 INLINE __m256 power(int32_t exponent) { return splat_bits(power_bits(exponent)); }

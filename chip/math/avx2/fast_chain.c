@@ -1,0 +1,83 @@
+/* A chain of block products in plain floats, straight from bfloat16 tiles.
+ *
+ * The block is cut into strips of five or six rows, and a strip into panels of 16 columns. A panel's sums stay in
+ * registers for the whole chain. The left operand is widened one strip at a time, and the right one as it is loaded.
+ * Operands come from another thread and are seldom in the cache, so each panel also fetches a little of what follows.
+ */
+#include "chip/math/avx2/panel.h"
+#include "chip/math/avx2/vector.h"
+
+enum { CACHE_LINE = 64, FACE_BYTES = 2 * TTG_FACE_VALUES, TILE_BYTES = 2 * TTG_TILE_VALUES };
+
+struct strip {
+    alignas(CACHE_LINE) float values[TTG_CHAIN_STEPS][2][PANEL_ROWS][TTG_FACE_SIDE];
+};
+
+static void widen_row(struct strip *strip, uint32_t place, const struct ttg_product_chain *chain, uint32_t row,
+                      uint32_t mask)
+{
+    const size_t offset = (size_t)(row / TTG_TILE_SIDE) * chain->left_stride + 2 * ttg_tile_position(row % 32, 0);
+    for (uint32_t step = 0, steps = chain->steps; step < steps; step++) {
+        const uint8_t *values = chain->left[step] + offset;
+        for (size_t face = 0; face < 2; face++) {
+            const __m256 pairs = load_bf16_pairs(values + face * FACE_BYTES);
+            _mm256_store_ps(strip->values[step][face][place], keep(even_values(pairs), mask));
+            _mm256_store_ps(strip->values[step][face][place] + LANES, keep(pairs, mask));
+        }
+    }
+}
+
+/* Bytes from a step's first tile to a cache line, counted through that tile and the ones after it. */
+static size_t line_offset(uint32_t line, uint32_t stride)
+{
+    enum { TILE_LINES = TILE_BYTES / CACHE_LINE };
+    return (size_t)(line / TILE_LINES) * stride + line % TILE_LINES * CACHE_LINE;
+}
+
+/* Nothing could run beside these fetches, but all at once they take a fraction of the time. */
+static void fetch_first_operands(const struct ttg_product_chain *chain)
+{
+    for (uint32_t step = 0; step < chain->steps; step++)
+        for (uint32_t line = 0; line < 2 * FACE_BYTES / CACHE_LINE; line++)
+            __builtin_prefetch(chain->left[step] + line * CACHE_LINE, 0, 2);
+    for (uint32_t column = 0; column < chain->columns; column++)
+        for (uint32_t step = 0; step < chain->steps; step++)
+            for (uint32_t line = 0; line < TILE_BYTES / CACHE_LINE; line++)
+                __builtin_prefetch(chain->right[step] + (size_t)column * chain->right_stride + line * CACHE_LINE, 0, 2);
+}
+
+void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+{
+    static ttg_panel_fn *const kernels[2][2] = {{ttg_panel_of_5, ttg_panel_of_6},
+                                                {ttg_cut_panel_of_5, ttg_cut_panel_of_6}};
+    struct strip strip;
+    struct ttg_panel panel = {.strip = strip.values[0][0][0],
+                              .left = chain->left,
+                              .right = chain->right,
+                              .steps = chain->steps,
+                              .right_mask = ttg_a_mask(mode.phases) & TTG_BF16_MASK,
+                              .from_zero = chain->from_zero,
+                              .round = !mode.dst32};
+    const uint32_t left_mask = ttg_b_mask(mode.phases) & TTG_BF16_MASK;
+    const uint32_t all_rows = chain->rows * TTG_TILE_SIDE, panels = chain->columns * 2;
+    const uint32_t right_lines = chain->columns * TILE_BYTES / CACHE_LINE;
+    fetch_first_operands(chain);
+    for (uint32_t first = 0, rows, done = 0; first < all_rows; first += rows) {
+        /* Enough strips of five to leave no shorter one, which would not keep the multipliers busy. */
+        rows = (all_rows - first) % PANEL_ROWS ? PANEL_ROWS - 1 : PANEL_ROWS;
+        for (uint32_t i = 0, row = first; i < rows; i++, row++) {
+            widen_row(&strip, i, chain, row, left_mask);
+            panel.dst[i] = &dst[row / TTG_TILE_SIDE * chain->columns].bits[ttg_tile_position(row % TTG_TILE_SIDE, 0)];
+        }
+        for (uint32_t i = 0; i < panels; i++, done++) {
+            const uint32_t upcoming = done * chain->steps * CACHE_LINE;
+            panel.in_right = (size_t)(i / 2) * chain->right_stride + i % 2 * FACE_BYTES;
+            panel.in_dst = sizeof(float) * (i / 2 * TTG_TILE_VALUES + i % 2 * TTG_FACE_VALUES);
+            /* A tile has as many lines as rows, so this keeps a face's height ahead. */
+            panel.left_ahead = line_offset(first + TTG_FACE_SIDE + (i < 2 ? 3 * i : 3), chain->left_stride);
+            panel.right_ahead = line_offset(right_lines + (done < right_lines ? done : 0), chain->right_stride);
+            panel.upcoming = upcoming < chain->upcoming_bytes ? chain->upcoming + upcoming : (uintptr_t)&strip;
+            kernels[panel.right_mask != TTG_BF16_MASK][rows == PANEL_ROWS](&panel);
+        }
+    }
+}

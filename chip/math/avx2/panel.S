@@ -1,0 +1,149 @@
+/* The inner loop of fast_chain.c. It needs all 16 vector registers, and compilers lose a tenth by shuffling them.
+ *
+ * ymm0-11  sums: for each row, its even columns and its odd ones    rdi  the panel
+ * ymm12-13 a row of the right operand, likewise                     rsi  the place in the strip
+ * ymm14    a value of the left operand                              rdx  the place in the right operand
+ * ymm15    the right operand's mask                                 rcx  the step */
+#include <cet.h>
+
+#include "chip/math/avx2/panel.h"
+
+#define FACE_ROW_BYTES 32
+#define FACE_BYTES 512
+#define STRIP_ROW_BYTES 64
+#define STRIP_FACE_BYTES (6 * STRIP_ROW_BYTES)
+
+.macro for_each_row rows, action, argument=0
+    \action 0, 0, 1, \argument
+    \action 1, 2, 3, \argument
+    \action 2, 4, 5, \argument
+    \action 3, 6, 7, \argument
+    \action 4, 8, 9, \argument
+    .if \rows == 6
+    \action 5, 10, 11, \argument
+    .endif
+.endm
+
+.macro clear_row row, even, odd, unused
+    vxorps %xmm\even, %xmm\even, %xmm\even
+    vxorps %xmm\odd, %xmm\odd, %xmm\odd
+.endm
+
+.macro load_row row, even, odd, unused
+    mov PANEL_DST + 8 * \row(%rdi), %rax
+    vmovaps (%rax, %r11), %xmm12
+    vmovaps 16(%rax, %r11), %xmm13
+    vinsertf128 $1, 32(%rax, %r11), %ymm12, %ymm12
+    vinsertf128 $1, 48(%rax, %r11), %ymm13, %ymm13
+    vshufps $0x88, %ymm13, %ymm12, %ymm\even
+    vshufps $0xDD, %ymm13, %ymm12, %ymm\odd
+.endm
+
+.macro store_row row, even, odd, unused
+    mov PANEL_DST + 8 * \row(%rdi), %rax
+    vunpcklps %ymm\odd, %ymm\even, %ymm12
+    vunpckhps %ymm\odd, %ymm\even, %ymm13
+    vinsertf128 $1, %xmm13, %ymm12, %ymm\even
+    vperm2f128 $0x31, %ymm13, %ymm12, %ymm\odd
+    vmovaps %ymm\even, (%rax, %r11)
+    vmovaps %ymm\odd, 32(%rax, %r11)
+.endm
+
+.macro round_row row, even, odd, unused
+    vpaddd %ymm12, %ymm\even, %ymm\even
+    vpaddd %ymm12, %ymm\odd, %ymm\odd
+    vpand %ymm13, %ymm\even, %ymm\even
+    vpand %ymm13, %ymm\odd, %ymm\odd
+.endm
+
+.macro multiply_row row, even, odd, k
+    vbroadcastss \row * STRIP_ROW_BYTES + (\k & 1) * 32 + (\k >> 1) * 4(%rsi), %ymm14
+    vfmadd231ps %ymm12, %ymm14, %ymm\even
+    vfmadd231ps %ymm13, %ymm14, %ymm\odd
+.endm
+
+/* Four values of k at a time: longer code falls out of the micro-op cache when the core is shared. */
+.macro multiply_face rows, cut
+    lea FACE_BYTES(%rdx), %rax
+1:  .irp k, 0, 1, 2, 3
+    vmovdqu \k * FACE_ROW_BYTES(%rdx), %ymm13
+    vpslld $16, %ymm13, %ymm12
+    vpand %ymm15, %ymm13, %ymm13
+    .if \cut
+    vpand %ymm15, %ymm12, %ymm12
+    .endif
+    for_each_row \rows, multiply_row, \k
+    .endr
+    add $8, %rsi
+    sub $-4 * FACE_ROW_BYTES, %rdx
+    cmp %rax, %rdx
+    jne 1b
+    add $STRIP_FACE_BYTES - 32, %rsi
+.endm
+
+.macro panel name, rows, cut
+    .globl \name
+    .hidden \name
+    .type \name, @function
+    .p2align 6
+\name:
+    .cfi_startproc
+    _CET_ENDBR
+    mov PANEL_STRIP(%rdi), %rsi
+    mov PANEL_LEFT(%rdi), %r8
+    mov PANEL_RIGHT(%rdi), %r9
+    mov PANEL_UPCOMING(%rdi), %r10
+    mov PANEL_IN_DST(%rdi), %r11
+    vbroadcastss PANEL_RIGHT_MASK(%rdi), %ymm15
+    xor %ecx, %ecx
+    for_each_row \rows, clear_row
+    cmpb $0, PANEL_FROM_ZERO(%rdi)
+    jne 2f
+    for_each_row \rows, load_row
+
+2:  mov (%r8, %rcx, 8), %rax
+    add PANEL_LEFT_AHEAD(%rdi), %rax
+    prefetcht1 (%rax)
+    prefetcht1 64(%rax)
+    prefetcht1 128(%rax)
+    mov (%r9, %rcx, 8), %rdx
+    mov PANEL_RIGHT_AHEAD(%rdi), %rax
+    prefetcht1 (%rdx, %rax)
+    prefetcht1 (%r10)
+    add $64, %r10
+
+    add PANEL_IN_RIGHT(%rdi), %rdx
+    multiply_face \rows, \cut
+    add $FACE_BYTES, %rdx
+    multiply_face \rows, \cut
+
+    cmpb $0, PANEL_ROUND(%rdi)
+    je 3f
+    vbroadcastss half_of_last_place(%rip), %ymm12
+    vbroadcastss bf16_mask(%rip), %ymm13
+    for_each_row \rows, round_row
+3:  inc %rcx
+    cmp PANEL_STEPS(%rdi), %rcx
+    jne 2b
+
+    for_each_row \rows, store_row
+    vzeroupper
+    ret
+    .cfi_endproc
+    .size \name, . - \name
+.endm
+
+    .text
+    panel ttg_panel_of_5, 5, 0
+    panel ttg_panel_of_6, 6, 0
+    panel ttg_cut_panel_of_5, 5, 1
+    panel ttg_cut_panel_of_6, 6, 1
+
+    .section .rodata
+    .p2align 2
+half_of_last_place:
+    .long 0x8000
+bf16_mask:
+    .long 0xFFFF0000
+
+    .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,69 @@
+#include "core/compute/product_chain.h"
+
+#include "core/compute/dst.h"
+
+static struct ttg_product_chain chain;
+static struct ttg_tile *target;
+static uint32_t target_slot;
+
+void ttg_product_chain_reset(void) { chain.steps = 0; }
+
+void ttg_compute_finish_products(struct ttg_thread *thread)
+{
+    thread->products_pending = false;
+    if (chain.steps > 0)
+        ttg_engine.math.matmul_chain(target, &chain, ttg_engine.mode);
+    chain.steps = 0;
+}
+
+static bool can_be_chained(const struct ttg_engine *engine, const struct ttg_block_product *product)
+{
+    return engine->math.matmul_chain && engine->mode.phases != 3 && !product->transpose_right && product->left->format->format == TTG_BFLOAT16 &&
+           product->right->format->format == TTG_BFLOAT16;
+}
+
+static bool continues_chain(const struct ttg_block_product *product)
+{
+    return chain.steps > 0 && chain.steps < TTG_CHAIN_STEPS && product->dst == target_slot &&
+           product->rows == chain.rows && product->columns == chain.columns &&
+           product->left->stride == chain.left_stride && product->right->stride == chain.right_stride;
+}
+
+/* The results most likely go where the last ones went, and the next partial sums come from just behind that. */
+static void guess_upcoming(const struct ttg_engine *engine)
+{
+    const struct ttg_cb_config *config = &engine->thread->cbs[engine->last_packed_cb];
+    const uint32_t address = ttg_cb_write_address(engine->thread, engine->last_packed_cb);
+    chain.upcoming = address;
+    chain.upcoming_bytes = 2 * chain.rows * chain.columns * config->page_bytes;
+}
+
+static void start_chain(struct ttg_engine *engine, const struct ttg_block_product *product)
+{
+    const uint32_t slots = product->rows * product->columns;
+    chain.rows = product->rows;
+    chain.columns = product->columns;
+    chain.left_stride = product->left->stride;
+    chain.right_stride = product->right->stride;
+    target_slot = product->dst;
+    target = ttg_dst_claim_cleared(engine, product->dst, slots);
+    chain.from_zero = target != NULL;
+    if (!target)
+        target = ttg_dst_update(engine, product->dst, slots);
+    guess_upcoming(engine);
+}
+
+bool ttg_product_chain_add(struct ttg_engine *engine, const struct ttg_block_product *product)
+{
+    const bool chained = can_be_chained(engine, product);
+    if (!chained || !continues_chain(product))
+        ttg_compute_finish_products(engine->thread);
+    if (!chained)
+        return false;
+    if (chain.steps == 0)
+        start_chain(engine, product);
+    chain.left[chain.steps] = product->left->bytes;
+    chain.right[chain.steps++] = product->right->bytes;
+    engine->thread->products_pending = true;
+    return true;
+}
