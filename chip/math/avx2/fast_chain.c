@@ -13,10 +13,16 @@ struct strip {
     alignas(CACHE_LINE) float values[TTG_CHAIN_STEPS][2][PANEL_ROWS][TTG_FACE_SIDE];
 };
 
+/* Bytes from a step's first left tile to the start of a row of the block. */
+static size_t row_offset(const struct ttg_product_chain *chain, uint32_t row)
+{
+    return (size_t)(row / TTG_TILE_SIDE) * chain->left_stride + 2 * ttg_tile_position(row % TTG_TILE_SIDE, 0);
+}
+
 static void widen_row(struct strip *strip, uint32_t place, const struct ttg_product_chain *chain, uint32_t row,
                       uint32_t mask)
 {
-    const size_t offset = (size_t)(row / TTG_TILE_SIDE) * chain->left_stride + 2 * ttg_tile_position(row % 32, 0);
+    const size_t offset = row_offset(chain, row);
     for (uint32_t step = 0, steps = chain->steps; step < steps; step++) {
         const uint8_t *values = chain->left[step] + offset;
         for (size_t face = 0; face < 2; face++) {
@@ -55,7 +61,7 @@ void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *cha
                               .left = chain->left,
                               .right = chain->right,
                               .steps = chain->steps,
-                              .right_mask = ttg_a_mask(mode.phases) & TTG_BF16_MASK,
+                              .right_mask = (ttg_a_mask(mode.phases) >> 16) * 0x10001,
                               .from_zero = chain->from_zero,
                               .round = !mode.dst32};
     const uint32_t left_mask = ttg_b_mask(mode.phases) & TTG_BF16_MASK;
@@ -73,11 +79,11 @@ void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *cha
             const uint32_t upcoming = done * chain->steps * CACHE_LINE;
             panel.in_right = (size_t)(i / 2) * chain->right_stride + i % 2 * FACE_BYTES;
             panel.in_dst = sizeof(float) * (i / 2 * TTG_TILE_VALUES + i % 2 * TTG_FACE_VALUES);
-            /* A tile has as many lines as rows, so this keeps a face's height ahead. */
-            panel.left_ahead = line_offset(first + TTG_FACE_SIDE + (i < 2 ? 3 * i : 3), chain->left_stride);
+            /* The last two panels fetch the next strip's faces, and any before them those of a later strip. */
+            panel.left_ahead = row_offset(chain, first + (i + 2 < panels ? 3 : 1) * rows + 1) + i % 2 * FACE_BYTES;
             panel.right_ahead = line_offset(right_lines + (done < right_lines ? done : 0), chain->right_stride);
             panel.upcoming = upcoming < chain->upcoming_bytes ? chain->upcoming + upcoming : (uintptr_t)&strip;
-            kernels[panel.right_mask != TTG_BF16_MASK][rows == PANEL_ROWS](&panel);
+            kernels[panel.right_mask != UINT32_MAX][rows == PANEL_ROWS](&panel);
         }
     }
 }

@@ -1,9 +1,9 @@
 /* The inner loop of fast_chain.c. It needs all 16 vector registers, and compilers lose a tenth by shuffling them.
  *
- * ymm0-11  sums: for each row, its even columns and its odd ones    rdi  the panel
- * ymm12-13 a row of the right operand, likewise                     rsi  the place in the strip
- * ymm14    a value of the left operand                              rdx  the place in the right operand
- * ymm15    the right operand's mask                                 rcx  the step */
+ * ymm0-11  sums: for each row, columns 0-3 and 8-11, then the others    rdi  the panel
+ * ymm12-13 a row of the right operand, likewise                         rsi  the place in the strip
+ * ymm14    a value of the left operand                                  rdx  the place in the right operand
+ * ymm15    zero                                                         rcx  the step */
 #include <cet.h>
 
 #include "chip/math/avx2/panel.h"
@@ -24,53 +24,52 @@
     .endif
 .endm
 
-.macro clear_row row, even, odd, unused
-    vxorps %xmm\even, %xmm\even, %xmm\even
-    vxorps %xmm\odd, %xmm\odd, %xmm\odd
+.macro clear_row row, low, high, unused
+    vxorps %xmm\low, %xmm\low, %xmm\low
+    vxorps %xmm\high, %xmm\high, %xmm\high
 .endm
 
-.macro load_row row, even, odd, unused
+.macro load_row row, low, high, unused
     mov PANEL_DST + 8 * \row(%rdi), %rax
-    vmovaps (%rax, %r11), %xmm12
-    vmovaps 16(%rax, %r11), %xmm13
-    vinsertf128 $1, 32(%rax, %r11), %ymm12, %ymm12
-    vinsertf128 $1, 48(%rax, %r11), %ymm13, %ymm13
-    vshufps $0x88, %ymm13, %ymm12, %ymm\even
-    vshufps $0xDD, %ymm13, %ymm12, %ymm\odd
+    vmovaps (%rax, %r11), %xmm\low
+    vmovaps 16(%rax, %r11), %xmm\high
+    vinsertf128 $1, 32(%rax, %r11), %ymm\low, %ymm\low
+    vinsertf128 $1, 48(%rax, %r11), %ymm\high, %ymm\high
 .endm
 
-.macro store_row row, even, odd, unused
+.macro store_row row, low, high, unused
     mov PANEL_DST + 8 * \row(%rdi), %rax
-    vunpcklps %ymm\odd, %ymm\even, %ymm12
-    vunpckhps %ymm\odd, %ymm\even, %ymm13
-    vinsertf128 $1, %xmm13, %ymm12, %ymm\even
-    vperm2f128 $0x31, %ymm13, %ymm12, %ymm\odd
-    vmovaps %ymm\even, (%rax, %r11)
-    vmovaps %ymm\odd, 32(%rax, %r11)
+    vinsertf128 $1, %xmm\high, %ymm\low, %ymm12
+    vperm2f128 $0x31, %ymm\high, %ymm\low, %ymm13
+    vmovaps %ymm12, (%rax, %r11)
+    vmovaps %ymm13, 32(%rax, %r11)
 .endm
 
-.macro round_row row, even, odd, unused
-    vpaddd %ymm12, %ymm\even, %ymm\even
-    vpaddd %ymm12, %ymm\odd, %ymm\odd
-    vpand %ymm13, %ymm\even, %ymm\even
-    vpand %ymm13, %ymm\odd, %ymm\odd
+.macro round_row row, low, high, unused
+    vpaddd %ymm12, %ymm\low, %ymm\low
+    vpaddd %ymm12, %ymm\high, %ymm\high
+    vpand %ymm13, %ymm\low, %ymm\low
+    vpand %ymm13, %ymm\high, %ymm\high
 .endm
 
-.macro multiply_row row, even, odd, k
+.macro multiply_row row, low, high, k
     vbroadcastss \row * STRIP_ROW_BYTES + (\k & 1) * 32 + (\k >> 1) * 4(%rsi), %ymm14
-    vfmadd231ps %ymm12, %ymm14, %ymm\even
-    vfmadd231ps %ymm13, %ymm14, %ymm\odd
+    vfmadd231ps %ymm12, %ymm14, %ymm\low
+    vfmadd231ps %ymm13, %ymm14, %ymm\high
 .endm
 
 /* Four values of k at a time: longer code falls out of the micro-op cache when the core is shared. */
 .macro multiply_face rows, cut
     lea FACE_BYTES(%rdx), %rax
 1:  .irp k, 0, 1, 2, 3
-    vmovdqu \k * FACE_ROW_BYTES(%rdx), %ymm13
-    vpslld $16, %ymm13, %ymm12
-    vpand %ymm15, %ymm13, %ymm13
     .if \cut
-    vpand %ymm15, %ymm12, %ymm12
+    vbroadcastss PANEL_RIGHT_MASK(%rdi), %ymm13
+    vpand \k * FACE_ROW_BYTES(%rdx), %ymm13, %ymm13
+    vpunpcklwd %ymm13, %ymm15, %ymm12
+    vpunpckhwd %ymm13, %ymm15, %ymm13
+    .else
+    vpunpcklwd \k * FACE_ROW_BYTES(%rdx), %ymm15, %ymm12
+    vpunpckhwd \k * FACE_ROW_BYTES(%rdx), %ymm15, %ymm13
     .endif
     for_each_row \rows, multiply_row, \k
     .endr
@@ -94,7 +93,7 @@
     mov PANEL_RIGHT(%rdi), %r9
     mov PANEL_UPCOMING(%rdi), %r10
     mov PANEL_IN_DST(%rdi), %r11
-    vbroadcastss PANEL_RIGHT_MASK(%rdi), %ymm15
+    vpxor %xmm15, %xmm15, %xmm15
     xor %ecx, %ecx
     for_each_row \rows, clear_row
     cmpb $0, PANEL_FROM_ZERO(%rdi)
@@ -103,9 +102,9 @@
 
 2:  mov (%r8, %rcx, 8), %rax
     add PANEL_LEFT_AHEAD(%rdi), %rax
-    prefetcht1 (%rax)
-    prefetcht1 64(%rax)
-    prefetcht1 128(%rax)
+    prefetcht0 (%rax)
+    prefetcht0 64(%rax)
+    prefetcht0 128(%rax)
     mov (%r9, %rcx, 8), %rdx
     mov PANEL_RIGHT_AHEAD(%rdi), %rax
     prefetcht1 (%rdx, %rax)

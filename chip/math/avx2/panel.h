@@ -30,7 +30,7 @@ struct ttg_panel {
     /* Each step prefetches three lines this far into its left tiles, one into its right tiles, and one upcoming. */
     size_t left_ahead, right_ahead;
     uintptr_t upcoming;
-    uint32_t right_mask;
+    uint32_t right_mask; /* for two bfloat16 values */
     bool from_zero, round;
     uint32_t *dst[PANEL_ROWS];
 };
