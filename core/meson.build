@@ -1,6 +1,9 @@
 compute_deps = []
 subdir('compute')
 
+# A kernel call passes through many small checks in as many files, which cost more to reach than to run.
+whole_program = math_options.length() > 0 and cc.get_id() == 'gcc' and cc.has_link_argument('-flto') ? ['-flto=auto'] : []
+
 worker = executable(
   'ttgrid-core',
   'access.c',
@@ -23,12 +26,12 @@ worker = executable(
   compute_sources,
   include_directories: kernel_include,
   # With the usual model the linker rewrites an instruction whose flags GCC's UBSan tests, and it sees a null pointer.
-  c_args: '-ftls-model=local-exec',
+  c_args: ['-ftls-model=local-exec', whole_program],
   dependencies: [shared_dep, threads_dep, cc.find_library('dl'), compute_deps],
   # Kernel modules bind to the ttk_ calls. A position-independent worker leaves the addresses of L1 free.
   export_dynamic: true,
   pie: true,
-  link_args: '-static-libgcc',
+  link_args: ['-static-libgcc', whole_program],
   install: true,
   install_dir: resource_dir / 'core',
 )

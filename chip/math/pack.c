@@ -24,15 +24,14 @@ static uint32_t intermediate_unit(const struct ttg_pack_settings *settings)
     }
 }
 
-static void mask_edges(uint32_t *words, enum ttg_dim kept)
+/* The early conversion of the values that an edge mask keeps. All others become zero. */
+static void keep_edge(uint32_t *restrict out, const uint32_t *restrict words, enum ttg_dim kept, uint32_t unit, bool dst32)
 {
-    uint32_t result[TTG_TILE_SIDE];
-    uint32_t count = kept == TTG_DIM_SCALAR ? 1 : TTG_TILE_SIDE;
-    for (uint32_t i = 0; i < count; i++)
-        result[i] = words[kept == TTG_DIM_ROW ? ttg_tile_position(i, 0) : ttg_tile_position(0, i)];
-    memset(words, 0, sizeof(struct ttg_tile));
-    for (uint32_t i = 0; i < count; i++)
-        words[kept == TTG_DIM_ROW ? ttg_tile_position(i, 0) : ttg_tile_position(0, i)] = result[i];
+    memset(out, 0, sizeof(struct ttg_tile));
+    for (uint32_t i = 0; i < (kept == TTG_DIM_SCALAR ? 1 : TTG_TILE_SIDE); i++) {
+        uint32_t at = kept == TTG_DIM_ROW ? ttg_tile_position(i, 0) : ttg_tile_position(0, i);
+        out[at] = unit == 1 ? words[at] : convert_early(words[at], unit, dst32);
+    }
 }
 
 /* Compares bit patterns, so a positive NaN counts as large. */
@@ -69,6 +68,12 @@ static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_fo
     } else if (format == TTG_UINT8) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             ((uint8_t *)l1)[i] = (uint8_t)ttg_min(ttg_max((int32_t)words[i], 0), 255);
+    } else if (format == TTG_FLOAT32) {
+        /* A line at a time, since memcpy picks an instruction that is slow to start. */
+        for (size_t i = 0; i < TTG_TILE_VALUES; i += TTG_FACE_SIDE) {
+            memcpy((uint32_t *)l1 + i, words + i, sizeof *words * TTG_FACE_SIDE);
+            __asm__("");
+        }
     } else {
         ttg_encode_values(format, l1, words, TTG_TILE_VALUES);
     }
@@ -170,13 +175,13 @@ static const struct ttg_tile *stage(struct ttg_tile *restrict staged, const stru
         return dst;
 
     bool dst32 = settings->dst32;
-    if (unit == 1)
+    if (settings->edge_mask != TTG_DIM_NONE)
+        keep_edge(staged->bits, dst->bits, settings->edge_mask, unit, dst32);
+    else if (unit == 1)
         *staged = *dst;
     else
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             staged->bits[i] = convert_early(dst->bits[i], unit, dst32);
-    if (settings->edge_mask != TTG_DIM_NONE)
-        mask_edges(staged->bits, settings->edge_mask);
     if (settings->relu != TTG_RELU_NONE)
         apply_relu(staged->bits, settings->relu, settings->relu_threshold);
     return staged;

@@ -61,6 +61,15 @@ struct ttg_matmul_operand {
     bool ordinary; /* every value is zero or of moderate size */
 };
 
+/* An elementwise operation on two bfloat16 or Float32 tiles that are still in L1. */
+struct ttg_l1_eltwise {
+    const void *a, *b;
+    enum ttg_format a_format, b_format;
+    enum ttg_eltwise_op op;
+    enum ttg_broadcast broadcast; /* of b */
+    uint32_t row;                 /* that TTG_BROADCAST_ROW copies */
+};
+
 enum { TTG_CHAIN_STEPS = 16 };
 
 /* Inner steps of one block, over bfloat16 tiles that are still in L1. */
@@ -113,8 +122,9 @@ struct ttg_tile_math {
     void (*matmul)(struct ttg_tile *dst, const struct ttg_matmul_operand *const *left, uint32_t rows,
                    const struct ttg_matmul_operand *const *right, uint32_t columns, struct ttg_math_mode mode);
 
-    /* The same as preparing the operands and calling matmul for each step. Not for HiFi3. NULL where it would be no
-     * quicker. */
+    /* Shortcuts from L1 to DST, for any fidelity but HiFi3. They give the bits of unpacking and then calling eltwise
+     * without `accumulate`, or matmul for each step. They are NULL in a table that has no quicker way. */
+    void (*l1_eltwise)(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
     void (*matmul_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 
     /* DST to the bytes of one tile. Integer formats take the words as integers, all others as floats. */

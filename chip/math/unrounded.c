@@ -78,6 +78,8 @@ void ttg_tile_math_init_unrounded(struct ttg_tile_math *math)
     math->narrow = keep_whole;
     math->eltwise = eltwise;
     math->reduce = reduce;
+    math->l1_eltwise = NULL;
+    math->matmul_chain = NULL;
     math->prepare_left = prepare_left;
     math->prepare_right = prepare_right;
 }

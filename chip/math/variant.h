@@ -90,6 +90,7 @@ ttg_product_fn VARIANT(fast_product);
 ttg_fast_pass_fn TUNABLE(fast_pass);
 
 /* Only in avx2/. */
+void ttg_tuned_fast_l1_eltwise(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
 void ttg_tuned_fast_chain(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 
 /* reduce.c */

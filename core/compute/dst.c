@@ -5,13 +5,19 @@
 #include "core/compute/pack_queue.h"
 #include "core/compute/shadow.h"
 
-static struct ttg_tile slots[TTG_DST_SLOTS];
+static struct ttg_tile storage[TTG_DST_SLOTS];
 static const struct ttg_tile zeros;
 
 void ttg_dst_begin(struct ttg_engine *engine, bool full_sync)
 {
     engine->dst.sections = full_sync ? 1 : 2;
     engine->dst.capacity = TTG_DST_SLOTS / engine->dst.sections / (engine->mode.dst32 ? 2 : 1);
+}
+
+/* The halves may have traded places in storage. */
+static struct ttg_tile *tile_of(const struct ttg_dst *dst, uint32_t absolute_slot)
+{
+    return &storage[absolute_slot ^ dst->swapped];
 }
 
 static uint32_t next_section(const struct ttg_dst *dst, uint32_t base)
@@ -194,7 +200,7 @@ static void check_range(struct ttg_engine *engine, const char *verb, uint64_t sl
 
 const struct ttg_tile *ttg_dst_contents(const struct ttg_engine *engine, uint32_t absolute_slot)
 {
-    return engine->dst.states[absolute_slot] == TTG_SLOT_CLEARED ? &zeros : &slots[absolute_slot];
+    return engine->dst.states[absolute_slot] == TTG_SLOT_CLEARED ? &zeros : tile_of(&engine->dst, absolute_slot);
 }
 
 const struct ttg_tile *ttg_dst_read(struct ttg_engine *engine, uint32_t slot)
@@ -226,7 +232,7 @@ struct ttg_tile *ttg_dst_overwrite(struct ttg_engine *engine, uint32_t slot)
     slot = begin_write(engine, slot, 1);
     engine->dst.states[slot] = TTG_SLOT_WRITTEN;
     ttg_marks_clear(slot);
-    return &slots[slot];
+    return tile_of(&engine->dst, slot);
 }
 
 struct ttg_tile *ttg_dst_modify(struct ttg_engine *engine, uint32_t absolute_slot)
@@ -234,9 +240,9 @@ struct ttg_tile *ttg_dst_modify(struct ttg_engine *engine, uint32_t absolute_slo
     if (engine->dst.states[absolute_slot] == TTG_SLOT_CLEARED) {
         engine->dst.states[absolute_slot] = TTG_SLOT_WRITTEN;
         if (!engine->skip_math)
-            memset(&slots[absolute_slot], 0, sizeof slots[0]);
+            memset(tile_of(&engine->dst, absolute_slot), 0, sizeof storage[0]);
     }
-    return &slots[absolute_slot];
+    return tile_of(&engine->dst, absolute_slot);
 }
 
 struct ttg_tile *ttg_dst_update(struct ttg_engine *engine, uint32_t slot, uint32_t count)
@@ -244,7 +250,7 @@ struct ttg_tile *ttg_dst_update(struct ttg_engine *engine, uint32_t slot, uint32
     const uint32_t first = begin_write(engine, slot, count);
     for (uint32_t i = 0; i < count; i++)
         ttg_dst_modify(engine, first + i);
-    return &slots[first];
+    return tile_of(&engine->dst, first);
 }
 
 struct ttg_tile *ttg_dst_claim_cleared(struct ttg_engine *engine, uint32_t slot, uint32_t count)
@@ -254,7 +260,7 @@ struct ttg_tile *ttg_dst_claim_cleared(struct ttg_engine *engine, uint32_t slot,
         return NULL;
     for (uint32_t i = 0; i < count; i++)
         engine->dst.states[first + i] = TTG_SLOT_WRITTEN;
-    return &slots[first];
+    return tile_of(&engine->dst, first);
 }
 
 void ttg_dst_prepare_write(struct ttg_engine *engine, uint32_t slot, uint32_t count) { begin_write(engine, slot, count); }
@@ -282,6 +288,10 @@ void ttg_dst_clear_section(struct ttg_engine *engine, uint32_t base)
         ttg_marks_clear(base + slot);
     }
     engine->dst.releases_done++;
+    /* If math has yet to start on the other half, it gets the storage that is in the host's cache. */
+    struct ttg_dst *dst = &engine->dst;
+    if (dst->sections > 1 && !holds_values(dst, next_section(dst, base), dst->capacity))
+        dst->swapped ^= dst->capacity;
 }
 
 void ttk_dst_acquire(void) { ttg_dst_acquire(TTG_ENGINE_ENTER()); }

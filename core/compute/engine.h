@@ -55,6 +55,7 @@ enum ttg_slot_state { TTG_SLOT_CLEARED, TTG_SLOT_WRITTEN, TTG_SLOT_REDUCED };
 struct ttg_dst {
     uint32_t sections, capacity;
     uint32_t math_base, pack_base; /* the first slot of each side's section */
+    uint32_t swapped;              /* the capacity, while each half is stored in the other's place */
     enum ttg_slot_state states[TTG_DST_SLOTS];
 
     /* Counts of calls, and of those releases that have left the queue. */

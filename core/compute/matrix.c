@@ -109,21 +109,20 @@ void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, u
     ttg_engine_log_math(engine, TTG_MATH_COPY, 1, 0);
 }
 
-static struct ttg_source unpack_spread(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile,
-                                       enum ttg_broadcast broadcast, uint32_t row)
+/* Checks an operand of the matrix unit, and takes its marks to the source register. */
+static struct ttg_source open_operand(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile)
 {
     const struct ttg_source source = ttg_open_tiles(engine, unit, cb, tile, 1, 1);
-    const uint32_t reg = unit == TTK_SRCA ? TTG_SHADOW_SRCA : TTG_SHADOW_SRCB;
-    ttg_unpack_operand(engine, &source, broadcast, row, unit == TTK_SRCA ? &src_a : &src_b);
-    ttg_shadow_unpack(engine, &source, 0, reg);
-    if (ttg_marks(reg))
-        engine->math.broadcast(ttg_marks(reg), broadcast, row);
+    ttg_require_floats(engine, &source);
+    ttg_shadow_unpack(engine, &source, 0, unit == TTK_SRCA ? TTG_SHADOW_SRCA : TTG_SHADOW_SRCB);
     return source;
 }
 
 static struct ttg_source unpack(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile)
 {
-    return unpack_spread(engine, unit, cb, tile, TTG_BROADCAST_NONE, 0);
+    const struct ttg_source source = open_operand(engine, unit, cb, tile);
+    ttg_unpack_operand(engine, &source, TTG_BROADCAST_NONE, 0, unit == TTK_SRCA ? &src_a : &src_b);
+    return source;
 }
 
 /* The second step of subtracting a mean that is split into an anchor and a correction. */
@@ -137,20 +136,34 @@ static void add_correction(struct ttg_engine *engine, const struct ttg_source *s
     engine->math.eltwise(out, &src_a, &src_b, TTG_ELTWISE_ADD, true, engine->mode);
 }
 
+static bool takes_shortcut(const struct ttg_engine *engine, const struct ttg_source *a, const struct ttg_source *b)
+{
+    return engine->math.l1_eltwise && engine->mode.phases != 3 && a->format->kind == TTG_FLOAT && b->format->kind == TTG_FLOAT && !engine->skip_math &&
+           !(engine->setup.unpack.flags & (TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES)) &&
+           !(engine->setup.math.flags & TTK_COMPENSATED) && !ttg_marks(TTG_SHADOW_SRCA) && !ttg_marks(TTG_SHADOW_SRCB);
+}
+
 void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a,
                 uint32_t tile_b, uint32_t dst, uint32_t broadcast_row)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_require_init(engine, TTK_INIT_BINARY, op, broadcast);
     ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
-    unpack(engine, TTK_SRCA, cb_a, tile_a);
-    const struct ttg_source b =
-        unpack_spread(engine, TTK_SRCB, cb_b, tile_b, ttg_broadcast_kind(broadcast), broadcast_row);
-    transpose_parts(engine, &src_a, TTG_SHADOW_SRCA, engine->setup.unpack.flags);
+    const enum ttg_broadcast kind = ttg_broadcast_kind(broadcast);
+    const struct ttg_source a = open_operand(engine, TTK_SRCA, cb_a, tile_a);
+    const struct ttg_source b = open_operand(engine, TTK_SRCB, cb_b, tile_b);
     const bool accumulate = (op == TTK_MUL || engine->setup.math.flags & TTK_ACC_TO_DEST) &&
                             *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED;
     struct ttg_tile *out = accumulate ? ttg_dst_update(engine, dst, 1) : ttg_dst_overwrite(engine, dst);
-    if (!engine->skip_math) {
+    if (!accumulate && takes_shortcut(engine, &a, &b)) {
+        const struct ttg_l1_eltwise call = {a.bytes, b.bytes, a.format->format, b.format->format, eltwise_op(op), kind, broadcast_row};
+        engine->math.l1_eltwise(out, &call, engine->mode);
+    } else if (!engine->skip_math) {
+        ttg_unpack_operand(engine, &a, TTG_BROADCAST_NONE, 0, &src_a);
+        ttg_unpack_operand(engine, &b, kind, broadcast_row, &src_b);
+        if (ttg_marks(TTG_SHADOW_SRCB))
+            engine->math.broadcast(ttg_marks(TTG_SHADOW_SRCB), kind, broadcast_row);
+        transpose_parts(engine, &src_a, TTG_SHADOW_SRCA, engine->setup.unpack.flags);
         ttg_shadow_eltwise(engine, dst, &src_a, &src_b, eltwise_op(op), accumulate);
         engine->math.eltwise(out, &src_a, &src_b, eltwise_op(op), accumulate, engine->mode);
         if (engine->setup.math.flags & TTK_COMPENSATED)

@@ -26,8 +26,9 @@ static void widen_row(struct strip *strip, uint32_t place, const struct ttg_prod
     for (uint32_t step = 0, steps = chain->steps; step < steps; step++) {
         const uint8_t *values = chain->left[step] + offset;
         for (size_t face = 0; face < 2; face++) {
-            const __m256 pairs = load_bf16_pairs(values + face * FACE_BYTES);
-            _mm256_store_ps(strip->values[step][face][place], keep(even_values(pairs), mask));
+            const __m256 pairs = as_floats(load_halves(values + face * FACE_BYTES));
+            const __m256 even = as_floats(_mm256_slli_epi32(as_words(pairs), 16));
+            _mm256_store_ps(strip->values[step][face][place], keep(even, mask));
             _mm256_store_ps(strip->values[step][face][place] + LANES, keep(pairs, mask));
         }
     }

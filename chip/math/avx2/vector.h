@@ -31,9 +31,15 @@ INLINE __m256 in_register(__m256 v)
 
 INLINE __m256 keep(__m256 v, uint32_t mask) { return _mm256_and_ps(v, splat_bits(mask)); }
 
-/* Sixteen bfloat16 values, two to a word. The odd ones are already where a float has them. */
-INLINE __m256 load_bf16_pairs(const uint8_t *l1) { return as_floats(_mm256_loadu_si256((const __m256i *)l1)); }
-INLINE __m256 even_values(__m256 pairs) { return as_floats(_mm256_slli_epi32(as_words(pairs), 16)); }
+INLINE __m256i load_halves(const void *l1) { return _mm256_loadu_si256(l1); }
+
+/* Sixteen bfloat16 values to floats, in order. */
+INLINE void widen_halves(__m256 out[2], __m256i halves)
+{
+    const __m256i crossed = _mm256_permute4x64_epi64(halves, 0xD8);
+    out[0] = as_floats(_mm256_unpacklo_epi16(_mm256_setzero_si256(), crossed));
+    out[1] = as_floats(_mm256_unpackhi_epi16(_mm256_setzero_si256(), crossed));
+}
 
 /* 2^exponent */
 INLINE uint32_t power_bits(int32_t exponent) { return (uint32_t)(exponent + 127) << 23; }
