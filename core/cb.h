@@ -6,8 +6,15 @@
 /* Sets up the thread's view of the CBs at a launch. */
 void ttg_cb_reset(struct ttg_thread *thread);
 
+_Noreturn void ttg_cb_fail_undeclared(struct ttg_thread *thread, uint32_t cb);
+
 /* Fails with cb-bad-config unless the CB is declared on this core. */
-const struct ttg_cb_config *ttg_cb(struct ttg_thread *thread, uint32_t cb);
+static inline const struct ttg_cb_config *ttg_cb(struct ttg_thread *thread, uint32_t cb)
+{
+    if (cb >= TTG_MAX_CBS || thread->cbs[cb].pages == 0)
+        ttg_cb_fail_undeclared(thread, cb);
+    return &thread->cbs[cb];
+}
 
 /* The first step of a reserve, push, wait or pop: checks that the CB can hold so many pages, and notes the call for
  * hang reports. */

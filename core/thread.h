@@ -98,11 +98,11 @@ struct ttg_blame {
 
 /* Records a finding, once for each code and site, and goes on. */
 void ttg_report(struct ttg_thread *thread, enum ttg_level level, struct ttg_blame blame, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
+    __attribute__((cold, format(printf, 4, 5)));
 
 /* Records an error and ends the program. */
 _Noreturn void ttg_fail(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    __attribute__((cold, format(printf, 3, 4)));
 
 static inline struct ttg_blame ttg_here(const struct ttg_thread *thread, enum ttg_code code)
 {

@@ -83,6 +83,10 @@ static void make_room(struct ttg_engine *engine)
 
 void ttg_pack_queue_add(struct ttg_engine *engine, const struct ttg_pack_step *step)
 {
+    if (queue.head == queue.tail && obstacle(engine, step).kind == TTG_WAIT_NONE) {
+        run_step(engine, step);
+        return;
+    }
     if (queue.tail == queue.capacity)
         make_room(engine);
     queue.steps[queue.tail++] = *step;
