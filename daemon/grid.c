@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/personality.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -37,6 +38,18 @@ static void close_socket(struct ttg_worker_process *worker)
     worker->socket = 0;
 }
 
+/* Workers that have their code at the same addresses share what the processor has learned about its branches. Kernels
+ * are the user's own native code, so a random layout guards nothing. Where the host refuses, they are a little slower. */
+static int spawn_at_fixed_addresses(uv_loop_t *loop, uv_process_t *process, const uv_process_options_t *options)
+{
+    const int usual = personality(0xFFFFFFFF);
+    const bool changed = usual >= 0 && personality((unsigned long)usual | ADDR_NO_RANDOMIZE) >= 0;
+    const int err = uv_spawn(loop, process, options);
+    if (changed)
+        personality((unsigned long)usual);
+    return err;
+}
+
 static int spawn(struct ttg_grid *grid, uint32_t core)
 {
     struct ttg_worker_process *worker = &grid->workers[core];
@@ -68,7 +81,7 @@ static int spawn(struct ttg_grid *grid, uint32_t core)
                                     .stdio = descriptors,
                                     .stdio_count = sizeof descriptors / sizeof descriptors[0]};
     uv_process_t *process = malloc(sizeof *process);
-    int err = process ? uv_spawn(grid->loop, process, &options) : -ENOMEM;
+    int err = process ? spawn_at_fixed_addresses(grid->loop, process, &options) : -ENOMEM;
     close(sockets[1]);
     worker->socket = sockets[0];
     if (err < 0) {

@@ -105,6 +105,34 @@ static void move(const struct ttg_router *router, const struct ttg_transfer *tra
         memmove(landing.data, source, transfer->request.bytes);
 }
 
+/* Copies a large multicast to all of its cores a piece at a time, which keeps more cache misses in flight than one core
+ * after another. Returns false, having done nothing, for any other transfer. */
+static bool spread_in_pieces(const struct ttg_plan *plan, const struct ttg_transfer *transfer, const uint8_t *source)
+{
+    enum { LINE = 64, PIECE = 4 * LINE, WORTHWHILE = 8192 };
+    const struct ttg_target *target = &transfer->target;
+    const size_t bytes = transfer->request.bytes, whole = bytes - bytes % PIECE;
+    if (!source || target->dram || target->cores < 2 || bytes < WORTHWHILE || plan->options.marks)
+        return false;
+    uint8_t *copies[TTG_MAX_CORES];
+    for (uint32_t n = 0; n < target->cores; n++) {
+        copies[n] = remote_at(plan, target, n);
+        if ((uintptr_t)copies[n] - (uintptr_t)source + bytes < 2 * bytes)
+            return false; /* it overlaps the source */
+    }
+    for (size_t at = 0; at < whole; at += PIECE) {
+        for (uint32_t n = 0; n < target->cores; n++) {
+            for (size_t line = at; line < at + PIECE; line += LINE) {
+                __builtin_prefetch(copies[n] + line + 2 * PIECE, 1);
+                memcpy(copies[n] + line, source + line, LINE);
+            }
+        }
+    }
+    for (uint32_t n = 0; n < target->cores; n++)
+        memcpy(copies[n] + whole, source + whole, bytes - whole);
+    return true;
+}
+
 void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *transfer, const uint8_t *source)
 {
     const struct ttg_plan *plan = router->plan;
@@ -116,6 +144,8 @@ void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *tra
         move(router, transfer, (struct ttg_landing){false, transfer->core, request->local, data}, source, marks);
         return;
     }
+    if (spread_in_pieces(plan, transfer, source))
+        return;
     if (target->dram && !plan->options.marks)
         ttg_shadow_outdate(router, transfer);
     for (uint32_t n = 0; n < (target->dram ? 1 : target->cores); n++) {
