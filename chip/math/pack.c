@@ -105,35 +105,6 @@ static inline uint16_t add_bf16(uint32_t old, uint32_t addend)
     return (uint16_t)(round_to_even(sum) >> 16);
 }
 
-/* True if every value is zero or finite and above 2^-100, so that no sum of them is a denormal or a NaN. */
-static bool all_moderate(const ttg_loose16 *halves)
-{
-    uint16_t least_less_one = UINT16_MAX, greatest = 0;
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
-        uint16_t magnitude = halves[i] & 0x7FFF, less_one = (uint16_t)(magnitude - 1);
-        least_less_one = less_one < least_less_one ? less_one : least_less_one;
-        greatest = magnitude > greatest ? magnitude : greatest;
-    }
-    return least_less_one >= (127 - 100) << 7 && greatest < TTG_EXPONENT >> 16;
-}
-
-/* Matmul does this for every block of K, so the usual case goes two values to a word and without special cases. */
-static void add_bf16_tile(void *restrict l1, const void *restrict addends)
-{
-    if (all_moderate(l1) && all_moderate(addends)) {
-        for (size_t i = 0; i < TTG_TILE_VALUES / 2; i++) {
-            uint32_t old = ((ttg_loose32 *)l1)[i], addend = ((const ttg_loose32 *)addends)[i];
-            uint32_t low = round_to_even(add_words(old << 16, addend << 16));
-            uint32_t high = round_to_even(add_words(old & TTG_BF16_MASK, addend & TTG_BF16_MASK));
-            ((ttg_loose32 *)l1)[i] = (high & TTG_BF16_MASK) | low >> 16;
-        }
-        return;
-    }
-    ttg_loose16 *halves = l1;
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        halves[i] = add_bf16((uint32_t)halves[i] << 16, (uint32_t)((const ttg_loose16 *)addends)[i] << 16);
-}
-
 static inline int64_t from_sign_magnitude(uint32_t word)
 {
     return word & TTG_SIGN ? -(int64_t)(word - TTG_SIGN) : word;
@@ -165,13 +136,22 @@ void VARIANT(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst)
         ((ttg_loose16 *)l1)[i] = (uint16_t)(convert_early(dst->bits[i], 1U << 16, true) >> 16);
 }
 
+void VARIANT(add_bf16)(void *restrict l1, const uint32_t *restrict words, size_t count)
+{
+    ttg_loose16 *halves = l1;
+    for (size_t i = 0; i < count; i++)
+        halves[i] = add_bf16((uint32_t)halves[i] << 16, convert_early(words[i], 1U << 16, true));
+}
+
 /* Returns the tile after the early conversion, the mask and ReLU: `staged`, or dst itself if those can be left out. */
 static const struct ttg_tile *stage(struct ttg_tile *restrict staged, const struct ttg_tile *restrict dst,
                                     const struct ttg_pack_settings *settings)
 {
     uint32_t unit = intermediate_unit(settings);
     bool edits = settings->edge_mask != TTG_DIM_NONE || settings->relu != TTG_RELU_NONE;
-    if (!edits && (unit == 1 || settings->format == TTG_BFLOAT16)) /* pack_bf16 does its own early conversion */
+    /* Bfloat16 has its own early conversion, except that the addition cannot round. */
+    bool converts_itself = settings->format == TTG_BFLOAT16 && !(settings->accumulate && settings->dst32);
+    if (!edits && (unit == 1 || converts_itself))
         return dst;
 
     bool dst32 = settings->dst32;
@@ -192,9 +172,7 @@ void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_s
     struct ttg_tile staged;
     const struct ttg_tile *tile = stage(&staged, dst, settings);
     if (settings->format == TTG_BFLOAT16 && settings->accumulate) {
-        alignas(32) uint16_t addends[TTG_TILE_VALUES];
-        TUNED(pack_bf16)(addends, tile);
-        add_bf16_tile(l1, addends);
+        TUNED(add_bf16)(l1, tile->bits, TTG_TILE_VALUES);
     } else if (settings->format == TTG_BFLOAT16) {
         TUNED(pack_bf16)(l1, tile);
     } else if (settings->accumulate) {

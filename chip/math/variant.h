@@ -56,6 +56,7 @@ typedef void ttg_fast_pass_fn(struct ttg_tile *dst, const struct ttg_tile *left,
 typedef void ttg_transpose_face_fn(uint32_t *restrict out, const uint32_t *restrict face);
 typedef void ttg_unpack_codes_fn(uint32_t *restrict words, const uint8_t *exponents, const uint8_t *codes);
 typedef void ttg_pack_bf16_fn(void *restrict l1, const struct ttg_tile *restrict dst);
+typedef void ttg_add_bf16_fn(void *restrict l1, const uint32_t *restrict words, size_t count);
 
 /* unpack.c and pack.c */
 void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
@@ -63,6 +64,7 @@ void VARIANT(unpack_cut)(uint32_t *restrict words, const void *restrict l1, enum
 void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);
 ttg_unpack_codes_fn TUNABLE(unpack_codes); /* one Bfp8_b code for each value */
 ttg_pack_bf16_fn TUNABLE(pack_bf16);       /* the early conversion and a store */
+ttg_add_bf16_fn TUNABLE(add_bf16);         /* adds a multiple of 64 words that hold bfloat16 values */
 
 /* moves.c */
 void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32);

@@ -15,13 +15,16 @@ static struct mark {
 } marks[MARKS];
 
 static uint32_t marks_used;
-static bool any_sums;
+static struct {
+    uint32_t first, end;
+} sums; /* the marks outside hold none */
 
 void ttg_l1_acc_reset(void)
 {
     memset(marks, 0, marks_used * sizeof marks[0]);
     marks_used = 0;
-    any_sums = false;
+    sums.first = MARKS;
+    sums.end = 0;
 }
 
 static uint32_t mark_from(uint32_t address)
@@ -32,9 +35,8 @@ static uint32_t mark_from(uint32_t address)
 
 void ttg_l1_acc_note_read(uint32_t address, uint32_t bytes)
 {
-    if (!any_sums)
-        return;
-    for (uint32_t i = mark_from(address); i < mark_from(address + bytes); i++)
+    const uint32_t first = mark_from(address), end = mark_from(address + bytes);
+    for (uint32_t i = first > sums.first ? first : sums.first; i < end && i < sums.end; i++)
         marks[i].unread_sum = false;
 }
 
@@ -82,7 +84,10 @@ void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack
                            (struct ttg_blame){TTG_L1_ACC_MISUSE, site, marks[i].site});
         marks[i] = (struct mark){site, pushed, (uint8_t)pack->settings.format, accumulate};
     }
-    any_sums |= accumulate;
+    if (accumulate && mark_from(address) < sums.first)
+        sums.first = mark_from(address);
+    if (accumulate && end > sums.end)
+        sums.end = end;
     if (end > marks_used)
         marks_used = end;
 }

@@ -40,6 +40,8 @@ static void guess_upcoming(const struct ttg_engine *engine)
 static void start_chain(struct ttg_engine *engine, const struct ttg_block_product *product)
 {
     const uint32_t slots = product->rows * product->columns;
+    const uintptr_t advance = (uintptr_t)product->left->bytes - (uintptr_t)chain.left[0];
+    chain.follows_on = advance == 0 || advance == (uintptr_t)chain.rows * chain.left_stride;
     chain.rows = product->rows;
     chain.columns = product->columns;
     chain.left_stride = product->left->stride;

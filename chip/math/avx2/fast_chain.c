@@ -19,17 +19,22 @@ static size_t row_offset(const struct ttg_product_chain *chain, uint32_t row)
     return (size_t)(row / TTG_TILE_SIDE) * chain->left_stride + 2 * ttg_tile_position(row % TTG_TILE_SIDE, 0);
 }
 
-static void widen_row(struct strip *strip, uint32_t place, const struct ttg_product_chain *chain, uint32_t row,
-                      uint32_t mask)
+/* A strip of five rows takes its last one twice. */
+static void widen_strip(struct strip *strip, const struct ttg_product_chain *chain, uint32_t first, uint32_t rows,
+                        uint32_t mask)
 {
-    const size_t offset = row_offset(chain, row);
+    size_t offsets[PANEL_ROWS];
+    for (uint32_t i = 0; i < PANEL_ROWS; i++)
+        offsets[i] = row_offset(chain, first + (i < rows ? i : rows - 1));
+    const __m256i kept = _mm256_set1_epi16((int16_t)(mask >> 16)), zero = _mm256_setzero_si256();
     for (uint32_t step = 0, steps = chain->steps; step < steps; step++) {
-        const uint8_t *values = chain->left[step] + offset;
-        for (size_t face = 0; face < 2; face++) {
-            const __m256 pairs = as_floats(load_halves(values + face * FACE_BYTES));
-            const __m256 even = as_floats(_mm256_slli_epi32(as_words(pairs), 16));
-            _mm256_store_ps(strip->values[step][face][place], keep(even, mask));
-            _mm256_store_ps(strip->values[step][face][place] + LANES, keep(pairs, mask));
+        const uint8_t *tile = chain->left[step];
+        UNROLLED
+        for (size_t i = 0; i < 2 * PANEL_ROWS; i++) {
+            const __m256i halves = _mm256_and_si256(load_halves(tile + offsets[i / 2] + i % 2 * FACE_BYTES), kept);
+            __m256i *row = (__m256i *)strip->values[step][i % 2][i / 2];
+            row[0] = _mm256_unpacklo_epi16(zero, halves);
+            row[1] = _mm256_unpackhi_epi16(zero, halves);
         }
     }
 }
@@ -65,17 +70,16 @@ void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *cha
                               .right_mask = (ttg_a_mask(mode.phases) >> 16) * 0x10001,
                               .from_zero = chain->from_zero,
                               .round = !mode.dst32};
-    const uint32_t left_mask = ttg_b_mask(mode.phases) & TTG_BF16_MASK;
     const uint32_t all_rows = chain->rows * TTG_TILE_SIDE, panels = chain->columns * 2;
     const uint32_t right_lines = chain->columns * TILE_BYTES / CACHE_LINE;
-    fetch_first_operands(chain);
+    if (!chain->follows_on)
+        fetch_first_operands(chain);
     for (uint32_t first = 0, rows, done = 0; first < all_rows; first += rows) {
         /* Enough strips of five to leave no shorter one, which would not keep the multipliers busy. */
         rows = (all_rows - first) % PANEL_ROWS ? PANEL_ROWS - 1 : PANEL_ROWS;
-        for (uint32_t i = 0, row = first; i < rows; i++, row++) {
-            widen_row(&strip, i, chain, row, left_mask);
+        widen_strip(&strip, chain, first, rows, ttg_b_mask(mode.phases));
+        for (uint32_t i = 0, row = first; i < rows; i++, row++)
             panel.dst[i] = &dst[row / TTG_TILE_SIDE * chain->columns].bits[ttg_tile_position(row % TTG_TILE_SIDE, 0)];
-        }
         for (uint32_t i = 0; i < panels; i++, done++) {
             const uint32_t upcoming = done * chain->steps * CACHE_LINE;
             panel.in_right = (size_t)(i / 2) * chain->right_stride + i % 2 * FACE_BYTES;

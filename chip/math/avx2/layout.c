@@ -56,3 +56,45 @@ void TUNED(pack_bf16)(void *restrict l1, const struct ttg_tile *restrict dst)
         _mm256_storeu_si256((__m256i *)((ttg_loose16 *)l1 + i), _mm256_permute4x64_epi64(halves, 0xD8));
     }
 }
+
+/* Rounds two vectors of sums to the nearest bfloat16, ties to even. */
+INLINE __m256i narrow_sums(const __m256 sums[2])
+{
+    __m256i halves[2];
+    for (size_t i = 0; i < 2; i++) {
+        const __m256i odd = as_words(keep(as_floats(_mm256_srli_epi32(as_words(sums[i]), 16)), 1));
+        halves[i] = _mm256_srli_epi32(_mm256_add_epi32(as_words(add_bits(sums[i], 0x7FFF)), odd), 16);
+    }
+    return _mm256_packus_epi32(halves[0], halves[1]);
+}
+
+/* Matmul does this for every block of K, so a run with special values is left to the general code. They all show in
+ * the sum: it is infinite, a NaN, minus zero or below 2^-100. Any other is too large for a denormal to have changed it. */
+void TUNED(add_bf16)(void *restrict l1, const uint32_t *restrict words, size_t count)
+{
+    enum { ROWS = 4, RUN = ROWS * TTG_FACE_SIDE, LEAST = (127 - 100) << 7, INFINITE = TTG_EXPONENT >> 16 };
+    const __m256i zero = _mm256_setzero_si256();
+    ttg_loose16 *halves = l1;
+    for (; count > 0; count -= RUN, halves += RUN, words += RUN) {
+        __m256i rows[ROWS], farthest = zero;
+        UNROLLED
+        for (size_t row = 0; row < ROWS; row++) {
+            __m256 sums[2];
+            widen_halves(sums, load_halves(halves + row * TTG_FACE_SIDE));
+            for (size_t i = 0; i < 2; i++)
+                sums[i] += load(words + row * TTG_FACE_SIDE + i * LANES);
+            rows[row] = narrow_sums(sums);
+            const __m256i magnitude = _mm256_and_si256(rows[row], _mm256_set1_epi16(INT16_MAX));
+            const __m256i above_least = _mm256_sub_epi16(magnitude, _mm256_set1_epi16(LEAST));
+            farthest = _mm256_max_epu16(farthest, _mm256_andnot_si256(_mm256_cmpeq_epi16(rows[row], zero), above_least));
+        }
+        const __m256i excess = _mm256_subs_epu16(farthest, _mm256_set1_epi16(INFINITE - 1 - LEAST));
+        if (!_mm256_testz_si256(excess, excess)) {
+            VARIANT(add_bf16)(halves, words, RUN);
+            continue;
+        }
+        UNROLLED
+        for (size_t row = 0; row < ROWS; row++)
+            _mm256_storeu_si256((__m256i *)(halves + row * TTG_FACE_SIDE), _mm256_permute4x64_epi64(rows[row], 0xD8));
+    }
+}

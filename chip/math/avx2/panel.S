@@ -53,15 +53,13 @@
 .endm
 
 .macro multiply_row row, low, high, k
-    vbroadcastss \row * STRIP_ROW_BYTES + (\k & 1) * 32 + (\k >> 1) * 4(%rsi), %ymm14
+    vbroadcastss \row * STRIP_ROW_BYTES + (\k & 3) * 4 + (\k & 4) * 8 + (\k & 8) * 2(%rsi), %ymm14
     vfmadd231ps %ymm12, %ymm14, %ymm\low
     vfmadd231ps %ymm13, %ymm14, %ymm\high
 .endm
 
-/* Four values of k at a time: longer code falls out of the micro-op cache when the core is shared. */
 .macro multiply_face rows, cut
-    lea FACE_BYTES(%rdx), %rax
-1:  .irp k, 0, 1, 2, 3
+    .irp k, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     .if \cut
     vbroadcastss PANEL_RIGHT_MASK(%rdi), %ymm13
     vpand \k * FACE_ROW_BYTES(%rdx), %ymm13, %ymm13
@@ -73,11 +71,7 @@
     .endif
     for_each_row \rows, multiply_row, \k
     .endr
-    add $8, %rsi
-    sub $-4 * FACE_ROW_BYTES, %rdx
-    cmp %rax, %rdx
-    jne 1b
-    add $STRIP_FACE_BYTES - 32, %rsi
+    add $STRIP_FACE_BYTES, %rsi
 .endm
 
 .macro panel name, rows, cut
@@ -112,9 +106,11 @@
     add $64, %r10
 
     add PANEL_IN_RIGHT(%rdi), %rdx
-    multiply_face \rows, \cut
-    add $FACE_BYTES, %rdx
-    multiply_face \rows, \cut
+    lea 4 * FACE_BYTES(%rdx), %rax
+1:  multiply_face \rows, \cut
+    add $2 * FACE_BYTES, %rdx
+    cmp %rax, %rdx
+    jne 1b
 
     cmpb $0, PANEL_ROUND(%rdi)
     je 3f
