@@ -38,6 +38,16 @@ static size_t matmul(const struct work *work)
     return SIDE * SIDE;
 }
 
+/* A subblock of 4x2 through `choice` steps, straight from L1. Only fast math has this shortcut. */
+static size_t chain(const struct work *work)
+{
+    struct ttg_product_chain steps = {.rows = 4, .columns = 2, .steps = work->choice, .follows_on = true};
+    for (uint32_t step = 0; step < steps.steps; step++)
+        steps.left[step] = steps.right[step] = (const uint8_t *)&l1[0];
+    math.matmul_chain(dst, &steps, work->mode);
+    return (size_t)steps.rows * steps.columns * steps.steps;
+}
+
 static size_t eltwise(const struct work *work)
 {
     math.eltwise(dst, &a, &b, (enum ttg_eltwise_op)work->choice, work->flag, work->mode);
@@ -96,6 +106,8 @@ static const struct work works[] = {
     {"matmul HiFi2, 32-bit DST", matmul, {2, true}, 0, false},
     {"matmul HiFi4, 32-bit DST", matmul, {4, true}, 0, false},
     {"matmul HiFi2, extreme values", matmul, {2, false}, 0, true},
+    {"matmul HiFi2, chain of 8", chain, {2, false}, 8, false},
+    {"matmul HiFi2, chain of 1", chain, {2, false}, 1, false},
     {"add, 16-bit DST", eltwise, {4, false}, TTG_ELTWISE_ADD, false},
     {"add, 32-bit DST", eltwise, {4, true}, TTG_ELTWISE_ADD, false},
     {"add onto 32-bit DST", eltwise, {4, true}, TTG_ELTWISE_ADD, true},
@@ -181,7 +193,10 @@ int main(int argc, char **argv)
         for (int fast = 0; fast < 2; fast++) {
             choice.fast = fast;
             ttg_tile_math_init(&math, choice);
-            printf(" %9.0f", nanoseconds_per_tile(work));
+            if (work->run == chain && !math.matmul_chain)
+                printf(" %9s", "");
+            else
+                printf(" %9.0f", nanoseconds_per_tile(work));
         }
         putchar('\n');
     }

@@ -30,8 +30,8 @@ void ttg_cb_fail_undeclared(struct ttg_thread *thread, uint32_t cb)
         ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, but %s has only CBs 0 to %u.", cb,
                  arch->title, arch->cbs - 1);
     struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
-    ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, which is not declared on core (%u,%u).{cb %u}",
-             cb, at.x, at.y, cb);
+    ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
+             "{0} uses CB %u, which is not declared on core (%u,%u).{cb %u}", cb, at.x, at.y, cb);
 }
 
 static uint32_t remaining(uint32_t window, uint32_t pages) { return window > pages ? window - pages : 0; }

@@ -39,7 +39,8 @@ static void close_socket(struct ttg_worker_process *worker)
 }
 
 /* Workers that have their code at the same addresses share what the processor has learned about its branches. Kernels
- * are the user's own native code, so a random layout guards nothing. Where the host refuses, they are a little slower. */
+ * are the user's own native code, so a random layout guards nothing. Where the host refuses, they are a little slower.
+ */
 static int spawn_at_fixed_addresses(uv_loop_t *loop, uv_process_t *process, const uv_process_options_t *options)
 {
     const int usual = personality(0xFFFFFFFF);

@@ -25,7 +25,8 @@ static uint32_t intermediate_unit(const struct ttg_pack_settings *settings)
 }
 
 /* The early conversion of the values that an edge mask keeps. All others become zero. */
-static void keep_edge(uint32_t *restrict out, const uint32_t *restrict words, enum ttg_dim kept, uint32_t unit, bool dst32)
+static void keep_edge(uint32_t *restrict out, const uint32_t *restrict words, enum ttg_dim kept, uint32_t unit,
+                      bool dst32)
 {
     memset(out, 0, sizeof(struct ttg_tile));
     for (uint32_t i = 0; i < (kept == TTG_DIM_SCALAR ? 1 : TTG_TILE_SIDE); i++) {

@@ -78,7 +78,7 @@ struct ttg_product_chain {
     const uint8_t *left[TTG_CHAIN_STEPS], *right[TTG_CHAIN_STEPS]; /* each step's first tiles */
     uint32_t left_stride, right_stride;                            /* bytes from one tile of a step to the next */
     bool from_zero;                                                /* DST is cleared, and need not hold zeros */
-    bool follows_on; /* its operands are those that the last chain fetched ahead: the next columns or rows */
+    bool follows_on;    /* its operands are those that the last chain fetched ahead: the next columns or rows */
     uintptr_t upcoming; /* what the caller may use next, to be brought into the cache; it need not be mapped */
     uint32_t upcoming_bytes;
 };

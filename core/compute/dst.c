@@ -160,7 +160,8 @@ void ttg_dst_restart(struct ttg_engine *engine)
                        "released. On the chip, math and pack may end up in different halves.");
         return;
     }
-    if (dst->math_base != 0 && dst->acquired && !dst->acquire_pending && holds_values(dst, dst->math_base, dst->capacity))
+    if (dst->math_base != 0 && dst->acquired && !dst->acquire_pending &&
+        holds_values(dst, dst->math_base, dst->capacity))
         ttg_report(engine->thread, TTG_WARNING, ttg_engine_blame(engine, TTG_INIT_MISMATCH, dst->acquire_site),
                    "{0} is a full init, which moves math to the first half of DST. What was computed since {1} stays "
                    "behind in the second. Use a short init here.");
@@ -263,7 +264,10 @@ struct ttg_tile *ttg_dst_claim_cleared(struct ttg_engine *engine, uint32_t slot,
     return tile_of(&engine->dst, first);
 }
 
-void ttg_dst_prepare_write(struct ttg_engine *engine, uint32_t slot, uint32_t count) { begin_write(engine, slot, count); }
+void ttg_dst_prepare_write(struct ttg_engine *engine, uint32_t slot, uint32_t count)
+{
+    begin_write(engine, slot, count);
+}
 
 uint32_t ttg_dst_pack_slot(struct ttg_engine *engine, uint32_t slot)
 {

@@ -138,7 +138,8 @@ static void add_correction(struct ttg_engine *engine, const struct ttg_source *s
 
 static bool takes_shortcut(const struct ttg_engine *engine, const struct ttg_source *a, const struct ttg_source *b)
 {
-    return engine->math.l1_eltwise && engine->mode.phases != 3 && a->format->kind == TTG_FLOAT && b->format->kind == TTG_FLOAT && !engine->skip_math &&
+    return engine->math.l1_eltwise && engine->mode.phases != 3 && a->format->kind == TTG_FLOAT &&
+           b->format->kind == TTG_FLOAT && !engine->skip_math &&
            !(engine->setup.unpack.flags & (TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES)) &&
            !(engine->setup.math.flags & TTK_COMPENSATED) && !ttg_marks(TTG_SHADOW_SRCA) && !ttg_marks(TTG_SHADOW_SRCB);
 }
@@ -156,7 +157,8 @@ void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb
                             *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED;
     struct ttg_tile *out = accumulate ? ttg_dst_update(engine, dst, 1) : ttg_dst_overwrite(engine, dst);
     if (!accumulate && takes_shortcut(engine, &a, &b)) {
-        const struct ttg_l1_eltwise call = {a.bytes, b.bytes, a.format->format, b.format->format, eltwise_op(op), kind, broadcast_row};
+        const struct ttg_l1_eltwise call = {a.bytes,        b.bytes, a.format->format, b.format->format,
+                                            eltwise_op(op), kind,    broadcast_row};
         engine->math.l1_eltwise(out, &call, engine->mode);
     } else if (!engine->skip_math) {
         ttg_unpack_operand(engine, &a, TTG_BROADCAST_NONE, 0, &src_a);

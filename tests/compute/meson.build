@@ -2,7 +2,7 @@ test(
   'compute',
   executable(
     'test_compute',
-    files('faults.c', 'metal.c', 'names.c', 'operations.c', 'orders.c', 'rig.c', 'sfpu.c'),
+    files('faults.c', 'metal.c', 'names.c', 'operations.c', 'orders.c', 'rig.c', 'sfpu.c', 'shortcuts.c'),
     dependencies: [support_dep, compute_deps],
   ),
   timeout: 300,

@@ -84,7 +84,7 @@ struct outcome rig_run(struct rig rig)
     ASSERT_OK(ttgrid_kernel_add_accessor_args(writer, out));
     configure(add_kernel(program, rig.kernel, TTGRID_COMPUTE, ARGS(rig.scenario)), &rig);
 
-    run.result = test_run(device, program, rig.option ? OPTIONS(rig.option, "true") : NULL);
+    run.result = test_run(device, program, OPTIONS("math", rig.fast_math ? "fast" : "exact", rig.option, "true"));
     if (ttgrid_result_status(run.result) == TTGRID_OK)
         run.out = test_read(out);
     return run;

@@ -12,7 +12,7 @@ struct rig {
     const float *a, *b; /* row-major within each tile; by default, small whole numbers */
     bool float32;       /* for all three tensors, in place of bfloat16 */
     bool int32;
-    bool fp32_dst, full_sync, unpack_to_dest;
+    bool fp32_dst, full_sync, unpack_to_dest, fast_math;
     uint32_t out_pages; /* of CB_OUT, whose default is 8 */
     const char *option; /* a run option to turn on */
 };

@@ -111,3 +111,45 @@ Test(noc, several_router_threads_share_the_cores)
     for (int round = 0; round < 20; round++)
         exchange(device, 0, TTGRID_READER, NULL);
 }
+
+/* The first core numbers the words of its row, and multicasts them to the same place in every row. */
+static const char long_multicast_text[] =
+    "#include \"ttgrid/dataflow.h\"\n"
+    "void kernel_main(void) {\n"
+    "    uint32_t row = get_arg_val(0), words = get_arg_val(1), shift = get_arg_val(2);\n"
+    "    for (uint32_t i = 0; i < words; i++)\n"
+    "        ((uint32_t *)l1_pointer(row))[i] = i + 1;\n"
+    "    uint64_t all = get_noc_multicast_addr(get_arg_val(3), get_arg_val(4), get_arg_val(5), get_arg_val(6), 0);\n"
+    "    noc_async_write_multicast_loopback_src(row, all | (row + 4 * shift), 4 * words, 3, false);\n"
+    "    noc_async_write_barrier();\n"
+    "}\n";
+
+Test(noc, a_long_multicast_lands_whole_and_no_further_even_on_its_own_source)
+{
+    enum { ROW = 8192, SENT = 3001 };
+    static const uint32_t shifts[] = {4096, 0};
+    struct ttgrid_device *device = test_device("wormhole", "3x1");
+    const struct ttgrid_range cores = {0, 0, 2, 0}, sender = {0, 0, 0, 0};
+    const struct ttgrid_core low = noc_core(device, 0, 0), high = noc_core(device, 0, 2);
+    struct ttgrid_spec *spec = test_spec(DIMS(3, ROW), TTGRID_UINT32);
+    ttgrid_spec_set_layout(spec, TTGRID_ROW_MAJOR);
+    ttgrid_spec_set_memory(spec, TTGRID_HEIGHT_SHARDED);
+    ttgrid_spec_set_shard(spec, &cores, 1, 1, ROW, TTGRID_SHARD_ROW_MAJOR);
+    for (size_t round = 0; round < 2; round++) {
+        static const float zeros[3 * ROW];
+        static int64_t words[3 * ROW];
+        const uint32_t shift = shifts[round];
+        struct ttgrid_tensor *rows = test_tensor(device, spec, zeros);
+        struct ttgrid_program *program = test_program();
+        ttgrid_kernel_add_runtime_args(test_kernel(program, "long.c", TTGRID_READER, &sender, 1, long_multicast_text),
+                                       sender,
+                                       ARGS(ttgrid_tensor_address(rows), SENT, shift, low.x, low.y, high.x, high.y));
+        test_assert_clean(test_run(device, program, OPTIONS("check", "false")));
+        ASSERT_OK(ttgrid_tensor_read_ints(rows, words, sizeof words / sizeof words[0]));
+        for (uint32_t i = 0; i < 3 * ROW; i++) {
+            const uint32_t at = i % ROW, own = i < SENT ? at + 1 : 0;
+            if (words[i] != (at - shift < SENT ? at - shift + 1 : own))
+                cr_assert_fail("shift %u: core %u, word %u is %ld", shift, i / ROW, at, words[i]);
+        }
+    }
+}

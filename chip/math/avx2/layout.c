@@ -69,7 +69,8 @@ INLINE __m256i narrow_sums(const __m256 sums[2])
 }
 
 /* Matmul does this for every block of K, so a run with special values is left to the general code. They all show in
- * the sum: it is infinite, a NaN, minus zero or below 2^-100. Any other is too large for a denormal to have changed it. */
+ * the sum: it is infinite, a NaN, minus zero or below 2^-100. Any other is too large for a denormal to have changed it.
+ */
 void TUNED(add_bf16)(void *restrict l1, const uint32_t *restrict words, size_t count)
 {
     enum { ROWS = 4, RUN = ROWS * TTG_FACE_SIDE, LEAST = (127 - 100) << 7, INFINITE = TTG_EXPONENT >> 16 };
@@ -86,7 +87,8 @@ void TUNED(add_bf16)(void *restrict l1, const uint32_t *restrict words, size_t c
             rows[row] = narrow_sums(sums);
             const __m256i magnitude = _mm256_and_si256(rows[row], _mm256_set1_epi16(INT16_MAX));
             const __m256i above_least = _mm256_sub_epi16(magnitude, _mm256_set1_epi16(LEAST));
-            farthest = _mm256_max_epu16(farthest, _mm256_andnot_si256(_mm256_cmpeq_epi16(rows[row], zero), above_least));
+            farthest =
+                _mm256_max_epu16(farthest, _mm256_andnot_si256(_mm256_cmpeq_epi16(rows[row], zero), above_least));
         }
         const __m256i excess = _mm256_subs_epu16(farthest, _mm256_set1_epi16(INFINITE - 1 - LEAST));
         if (!_mm256_testz_si256(excess, excess)) {

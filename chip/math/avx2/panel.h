@@ -23,7 +23,7 @@
 enum { PANEL_ROWS = 6 };
 
 struct ttg_panel {
-    const float *strip;                  /* by step, face and row: values 0-3, 8-11, 4-7 and 12-15 */
+    const float *strip;                        /* by step, face and row: values 0-3, 8-11, 4-7 and 12-15 */
     const uint8_t *const *left, *const *right; /* each step's first tiles */
     size_t steps;
     size_t in_right, in_dst; /* bytes to the panel's columns */

@@ -1,0 +1,141 @@
+/* The shortcuts from L1 to DST, and the one-pass addition to L1, must give the bits of the portable steps. */
+#include <criterion/criterion.h>
+
+#include "tests/chip_math/tiles.h"
+
+enum { MOST_TILES = 16, POOL_TILES = 24, TILE_BYTES = 2 * TTG_TILE_VALUES };
+
+static struct ttg_tile_math portable, tuned;
+static uint64_t seed = 1;
+
+static void need_avx2(void)
+{
+    portable = fast_math(TTG_ISA_PORTABLE);
+    tuned = fast_math(TTG_ISA_AVX2);
+    if (strcmp(tuned.isa_name, "avx2") != 0)
+        cr_skip_test("this processor has no AVX2");
+}
+
+TestSuite(shortcuts, .init = need_avx2);
+
+static uint32_t below(uint32_t limit) { return random_word(&seed) % limit; }
+
+static struct ttg_math_mode mode_but_hifi3(uint32_t n)
+{
+    static const uint32_t modes[] = {0, 1, 3, 4, 5, 7};
+    return mode_at(modes[n % COUNT(modes)]);
+}
+
+/* Keeps the bits as they are, which the packer would not. */
+static void write_tile(uint8_t *l1, enum inputs kind, enum ttg_format format)
+{
+    const struct ttg_tile tile = random_tile(&seed, kind, format);
+    const size_t bytes = format == TTG_FLOAT32 ? 4 : 2;
+    FOR_EACH_VALUE (i)
+        memcpy(l1 + i * bytes, (const uint8_t *)&tile.bits[i] + 4 - bytes, bytes);
+}
+
+static bool is_nan(uint32_t word) { return (word & ~TTG_SIGN) > TTG_EXPONENT; }
+
+/* Which of two NaNs survives is the compiler's choice, and rounding one with a full payload may wrap it. */
+static void assert_same(const struct ttg_tile *want, const struct ttg_tile *got, uint32_t n)
+{
+    FOR_EACH_VALUE (i)
+        if (want->bits[i] != got->bits[i] && !(is_nan(want->bits[i]) && is_nan(got->bits[i])))
+            cr_assert_fail("case %u, word %u: %08x in steps, %08x at once", n, i, want->bits[i], got->bits[i]);
+}
+
+Test(shortcuts, eltwise_from_l1_is_unpacking_and_then_eltwise)
+{
+    static uint8_t l1[2][sizeof(struct ttg_tile) + 1];
+    for (uint32_t n = 0; n < 6 * 3 * 4 * 4 * 2; n++) {
+        const struct ttg_math_mode mode = mode_but_hifi3(n);
+        const struct ttg_l1_eltwise call = {.a = l1[0] + 1,
+                                            .b = l1[1] + 1,
+                                            .a_format = n / 6 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
+                                            .b_format = n / 12 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
+                                            .op = n / 24 % 3,
+                                            .broadcast = n / 72 % 4,
+                                            .row = below(TTG_TILE_SIDE)};
+        write_tile(l1[0] + 1, n / 288 ? SPECIAL : below(SPECIAL), call.a_format);
+        write_tile(l1[1] + 1, n / 288 ? SPECIAL : below(SPECIAL), call.b_format);
+        struct ttg_tile a, b, want, got;
+        portable.unpack(&a, call.a, call.a_format, source_of(mode));
+        portable.unpack(&b, call.b, call.b_format, source_of(mode));
+        portable.broadcast(&b, call.broadcast, call.row);
+        portable.eltwise(&want, &a, &b, call.op, false, mode);
+        tuned.l1_eltwise(&got, &call, mode);
+        assert_same(&want, &got, n);
+    }
+}
+
+static void multiply_in_steps(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+{
+    static struct ttg_matmul_operand left, right;
+    const struct ttg_matmul_operand *lefts[] = {&left}, *rights[] = {&right};
+    for (uint32_t step = 0; step < chain->steps; step++) {
+        for (size_t tile = 0; tile < (size_t)chain->rows * chain->columns; tile++) {
+            portable.prepare_left(&left, chain->left[step] + tile / chain->columns * chain->left_stride, TTG_BFLOAT16,
+                                  mode);
+            portable.prepare_right(&right, chain->right[step] + tile % chain->columns * chain->right_stride,
+                                   TTG_BFLOAT16, false, mode);
+            portable.matmul(&dst[tile], lefts, 1, rights, 1, mode);
+        }
+    }
+}
+
+Test(shortcuts, a_chain_is_its_products_one_after_another)
+{
+    static const uint32_t shapes[][2] = {{1, 1}, {1, 2}, {2, 1}, {3, 2}, {4, 2}, {1, 8}, {5, 3}, {16, 1}};
+    static const enum inputs kinds[] = {NORMAL, WIDE, ZERO_HEAVY, TIES, FULL};
+    static uint8_t l1[POOL_TILES * TILE_BYTES + 1];
+    static struct ttg_tile want[MOST_TILES + 1], got[MOST_TILES + 1];
+    for (uint32_t n = 0; n < 3 * COUNT(shapes) + 6; n++) {
+        const struct ttg_math_mode mode = mode_but_hifi3(n);
+        struct ttg_product_chain chain = {.rows = shapes[n % COUNT(shapes)][0],
+                                          .columns = shapes[n % COUNT(shapes)][1],
+                                          .steps = n % COUNT(shapes) < 2 ? TTG_CHAIN_STEPS : 1 + below(3),
+                                          .right_stride = TILE_BYTES,
+                                          .from_zero = below(2),
+                                          .follows_on = below(2),
+                                          .upcoming_bytes = 4096};
+        chain.left_stride = chain.rows < 5 ? below(3) * TILE_BYTES : TILE_BYTES;
+        for (size_t tile = 0; tile < POOL_TILES; tile++)
+            write_tile(l1 + 1 + tile * TILE_BYTES, kinds[n % COUNT(kinds)], TTG_BFLOAT16);
+        for (uint32_t step = 0; step < chain.steps; step++) {
+            chain.left[step] = l1 + 1 + (size_t)below(POOL_TILES - MOST_TILES) * TILE_BYTES;
+            chain.right[step] = l1 + 1 + (size_t)below(POOL_TILES - MOST_TILES) * TILE_BYTES;
+        }
+        const uint32_t tiles = chain.rows * chain.columns;
+        for (uint32_t tile = 0; tile <= tiles; tile++) {
+            got[tile] = random_tile(&seed, NORMAL, mode.dst32 ? TTG_FLOAT32 : TTG_BFLOAT16);
+            want[tile] = chain.from_zero && tile < tiles ? constant_tile(0) : got[tile];
+        }
+        multiply_in_steps(want, &chain, mode);
+        tuned.matmul_chain(got, &chain, mode);
+        for (uint32_t tile = 0; tile <= tiles; tile++)
+            assert_same(&want[tile], &got[tile], n);
+    }
+}
+
+Test(shortcuts, one_special_pair_among_ordinary_sums_is_added_as_the_packer_does)
+{
+    static const uint16_t edges[] = {0x0000, 0x0001, 0x007F, 0x0080, 0x0081, 0x0D7F, 0x0D80,
+                                     0x0D81, 0x3F80, 0x7F7F, 0x7F80, 0x7FC0, 0x7FFF};
+    const struct ttg_pack_settings settings = {.format = TTG_BFLOAT16, .accumulate = true};
+    const struct ttg_tile ordinary = random_tile(&seed, NORMAL, TTG_BFLOAT16);
+    uint16_t before[TTG_TILE_VALUES], want[TTG_TILE_VALUES], got[TTG_TILE_VALUES];
+    write_tile((uint8_t *)before, NORMAL, TTG_BFLOAT16);
+    for (uint32_t n = 0; n < 4 * COUNT(edges) * COUNT(edges); n++) {
+        const uint32_t at = below(TTG_TILE_VALUES);
+        struct ttg_tile dst = ordinary;
+        dst.bits[at] = (uint32_t)edges[n / 4 % COUNT(edges)] << 16 | (n & 1 ? TTG_SIGN : 0);
+        memcpy(want, before, sizeof want);
+        want[at] = (uint16_t)(edges[n / 4 / COUNT(edges)] | (n & 2 ? 0x8000 : 0));
+        memcpy(got, want, sizeof got);
+        portable.pack(want, &dst, &settings);
+        tuned.pack(got, &dst, &settings);
+        if (memcmp(want, got, sizeof got) != 0)
+            cr_assert_fail("case %u: %04x in portable code, %04x with AVX2", n, want[at], got[at]);
+    }
+}
