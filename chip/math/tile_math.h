@@ -70,7 +70,7 @@ struct ttg_l1_eltwise {
     uint32_t row;                 /* that TTG_BROADCAST_ROW copies */
 };
 
-enum { TTG_CHAIN_STEPS = 16 };
+enum { TTG_CHAIN_STEPS = 16, TTG_CHAIN_TILES = 16 /* rows times columns */ };
 
 /* Inner steps of one block, over bfloat16 tiles that are still in L1. */
 struct ttg_product_chain {

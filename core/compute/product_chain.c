@@ -2,6 +2,8 @@
 
 #include "core/compute/dst.h"
 
+_Static_assert((int)TTG_DST_SLOTS <= TTG_CHAIN_TILES, "any block that fits DST can be chained");
+
 static struct ttg_product_chain chain;
 static struct ttg_tile *target;
 static uint32_t target_slot;

@@ -90,11 +90,11 @@ Test(shortcuts, a_chain_is_its_products_one_after_another)
     static const enum inputs kinds[] = {NORMAL, WIDE, ZERO_HEAVY, TIES, FULL};
     static uint8_t l1[POOL_TILES * TILE_BYTES + 1];
     static struct ttg_tile want[MOST_TILES + 1], got[MOST_TILES + 1];
-    for (uint32_t n = 0; n < 3 * COUNT(shapes) + 6; n++) {
-        const struct ttg_math_mode mode = mode_but_hifi3(n);
+    for (uint32_t n = 0; n < 6 * COUNT(shapes); n++) {
+        const struct ttg_math_mode mode = mode_but_hifi3(n / COUNT(shapes));
         struct ttg_product_chain chain = {.rows = shapes[n % COUNT(shapes)][0],
                                           .columns = shapes[n % COUNT(shapes)][1],
-                                          .steps = n % COUNT(shapes) < 2 ? TTG_CHAIN_STEPS : 1 + below(3),
+                                          .steps = n % COUNT(shapes) < 2 ? TTG_CHAIN_STEPS : 1 + below(4),
                                           .right_stride = TILE_BYTES,
                                           .from_zero = below(2),
                                           .follows_on = below(2),

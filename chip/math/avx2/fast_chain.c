@@ -58,7 +58,7 @@ static void fetch_first_operands(const struct ttg_product_chain *chain)
                 __builtin_prefetch(chain->right[step] + (size_t)column * chain->right_stride + line * CACHE_LINE, 0, 2);
 }
 
-void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+static void multiply_by_panels(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
 {
     static ttg_panel_fn *const kernels[2][2] = {{ttg_panel_of_5, ttg_panel_of_6},
                                                 {ttg_cut_panel_of_5, ttg_cut_panel_of_6}};
@@ -91,4 +91,29 @@ void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *cha
             kernels[panel.right_mask != UINT32_MAX][rows == PANEL_ROWS](&panel);
         }
     }
+}
+
+static void multiply_by_tiles(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+{
+    struct ttg_tile left, rights[TTG_CHAIN_TILES];
+    if (chain->from_zero)
+        memset(dst, 0, sizeof *dst * chain->rows * chain->columns);
+    for (uint32_t step = 0; step < chain->steps; step++) {
+        for (size_t column = 0; column < chain->columns; column++)
+            VARIANT(unpack_cut)
+            (rights[column].bits, chain->right[step] + column * chain->right_stride, TTG_BFLOAT16,
+             ttg_a_mask(mode.phases));
+        for (size_t row = 0; row < chain->rows; row++) {
+            VARIANT(unpack_cut)
+            (left.bits, chain->left[step] + row * chain->left_stride, TTG_BFLOAT16, ttg_b_mask(mode.phases));
+            for (size_t column = 0; column < chain->columns; column++)
+                TUNED(fast_pass)(&dst[row * chain->columns + column], &left, &rights[column], !mode.dst32);
+        }
+    }
+}
+
+void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+{
+    enum { STEPS_THAT_REPAY_A_PANEL = 3 };
+    (chain->steps < STEPS_THAT_REPAY_A_PANEL ? multiply_by_tiles : multiply_by_panels)(dst, chain, mode);
 }
