@@ -22,7 +22,7 @@ static struct ttg_tile *tile_of(const struct ttg_dst *dst, uint32_t absolute_slo
 
 static uint32_t next_section(const struct ttg_dst *dst, uint32_t base)
 {
-    return (base + dst->capacity) % (dst->capacity * dst->sections);
+    return dst->sections > 1 ? base ^ dst->capacity : base;
 }
 
 /* Sections that math has handed over and no call has released yet; negative if a release is ahead of its commit. */

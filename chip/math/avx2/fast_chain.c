@@ -31,7 +31,7 @@ static void widen_strip(struct strip *strip, const struct ttg_product_chain *cha
         const uint8_t *tile = chain->left[step];
         UNROLLED
         for (size_t i = 0; i < 2 * PANEL_ROWS; i++) {
-            const __m256i halves = _mm256_and_si256(load_halves(tile + offsets[i / 2] + i % 2 * FACE_BYTES), kept);
+            const __m256i halves = _mm256_and_si256(load_loose(tile + offsets[i / 2] + i % 2 * FACE_BYTES), kept);
             __m256i *row = (__m256i *)strip->values[step][i % 2][i / 2];
             row[0] = _mm256_unpacklo_epi16(zero, halves);
             row[1] = _mm256_unpackhi_epi16(zero, halves);
@@ -101,8 +101,7 @@ static void multiply_by_tiles(struct ttg_tile *dst, const struct ttg_product_cha
     for (uint32_t step = 0; step < chain->steps; step++) {
         for (size_t column = 0; column < chain->columns; column++)
             VARIANT(unpack_cut)
-            (rights[column].bits, chain->right[step] + column * chain->right_stride, TTG_BFLOAT16,
-             ttg_a_mask(mode.phases));
+        (rights[column].bits, chain->right[step] + column * chain->right_stride, TTG_BFLOAT16, ttg_a_mask(mode.phases));
         for (size_t row = 0; row < chain->rows; row++) {
             VARIANT(unpack_cut)
             (left.bits, chain->left[step] + row * chain->left_stride, TTG_BFLOAT16, ttg_b_mask(mode.phases));

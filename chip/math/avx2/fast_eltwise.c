@@ -36,10 +36,10 @@ INLINE void load_row(__m256 out[2], const void *tile, size_t at, bool wide, bool
     if (one_value) {
         out[0] = out[1] = splat_bits(wide ? *words : (uint32_t)*halves << 16);
     } else if (wide) {
-        out[0] = load(words);
-        out[1] = load(words + LANES);
+        out[0] = as_floats(load_loose(words));
+        out[1] = as_floats(load_loose(words + LANES));
     } else {
-        widen_halves(out, load_halves(halves));
+        widen_halves(out, load_loose(halves));
     }
 }
 

@@ -81,7 +81,7 @@ void TUNED(add_bf16)(void *restrict l1, const uint32_t *restrict words, size_t c
         UNROLLED
         for (size_t row = 0; row < ROWS; row++) {
             __m256 sums[2];
-            widen_halves(sums, load_halves(halves + row * TTG_FACE_SIDE));
+            widen_halves(sums, load_loose(halves + row * TTG_FACE_SIDE));
             for (size_t i = 0; i < 2; i++)
                 sums[i] += load(words + row * TTG_FACE_SIDE + i * LANES);
             rows[row] = narrow_sums(sums);

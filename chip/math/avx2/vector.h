@@ -31,7 +31,7 @@ INLINE __m256 in_register(__m256 v)
 
 INLINE __m256 keep(__m256 v, uint32_t mask) { return _mm256_and_ps(v, splat_bits(mask)); }
 
-INLINE __m256i load_halves(const void *l1) { return _mm256_loadu_si256(l1); }
+INLINE __m256i load_loose(const void *l1) { return _mm256_loadu_si256(l1); }
 
 /* Sixteen bfloat16 values to floats, in order. */
 INLINE void widen_halves(__m256 out[2], __m256i halves)
