@@ -7,9 +7,10 @@
 
 enum { POLL_US = 50000 };
 
+/* Of this thread: a debugger attaches to the main one first, and the kernel could be over before it has the others. */
 static bool is_traced(void)
 {
-    FILE *status = fopen("/proc/self/status", "re");
+    FILE *status = fopen("/proc/thread-self/status", "re");
     if (!status)
         return false;
     char line[256];
