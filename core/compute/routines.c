@@ -206,6 +206,27 @@ static void multiply_vectors(const struct ttg_routine_call *call)
     }
 }
 
+/* Solves L X = B by forward substitution. L has ones on its diagonal, whatever the tile holds. */
+static void solve_triangle(const struct ttg_routine_call *call)
+{
+    static struct ttg_tile lower;
+    struct ttg_engine *engine = call->engine;
+    const enum ttg_format format = call->arguments[2] == TTG_BFLOAT16 ? TTG_BFLOAT16 : TTG_FLOAT32;
+    const double sign = call->arguments[3] ? 1 : -1;
+    ttg_finish_deferred_waits(engine);
+    engine->math.unpack(&lower, ttg_l1(engine->thread, call->arguments[1], ttg_format_info(format)->tile_bytes), format,
+                        TTG_FLOAT32);
+    const struct ttg_tile *right = ttg_dst_read(engine, call->arguments[0]);
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
+        for (uint32_t column = 0; column < TTG_TILE_SIDE; column++) {
+            double rest = ttg_lane_load(right->bits[ttg_tile_position(row, column)]);
+            for (uint32_t k = 0; k < row; k++)
+                rest += sign * ttg_lane_load(*cell(&lower, row, k)) * ttg_lane_load(*cell(call->tiles, k, column));
+            *cell(call->tiles, row, column) = store(call, rest);
+        }
+    }
+}
+
 static const struct {
     void (*run)(const struct ttg_routine_call *call);
     uint32_t slots;
@@ -242,6 +263,7 @@ static const struct {
     [TTK_ROUND_STOCHASTICALLY] = {round_stochastically, 1, 130},
     [TTK_ADD_TOP_ROWS] = {add_top_rows, 1, 16},
     [TTK_MULTIPLY_VECTORS] = {multiply_vectors, 2, 150},
+    [TTK_SOLVE_TRIANGLE] = {solve_triangle, 1, 3000},
 };
 
 void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arguments[TTK_ROUTINE_ARGUMENTS])

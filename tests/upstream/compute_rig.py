@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from job import COMPUTE, READER, TILE, TILE_BYTES, WRITER, Array, Job, accessor, address, grid, ranges
+import pytest
+from job import COMPUTE, OPERATIONS, READER, TILE, TILE_BYTES, WRITER, Array, Job, accessor, address, grid, ranges
 
 CORE = grid(1, 1)
 FACE = TILE // 2
@@ -40,6 +41,10 @@ class Rig:
         self.job, self.newest = job, job.newest
         self.feeds: list[list[Any]] = []
         self.drains: list[list[Any]] = []
+
+    def require(self, source: str) -> None:
+        if not (self.job.home / OPERATIONS / f"{source}.cpp").is_file():
+            pytest.skip("only the other release has this kernel")
 
     def normal(self, rows: int, columns: int) -> Array:
         """That many tiles of values that bfloat16 holds exactly."""

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 BUILD = Path(os.environ.get("TTGRID_BUILD") or Path(__file__).parents[2] / "build").resolve()
+OPERATIONS = "ttnn/cpp/ttnn/operations"
 TILE = 32
 TILE_BYTES = {
     "bfloat16": 2048,
@@ -121,7 +122,7 @@ class Job:
     ) -> None:
         self.program["kernels"].append(
             {
-                "kernel_source": f"ttnn/cpp/ttnn/operations/{self.sources}/{source}.cpp",
+                "kernel_source": f"{OPERATIONS}/{self.sources}/{source}.cpp",
                 "core_ranges": ranges(cores),
                 "config": config,
                 "compile_time_args": list(fixed),

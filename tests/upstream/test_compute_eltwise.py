@@ -1,9 +1,11 @@
 """Compute kernels that work value by value, or only move values."""
 
+import math
+
 import numpy as np
 import pytest
 from compute_rig import Rig, as_rows, constant, from_rows
-from job import TILE, relative_error
+from job import TILE, f32, relative_error
 
 NO_ACTIVATIONS = {f"PROCESS_{side}_ACTIVATIONS(i)": "" for side in ("LHS", "RHS", "POST")}
 
@@ -144,3 +146,80 @@ def test_moreh_sgd(rig: Rig) -> None:
     momentum = inertia * momentum + (1 - dampening) * (gradient + decay * weights)
     assert relative_error(got["momentum"], momentum) < 0.01
     assert relative_error(got["weights"], weights - rate * momentum) < 0.01
+
+
+def gelu_slope(x: np.ndarray) -> np.ndarray:
+    return (1 + np.vectorize(math.erf)(x / math.sqrt(2))) / 2 + x * np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
+
+
+COMPOSITES = {
+    "hardswish_kernel": lambda x: x * np.clip(x / 6 + 0.5, 0, 1),
+    "logsigmoid_kernel": lambda x: -np.log1p(np.exp(-x)),
+    "logit_kernel": lambda x: -np.log(1 / np.clip(x, 0.25, 0.75) - 1),
+    "cbrt_kernel": np.cbrt,
+    "hardshrink_kernel": lambda x: x * (abs(x) > 0.25),
+    "mish_kernel": lambda x: x * np.tanh(np.log1p(np.exp(x))),
+    "tanhshrink_kernel": lambda x: x - np.tanh(x),
+    "lgamma_kernel": np.vectorize(math.lgamma),
+    "lgamma_fast_kernel": np.vectorize(math.lgamma),
+}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("name", COMPOSITES)
+def test_composite_function(rig: Rig, name: str) -> None:
+    source = f"eltwise/unary/device/kernels/compute/{name}"
+    rig.require(source)
+    x = rig.normal(1, 2)
+    x[x == np.round(x)] = 0.5  # the poles of lgamma
+    rig.feed("in", 0, x)
+    rig.scratch(tmp0=(1, 2))
+    rig.drain("out", 2, x.shape)
+    scalars = {"packed_scalar1": f32(0.25), "packed_scalar2": f32(0.75)}
+    named = scalars | {"num_tiles": 2, "is_float32": 0, "is_int": 0, "do_clamp": 1}
+    y = rig.run(source, [2, 1], list(scalars.values()), named, {"INP_FLOAT": 1, "CLAMP": 1})["out"]
+    assert relative_error(y, COMPOSITES[name](x)) < 0.01
+
+
+@pytest.mark.thorough
+def test_gelu_backward(rig: Rig) -> None:
+    gradient, x = rig.normal(1, 2), rig.normal(1, 2)
+    rig.feed("gradient", 0, gradient)
+    rig.feed("x", 1, x)
+    rig.drain("y", 2, x.shape)
+    source = "experimental/unary_backward/gelu_backward/device/kernels/compute/eltwise_bw_gelu_approx_none"
+    source = "eltwise/unary_backward/device/kernels/compute/eltwise_bw_gelu_poly" if rig.newest else source
+    assert relative_error(rig.run(source, [], [2, 1])["y"], gradient * gelu_slope(x)) < 0.01
+
+
+@pytest.mark.thorough
+def test_moreh_abs_pow(rig: Rig) -> None:
+    x = rig.normal(1, 2)
+    rig.feed("x", 0, x)
+    rig.feed("one", 1, constant(1))
+    rig.feed("decimal", 2, constant(0.5))
+    rig.scratch(mask_w=(3, 1), xabs=(24, 1), xpow=(25, 1), logx=(26, 1), exp_lxmd=(27, 1))
+    rig.drain("y", 16, x.shape)
+    work = {"num_rows_per_core": 1, "Wt": 2, "origin_w": 2 * TILE, "p": 3, "p_is_negative": 0}
+    y = rig.run("moreh/moreh_abs_pow/device/kernels/moreh_abs_pow_kernel", [], list(work.values()), work)["y"]
+    assert relative_error(y, abs(x) ** 3.5) < 0.02
+
+
+@pytest.mark.thorough
+def test_moreh_adam(rig: Rig) -> None:
+    if not rig.newest:
+        pytest.skip("this release packs a tile before it waits for DST, which is reported")
+    weights, gradient, mean, square = *(rig.normal(1, 2) for _ in range(3)), abs(rig.normal(1, 2))
+    rate, beta1, beta2, epsilon, decay, step = 0.5, 0.5, 0.75, 0.125, 0.25, 3
+    for index, values in enumerate([weights, gradient, mean, square]):
+        rig.feed(f"in{index}", index, values)
+    rig.feed("scalars", 5, np.vstack([constant(value) for value in (rate, beta1, beta2, epsilon, decay)]))
+    rig.feed("one", 6, constant(1))
+    rig.scratch(**{f"tmp{index}": (index, 1) for index in (24, 25, 26, 30, 31)})
+    for index, name in enumerate(["weights", "mean", "square"]):
+        rig.drain(name, 16 + index, weights.shape)
+    got = rig.run("moreh/moreh_adam/device/kernels/moreh_adam", [2], [step])
+    gradient = gradient + decay * weights
+    mean, square = beta1 * mean + (1 - beta1) * gradient, beta2 * square + (1 - beta2) * gradient**2
+    change = rate * mean / (1 - beta1**step) / (np.sqrt(square / (1 - beta2**step)) + epsilon)
+    assert relative_error(got["weights"], weights - change) < 0.01

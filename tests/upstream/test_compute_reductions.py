@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from compute_rig import CORE, FACE, Rig, as_rows, by_columns, constant, from_rows, scaler
-from job import TILE, f32, relative_error
+from job import TILE, f32, relative_error, sharded
 
 
 @pytest.mark.parametrize(
@@ -175,3 +175,83 @@ def test_pool_2d(rig: Rig, pool: str, size: int, tiled: bool) -> None:
     np.testing.assert_allclose(
         y if tiled else from_rows(y, outputs, channels), getattr(windows, pool)(1), rtol=0 if pool == "max" else 2**-6
     )
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(("k", "mode"), [(32, "plain"), (64, "plain"), (32, "stable"), (32, "fused")])
+def test_topk_by_merging(rig: Rig, k: int, mode: str) -> None:
+    if mode != "plain" and not rig.newest:
+        pytest.skip("this release has no stable top-k")
+    fused = mode == "fused"
+    x = feed_with_ties(rig, "input", "index", 4) + 0.0
+    rig.scratch("uint32" if fused else "bfloat16", values=(2, 4))
+    rig.scratch("uint16", indices=(3, 4))
+    rig.drain("best", 4, (k, TILE), "uint32" if fused else "bfloat16")
+    if not fused:
+        rig.drain("places", 5, (k, TILE), "uint16")
+    fixed = [*range(6), 1, 4, k, k // TILE, k.bit_length() - 1, 2, 1, 1, int(mode != "plain"), int(fused)]
+    got = rig.run("reduction/topk/device/kernels/compute/topk_local", fixed, [0], fp32_dest_acc_en=fused)
+    best = got["best"].T
+    if fused:
+        places, best = np.where(best >> 31, best, ~best) & 0xFFFF, (best & 0xFFFF0000).view(np.float32)
+    else:
+        places = got["places"].T
+    assert np.array_equal(best, -np.sort(-x)[:, :k])
+    assert np.array_equal(best, np.take_along_axis(x, places, 1))
+    assert mode == "plain" or np.array_equal(places, np.argsort(-x, kind="stable")[:, :k])
+
+
+@pytest.mark.thorough
+def test_variance_in_two_passes(rig: Rig) -> None:
+    source = "reduction/generic/device/kernels/compute/welford_reduce_w"
+    rig.require(source)
+    x, width = rig.normal(2, 3), 80
+    rig.feed("in", 0, x)
+    rig.drain("out", 16, (2 * TILE, TILE), "float32")
+    named = {"NCHt": 2, "Wt": 3, "W": width, "tile_width": TILE, "post_mul_scaler_bits": f32(1), "is_std": 1}
+    named |= {"two_pass_mean_reciprocal": f32(1 / width), "two_pass_variance_reciprocal": f32(1 / (width - 1))}
+    y = rig.run(source, named=named, fp32_dest_acc_en=True)["out"]
+    np.testing.assert_allclose(y[:, 0], x[:, :width].std(1, ddof=1), rtol=1e-5)
+
+
+@pytest.mark.thorough
+def test_argmax(rig: Rig) -> None:
+    source = "reduction/argmax/device/kernels/argmax_nc_compute"
+    rig.require(source)
+    x = rig.normal(5, 1)
+    rig.feed("x", 0, x)
+    rig.drain("y", 16, (TILE, TILE), "uint32")
+    assert np.array_equal(rig.run(source, [1, 5], fp32_dest_acc_en=True)["y"], x.reshape(5, TILE, TILE).argmax(0))
+
+
+@pytest.mark.thorough
+def test_max_pool_with_indices(rig: Rig) -> None:
+    source = "pool/generic/device/kernels/compute/compute_mpwi"
+    rig.require(source)
+    windows = rig.normal(2, 1).reshape(2, TILE, TILE)[:, :9]
+    rig.feed("windows", 0, window_bytes(windows))
+    rig.feed("scaler", 1, scaler(1))
+    rig.feed("indices", 2, as_rows(np.indices((TILE, TILE))[0]), "uint16")
+    for index in 5, 6, 7:
+        rig.feed(f"step{index}", index, constant(100), "uint16")
+    rig.scratch("uint16", next_indices=(8, 1))
+    rig.drain("best", 3, (2 * TILE, TILE))
+    rig.drain("places", 4, (2 * TILE, TILE), "uint16")
+    fixed = [1, 9, 0, 2, TILE, 1, TILE, 0, 0, 1, 1, 9, 1, 9, 0, 0, 0, 2, 3, 4, 5, 6, 7, 9, 1, 1, 3, 4, 3, 3, 0]
+    got = rig.run(source, [*fixed, 9, 9, 8, 9, 3, 3, 0], [2, 0, 0, 0], defines={"REDUCE_OP": "PoolType::MAX"})
+    assert np.array_equal(from_rows(got["best"], 2, TILE, TILE)[:, 0], windows.max(1))
+    assert np.array_equal(from_rows(got["places"], 2, TILE, TILE)[:, 0], windows.argmax(1) + [[0], [100]])
+
+
+@pytest.mark.thorough
+def test_bilinear_upsampling(rig: Rig) -> None:
+    corners, weights = rig.normal(1, 1).reshape(2, 4, 4, TILE), [0.5, 0.25, 0.125, 0.125]
+    for side in 0, 1:
+        rig.feed(f"weights{side}", 2 + side, np.tile(np.pad([weights], [(0, TILE - 1), (0, TILE - 4)]), (4, 1)))
+        rig.feed(f"corners{side}", side, as_rows(np.vstack([corners[side], corners[side]])), page_size=2 * TILE)
+    rig.job.output("y", 8, TILE, layout="ROW_MAJOR", **sharded("HEIGHT_SHARDED", 1, 1, [8, TILE]))
+    rig.job.buffer(CORE, {"y": 4}, 8, page_size=2 * TILE, tensor="y")
+    defines = {"REDUCE_OP": "PoolType::SUM", "REDUCE_DIM": "ReduceDim::REDUCE_COL"}
+    defines["TTGRID_FACE_GEOMETRY"] = "{0, 4, 2}, {1, 4, 2}, {4, 1, 2}"
+    y = rig.run("pool/upsample/device/kernels/compute/bilinear", [*range(5), 1, 1, 4, 1, 1, 64], [8], defines=defines)
+    assert relative_error(y["y"], np.einsum("sikc,k->isc", corners, weights).reshape(8, TILE)) < 0.01

@@ -191,6 +191,7 @@ enum ttk_routine {
     TTK_ROUND_STOCHASTICALLY, /* to bfloat16 */
     TTK_ADD_TOP_ROWS,         /* two slots, whether they hold integers. Adds their rows 0 to 3. */
     TTK_MULTIPLY_VECTORS,     /* a running product through each face */
+    TTK_SOLVE_TRIANGLE,       /* the slot of the right-hand side, the address of L, its format, whether it is negated */
     TTK_ROUTINE_COUNT
 };
 /* The order of a top-k routine. Ties go by index, in the direction of the whole sort. */

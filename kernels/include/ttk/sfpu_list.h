@@ -16,7 +16,6 @@
     X(square_tile,                  1, 0, FLOAT,  x * x) \
     X(sqrt_tile,                    1, 0, FLOAT,  sqrt(x)) \
     X(rsqrt_tile,                   1, 0, FLOAT,  1 / sqrt(x)) \
-    X(cbrt_tile,                    1, 0, FLOAT,  cbrt(x)) \
     X(recip_tile,                   1, 0, FLOAT,  1 / x) \
     X(exp2_tile,                    1, 0, FLOAT,  exp(x * M_LN2)) \
     X(expm1_tile,                   1, 0, FLOAT,  expm1(x)) \
@@ -206,6 +205,7 @@
 /* C calls these in the same way. C++ picks among them by a template argument, the generation or the last init. */
 #define TTK_SFPU_VARIANTS(X) \
     X(power_tile,                   1, 1, FLOAT,  pow(x, a)) \
+    X(cbrt_tile,                    1, 0, FLOAT,  cbrt(x)) \
     X(relu_max_tile_int32,          1, 1, INT,    x < 0 || a < 0 ? 0 : x < a ? x : a) \
     X(binary_right_shift_tile,      2, 0, INT,    y >= 0 && y < 32 ? x >> y : 0) \
     X(rdiv_tile,                    1, 1, FLOAT,  a / x) \

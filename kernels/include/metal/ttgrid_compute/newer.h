@@ -263,6 +263,16 @@ TTK_INLINE void sfpu_residual_normalize_bcast_col(uint32_t dst, uint32_t residua
     sfpu_normalize_bcast_col(dst, mean, inverse_deviation);
 }
 
+/* clang-format off */
+TTGRID_SFPU_INIT(triangle_solve_tile_init, mac_tile)
+/* clang-format on */
+template <DataFormat Format = DataFormat::Float32, bool Negated = false, auto...>
+TTK_INLINE void triangle_solve_tile(uint32_t cb, uint32_t tile, uint32_t dst_in, uint32_t dst_out)
+{
+    static_assert(Format == DataFormat::Float32 || Format == DataFormat::Float16_b, "L is Float32 or Float16_b");
+    ttgrid_detail::routine(TTK_SOLVE_TRIANGLE, dst_out, dst_in, get_tile_address(cb, tile), uint32_t(Format), Negated);
+}
+
 /* Mean and variance in two passes, in Welford's registers. The first sums differences from an anchor. */
 enum class TwoPassAccumulation : uint8_t { ShiftedSum, CentredM2 };
 enum class TwoPassAnchor : uint8_t { Reuse, Initialise };

@@ -112,6 +112,7 @@ TTGRID_SFPU_INIT(binary_bitwise_tile_init, bitwise_and_binary_tile)
 TTGRID_SFPU_INIT(binary_shift_tile_init, binary_left_shift_tile)
 TTGRID_SFPU_INIT(right_shift_tile_init, right_shift_tile)
 TTGRID_SFPU_INIT(binary_right_shift_tile_init, binary_right_shift_tile)
+TTGRID_SFPU_INIT(cbrt_tile_init, cbrt_tile)
 TTGRID_SFPU_INIT(power_tile_init, power_tile)
 TTGRID_SFPU_INIT(relu_max_tile_int32_init, relu_max_tile_int32)
 TTGRID_SFPU_INIT(sigmoid_tile_init, sigmoid_tile)
@@ -171,6 +172,14 @@ TTK_INLINE void power_iterative_tile(uint32_t dst, uint32_t exponent)
     if (!second_generation && !is_small_integer(exponent))
         exponent = uint32_t(__builtin_bit_cast(float, exponent));
     unary(TTK_SFPU_power_iterative_tile, dst, ttk_float_bits(float(exponent)));
+}
+/* The first generation drops the sign, and its kernels put it back. */
+template <auto...>
+TTK_INLINE void cbrt_tile(uint32_t dst, ttgrid_detail::Faces faces = {})
+{
+    if (!ttgrid_detail::second_generation)
+        abs_tile(dst, faces);
+    ttgrid_detail::unary(TTK_SFPU_cbrt_tile, dst, 0, 0, faces);
 }
 /* In the first generation, the limit is the bits of a float. */
 template <auto...>

@@ -12,6 +12,8 @@ CXX(r < 16 ? 1 / (1 + exp(-A(0))) : A(0), sigmoid_tile_init(); sigmoid_tile<Vect
 FIRST(A(0) * fmin(fmax(A(0) + 2.8, 0), 5) / 5, hardmish_tile_init(); hardmish_tile(0))
 SECOND(A(0) * fmin(fmax(A(0) / 2 + 1, 0), 1), hardmish_tile_init(); hardmish_tile(0))
 ONLY_C(A(0) * fmin(fmax(A(0) / 2 + 1, 0), 1), hardmish_tile_init(); hardmish_tile(0))
+FIRST(cbrt(fabs(A(0))), cbrt_tile_init(); cbrt_tile(0))
+SECOND(cbrt(A(0)), cbrt_tile_init(); cbrt_tile(0))
 CXX(pow(A(0), 3), power_tile_init(); power_tile(0, BITS_OF_THREE))
 FIRST(pow(A(0), 3), power_tile_init(); power_tile(0, 3))
 ALL(pow(A(0), 3), power_iterative_tile_init(); power_iterative_tile(0, 3))

@@ -9,6 +9,10 @@ CXX(r < 4 ? A(0) + A(1) : A(2), sfpu_add_top_row_init(); sfpu_add_top_row<DataFo
 CXX(r < 4 ? A(1) + A(2) : A(0), sfpu_add_top_row_init(); ON_INTEGERS(sfpu_add_top_row<DataFormat::Int32>(1, 2, 0)))
 CXX(r < 16 && c < 16 ? vector_product(run.a, r, c) : ANY, tiled_prod_tile_init(); tiled_prod_tile(0))
 CXX(r < 4 && c == 16 ? A(0) * vector_product(run.a, r + 12, 1) : ANY, tiled_prod_tile_init(); tiled_prod_tile(0))
+/* A triangle of ones undoes a running sum. */
+SECOND(A(0) - (r ? at(run.a, 0, r - 1, c) : 0), triangle_solve_tile_init(); triangle_solve_tile(CB_B, 1, 0, 4); shown = 4)
+SECOND(r == 2 ? A(0) + at(run.b, 0, 2, 0) * A_ROW(0) + at(run.b, 0, 2, 1) * (at(run.a, 0, 1, c) + at(run.b, 0, 1, 0) * A_ROW(0)) : ANY,
+       triangle_solve_tile_init(); triangle_solve_tile<DataFormat::Float32, true>(CB_B, 0, 0, 4); shown = 4)
 
 CXX(A(0) + A(1), sfpu_sum_int_init(); ON_INTEGERS(sfpu_add_int(0)))
 CXX(r < 4 ? every_fourth_row(run.a, r, c) : ANY, sfpu_sum_int_init(); ON_INTEGERS(sfpu_sum_int_col(0)))

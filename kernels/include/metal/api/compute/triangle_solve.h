@@ -1,0 +1,1 @@
+#include "ttgrid_compute/second_generation.h"
