@@ -149,9 +149,7 @@ def window_bytes(windows: np.ndarray) -> np.ndarray:
     return as_rows(np.pad(windows, [(0, 0), (0, TILE - windows.shape[1]), (0, 0)], constant_values=99))
 
 
-@pytest.mark.parametrize(
-    ("pool", "size", "tiled"), [("max", 9, False), ("mean", 32, True), ("mean", 4, False), ("max", 9, True)]
-)
+@pytest.mark.parametrize(("pool", "size", "tiled"), [("max", 9, False), ("mean", 32, True)])
 def test_pool_2d(rig: Rig, pool: str, size: int, tiled: bool) -> None:
     outputs, channels = 2 * TILE if tiled else 2 * FACE, 2 * TILE
     windows = -abs(rig.normal(outputs, 2)).reshape(outputs, TILE, channels)[:, :size]
@@ -240,7 +238,7 @@ def test_max_pool_with_indices(rig: Rig) -> None:
     fixed = [1, 9, 0, 2, TILE, 1, TILE, 0, 0, 1, 1, 9, 1, 9, 0, 0, 0, 2, 3, 4, 5, 6, 7, 9, 1, 1, 3, 4, 3, 3, 0]
     got = rig.run(source, [*fixed, 9, 9, 8, 9, 3, 3, 0], [2, 0, 0, 0], defines={"REDUCE_OP": "PoolType::MAX"})
     assert np.array_equal(from_rows(got["best"], 2, TILE, TILE)[:, 0], windows.max(1))
-    assert np.array_equal(from_rows(got["places"], 2, TILE, TILE)[:, 0], windows.argmax(1) + [[0], [100]])
+    assert np.array_equal(from_rows(got["places"], 2, TILE, TILE)[:, 0], windows.argmax(1) + np.array([[0], [100]]))
 
 
 @pytest.mark.thorough

@@ -84,4 +84,10 @@ TTK_INLINE void llk_pack_relu_config(const ReluConfig &config) { pack_relu_confi
 /* Blackhole's rearrangement of DST rows, which no result shows. */
 TTK_INLINE void llk_math_reconfig_remap(bool /*enable*/) {}
 
+namespace sfpu
+{
+/* Undoes the modes that inits such as top-k's turn on. Here each call brings its own. */
+TTK_INLINE void _init_sfpu_config_reg() { ttk_init(TTK_INIT_SFPU, 0, 0, 0); }
+} // namespace sfpu
+
 } // namespace ckernel

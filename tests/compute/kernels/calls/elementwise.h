@@ -21,6 +21,7 @@ FIRST(pow(A(0), 3), power_iterative_tile_init(); power_iterative_tile(0, BITS_OF
 ONLY_C(10 * nearbyint(A(3) / 10.0), round_tile_init(); round_tile(3, -1); shown = 3)
 CXX(10 * nearbyint(A(3) / 10.0), rounding_op_tile_init(); round_tile(3, -1); shown = 3)
 ALL(A(0) + 2, binop_with_scalar_tile_init(); add_unary_tile(0, BITS_OF_TWO))
+CXX(fabs(A(0)), sfpu::_init_sfpu_config_reg(); abs_tile(0))
 CXX(fmax(A(0), 0), leaky_relu_tile_init(); leaky_relu_tile(0))
 CXX(3 / A(0), rdiv_tile_init(); rdiv_tile(0, BITS_OF_THREE))
 CXX(trunc(3 / A(0)), rdiv_tile_init(); rdiv_tile<RoundingMode::Trunc>(0, BITS_OF_THREE))
