@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 import pytest
-from job import COMPUTE, OPERATIONS, READER, TILE, TILE_BYTES, WRITER, Array, Job, accessor, address, grid, ranges
+from job import COMPUTE, OPERATIONS, READER, TILE, TILE_BYTES, WRITER, Job, accessor, address, grid, ranges
+from numpy.typing import NDArray
 
+Array = NDArray[Any]  # of floats or integers
 CORE = grid(1, 1)
 FACE = TILE // 2
 
@@ -33,7 +35,7 @@ def constant(value: float) -> Array:
 
 def scaler(value: float) -> Array:
     """A reduction's weights, in the first row of each face."""
-    return constant(value) * (np.arange(TILE) % FACE == 0)[:, None]
+    return np.where(np.arange(TILE)[:, None] % FACE == 0, constant(value), 0)
 
 
 class Rig:
@@ -51,7 +53,7 @@ class Rig:
         values = self.job.random.standard_normal((rows * TILE, columns * TILE), np.float32)
         return (values.view(np.uint32) & 0xFFFF0000).view(np.float32)
 
-    def scratch(self, dtype: str = "bfloat16", **layout: tuple[int, int]) -> None:
+    def scratch(self, dtype: str = "bfloat16", /, **layout: tuple[int, int]) -> None:
         """Buffers that only the compute kernel uses, as NAME=(index, tiles)."""
         for name, (index, tiles) in layout.items():
             self.job.buffer(CORE, {name: index}, tiles, dtype)

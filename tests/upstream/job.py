@@ -64,7 +64,7 @@ def two_bf16(value: float) -> int:
     return (f32(value) >> 16) * 0x10001
 
 
-def relative_error(got: Array, want: NDArray[np.floating[Any]]) -> float:
+def relative_error(got: Array, want: NDArray[Any]) -> float:
     assert got.shape == want.shape
     return float(np.linalg.norm(got - want) / np.linalg.norm(want))
 

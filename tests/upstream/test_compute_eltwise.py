@@ -1,10 +1,12 @@
 """Compute kernels that work value by value, or only move values."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pytest
-from compute_rig import Rig, as_rows, constant, from_rows
+from compute_rig import Array, Rig, as_rows, constant, from_rows
 from job import TILE, f32, relative_error
 
 NO_ACTIVATIONS = {f"PROCESS_{side}_ACTIVATIONS(i)": "" for side in ("LHS", "RHS", "POST")}
@@ -148,11 +150,11 @@ def test_moreh_sgd(rig: Rig) -> None:
     assert relative_error(got["weights"], weights - rate * momentum) < 0.01
 
 
-def gelu_slope(x: np.ndarray) -> np.ndarray:
+def gelu_slope(x: Array) -> Any:
     return (1 + np.vectorize(math.erf)(x / math.sqrt(2))) / 2 + x * np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
 
 
-COMPOSITES = {
+COMPOSITES: dict[str, Callable[[Array], Array]] = {
     "hardswish_kernel": lambda x: x * np.clip(x / 6 + 0.5, 0, 1),
     "logsigmoid_kernel": lambda x: -np.log1p(np.exp(-x)),
     "logit_kernel": lambda x: -np.log(1 / np.clip(x, 0.25, 0.75) - 1),

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from compute_rig import CORE, FACE, Rig, as_rows, by_columns, constant, from_rows, scaler
+from compute_rig import CORE, FACE, Array, Rig, as_rows, by_columns, constant, from_rows, scaler
 from job import TILE, f32, relative_error, sharded
 
 
@@ -96,8 +96,8 @@ def test_moving_average(rig: Rig) -> None:
     assert relative_error(y, x @ np.triu(0.25 * 0.75 ** (steps - steps[:, None]))) < 0.01
 
 
-def feed_with_ties(rig: Rig, values: str, indices: str, tiles: int, index_type: str = "uint16") -> np.ndarray:
-    x = np.round(rig.normal(1, tiles) * 4)
+def feed_with_ties(rig: Rig, values: str, indices: str, tiles: int, index_type: str = "uint16") -> Array:
+    x: Array = np.round(rig.normal(1, tiles) * 4)
     rig.feed(values, 0, x)
     rig.feed(indices, 1, np.indices(x.shape)[1], index_type)
     return x
@@ -144,7 +144,7 @@ def test_sort(rig: Rig) -> None:
     assert not rig.newest or np.array_equal(got["index_tensor_output"], np.argsort(x, kind="stable"))
 
 
-def window_bytes(windows: np.ndarray) -> np.ndarray:
+def window_bytes(windows: Array) -> Array:
     """Each window's rows at the start of a page of its own, whose rest must not count."""
     return as_rows(np.pad(windows, [(0, 0), (0, TILE - windows.shape[1]), (0, 0)], constant_values=99))
 
