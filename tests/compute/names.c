@@ -164,13 +164,13 @@ static void check_values(uint32_t which, struct outcome run)
 }
 
 /* The cases leave their inputs in the buffers, and some take Float32 through the source registers. */
-static void check_findings(uint32_t which, const struct ttgrid_result *result)
+static void check_findings(const struct ttgrid_result *result)
 {
     const struct ttgrid_finding *finding;
     for (size_t i = 0; (finding = ttgrid_result_finding_at(result, i)); i++) {
         const char *code = ttgrid_finding_code(finding);
-        cr_expect(!strcmp(code, "cb-left-open") || !strcmp(code, "precision-loss"), "%s:%d: %s", cases[which].file,
-                  cases[which].line, ttgrid_finding_message(finding));
+        cr_expect(!strcmp(code, "cb-left-open") || !strcmp(code, "precision-loss"), "%s",
+                  ttgrid_finding_message(finding));
     }
 }
 
@@ -192,18 +192,25 @@ static void check_sfpu_rows(struct rig rig, uint32_t rows)
     }
 }
 
+static void check_cases(struct rig rig, const uint32_t *batch, uint32_t count)
+{
+    rig.scenarios = batch, rig.scenario_count = count;
+    struct outcome run = rig_run(rig);
+    check_findings(run.result);
+    cr_assert_not_null(run.out, "the cases from %s:%d on: %s", cases[*batch].file, cases[*batch].line, ttgrid_error());
+    for (uint32_t i = 0; i < count; i++, run.out += TTG_TILE_VALUES)
+        check_values(batch[i], run);
+}
+
 static void check_language(enum language language, const char *kernel)
 {
-    struct rig rig = rig_of(kernel);
-    for (rig.scenario = 0; rig.scenario < sizeof cases / sizeof cases[0]; rig.scenario++) {
-        if (!(cases[rig.scenario].languages & language))
-            continue;
-        const struct outcome run = rig_run(rig);
-        check_findings(rig.scenario, run.result);
-        cr_expect_not_null(run.out, "%s:%d: %s", cases[rig.scenario].file, cases[rig.scenario].line, ttgrid_error());
-        if (run.out)
-            check_values(rig.scenario, run);
-    }
+    const struct rig rig = rig_of(kernel);
+    uint32_t chosen[sizeof cases / sizeof cases[0]], count = 0;
+    for (uint32_t i = 0; i < sizeof cases / sizeof cases[0]; i++)
+        if (cases[i].languages & language)
+            chosen[count++] = i;
+    for (uint32_t first = 0; first < count; first += RIG_CORES)
+        check_cases(rig, &chosen[first], count - first < RIG_CORES ? count - first : RIG_CORES);
     /* These are the first of the irregular rows, and of the variants. */
     check_sfpu_rows(rig, language == IN_C ? TTK_SFPU_exp_tile : TTK_SFPU_power_tile);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const struct ttgrid_range core = {0, 0, 0, 0};
+static struct ttgrid_range cores;
 
 /* Whole numbers keep every sum and product in the tests exact. */
 static float *whole_numbers(uint64_t seed, uint32_t tiles)
@@ -17,7 +17,7 @@ static float *whole_numbers(uint64_t seed, uint32_t tiles)
 static void add_buffer(struct ttgrid_program *program, uint32_t cb, enum ttgrid_dtype dtype, uint32_t page_bytes,
                        uint32_t pages)
 {
-    ASSERT_OK(ttgrid_program_add_cb(program, &core, 1, page_bytes * pages, NULL));
+    ASSERT_OK(ttgrid_program_add_cb(program, &cores, 1, page_bytes * pages, NULL));
     ASSERT_OK(ttgrid_program_add_cb_format(program, cb, dtype, page_bytes));
 }
 
@@ -36,13 +36,11 @@ static void add_buffers(struct ttgrid_program *program, const struct rig *rig, e
     add_buffer(program, CB_SHORT_PAGES, TTGRID_BFLOAT16, 1024, 4);
 }
 
-static struct ttgrid_kernel *add_kernel(struct ttgrid_program *program, const char *name, enum ttgrid_kernel_type type,
-                                        const uint32_t *args, size_t count)
+static struct ttgrid_kernel *add_kernel(struct ttgrid_program *program, const char *name, enum ttgrid_kernel_type type)
 {
     const char *path = test_source_path(test_format("tests/compute/kernels/%s", name));
-    struct ttgrid_kernel *kernel = ttgrid_program_add_kernel(program, path, type, &core, 1);
+    struct ttgrid_kernel *kernel = ttgrid_program_add_kernel(program, path, type, &cores, 1);
     cr_assert_not_null(kernel, "%s", ttgrid_error());
-    ASSERT_OK(ttgrid_kernel_add_runtime_args(kernel, core, args, count));
     return kernel;
 }
 
@@ -65,24 +63,32 @@ struct outcome rig_run(struct rig rig)
 {
     static struct ttgrid_device *device;
     if (!device)
-        device = test_device(NULL, "1x1");
+        device = test_device(NULL, rig.scenarios ? test_format("%ux1", RIG_CORES) : "1x1");
+    const uint32_t core_count = rig.scenarios ? rig.scenario_count : 1;
+    cores.x1 = core_count - 1;
     const enum ttgrid_dtype dtype = rig.int32 ? TTGRID_INT32 : rig.float32 ? TTGRID_FLOAT32 : TTGRID_BFLOAT16;
     struct outcome run = {.a = rig.a ? rig.a : whole_numbers(1, rig.a_tiles + 1),
                           .b = rig.b ? rig.b : whole_numbers(2, rig.b_tiles + 1)};
     struct ttgrid_tensor *a = tile_tensor(device, dtype, rig.a_tiles, run.a);
     struct ttgrid_tensor *b = tile_tensor(device, dtype, rig.b_tiles, run.b);
-    struct ttgrid_tensor *out = tile_tensor(device, dtype, rig.out_tiles, NULL);
+    struct ttgrid_tensor *out = tile_tensor(device, dtype, core_count * rig.out_tiles, NULL);
 
     struct ttgrid_program *program = test_program();
     add_buffers(program, &rig, dtype);
-    struct ttgrid_kernel *reader =
-        add_kernel(program, "reader.c", TTGRID_READER,
-                   ARGS(ttgrid_tensor_address(a), rig.a_tiles, ttgrid_tensor_address(b), rig.b_tiles));
+    struct ttgrid_kernel *reader = add_kernel(program, "reader.c", TTGRID_READER);
+    struct ttgrid_kernel *writer = add_kernel(program, "writer.c", TTGRID_WRITER);
+    struct ttgrid_kernel *compute = add_kernel(program, rig.kernel, TTGRID_COMPUTE);
     ASSERT_OK(ttgrid_kernel_add_accessor_args(reader, a));
-    struct ttgrid_kernel *writer =
-        add_kernel(program, "writer.c", TTGRID_WRITER, ARGS(ttgrid_tensor_address(out), rig.out_tiles));
     ASSERT_OK(ttgrid_kernel_add_accessor_args(writer, out));
-    configure(add_kernel(program, rig.kernel, TTGRID_COMPUTE, ARGS(rig.scenario)), &rig);
+    configure(compute, &rig);
+    ASSERT_OK(ttgrid_kernel_add_runtime_args(
+        reader, cores, ARGS(ttgrid_tensor_address(a), rig.a_tiles, ttgrid_tensor_address(b), rig.b_tiles)));
+    for (uint32_t x = 0; x < core_count; x++) {
+        const struct ttgrid_range core = {x, 0, x, 0};
+        ASSERT_OK(ttgrid_kernel_add_runtime_args(writer, core,
+                                                 ARGS(ttgrid_tensor_address(out), rig.out_tiles, x * rig.out_tiles)));
+        ASSERT_OK(ttgrid_kernel_add_runtime_args(compute, core, ARGS(rig.scenarios ? rig.scenarios[x] : rig.scenario)));
+    }
 
     run.result = test_run(device, program, OPTIONS("math", rig.fast_math ? "fast" : "exact", rig.option, "true"));
     if (ttgrid_result_status(run.result) == TTGRID_OK)

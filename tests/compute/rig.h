@@ -4,6 +4,8 @@
 #include "tests/compute/kernels/scenarios.h"
 #include "tests/support/support.h"
 
+enum { RIG_CORES = 8 };
+
 /* Zero is the default of every field after `scenario`. */
 struct rig {
     const char *kernel; /* a file in kernels/ */
@@ -15,6 +17,9 @@ struct rig {
     bool fp32_dst, full_sync, unpack_to_dest, fast_math;
     uint32_t out_pages; /* of CB_OUT, whose default is 8 */
     const char *option; /* a run option to turn on */
+    /* In place of `scenario`, up to RIG_CORES that run side by side. Their outputs follow one another. */
+    const uint32_t *scenarios;
+    uint32_t scenario_count;
 };
 
 struct outcome {
