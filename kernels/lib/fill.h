@@ -11,14 +11,7 @@ enum { TTL_TILE_SIDE = 32, TTL_SEGMENT_VALUES = 16, TTL_SEGMENTS = 64 };
 
 enum ttl_padding { TTL_PAD_ZERO, TTL_PAD_MINUS_INFINITY };
 
-TTK_INLINE uint32_t ttl_float_bits(float value)
-{
-    const union {
-        float value;
-        uint32_t bits;
-    } word = {value};
-    return word.bits;
-}
+TTK_INLINE uint32_t ttl_float_bits(float value) { return ttk_float_bits(value); }
 
 TTK_INLINE uint32_t ttl_segment_row(uint32_t segment) { return segment / 32 * 16 + segment % 16; }
 
