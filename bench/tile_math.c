@@ -19,23 +19,21 @@ struct work {
 static struct ttg_tile_math math;
 static float window[TTG_TILE_VALUES];
 static struct ttg_tile l1[2], a, b, dst[SIDE];
-static struct ttg_matmul_operand operands[2 * SIDE];
 
-/* An 8x8 block in subblocks of 2x4, preparation included. The flag puts a huge value in the right operand. */
+/* One step of a subblock of 4x2, preparation included. The flag puts a huge value in the right operand. */
 static size_t matmul(const struct work *work)
 {
-    const struct ttg_matmul_operand *prepared[2 * SIDE];
+    enum { ROWS = 4, COLUMNS = 2 };
+    static struct ttg_matmul_operand left, rights[COLUMNS];
     l1[1].bits[0] = ttg_float_to_bf16(work->flag ? 1e30F : 1);
-    for (size_t i = 0; i < SIDE; i++) {
-        math.prepare_left(&operands[i], &l1[0], TTG_BFLOAT16, work->mode);
-        math.prepare_right(&operands[SIDE + i], &l1[1], TTG_BFLOAT16, false, work->mode);
-        prepared[i] = &operands[i];
-        prepared[SIDE + i] = &operands[SIDE + i];
+    for (size_t column = 0; column < COLUMNS; column++)
+        math.prepare_right(&rights[column], &l1[1], TTG_BFLOAT16, false, work->mode);
+    for (size_t row = 0; row < ROWS; row++) {
+        math.prepare_left(&left, &l1[0], TTG_BFLOAT16, work->mode);
+        for (size_t column = 0; column < COLUMNS; column++)
+            math.matmul(&dst[row * COLUMNS + column], &left, &rights[column], work->mode);
     }
-    for (size_t r = 0; r < SIDE; r += 2)
-        for (size_t c = 0; c < SIDE; c += 4)
-            math.matmul(dst, prepared + r, 2, prepared + SIDE + c, 4, work->mode);
-    return SIDE * SIDE;
+    return (size_t)ROWS * COLUMNS;
 }
 
 /* A subblock of 4x2 through `choice` steps, straight from L1. Only fast math has this shortcut. */

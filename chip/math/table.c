@@ -33,13 +33,10 @@ static void exact_right(struct ttg_matmul_operand *out, const void *l1, enum ttg
     {                                                                                                                  \
         VARIANT(reduce)(dst, data, scaler, reduction, kind##_unit(mode), FUNCTION(pool));                              \
     }                                                                                                                  \
-    static void kind##_matmul(struct ttg_tile *dst, const struct ttg_matmul_operand *const *left, uint32_t rows,       \
-                              const struct ttg_matmul_operand *const *right, uint32_t columns,                         \
-                              struct ttg_math_mode mode)                                                               \
+    static void kind##_matmul(struct ttg_tile *dst, const struct ttg_matmul_operand *left,                             \
+                              const struct ttg_matmul_operand *right, struct ttg_math_mode mode)                       \
     {                                                                                                                  \
-        for (uint32_t r = 0; r < rows; r++)                                                                            \
-            for (uint32_t c = 0; c < columns; c++)                                                                     \
-                FUNCTION(product)(dst++, left[r], right[c], kind##_unit(mode));                                        \
+        FUNCTION(product)(dst, left, right, kind##_unit(mode));                                                        \
     }                                                                                                                  \
     static void use_##kind(struct ttg_tile_math *math)                                                                 \
     {                                                                                                                  \

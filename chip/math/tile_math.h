@@ -52,8 +52,7 @@ struct ttg_pack_settings {
     bool accumulate; /* adds to L1; only for TTG_FLOAT32, TTG_BFLOAT16 and TTG_INT32 */
 };
 
-/* One matmul operand, split as the table that prepared it wants. It is valid for that table, side and mode only, and
- * holds no pointers. Preparing costs a good part of a product, so keep it for as long as its L1 tile is unchanged.
+/* One matmul operand, split as the table that prepared it wants. It is valid for that table, side and mode only.
  * The fields are private to chip/math. */
 struct ttg_matmul_operand {
     struct ttg_tile pieces[2];
@@ -119,9 +118,9 @@ struct ttg_tile_math {
     void (*prepare_right)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
                           struct ttg_math_mode mode);
 
-    /* One inner step of a block: dst[r * columns + c] += left[r] x right[c]. */
-    void (*matmul)(struct ttg_tile *dst, const struct ttg_matmul_operand *const *left, uint32_t rows,
-                   const struct ttg_matmul_operand *const *right, uint32_t columns, struct ttg_math_mode mode);
+    /* dst += left x right */
+    void (*matmul)(struct ttg_tile *dst, const struct ttg_matmul_operand *left, const struct ttg_matmul_operand *right,
+                   struct ttg_math_mode mode);
 
     /* Shortcuts from L1 to DST, for any fidelity but HiFi3. They give the bits of unpacking and then calling eltwise
      * without `accumulate`, or matmul for each step. They are NULL in a table that has no quicker way. */

@@ -3,7 +3,6 @@
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 #include "core/compute/l1_acc.h"
-#include "core/compute/operand_cache.h"
 #include "core/compute/pack_queue.h"
 #include "core/compute/pooling.h"
 #include "core/compute/product_chain.h"
@@ -32,7 +31,6 @@ void ttg_compute_begin(struct ttg_thread *thread)
     ttg_rounding_begin(engine);
     ttg_pack_queue_reset();
     ttg_l1_acc_reset();
-    ttg_operand_cache_reset();
     ttg_pooling_reset();
     ttg_product_chain_reset();
     ttg_routines_reset();
@@ -52,7 +50,6 @@ void ttg_compute_end(struct ttg_thread *thread)
         ttg_report(thread, TTG_WARNING, (struct ttg_blame){TTG_L1_ACC_MISUSE, engine->setup.accumulate_site, 0},
                    "{0} turns L1 accumulation on, and the kernel returns with it still on. On Blackhole it can outlive "
                    "the program. Turn it off after the last block.");
-    ttg_operand_cache_reset();
 }
 
 void ttg_compute_drain(struct ttg_thread *thread, struct ttg_condition *blocked_on)

@@ -4,7 +4,6 @@
 
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
-#include "core/compute/operand_cache.h"
 #include "core/compute/product_chain.h"
 #include "core/compute/setup.h"
 #include "core/compute/shadow.h"
@@ -201,6 +200,22 @@ struct factor {
     uint32_t cb, first, count, step;
 };
 
+/* Each call prepares its operands anew, in the same few places. Keeping them for later calls costs more: a block's
+ * worth outgrows the host's cache. */
+static void multiply_now(struct ttg_engine *engine, struct ttg_tile *out, const struct ttg_block_product *product)
+{
+    static struct ttg_matmul_operand left, rights[TTG_DST_SLOTS];
+    const struct ttg_source *in0 = product->left, *in1 = product->right;
+    for (size_t column = 0; column < product->columns; column++)
+        engine->math.prepare_right(&rights[column], in1->bytes + column * in1->stride, in1->format->format,
+                                   product->transpose_right, engine->mode);
+    for (size_t row = 0; row < product->rows; row++) {
+        engine->math.prepare_left(&left, in0->bytes + row * in0->stride, in0->format->format, engine->mode);
+        for (size_t column = 0; column < product->columns; column++)
+            engine->math.matmul(out++, &left, &rights[column], engine->mode);
+    }
+}
+
 static void multiply(struct ttg_engine *engine, struct factor left, struct factor right, bool transpose_right,
                      uint32_t dst)
 {
@@ -215,21 +230,15 @@ static void multiply(struct ttg_engine *engine, struct factor left, struct facto
     const struct ttg_source in1 = ttg_open_tiles(engine, TTK_SRCA, right.cb, right.first, right.count, right.step);
     ttg_require_floats(engine, &in0);
     ttg_require_floats(engine, &in1);
+    const struct ttg_block_product product = {&in0, &in1, left.count, right.count, dst, transpose_right};
     if (!engine->skip_math) {
         ttg_shadow_matmul(engine, dst, &in0, left.count, &in1, right.count, transpose_right);
-        const struct ttg_block_product product = {&in0, &in1, left.count, right.count, dst, transpose_right};
         if (ttg_product_chain_add(engine, &product))
             return;
     }
     struct ttg_tile *out = ttg_dst_update(engine, dst, (uint32_t)products);
-    if (engine->skip_math)
-        return;
-    const struct ttg_matmul_operand *lefts[TTG_DST_SLOTS];
-    const struct ttg_matmul_operand *rights[TTG_DST_SLOTS];
-    ttg_prepare_operands(engine, TTG_LEFT, &in0, left.first, left.step, left.count, lefts);
-    ttg_prepare_operands(engine, transpose_right ? TTG_RIGHT_TRANSPOSED : TTG_RIGHT, &in1, right.first, right.step,
-                         right.count, rights);
-    engine->math.matmul(out, lefts, left.count, rights, right.count, engine->mode);
+    if (!engine->skip_math)
+        multiply_now(engine, out, &product);
 }
 
 void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst, uint32_t columns,

@@ -13,7 +13,6 @@ compute_sources = files(
   'l1_acc.c',
   'layout.c',
   'matrix.c',
-  'operand_cache.c',
   'pack.c',
   'pack_queue.c',
   'pooling.c',

@@ -132,29 +132,20 @@ Test(facts, a_narrow_dst_rounds_a_group_upwards_twice)
     }
 }
 
-Test(facts, a_block_pairs_each_left_with_each_right_and_may_transpose)
+Test(facts, the_right_operand_may_be_transposed_as_it_is_prepared)
 {
     FOR_EACH_ISA (isa) {
         uint64_t seed = 3;
-        struct ttg_tile tiles[5], block[6] = {0};
-        struct ttg_matmul_operand operands[5];
-        const struct ttg_matmul_operand *prepared[5];
-        for (size_t i = 0; i < 5; i++) {
-            tiles[i] = random_tile(&seed, NORMAL, TTG_BFLOAT16);
-            prepared[i] = &operands[i];
-            if (i < 2) {
-                math.prepare_left(&operands[i], &tiles[i], TTG_FLOAT32, narrow);
-            } else {
-                math.prepare_right(&operands[i], &tiles[i], TTG_FLOAT32, true, narrow);
-                math.transpose(&tiles[i]);
-            }
-        }
-        math.matmul(block, prepared, 2, prepared + 2, 3, narrow);
-        for (size_t i = 0; i < 6; i++) {
-            struct ttg_tile single = {0};
-            multiply_tiles(&math, &single, &tiles[i / 3], &tiles[2 + i % 3], narrow);
-            cr_assert_arr_eq(block[i].bits, single.bits, sizeof single);
-        }
+        struct ttg_tile left = random_tile(&seed, NORMAL, TTG_BFLOAT16),
+                        right = random_tile(&seed, NORMAL, TTG_BFLOAT16);
+        struct ttg_tile at_once = {0}, beforehand = {0};
+        struct ttg_matmul_operand operands[2];
+        math.prepare_left(&operands[0], &left, TTG_FLOAT32, narrow);
+        math.prepare_right(&operands[1], &right, TTG_FLOAT32, true, narrow);
+        math.matmul(&at_once, &operands[0], &operands[1], narrow);
+        math.transpose(&right);
+        multiply_tiles(&math, &beforehand, &left, &right, narrow);
+        cr_assert_arr_eq(at_once.bits, beforehand.bits, sizeof at_once);
     }
 }
 

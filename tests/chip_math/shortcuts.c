@@ -72,14 +72,13 @@ Test(shortcuts, eltwise_from_l1_is_unpacking_and_then_eltwise)
 static void multiply_in_steps(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
 {
     static struct ttg_matmul_operand left, right;
-    const struct ttg_matmul_operand *lefts[] = {&left}, *rights[] = {&right};
     for (uint32_t step = 0; step < chain->steps; step++) {
         for (size_t tile = 0; tile < (size_t)chain->rows * chain->columns; tile++) {
             portable.prepare_left(&left, chain->left[step] + tile / chain->columns * chain->left_stride, TTG_BFLOAT16,
                                   mode);
             portable.prepare_right(&right, chain->right[step] + tile % chain->columns * chain->right_stride,
                                    TTG_BFLOAT16, false, mode);
-            portable.matmul(&dst[tile], lefts, 1, rights, 1, mode);
+            portable.matmul(&dst[tile], &left, &right, mode);
         }
     }
 }

@@ -77,8 +77,7 @@ void multiply_tiles(const struct ttg_tile_math *math, struct ttg_tile *dst, cons
                     const struct ttg_tile *right, struct ttg_math_mode mode)
 {
     struct ttg_matmul_operand operands[2];
-    const struct ttg_matmul_operand *prepared[] = {&operands[0], &operands[1]};
     math->prepare_left(&operands[0], left, TTG_FLOAT32, mode);
     math->prepare_right(&operands[1], right, TTG_FLOAT32, false, mode);
-    math->matmul(dst, &prepared[0], 1, &prepared[1], 1, mode);
+    math->matmul(dst, &operands[0], &operands[1], mode);
 }
