@@ -88,9 +88,10 @@ static bool find_inlined_call(const struct ttg_sources *sources, Dwarf_Die *unit
         int tag = dwarf_tag(&child);
         bool is_code = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block;
         bool holds = is_code && dwarf_haspc(&child, address) == 1;
+        if (!holds && tag == DW_TAG_inlined_subroutine)
+            continue;
         struct ttg_place place;
-        if (holds && tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) &&
-            !is_api_header(sources, place.file))
+        if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(sources, place.file))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
         if (find_inlined_call(sources, unit, &child, address, best) || holds)

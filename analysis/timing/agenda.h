@@ -61,6 +61,7 @@ static inline uint32_t ttg_agenda_advance(struct ttg_agenda *agenda, void *conte
     struct ttg_agenda_slot *slot = &agenda->slots[index], later = {0};
     for (struct ttg_timer *timer; (timer = slot->first); seen++) {
         slot->first = timer->next;
+        __builtin_prefetch(timer->next);
         if (timer->time == agenda->now) {
             timer->fire(context, timer);
         } else {

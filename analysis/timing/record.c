@@ -27,7 +27,9 @@ void ttg_chain_follow(struct ttg_machine *machine, struct ttg_runner *runner, st
     runner->chain = cause;
 }
 
-void ttg_chain_extend(struct ttg_machine *machine, struct ttg_runner *runner, struct ttg_chain step)
+/* Inline, since a step that is passed through memory costs more than the work. */
+__attribute__((always_inline)) inline void ttg_chain_extend(struct ttg_machine *machine, struct ttg_runner *runner,
+                                                            struct ttg_chain step)
 {
     struct ttg_chain *last = runner->chain;
     if (last && last->core == step.core && last->stream == step.stream && last->activity == step.activity &&
