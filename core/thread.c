@@ -100,7 +100,7 @@ void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack)
 __attribute__((noinline)) static void call_kernel(struct ttg_thread *thread, ttg_kernel_entry *entry)
 {
     /* A build for the debugger is not optimised, so its frames say nothing about the chip's. */
-    if (!thread->options.wait_for_debugger)
+    if (!thread->options.unoptimised)
         thread->stack_limit = (uintptr_t)__builtin_frame_address(0) - local_memory_bytes(thread);
     entry();
     thread->stack_limit = 0;

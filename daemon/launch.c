@@ -96,6 +96,7 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     memset(block, 0, offsetof(struct ttg_core_block, cbs) + plan->chip->arch->cbs * sizeof block->cbs[0]);
     const Ttg__CoreRange *debugged = job->run->options->debug_core;
     block->options = plan->options;
+    block->options.unoptimised = debugged != NULL;
     block->options.wait_for_debugger =
         debugged && core == ttg_core_index(plan->chip, (struct ttg_xy){debugged->x0, debugged->y0});
     block->l1_serial = job->memory->serial;

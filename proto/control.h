@@ -132,8 +132,9 @@ enum ttg_rounding { TTG_ROUNDING_FIDELITY = 1, TTG_ROUNDING_DST = 2, TTG_ROUNDIN
 struct ttg_launch_options {
     uint8_t events, check, strict, shuffle;
     uint8_t fast_math, portable_math, skip_math;
-    uint8_t marks;     /* the shadow plane is kept: a checked run that does its arithmetic */
-    uint8_t unrounded; /* a mask of enum ttg_rounding */
+    uint8_t marks;       /* the shadow plane is kept: a checked run that does its arithmetic */
+    uint8_t unrounded;   /* a mask of enum ttg_rounding */
+    uint8_t unoptimised; /* the kernels of all cores are built for a debugger */
     uint8_t wait_for_debugger;
 };
 

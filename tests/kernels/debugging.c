@@ -71,6 +71,14 @@ Test(debugging, asserts_and_crashes_name_the_line_under_clang)
     check_lines();
 }
 
+Test(debugging, the_large_frames_of_a_build_for_the_debugger_are_no_finding_on_the_other_cores)
+{
+    struct ttgrid_program *program = test_program();
+    test_kernel(program, "roomy.cpp", TTGRID_READER, CORES(0, 0, 0, 0),
+                "void kernel_main() { [[maybe_unused]] uint32_t spare[4096] = {}; noc_async_read_barrier(); }\n");
+    test_assert_clean(test_run(test_device(NULL, "2x1"), program, OPTIONS("debug_core", "1,0")));
+}
+
 static const char *await_debugger_request(const struct test_process *client)
 {
     for (double deadline = test_now() + 60; test_now() < deadline; usleep(10000)) {
