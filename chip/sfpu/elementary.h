@@ -1,6 +1,6 @@
 /* Elementary functions from IEEE additions, multiplications, divisions and square roots alone. libm's results vary
  * with its version and the processor; these do not. They are accurate to about 1e-9 wherever the result is in the
- * range of a float. Those in this header have no branches, so that loops over them vectorise. */
+ * range of a float. Those defined in headers have no branches, so that loops over them vectorise. */
 #pragma once
 #include <math.h>
 #include <string.h>
@@ -64,15 +64,79 @@ TTG_LANE_INLINE double ttg_erfc(double x)
     return x < 0 ? 2 - tail : tail;
 }
 
-double ttg_log(double x);
-double ttg_log1p(double x);
-double ttg_pow(double x, double y);
-double ttg_cbrt(double x);
-double ttg_sin(double x);
-double ttg_cos(double x);
-double ttg_atan2(double y, double x);
-double ttg_asinh(double x);
-double ttg_erf(double x);
+TTG_LANE_INLINE double ttg_erf(double x)
+{
+    double sum = 0;
+    TTG_LANE_UNROLLED
+    for (int n = 16; n >= 0; n--)
+        sum = 1. / (2 * n + 1) - sum * x * x / (n + 1);
+    const double beyond = 1 - ttg_erfc(x);
+    return fabs(x) < 1 ? M_2_SQRTPI * x * sum : beyond;
+}
+
+/* s + sign * s^3 / 3 + s^5 / 5 + ...: atanh for a sign of 1 and atan for -1. Exact to rounding for |s| < 0.2. */
+TTG_LANE_INLINE double ttg_odd_reciprocal_series(double s, double sign)
+{
+    double sum = 0;
+    TTG_LANE_UNROLLED
+    for (int n = 21; n > 0; n -= 2)
+        sum = 1. / n + sign * s * s * sum;
+    return s * sum;
+}
+
+/* x must not be denormal, which no float is as a double. */
+TTG_LANE_INLINE double ttg_log(double x)
+{
+    const uint64_t fraction_bits = (1ULL << 52) - 1, bits = (union ttg_wide_lane){.value = x}.bits;
+    const double half_to_one = (union ttg_wide_lane){.bits = (bits & fraction_bits) | 1022ULL << 52}.value;
+    /* Few processors convert vectors of 64-bit integers, so the field is laid under 2^52. */
+    const double exponent = (union ttg_wide_lane){.bits = bits >> 52 | 1075ULL << 52}.value - (0x1p52 + 1022);
+    const double doubled = half_to_one < M_SQRT1_2 ? 1 : 0, mantissa = half_to_one + half_to_one * doubled;
+    double result = (exponent - doubled) * M_LN2 + 2 * ttg_odd_reciprocal_series((mantissa - 1) / (mantissa + 1), 1);
+    result = x < INFINITY ? result : x;
+    result = x == 0 ? -INFINITY : result;
+    return x < 0 ? NAN : result;
+}
+
+TTG_LANE_INLINE double ttg_log1p(double x)
+{
+    const double near = 2 * ttg_odd_reciprocal_series(x / (2 + x), 1), far = ttg_log(1 + x);
+    return fabs(x) < 0.25 ? near : far;
+}
+
+/* For a whole exponent within +-127. Repeated squaring keeps small powers exact. */
+TTG_LANE_INLINE double ttg_integer_power(double x, double exponent)
+{
+    double result = 1, rest = fabs(exponent);
+    TTG_LANE_UNROLLED
+    for (int bit = 0; bit < 7; bit++) {
+        const double half = floor(rest / 2);
+        result *= ttg_choose(rest == 2 * half, 1, x);
+        x *= x;
+        rest = half;
+    }
+    const double inverse = 1 / result;
+    return ttg_choose(exponent < 0, inverse, result);
+}
+
+TTG_LANE_INLINE double ttg_pow(double x, double y)
+{
+    const double magnitude = ttg_exp(y * ttg_log(fabs(x))), by_squaring = ttg_integer_power(x, y);
+    const double odd = ttg_choose(y - 2 * floor(y / 2) == 1, copysign(magnitude, x), magnitude);
+    const double whole = ttg_choose(fabs(y) <= 64, by_squaring, odd);
+    const double broken = ttg_choose(x < 0, ttg_choose(x > -INFINITY, NAN, magnitude), magnitude);
+    const double general = ttg_choose(y == floor(y), whole, broken);
+    return ttg_choose(ttg_choose(fabs(y) == INFINITY, fabs(x), x) == 1, 1, general);
+}
+
+TTG_LANE_INLINE double ttg_cbrt(double x) { return copysign(ttg_exp(ttg_log(fabs(x)) / 3), x); }
+
+TTG_LANE_INLINE double ttg_asinh(double x)
+{
+    const double finite = copysign(ttg_log1p(fabs(x) + x * x / (1 + sqrt(1 + x * x))), x);
+    return fabs(x) == INFINITY ? x : finite;
+}
+
 double ttg_erfinv(double x);
 /* The modified Bessel function of the first kind, of order 0 or 1. */
 double ttg_bessel_i(int order, double x);

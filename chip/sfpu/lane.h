@@ -17,6 +17,13 @@
 #define TTG_LANE_BY_LANE _Pragma("GCC ivdep")
 #endif
 
+/* Before a short loop within a lane, which must be gone before the loop over lanes can be vectorised. */
+#ifdef __SANITIZE_ADDRESS__
+#define TTG_LANE_UNROLLED /* instrumenting the copies takes too long */
+#else
+#define TTG_LANE_UNROLLED _Pragma("GCC unroll 32")
+#endif
+
 #define TTG_LANE_INLINE static inline __attribute__((always_inline))
 
 union ttg_lane {
@@ -24,10 +31,23 @@ union ttg_lane {
     float value;
 };
 
+union ttg_wide_lane {
+    uint64_t bits;
+    double value;
+};
+
 /* A choice made with a mask, which the compiler does not turn into a branch. */
 TTG_LANE_INLINE uint32_t ttg_lane_select(bool condition, uint32_t yes, uint32_t no)
 {
     return no ^ ((yes ^ no) & -(uint32_t)condition);
+}
+
+/* The same for doubles, where a plain choice stops the vectoriser. */
+TTG_LANE_INLINE double ttg_choose(bool condition, double yes, double no)
+{
+    const uint64_t yes_bits = (union ttg_wide_lane){.value = yes}.bits,
+                   no_bits = (union ttg_wide_lane){.value = no}.bits;
+    return (union ttg_wide_lane){.bits = no_bits ^ ((yes_bits ^ no_bits) & -(uint64_t)condition)}.value;
 }
 
 TTG_LANE_INLINE uint32_t ttg_lane_flush(uint32_t bits)

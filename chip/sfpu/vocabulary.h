@@ -6,8 +6,8 @@
 #include "chip/sfpu/lane.h"
 
 /* A NaN in either operand is the result. */
-TTG_LANE_INLINE double larger(double x, double y) { return (x > y) | isunordered(x, x) ? x : y; }
-TTG_LANE_INLINE double smaller(double x, double y) { return (x < y) | isunordered(x, x) ? x : y; }
+TTG_LANE_INLINE double larger(double x, double y) { return (!(x <= y) & !isnan(y)) ? x : y; }
+TTG_LANE_INLINE double smaller(double x, double y) { return (!(x >= y) & !isnan(y)) ? x : y; }
 TTG_LANE_INLINE double clamp(double x, double low, double high) { return smaller(larger(x, low), high); }
 
 /* Like clamp, but NaN gives `low`, so that the result can become an integer. */

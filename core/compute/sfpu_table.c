@@ -1,16 +1,17 @@
 #include "core/compute/sfpu_table.h"
 
 #include "chip/format.h"
-#include "chip/sfpu/elementary.h"
+#include "chip/sfpu/circular.h"
 #include "chip/sfpu/vocabulary.h"
 #include "core/compute/sfpu_types.h"
 
-/* The formulas name libm's functions. Those that libm does not round exactly are replaced by ours. */
+/* The formulas name libm's functions. Those that libm does not round exactly are replaced by ours. sin and cos
+ * take nothing but a float. */
 #define asinh ttg_asinh
 #define atan2 ttg_atan2
 #define bessel_i ttg_bessel_i
 #define cbrt ttg_cbrt
-#define cos ttg_cos
+#define cos ttg_cos_of_float
 #define digamma ttg_digamma
 #define erf ttg_erf
 #define erfc ttg_erfc
@@ -22,7 +23,8 @@
 #define log ttg_log
 #define log1p ttg_log1p
 #define pow ttg_pow
-#define sin ttg_sin
+#define sin ttg_sin_of_float
+#define sin_of_product(x, y) ttg_sin((x) * (y))
 #define tanh ttg_tanh
 
 #define DEFINE_LOOP(name, tile_count, scalar_count, type, formula)                                                     \

@@ -8,6 +8,8 @@
 #include "core/compute/sfpu_types.h"
 #include "tests/support/support.h"
 
+static double sin_of_product(double x, double y) { return sin(x * y); }
+
 /* libm lacks these four, so they come from other definitions than the SFPU's. */
 
 static double erfinv(double x)

@@ -2,7 +2,7 @@
  *
  * A row is X(name, tiles, scalars, type, formula). The formula sees the DST operands as x, y and z and the scalar
  * arguments as a, b and c. The type says how their bits are read and how the result is stored. Words that libm does
- * not have are defined in chip/sfpu/vocabulary.h and chip/sfpu/elementary.h. */
+ * not have are defined in chip/sfpu/. */
 #pragma once
 
 /* clang-format off */
@@ -128,7 +128,7 @@
     X(lgamma_adjusted_tile,         3, 0, FLOAT,  z < 0.5 ? log(M_PI) - y - x : x) \
     X(lerp_tile,                    3, 0, FLOAT,  x + z * (y - x)) \
     X(mac_tile,                     3, 0, FLOAT,  x * y + z) \
-    X(snake_beta_tile,              3, 0, FLOAT,  x + sin(x * y) * sin(x * y) / z) \
+    X(snake_beta_tile,              3, 0, FLOAT,  x + sin_of_product(x, y) * sin_of_product(x, y) / z) \
     X(addcdiv_tile,                 3, 1, FLOAT,  x + a * y / z) \
     X(identity_tile,                1, 0, UINT,   x) \
     X(identity_tile_uint32,         1, 0, UINT,   x) \
