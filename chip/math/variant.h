@@ -3,7 +3,7 @@
  * The files beside this one are portable C, written without branches in their inner loops. They are compiled once as
  * they are and once more for AVX2, where the compiler vectorizes them; VARIANT keeps the two sets of names apart.
  * The files in avx2/ replace the functions declared TUNABLE with hand-written ones that give the same bits, and
- * TUNED names the better of the two. */
+ * TUNED names the better of the two. They also hold the shortcuts of fast math, which have no portable form. */
 #pragma once
 #include "chip/math/tile_math.h"
 #include "chip/math/words.h"

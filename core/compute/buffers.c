@@ -249,5 +249,6 @@ uint32_t ttk_compute_tile_address(uint32_t cb, uint32_t tile)
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_cb(engine->thread, cb);
     ttg_finish_deferred_waits(engine);
+    engine->has_tile_pointer = true;
     return ttg_cb_read_address(engine->thread, cb) + tile * ttg_page_stride(engine, cb);
 }

@@ -88,6 +88,7 @@ struct ttg_engine {
     struct ttg_cb_step deferred_waits[TTG_DEFERRED_WAITS];
     uint32_t deferred_wait_count;
     uint32_t last_packed_cb;
+    bool has_tile_pointer; /* so the kernel may change an operand between two calls */
 };
 
 /* A worker has one compute thread. */

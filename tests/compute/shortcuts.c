@@ -3,7 +3,7 @@
 
 Test(shortcuts, change_no_bit_of_a_random_kernel)
 {
-    enum { OUT_TILES = 4 * ROUNDS + 2, VALUES = INPUT_PAGES * TTG_TILE_VALUES };
+    enum { OUT_TILES = 4 * ROUNDS + 3, VALUES = INPUT_PAGES * TTG_TILE_VALUES };
     struct test_rng rng = {1};
     float *inputs = filled(2 * INPUT_PAGES, 0);
     for (uint32_t i = 0; i < 2 * VALUES; i++)

@@ -46,6 +46,6 @@ TTGRID_INLINE void wait(uint32_t cycles)
     riscv_wait(cycles);
 }
 
-// Waits for the processor's own instructions, and here each has finished when its call returns.
-TTGRID_INLINE void tensix_sync() {}
+// Waits for the processor's own instructions. Here only products can be unfinished, and any call runs them.
+TTGRID_INLINE void tensix_sync() { (void)ttk_semaphore_address(0); }
 } // namespace ckernel

@@ -44,6 +44,18 @@ static void multiply_a_page_that_is_then_reused(void)
     relay(CB_ONE_PAGE, CB_OUT);
 }
 
+/* No call comes between a product and the change of its operand. */
+static void multiply_a_page_that_is_then_changed(void)
+{
+    uint16_t *values = l1_pointer(get_tile_address(CB_B, 0));
+    mm_block_init_short(CB_A, CB_B, false, 1, 1, 1);
+    tile_regs_acquire();
+    matmul_block(CB_A, CB_B, 0, 0, 0, false, 1, 1, 1);
+    for (uint32_t i = 1; i < TILE_HW; i += 2)
+        values[i] ^= 0x8000;
+    push_slots(CB_OUT, 1);
+}
+
 static void combine(void)
 {
     const enum ttk_binary_op op = below(3);
@@ -73,4 +85,5 @@ void kernel_main(void)
         push_slots(CB_OUT, SLOTS);
     }
     multiply_a_page_that_is_then_reused();
+    multiply_a_page_that_is_then_changed();
 }
