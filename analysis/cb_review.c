@@ -40,6 +40,17 @@ static uint32_t users_of(const struct ttg_cb_block *cb, enum ttg_cb_side side)
     return users;
 }
 
+/* Whether the thread waited again for the same pages of a CB that it never popped, while more kept arriving. */
+static bool lacks_a_pop(const struct review *review, uint32_t processor)
+{
+    const struct ttg_cb_block *cbs = ttg_plan_core(review->plan, review->core).block->cbs;
+    for (const struct ttg_cb_block *cb = cbs; cb < cbs + review->plan->chip->arch->cbs; cb++)
+        if (cb->last_site[TTG_CB_WAIT][processor] && !cb->popped && cb->stale_waits &&
+            cb->releases[TTG_CB_PRODUCER] > 1)
+            return true;
+    return false;
+}
+
 /* Returns TTG_LEVELS if there is nothing to report. */
 static enum ttg_level judge_stray(const struct review *review, enum ttg_cb_side side, uint32_t processor,
                                   const struct ttg_stray *stray)
@@ -49,8 +60,8 @@ static enum ttg_level judge_stray(const struct review *review, enum ttg_cb_side 
     /* It is the thread's own scratch, or the threads share the work in a way of their own. */
     if (others & self || users & ~self || (!others && !releases))
         return TTG_LEVELS;
-    /* Popping a buffer that no one fills harms nothing. tt-metal's group norm does it. */
-    if (!others && side == TTG_CB_CONSUMER && stray->kind == TTG_STRAY_RELEASE)
+    /* Popping a buffer that no one fills harms nothing, unless another was meant. tt-metal's group norm does it. */
+    if (!others && side == TTG_CB_CONSUMER && stray->kind == TTG_STRAY_RELEASE && !lacks_a_pop(review, processor))
         return TTG_LEVELS;
     if (stray->signalled || (stray->informed && !(users & self)))
         return review->plan->options.check || !(users & self) ? TTG_LEVELS : TTG_WARNING;

@@ -68,6 +68,15 @@ void ttg_cb_begin(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb,
     move_window(thread, call, cb, pages);
 }
 
+/* Compute's pointers wrap from past the end too, and tt-metal's top-k turns its own buffers round that way. The tiles
+ * that it packs or unpacks there are checked one by one. */
+static bool is_computes_own(const struct ttg_thread *thread, uint32_t cb)
+{
+    const struct ttg_cb_block *shared = &thread->view.block->cbs[cb];
+    return thread->processor == TTG_COMPUTE && shared->last_site[TTG_CB_PUSH][TTG_COMPUTE] &&
+           shared->last_site[TTG_CB_POP][TTG_COMPUTE];
+}
+
 uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb, uint32_t pages)
 {
     struct ttk_cb_interface *fifo = &thread->cb_pointers[cb];
@@ -77,8 +86,7 @@ uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32
     uint32_t first = fifo->fifo_limit - fifo->fifo_size;
     /* A kernel that points the buffer somewhere else takes wrapping into its own hands. */
     bool was_inside = before >= first && before < fifo->fifo_limit;
-    /* Compute's pointers wrap from past the end too, and the tiles that it touches there are checked one by one. */
-    if (*pointer > fifo->fifo_limit && was_inside && thread->processor != TTG_COMPUTE)
+    if (*pointer > fifo->fifo_limit && was_inside && !is_computes_own(thread, cb))
         ttg_fail(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
                  "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end. Make the size a "
                  "multiple of every block size.",

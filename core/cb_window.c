@@ -110,7 +110,11 @@ static void check_use(struct ttg_thread *thread, struct ttg_page_use use, enum t
                    departures[kind][use.side], use.cb);
     /* A kernel that moves the pointer itself has left the order of the counters. */
     bool in_turn = (use.address - config->address) / config->page_bytes == (window->given + use.page) % config->pages;
-    if (stray->site || config->on_tensor || !in_turn || is_ordered(thread, use) || ttg_cb_is_aliased(thread, use.cb))
+    /* A pop of a CB that nothing fills may be excused, so it must not hide a read. */
+    bool outranks = use.side == TTG_CB_CONSUMER && stray->kind == TTG_STRAY_RELEASE && kind != TTG_STRAY_RELEASE &&
+                    !peek(&thread->view.block->cbs[use.cb].pushed);
+    if ((stray->site && !outranks) || config->on_tensor || !in_turn || is_ordered(thread, use) ||
+        ttg_cb_is_aliased(thread, use.cb))
         return;
     const uint32_t *clock = clock_of(thread, use.side);
     bool informed = false;

@@ -23,8 +23,8 @@ static uint32_t mailbox_of(struct ttg_thread *thread, uint32_t from, uint32_t to
     if (from > TTK_ANY_TRISC || to > TTK_ANY_TRISC)
         ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} names a mailbox that does not exist.");
     if (from == TTK_RISCV_1 || to == TTK_RISCV_1)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                 "{0} uses a mailbox on RISCV_1, which has none. Run this kernel on RISCV_0.");
+        ttg_report(thread, TTG_WARNING, ttg_here(thread, TTG_UNSUPPORTED),
+                   "{0} uses a mailbox on RISCV_1, which has none on the chip. Run this kernel on RISCV_0.");
     return stream_of(from) * TTG_STREAMS + stream_of(to);
 }
 

@@ -131,7 +131,7 @@ static bool check_alignment(const struct check *check)
 
 /* The range starts in the buffer, or just before. What a read fetches from just past the end is usually dropped. */
 static bool check_buffer_end(const struct check *check, const struct ttg_buffer *buffer, uint32_t bank,
-                             uint64_t address, bool store)
+                             uint64_t address, bool store, enum ttg_level level)
 {
     const struct ttg_chip *chip = check->plan->chip;
     uint32_t pages = ttg_page_count(&buffer->map);
@@ -145,10 +145,10 @@ static bool check_buffer_end(const struct check *check, const struct ttg_buffer 
         return true;
     uint64_t page = ttg_page_at(chip, &buffer->map, (struct ttg_page_place){bank, offset});
     if (page >= pages && page != TTG_SHARD_FILLER)
-        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s page %" PRIu64 " of tensor %s, which has %u page%s.",
+        return report(check, TTG_BUFFER_OVERRUN, level, "%s page %" PRIu64 " of tensor %s, which has %u page%s.",
                       store ? "writes" : "reads", page, buffer->name, pages, ttg_plural(pages));
     bool slight = !store && last < (uint64_t)buffer->bank_bytes + buffer->map.page_bytes + LARGEST_ALIGNMENT;
-    return report(check, TTG_BUFFER_OVERRUN, slight ? TTG_WARNING : TTG_ERROR,
+    return report(check, TTG_BUFFER_OVERRUN, slight ? TTG_WARNING : level,
                   "%s %u bytes that run past the end of tensor %s, whose pages have %u bytes.",
                   store ? "writes" : "reads", check->request->bytes, buffer->name, buffer->map.page_bytes);
 }
@@ -261,12 +261,13 @@ static bool check_dram(const struct check *check)
         return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s beyond the end of DRAM bank %u.", verb(request),
                       target->bank);
     if (buffer)
-        return check_buffer_end(check, buffer, target->bank, target->address, request->kind != TTG_READ);
+        return check_buffer_end(check, buffer, target->bank, target->address, request->kind != TTG_READ, TTG_ERROR);
     /* The allocator leaves a gap after each tensor, so an address there was meant for that tensor. */
     const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
     for (uint32_t i = 0; i < buffers->count && !meant_for_core; i++)
         if (target->address - buffers->items[i]->address < 2 * (uint64_t)buffers->items[i]->bank_bytes)
-            return check_buffer_end(check, buffers->items[i], target->bank, target->address, request->kind != TTG_READ);
+            return check_buffer_end(check, buffers->items[i], target->bank, target->address, request->kind != TTG_READ,
+                                    TTG_ERROR);
     return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
                   "%s NoC node (%u,%u), which is DRAM, at address 0x%" PRIx64 ", where no tensor lies.%s",
                   verb(request), at.x, at.y, target->address, logical_hint(check).text);
@@ -288,11 +289,14 @@ static bool check_l1(const struct check *check, uint32_t core, uint64_t address,
                       address, ttg_core_phrase(plan, core).text, plan->chip->arch->l1_bytes);
     const struct ttg_buffer *buffer = ttg_l1_buffer_at(plan, core, address);
     bool local_end = core == check->transfer->core && address == check->request->local;
-    /* An interleaved tensor takes the same room on every core, and kernels use it as scratch where it has no page. */
-    if (buffer && (local_end || check->request->origin_stride == 0) && end <= buffer->address + buffer->bank_bytes)
+    /* An interleaved tensor takes the same room on every core, and kernels use it as scratch where it has no page. On
+     * another core, that looks just like an overrun whose accessor is not known. */
+    bool may_be_scratch =
+        buffer && (local_end || check->request->origin_stride == 0) && end <= buffer->address + buffer->bank_bytes;
+    if (may_be_scratch && core == check->transfer->core)
         return true;
     if (buffer)
-        return check_buffer_end(check, buffer, core, address, store);
+        return check_buffer_end(check, buffer, core, address, store, may_be_scratch ? TTG_WARNING : TTG_ERROR);
     /* A worker checks its own CBs, since it knows what it has reserved. */
     uint32_t cb = local_end ? TTG_MAX_CBS : ttg_plan_cb_at(plan, core, address);
     if (cb == TTG_MAX_CBS)

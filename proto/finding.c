@@ -14,11 +14,12 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
                           "It is right on fresh tensors and wrong after an operation that leaves junk in the padding.",
                           "Mask or clear the last tile before reducing or multiplying over it.",
                           "Padding that reaches only padding, is masked, or is multiplied by an exact zero."},
-    [TTG_BUFFER_OVERRUN] = {"buffer-overrun", TTG_ERROR, "An access runs past a tensor or a circular buffer.",
-                            "It damages a neighbour, so the failure shows elsewhere or not at all.",
-                            "Check the page count, above all that of the last, partial block.",
-                            "A page's alignment slack, the zero page, and an interleaved L1 tensor used as scratch on "
-                            "any core. A read that only ends too late is a warning."},
+    [TTG_BUFFER_OVERRUN] =
+        {"buffer-overrun", TTG_ERROR, "An access runs past a tensor or a circular buffer.",
+         "It damages a neighbour, so the failure shows elsewhere or not at all.",
+         "Check the page count, above all that of the last, partial block.",
+         "A page's alignment slack, the zero page, and an interleaved L1 tensor that a core uses as its own scratch. "
+         "Scratch on another core is a warning, as is a read that only ends too late."},
     [TTG_FORMAT_MISMATCH] = {"format-mismatch", TTG_ERROR,
                              "The unpacker or packer is set for another data format than the circular buffer's.",
                              "The bytes are taken in the old format, which gives garbage or a hang.",
@@ -84,7 +85,7 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
                                "It works while the other side happens to be out of the way.",
                                "Reserve or wait for every page that is touched, and drop pointers at the push or pop.",
                                "Tensor-backed buffers, private scratch, the first fill of an empty buffer, and a pop "
-                               "of a buffer that no kernel fills."},
+                               "of a buffer that no kernel fills, unless another lacks its pop."},
     [TTG_SEM_LOST_UPDATE] = {"sem-lost-update", TTG_ERROR, "A semaphore is reset while a peer may be signalling it.",
                              "The signal is erased and a later wait hangs, perhaps once in thousands of runs.",
                              "Reset before replying, or count upwards without resetting.",
@@ -96,8 +97,8 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
     [TTG_CB_WRAP_STRADDLE] = {"cb-wrap-straddle", TTG_ERROR, "A block crosses the end of its circular buffer.",
                               "It spills into whatever follows in L1.",
                               "Make the buffer's size a multiple of every block size.",
-                              "Mixed block sizes that always meet the end exactly, or a push or pop by a compute "
-                              "kernel that touches no tile past the end."},
+                              "Mixed block sizes that always meet the end exactly, or a push or pop of a compute "
+                              "kernel's own buffer that touches no tile past the end."},
     [TTG_L1_RACE] = {"l1-race", TTG_ERROR, "Two threads touch the same bytes in no fixed order.",
                      "Wrong data comes and goes with timing.",
                      "Order the two with a circular buffer, a semaphore or a barrier.",

@@ -16,7 +16,7 @@ struct ttg_pack {
 
 /* An elementwise SFPU function that the pack side runs in place. */
 struct ttg_packer_sfpu {
-    uint32_t function, faces;
+    uint32_t function, faces, vectors;
     uint32_t slot; /* from the start of DST */
     uint32_t scalars[3];
 };

@@ -24,18 +24,23 @@ static uint32_t cycles(const struct ttg_sfpu_function *function)
     return 32 * instructions;
 }
 
-static void apply(struct ttg_engine *engine, const struct ttg_sfpu_function *function, uint32_t faces,
+static void apply(struct ttg_engine *engine, const struct ttg_sfpu_function *function, uint32_t faces, uint32_t vectors,
                   struct ttg_tile *out, const struct ttg_tile *const operands[3], const uint32_t scalars[3])
 {
     static struct ttg_tile result;
     if (engine->skip_math)
         return;
-    const bool whole = faces == TTK_ALL_FACES;
+    const bool whole = faces == TTK_ALL_FACES && vectors == 0;
     function->apply(whole ? out->bits : result.bits, operands[0]->bits, operands[1]->bits, operands[2]->bits, scalars,
                     engine->mode.dst32);
-    for (uint32_t face = 0; face < 4 && !whole; face++)
-        if (faces >> face & 1)
-            memcpy(&out->bits[face * TTG_FACE_VALUES], &result.bits[face * TTG_FACE_VALUES], sizeof result / 4);
+    for (uint32_t face = 0; face < 4 && !whole; face++) {
+        const uint32_t first = face * TTG_FACE_VALUES;
+        if (faces >> face & 1 && vectors == 0)
+            memcpy(&out->bits[first], &result.bits[first], sizeof result / 4);
+        for (uint32_t i = 0; faces >> face & 1 && vectors != 0 && i < TTG_FACE_VALUES; i++)
+            if (i / (4 * TTG_FACE_SIDE) * 2 + i % 2 < vectors)
+                out->bits[first + i] = result.bits[first + i];
+    }
 }
 
 static void log_function(struct ttg_engine *engine, const struct ttg_sfpu_function *function, uint32_t faces,
@@ -67,7 +72,7 @@ void ttg_sfpu_run_on_packer(struct ttg_engine *engine, const struct ttg_packer_s
                                                       operands,
                                                       call->scalars,
                                                       TTG_BROADCAST_NONE});
-    apply(engine, function, call->faces, tile, operands, call->scalars);
+    apply(engine, function, call->faces, call->vectors, tile, operands, call->scalars);
     log_function(engine, function, call->faces, TTG_STREAM_PACK, site);
 }
 
@@ -87,12 +92,12 @@ void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, 
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_engine_check_argument(engine, "SFPU function", function, TTK_SFPU_FUNCTION_COUNT);
-    ttg_engine_check_argument(engine, "SFPU mode", mode, (TTK_BCAST_SCALAR + 1) * TTK_BROADCAST_Y);
+    ttg_engine_check_argument(engine, "SFPU mode", mode, 8 * TTK_FIRST_VECTORS);
     if (!engine->setup.sfpu_ready)
         ttg_engine_note_style(engine, TTG_INIT_MISMATCH, "runs an SFPU function before any SFPU init");
-    const uint32_t faces = mode & TTK_ALL_FACES;
+    const uint32_t faces = mode & TTK_ALL_FACES, vectors = mode / TTK_FIRST_VECTORS;
     if (mode & TTK_ON_PACKER) {
-        const struct ttg_packer_sfpu call = {function, faces, ttg_dst_pack_slot(engine, dst_out), {a, b, c}};
+        const struct ttg_packer_sfpu call = {function, faces, vectors, ttg_dst_pack_slot(engine, dst_out), {a, b, c}};
         ttg_pack_queue_add(engine,
                            &(struct ttg_pack_step){.kind = TTG_STEP_SFPU, .site = engine->thread->site, .sfpu = call});
         return;
@@ -108,7 +113,7 @@ void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, 
         if (*ttg_dst_state(engine, slots[i]) == TTG_SLOT_REDUCED)
             state = TTG_SLOT_REDUCED;
     }
-    operands[1] = spread(engine, operands[1], mode / TTK_BROADCAST_Y);
+    operands[1] = spread(engine, operands[1], mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y);
     *ttg_dst_state(engine, dst_out) = state;
     const uint32_t scalars[] = {a, b, c}, base = ttg_shadow_slot(engine, 0);
     ttg_shadow_sfpu(engine, &(struct ttg_shadow_sfpu){function,
@@ -118,8 +123,8 @@ void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, 
                                                       {base + dst_x, base + dst_y, base + dst_z},
                                                       operands,
                                                       scalars,
-                                                      ttg_broadcast_kind(mode / TTK_BROADCAST_Y)});
-    apply(engine, row, faces, out, operands, scalars);
+                                                      ttg_broadcast_kind(mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y)});
+    apply(engine, row, faces, vectors, out, operands, scalars);
     ttg_rounding_note_math(engine, false, 1);
     log_function(engine, row, faces, TTG_STREAM_MATH, engine->thread->site);
 }

@@ -112,6 +112,14 @@ Test(faults, an_access_outside_the_window_is_an_error_however_the_race_goes)
     }
 }
 
+Test(faults, the_liberties_of_upstream_kernels_excuse_no_real_fault)
+{
+    check((struct rig){.scenario = SCENARIO(pop_across_the_end), .a_tiles = 9}, "pop_across_the_end", TTGRID_ERROR,
+          "cb-wrap-straddle", "pops 3 pages at page 6");
+    EXPECT_ERROR(pop_of_the_wrong_buffer, "cb-outside-window", "pops 1 page of CB 21");
+    EXPECT_ERROR(read_after_an_idle_pop, "cb-outside-window", "reads page 0 of CB 21");
+}
+
 Test(faults, what_is_not_modelled_is_refused)
 {
     EXPECT_ERROR(integers_in_the_matrix_unit, "unsupported", "holds Int32");

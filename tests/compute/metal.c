@@ -160,7 +160,7 @@ Test(metal, what_is_not_modelled_of_a_call_is_a_finding)
         {SCENARIO(window_of_other_faces), "unsupported", "the 4 faces that were unpacked"},
         {SCENARIO(window_without_padding), "unsupported", "faces of 9 rows"},
         {SCENARIO(window_mode_left_on), "init-mismatch", "Call unpack_tilizeA_B_uninit first"},
-        {SCENARIO(exp_on_half_faces), "unsupported", "exp_tile on parts of faces"},
+        {SCENARIO(exp_beyond_a_face), "unsupported", "a part of the next face"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         const struct rig rig = {
@@ -180,4 +180,11 @@ Test(metal, raw_instructions_and_sfpi_are_refused_in_words)
         cr_assert(strstr(compiler->err, "ttgrid emulates the kernel API, not") && strstr(compiler->err, "raw.cpp:2"),
                   "%s", compiler->err);
     }
+}
+
+Test(metal, exp_may_stop_after_some_vectors_of_each_face)
+{
+    const struct outcome run = rig_run_clean(
+        (struct rig){"second_generation.cpp", SCENARIO(exp_on_parts_of_faces), .a_tiles = 3, .out_tiles = 1});
+    EXPECT_PART(run, 0, 32, 32, 0.004, c < 16 && (r % 16 < 4 || (r % 16 < 8 && c % 2 == 0)) ? expf(A(0)) : A(0));
 }

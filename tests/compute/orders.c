@@ -56,6 +56,8 @@ Test(orders, a_kernel_may_take_liberties_with_its_own_buffers)
     check(SCENARIO(read_without_wait), SAME, true);
     check(SCENARIO(accumulate_round_the_buffer), SUMMED, true);
     check(SCENARIO(move_own_read_pointer), SAME, true);
+    check(SCENARIO(turn_own_buffer), SAME, false);
+    check(SCENARIO(pop_of_an_unused_buffer), SAME, false);
 }
 
 Test(orders, strict_mode_notes_a_departure_from_the_textbook_order)

@@ -136,13 +136,12 @@ Test(headers, an_l1_tensor_serves_as_scratch_on_every_core)
     struct ttgrid_spec *spec = test_spec(DIMS(32, 32), TTGRID_UINT32);
     ASSERT_OK(ttgrid_spec_set_memory(spec, TTGRID_L1));
     uint32_t scratch = ttgrid_tensor_address(test_tensor(device, spec, NULL));
-    for (uint32_t by_page = 0; by_page < 2; by_page++) {
+    for (uint32_t way = 0; way < 3; way++) {
         struct ttgrid_program *program = test_program();
-        ASSERT_OK(
-            ttgrid_kernel_add_common_args(add_with_fixture(device, program, "scratch.c"), ARGS(scratch, by_page)));
-        if (by_page)
+        ASSERT_OK(ttgrid_kernel_add_common_args(add_with_fixture(device, program, "scratch.c"), ARGS(scratch, way)));
+        if (way > 0)
             ASSERT_CONTAINS(ttgrid_finding_message(test_finding(test_run(device, program, NULL), "buffer-overrun")),
-                            "reads page 1 of");
+                            test_format("reads page %u of", way));
         else
             cr_assert_str_eq(prints_of(device, program), four_are_through);
     }

@@ -143,6 +143,9 @@ TTK_API void ttk_pack_untilize(uint32_t cb_in, uint32_t cb_out, const struct ttk
 enum { TTK_FIRST_FACE = 1, TTK_TOP_FACES = 3, TTK_LEFT_FACES = 5, TTK_ALL_FACES = 15 };
 /* Added to the faces: run on the pack side and its section; and, times a ttk_broadcast, spread the second operand. */
 enum { TTK_ON_PACKER = 16, TTK_BROADCAST_Y = 32 };
+/* Likewise, times 1 to 7: only so many of each face's 8 vectors, which are four rows' even columns, then their odd
+ * ones. */
+enum { TTK_FIRST_VECTORS = 128 };
 
 TTK_INLINE uint32_t ttk_float_bits(float value)
 {

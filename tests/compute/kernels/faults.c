@@ -271,6 +271,30 @@ static void rows_beyond_the_tile(void)
     welford_update_rows(0, 0, 0, 30, 3, 0); /* rows_beyond_the_tile */
 }
 
+static void pop_across_the_end(void)
+{
+    for (uint32_t round = 0; round < 3; round++) {
+        cb_wait_front(CB_A, 3);
+        cb_pop_front(CB_A, 3); /* pop_across_the_end */
+    }
+}
+
+static void pop_of_the_wrong_buffer(void)
+{
+    cb_wait_front(CB_A, 2);
+    for (uint32_t round = 0; round < 2; round++) {
+        cb_wait_front(CB_A, 1);
+        cb_pop_front(CB_THREE_PAGES, 1); /* pop_of_the_wrong_buffer */
+    }
+}
+
+static void read_after_an_idle_pop(void)
+{
+    cb_pop_front(CB_THREE_PAGES, 1);
+    tile_regs_acquire();
+    copy_tile(CB_THREE_PAGES, 0, 0); /* read_after_an_idle_pop */
+}
+
 void kernel_main(void)
 {
     if (get_arg_val(0) != SCENARIO(no_startup))

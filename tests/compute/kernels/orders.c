@@ -211,6 +211,28 @@ static void move_own_read_pointer(void)
     }
 }
 
+/* Two pages at a time go round a buffer of three, and only the first of them is used. */
+static void turn_own_buffer(void)
+{
+    for (uint32_t round = 0; round < ROUNDS; round++) {
+        relay(CB_A, CB_THREE_PAGES);
+        cb_reserve_back(CB_THREE_PAGES, 1);
+        cb_push_back(CB_THREE_PAGES, 1);
+        cb_wait_front(CB_THREE_PAGES, 2);
+        tile_regs_acquire();
+        copy_tile(CB_THREE_PAGES, 0, 0);
+        cb_pop_front(CB_THREE_PAGES, 2);
+        push_slots(CB_OUT, 1);
+    }
+}
+
+static void pop_of_an_unused_buffer(void)
+{
+    for (uint32_t round = 0; round < ROUNDS; round++)
+        relay(CB_A, CB_OUT);
+    cb_pop_front(CB_ONE_PAGE, 1);
+}
+
 void kernel_main(void)
 {
     unary_op_init_common(CB_A, CB_OUT);

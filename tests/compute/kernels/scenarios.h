@@ -28,7 +28,8 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(reserve_before_pop) X(pack_before_pop) X(recycle_without_pack) X(pack_before_commit) \
     X(wait_for_own_page_before_commit) X(wait_for_own_page_before_push) X(math_after_commit) \
     X(math_two_sections_ahead) X(surplus_calls) X(pack_before_reserve) X(read_without_wait) \
-    X(accumulate_round_the_buffer) X(loose_inits) X(move_own_read_pointer)
+    X(accumulate_round_the_buffer) X(loose_inits) X(move_own_read_pointer) X(turn_own_buffer) \
+    X(pop_of_an_unused_buffer)
 #define FAULTS(X) \
     X(slot_beyond_capacity) X(block_beyond_capacity) X(mask_beyond_capacity) X(no_commit) \
     X(no_commit_before_own_page) X(no_release) X(no_wait) X(no_acquire) X(surplus_release) X(init_replaced_by_copy) \
@@ -37,13 +38,14 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(accumulate_first_block) X(accumulate_block_floats) X(accumulate_in_two_formats) X(overwrite_partial_sum) \
     X(undeclared_buffer) X(pages_shorter_than_tiles) X(pack_across_the_end) X(pack_beyond_the_buffer) \
     X(read_beyond_the_wait) X(read_with_no_wait) X(pack_with_no_reserve) X(integers_in_the_matrix_unit) \
-    X(rows_beyond_the_tile)
+    X(rows_beyond_the_tile) X(pop_across_the_end) X(pop_of_the_wrong_buffer) X(read_after_an_idle_pop)
 #define FIRST_GENERATION(X) \
     X(first_spellings) X(layouts) X(welford_with_a_table) X(random_numbers) X(topk) X(reduce_in_blocks) \
     X(reduce_with_strides)
 #define SECOND_GENERATION(X) \
     X(second_spellings) X(row_sum_by_matmul) X(two_pass_statistics) X(window_never_unpacked) \
-    X(window_of_other_faces) X(window_without_padding) X(window_mode_left_on) X(exp_on_half_faces)
+    X(window_of_other_faces) X(window_without_padding) X(window_mode_left_on) X(exp_beyond_a_face) \
+    X(exp_on_parts_of_faces)
 /* clang-format on */
 
 #define SCENARIO(name) SCENARIO_##name

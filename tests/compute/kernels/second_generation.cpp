@@ -113,7 +113,11 @@ static void window_of_other_faces()
 }
 static void window_without_padding() { begin_pooling(), unpack_tilizeA_B_block<false>(CB_A, CB_B, 1, 0, 2, 9); }
 static void window_mode_left_on() { begin_pooling(), copy_init(CB_A), copy_tile(CB_A, 0, 0); }
-static void exp_on_half_faces() { load_slots(1), exp_tile<false, false, InputClamping::None, 4>(0); }
+static void exp_beyond_a_face() { load_slots(1), exp_tile<false, false, InputClamping::None, 12>(0); }
+static void exp_on_parts_of_faces()
+{
+    emit([] { exp_tile_init(), exp_tile<false, false, InputClamping::None, 3>(0, VectorMode::C); });
+}
 
 // A raw instruction is no error until it is compiled in.
 template <bool Never>

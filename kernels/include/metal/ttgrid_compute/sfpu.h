@@ -76,9 +76,11 @@ template <bool Approximate = false, auto... Options>
 TTK_INLINE void exponential(uint32_t dst, Faces faces, uint16_t scale, uint32_t side)
 {
     constexpr uint32_t vectors = (0 | ... | scale_in<Options>);
-    if (vectors != 0 && vectors != 8) {
+    if (vectors < 8) {
+        side |= vectors * TTK_FIRST_VECTORS;
+    } else if (vectors > 8) {
         if (faces.mask != TTK_FIRST_FACE || vectors % 8 != 0 || vectors > 32)
-            ttk_unsupported("exp_tile on parts of faces");
+            ttk_unsupported("exp_tile that runs on into a part of the next face");
         faces.mask = (1U << vectors / 8) - 1;
     }
     const uint32_t bits = uint32_t{scale} << 16;
