@@ -1,5 +1,7 @@
 #include "chip/format.h"
 
+#include <stddef.h>
+
 const struct ttg_format_info ttg_formats[] = {
     {TTG_BFLOAT16, "bfloat16", "Float16_b", 2048, 2, TTG_FLOAT},
     {TTG_FLOAT32, "float32", "Float32", 4096, 4, TTG_FLOAT},
@@ -11,3 +13,11 @@ const struct ttg_format_info ttg_formats[] = {
     {TTG_UINT8, "uint8", "UInt8", 1024, 1, TTG_INTEGER},
     {.format = TTG_NO_FORMAT},
 };
+
+const struct ttg_format_info *ttg_format_info(uint32_t code)
+{
+    for (const struct ttg_format_info *info = ttg_formats; info->name; info++)
+        if (info->format == code)
+            return info;
+    return NULL;
+}

@@ -1,6 +1,5 @@
 /* Data formats, and where a tile keeps its values. */
 #pragma once
-#include <stddef.h>
 #include <stdint.h>
 
 enum { TTG_TILE_SIDE = 32, TTG_TILE_VALUES = 1024, TTG_FACE_SIDE = 16, TTG_FACE_VALUES = 256 };
@@ -32,13 +31,7 @@ struct ttg_format_info {
 extern const struct ttg_format_info ttg_formats[];
 
 /* Returns NULL unless code is in ttg_formats. */
-static inline const struct ttg_format_info *ttg_format_info(uint32_t code)
-{
-    for (const struct ttg_format_info *info = ttg_formats; info->name; info++)
-        if (info->format == code)
-            return info;
-    return NULL;
-}
+const struct ttg_format_info *ttg_format_info(uint32_t code);
 
 /* A tile is four row-major faces: top left, top right, bottom left, bottom right. */
 static inline uint32_t ttg_tile_position(uint32_t row, uint32_t column)
