@@ -19,6 +19,7 @@ struct work {
 static struct ttg_tile_math math;
 static float window[TTG_TILE_VALUES];
 static struct ttg_tile l1[2], a, b, dst[SIDE];
+alignas(64) static uint8_t blocks[2][SIDE][SIDE][2 * TTG_TILE_VALUES];
 
 /* One step of a subblock of 4x2, preparation included. The flag puts a huge value in the right operand. */
 static size_t matmul(const struct work *work)
@@ -36,12 +37,19 @@ static size_t matmul(const struct work *work)
     return (size_t)ROWS * COLUMNS;
 }
 
-/* A subblock of 4x2 through `choice` steps, straight from L1. Only fast math has this shortcut. */
+/* A subblock of 2x4 through `choice` steps, straight from two blocks in L1. Only fast math has this shortcut. */
 static size_t chain(const struct work *work)
 {
-    struct ttg_product_chain steps = {.rows = 4, .columns = 2, .steps = work->choice, .follows_on = true};
-    for (uint32_t step = 0; step < steps.steps; step++)
-        steps.left[step] = steps.right[step] = (const uint8_t *)&l1[0];
+    struct ttg_product_chain steps = {.rows = 2,
+                                      .columns = 4,
+                                      .steps = work->choice,
+                                      .left_stride = sizeof blocks[0][0],
+                                      .right_stride = sizeof blocks[0][0][0],
+                                      .follows_on = true};
+    for (uint32_t step = 0; step < steps.steps; step++) {
+        steps.left[step] = blocks[0][0][step];
+        steps.right[step] = blocks[1][step][0];
+    }
     math.matmul_chain(dst, &steps, work->mode);
     return (size_t)steps.rows * steps.columns * steps.steps;
 }
@@ -164,6 +172,8 @@ static void make_inputs(void)
             window[i] = (float)(seed >> 8) * 0x1p-23F - 1;
         }
         ttg_tilize(TTG_BFLOAT16, &l1[t], window, TTG_TILE_SIDE, TTG_TILE_SIDE, TTG_TILE_SIDE);
+        for (size_t i = 0; i < (size_t)SIDE * SIDE; i++)
+            memcpy(blocks[t][i / SIDE][i % SIDE], &l1[t], sizeof blocks[0][0][0]);
     }
     math.unpack(&a, &l1[0], TTG_BFLOAT16, TTG_BFLOAT16);
     /* Values from 1 to 2, as b also serves for a scaler. */

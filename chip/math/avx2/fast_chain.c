@@ -39,11 +39,26 @@ static void widen_strip(struct strip *strip, const struct ttg_product_chain *cha
     }
 }
 
-/* Bytes from a step's first tile to a cache line, counted through that tile and the ones after it. */
-static size_t line_offset(uint32_t line, uint32_t stride)
+static void list_right_faces(const uint8_t **faces, const struct ttg_product_chain *chain)
 {
-    enum { TILE_LINES = TILE_BYTES / CACHE_LINE };
-    return (size_t)(line / TILE_LINES) * stride + line % TILE_LINES * CACHE_LINE;
+    for (size_t panel = 0; panel < 2 * (size_t)chain->columns; panel++)
+        for (uint32_t step = 0; step < chain->steps; step++)
+            *faces++ = chain->right[step] + panel / 2 * chain->right_stride + panel % 2 * FACE_BYTES;
+    *faces = chain->right[0];
+}
+
+/* The last two panels fetch the next strip's faces, and those before them a later strip's. Each step also fetches one
+ * line of the columns that follow the block. */
+static void aim_prefetches(struct ttg_panels *panels, const struct ttg_product_chain *chain, uint32_t index,
+                           uint32_t first, uint32_t rows)
+{
+    enum { FACE_LINES = FACE_BYTES / CACHE_LINE };
+    for (uint32_t i = 0; i < 4; i++)
+        panels->left_ahead[i] = row_offset(chain, first + (i < 2 ? 1 : 3) * rows + 1) + i % 2 * FACE_BYTES;
+    panels->right_ahead = (size_t)chain->columns * chain->right_stride + index / FACE_LINES % 2 * 2 * FACE_BYTES +
+                          index % FACE_LINES * CACHE_LINE;
+    const size_t fetched = index * panels->count * panels->steps * CACHE_LINE;
+    panels->upcoming = fetched < chain->upcoming_bytes ? chain->upcoming + fetched : (uintptr_t)panels->strip;
 }
 
 /* Nothing could run beside these fetches, but all at once they take a fraction of the time. */
@@ -60,36 +75,31 @@ static void fetch_first_operands(const struct ttg_product_chain *chain)
 
 static void multiply_by_panels(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
 {
-    static ttg_panel_fn *const kernels[2][2] = {{ttg_panel_of_5, ttg_panel_of_6},
-                                                {ttg_cut_panel_of_5, ttg_cut_panel_of_6}};
+    static ttg_panels_fn *const kernels[2][2] = {{ttg_panels_of_5, ttg_panels_of_6},
+                                                 {ttg_cut_panels_of_5, ttg_cut_panels_of_6}};
     struct strip strip;
-    struct ttg_panel panel = {.strip = strip.values[0][0][0],
-                              .left = chain->left,
-                              .right = chain->right,
-                              .steps = chain->steps,
-                              .right_mask = (ttg_a_mask(mode.phases) >> 16) * 0x10001,
-                              .from_zero = chain->from_zero,
-                              .round = !mode.dst32};
-    const uint32_t all_rows = chain->rows * TTG_TILE_SIDE, panels = chain->columns * 2;
-    const uint32_t right_lines = chain->columns * TILE_BYTES / CACHE_LINE;
+    const uint8_t *right_faces[2 * TTG_CHAIN_TILES * TTG_CHAIN_STEPS + 1];
+    const int32_t unit = mode.dst32 ? 1 : 1 << 16;
+    struct ttg_panels panels = {.half = _mm256_set1_epi32(unit / 2),
+                                .kept = _mm256_set1_epi32(-unit),
+                                .strip = strip.values[0][0][0],
+                                .left = chain->left,
+                                .right = right_faces,
+                                .steps = chain->steps,
+                                .count = 2 * (size_t)chain->columns,
+                                .right_mask = (ttg_a_mask(mode.phases) >> 16) * 0x10001,
+                                .from_zero = chain->from_zero};
     if (!chain->follows_on)
         fetch_first_operands(chain);
-    for (uint32_t first = 0, rows, done = 0; first < all_rows; first += rows) {
+    list_right_faces(right_faces, chain);
+    for (uint32_t first = 0, all_rows = chain->rows * TTG_TILE_SIDE, rows, index = 0; first < all_rows; first += rows) {
         /* Enough strips of five to leave no shorter one, which would not keep the multipliers busy. */
         rows = (all_rows - first) % PANEL_ROWS ? PANEL_ROWS - 1 : PANEL_ROWS;
         widen_strip(&strip, chain, first, rows, ttg_b_mask(mode.phases));
         for (uint32_t i = 0, row = first; i < rows; i++, row++)
-            panel.dst[i] = &dst[row / TTG_TILE_SIDE * chain->columns].bits[ttg_tile_position(row % TTG_TILE_SIDE, 0)];
-        for (uint32_t i = 0; i < panels; i++, done++) {
-            const uint32_t upcoming = done * chain->steps * CACHE_LINE;
-            panel.in_right = (size_t)(i / 2) * chain->right_stride + i % 2 * FACE_BYTES;
-            panel.in_dst = sizeof(float) * (i / 2 * TTG_TILE_VALUES + i % 2 * TTG_FACE_VALUES);
-            /* The last two panels fetch the next strip's faces, and any before them those of a later strip. */
-            panel.left_ahead = row_offset(chain, first + (i + 2 < panels ? 3 : 1) * rows + 1) + i % 2 * FACE_BYTES;
-            panel.right_ahead = line_offset(right_lines + (done < right_lines ? done : 0), chain->right_stride);
-            panel.upcoming = upcoming < chain->upcoming_bytes ? chain->upcoming + upcoming : (uintptr_t)&strip;
-            kernels[panel.right_mask != UINT32_MAX][rows == PANEL_ROWS](&panel);
-        }
+            panels.dst[i] = &dst[row / TTG_TILE_SIDE * chain->columns].bits[ttg_tile_position(row % TTG_TILE_SIDE, 0)];
+        aim_prefetches(&panels, chain, index++, first, rows);
+        kernels[panels.right_mask != UINT32_MAX][rows == PANEL_ROWS](&panels);
     }
 }
 
