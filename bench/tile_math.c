@@ -50,7 +50,7 @@ static size_t chain(const struct work *work)
         steps.left[step] = blocks[0][0][step];
         steps.right[step] = blocks[1][step][0];
     }
-    math.matmul_chain(dst, &steps, work->mode);
+    math.from_l1.matmul_chain(dst, &steps, work->mode);
     return (size_t)steps.rows * steps.columns * steps.steps;
 }
 
@@ -201,7 +201,7 @@ int main(int argc, char **argv)
         for (int fast = 0; fast < 2; fast++) {
             choice.fast = fast;
             ttg_tile_math_init(&math, choice);
-            if (work->run == chain && !math.matmul_chain)
+            if (work->run == chain && !math.from_l1.matmul_chain)
                 printf(" %9s", "");
             else
                 printf(" %9.0f", nanoseconds_per_tile(work));

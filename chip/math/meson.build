@@ -8,7 +8,7 @@ if host_machine.cpu_family() == 'x86_64'
     'math_avx2',
     math_sources,
     files('avx2/eltwise.c', 'avx2/layout.c', 'avx2/matmul.c', 'avx2/pool.c'),
-    files('avx2/fast_chain.c', 'avx2/fast_eltwise.c', 'avx2/fast_matmul.c', 'avx2/panel.S'),
+    files('avx2/fast_chain.c', 'avx2/fast_eltwise.c', 'avx2/fast_matmul.c', 'avx2/fast_row_sums.c', 'avx2/panel.S'),
     c_args: ['-mavx2', '-mfma', '-DTTG_VARIANT_AVX2'],
     include_directories: root_include,
     override_options: math_options,

@@ -62,6 +62,17 @@ static void store_blocks(uint8_t *restrict l1, const uint32_t *restrict words, e
     ttg_store_block_codes(format, l1, codes);
 }
 
+/* memcpy picks an instruction that is slow to start, or registers of half the width. */
+static void copy_words(void *restrict l1, const uint32_t *restrict words)
+{
+    typedef uint32_t eight_words __attribute__((vector_size(32), aligned(1), may_alias));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < sizeof(struct ttg_tile) / sizeof(eight_words); i++) {
+        ((eight_words *)l1)[i] = ((const eight_words *)words)[i];
+        __asm__("");
+    }
+}
+
 static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_format format)
 {
     if (format == TTG_BFLOAT8_B || format == TTG_BFLOAT4_B) {
@@ -70,11 +81,7 @@ static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_fo
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             ((uint8_t *)l1)[i] = (uint8_t)ttg_min(ttg_max((int32_t)words[i], 0), 255);
     } else if (format == TTG_FLOAT32) {
-        /* A line at a time, since memcpy picks an instruction that is slow to start. */
-        for (size_t i = 0; i < TTG_TILE_VALUES; i += TTG_FACE_SIDE) {
-            memcpy((uint32_t *)l1 + i, words + i, sizeof *words * TTG_FACE_SIDE);
-            __asm__("");
-        }
+        copy_words(l1, words);
     } else {
         ttg_encode_values(format, l1, words, TTG_TILE_VALUES);
     }

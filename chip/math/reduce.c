@@ -71,6 +71,16 @@ static void reduce_columns(const struct pooling *pooling, struct ttg_tile *dst, 
 
 /* The totals live in row 0 of the two left faces. On their way to column 0 they pass through SrcB and an addition of
  * zero, unless enforce_fp32 moves them in two halves. */
+void VARIANT(turn_row_totals)(uint32_t *totals, const struct ttg_reduction *reduction, bool dst32)
+{
+    uint32_t mask = ttg_source_mask(reduction->source);
+    if (!reduction->enforce_fp32 || !dst32)
+        for (size_t i = 0; i < TTG_FACE_SIDE; i++)
+            totals[i] = totals[i] & TTG_EXPONENT ? ttg_nan_to_infinity(totals[i] & mask) : 0;
+    for (size_t i = 1; i < TTG_FACE_SIDE; i++)
+        totals[i * TTG_FACE_SIDE] = totals[i];
+}
+
 static void reduce_rows(const struct pooling *pooling, struct ttg_tile *dst, const struct ttg_tile *data)
 {
     const struct ttg_reduction *reduction = pooling->reduction;
@@ -82,12 +92,7 @@ static void reduce_rows(const struct pooling *pooling, struct ttg_tile *dst, con
             TUNED(transpose_face)(transposed, &data->bits[face * TTG_FACE_VALUES]);
             pool(pooling, totals, transposed, face);
         }
-        uint32_t mask = ttg_source_mask(reduction->source);
-        if (!reduction->enforce_fp32 || !pooling->unit.dst32)
-            for (size_t i = 0; i < TTG_FACE_SIDE; i++)
-                totals[i] = totals[i] & TTG_EXPONENT ? ttg_nan_to_infinity(totals[i] & mask) : 0;
-        for (size_t i = 1; i < TTG_FACE_SIDE; i++)
-            totals[i * TTG_FACE_SIDE] = totals[i];
+        VARIANT(turn_row_totals)(totals, reduction, pooling->unit.dst32);
     }
 }
 

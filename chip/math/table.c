@@ -72,7 +72,7 @@ void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
     else
         use_exact(math);
 #ifdef TTG_VARIANT_AVX2
-    math->l1_eltwise = choice.fast ? TUNED(fast_l1_eltwise) : NULL;
-    math->matmul_chain = choice.fast ? TUNED(fast_chain) : NULL;
+    if (choice.fast)
+        math->from_l1 = (struct ttg_shortcuts){TUNED(fast_l1_eltwise), TUNED(fast_l1_row_sums), TUNED(fast_chain)};
 #endif
 }

@@ -69,6 +69,13 @@ struct ttg_l1_eltwise {
     uint32_t row;                 /* that TTG_BROADCAST_ROW copies */
 };
 
+/* The sums of a tile's rows. It and the scaler are bfloat16 or Float32, and still in L1. */
+struct ttg_l1_row_sums {
+    const void *data, *scaler;
+    enum ttg_format data_format, scaler_format;
+    struct ttg_reduction reduction;
+};
+
 enum { TTG_CHAIN_STEPS = 16, TTG_CHAIN_TILES = 16 /* rows times columns */ };
 
 /* Inner steps of one block, over bfloat16 tiles that are still in L1. */
@@ -80,6 +87,14 @@ struct ttg_product_chain {
     bool follows_on;    /* its operands are those that the last chain fetched ahead: the next columns or rows */
     uintptr_t upcoming; /* what the caller may use next, to be brought into the cache; it need not be mapped */
     uint32_t upcoming_bytes;
+};
+
+/* Shortcuts from L1 to DST, for any fidelity but HiFi3. They give the bits of unpacking and then calling eltwise
+ * without `accumulate`, reduce, or matmul for each step. They are NULL in a table that has no quicker way. */
+struct ttg_shortcuts {
+    void (*eltwise)(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
+    void (*row_sums)(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, struct ttg_math_mode mode);
+    void (*matmul_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 };
 
 struct ttg_tile_math {
@@ -122,10 +137,7 @@ struct ttg_tile_math {
     void (*matmul)(struct ttg_tile *dst, const struct ttg_matmul_operand *left, const struct ttg_matmul_operand *right,
                    struct ttg_math_mode mode);
 
-    /* Shortcuts from L1 to DST, for any fidelity but HiFi3. They give the bits of unpacking and then calling eltwise
-     * without `accumulate`, or matmul for each step. They are NULL in a table that has no quicker way. */
-    void (*l1_eltwise)(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
-    void (*matmul_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
+    struct ttg_shortcuts from_l1;
 
     /* DST to the bytes of one tile. Integer formats take the words as integers, all others as floats. */
     void (*pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);

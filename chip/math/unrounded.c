@@ -78,8 +78,7 @@ void ttg_tile_math_init_unrounded(struct ttg_tile_math *math)
     math->narrow = keep_whole;
     math->eltwise = eltwise;
     math->reduce = reduce;
-    math->l1_eltwise = NULL;
-    math->matmul_chain = NULL;
+    math->from_l1 = (struct ttg_shortcuts){0};
     math->prepare_left = prepare_left;
     math->prepare_right = prepare_right;
 }

@@ -93,11 +93,13 @@ ttg_fast_pass_fn TUNABLE(fast_pass);
 
 /* Only in avx2/. */
 void ttg_tuned_fast_l1_eltwise(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
+void ttg_tuned_fast_l1_row_sums(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, struct ttg_math_mode mode);
 void ttg_tuned_fast_chain(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 
 /* reduce.c */
 void VARIANT(reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,
                      const struct ttg_reduction *reduction, struct ttg_unit unit, ttg_pool_fn *sum);
+void VARIANT(turn_row_totals)(uint32_t *totals, const struct ttg_reduction *reduction, bool dst32);
 
 /* table.c */
 void ttg_portable_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);

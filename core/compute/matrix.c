@@ -117,11 +117,10 @@ static struct ttg_source open_operand(struct ttg_engine *engine, enum ttk_unit u
     return source;
 }
 
-static struct ttg_source unpack(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile)
+static void unpack(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb, uint32_t tile)
 {
     const struct ttg_source source = open_operand(engine, unit, cb, tile);
     ttg_unpack_operand(engine, &source, TTG_BROADCAST_NONE, 0, unit == TTK_SRCA ? &src_a : &src_b);
-    return source;
 }
 
 /* The second step of subtracting a mean that is split into an anchor and a correction. */
@@ -135,12 +134,18 @@ static void add_correction(struct ttg_engine *engine, const struct ttg_source *s
     engine->math.eltwise(out, &src_a, &src_b, TTG_ELTWISE_ADD, true, engine->mode);
 }
 
+/* Whether arithmetic can take two operands straight from L1. */
+static bool suit_shortcuts(const struct ttg_engine *engine, const struct ttg_source *a, const struct ttg_source *b)
+{
+    return engine->mode.phases != 3 && a->format->kind == TTG_FLOAT && b->format->kind == TTG_FLOAT &&
+           !engine->skip_math && !ttg_marks(TTG_SHADOW_SRCA) && !ttg_marks(TTG_SHADOW_SRCB);
+}
+
 static bool takes_shortcut(const struct ttg_engine *engine, const struct ttg_source *a, const struct ttg_source *b)
 {
-    return engine->math.l1_eltwise && engine->mode.phases != 3 && a->format->kind == TTG_FLOAT &&
-           b->format->kind == TTG_FLOAT && !engine->skip_math &&
+    return engine->math.from_l1.eltwise && suit_shortcuts(engine, a, b) &&
            !(engine->setup.unpack.flags & (TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES)) &&
-           !(engine->setup.math.flags & TTK_COMPENSATED) && !ttg_marks(TTG_SHADOW_SRCA) && !ttg_marks(TTG_SHADOW_SRCB);
+           !(engine->setup.math.flags & TTK_COMPENSATED);
 }
 
 void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a,
@@ -158,7 +163,7 @@ void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb
     if (!accumulate && takes_shortcut(engine, &a, &b)) {
         const struct ttg_l1_eltwise call = {a.bytes,        b.bytes, a.format->format, b.format->format,
                                             eltwise_op(op), kind,    broadcast_row};
-        engine->math.l1_eltwise(out, &call, engine->mode);
+        engine->math.from_l1.eltwise(out, &call, engine->mode);
     } else if (!engine->skip_math) {
         ttg_unpack_operand(engine, &a, TTG_BROADCAST_NONE, 0, &src_a);
         ttg_unpack_operand(engine, &b, kind, broadcast_row, &src_b);
@@ -253,7 +258,7 @@ void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1
 }
 
 static void pool_tile(struct ttg_engine *engine, enum ttk_pool pool, enum ttk_reduce_dim dim,
-                      const struct ttg_source *data, uint32_t dst)
+                      const struct ttg_source *data, const struct ttg_source *scaler, uint32_t dst)
 {
     const struct ttg_reduction reduction = {
         .dim = ttg_reduced_dim(dim),
@@ -263,6 +268,15 @@ static void pool_tile(struct ttg_engine *engine, enum ttk_pool pool, enum ttk_re
         .source = ttg_register_format(engine, data),
     };
     struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
+    if (engine->math.from_l1.row_sums && reduction.dim == TTG_DIM_ROW && !reduction.max &&
+        suit_shortcuts(engine, data, scaler) && !ttg_marks(ttg_shadow_slot(engine, dst))) {
+        const struct ttg_l1_row_sums call = {data->bytes, scaler->bytes, data->format->format, scaler->format->format,
+                                             reduction};
+        engine->math.from_l1.row_sums(out, &call, engine->mode);
+        return;
+    }
+    ttg_unpack_operand(engine, data, TTG_BROADCAST_NONE, 0, &src_a);
+    ttg_unpack_operand(engine, scaler, TTG_BROADCAST_NONE, 0, &src_b);
     ttg_shadow_reduce(engine, dst, &src_a, &src_b, &reduction);
     if (!engine->skip_math)
         engine->math.reduce(out, &src_a, &src_b, &reduction, engine->mode);
@@ -276,9 +290,9 @@ void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32
     if (engine->setup.math.flags & TTK_SWAP_SOURCES) {
         multiply(engine, (struct factor){cb, tile, 1, 1}, (struct factor){cb_scaler, scaler_tile, 1, 1}, true, dst);
     } else {
-        const struct ttg_source data = unpack(engine, TTK_SRCA, cb, tile);
-        unpack(engine, TTK_SRCB, cb_scaler, scaler_tile);
-        pool_tile(engine, pool, dim, &data, dst);
+        const struct ttg_source data = open_operand(engine, TTK_SRCA, cb, tile);
+        const struct ttg_source scaler = open_operand(engine, TTK_SRCB, cb_scaler, scaler_tile);
+        pool_tile(engine, pool, dim, &data, &scaler, dst);
     }
     *ttg_dst_state(engine, dst) = TTG_SLOT_REDUCED;
     ttg_engine_log_math(engine, TTG_MATH_REDUCE, 1, 0);

@@ -14,13 +14,13 @@ void ttg_compute_finish_products(struct ttg_thread *thread)
 {
     thread->products_pending = false;
     if (chain.steps > 0)
-        ttg_engine.math.matmul_chain(target, &chain, ttg_engine.mode);
+        ttg_engine.math.from_l1.matmul_chain(target, &chain, ttg_engine.mode);
     chain.steps = 0;
 }
 
 static bool can_be_chained(const struct ttg_engine *engine, const struct ttg_block_product *product)
 {
-    return engine->math.matmul_chain && !engine->has_tile_pointer && !product->transpose_right &&
+    return engine->math.from_l1.matmul_chain && !engine->has_tile_pointer && !product->transpose_right &&
            engine->mode.phases != 3 && product->left->format->format == TTG_BFLOAT16 &&
            product->right->format->format == TTG_BFLOAT16;
 }

@@ -27,6 +27,13 @@
 #define sin_of_product(x, y) ttg_sin((x) * (y))
 #define tanh ttg_tanh
 
+/* A pass of its own spares a 32-bit DST this work, without a second copy of every loop. */
+TTG_VECTORISED static void round_to_bfloat16(uint32_t *words)
+{
+    for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
+        words[i] = ttg_lane_narrow(words[i]);
+}
+
 #define DEFINE_LOOP(name, tile_count, scalar_count, type, formula)                                                     \
     TTG_VECTORISED static void name(uint32_t *out, const uint32_t *xs, const uint32_t *ys, const uint32_t *zs,         \
                                     const uint32_t scalars[3], uint32_t dst32)                                         \
@@ -35,8 +42,10 @@
         TTG_LANE_BY_LANE                                                                                               \
         for (uint32_t i = 0; i < TTG_TILE_VALUES; i++) {                                                               \
             TTG_SFPU_NAME_LANES(type, xs[i], ys[i], zs[i]);                                                            \
-            out[i] = TTG_STORE_##type(formula, dst32);                                                                 \
+            out[i] = TTG_STORE_##type(formula, true);                                                                  \
         }                                                                                                              \
+        if (TTG_ROUNDS_##type && !dst32)                                                                               \
+            round_to_bfloat16(out);                                                                                    \
     }
 TTK_SFPU_FUNCTIONS(DEFINE_LOOP)
 

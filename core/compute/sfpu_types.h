@@ -27,6 +27,14 @@
 #define TTG_LOAD_INT_TO_FLOAT TTG_LOAD_INT
 #define TTG_STORE_INT_TO_FLOAT TTG_STORE_FLOAT
 
+/* Whether a 16-bit DST rounds the result. */
+#define TTG_ROUNDS_FLOAT true
+#define TTG_ROUNDS_INT false
+#define TTG_ROUNDS_UINT false
+#define TTG_ROUNDS_UINT16 false
+#define TTG_ROUNDS_FLOAT_TO_INT false
+#define TTG_ROUNDS_INT_TO_FLOAT true
+
 /* These declare the names that a formula may use. */
 #define TTG_SFPU_NAME(type, name, word) __attribute__((unused)) const TTG_OPERAND_##type name = TTG_LOAD_##type(word)
 #define TTG_SFPU_NAME_SCALARS(type, words)                                                                             \

@@ -64,8 +64,8 @@ static void start_reading_sticks(const struct job *job, uint32_t cb, const struc
     }
 }
 
-static void read_vector(const struct job *job, uint32_t cb, const struct norm_vector *vector,
-                        const struct TensorAccessor *tensor, struct span chunk)
+static void start_reading_vector(const struct job *job, uint32_t cb, const struct norm_vector *vector,
+                                 const struct TensorAccessor *tensor, struct span chunk)
 {
     if (!vector->present)
         return;
@@ -74,8 +74,20 @@ static void read_vector(const struct job *job, uint32_t cb, const struct norm_ve
         start_reading_sticks(job, cb, tensor, vector->page_values, tiles);
     else
         start_reading_tiles(job, cb, tensor, tiles);
+}
+
+static void read_vectors(const struct job *job, const struct sources *sources, struct span chunk)
+{
+    const struct norm_config *config = &job->config;
+    if (!config->weight.present && !config->bias.present)
+        return;
+    start_reading_vector(job, NORM_CB_WEIGHT, &config->weight, &sources->weight, chunk);
+    start_reading_vector(job, NORM_CB_BIAS, &config->bias, &sources->bias, chunk);
     noc_async_read_barrier();
-    cb_push_back(cb, job->config.chunk_tiles);
+    if (config->weight.present)
+        cb_push_back(NORM_CB_WEIGHT, config->chunk_tiles);
+    if (config->bias.present)
+        cb_push_back(NORM_CB_BIAS, config->chunk_tiles);
 }
 
 static void read_pass(const struct job *job, const struct sources *sources, uint32_t row, bool with_vectors)
@@ -83,10 +95,8 @@ static void read_pass(const struct job *job, const struct sources *sources, uint
     for (struct span chunk = chunk_at(job, 0); chunk.count; chunk = chunk_at(job, span_end(chunk))) {
         if (!job->config.shard_tiles)
             read_inputs(job, sources, row, chunk);
-        if (with_vectors) {
-            read_vector(job, NORM_CB_WEIGHT, &job->config.weight, &sources->weight, chunk);
-            read_vector(job, NORM_CB_BIAS, &job->config.bias, &sources->bias, chunk);
-        }
+        if (with_vectors)
+            read_vectors(job, sources, chunk);
     }
 }
 

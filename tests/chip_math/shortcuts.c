@@ -64,7 +64,43 @@ Test(shortcuts, eltwise_from_l1_is_unpacking_and_then_eltwise)
         portable.unpack(&b, call.b, call.b_format, source_of(mode));
         portable.broadcast(&b, call.broadcast, call.row);
         portable.eltwise(&want, &a, &b, call.op, false, mode);
-        tuned.l1_eltwise(&got, &call, mode);
+        tuned.from_l1.eltwise(&got, &call, mode);
+        assert_same(&want, &got, n);
+    }
+}
+
+/* Only one value of a row, since the sign of a sum of NaNs is the compiler's choice. */
+static void spoil_each_row(uint8_t *l1, enum ttg_format format)
+{
+    static const uint16_t upper_halves[] = {0x7F80, 0xFF80, 0x7FC0, 0xFFC0, 0x0001, 0x8000};
+    const size_t bytes = format == TTG_FLOAT32 ? 4 : 2;
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++)
+        memcpy(l1 + (ttg_tile_position(row, below(TTG_TILE_SIDE)) + 1) * bytes - 2,
+               &upper_halves[below(COUNT(upper_halves))], 2);
+}
+
+Test(shortcuts, row_sums_from_l1_are_unpacking_and_then_reduce)
+{
+    static uint8_t l1[2][sizeof(struct ttg_tile) + 1];
+    for (uint32_t n = 0; n < 6 * 4 * 4 * 6; n++) {
+        const struct ttg_math_mode mode = mode_but_hifi3(n);
+        struct ttg_l1_row_sums call = {
+            .data = l1[0] + 1,
+            .scaler = l1[1] + 1,
+            .data_format = n / 6 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
+            .scaler_format = n / 12 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
+            .reduction = {.dim = TTG_DIM_ROW, .dst_cleared = n / 24 % 2, .enforce_fp32 = n / 48 % 2 && mode.dst32}};
+        call.reduction.source = call.data_format == TTG_FLOAT32 ? source_of(mode) : TTG_BFLOAT16;
+        write_tile(l1[0] + 1, n < 96 ? NORMAL : below(SPECIAL), call.data_format);
+        write_tile(l1[1] + 1, n < 96 ? ZERO_HEAVY : below(SPECIAL), call.scaler_format);
+        if (n < 96)
+            spoil_each_row(l1[0] + 1, call.data_format);
+        struct ttg_tile data, scaler, want = random_tile(&seed, NORMAL, mode.dst32 ? TTG_FLOAT32 : TTG_BFLOAT16);
+        struct ttg_tile got = want;
+        portable.unpack(&data, call.data, call.data_format, source_of(mode));
+        portable.unpack(&scaler, call.scaler, call.scaler_format, source_of(mode));
+        portable.reduce(&want, &data, &scaler, &call.reduction, mode);
+        tuned.from_l1.row_sums(&got, &call, mode);
         assert_same(&want, &got, n);
     }
 }
@@ -111,7 +147,7 @@ Test(shortcuts, a_chain_is_its_products_one_after_another)
             want[tile] = chain.from_zero && tile < tiles ? constant_tile(0) : got[tile];
         }
         multiply_in_steps(want, &chain, mode);
-        tuned.matmul_chain(got, &chain, mode);
+        tuned.from_l1.matmul_chain(got, &chain, mode);
         for (uint32_t tile = 0; tile <= tiles; tile++)
             assert_same(&want[tile], &got[tile], n);
     }

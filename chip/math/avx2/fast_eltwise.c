@@ -6,6 +6,7 @@ struct form {
     enum ttg_eltwise_op op;
     bool wide_a, wide_b; /* Float32, not bfloat16 */
     bool one_b;          /* a row of a face has one value of b, not sixteen */
+    bool dst32;
 };
 
 /* Where b's values are for each face, and how far on they are for each row of it. */
@@ -31,16 +32,11 @@ static struct walk walk_of(enum ttg_broadcast kind, uint32_t row)
 
 INLINE void load_row(__m256 out[2], const void *tile, size_t at, bool wide, bool one_value)
 {
-    const ttg_loose32 *words = (const ttg_loose32 *)tile + at;
-    const ttg_loose16 *halves = (const ttg_loose16 *)tile + at;
-    if (one_value) {
-        out[0] = out[1] = splat_bits(wide ? *words : (uint32_t)*halves << 16);
-    } else if (wide) {
-        out[0] = as_floats(load_loose(words));
-        out[1] = as_floats(load_loose(words + LANES));
-    } else {
-        widen_halves(out, load_loose(halves));
-    }
+    if (one_value)
+        out[0] = out[1] =
+            splat_bits(wide ? ((const ttg_loose32 *)tile)[at] : (uint32_t)((const ttg_loose16 *)tile)[at] << 16);
+    else
+        load_face_row(out, tile, at, wide);
 }
 
 INLINE __m256 combine(enum ttg_eltwise_op op, __m256 a, __m256 b)
@@ -52,12 +48,12 @@ INLINE __m256 combine(enum ttg_eltwise_op op, __m256 a, __m256 b)
     return as_floats(_mm256_sign_epi32(as_words(a * b), least));
 }
 
-INLINE void compute_tile(struct ttg_tile *dst, struct ttg_l1_eltwise call, struct form form, struct ttg_math_mode mode)
+INLINE void compute_tile(struct ttg_tile *dst, struct ttg_l1_eltwise call, struct form form, uint32_t phases)
 {
     const bool multiplies = form.op == TTG_ELTWISE_MUL;
-    const uint32_t unit = mode.dst32 ? 1 : 1U << 16, source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
-    const uint32_t a_mask = source_mask & (multiplies ? ttg_a_mask(mode.phases) : UINT32_MAX);
-    const uint32_t b_mask = source_mask & (multiplies ? ttg_b_mask(mode.phases) : UINT32_MAX);
+    const uint32_t source_mask = ttg_source_mask(ttg_source_format(form.dst32));
+    const uint32_t a_mask = source_mask & (multiplies ? ttg_a_mask(phases) : UINT32_MAX);
+    const uint32_t b_mask = source_mask & (multiplies ? ttg_b_mask(phases) : UINT32_MAX);
     const struct walk walk = walk_of(call.broadcast, call.row);
 #pragma GCC unroll 1
     for (size_t face = 0; face < 4; face++) {
@@ -72,7 +68,7 @@ INLINE void compute_tile(struct ttg_tile *dst, struct ttg_l1_eltwise call, struc
                 const __m256 x = form.wide_a || multiplies ? keep(a[i], a_mask) : a[i];
                 const __m256 y = form.wide_b || multiplies ? keep(b[i], b_mask) : b[i];
                 const __m256 value = combine(form.op, x, y);
-                store(&dst->bits[at + i * LANES], keep(add_bits(value, (int32_t)(unit / 2)), -unit));
+                store(&dst->bits[at + i * LANES], form.dst32 ? value : round_to_bf16(value));
             }
         }
     }
@@ -80,12 +76,12 @@ INLINE void compute_tile(struct ttg_tile *dst, struct ttg_l1_eltwise call, struc
 
 void TUNED(fast_l1_eltwise)(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode)
 {
-    enum { FORMS = 8 * (TTG_ELTWISE_MUL + 1) };
+    enum { FORMS = 16 * (TTG_ELTWISE_MUL + 1) };
     const bool one_b = call->broadcast == TTG_BROADCAST_COLUMN || call->broadcast == TTG_BROADCAST_SCALAR;
-    const uint32_t wanted = call->op * 8 + (call->a_format == TTG_FLOAT32 ? 4U : 0) +
+    const uint32_t wanted = call->op * 16 + (mode.dst32 ? 8U : 0) + (call->a_format == TTG_FLOAT32 ? 4U : 0) +
                             (call->b_format == TTG_FLOAT32 ? 2U : 0) + (one_b ? 1U : 0);
     UNROLLED
     for (uint32_t form = 0; form < FORMS; form++)
         if (form == wanted)
-            compute_tile(dst, *call, (struct form){form / 8, form & 4, form & 2, form & 1}, mode);
+            compute_tile(dst, *call, (struct form){form / 16, form & 4, form & 2, form & 1, form & 8}, mode.phases);
 }

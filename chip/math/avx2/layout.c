@@ -1,26 +1,15 @@
 /* Conversions and rearrangements for which compilers do not find good shuffles. */
 #include "chip/math/avx2/vector.h"
 
-/* Four words of one row, beside the same four of the row four below. */
-INLINE __m256 load_quarters(const uint32_t *words)
-{
-    return as_floats(_mm256_loadu2_m128i((const __m128i *)(words + 4 * TTG_FACE_SIDE), (const __m128i *)words));
-}
-
 void TUNED(transpose_face)(uint32_t *restrict out, const uint32_t *restrict face)
 {
     for (size_t row = 0; row < TTG_FACE_SIDE; row += LANES) {
         for (size_t column = 0; column < TTG_FACE_SIDE; column += 4) {
-            const uint32_t *from = face + row * TTG_FACE_SIDE + column;
-            __m256 r0 = load_quarters(from), r1 = load_quarters(from + TTG_FACE_SIDE);
-            __m256 r2 = load_quarters(from + 2 * TTG_FACE_SIDE), r3 = load_quarters(from + 3 * TTG_FACE_SIDE);
-            __m256 low01 = _mm256_unpacklo_ps(r0, r1), high01 = _mm256_unpackhi_ps(r0, r1);
-            __m256 low23 = _mm256_unpacklo_ps(r2, r3), high23 = _mm256_unpackhi_ps(r2, r3);
-            uint32_t *to = out + column * TTG_FACE_SIDE + row;
-            store(to, _mm256_shuffle_ps(low01, low23, 0x44));
-            store(to + TTG_FACE_SIDE, _mm256_shuffle_ps(low01, low23, 0xEE));
-            store(to + 2 * TTG_FACE_SIDE, _mm256_shuffle_ps(high01, high23, 0x44));
-            store(to + 3 * TTG_FACE_SIDE, _mm256_shuffle_ps(high01, high23, 0xEE));
+            __m256 columns[4];
+            load_columns(columns, face + row * TTG_FACE_SIDE + column, sizeof *face * TTG_FACE_SIDE);
+            UNROLLED
+            for (size_t i = 0; i < 4; i++)
+                store(out + (column + i) * TTG_FACE_SIDE + row, columns[i]);
         }
     }
 }

@@ -10,7 +10,7 @@
 #ifdef __SANITIZE_ADDRESS__
 #define UNROLLED _Pragma("GCC unroll 1")
 #else
-#define UNROLLED _Pragma("GCC unroll 32")
+#define UNROLLED _Pragma("GCC unroll 64")
 #endif
 
 enum { LANES = 8 };
@@ -39,6 +39,34 @@ INLINE void widen_halves(__m256 out[2], __m256i halves)
     const __m256i crossed = _mm256_permute4x64_epi64(halves, 0xD8);
     out[0] = as_floats(_mm256_unpacklo_epi16(_mm256_setzero_si256(), crossed));
     out[1] = as_floats(_mm256_unpackhi_epi16(_mm256_setzero_si256(), crossed));
+}
+
+/* Sixteen values of a Float32 or bfloat16 tile in L1, from position `at` on. */
+INLINE void load_face_row(__m256 out[2], const void *tile, size_t at, bool wide)
+{
+    if (wide) {
+        out[0] = as_floats(load_loose((const ttg_loose32 *)tile + at));
+        out[1] = as_floats(load_loose((const ttg_loose32 *)tile + at + LANES));
+    } else {
+        widen_halves(out, load_loose((const ttg_loose16 *)tile + at));
+    }
+}
+
+/* Four neighbouring words of each of eight rows, as one vector for each column. */
+INLINE void load_columns(__m256 columns[4], const void *first, size_t row_bytes)
+{
+    __m256 rows[4];
+    UNROLLED
+    for (size_t i = 0; i < 4; i++) {
+        const uint8_t *upper = (const uint8_t *)first + i * row_bytes;
+        rows[i] = as_floats(_mm256_loadu2_m128i((const void *)(upper + 4 * row_bytes), (const void *)upper));
+    }
+    const __m256 low01 = _mm256_unpacklo_ps(rows[0], rows[1]), high01 = _mm256_unpackhi_ps(rows[0], rows[1]);
+    const __m256 low23 = _mm256_unpacklo_ps(rows[2], rows[3]), high23 = _mm256_unpackhi_ps(rows[2], rows[3]);
+    columns[0] = _mm256_shuffle_ps(low01, low23, 0x44);
+    columns[1] = _mm256_shuffle_ps(low01, low23, 0xEE);
+    columns[2] = _mm256_shuffle_ps(high01, high23, 0x44);
+    columns[3] = _mm256_shuffle_ps(high01, high23, 0xEE);
 }
 
 /* 2^exponent */
