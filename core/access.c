@@ -50,7 +50,7 @@ static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, struct 
         .site = run.site,
         .access = {run.address, run.end - run.address, run.before, lone ? word_at(run.address) : 0, lone, run.polled},
     };
-    ttg_log_event(thread, event);
+    TTG_LOG_EVENT(thread, event);
 }
 
 static void close_run(struct ttg_thread *thread, struct run *open)

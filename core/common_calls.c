@@ -121,7 +121,7 @@ static void log_zone(struct ttg_thread *thread, enum ttg_event_kind kind, const 
     struct ttg_event event = {.kind = (uint8_t)kind, .stream = ttg_main_stream(thread), .site = thread->site};
     memset(event.zone, 0, sizeof event.zone);
     memcpy(event.zone, name, strnlen(name, sizeof event.zone));
-    ttg_log_event(thread, event);
+    TTG_LOG_EVENT(thread, event);
 }
 
 void ttk_zone_begin(const char *name) { log_zone(TTG_ENTER(), TTG_EVENT_ZONE_BEGIN, name); }

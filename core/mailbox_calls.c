@@ -33,7 +33,7 @@ static void log_mail(struct ttg_thread *thread, enum ttg_event_kind kind, uint32
     struct ttg_event event = {
         .kind = (uint8_t)kind, .stream = (uint8_t)stream_of(processor), .site = thread->site, .mailbox = mailbox};
     if (thread->options.events)
-        ttg_log_event(thread, event);
+        TTG_LOG_EVENT(thread, event);
 }
 
 void ttk_mail_send(uint32_t from, uint32_t to, uint32_t word)

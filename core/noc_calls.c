@@ -150,7 +150,7 @@ static void issue(struct ttg_thread *thread, const struct ttg_request *request)
     if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
         await_router(thread);
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE,
+        TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE,
                                                  .stream = ttg_main_stream(thread),
                                                  .site = thread->site,
                                                  .issue = {*request, state.issued}});
@@ -235,7 +235,7 @@ void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
         }
     }
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_BARRIER,
+        TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_BARRIER,
                                                  .stream = ttg_main_stream(thread),
                                                  .site = thread->site,
                                                  .barrier = {stages, noc, transaction}});

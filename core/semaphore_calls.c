@@ -56,7 +56,7 @@ void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
     ttg_noc_note_reply();
     ttg_window_note_signal();
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_WAIT,
+        TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_WAIT,
                                                  .stream = ttg_main_stream(thread),
                                                  .site = thread->site,
                                                  .word = {.address = address, .value = value, .at_least = at_least}});
@@ -68,7 +68,7 @@ void ttk_semaphore_set(uint32_t address, uint32_t value)
     _Atomic uint32_t *word = word_at(thread, address);
     ttg_noc_drain(thread);
     if (thread->options.events)
-        ttg_log_event(thread,
+        TTG_LOG_EVENT(thread,
                       (struct ttg_event){.kind = TTG_EVENT_WORD_SET,
                                          .stream = ttg_main_stream(thread),
                                          .site = thread->site,

@@ -63,11 +63,13 @@ void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *first, cons
     }
 }
 
-void ttg_log_event(struct ttg_thread *thread, struct ttg_event event)
+struct ttg_event *ttg_next_event(void) { return &held_events[held_count]; }
+
+void ttg_log_next_event(struct ttg_thread *thread)
 {
-    event.core = (uint16_t)thread->core;
-    held_events[held_count++] = event;
-    bool is_private = event.kind >= TTG_EVENT_UNPACK && event.kind <= TTG_EVENT_DST_RELEASE;
+    struct ttg_event *event = &held_events[held_count++];
+    event->core = (uint16_t)thread->core;
+    bool is_private = event->kind >= TTG_EVENT_UNPACK && event->kind <= TTG_EVENT_DST_RELEASE;
     if ((!is_private || held_count == HELD_EVENTS) && !flush_events(thread))
         ttg_leave(thread, TTG_STOPPED);
 }
@@ -75,7 +77,7 @@ void ttg_log_event(struct ttg_thread *thread, struct ttg_event event)
 static void log_milestone(struct ttg_thread *thread, enum ttg_event_kind kind)
 {
     if (thread->options.events)
-        ttg_log_event(
+        TTG_LOG_EVENT(
             thread, (struct ttg_event){.kind = (uint8_t)kind, .stream = ttg_main_stream(thread), .site = thread->site});
 }
 

@@ -77,8 +77,11 @@ static inline bool ttg_holds(const struct ttg_thread *thread, const struct ttg_c
 /* Blocks until either condition holds; second may be NULL. If neither ever can, the hang report names them. */
 void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *first, const struct ttg_condition *second);
 
-/* Fills in the core and appends the event. Call it only if options.events. */
-void ttg_log_event(struct ttg_thread *thread, struct ttg_event event);
+/* Fills in the core and appends the event. Call it only if options.events. It is built in place, since a copy of
+ * fields that were just stored would wait for every earlier store. */
+#define TTG_LOG_EVENT(thread, ...) (*ttg_next_event() = (__VA_ARGS__), ttg_log_next_event(thread))
+struct ttg_event *ttg_next_event(void);
+void ttg_log_next_event(struct ttg_thread *thread);
 
 /* Returns a pointer to bytes of L1, or fails with buffer-overrun if they are not all there. */
 void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes);

@@ -32,7 +32,8 @@ __attribute__((always_inline)) inline void ttg_chain_extend(struct ttg_machine *
                                                             struct ttg_chain step)
 {
     struct ttg_chain *last = runner->chain;
-    if (last && last->core == step.core && last->stream == step.stream && last->activity == step.activity &&
+    /* Compared with &&, the narrow fields are stored and then loaded as one word, which stalls. */
+    if (last && !((last->core ^ step.core) | (last->stream ^ step.stream) | (last->activity ^ step.activity)) &&
         last->site == step.site)
         return;
     struct ttg_chain *added = ttg_pool_take(&machine->chains, &machine->budget);

@@ -96,10 +96,9 @@ static bool has_key(const struct ttg_table *table, uint32_t number, const void *
 static uint32_t *slot_of(const struct ttg_table *table, const void *key)
 {
     uint64_t hash = 0;
-    for (size_t offset = 0; offset < table->key_bytes; offset += sizeof hash) {
-        hash = (hash ^ word_of(key, offset)) * 0x9E3779B97F4A7C15;
-        hash ^= hash >> 32;
-    }
+    for (size_t offset = 0; offset < table->key_bytes; offset += sizeof hash)
+        hash = (hash << 23 | hash >> 41) + word_of(key, offset) * 0x9E3779B97F4A7C15;
+    hash ^= hash >> 32;
     for (hash = hash * 0x9E3779B97F4A7C15 >> 32;; hash++) {
         uint32_t *slot = &table->slots[hash & (table->slot_count - 1)];
         if (*slot == 0 || has_key(table, *slot - 1, key))

@@ -74,7 +74,7 @@ void ttg_engine_note_style(struct ttg_engine *engine, enum ttg_code code, const 
 void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum ttg_stream stream, uint32_t site)
 {
     if (engine->thread->options.events)
-        ttg_log_event(engine->thread,
+        TTG_LOG_EVENT(engine->thread,
                       (struct ttg_event){.kind = (uint8_t)kind, .stream = (uint8_t)stream, .site = site});
 }
 
@@ -85,7 +85,7 @@ void ttg_engine_log_math(struct ttg_engine *engine, enum ttg_math_kind kind, uin
         ttg_rounding_note_math(engine, multiplies, tiles);
     if (!engine->thread->options.events)
         return;
-    ttg_log_event(engine->thread, (struct ttg_event){
+    TTG_LOG_EVENT(engine->thread, (struct ttg_event){
                                       .kind = TTG_EVENT_MATH,
                                       .stream = TTG_STREAM_MATH,
                                       .site = engine->thread->site,

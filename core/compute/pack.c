@@ -162,7 +162,7 @@ void ttg_pack_run(struct ttg_engine *engine, const struct ttg_pack *pack, uint32
     for (uint32_t run = 0; run < runs; run++)
         ttg_l1_acc_note_pack(engine, pack, pack->address + run * pack->row_stride, run_bytes, site);
     if (thread->options.events)
-        ttg_log_event(thread, (struct ttg_event){
+        TTG_LOG_EVENT(thread, (struct ttg_event){
                                   .kind = TTG_EVENT_PACK,
                                   .stream = TTG_STREAM_PACK,
                                   .site = site,

@@ -53,7 +53,7 @@ static void log_function(struct ttg_engine *engine, const struct ttg_sfpu_functi
     if (*whole_tile == 0)
         *whole_tile = cycles(function);
     const uint32_t cost = *whole_tile * (uint32_t)__builtin_popcount(faces) / 4;
-    ttg_log_event(engine->thread, (struct ttg_event){.kind = TTG_EVENT_MATH,
+    TTG_LOG_EVENT(engine->thread, (struct ttg_event){.kind = TTG_EVENT_MATH,
                                                      .stream = (uint8_t)stream,
                                                      .site = site,
                                                      .math = {TTG_MATH_SFPU, 1, 1, cost}});

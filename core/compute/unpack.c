@@ -17,7 +17,7 @@ static void open_runs(struct ttg_engine *engine, struct ttg_source *source, enum
     if (source->format->format == TTG_FLOAT32 && !(thread->launch->compute.unpack_to_dest >> source->cb & 1))
         ttg_rounding_note_register(engine, source->cb);
     if (thread->options.events)
-        ttg_log_event(thread,
+        TTG_LOG_EVENT(thread,
                       (struct ttg_event){
                           .kind = TTG_EVENT_UNPACK,
                           .stream = TTG_STREAM_UNPACK,
