@@ -47,16 +47,16 @@ static void list_right_faces(const uint8_t **faces, const struct ttg_product_cha
     *faces = chain->right[0];
 }
 
-/* The last two panels fetch the next strip's faces, and those before them a later strip's. Each step also fetches one
- * line of the columns that follow the block. */
+/* The last two panels fetch the next strip's faces, and those before them a later strip's. Each step also fetches two
+ * lines of the columns that follow the block. */
 static void aim_prefetches(struct ttg_panels *panels, const struct ttg_product_chain *chain, uint32_t index,
                            uint32_t first, uint32_t rows)
 {
     enum { FACE_LINES = FACE_BYTES / CACHE_LINE };
     for (uint32_t i = 0; i < 4; i++)
         panels->left_ahead[i] = row_offset(chain, first + (i < 2 ? 1 : 3) * rows + 1) + i % 2 * FACE_BYTES;
-    panels->right_ahead = (size_t)chain->columns * chain->right_stride + index / FACE_LINES % 2 * 2 * FACE_BYTES +
-                          index % FACE_LINES * CACHE_LINE;
+    panels->right_ahead = (size_t)chain->columns * chain->right_stride + 2 * index / FACE_LINES % 2 * 2 * FACE_BYTES +
+                          2 * index % FACE_LINES * CACHE_LINE;
     const size_t fetched = index * panels->count * panels->steps * CACHE_LINE;
     panels->upcoming = fetched < chain->upcoming_bytes ? chain->upcoming + fetched : (uintptr_t)panels->strip;
 }

@@ -88,8 +88,8 @@
     prefetcht0 (%rax, %r12)
     .elseif \k == 8 || \k == 12
     prefetcht0 (\k - 4) * 16(%rax, %r12)
-    .elseif \k == 18
-    prefetcht1 (%rdx, %r13)
+    .elseif \k == 16 || \k == 20
+    prefetcht1 (\k - 16) * 16(%rdx, %r13)
     .elseif \k == 24
     prefetcht1 (%r10)
     .endif

@@ -31,7 +31,7 @@ struct ttg_panels {
     const uint8_t *const *right; /* by panel and step, the upper face of its columns; then one more, to prefetch */
     size_t steps, count;
     uint32_t *dst[PANEL_ROWS];
-    /* Each step prefetches three lines of its left tiles, one of its right tiles and one that is upcoming. */
+    /* Each step prefetches three lines of its left tiles, two of its right tiles and one that is upcoming. */
     size_t left_ahead[4]; /* the offset, by the number of panels that follow, modulo four */
     size_t right_ahead;   /* the offset from the step's face */
     uintptr_t upcoming;
