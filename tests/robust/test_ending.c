@@ -92,7 +92,7 @@ Test(socket, that_is_live_is_never_taken_over)
     const struct test_daemon *first = test_daemon_start(NULL, "2x1");
     struct test_process *second = test_wait(spawn_daemon_at(first->socket), 60);
     cr_assert(second->status != 0 && strstr(second->err, first->socket), "%d: %s", second->status, second->err);
-    cr_assert_eq(ttgrid_device_get(test_connect(first), TTGRID_DAEMON_PID), first->process->pid);
+    cr_assert_eq(ttgrid_device_get(test_connect(first), TTGRID_DAEMON_PID), (uint64_t)first->process->pid);
 }
 
 Test(socket, goes_to_exactly_one_of_the_daemons_that_start_together)
