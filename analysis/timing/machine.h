@@ -78,8 +78,17 @@ struct ttg_doing {
     uint32_t site, subject;
 };
 
+/* Takes the fields apart, since the struct would pass through memory and stall this hot call. */
+void ttg_record_activity(struct ttg_machine *machine, struct ttg_runner *runner, enum ttg_activity activity,
+                         uint32_t site, uint32_t subject, uint64_t until);
+
 /* Moves the runner's clock on to a time, if that is later. Only work extends the runner's chain. */
-void ttg_record_until(struct ttg_machine *machine, struct ttg_runner *runner, struct ttg_doing doing, uint64_t until);
+static inline void ttg_record_until(struct ttg_machine *machine, struct ttg_runner *runner, struct ttg_doing doing,
+                                    uint64_t until)
+{
+    if (until > runner->time)
+        ttg_record_activity(machine, runner, doing.activity, doing.site, doing.subject, until);
+}
 
 struct ttg_chain *ttg_chain_hold(struct ttg_chain *chain);
 void ttg_chain_drop(struct ttg_machine *machine, struct ttg_chain *chain);

@@ -93,24 +93,21 @@ static void record_span(struct ttg_machine *machine, struct ttg_runner *runner, 
     runner->sketched_cycles += cycles;
 }
 
-void ttg_record_until(struct ttg_machine *machine, struct ttg_runner *runner, struct ttg_doing doing, uint64_t until)
+void ttg_record_activity(struct ttg_machine *machine, struct ttg_runner *runner, enum ttg_activity activity,
+                         uint32_t site, uint32_t subject, uint64_t until)
 {
-    if (until <= runner->time)
-        return;
-    uint8_t activity = (uint8_t)doing.activity;
+    if (activity == TTG_DOING_CONTROL)
+        site = 0; /* a row of short calls is one span */
     runner->track->cycles[activity] += until - runner->time;
-    if (machine->options.detailed) {
-        /* A row of short calls is one span. */
-        uint32_t site = doing.activity == TTG_DOING_CONTROL ? 0 : doing.site;
-        record_span(machine, runner, (struct ttg_span){runner->time, until, site, doing.subject, activity});
-    }
-    if (doing.activity < TTG_FIRST_WAIT)
+    if (machine->options.detailed)
+        record_span(machine, runner, (struct ttg_span){runner->time, until, site, subject, (uint8_t)activity});
+    if (activity < TTG_FIRST_WAIT)
         ttg_chain_extend(machine, runner,
                          (struct ttg_chain){.start = runner->time,
-                                            .site = doing.activity == TTG_DOING_CONTROL ? 0 : doing.site,
+                                            .site = site,
                                             .core = runner->core,
                                             .stream = runner->stream,
-                                            .activity = activity});
+                                            .activity = (uint8_t)activity});
     runner->time = until;
 }
 
