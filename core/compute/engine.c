@@ -29,6 +29,8 @@ void ttg_compute_begin(struct ttg_thread *thread)
                                       });
     ttg_dst_begin(engine, config->full_sync);
     ttg_rounding_begin(engine);
+    if (engine->mode.phases == 3)
+        engine->math.from_l1 = (struct ttg_shortcuts){0}; /* HiFi3 is not one product of cut operands */
     ttg_pack_queue_reset();
     ttg_l1_acc_reset();
     ttg_pooling_reset();

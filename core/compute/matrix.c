@@ -137,8 +137,8 @@ static void add_correction(struct ttg_engine *engine, const struct ttg_source *s
 /* Whether arithmetic can take two operands straight from L1. */
 static bool suit_shortcuts(const struct ttg_engine *engine, const struct ttg_source *a, const struct ttg_source *b)
 {
-    return engine->mode.phases != 3 && a->format->kind == TTG_FLOAT && b->format->kind == TTG_FLOAT &&
-           !engine->skip_math && !ttg_marks(TTG_SHADOW_SRCA) && !ttg_marks(TTG_SHADOW_SRCB);
+    return a->format->kind == TTG_FLOAT && b->format->kind == TTG_FLOAT && !engine->skip_math &&
+           !ttg_marks(TTG_SHADOW_SRCA) && !ttg_marks(TTG_SHADOW_SRCB);
 }
 
 static bool takes_shortcut(const struct ttg_engine *engine, const struct ttg_source *a, const struct ttg_source *b)

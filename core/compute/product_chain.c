@@ -21,8 +21,7 @@ void ttg_compute_finish_products(struct ttg_thread *thread)
 static bool can_be_chained(const struct ttg_engine *engine, const struct ttg_block_product *product)
 {
     return engine->math.from_l1.matmul_chain && !engine->has_tile_pointer && !product->transpose_right &&
-           engine->mode.phases != 3 && product->left->format->format == TTG_BFLOAT16 &&
-           product->right->format->format == TTG_BFLOAT16;
+           product->left->format->format == TTG_BFLOAT16 && product->right->format->format == TTG_BFLOAT16;
 }
 
 static bool continues_chain(const struct ttg_block_product *product)

@@ -49,7 +49,7 @@ INLINE __m256 add_rows(__m256 sums, const uint8_t *rows, const struct weights *w
 
 INLINE void sum_tile(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, bool wide, struct ttg_math_mode mode)
 {
-    const uint32_t unit = mode.dst32 ? 1 : 1U << 16, source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
+    const uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
     const uint32_t mask = (wide ? source_mask : TTG_BF16_MASK) & ttg_a_mask(mode.phases);
 #pragma GCC unroll 1
     for (size_t face = 0; face < 4; face++) {
@@ -60,7 +60,7 @@ INLINE void sum_tile(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, b
             const size_t first = (face * TTG_FACE_VALUES + row * TTG_FACE_SIDE) * (wide ? 4 : 2);
             __m256 sums = call->reduction.dst_cleared && face % 2 == 0 ? _mm256_setzero_ps() : load(totals + row);
             sums = add_rows(sums, (const uint8_t *)call->data + first, &weights, mask, wide);
-            store(totals + row, keep(add_bits(sums, (int32_t)(unit / 2)), -unit));
+            store(totals + row, mode.dst32 ? sums : round_to_bf16(sums));
         }
     }
 }
