@@ -1,4 +1,4 @@
-/* CPU time of each tile function on one core: tile_math [auto|portable|avx2] [part of a row's name].
+/* CPU time of each tile function on one core: tile_math [auto|portable|avx2|avx512] [part of a row's name].
  * A figure is the best of several batches, since other work on the host only ever adds time. */
 #include <stdio.h>
 #include <time.h>
@@ -183,12 +183,11 @@ static void make_inputs(void)
 
 int main(int argc, char **argv)
 {
-    static const char *const isa_names[] = {"auto", "portable", "avx2"};
     struct ttg_math_choice choice = {.defect = true};
-    while (argc > 1 && choice.isa <= TTG_ISA_AVX2 && strcmp(argv[1], isa_names[choice.isa]) != 0)
+    while (argc > 1 && choice.isa < TTG_ISAS && strcmp(argv[1], ttg_isa_names[choice.isa]) != 0)
         choice.isa++;
-    if (choice.isa > TTG_ISA_AVX2 || !ttg_tile_math_init(&math, choice)) {
-        fputs("usage: tile_math [auto|portable|avx2] [part of a row's name]; the processor must have the set\n",
+    if (choice.isa == TTG_ISAS || !ttg_tile_math_init(&math, choice)) {
+        fputs("usage: tile_math [auto|portable|avx2|avx512] [part of a row's name]; the processor must have the set\n",
               stderr);
         return 2;
     }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "chip/format.h"
+#include "chip/math/tile_math.h"
 
 struct planner {
     const struct ttg_chip *chip;
@@ -287,7 +288,9 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
         .strict = options->strict != 0,
         .shuffle = options->shuffle != 0,
         .fast_math = options->fast_math != 0,
-        .portable_math = options->portable_math != 0,
+        .isa = options->portable_math    ? TTG_ISA_PORTABLE
+               : options->without_avx512 ? TTG_ISA_AVX2
+                                         : TTG_ISA_AUTO,
         .skip_math = options->skip_math != 0,
         .marks = options->check && !options->skip_math,
         .unrounded = (uint8_t)options->unrounded,

@@ -3,15 +3,28 @@ math_sources = files('exact.c', 'fast.c', 'moves.c', 'pack.c', 'reduce.c', 'tabl
 math_options = get_option('optimization') == '2' and get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
 math_variants = []
 
-if host_machine.cpu_family() == 'x86_64'
+vector_sources = files('vector/eltwise.c', 'vector/layout.c', 'vector/matmul.c', 'vector/pool.c')
+vector_sources += files('vector/fast_eltwise.c', 'vector/fast_matmul.c', 'vector/fast_row_sums.c')
+instruction_sets = {
+  'avx2': {'sources': files('avx2/fast_chain.c', 'avx2/panel.S', 'avx2/product.c'), 'flags': []},
+  'avx512': {
+    'sources': files('avx512/fast_chain.c', 'avx512/product.c'),
+    'flags': ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512'],
+  },
+}
+
+# Describing the variables of unrolled code would double the time that it takes to compile.
+lines_only = get_option('debug') and math_options != [] ? ['-g1'] : []
+
+foreach name, isa : host_machine.cpu_family() == 'x86_64' ? instruction_sets : {}
   math_variants += static_library(
-    'math_avx2',
+    'math_' + name,
     math_sources,
-    files('avx2/eltwise.c', 'avx2/layout.c', 'avx2/matmul.c', 'avx2/pool.c'),
-    files('avx2/fast_chain.c', 'avx2/fast_eltwise.c', 'avx2/fast_matmul.c', 'avx2/fast_row_sums.c', 'avx2/panel.S'),
-    c_args: ['-mavx2', '-mfma', '-DTTG_VARIANT_AVX2'],
+    vector_sources,
+    isa['sources'],
+    c_args: ['-mavx2', '-mfma', '-DTTG_VARIANT_' + name.to_upper(), isa['flags'], lines_only],
     include_directories: root_include,
     override_options: math_options,
     pic: true,
   )
-endif
+endforeach

@@ -88,7 +88,7 @@ static void reduce_rows(const struct pooling *pooling, struct ttg_tile *dst, con
         uint32_t *totals = &dst->bits[left * TTG_FACE_VALUES];
         start_totals(pooling, totals, reduction->dst_cleared);
         for (size_t face = left; face < left + 2; face++) {
-            alignas(32) uint32_t transposed[TTG_FACE_VALUES];
+            alignas(struct ttg_tile) uint32_t transposed[TTG_FACE_VALUES];
             TUNED(transpose_face)(transposed, &data->bits[face * TTG_FACE_VALUES]);
             pool(pooling, totals, transposed, face);
         }
@@ -99,12 +99,12 @@ static void reduce_rows(const struct pooling *pooling, struct ttg_tile *dst, con
 /* Pools all faces into a scratch row and then pools that row, which applies the scaler a second time. */
 static void reduce_scalar(const struct pooling *pooling, struct ttg_tile *dst, const struct ttg_tile *data)
 {
-    alignas(32) uint32_t scratch[TTG_FACE_SIDE];
+    alignas(struct ttg_tile) uint32_t scratch[TTG_FACE_SIDE];
     start_totals(pooling, scratch, true);
     for (size_t face = 0; face < 4; face++)
         pool(pooling, scratch, &data->bits[face * TTG_FACE_VALUES], face);
 
-    alignas(32) uint32_t column[TTG_FACE_VALUES] = {0};
+    alignas(struct ttg_tile) uint32_t column[TTG_FACE_VALUES] = {0};
     for (size_t i = 0; i < TTG_FACE_SIDE; i++)
         column[i * TTG_FACE_SIDE] = scratch[i] & ttg_source_mask(pooling->reduction->source);
     start_totals(pooling, dst->bits, pooling->reduction->dst_cleared);

@@ -54,7 +54,6 @@ DEFINE_ARITHMETIC(fast, false, FAST)
 void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
 {
     *math = (struct ttg_tile_math){
-        .isa_name = VARIANT_NAME,
         .unpack = VARIANT(unpack),
         .move = VARIANT(move),
         .narrow = VARIANT(narrow),
@@ -71,7 +70,7 @@ void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
         use_exact_with_defect(math);
     else
         use_exact(math);
-#ifdef TTG_VARIANT_AVX2
+#ifdef HAS_TUNED_CODE
     if (choice.fast)
         math->from_l1 = (struct ttg_shortcuts){TUNED(fast_l1_eltwise), TUNED(fast_l1_row_sums), TUNED(fast_chain)};
 #endif

@@ -11,7 +11,7 @@
 /* A tile of SrcA, SrcB or DST, in face order (ttg_tile_position). A float is its binary32 pattern, so in a 16-bit DST
  * the low half of every word must be zero. An integer is zero-extended. A cleared DST tile is all zeros. */
 struct ttg_tile {
-    alignas(32) union {
+    alignas(64) union {
         uint32_t bits[TTG_TILE_VALUES];
         float values[TTG_TILE_VALUES];
     };
@@ -98,7 +98,7 @@ struct ttg_shortcuts {
 };
 
 struct ttg_tile_math {
-    const char *isa_name; /* "portable" or "avx2" */
+    const char *isa_name; /* one of ttg_isa_names */
 
     /* L1 to a source tile. `target` matters to Float32 alone, which it cuts to TTG_BFLOAT16 (16-bit DST) or TTG_TF32
      * (32-bit DST), or leaves whole as TTG_FLOAT32 (unpack-to-dest). For that and for integers, pass a DST tile. */
@@ -143,7 +143,9 @@ struct ttg_tile_math {
     void (*pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);
 };
 
-enum ttg_isa { TTG_ISA_AUTO, TTG_ISA_PORTABLE, TTG_ISA_AVX2 };
+/* A processor that has one of these sets has all before it. */
+enum ttg_isa { TTG_ISA_AUTO, TTG_ISA_PORTABLE, TTG_ISA_AVX2, TTG_ISA_AVX512, TTG_ISAS };
+extern const char *const ttg_isa_names[TTG_ISAS];
 
 struct ttg_math_choice {
     enum ttg_isa isa;
@@ -151,8 +153,8 @@ struct ttg_math_choice {
     bool defect; /* Wormhole's: a sum of exactly minus one unit comes out 2^27 times too large */
 };
 
-/* Fills the table. Returns false, leaving it portable, if this processor lacks the instruction set asked for. */
+/* Fills the table. If this processor lacks the instruction set asked for, takes its best and returns false. */
 bool ttg_tile_math_init(struct ttg_tile_math *math, struct ttg_math_choice choice);
 
 /* Fills the table with arithmetic that no chip has: float32 throughout. Its mode must be HiFi4 with a 32-bit DST. */
-void ttg_tile_math_init_unrounded(struct ttg_tile_math *math);
+void ttg_tile_math_init_unrounded(struct ttg_tile_math *math, enum ttg_isa isa);

@@ -70,9 +70,9 @@ static void prepare_left(struct ttg_matmul_operand *out, const void *l1, enum tt
 }
 
 /* The fast product multiplies whatever it is given in plain floats. */
-void ttg_tile_math_init_unrounded(struct ttg_tile_math *math)
+void ttg_tile_math_init_unrounded(struct ttg_tile_math *math, enum ttg_isa isa)
 {
-    ttg_tile_math_init(math, (struct ttg_math_choice){.fast = true});
+    ttg_tile_math_init(math, (struct ttg_math_choice){.isa = isa, .fast = true});
     math->unpack = unpack_whole;
     math->unpack_broadcast = broadcast_whole;
     math->narrow = keep_whole;

@@ -1,24 +1,32 @@
 /* What the files of chip/math call in one another.
  *
  * The files beside this one are portable C, written without branches in their inner loops. They are compiled once as
- * they are and once more for AVX2, where the compiler vectorizes them; VARIANT keeps the two sets of names apart.
- * The files in avx2/ replace the functions declared TUNABLE with hand-written ones that give the same bits, and
- * TUNED names the better of the two. They also hold the shortcuts of fast math, which have no portable form. */
+ * they are and once more for each of AVX2 and AVX-512, where the compiler vectorizes them; VARIANT keeps the sets of
+ * names apart. The files in vector/, which serve both widths, replace the functions declared TUNABLE with hand-written
+ * ones that give the same bits, and TUNED names the better of the two. They also hold the shortcuts of fast math, which
+ * have no portable form. avx2/ and avx512/ hold what depends on the number and width of the registers. */
 #pragma once
 #include "chip/math/tile_math.h"
 #include "chip/math/words.h"
 
-#ifdef TTG_VARIANT_AVX2
-#define VARIANT_NAME "avx2"
+#if defined(TTG_VARIANT_AVX512)
+#define VARIANT(name) ttg_avx512_##name
+#elif defined(TTG_VARIANT_AVX2)
 #define VARIANT(name) ttg_avx2_##name
-#define TUNED(name) ttg_tuned_##name
+#else
+#define VARIANT(name) ttg_portable_##name
+#endif
+
+#if defined(TTG_VARIANT_AVX512) || defined(TTG_VARIANT_AVX2)
+#define HAS_TUNED_CODE
+#define TUNED(name) VARIANT(tuned_##name)
 #define TUNABLE(name) VARIANT(name), TUNED(name)
 #else
-#define VARIANT_NAME "portable"
-#define VARIANT(name) ttg_portable_##name
-#define TUNED(name) ttg_portable_##name
+#define TUNED(name) VARIANT(name)
 #define TUNABLE(name) VARIANT(name)
 #endif
+
+#define INLINE static inline __attribute__((always_inline))
 
 /* The matrix unit adds this many products at a time. */
 enum { GROUP_LANES = 8 };
@@ -64,7 +72,7 @@ void VARIANT(unpack_cut)(uint32_t *restrict words, const void *restrict l1, enum
 void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);
 ttg_unpack_codes_fn TUNABLE(unpack_codes); /* one Bfp8_b code for each value */
 ttg_pack_bf16_fn TUNABLE(pack_bf16);       /* the early conversion and a store */
-ttg_add_bf16_fn TUNABLE(add_bf16);         /* adds a multiple of 64 words that hold bfloat16 values */
+ttg_add_bf16_fn TUNABLE(add_bf16);         /* adds a multiple of 128 words that hold bfloat16 values */
 
 /* moves.c */
 void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32);
@@ -75,7 +83,7 @@ void VARIANT(unpack_broadcast)(struct ttg_tile *out, const void *l1, enum ttg_fo
                                enum ttg_broadcast kind, uint32_t row);
 ttg_transpose_face_fn TUNABLE(transpose_face);
 
-/* exact.c. Eltwise counts are multiples of 32. A prepare function finds the unpacked operand in pieces[0]. */
+/* exact.c. Eltwise counts are multiples of 64. A prepare function finds the unpacked operand in pieces[0]. */
 ttg_pool_fn TUNABLE(pool);
 ttg_eltwise_fn TUNABLE(eltwise);
 ttg_prepare_fn TUNABLE(prepare_left), TUNABLE(prepare_right);
@@ -91,10 +99,10 @@ void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *out, const void *l1,
 ttg_product_fn VARIANT(fast_product);
 ttg_fast_pass_fn TUNABLE(fast_pass);
 
-/* Only in avx2/. */
-void ttg_tuned_fast_l1_eltwise(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
-void ttg_tuned_fast_l1_row_sums(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, struct ttg_math_mode mode);
-void ttg_tuned_fast_chain(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
+/* Only where there is tuned code. */
+void TUNED(fast_l1_eltwise)(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
+void TUNED(fast_l1_row_sums)(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, struct ttg_math_mode mode);
+void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 
 /* reduce.c */
 void VARIANT(reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,
@@ -104,3 +112,4 @@ void VARIANT(turn_row_totals)(uint32_t *totals, const struct ttg_reduction *redu
 /* table.c */
 void ttg_portable_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);
 void ttg_avx2_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);
+void ttg_avx512_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);

@@ -52,6 +52,7 @@ static const struct ttgrid_field option_fields[] = {
      .choices = (const char *const[]){"fidelity", "dst", "all", NULL},
      .help = "leave out this rounding, as no chip can, to see what it costs (none)"},
     {.name = "dry_run", .type = TTGRID_BOOL, .help = "check everything and allocate outputs, but run nothing (off)"},
+    {.name = "without_avx512", .type = TTGRID_BOOL, .help = "keep tile arithmetic to AVX2 at most (off)"},
     {0},
 };
 

@@ -61,6 +61,7 @@ static enum ttgrid_status describe_options(struct run_request *request, const st
     ttg__options__init(options);
     options->fast_math = strcmp(ttg_setting_text(given, "math", "exact"), "fast") == 0;
     options->portable_math = ttg_setting_bool(given, "portable_math", false);
+    options->without_avx512 = ttg_setting_bool(given, "without_avx512", false);
     options->skip_math = ttg_setting_bool(given, "skip_math", false);
     const char *unrounded = ttg_setting_text(given, "unrounded", "");
     options->unrounded = strcmp(unrounded, "all") == 0

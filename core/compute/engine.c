@@ -23,7 +23,7 @@ void ttg_compute_begin(struct ttg_thread *thread)
         .setup.pack = {.dst32 = config->fp32_dst, .precise = config->precise_bfp},
     };
     ttg_tile_math_init(&engine->math, (struct ttg_math_choice){
-                                          .isa = thread->options.portable_math ? TTG_ISA_PORTABLE : TTG_ISA_AUTO,
+                                          .isa = thread->options.isa,
                                           .fast = thread->options.fast_math,
                                           .defect = thread->chip->arch->accumulate_defect,
                                       });

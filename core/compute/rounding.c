@@ -42,7 +42,7 @@ void ttg_rounding_begin(struct ttg_engine *engine)
     if (left_out & (TTG_ROUNDING_DST | TTG_ROUNDING_REGISTERS))
         engine->mode.dst32 = engine->setup.pack.dst32 = true;
     if (left_out & TTG_ROUNDING_REGISTERS)
-        ttg_tile_math_init_unrounded(&engine->math);
+        ttg_tile_math_init_unrounded(&engine->math, engine->thread->options.isa);
 }
 
 void ttg_rounding_note_math(struct ttg_engine *engine, bool multiplies, uint32_t tiles)

@@ -270,9 +270,9 @@ int main(int argc, char **argv)
         fail("check_vectors FOLDER", "usage");
     read_folder(argv[1]);
     bool failed = false;
-    for (enum ttg_isa isa = TTG_ISA_PORTABLE; isa <= TTG_ISA_AVX2; isa++) {
+    for (enum ttg_isa isa = TTG_ISA_PORTABLE; isa < TTG_ISAS; isa++) {
         if (!ttg_tile_math_init(&math, (struct ttg_math_choice){.isa = isa, .defect = true})) {
-            puts("avx2: not on this processor");
+            printf("%s: not on this processor\n", ttg_isa_names[isa]);
             continue;
         }
         checked = wrong = 0;

@@ -9,7 +9,7 @@ static const struct ttg_math_mode wide = {4, true}, narrow = {4, false};
 
 static bool use_isa(enum ttg_isa isa)
 {
-    return isa <= TTG_ISA_AVX2 && ttg_tile_math_init(&math, (struct ttg_math_choice){.isa = isa, .defect = true});
+    return isa < TTG_ISAS && ttg_tile_math_init(&math, (struct ttg_math_choice){.isa = isa, .defect = true});
 }
 
 #define FOR_EACH_ISA(isa) for (enum ttg_isa isa = TTG_ISA_PORTABLE; use_isa(isa); (isa)++)

@@ -8,15 +8,13 @@ enum { MOST_TILES = 16, POOL_TILES = 24, TILE_BYTES = 2 * TTG_TILE_VALUES };
 static struct ttg_tile_math portable, tuned;
 static uint64_t seed = 1;
 
-static void need_avx2(void)
+static void start(void)
 {
+    SKIP_WITHOUT_TUNED_CODE();
     portable = fast_math(TTG_ISA_PORTABLE);
-    tuned = fast_math(TTG_ISA_AVX2);
-    if (strcmp(tuned.isa_name, "avx2") != 0)
-        cr_skip_test("this processor has no AVX2");
 }
 
-TestSuite(shortcuts, .init = need_avx2);
+TestSuite(shortcuts, .init = start);
 
 static uint32_t below(uint32_t limit) { return random_word(&seed) % limit; }
 
@@ -42,13 +40,14 @@ static void assert_same(const struct ttg_tile *want, const struct ttg_tile *got,
 {
     FOR_EACH_VALUE (i)
         if (want->bits[i] != got->bits[i] && !(is_nan(want->bits[i]) && is_nan(got->bits[i])))
-            cr_assert_fail("case %u, word %u: %08x in steps, %08x at once", n, i, want->bits[i], got->bits[i]);
+            cr_assert_fail("%s, case %u, word %u: %08x in steps, %08x at once", tuned.isa_name, n, i, want->bits[i],
+                           got->bits[i]);
 }
 
 Test(shortcuts, eltwise_from_l1_is_unpacking_and_then_eltwise)
 {
     static uint8_t l1[2][sizeof(struct ttg_tile) + 1];
-    for (uint32_t n = 0; n < 6 * 3 * 4 * 4 * 2; n++) {
+    FOR_EACH_TUNED_CASE (n, 6 * 3 * 4 * 4 * 2, &tuned) {
         const struct ttg_math_mode mode = mode_but_hifi3(n);
         const struct ttg_l1_eltwise call = {.a = l1[0] + 1,
                                             .b = l1[1] + 1,
@@ -82,7 +81,7 @@ static void spoil_each_row(uint8_t *l1, enum ttg_format format)
 Test(shortcuts, row_sums_from_l1_are_unpacking_and_then_reduce)
 {
     static uint8_t l1[2][sizeof(struct ttg_tile) + 1];
-    for (uint32_t n = 0; n < 6 * 4 * 4 * 6; n++) {
+    FOR_EACH_TUNED_CASE (n, 6 * 4 * 4 * 6, &tuned) {
         const struct ttg_math_mode mode = mode_but_hifi3(n);
         struct ttg_l1_row_sums call = {
             .data = l1[0] + 1,
@@ -125,7 +124,7 @@ Test(shortcuts, a_chain_is_its_products_one_after_another)
     static const enum inputs kinds[] = {NORMAL, WIDE, ZERO_HEAVY, TIES, FULL};
     static uint8_t l1[POOL_TILES * TILE_BYTES + 1];
     static struct ttg_tile want[MOST_TILES + 1], got[MOST_TILES + 1];
-    for (uint32_t n = 0; n < 6 * COUNT(shapes); n++) {
+    FOR_EACH_TUNED_CASE (n, 6 * COUNT(shapes), &tuned) {
         const struct ttg_math_mode mode = mode_but_hifi3(n / COUNT(shapes));
         struct ttg_product_chain chain = {.rows = shapes[n % COUNT(shapes)][0],
                                           .columns = shapes[n % COUNT(shapes)][1],
@@ -161,7 +160,7 @@ Test(shortcuts, one_special_pair_among_ordinary_sums_is_added_as_the_packer_does
     const struct ttg_tile ordinary = random_tile(&seed, NORMAL, TTG_BFLOAT16);
     uint16_t before[TTG_TILE_VALUES], want[TTG_TILE_VALUES], got[TTG_TILE_VALUES];
     write_tile((uint8_t *)before, NORMAL, TTG_BFLOAT16);
-    for (uint32_t n = 0; n < 4 * COUNT(edges) * COUNT(edges); n++) {
+    FOR_EACH_TUNED_CASE (n, 4 * COUNT(edges) * COUNT(edges), &tuned) {
         const uint32_t at = below(TTG_TILE_VALUES);
         struct ttg_tile dst = ordinary;
         dst.bits[at] = (uint32_t)edges[n / 4 % COUNT(edges)] << 16 | (n & 1 ? TTG_SIGN : 0);
@@ -171,6 +170,6 @@ Test(shortcuts, one_special_pair_among_ordinary_sums_is_added_as_the_packer_does
         portable.pack(want, &dst, &settings);
         tuned.pack(got, &dst, &settings);
         if (memcmp(want, got, sizeof got) != 0)
-            cr_assert_fail("case %u: %04x in portable code, %04x with AVX2", n, want[at], got[at]);
+            cr_assert_fail("case %u: %04x in portable code, %04x with %s", n, want[at], got[at], tuned.isa_name);
     }
 }

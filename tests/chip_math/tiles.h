@@ -18,6 +18,17 @@ static inline uint32_t face_order(uint32_t i) { return ttg_tile_position(i / TTG
 struct ttg_tile_math exact_math(enum ttg_isa isa);
 struct ttg_tile_math fast_math(enum ttg_isa isa);
 
+/* Runs `count` cases for each tuned instruction set of this processor, with its fast arithmetic in `math`. */
+#define FOR_EACH_TUNED_CASE(n, count, math)                                                                            \
+    for (uint32_t isa = TTG_ISA_AVX2; ttg_tile_math_init(math, (struct ttg_math_choice){.isa = isa, .fast = true});    \
+         isa++)                                                                                                        \
+        for (uint32_t n = 0; (n) < (count); (n)++)
+
+/* Skips a Criterion test on a processor that has no such set. */
+#define SKIP_WITHOUT_TUNED_CODE()                                                                                      \
+    if (fast_math(TTG_ISA_AUTO).isa_name == ttg_isa_names[TTG_ISA_PORTABLE])                                           \
+    cr_skip_test("this processor has no AVX2")
+
 enum inputs {
     NORMAL,     /* N(0, 1) */
     UNIFORM,    /* on [0, 1) */

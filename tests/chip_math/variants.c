@@ -1,4 +1,4 @@
-/* The best instruction set of this processor must give the portable code's bits. */
+/* Every instruction set of this processor must give the portable code's bits. */
 #include <criterion/criterion.h>
 
 #include "tests/chip_math/tiles.h"
@@ -11,23 +11,19 @@
 static struct ttg_tile_math tables[2];
 static uint64_t seed = 1;
 
-static void need_avx2(void)
-{
-    if (!ttg_tile_math_init(&tables[1], (struct ttg_math_choice){.isa = TTG_ISA_AVX2}))
-        cr_skip_test("this processor has no AVX2");
-}
+static void start(void) { SKIP_WITHOUT_TUNED_CODE(); }
 
-TestSuite(variants, .init = need_avx2);
+TestSuite(variants, .init = start);
 
-/* Every kind of input meets every mode, on Wormhole in even rounds and on Blackhole in odd ones. */
+/* Every kind of input meets every mode and instruction set, on Wormhole in even rounds and on Blackhole in odd ones. */
 #define FOR_EACH_CASE(n) for (uint32_t n = 0; start_case(n); (n)++)
 
 static bool start_case(uint32_t n)
 {
-    uint32_t round = n / (MODES * KINDS_OF_INPUT);
+    const uint32_t round = n / (MODES * KINDS_OF_INPUT);
+    const enum ttg_isa isa = TTG_ISA_AVX2 + round / ROUNDS;
     ttg_tile_math_init(&tables[0], (struct ttg_math_choice){.isa = TTG_ISA_PORTABLE, .defect = round % 2 == 0});
-    ttg_tile_math_init(&tables[1], (struct ttg_math_choice){.isa = TTG_ISA_AVX2, .defect = round % 2 == 0});
-    return round < ROUNDS;
+    return ttg_tile_math_init(&tables[1], (struct ttg_math_choice){.isa = isa, .defect = round % 2 == 0});
 }
 
 static struct ttg_math_mode mode_of(uint32_t n) { return mode_at(n % MODES); }
@@ -50,7 +46,8 @@ static void assert_same(const struct ttg_tile tiles[2], uint32_t n)
 {
     FOR_EACH_VALUE (i)
         if (tiles[0].bits[i] != tiles[1].bits[i])
-            cr_assert_fail("case %u, word %u: portable %08x, avx2 %08x", n, i, tiles[0].bits[i], tiles[1].bits[i]);
+            cr_assert_fail("case %u, word %u: portable %08x, %s %08x", n, i, tiles[0].bits[i], tables[1].isa_name,
+                           tiles[1].bits[i]);
 }
 
 Test(variants, agree_on_matmul)
@@ -139,11 +136,11 @@ Test(variants, agree_on_packing_and_unpacking_at_any_alignment)
 
 Test(variants, agree_on_fast_matmul)
 {
-    struct ttg_tile_math fast[] = {fast_math(TTG_ISA_PORTABLE), fast_math(TTG_ISA_AVX2)};
-    for (uint32_t n = 0; n < MODES; n++) {
+    tables[0] = fast_math(TTG_ISA_PORTABLE);
+    FOR_EACH_TUNED_CASE (n, MODES, &tables[1]) {
         struct ttg_tile left = operand(n), right = operand(n), dst[2] = {0};
         for (int t = 0; t < 4; t++)
-            multiply_tiles(&fast[t % 2], &dst[t % 2], &left, &right, mode_of(n));
+            multiply_tiles(&tables[t % 2], &dst[t % 2], &left, &right, mode_of(n));
         assert_same(dst, n);
     }
 }

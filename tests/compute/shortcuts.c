@@ -15,10 +15,14 @@ Test(shortcuts, change_no_bit_of_a_random_kernel)
                           .b = inputs + VALUES,   .float32 = seed == 7,
                           .fp32_dst = seed % 2,   .out_pages = seed & 2 ? 1 : 8,
                           .fast_math = true};
-        const struct outcome tuned = rig_run_clean(rig);
+        const struct outcome best = rig_run_clean(rig);
+        rig.option = "without_avx512";
+        const struct outcome narrow = rig_run_clean(rig);
         rig.option = "portable_math";
         const struct outcome portable = rig_run_clean(rig);
-        for (uint32_t tile = 0; tile < OUT_TILES; tile++)
-            EXPECT_TILE(tuned, tile, at(portable.out, tile, r, c));
+        for (uint32_t tile = 0; tile < OUT_TILES; tile++) {
+            EXPECT_TILE(best, tile, at(portable.out, tile, r, c));
+            EXPECT_TILE(narrow, tile, at(portable.out, tile, r, c));
+        }
     }
 }

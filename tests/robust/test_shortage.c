@@ -170,11 +170,14 @@ Test(shortage, of_vector_instructions_changes_no_bit)
     struct ttgrid_call *call = ttgrid_call_new("matmul");
     ttgrid_call_set_input(call, "a", a);
     ttgrid_call_set_input(call, "b", a);
-    struct ttgrid_tensor *usual, *portable;
+    struct ttgrid_tensor *usual, *limited;
     ASSERT_OK(ttgrid_call_run(device, call, NULL, NULL, &usual));
-    ASSERT_OK(ttgrid_call_run(device, call, OPTIONS("portable_math", "true"), NULL, &portable));
-    cr_assert_arr_eq(test_read(usual), test_read(portable), 4096 * sizeof(float));
+    for (size_t i = 0; i < 2; i++) {
+        ASSERT_OK(
+            ttgrid_call_run(device, call, OPTIONS(i ? "without_avx512" : "portable_math", "true"), NULL, &limited));
+        cr_assert_arr_eq(test_read(usual), test_read(limited), 4096 * sizeof(float));
+        ttgrid_tensor_free(limited);
+    }
     ttgrid_tensor_free(usual);
-    ttgrid_tensor_free(portable);
     ttgrid_call_free(call);
 }

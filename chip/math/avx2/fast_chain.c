@@ -2,22 +2,13 @@
  *
  * The block is cut into strips of five or six rows, and a strip into panels of 16 columns. A panel's sums stay in
  * registers for the whole chain. The left operand is widened one strip at a time, and the right one as it is loaded.
- * Operands come from another thread and are seldom in the cache, so each panel also fetches a little of what follows.
- */
+ * Each panel also fetches a little of what follows. */
 #include "chip/math/avx2/panel.h"
-#include "chip/math/avx2/vector.h"
-
-enum { CACHE_LINE = 64, FACE_BYTES = 2 * TTG_FACE_VALUES, TILE_BYTES = 2 * TTG_TILE_VALUES };
+#include "chip/math/vector/chain.h"
 
 struct strip {
     alignas(CACHE_LINE) float values[TTG_CHAIN_STEPS][2][PANEL_ROWS][TTG_FACE_SIDE];
 };
-
-/* Bytes from a step's first left tile to the start of a row of the block. */
-static size_t row_offset(const struct ttg_product_chain *chain, uint32_t row)
-{
-    return (size_t)(row / TTG_TILE_SIDE) * chain->left_stride + 2 * ttg_tile_position(row % TTG_TILE_SIDE, 0);
-}
 
 /* A strip of five rows takes its last one twice. */
 static void widen_strip(struct strip *strip, const struct ttg_product_chain *chain, uint32_t first, uint32_t rows,
@@ -61,18 +52,6 @@ static void aim_prefetches(struct ttg_panels *panels, const struct ttg_product_c
     panels->upcoming = fetched < chain->upcoming_bytes ? chain->upcoming + fetched : (uintptr_t)panels->strip;
 }
 
-/* Nothing could run beside these fetches, but all at once they take a fraction of the time. */
-static void fetch_first_operands(const struct ttg_product_chain *chain)
-{
-    for (uint32_t step = 0; step < chain->steps; step++)
-        for (uint32_t line = 0; line < 2 * FACE_BYTES / CACHE_LINE; line++)
-            __builtin_prefetch(chain->left[step] + line * CACHE_LINE, 0, 2);
-    for (uint32_t column = 0; column < chain->columns; column++)
-        for (uint32_t step = 0; step < chain->steps; step++)
-            for (uint32_t line = 0; line < TILE_BYTES / CACHE_LINE; line++)
-                __builtin_prefetch(chain->right[step] + (size_t)column * chain->right_stride + line * CACHE_LINE, 0, 2);
-}
-
 static void multiply_by_panels(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
 {
     static ttg_panels_fn *const kernels[2][2] = {{ttg_panels_of_5, ttg_panels_of_6},
@@ -97,7 +76,7 @@ static void multiply_by_panels(struct ttg_tile *dst, const struct ttg_product_ch
         rows = (all_rows - first) % PANEL_ROWS ? PANEL_ROWS - 1 : PANEL_ROWS;
         widen_strip(&strip, chain, first, rows, ttg_b_mask(mode.phases));
         for (uint32_t i = 0, row = first; i < rows; i++, row++)
-            panels.dst[i] = &dst[row / TTG_TILE_SIDE * chain->columns].bits[ttg_tile_position(row % TTG_TILE_SIDE, 0)];
+            panels.dst[i] = dst_row(dst, chain, row);
         aim_prefetches(&panels, chain, index++, first, rows);
         kernels[panels.right_mask != UINT32_MAX][rows == PANEL_ROWS](&panels);
     }

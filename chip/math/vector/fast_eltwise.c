@@ -1,5 +1,5 @@
 /* Addition, subtraction and multiplication in plain floats, in one pass from tiles in L1 to DST. */
-#include "chip/math/avx2/vector.h"
+#include "chip/math/vector/vector.h"
 
 /* What each loop is compiled for, so that it holds no tests. */
 struct form {
@@ -30,22 +30,23 @@ static struct walk walk_of(enum ttg_broadcast kind, uint32_t row)
     }
 }
 
-INLINE void load_row(__m256 out[2], const void *tile, size_t at, bool wide, bool one_value)
+INLINE void load_row(floats out[ROW_VECTORS], const void *tile, size_t at, bool wide, bool one_value)
 {
     if (one_value)
-        out[0] = out[1] =
-            splat_bits(wide ? ((const ttg_loose32 *)tile)[at] : (uint32_t)((const ttg_loose16 *)tile)[at] << 16);
+        for (size_t i = 0; i < ROW_VECTORS; i++)
+            out[i] =
+                splat_bits(wide ? ((const ttg_loose32 *)tile)[at] : (uint32_t)((const ttg_loose16 *)tile)[at] << 16);
     else
         load_face_row(out, tile, at, wide);
 }
 
-INLINE __m256 combine(enum ttg_eltwise_op op, __m256 a, __m256 b)
+INLINE floats combine(enum ttg_eltwise_op op, floats a, floats b)
 {
     if (op != TTG_ELTWISE_MUL)
         return op == TTG_ELTWISE_ADD ? a + b : a - b;
     /* As on the chip, zero times anything is zero. */
-    const __m256i least = _mm256_min_epi32(as_words(keep(a, TTG_EXPONENT)), as_words(keep(b, TTG_EXPONENT)));
-    return as_floats(_mm256_sign_epi32(as_words(a * b), least));
+    const integers least = MM(min_epi32)(as_words(keep(a, TTG_EXPONENT)), as_words(keep(b, TTG_EXPONENT)));
+    return zero_with(a * b, least);
 }
 
 INLINE void compute_tile(struct ttg_tile *dst, struct ttg_l1_eltwise call, struct form form, uint32_t phases)
@@ -60,14 +61,14 @@ INLINE void compute_tile(struct ttg_tile *dst, struct ttg_l1_eltwise call, struc
         size_t b_at = walk.faces[face];
 #pragma GCC unroll 1
         for (size_t at = face * TTG_FACE_VALUES; at < (face + 1) * TTG_FACE_VALUES; at += TTG_FACE_SIDE) {
-            __m256 a[2], b[2];
+            floats a[ROW_VECTORS], b[ROW_VECTORS];
             load_row(a, call.a, at, form.wide_a, false);
             load_row(b, call.b, b_at, form.wide_b, form.one_b);
             b_at += walk.row_step;
-            for (size_t i = 0; i < 2; i++) {
-                const __m256 x = form.wide_a || multiplies ? keep(a[i], a_mask) : a[i];
-                const __m256 y = form.wide_b || multiplies ? keep(b[i], b_mask) : b[i];
-                const __m256 value = combine(form.op, x, y);
+            for (size_t i = 0; i < ROW_VECTORS; i++) {
+                const floats x = form.wide_a || multiplies ? keep(a[i], a_mask) : a[i];
+                const floats y = form.wide_b || multiplies ? keep(b[i], b_mask) : b[i];
+                const floats value = combine(form.op, x, y);
                 store(&dst->bits[at + i * LANES], form.dst32 ? value : round_to_bf16(value));
             }
         }

@@ -1,5 +1,5 @@
 /* Exact addition, subtraction and multiplication. A run of values that holds an extreme one takes the general code. */
-#include "chip/math/avx2/accumulate.h"
+#include "chip/math/vector/accumulate.h"
 
 enum { RUN_VECTORS = 4, RUN = RUN_VECTORS * LANES };
 
@@ -7,42 +7,41 @@ enum { RUN_VECTORS = 4, RUN = RUN_VECTORS * LANES };
 enum { LOWEST_RESULT = -100, HIGHEST_RESULT = 100 };
 
 /* `sign` is 1 or -1. */
-INLINE __m256 sum_on_grid(__m256 a, __m256 b, float sign, __m256 anchor)
+INLINE floats sum_on_grid(floats a, floats b, float sign, floats anchor)
 {
-    return _mm256_fmadd_ps(b, splat(sign * AWAY), _mm256_fmadd_ps(a, splat(AWAY), anchor)) - anchor;
+    return MM(fmadd_ps)(b, splat(sign * AWAY), MM(fmadd_ps)(a, splat(AWAY), anchor)) - anchor;
 }
 
-INLINE __m256 add(__m256 a, __m256 b, float sign, bool dst32, struct range *range)
+INLINE floats add(floats a, floats b, float sign, bool dst32, struct range *range)
 {
-    __m256 largest = max_positive(power_of(a), power_of(b));
+    floats largest = max_positive(power_of(a), power_of(b));
     widen(range, largest);
     /* The least anchor rounds denormals to zero. */
-    __m256 sum = sum_on_grid(a, b, sign, add_bits(max_positive(largest, power(LOWEST_RESULT)), POWER_TO_ANCHOR));
+    floats sum = sum_on_grid(a, b, sign, add_bits(max_positive(largest, power(LOWEST_RESULT)), POWER_TO_ANCHOR));
     return dst32 ? sum : round_to_bf16(sum);
 }
 
 /* After phase 0 the total sets the grid, and a later product, being 5 bits or more below it, cannot absorb a nudge. */
-INLINE __m256 add_phase(__m256 total, __m256 a, __m256 b, uint32_t phase)
+INLINE floats add_phase(floats total, floats a, floats b, uint32_t phase)
 {
-    __m256 anchor = add_bits(power_of(total), POWER_TO_ANCHOR);
-    __m256 nudged =
-        _mm256_fmadd_ps(true_a_piece(a, phase & 1), true_b_piece(b, phase & 2), power_of(total) * power(-24));
+    floats anchor = add_bits(power_of(total), POWER_TO_ANCHOR);
+    floats nudged = MM(fmadd_ps)(true_a_piece(a, phase & 1), true_b_piece(b, phase & 2), power_of(total) * power(-24));
     return round_to_bf16((total + anchor + nudged) - anchor);
 }
 
 /* A 32-bit DST that starts at zero holds every partial sum exactly. A 16-bit one gets only phase 0 here. */
-INLINE __m256 multiply(__m256 a, __m256 b, struct ttg_unit unit)
+INLINE floats multiply(floats a, floats b, struct ttg_unit unit)
 {
-    __m256 a_high = keep(a, TTG_A_HIGH_MASK), b_high = keep(b, TTG_B_HIGH_MASK);
+    floats a_high = keep(a, TTG_A_HIGH_MASK), b_high = keep(b, TTG_B_HIGH_MASK);
     if (!unit.dst32)
         return round_to_bf16(a_high * b_high);
-    __m256 total = (unit.phases == 1 ? a_high : keep(a, TTG_A_WHOLE_MASK)) *
+    floats total = (unit.phases == 1 ? a_high : keep(a, TTG_A_WHOLE_MASK)) *
                    (unit.phases == 4 ? keep(b, TTG_B_WHOLE_MASK) : b_high);
-    return unit.phases == 3 ? _mm256_fmadd_ps(a_high, true_b_piece(b, true), total) : total;
+    return unit.phases == 3 ? MM(fmadd_ps)(a_high, true_b_piece(b, true), total) : total;
 }
 
 /* A run advances a phase at a time, because each step waits long for the one before. */
-INLINE void multiply_run(__m256 *totals, const uint32_t *a, const uint32_t *b, struct ttg_unit unit,
+INLINE void multiply_run(floats *totals, const uint32_t *a, const uint32_t *b, struct ttg_unit unit,
                          struct range *range)
 {
     uint32_t steps = unit.dst32 ? 1 : unit.phases;
@@ -50,32 +49,32 @@ INLINE void multiply_run(__m256 *totals, const uint32_t *a, const uint32_t *b, s
     for (uint32_t phase = 0; phase < steps; phase++) {
         UNROLLED
         for (size_t i = 0; i < RUN_VECTORS; i++) {
-            __m256 x = load(a + i * LANES), y = load(b + i * LANES);
+            floats x = load(a + i * LANES), y = load(b + i * LANES);
             totals[i] = phase == 0 ? multiply(x, y, unit) : add_phase(totals[i], x, y, phase);
         }
         __asm__ volatile("" ::: "memory"); /* splitting again is cheaper than spilling the pieces */
     }
     UNROLLED
     for (size_t i = 0; i < RUN_VECTORS; i++) {
-        __m256 scale = power_of(load(a + i * LANES)) * power_of(load(b + i * LANES));
+        floats scale = power_of(load(a + i * LANES)) * power_of(load(b + i * LANES));
         widen(range, scale);
-        totals[i] = _mm256_andnot_ps(as_floats(_mm256_cmpeq_epi32(as_words(scale), _mm256_setzero_si256())), totals[i]);
+        totals[i] = zero_with(totals[i], as_words(scale));
     }
 }
 
-INLINE __m256 add_onto(__m256 old, __m256 a, __m256 b, float sign, struct ttg_unit unit)
+INLINE floats add_onto(floats old, floats a, floats b, float sign, struct ttg_unit unit)
 {
-    __m256 anchor = anchor_of(max_positive(power_of(a), power_of(b)));
+    floats anchor = anchor_of(max_positive(power_of(a), power_of(b)));
     return add_to_dst(old, &(struct group){sum_on_grid(a, b, sign, anchor), anchor}, 1, 0, unit);
 }
 
-INLINE void multiply_onto(__m256 *totals, const uint32_t *a_run, const uint32_t *b_run, struct ttg_unit unit)
+INLINE void multiply_onto(floats *totals, const uint32_t *a_run, const uint32_t *b_run, struct ttg_unit unit)
 {
     UNROLLED
     for (uint32_t phase = 0; phase < unit.phases; phase++) {
         UNROLLED
         for (size_t i = 0; i < RUN_VECTORS; i++) {
-            __m256 a = load(a_run + i * LANES), b = load(b_run + i * LANES);
+            floats a = load(a_run + i * LANES), b = load(b_run + i * LANES);
             struct group lane = {a_piece(a, phase & 1) * b_piece(b, phase & 2), anchor_of(power_of(a) * power_of(b))};
             totals[i] = add_to_dst(totals[i], &lane, 1, phase, unit);
         }
@@ -83,7 +82,7 @@ INLINE void multiply_onto(__m256 *totals, const uint32_t *a_run, const uint32_t 
 }
 
 /* These two return false if the results cannot be trusted. */
-INLINE bool compute_run(__m256 *results, const uint32_t *a, const uint32_t *b, enum ttg_eltwise_op op,
+INLINE bool compute_run(floats *results, const uint32_t *a, const uint32_t *b, enum ttg_eltwise_op op,
                         struct ttg_unit unit)
 {
     struct range range = empty_range();
@@ -98,7 +97,7 @@ INLINE bool compute_run(__m256 *results, const uint32_t *a, const uint32_t *b, e
     return within(range, LOWEST_RESULT, HIGHEST_RESULT);
 }
 
-INLINE bool accumulate_run(__m256 *results, const uint32_t *dst, const uint32_t *a, const uint32_t *b,
+INLINE bool accumulate_run(floats *results, const uint32_t *dst, const uint32_t *a, const uint32_t *b,
                            enum ttg_eltwise_op op, struct ttg_unit unit)
 {
     struct range operands = range_of(a, RUN);
@@ -126,7 +125,7 @@ INLINE void all_runs(uint32_t *dst, const uint32_t *a, const uint32_t *b, size_t
     /* A bit for each run left to the general code, whose call would cost this loop its registers. */
     uint32_t extreme_runs = 0;
     for (size_t at = 0; at < count; at += RUN) {
-        __m256 results[RUN_VECTORS];
+        floats results[RUN_VECTORS];
         if (accumulate ? accumulate_run(results, dst + at, a + at, b + at, op, unit)
                        : compute_run(results, a + at, b + at, op, unit)) {
             UNROLLED

@@ -1,34 +1,34 @@
 /* The exact sum of a face's rows, each weighted by a scaler. */
-#include "chip/math/avx2/accumulate.h"
+#include "chip/math/vector/accumulate.h"
 
 enum { MOST_PHASES = 4 };
 
 struct scaler {
-    alignas(32) float powers[TTG_FACE_SIDE];
-    alignas(32) float pieces[MOST_PHASES][TTG_FACE_SIDE];
+    alignas(floats) float powers[TTG_FACE_SIDE];
+    alignas(floats) float pieces[MOST_PHASES][TTG_FACE_SIDE];
 };
 
-/* Sums one group of rows, for eight columns and all phases. */
+/* Sums one group of rows, for LANES columns and all phases. */
 INLINE void sum_group(struct group (*out)[2], const uint32_t *columns, const struct scaler *scaler, size_t group,
                       uint32_t phases, struct range *range)
 {
     size_t first = group * GROUP_LANES;
-    __m256 largest = _mm256_setzero_ps();
+    floats largest = splat(0);
     UNROLLED
     for (size_t k = first; k < first + GROUP_LANES; k++) {
-        __m256 a = load(columns + k * TTG_FACE_SIDE);
+        floats a = load(columns + k * TTG_FACE_SIDE);
         widen(range, a);
         largest = max_positive(largest, power_of(a) * splat(scaler->powers[k]));
     }
-    __m256 anchor = anchor_of(largest);
-    __m256 sums[MOST_PHASES] = {anchor, anchor, anchor, anchor};
+    floats anchor = anchor_of(largest);
+    floats sums[MOST_PHASES] = {anchor, anchor, anchor, anchor};
     UNROLLED
     for (size_t k = first; k < first + GROUP_LANES; k++) {
-        __m256 a = load(columns + k * TTG_FACE_SIDE);
-        __m256 pieces[] = {true_a_piece(a, false), true_a_piece(a, true)};
+        floats a = load(columns + k * TTG_FACE_SIDE);
+        floats pieces[] = {true_a_piece(a, false), true_a_piece(a, true)};
         UNROLLED
         for (uint32_t phase = 0; phase < phases; phase++)
-            sums[phase] = _mm256_fmadd_ps(pieces[phase % 2], splat(scaler->pieces[phase][k]), sums[phase]);
+            sums[phase] = MM(fmadd_ps)(pieces[phase % 2], splat(scaler->pieces[phase][k]), sums[phase]);
     }
     UNROLLED
     for (uint32_t phase = 0; phase < phases; phase++)
@@ -41,18 +41,18 @@ INLINE bool ordinary_pool(uint32_t *totals, const uint32_t *face, const uint32_t
     /* The scaler carries the nudge and the offset of SrcA's low piece, which spares the data both. */
     struct scaler scaler;
     for (size_t i = 0; i < TTG_FACE_SIDE; i += LANES) {
-        __m256 b = load(scaler_row + i);
-        _mm256_store_ps(&scaler.powers[i], power_of(b));
+        floats b = load(scaler_row + i);
+        MM(store_ps)(&scaler.powers[i], power_of(b));
         UNROLLED
         for (uint32_t phase = 0; phase < unit.phases; phase++)
-            _mm256_store_ps(&scaler.pieces[phase][i],
-                            b_piece(b, phase & 2) * (splat(AWAY) * power(ttg_phase_offset(phase & 1))));
+            MM(store_ps)
+            (&scaler.pieces[phase][i], b_piece(b, phase & 2) * (splat(AWAY) * power(ttg_phase_offset(phase & 1))));
     }
 
     struct range operands = range_of(scaler_row, TTG_FACE_SIDE);
-    struct group groups[2][MOST_PHASES][2];
+    struct group groups[ROW_VECTORS][MOST_PHASES][2];
 #pragma GCC unroll 1
-    for (size_t i = 0; i < 4; i++)
+    for (size_t i = 0; i < 2 * ROW_VECTORS; i++)
         sum_group(groups[i / 2], face + i / 2 * LANES, &scaler, i % 2, unit.phases, &operands);
     if (!ordinary_operands(operands) || !ordinary_dst(range_of(totals, TTG_FACE_SIDE)))
         return false;
@@ -60,7 +60,7 @@ INLINE bool ordinary_pool(uint32_t *totals, const uint32_t *face, const uint32_t
     UNROLLED
     for (uint32_t phase = 0; phase < unit.phases; phase++) {
         UNROLLED
-        for (size_t i = 0; i < 2; i++)
+        for (size_t i = 0; i < ROW_VECTORS; i++)
             store(totals + i * LANES, add_to_dst(load(totals + i * LANES), groups[i][phase], 2, phase, unit));
     }
     return true;

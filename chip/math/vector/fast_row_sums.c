@@ -1,44 +1,43 @@
 /* Weighted sums of rows in plain floats, in one pass from tiles in L1 to DST. */
-#include "chip/math/avx2/vector.h"
+#include "chip/math/vector/vector.h"
 
 /* Row 0 of one face of the scaler. */
 struct weights {
-    alignas(32) float values[TTG_FACE_SIDE];
+    alignas(floats) float values[TTG_FACE_SIDE];
     uint32_t zeros; /* a bit for each column that is left out, whatever it holds */
 };
 
 INLINE struct weights read_weights(const struct ttg_l1_row_sums *call, size_t face, uint32_t mask)
 {
     struct weights weights = {.zeros = 0};
-    __m256 row[2];
+    floats row[ROW_VECTORS];
     load_face_row(row, call->scaler, face * TTG_FACE_VALUES, call->scaler_format == TTG_FLOAT32);
-    for (size_t i = 0; i < 2; i++) {
-        const __m256i is_zero = _mm256_cmpeq_epi32(as_words(keep(row[i], TTG_EXPONENT)), _mm256_setzero_si256());
-        weights.zeros |= (uint32_t)_mm256_movemask_ps(as_floats(is_zero)) << i * LANES;
-        _mm256_store_ps(&weights.values[i * LANES], keep(row[i], mask));
+    for (size_t i = 0; i < ROW_VECTORS; i++) {
+        weights.zeros |= zero_lanes(as_words(keep(row[i], TTG_EXPONENT))) << i * LANES;
+        MM(store_ps)(&weights.values[i * LANES], keep(row[i], mask));
     }
     return weights;
 }
 
-INLINE __m256 add_column(__m256 sums, __m256 column, const struct weights *weights, size_t k)
+INLINE floats add_column(floats sums, floats column, const struct weights *weights, size_t k)
 {
     if (weights->zeros >> k & 1)
         return sums;
     return sums + column * splat(weights->values[k]);
 }
 
-/* Adds eight rows of a face to their sums, from left to right. */
-INLINE __m256 add_rows(__m256 sums, const uint8_t *rows, const struct weights *weights, uint32_t mask, bool wide)
+/* Adds LANES rows of a face to their sums, from left to right. */
+INLINE floats add_rows(floats sums, const uint8_t *rows, const struct weights *weights, uint32_t mask, bool wide)
 {
     const size_t row_bytes = TTG_FACE_SIDE * (wide ? 4 : 2);
     UNROLLED
     for (size_t word = 0; word < row_bytes / 4; word += 4) {
-        __m256 columns[4];
+        floats columns[4];
         load_columns(columns, rows + 4 * word, row_bytes);
         UNROLLED
         for (size_t i = 0; i < 4; i++) {
             if (!wide) {
-                const __m256 even = as_floats(_mm256_slli_epi32(as_words(columns[i]), 16));
+                const floats even = as_floats(MM(slli_epi32)(as_words(columns[i]), 16));
                 sums = add_column(sums, keep(even, mask), weights, 2 * (word + i));
             }
             sums = add_column(sums, keep(columns[i], mask), weights, wide ? word + i : 2 * (word + i) + 1);
@@ -58,7 +57,7 @@ INLINE void sum_tile(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, b
 #pragma GCC unroll 1
         for (size_t row = 0; row < TTG_FACE_SIDE; row += LANES) {
             const size_t first = (face * TTG_FACE_VALUES + row * TTG_FACE_SIDE) * (wide ? 4 : 2);
-            __m256 sums = call->reduction.dst_cleared && face % 2 == 0 ? _mm256_setzero_ps() : load(totals + row);
+            floats sums = call->reduction.dst_cleared && face % 2 == 0 ? splat(0) : load(totals + row);
             sums = add_rows(sums, (const uint8_t *)call->data + first, &weights, mask, wide);
             store(totals + row, mode.dst32 ? sums : round_to_bf16(sums));
         }

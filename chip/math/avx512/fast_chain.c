@@ -1,0 +1,102 @@
+/* A chain of block products in plain floats, straight from bfloat16 tiles.
+ *
+ * The block is cut into strips of eight rows, and a strip into panels as wide as a tile. A panel's sums stay in
+ * registers for the whole chain. The left operand is widened one strip at a time, and the right one as it is loaded. */
+#include "chip/math/vector/chain.h"
+
+enum { STRIP_ROWS = 8, PANEL_SUMS = 2 * STRIP_ROWS, FACE_ROW_BYTES = 2 * TTG_FACE_SIDE };
+
+/* What half of a step fetches of each thing that follows: as much as it takes of a left face. */
+enum { SHARE_BYTES = STRIP_ROWS * FACE_ROW_BYTES, SHARE_LINES = SHARE_BYTES / CACHE_LINE };
+
+struct strip {
+    alignas(CACHE_LINE) float values[TTG_CHAIN_STEPS][2][STRIP_ROWS][TTG_FACE_SIDE];
+};
+
+/* The offsets are in bytes, from each step's first tile. */
+struct panel {
+    uint32_t *dst;
+    size_t right, next_right; /* of this panel and of the one after it */
+    size_t later_left;        /* of a strip that follows */
+    size_t later_right;       /* of a part of the columns that follow the block */
+    uintptr_t upcoming;
+};
+
+INLINE floats load_cut(const uint8_t *row, uint32_t mask)
+{
+    floats values;
+    widen_face_row(&values, row);
+    return keep(values, mask);
+}
+
+static void widen_strip(struct strip *strip, const struct ttg_product_chain *chain, size_t offset, uint32_t mask)
+{
+    for (uint32_t step = 0, steps = chain->steps; step < steps; step++) {
+        const uint8_t *rows = chain->left[step] + offset;
+        UNROLLED
+        for (size_t i = 0; i < 2 * STRIP_ROWS; i++)
+            _mm512_store_ps(strip->values[step][i % 2][i / 2],
+                            load_cut(rows + i % 2 * FACE_BYTES + i / 2 * FACE_ROW_BYTES, mask));
+    }
+}
+
+INLINE void multiply_panel(const struct panel *panel, const struct strip *strip, const struct ttg_product_chain *chain,
+                           uint32_t right_mask, bool dst32)
+{
+    floats sums[PANEL_SUMS];
+    UNROLLED
+    for (size_t i = 0; i < PANEL_SUMS; i++)
+        sums[i] = chain->from_zero ? splat(0) : load(panel->dst + place_of_sum(i));
+    for (uint32_t step = 0; step < chain->steps; step++) {
+        const uint8_t *right = chain->right[step] + panel->right;
+        const uint8_t *next =
+            step + 1 < chain->steps ? chain->right[step + 1] + panel->right : chain->right[0] + panel->next_right;
+#pragma GCC unroll 1
+        for (size_t half = 0; half < 2; half++, right += 2 * FACE_BYTES, next += 2 * FACE_BYTES) {
+            const uint8_t *later[] = {chain->left[step] + panel->later_left + half * FACE_BYTES,
+                                      chain->right[step] + panel->later_right + half * SHARE_BYTES,
+                                      (const uint8_t *)(panel->upcoming + (2 * step + half) * SHARE_BYTES)};
+            UNROLLED
+            for (size_t k = 0; k < TTG_FACE_SIDE; k++) {
+                const floats row[] = {load_cut(right + k * FACE_ROW_BYTES, right_mask),
+                                      load_cut(right + k * FACE_ROW_BYTES + FACE_BYTES, right_mask)};
+                __builtin_prefetch(next + k * CACHE_LINE);
+                if (k % 4 < 3)
+                    __builtin_prefetch(later[k % 4] + k / 4 * CACHE_LINE, 0, 2);
+                UNROLLED
+                for (size_t i = 0; i < PANEL_SUMS; i++)
+                    sums[i] = _mm512_fmadd_ps(splat(strip->values[step][half][i / 2][k]), row[i % 2], sums[i]);
+            }
+        }
+        UNROLLED
+        for (size_t i = 0; i < PANEL_SUMS; i++)
+            sums[i] = dst32 ? sums[i] : round_to_bf16(sums[i]);
+    }
+    UNROLLED
+    for (size_t i = 0; i < PANEL_SUMS; i++)
+        store(panel->dst + place_of_sum(i), sums[i]);
+}
+
+void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+{
+    struct strip strip;
+    size_t fetched = 0;
+    if (!chain->follows_on)
+        fetch_first_operands(chain);
+    for (uint32_t first = 0; first < chain->rows * TTG_TILE_SIDE; first += STRIP_ROWS) {
+        widen_strip(&strip, chain, row_offset(chain, first), ttg_b_mask(mode.phases));
+        for (size_t column = 0; column < chain->columns; column++, fetched += (size_t)2 * SHARE_BYTES * chain->steps) {
+            const struct panel panel = {
+                .dst = dst_row(dst + column, chain, first),
+                .right = column * chain->right_stride,
+                .next_right = column + 1 < chain->columns ? (column + 1) * chain->right_stride : 0,
+                .later_left = row_offset(chain, first + (column % 2 ? 4U : 1U) * STRIP_ROWS),
+                .later_right = (column + chain->columns) * chain->right_stride + first / STRIP_ROWS % 4 * FACE_BYTES,
+                .upcoming = fetched < chain->upcoming_bytes ? chain->upcoming + fetched : (uintptr_t)&strip};
+            if (mode.phases == 1)
+                multiply_panel(&panel, &strip, chain, TTG_A_HIGH_MASK, mode.dst32);
+            else
+                multiply_panel(&panel, &strip, chain, UINT32_MAX, mode.dst32);
+        }
+    }
+}
