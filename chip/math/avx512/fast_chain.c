@@ -6,8 +6,12 @@
 
 enum { STRIP_ROWS = 8, PANEL_SUMS = 2 * STRIP_ROWS, FACE_ROW_BYTES = 2 * TTG_FACE_SIDE };
 
-/* What half of a step fetches of each thing that follows: as much as it takes of a left face. */
-enum { SHARE_BYTES = STRIP_ROWS * FACE_ROW_BYTES, SHARE_LINES = SHARE_BYTES / CACHE_LINE };
+/* Half of a step fetches this much of each thing that follows, one line for every few rows of the right operand. */
+enum {
+    SHARE_BYTES = STRIP_ROWS * FACE_ROW_BYTES,
+    SHARE_LINES = SHARE_BYTES / CACHE_LINE,
+    ROWS_PER_LINE = TTG_FACE_SIDE / SHARE_LINES,
+};
 
 struct strip {
     alignas(CACHE_LINE) float values[TTG_CHAIN_STEPS][2][STRIP_ROWS][TTG_FACE_SIDE];
@@ -22,11 +26,15 @@ struct panel {
     uintptr_t upcoming;
 };
 
-INLINE floats load_cut(const uint8_t *row, uint32_t mask)
+INLINE floats swap_middle_quarters(floats v) { return _mm512_shuffle_f32x4(v, v, 0xD8); }
+
+/* A face's row with its middle quarters swapped. In order it would take two operations from the multipliers' ports. */
+INLINE floats load_swapped(const uint8_t *row)
 {
-    floats values;
-    widen_face_row(&values, row);
-    return keep(values, mask);
+    const integers places = _mm512_setr_epi32(0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 4, 5, 6, 7);
+    const integers bytes =
+        _mm512_add_epi32(_mm512_mullo_epi32(places, _mm512_set1_epi32(0x02020000)), _mm512_set1_epi32(0x01008080));
+    return as_floats(_mm512_shuffle_epi8(_mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)row)), bytes));
 }
 
 static void widen_strip(struct strip *strip, const struct ttg_product_chain *chain, size_t offset, uint32_t mask)
@@ -34,9 +42,26 @@ static void widen_strip(struct strip *strip, const struct ttg_product_chain *cha
     for (uint32_t step = 0, steps = chain->steps; step < steps; step++) {
         const uint8_t *rows = chain->left[step] + offset;
         UNROLLED
-        for (size_t i = 0; i < 2 * STRIP_ROWS; i++)
-            _mm512_store_ps(strip->values[step][i % 2][i / 2],
-                            load_cut(rows + i % 2 * FACE_BYTES + i / 2 * FACE_ROW_BYTES, mask));
+        for (size_t i = 0; i < (size_t)2 * STRIP_ROWS; i++) {
+            floats values;
+            widen_face_row(&values, rows + i % 2 * FACE_BYTES + i / 2 * FACE_ROW_BYTES);
+            _mm512_store_ps(strip->values[step][i % 2][i / 2], keep(values, mask));
+        }
+    }
+}
+
+/* Adds ROWS_PER_LINE columns of the strip, times as many rows of a right tile. */
+INLINE void multiply_add_columns(floats *sums, const float *left, const uint8_t *right, uint32_t right_mask,
+                                 const uint8_t *next)
+{
+    UNROLLED
+    for (size_t k = 0; k < ROWS_PER_LINE; k++) {
+        const floats row[] = {keep(load_swapped(right + k * FACE_ROW_BYTES), right_mask),
+                              keep(load_swapped(right + k * FACE_ROW_BYTES + FACE_BYTES), right_mask)};
+        __builtin_prefetch(next + k * CACHE_LINE);
+        UNROLLED
+        for (size_t i = 0; i < PANEL_SUMS; i++)
+            sums[i] = in_register(_mm512_fmadd_ps(splat(left[i / 2 * TTG_FACE_SIDE + k]), row[i % 2], sums[i]));
     }
 }
 
@@ -46,26 +71,23 @@ INLINE void multiply_panel(const struct panel *panel, const struct strip *strip,
     floats sums[PANEL_SUMS];
     UNROLLED
     for (size_t i = 0; i < PANEL_SUMS; i++)
-        sums[i] = chain->from_zero ? splat(0) : load(panel->dst + place_of_sum(i));
+        sums[i] = chain->from_zero ? splat(0) : swap_middle_quarters(load(panel->dst + place_of_sum(i)));
     for (uint32_t step = 0; step < chain->steps; step++) {
         const uint8_t *right = chain->right[step] + panel->right;
         const uint8_t *next =
             step + 1 < chain->steps ? chain->right[step + 1] + panel->right : chain->right[0] + panel->next_right;
 #pragma GCC unroll 1
-        for (size_t half = 0; half < 2; half++, right += 2 * FACE_BYTES, next += 2 * FACE_BYTES) {
+        for (size_t half = 0; half < 2; half++, right += (size_t)2 * FACE_BYTES, next += (size_t)2 * FACE_BYTES) {
             const uint8_t *later[] = {chain->left[step] + panel->later_left + half * FACE_BYTES,
                                       chain->right[step] + panel->later_right + half * SHARE_BYTES,
-                                      (const uint8_t *)(panel->upcoming + (2 * step + half) * SHARE_BYTES)};
-            UNROLLED
-            for (size_t k = 0; k < TTG_FACE_SIDE; k++) {
-                const floats row[] = {load_cut(right + k * FACE_ROW_BYTES, right_mask),
-                                      load_cut(right + k * FACE_ROW_BYTES + FACE_BYTES, right_mask)};
-                __builtin_prefetch(next + k * CACHE_LINE);
-                if (k % 4 < 3)
-                    __builtin_prefetch(later[k % 4] + k / 4 * CACHE_LINE, 0, 2);
+                                      (const uint8_t *)(panel->upcoming + ((size_t)2 * step + half) * SHARE_BYTES)};
+#pragma GCC unroll 1 /* longer code falls out of the micro-op cache when the core is shared */
+            for (size_t line = 0, k = 0; line < SHARE_LINES; line++, k += ROWS_PER_LINE) {
                 UNROLLED
-                for (size_t i = 0; i < PANEL_SUMS; i++)
-                    sums[i] = _mm512_fmadd_ps(splat(strip->values[step][half][i / 2][k]), row[i % 2], sums[i]);
+                for (size_t i = 0; i < sizeof later / sizeof *later; i++)
+                    __builtin_prefetch(later[i] + line * CACHE_LINE, 0, 2);
+                multiply_add_columns(sums, strip->values[step][half][0] + k, right + k * FACE_ROW_BYTES, right_mask,
+                                     next + k * CACHE_LINE);
             }
         }
         UNROLLED
@@ -74,7 +96,7 @@ INLINE void multiply_panel(const struct panel *panel, const struct strip *strip,
     }
     UNROLLED
     for (size_t i = 0; i < PANEL_SUMS; i++)
-        store(panel->dst + place_of_sum(i), sums[i]);
+        store(panel->dst + place_of_sum(i), swap_middle_quarters(sums[i]));
 }
 
 void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
