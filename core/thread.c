@@ -137,7 +137,7 @@ static void run_kernel(struct ttg_thread *thread)
     log_milestone(thread, TTG_EVENT_FINISH);
 }
 
-static void run_launch(enum ttg_processor processor)
+static void run_launch(enum ttg_processor processor, pid_t tid)
 {
     struct ttg_core_block *block = ttg_worker.block;
     ttg_self = (struct ttg_thread){
@@ -150,7 +150,7 @@ static void run_launch(enum ttg_processor processor)
         .options = block->options,
         .launch = &block->launches[processor],
     };
-    atomic_store(&ttg_self.shared->tid, gettid());
+    atomic_store(&ttg_self.shared->tid, tid);
     left_with = TTG_RETURNED;
     if (setjmp(ttg_self.exit) == 0) {
         in_kernel = true;
@@ -164,16 +164,20 @@ static void *serve(void *argument)
 {
     enum ttg_processor processor = (enum ttg_processor)(uintptr_t)argument;
     struct ttg_thread_block *shared = &ttg_worker.block->threads[processor];
+    const uint32_t thread = ttg_worker.core * TTG_PROCESSORS + processor;
+    const _Atomic uint32_t *bell = &ttg_worker.hub->launch_bells[thread / TTG_BELL_THREADS];
+    const pid_t tid = gettid();
     pthread_setname_np(pthread_self(), ttg_processor_names[processor]);
     if (ttg_crash_prepare_thread() != 0)
         _exit(3);
     for (;;) {
+        uint32_t rung = atomic_load(bell);
         uint32_t started = atomic_load(&shared->started);
         if (started != serial && started == ~atomic_load(&shared->started_check)) {
             serial = started;
-            run_launch(processor);
+            run_launch(processor, tid);
         } else {
-            ttg_futex_wait(&shared->started, started, TTG_FOREVER);
+            ttg_futex_wait_as(bell, rung, 1U << thread % TTG_BELL_THREADS);
         }
     }
     return NULL;

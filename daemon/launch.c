@@ -118,6 +118,28 @@ static void send_l1(const struct ttg_job *job, uint32_t core)
     }
 }
 
+static void start_threads(const struct ttg_job *job)
+{
+    const struct ttg_plan *plan = &job->plan;
+    uint32_t called[TTG_LAUNCH_BELLS] = {0};
+    for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
+        if (!ttg_runs(plan, thread / TTG_PROCESSORS, thread % TTG_PROCESSORS))
+            continue;
+        struct ttg_thread_block *block =
+            &ttg_plan_core(plan, thread / TTG_PROCESSORS).block->threads[thread % TTG_PROCESSORS];
+        atomic_store(&block->started_check, ~job->serial);
+        atomic_store(&block->started, job->serial);
+        called[thread / TTG_BELL_THREADS] |= 1U << thread % TTG_BELL_THREADS;
+    }
+    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++) {
+        if (called[i] == 0)
+            continue;
+        _Atomic uint32_t *bell = &ttg_plan_hub(plan)->launch_bells[i];
+        atomic_fetch_add(bell, 1);
+        ttg_futex_wake_some(bell, called[i]);
+    }
+}
+
 bool ttg_job_launch(struct ttg_job *job)
 {
     const struct ttg_plan *plan = &job->plan;
@@ -134,16 +156,6 @@ bool ttg_job_launch(struct ttg_job *job)
     if (!ttg_shadow_prepare(job))
         return false;
     atomic_store(&ttg_plan_hub(plan)->unfinished, threads);
-
-    /* Only now, since a kernel may signal any core as soon as it starts. */
-    for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
-        if (!ttg_runs(plan, thread / TTG_PROCESSORS, thread % TTG_PROCESSORS))
-            continue;
-        struct ttg_thread_block *block =
-            &ttg_plan_core(plan, thread / TTG_PROCESSORS).block->threads[thread % TTG_PROCESSORS];
-        atomic_store(&block->started_check, ~job->serial);
-        atomic_store(&block->started, job->serial);
-        ttg_futex_wake(&block->started);
-    }
+    start_threads(job); /* only now, since a kernel may signal any core as soon as it starts */
     return true;
 }

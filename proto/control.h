@@ -162,7 +162,13 @@ struct ttg_doorbell {
     _Atomic uint64_t rings[TTG_RING_MASK_WORDS]; /* those with new requests */
 };
 
+/* Threads are numbered core by core. */
+enum { TTG_MAX_THREADS = TTG_MAX_CORES * TTG_PROCESSORS };
+enum { TTG_BELL_THREADS = 32, TTG_LAUNCH_BELLS = (TTG_MAX_THREADS + TTG_BELL_THREADS - 1) / TTG_BELL_THREADS };
+
 struct ttg_hub {
+    /* Idle threads share these futex words, each under its own bit, so that one system call starts many. */
+    _Atomic uint32_t launch_bells[TTG_LAUNCH_BELLS];
     struct ttg_doorbell doorbells[TTG_MAX_ROUTERS];
     _Alignas(64) _Atomic uint32_t unfinished; /* threads; the last one calls the first router */
     struct ttg_mark_table marks;

@@ -22,6 +22,17 @@ static inline void ttg_futex_wake(const _Atomic uint32_t *word)
     syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
 }
 
+/* The same for a word that many sleep on. A wake-up reaches only those whose bit it names. */
+static inline void ttg_futex_wait_as(const _Atomic uint32_t *word, uint32_t seen, uint32_t bit)
+{
+    syscall(SYS_futex, word, FUTEX_WAIT_BITSET, seen, NULL, NULL, bit);
+}
+
+static inline void ttg_futex_wake_some(const _Atomic uint32_t *word, uint32_t bits)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_BITSET, INT_MAX, NULL, NULL, bits);
+}
+
 static inline uint64_t ttg_now_ns(void)
 {
     struct timespec now;

@@ -73,9 +73,6 @@ static inline struct ttg_core_view ttg_plan_core(const struct ttg_plan *plan, ui
     };
 }
 
-/* Threads are numbered core by core. */
-enum { TTG_MAX_THREADS = TTG_MAX_CORES * TTG_PROCESSORS };
-
 static inline bool ttg_runs(const struct ttg_plan *plan, uint32_t core, uint32_t processor)
 {
     return plan->cores[core].kernels[processor] != TTG_NO_KERNEL;
