@@ -59,17 +59,19 @@ def job_of(name: str, body: str, kinds: tuple[str, ...]) -> str:
 
 def matmul(rounds: int) -> None:
     blas, a = OpenBlas(), saved("square2048.npy", 2048, 2048)
-    modes = [("fast", "HiFi2"), ("exact", "HiFi2"), ("exact", "LoFi")]
+    modes: dict[str, tuple[str, ...]] = {
+        f"{fidelity}, {math}": ("--math", math, "--math-fidelity", fidelity)
+        for math, fidelity in [("fast", "HiFi2"), ("exact", "HiFi2"), ("exact", "LoFi")]
+    }
+    if "avx512bw" in Path("/proc/cpuinfo").read_text():  # the Haswell kernels have only AVX2
+        modes |= {f"{name}, `--without-avx512`": (*words, "--without-avx512") for name, words in modes.items()}
     with daemon():
-        runs = [
-            run_ms(*matmul_of(2048), *ON_DAEMON, "--math", math, "--math-fidelity", fidelity)
-            for math, fidelity in modes
-        ]
+        runs = [run_ms(*matmul_of(2048), *ON_DAEMON, *words) for words in modes.values()]
         sgemm, *times = medians(rounds, blas.sgemm_ms(a, a), *runs)
     flop = 2 * 2048**3 / 1e6
-    for (math, fidelity), ms in zip(modes, times, strict=True):
+    for name, ms in zip(modes, times, strict=True):
         against = f"`sgemm` ({blas.kernels}, {blas.threads} threads): {flop / sgemm:.0f} GFLOP/s"
-        row(f"Matmul 2048 cubed, {fidelity}, {math}", f"{ms:.0f} ms, {flop / ms:.0f} GFLOP/s", against, sgemm / ms)
+        row(f"Matmul 2048 cubed, {name}", f"{ms:.0f} ms, {flop / ms:.0f} GFLOP/s", against, sgemm / ms)
 
 
 def layernorm(rounds: int) -> None:
