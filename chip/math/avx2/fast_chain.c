@@ -88,12 +88,13 @@ static void multiply_by_tiles(struct ttg_tile *dst, const struct ttg_product_cha
     if (chain->from_zero)
         memset(dst, 0, sizeof *dst * chain->rows * chain->columns);
     for (uint32_t step = 0; step < chain->steps; step++) {
-        for (size_t column = 0; column < chain->columns; column++)
-            VARIANT(unpack_cut)
-        (rights[column].bits, chain->right[step] + column * chain->right_stride, TTG_BFLOAT16, ttg_a_mask(mode.phases));
+        for (size_t column = 0; column < chain->columns; column++) {
+            const uint8_t *tile = chain->right[step] + column * chain->right_stride;
+            VARIANT(unpack_cut)(rights[column].bits, tile, TTG_BFLOAT16, ttg_a_mask(mode.phases));
+        }
         for (size_t row = 0; row < chain->rows; row++) {
-            VARIANT(unpack_cut)
-            (left.bits, chain->left[step] + row * chain->left_stride, TTG_BFLOAT16, ttg_b_mask(mode.phases));
+            const uint8_t *tile = chain->left[step] + row * chain->left_stride;
+            VARIANT(unpack_cut)(left.bits, tile, TTG_BFLOAT16, ttg_b_mask(mode.phases));
             for (size_t column = 0; column < chain->columns; column++)
                 TUNED(fast_pass)(&dst[row * chain->columns + column], &left, &rights[column], !mode.dst32);
         }

@@ -53,8 +53,9 @@ static __attribute__((noinline)) void general_product(struct ttg_tile *dst, cons
                                                       const struct ttg_matmul_operand *right, struct ttg_unit unit)
 {
     struct ttg_matmul_operand spares[2];
-    VARIANT(product)
-    (dst, whole(left, false, unit.phases, &spares[0]), whole(right, true, unit.phases, &spares[1]), unit);
+    left = whole(left, false, unit.phases, &spares[0]);
+    right = whole(right, true, unit.phases, &spares[1]);
+    VARIANT(product)(dst, left, right, unit);
 }
 
 void TUNED(product)(struct ttg_tile *dst, const struct ttg_matmul_operand *left, const struct ttg_matmul_operand *right,

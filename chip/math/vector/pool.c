@@ -44,9 +44,10 @@ INLINE bool ordinary_pool(uint32_t *totals, const uint32_t *face, const uint32_t
         floats b = load(scaler_row + i);
         MM(store_ps)(&scaler.powers[i], power_of(b));
         UNROLLED
-        for (uint32_t phase = 0; phase < unit.phases; phase++)
-            MM(store_ps)
-            (&scaler.pieces[phase][i], b_piece(b, phase & 2) * (splat(AWAY) * power(ttg_phase_offset(phase & 1))));
+        for (uint32_t phase = 0; phase < unit.phases; phase++) {
+            const floats piece = b_piece(b, phase & 2) * (splat(AWAY) * power(ttg_phase_offset(phase & 1)));
+            MM(store_ps)(&scaler.pieces[phase][i], piece);
+        }
     }
 
     struct range operands = range_of(scaler_row, TTG_FACE_SIDE);
