@@ -11,6 +11,7 @@ build_lib = static_library(
   'symbols.c',
   'task.c',
   'tokens.c',
+  'trisc_branches.c',
   'unit.c',
   dependencies: build_needs,
 )

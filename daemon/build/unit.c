@@ -8,6 +8,7 @@
 #include "chip/format.h"
 #include "daemon/build/bindings.h"
 #include "daemon/build/tokens.h"
+#include "daemon/build/trisc_branches.h"
 
 static void write_chip(FILE *unit, const struct ttg_chip *chip)
 {
@@ -131,6 +132,8 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, bo
     if (strpbrk(source, "\"\r\n"))
         return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT,
                              "the path of the kernel %s has a double quote or a line break in it", task->name);
+    if (cxx && kernel->processor == TTG__KERNEL__PROCESSOR__COMPUTE)
+        ttg_warn_of_trisc_branches(unit, source);
     fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
     write_chip(unit, task->build->chip);
     write_processor(unit, kernel);

@@ -211,3 +211,27 @@ Test(build, checks_a_kernel_outside_any_program_with_bfloat16_tiles)
     struct ttgrid_result *run = test_run(test_device(NULL, "1x1"), lone.program, NULL);
     ASSERT_CONTAINS(ttgrid_result_render(run, TTGRID_AS_TEXT), "these accessor arguments have no page size");
 }
+
+Test(build, warns_of_each_branch_for_a_trisc_that_an_earlier_one_hides)
+{
+    test_write_file("k.cpp", "#if defined(TRISC_UNPACK)\n"
+                             "#  ifdef OTHER // not TRISC_MATH\n"
+                             "#  elif defined(TRISC_MATH)\n"
+                             "#  elif UCK_CHLKC_PACK\n"
+                             "#  endif\n"
+                             "#elif defined(TRISC_PACK)\n"
+                             "#elif defined(MY_TRISC_PACK)\n"
+                             "#endif\n"
+                             "#ifdef TRISC_MATH\n"
+                             "#endif\n"
+                             "#if 0\n"
+                             "#elif defined(TRISC_PACK)\n"
+                             "#endif\n"
+                             "void kernel_main() {}\n");
+    const struct test_process *compile = SUBMIT("compile", "k.cpp", "--as", "compute", "--device-grid", "1x1");
+    cr_assert_eq(compile->status, 0, "%s", compile->err);
+    for (int line = 1; line <= 14; line++)
+        cr_expect_eq(strstr(compile->out, test_format("k.cpp:%d:", line)) != NULL, line == 4 || line == 6,
+                     "line %d in:\n%s", line, compile->out);
+    ASSERT_CONTAINS(compile->out, "Give this branch an #if of its own");
+}

@@ -1,0 +1,7 @@
+/* A chip takes a different branch of `#if TRISC_UNPACK ... #elif TRISC_PACK` on each of its processors. The one thread
+ * that plays them all can take only the first. */
+#pragma once
+#include <stdio.h>
+
+/* Writes directives that make the compiler warn at each such `#elif` in the source itself. */
+void ttg_warn_of_trisc_branches(FILE *unit, const char *source);
