@@ -7,6 +7,7 @@
 #include "daemon/program.h"
 #include "daemon/routers.h"
 #include "daemon/shadow.h"
+#include "daemon/wind_down.h"
 #include "proto/descriptors.h"
 #include "proto/futex.h"
 
@@ -125,8 +126,7 @@ static void start_threads(const struct ttg_job *job)
     for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
         if (!ttg_runs(plan, thread / TTG_PROCESSORS, thread % TTG_PROCESSORS))
             continue;
-        struct ttg_thread_block *block =
-            &ttg_plan_core(plan, thread / TTG_PROCESSORS).block->threads[thread % TTG_PROCESSORS];
+        struct ttg_thread_block *block = ttg_job_thread(job, thread);
         atomic_store(&block->started_check, ~job->serial);
         atomic_store(&block->started, job->serial);
         called[thread / TTG_BELL_THREADS] |= 1U << thread % TTG_BELL_THREADS;

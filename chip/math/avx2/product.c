@@ -1,7 +1,7 @@
 /* The exact product of ordinary tiles, in 16 registers of eight words. */
 #include "chip/math/vector/product.h"
 
-enum { GROUPS = 4, BLOCK_ROWS = 4, BLOCK_VECTORS = 2 * BLOCK_ROWS };
+enum { GROUPS = 4 };
 
 /* Each exponent fills a word, four times over, because a word is the least that a load alone can broadcast. */
 void TUNED(note_left_exponents)(struct ttg_tile *exponents, const uint32_t *words)
@@ -46,22 +46,11 @@ INLINE void store_anchors(floats *row, integers pairs)
     row[1] = as_floats(_mm256_slli_epi32(halves, 16));
 }
 
-/* Finds the largest exponent among eight products, for 32 columns at a time. */
+/* For one group of lanes and all 32 columns. */
 INLINE void find_anchors(struct anchors *left_face, struct anchors *right_face, const uint32_t *b, const uint32_t *a)
 {
     integers largest[BLOCK_ROWS];
-    UNROLLED
-    for (size_t r = 0; r < BLOCK_ROWS; r++)
-        largest[r] = _mm256_set1_epi8(EMPTY_GROUP);
-    UNROLLED
-    for (size_t k = 0; k < GROUP_LANES; k++) {
-        integers columns = as_words(in_register(load(a + k * LANES)));
-        UNROLLED
-        for (size_t r = 0; r < BLOCK_ROWS; r++) {
-            integers sums = _mm256_adds_epi8(columns, as_words(splat_bits(b[r * TTG_FACE_SIDE + k])));
-            largest[r] = as_words(in_register(as_floats(_mm256_max_epi8(largest[r], sums))));
-        }
-    }
+    find_largest_exponents(largest, b, a);
     const integers half = _mm256_set1_epi8((char)0x80);
     UNROLLED
     for (size_t r = 0; r < BLOCK_ROWS; r++) {

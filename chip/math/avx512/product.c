@@ -4,8 +4,6 @@
  * four share a word, as bytes in that order, so that one addition serves them all. */
 #include "chip/math/vector/product.h"
 
-enum { BLOCK_ROWS = 4, BLOCK_VECTORS = 2 * BLOCK_ROWS };
-
 /* Word k of a row holds the exponent of value k twice, and then that of value k + 8 twice. */
 void TUNED(note_left_exponents)(struct ttg_tile *exponents, const uint32_t *words)
 {
@@ -41,17 +39,7 @@ struct anchors {
 INLINE void find_anchors(struct anchors *anchors, const uint32_t *b, const uint32_t *a)
 {
     integers largest[BLOCK_ROWS];
-    UNROLLED
-    for (size_t r = 0; r < BLOCK_ROWS; r++)
-        largest[r] = _mm512_set1_epi8(EMPTY_GROUP);
-    UNROLLED
-    for (size_t k = 0; k < GROUP_LANES; k++) {
-        const integers columns = as_words(in_register(load(a + k * LANES)));
-        UNROLLED
-        for (size_t r = 0; r < BLOCK_ROWS; r++)
-            largest[r] =
-                _mm512_max_epi8(largest[r], _mm512_adds_epi8(columns, as_words(splat_bits(b[r * TTG_FACE_SIDE + k]))));
-    }
+    find_largest_exponents(largest, b, a);
     UNROLLED
     for (size_t r = 0; r < BLOCK_ROWS; r++) {
         const integers fields = _mm512_add_epi8(largest[r], _mm512_set1_epi8((char)(127 + ANCHOR_EXPONENT)));

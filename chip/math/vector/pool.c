@@ -45,8 +45,8 @@ INLINE bool ordinary_pool(uint32_t *totals, const uint32_t *face, const uint32_t
         MM(store_ps)(&scaler.powers[i], power_of(b));
         UNROLLED
         for (uint32_t phase = 0; phase < unit.phases; phase++) {
-            const floats piece = b_piece(b, phase & 2) * (splat(AWAY) * power(ttg_phase_offset(phase & 1)));
-            MM(store_ps)(&scaler.pieces[phase][i], piece);
+            const floats scaled = b_piece(b, phase & 2) * (splat(AWAY) * power(ttg_phase_offset(phase & 1)));
+            MM(store_ps)(&scaler.pieces[phase][i], scaled);
         }
     }
 
