@@ -52,6 +52,7 @@ endif
 
 subdir('chip')
 subdir('proto')
+subdir('api')
 subdir('kernels')
 subdir('core')
 subdir('noc')

@@ -12,7 +12,6 @@ enum { REMEMBERED = 1024, LONGEST_LINE = 400 };
 
 struct ttg_sources {
     const struct ttg_plan *plan;
-    char *helpers[2]; /* kernels/lib, as it is named and as it really is */
     struct module {
         bool tried;
         int fd;
@@ -24,16 +23,12 @@ struct ttg_sources {
     } remembered[REMEMBERED];
 };
 
-struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan, const char *resources)
+struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan)
 {
     struct ttg_sources *sources = calloc(1, sizeof *sources);
     if (!sources)
         return NULL;
     sources->plan = plan;
-    if (asprintf(&sources->helpers[0], "%s/kernels/lib", resources) < 0)
-        sources->helpers[0] = NULL;
-    else
-        sources->helpers[1] = realpath(sources->helpers[0], NULL);
     return sources;
 }
 
@@ -46,21 +41,15 @@ void ttg_sources_close(struct ttg_sources *sources)
         if (sources->modules[kernel].tried && sources->modules[kernel].fd >= 0)
             close(sources->modules[kernel].fd);
     }
-    free(sources->helpers[0]);
-    free(sources->helpers[1]);
     free(sources);
 }
 
-static bool is_api_header(const struct ttg_sources *sources, const char *file)
+static bool is_api_header(const char *file)
 {
-    static const char *const folders[] = {"kernels/include/ttk/", "kernels/include/ttgrid/", "kernels/include/metal/",
-                                          "/usr/include/",        "/include/c++/",           "/lib/gcc/",
-                                          "/lib/clang/"};
+    static const char *const folders[] = {"api/ttk/",      "api/ttgrid/", "api/metal/", "/usr/include/",
+                                          "/include/c++/", "/lib/gcc/",   "/lib/clang/"};
     for (size_t i = 0; i < sizeof folders / sizeof folders[0]; i++)
         if (strstr(file, folders[i]))
-            return true;
-    for (size_t i = 0; i < 2; i++)
-        if (sources->helpers[i] && strncmp(file, sources->helpers[i], strlen(sources->helpers[i])) == 0)
             return true;
     return false;
 }
@@ -91,7 +80,7 @@ static bool find_inlined_call(const struct ttg_sources *sources, Dwarf_Die *unit
         if (!holds && tag == DW_TAG_inlined_subroutine)
             continue;
         struct ttg_place place;
-        if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(sources, place.file))
+        if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(place.file))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
         if (find_inlined_call(sources, unit, &child, address, best) || holds)
@@ -108,7 +97,7 @@ static void look_up(const struct ttg_sources *sources, Dwarf *dwarf, Dwarf_Addr 
         Dwarf_Line *row = dwarf_haspc(&unit, address) == 1 ? dwarf_getsrc_die(&unit, address) : NULL;
         const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
         int line = 0;
-        if (file && !is_api_header(sources, file) && dwarf_lineno(row, &line) == 0)
+        if (file && !is_api_header(file) && dwarf_lineno(row, &line) == 0)
             *place = (struct ttg_place){file, (uint32_t)line};
         else if (file)
             find_inlined_call(sources, &unit, &unit, address, place);

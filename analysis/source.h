@@ -11,8 +11,8 @@ struct ttg_place {
     uint32_t line;    /* or 0 */
 };
 
-/* resources is the folder that holds kernels/lib, whose headers count as API. Returns NULL if memory is short. */
-struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan, const char *resources);
+/* Returns NULL if memory is short. */
+struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan);
 void ttg_sources_close(struct ttg_sources *sources);
 
 /* Accepts any site. */

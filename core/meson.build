@@ -24,7 +24,7 @@ worker = executable(
   'semaphore_calls.c',
   'thread.c',
   compute_sources,
-  include_directories: kernel_include,
+  include_directories: api_include,
   # With the usual model the linker rewrites an instruction whose flags GCC's UBSan tests, and it sees a null pointer.
   c_args: ['-ftls-model=local-exec', whole_program],
   dependencies: [shared_dep, threads_dep, cc.find_library('dl'), compute_deps],

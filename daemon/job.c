@@ -18,7 +18,7 @@ bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid
     ttg__result__init(&job->result);
     if (!ttg_program_plan(job->run, memory, &job->plan, &job->findings, &job->failure))
         return false;
-    job->sources = ttg_sources_open(&job->plan, grid->resources);
+    job->sources = ttg_sources_open(&job->plan);
     if (!job->sources)
         return ttg_out_of_memory(&job->failure);
     if (job->findings.count > 0) {

@@ -10,8 +10,6 @@ foreach operation : [
   subdir(operation)
 endforeach
 
-kernel_include = include_directories('include')
-
 # What makes native code behave as a kernel does, and keeps each call on its own source line.
 kernel_args = ['-g', '-fno-strict-aliasing', '-funsigned-char', '-fno-optimize-sibling-calls']
 kernel_args += cc.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf')
@@ -26,18 +24,10 @@ foreach kernel : builtin_kernels
       kernel + '.c',
       name_prefix: '',
       c_args: kernel_args + variant_args,
-      include_directories: [root_include, kernel_include],
+      include_directories: [root_include, api_include],
       override_options: ['b_sanitize=none', 'b_lundef=false', 'optimization=2'],
       install: true,
       install_dir: resource_dir / 'kernels',
     )
   endforeach
-endforeach
-
-foreach folder : ['include', 'lib']
-  install_subdir(folder, install_dir: resource_dir / 'kernels')
-  run_command(
-    'ln', '-sfn', meson.current_source_dir() / folder, meson.current_build_dir() / folder,
-    check: true,
-  )
 endforeach

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-OURS = [ROOT / "kernels/include/metal", ROOT / "kernels/include", ROOT]
+OURS = [ROOT / "api/metal", ROOT / "api", ROOT]
 
 # What the builder defines for a kernel on an 8x8 Wormhole whose buffers all hold bfloat16.
 CONFIGURATION = {

@@ -10,7 +10,7 @@ from pathlib import Path
 
 GCC_ONLY = {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf"}
 # Test kernels, fuzz targets and the installed library's client are in no rule of a usual build.
-OTHER_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-I.", "-Ikernels/include", "-Iclient/include"]
+OTHER_FLAGS = ["-std=gnu11", "-D_GNU_SOURCE", "-I.", "-Iapi", "-Iclient/include"]
 
 
 def flags_by_file(build: Path) -> dict[Path, list[str]]:

@@ -3,7 +3,7 @@ sfpu_lib = static_library(
   'sfpu',
   'sfpu_table.c',
   c_args: ['-fno-math-errno', '-fno-trapping-math'],
-  include_directories: [root_include, include_directories('../../kernels/include')],
+  include_directories: [root_include, api_include],
 )
 
 compute_sources = files(
@@ -32,7 +32,7 @@ compute_sources = files(
 compute_deps = [
   declare_dependency(
     link_with: sfpu_lib,
-    include_directories: include_directories('../../kernels/include'),
+    include_directories: api_include,
     dependencies: chip_dep,
   ),
 ]

@@ -14,7 +14,7 @@ struct ttg_build_kernel {
 
 struct ttg_build {
     const struct ttg_chip *chip;
-    const char *resources; /* absolute; holds kernels/include and kernels/lib */
+    const char *resources; /* absolute; holds api/ and the built-in kernels */
     const Ttg__Options *options;
     const _Atomic bool *cancelled;
     struct ttg_build_kernel *kernels;

@@ -288,7 +288,7 @@ static bool list_hiding_places(FILE *manifest, const struct ttg_task *task, cons
 {
     const struct ttg_strings *search = &recipe->folders;
     char ours[PATH_MAX];
-    ttg_path(ours, "%s/kernels", task->build->resources);
+    ttg_path(ours, "%s/api", task->build->resources);
     struct ttg_strings beside = {0};
     for (size_t i = 0; i < inputs->count; i++)
         for (size_t f = 0; f < search->count; f++)

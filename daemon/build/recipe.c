@@ -131,8 +131,8 @@ static bool choose_folders(struct ttg_task *task, struct ttg_recipe *recipe)
     const Ttg__Kernel *kernel = task->target->kernel;
     const char *resources = task->build->resources, *home = task->build->options->tt_metal_home;
     if (recipe->cxx)
-        ttg_strings_add(&recipe->folders, "%s/kernels/include/metal", resources);
-    ttg_strings_add(&recipe->folders, "%s/kernels/include", resources);
+        ttg_strings_add(&recipe->folders, "%s/api/metal", resources);
+    ttg_strings_add(&recipe->folders, "%s/api", resources);
     if (kernel->source[0] == '/')
         ttg_strings_add_folder_of(&recipe->folders, kernel->source);
     for (size_t i = 0; i < kernel->n_include_paths; i++) {
@@ -143,7 +143,6 @@ static bool choose_folders(struct ttg_task *task, struct ttg_recipe *recipe)
     }
     if (recipe->cxx && home && home[0] == '/')
         add_tt_metal_folders(home, &recipe->folders);
-    ttg_strings_add(&recipe->folders, "%s", resources); /* for kernels/lib/ */
     return true;
 }
 
@@ -177,7 +176,7 @@ static void choose_link_flags(const struct ttg_build *build, struct ttg_recipe *
 {
     add_all(&recipe->link_flags, link_flags);
     if (recipe->cxx) {
-        ttg_strings_add(&recipe->link_flags, "-T%s/kernels/include/metal/ttgrid_cxx/constructors.ld", build->resources);
+        ttg_strings_add(&recipe->link_flags, "-T%s/api/metal/ttgrid_cxx/constructors.ld", build->resources);
         ttg_strings_add(&recipe->link_flags, "-lstdc++");
     }
     add_all(&recipe->link_flags, libraries);

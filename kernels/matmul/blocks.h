@@ -1,8 +1,8 @@
 /* Moves blocks of tiles between a tensor and a circular buffer. */
 #pragma once
-#include "kernels/lib/fill.h"
 #include "kernels/matmul/load.h"
 #include "ttgrid/dataflow.h"
+#include "ttgrid/fill.h"
 
 /* A tensor, with the buffer that its tiles pass through. */
 struct tensor {

@@ -1,7 +1,7 @@
 /* Brings in all that compute reads: constants, the input and residual unless they are shards, the weight and bias. */
-#include "kernels/lib/fill.h"
 #include "kernels/norm/job.h"
 #include "ttgrid/dataflow.h"
+#include "ttgrid/fill.h"
 
 struct sources {
     struct TensorAccessor input, residual, weight, bias, reciprocals;

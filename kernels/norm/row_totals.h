@@ -1,7 +1,7 @@
 /* One pass over this core's part of a tile row. Each leaves its statistics in column 0 of NORM_CB_TOTAL. */
 #pragma once
-#include "kernels/lib/reduce.h"
 #include "kernels/norm/steps.h"
+#include "ttgrid/reduce.h"
 
 enum statistic { SUM_OF_VALUES, SUM_OF_SQUARES, MEAN_AND_VARIANCE };
 

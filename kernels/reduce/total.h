@@ -3,9 +3,9 @@
  * A 16-bit DST stops growing once the total is 256 times a term. So each block of tiles is summed alone, and the
  * subtotals are added in a tree whose levels each keep one running tile. A 32-bit DST needs just one level. */
 #pragma once
-#include "kernels/lib/reduce.h"
 #include "kernels/reduce/args.h"
 #include "ttgrid/compute.h"
+#include "ttgrid/reduce.h"
 
 /* Packs the first `tiles` slots, and ends the DST cycle. They are pushed singly, so that after the short block at the
  * end of a line no block straddles the end of the buffer. */

@@ -1,8 +1,8 @@
 /* The geometry that the readers and the writer share. */
 #pragma once
-#include "kernels/lib/fill.h"
 #include "kernels/reduce/args.h"
 #include "ttgrid/dataflow.h"
+#include "ttgrid/fill.h"
 
 /* The part of a tile that lies inside its tensor, and where that begins. */
 struct tile_extent {

@@ -2,7 +2,7 @@
 #pragma once
 #include <type_traits>
 
-#include "../../../lib/reduce.h"
+#include "ttgrid/reduce.h"
 #include "ttgrid_compute/first_generation.h"
 
 namespace compute_kernel_lib
