@@ -52,6 +52,7 @@ endif
 
 subdir('chip')
 subdir('proto')
+subdir('plan')
 subdir('api')
 subdir('kernels')
 subdir('core')
@@ -75,7 +76,7 @@ libttgrid = shared_library(
   'ttgrid',
   lib_sources,
   ops_sources,
-  dependencies: [proto_dep, jansson_dep, dependency('dl')],
+  dependencies: [plan_dep, proto_dep, jansson_dep, dependency('dl')],
   link_args: '-Wl,--version-script=' + export_list,
   link_depends: export_list,
   install: true,
@@ -91,7 +92,7 @@ subdir('client/cli')
 ttgrid_submit = executable(
   'ttgrid-submit',
   cli_sources,
-  dependencies: [job_dep, libttgrid_dep, shared_dep],
+  dependencies: [job_dep, libttgrid_dep, plan_dep],
   install: true,
   install_dir: bin_dir,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),

@@ -1,7 +1,7 @@
 /* What can be said about circular buffers only once a program has ended. */
 #pragma once
-#include "proto/findings.h"
-#include "proto/plan.h"
+#include "plan/findings.h"
+#include "plan/plan.h"
 
 /* Reports the accesses outside a window that threads have recorded, and CBs whose format differs between the cores of
  * a kernel. If every kernel has returned, also notes the CBs that were left open. No thread may be running. */

@@ -2,7 +2,7 @@
 #pragma once
 #include "analysis/core_set.h"
 #include "analysis/source.h"
-#include "proto/findings.h"
+#include "plan/findings.h"
 
 struct ttg_digest_entry {
     enum ttg_code code;

@@ -2,7 +2,7 @@
 #pragma once
 #include <stdio.h>
 
-#include "proto/plan.h"
+#include "plan/plan.h"
 
 struct ttg_sources;
 

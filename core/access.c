@@ -7,7 +7,7 @@
 
 #include "core/cb_window.h"
 #include "core/worker.h"
-#include "proto/segments.h"
+#include "proto/shared/segments.h"
 
 enum { CURSORS = 32, REPEATS_OF_A_POLL = 64, MOST_FLAGS = TTG_MAX_CORES, UNOWNED_SPAN = 256, PATCH_BYTES = 8192 };
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 /* A clock counts the pushes and pops of the two data movers, the unpacker and the packer. Its last entry is 1 once a
  * signal has been read. */

@@ -6,7 +6,7 @@
 #include "core/cb_window.h"
 #include "core/compute/buffers.h"
 #include "core/worker.h"
-#include "proto/segments.h"
+#include "proto/shared/segments.h"
 
 _Static_assert((int)TTK_ZEROS_BASE == TTG_L1_ZEROS && (int)TTK_ZEROS_SIZE == TTG_L1_ZEROS_BYTES &&
                    (int)TTK_WALL_CLOCK == TTG_L1_WALL_CLOCK,

@@ -8,8 +8,8 @@
 
 #include "core/cb.h"
 #include "core/worker.h"
-#include "proto/descriptors.h"
-#include "proto/segments.h"
+#include "proto/shared/segments.h"
+#include "proto/wire/descriptors.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t mapped_serial;

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "core/worker.h"
-#include "proto/descriptors.h"
+#include "proto/wire/descriptors.h"
 
 struct ttg_worker ttg_worker;
 

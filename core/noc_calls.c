@@ -4,7 +4,7 @@
 #include "chip/format.h"
 #include "core/cb_window.h"
 #include "core/worker.h"
-#include "proto/segments.h"
+#include "proto/shared/segments.h"
 #include "ttk/dataflow.h"
 
 _Static_assert((int)TTK_MULTICAST == TTG_MULTICAST && (int)TTK_LOOPBACK == TTG_LOOPBACK &&

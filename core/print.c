@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "core/worker.h"
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 enum { ROOM_WAIT_NS = 10000000 };
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "core/worker.h"
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 /* Notes and warnings leave room for errors, and those for the one that ends the program. */
 static uint32_t room_for(enum ttg_level level) { return TTG_THREAD_FINDINGS - (level == TTG_ERROR ? 1 : 4); }

@@ -1,7 +1,7 @@
 /* Local semaphores. Any aligned word of L1 can be a semaphore. */
 #include "core/cb_window.h"
 #include "core/worker.h"
-#include "proto/segments.h"
+#include "proto/shared/segments.h"
 #include "ttk/dataflow.h"
 
 enum { WATCHED_WORDS = 64 };

@@ -5,7 +5,7 @@
 
 #include "core/cb.h"
 #include "core/worker.h"
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 20, HELD_EVENTS = 32 };
 

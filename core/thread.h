@@ -4,7 +4,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "proto/park.h"
+#include "proto/shared/park.h"
 #include "ttk/common.h"
 
 /* Private to the thread, and set up afresh at each launch. */

@@ -1,6 +1,6 @@
 /* First-fit placement of buffers, at one address in all of their banks. */
 #pragma once
-#include "proto/plan.h"
+#include "plan/plan.h"
 
 struct ttg_arena {
     uint32_t first, end; /* the addresses that buffers may use */

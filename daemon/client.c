@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "daemon/server.h"
-#include "proto/futex.h"
-#include "proto/wire.h"
+#include "proto/shared/futex.h"
+#include "proto/wire/wire.h"
 
 /* A client that has this many replies unread is not listening. One job's prints stay well below it. */
 enum { READ_BYTES = 1 << 16, MOST_UNSENT_FRAMES = 1 << 20 };

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "proto/wire.h"
+#include "proto/wire/wire.h"
 
 bool ttg_refuse(struct ttg_failure *failure, Ttg__Failure__Kind kind, const char *format, ...)
 {

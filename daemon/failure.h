@@ -2,7 +2,7 @@
 #pragma once
 #include <stdbool.h>
 
-#include "proto/ttgrid.pb-c.h"
+#include "proto/wire/ttgrid.pb-c.h"
 
 struct ttg_failure {
     bool failed;

@@ -7,8 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "proto/descriptors.h"
-#include "proto/park.h"
+#include "proto/shared/park.h"
+#include "proto/wire/descriptors.h"
 
 enum { READY_SECONDS = 30 };
 

@@ -7,7 +7,7 @@
 
 #include "daemon/failure.h"
 #include "daemon/shm.h"
-#include "proto/control.h"
+#include "proto/shared/control.h"
 
 struct ttg_worker_process {
     struct ttg_grid *grid;

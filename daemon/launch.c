@@ -8,8 +8,8 @@
 #include "daemon/routers.h"
 #include "daemon/shadow.h"
 #include "daemon/wind_down.h"
-#include "proto/descriptors.h"
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
+#include "proto/wire/descriptors.h"
 
 /* A kernel is built once for all of its cores, with the formats of every CB that any of them has. */
 static void gather_formats(const struct ttg_plan *plan, uint32_t kernel, uint8_t formats[TTG_MAX_CBS])

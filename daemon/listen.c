@@ -11,7 +11,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "proto/wire.h"
+#include "proto/wire/wire.h"
 
 enum { LOCK_TRIES = 200, LOCK_PAUSE_US = 5000 };
 

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "daemon/server.h"
-#include "proto/wire.h"
+#include "proto/wire/wire.h"
 
 static const char usage[] = "Usage: ttgrid [--arch wormhole|blackhole] [--grid 8x8] [--socket PATH]\n"
                             "\n"

@@ -2,7 +2,7 @@
 #pragma once
 #include "daemon/failure.h"
 #include "daemon/shm.h"
-#include "proto/plan.h"
+#include "plan/plan.h"
 
 struct ttg_client_memory {
     const struct ttg_chip *chip;

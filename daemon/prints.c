@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 static void append(struct ttg_prints *prints, uint32_t core, uint32_t processor, const char *text, size_t length)
 {

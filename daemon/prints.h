@@ -1,7 +1,7 @@
 /* What kernels print, on its way from the threads' rings to the client. */
 #pragma once
 #include "analysis/report/transcript.h"
-#include "proto/plan.h"
+#include "plan/plan.h"
 #include <pthread.h>
 
 /* Whole lines of one thread. */

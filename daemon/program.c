@@ -7,6 +7,7 @@
 
 #include "chip/format.h"
 #include "chip/math/tile_math.h"
+#include "plan/codes.h"
 
 struct planner {
     const struct ttg_chip *chip;

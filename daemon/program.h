@@ -1,7 +1,7 @@
 /* Checking the program in a request, and laying it out as a plan. */
 #pragma once
 #include "daemon/memory.h"
-#include "proto/findings.h"
+#include "plan/findings.h"
 
 /* Fills in all of the plan but its modules and control segment. A program that is well formed but does not fit L1
  * gets an error among the findings, and true is returned. The plan points into run and memory. */

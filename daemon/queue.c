@@ -5,8 +5,8 @@
 
 #include "daemon/job.h"
 #include "daemon/program.h"
-#include "proto/futex.h"
-#include "proto/wire.h"
+#include "proto/shared/futex.h"
+#include "proto/wire/wire.h"
 
 enum { TICK_MS = 50, TICKS_PER_PROGRESS = 2, SERIAL_STEP = 0x61c88647 };
 

@@ -4,7 +4,8 @@
 
 #include "analysis/digest.h"
 #include "daemon/job.h"
-#include "proto/wire.h"
+#include "plan/codes.h"
+#include "proto/wire/wire.h"
 
 /* A finding with the messages that it points to. */
 struct finding_parts {

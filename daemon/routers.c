@@ -3,7 +3,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 enum { PROCESSORS_PER_ROUTER = 4 };
 

@@ -8,7 +8,7 @@
 #include "daemon/routers.h"
 #include "daemon/shadow.h"
 #include "daemon/wind_down.h"
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 enum {
     SHUFFLE_SWEEP_NS = 50000,      /* a shuffle waits for the threads to go quiet again and again */

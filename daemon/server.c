@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "daemon/listen.h"
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 static const int stop_signals[] = {SIGTERM, SIGHUP, SIGINT};
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/outputs/outputs.h"
-#include "proto/tensor_pages.h"
+#include "plan/tensor_pages.h"
 
 /* About 0.75 as a float: plain in a result, but too small to take over the exponent of a block format. */
 enum { JUNK = 0x3F, SHARED_LABEL = TTG_TENSOR_LABELS - 1 };

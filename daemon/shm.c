@@ -8,7 +8,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 /* Containers give /dev/shm 64 MiB, less than one grid's L1. */
 static bool posix_shm_is_roomy(void)

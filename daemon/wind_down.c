@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 enum { POLL_US = 500, SIGNAL_EVERY_NS = 5000000, GRACE_NS = 1000000000 };
 

@@ -7,6 +7,6 @@ noc_lib = static_library(
   'shadow.c',
   'shuffle.c',
   'target.c',
-  dependencies: [shared_dep, threads_dep],
+  dependencies: [plan_dep, threads_dep],
 )
-noc_dep = declare_dependency(link_with: noc_lib, dependencies: [shared_dep, threads_dep])
+noc_dep = declare_dependency(link_with: noc_lib, dependencies: [plan_dep, threads_dep])

@@ -3,8 +3,8 @@
  * The cores are dealt out among `shares` threads. Each calls ttg_router_serve with its own share; the other calls may
  * come from any thread. */
 #pragma once
-#include "proto/findings.h"
-#include "proto/plan.h"
+#include "plan/findings.h"
+#include "plan/plan.h"
 
 struct ttg_traffic {
     uint64_t reads, writes, multicasts, semaphore_ops;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "proto/tensor_pages.h"
+#include "plan/tensor_pages.h"
 
 const uint8_t *ttg_source_marks(const struct ttg_router *router, const struct ttg_transfer *transfer)
 {

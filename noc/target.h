@@ -1,7 +1,7 @@
 /* Where a request goes. Pure functions, shared by the router and the analysis. */
 #pragma once
 #include "chip/noc_address.h"
-#include "proto/request.h"
+#include "proto/shared/request.h"
 
 struct ttg_target {
     bool dram;

@@ -3,7 +3,7 @@
 
 #include "analysis/outputs/outputs.h"
 #include "noc/target.h"
-#include "proto/tensor_pages.h"
+#include "plan/tensor_pages.h"
 
 enum action { READ, WRITE, PACK };
 

@@ -1,8 +1,8 @@
 /* What a checked program did to its tensors: undefined values that reached their elements, and pages that were written
  * twice or never. */
 #pragma once
-#include "proto/findings.h"
-#include "proto/plan.h"
+#include "plan/findings.h"
+#include "plan/plan.h"
 
 /* Adds the events to the histories of the tensors' pages. Returns false if a kernel wrote L1 outside the tensors, the
  * CBs and the semaphores, or if memory is short: marks may then lie where nothing looks for them. */

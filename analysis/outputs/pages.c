@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "analysis/outputs/outputs.h"
-#include "proto/tensor_pages.h"
+#include "plan/tensor_pages.h"
 
 /* Of a set of pages: how many, and the first unbroken run. */
 struct page_set {

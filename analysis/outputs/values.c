@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/outputs/outputs.h"
-#include "proto/tensor_pages.h"
+#include "plan/tensor_pages.h"
 
 struct leak {
     uint64_t elements;

@@ -4,7 +4,7 @@
  * other clocks, which makes copies and local joins cheap. */
 #pragma once
 #include "analysis/races/heap.h"
-#include "proto/event.h"
+#include "proto/shared/event.h"
 
 struct ttg_far_clock {
     uint32_t references, streams;

@@ -1,8 +1,8 @@
 /* The race detector. It follows what is known to happen before what, by the chip's ordering rules, and reports
  * conflicting accesses that nothing orders, however the run itself turned out. */
 #pragma once
-#include "proto/findings.h"
-#include "proto/plan.h"
+#include "plan/findings.h"
+#include "plan/plan.h"
 
 struct ttg_races;
 

@@ -1,6 +1,7 @@
 /* The findings, and the waits of a program that has hung. */
 #include "analysis/hang.h"
 #include "analysis/report/writer.h"
+#include "plan/codes.h"
 
 static void put_members(struct ttg_writer *writer, const char *key, const bool *has, uint32_t count)
 {

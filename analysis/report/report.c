@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "analysis/report/writer.h"
-#include "proto/report_page.h"
+#include "proto/wire/report_page.h"
 
 /* From embed.py. */
 extern const unsigned char ttg_report_viewer[];

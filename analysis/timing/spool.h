@@ -4,7 +4,7 @@
  * distinct operations. Each is stored once, and a call takes four bytes or fewer. */
 #pragma once
 #include "analysis/timing/store.h"
-#include "proto/plan.h"
+#include "plan/plan.h"
 
 enum ttg_op_kind {
     TTG_OP_NOTHING,

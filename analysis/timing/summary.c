@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/json_text.h"
-#include "proto/finding.h"
+#include "proto/shared/finding.h"
 
 enum { SHARES_IN_TEXT = 6, ACTIVITIES_IN_TEXT = 4 };
 

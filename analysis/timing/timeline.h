@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 #include "noc/path.h"
-#include "proto/plan.h"
+#include "plan/plan.h"
 
 /* What a stream is doing. */
 enum ttg_activity {

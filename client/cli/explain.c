@@ -1,7 +1,7 @@
 /* ttgrid-submit explain */
 #include "client/cli/command.h"
 #include "client/job/names.h"
-#include "proto/finding.h"
+#include "plan/codes.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 #include "client/cli/command.h"
 #include "client/cli/terminal.h"
 #include "client/job/names.h"
-#include "proto/finding.h"
+#include "plan/codes.h"
 
 #include <stdio.h>
 #include <string.h>

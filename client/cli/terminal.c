@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 #define QUIET_SECONDS 0.5 /* a run shorter than this shows no progress */
 

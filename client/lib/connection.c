@@ -6,7 +6,7 @@
 
 #include "client/lib/device.h"
 #include "proto/maxima.h"
-#include "proto/wire.h"
+#include "proto/wire/wire.h"
 
 enum ttgrid_status ttg_device_check(const struct ttgrid_device *device)
 {

@@ -12,8 +12,8 @@
 
 #include "client/lib/settings.h"
 #include "client/lib/tensor.h"
-#include "proto/segments.h"
-#include "proto/wire.h"
+#include "proto/shared/segments.h"
+#include "proto/wire/wire.h"
 
 /* A daemon answers everything but a run at once. One that is silent for so long has been stopped. */
 static const struct timeval answer_patience = {.tv_sec = 60};

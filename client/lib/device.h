@@ -3,7 +3,7 @@
 #include "chip/arch.h"
 #include "client/lib/private_daemon.h"
 #include "client/lib/status.h"
-#include "proto/ttgrid.pb-c.h"
+#include "proto/wire/ttgrid.pb-c.h"
 
 struct ttg_buffer;
 

@@ -2,7 +2,7 @@
 #pragma once
 #include "chip/arch.h"
 #include "client/lib/settings.h"
-#include "proto/ttgrid.pb-c.h"
+#include "proto/wire/ttgrid.pb-c.h"
 
 struct ttgrid_kernel {
     struct ttgrid_program *program;

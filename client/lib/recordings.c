@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "client/lib/result.h"
-#include "proto/report_page.h"
+#include "proto/wire/report_page.h"
 
 typedef ProtobufCBinaryData part_of(const Ttg__Result *run);
 

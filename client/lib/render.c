@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "client/lib/result.h"
-#include "proto/finding.h"
+#include "plan/codes.h"
 
 enum { CORES_LISTED = 6, LONGEST_UTF8 = 4 };
 

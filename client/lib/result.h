@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "client/lib/status.h"
-#include "proto/ttgrid.pb-c.h"
+#include "proto/wire/ttgrid.pb-c.h"
 
 struct ttgrid_finding {
     Ttg__Finding *message;

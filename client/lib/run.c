@@ -9,7 +9,7 @@
 #include "client/lib/device.h"
 #include "client/lib/program.h"
 #include "client/lib/result.h"
-#include "proto/control.h"
+#include "proto/shared/control.h"
 
 enum { TICK_MS = 100, CANCEL_PATIENCE_TICKS = 50, MOST_SUPPRESSIONS = 256 };
 

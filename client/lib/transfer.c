@@ -6,7 +6,7 @@
 
 #include "chip/convert.h"
 #include "client/lib/tensor.h"
-#include "proto/segments.h"
+#include "proto/shared/segments.h"
 
 /* A float, or an integer's bits: what chip/convert.h calls a value. */
 enum { VALUE_BYTES = 4 };

@@ -1,5 +1,6 @@
-/* Definedness in the compute engine. Each slot of DST and each source register has a tile of marks (proto/marks.h),
- * one to a word. Every call does nothing in a run without marks, and next to nothing while its operands are defined. */
+/* Definedness in the compute engine. Each slot of DST and each source register has a tile of marks
+ * (proto/shared/marks.h), one to a word. Every call does nothing in a run without marks, and next to nothing while its
+ * operands are defined. */
 #pragma once
 #include "core/compute/pack_queue.h"
 #include "core/compute/unpack.h"

@@ -3,8 +3,8 @@
 #include <stddef.h>
 
 #include "chip/arch.h"
-#include "proto/control.h"
-#include "proto/ttgrid.pb-c.h"
+#include "proto/shared/control.h"
+#include "proto/wire/ttgrid.pb-c.h"
 
 struct ttg_build_kernel {
     const Ttg__Kernel *kernel;

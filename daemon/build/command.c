@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 enum { DEFAULT_TIME_LIMIT_S = 120, POLL_MS = 20, MAX_OUTPUT_BYTES = 8 << 20 };
 static const rlim_t max_compiler_memory = (rlim_t)8 << 30;

@@ -1,5 +1,5 @@
 /* Usage, help, status and explain. */
-#include "proto/finding.h"
+#include "proto/shared/finding.h"
 #include "tests/cli/fixtures.h"
 
 #define BAD_USAGE(name, message, ...)                                                                                  \

@@ -1,4 +1,4 @@
-manual = executable('manual', 'manual.c', dependencies: shared_dep)
+manual = executable('manual', 'manual.c', dependencies: plan_dep)
 
 test(
   'findings',

@@ -5,7 +5,7 @@
 
 #include "daemon/job.h"
 #include "daemon/server.h"
-#include "proto/wire.h"
+#include "proto/wire/wire.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_BYTES = 32 << 10, MOST_RESERVED = 1 << 20 };

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "analysis/timing/timeline.h"
-#include "proto/report_page.h"
+#include "proto/wire/report_page.h"
 
 static void release(void *json) { json_decref(json); }
 

@@ -1,7 +1,7 @@
 /* Clients that do not speak the protocol well, or are not allowed to. */
 #include "proto/maxima.h"
-#include "proto/ttgrid.pb-c.h"
-#include "proto/wire.h"
+#include "proto/wire/ttgrid.pb-c.h"
+#include "proto/wire/wire.h"
 #include "tests/robust/faults.h"
 #include "tests/robust/observe.h"
 

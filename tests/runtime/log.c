@@ -1,7 +1,7 @@
 /* The event log, with more writers than room. */
 #include <pthread.h>
 
-#include "proto/event.h"
+#include "proto/shared/event.h"
 #include "tests/support/support.h"
 
 enum { WRITERS = 5, EVENTS_EACH = TTG_LOG_SLOTS };

@@ -1,11 +1,11 @@
-#include "proto/findings.h"
+#include "plan/findings.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 /* Before folding, one finding may stand once for every core. Errors have room beyond the others. */
 enum { MOST_WARNINGS = 4096, MOST_ERRORS = 8192 };

@@ -1,6 +1,6 @@
-#include "proto/event.h"
+#include "proto/shared/event.h"
 
-#include "proto/futex.h"
+#include "proto/shared/futex.h"
 
 enum { NAP_NS = 2000000, CALL_READER_EVERY = 4096 };
 

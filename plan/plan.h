@@ -2,9 +2,9 @@
  * so the router and the analysis can trust it. It does not change during a run. */
 #pragma once
 #include "chip/pages.h"
-#include "proto/ledger.h"
-#include "proto/park.h"
-#include "proto/segments.h"
+#include "plan/ledger.h"
+#include "proto/shared/park.h"
+#include "proto/shared/segments.h"
 
 enum { TTG_NAME_BYTES = 64, TTG_NO_KERNEL = UINT16_MAX };
 

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include "proto/finding.h"
+#include "proto/shared/finding.h"
 
 /* The router's record of the transfers into a page. It alone sees the values that they replace. */
 struct ttg_page_claim {

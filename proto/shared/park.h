@@ -1,7 +1,7 @@
 /* Parking and waking. A thread publishes what it waits for, and whoever makes that true wakes it. Nothing here
  * trusts the control block: a damaged condition is merely false. */
 #pragma once
-#include "proto/control.h"
+#include "proto/shared/control.h"
 
 /* A core as one process sees it. */
 struct ttg_core_view {

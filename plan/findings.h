@@ -3,7 +3,7 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-#include "proto/finding.h"
+#include "proto/shared/finding.h"
 
 struct ttg_findings {
     pthread_mutex_t lock;

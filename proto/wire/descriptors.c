@@ -1,4 +1,4 @@
-#include "proto/descriptors.h"
+#include "proto/wire/descriptors.h"
 
 #include <errno.h>
 #include <stdint.h>

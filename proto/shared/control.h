@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 
 #include "chip/arch.h"
-#include "proto/event.h"
-#include "proto/finding.h"
-#include "proto/marks.h"
 #include "proto/maxima.h"
+#include "proto/shared/event.h"
+#include "proto/shared/finding.h"
+#include "proto/shared/marks.h"
 
 enum {
     TTG_RING_SLOTS = 256,

@@ -43,21 +43,6 @@ enum ttg_code {
     TTG_CODES,
 };
 
-struct ttg_code_info {
-    const char *name;     /* "cb-starved"; never renamed or reused */
-    enum ttg_level level; /* the usual one; a finding that is less sure has a lower one */
-    const char *summary;
-    const char *on_silicon;
-    const char *fix;
-    const char *legal; /* what looks similar and is not reported */
-};
-
-extern const struct ttg_code_info ttg_codes[TTG_CODES];
-extern const char *const ttg_level_names[TTG_LEVELS];
-
-/* Returns TTG_CODES for an unknown name. */
-enum ttg_code ttg_code_find(const char *name);
-
 enum ttg_processor { TTG_RISCV_0, TTG_RISCV_1, TTG_COMPUTE, TTG_PROCESSORS, TTG_DATA_MOVERS = TTG_COMPUTE };
 
 extern const char *const ttg_processor_names[TTG_PROCESSORS];

@@ -1,4 +1,4 @@
-#include "proto/wire.h"
+#include "proto/wire/wire.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -9,8 +9,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-#include "proto/descriptors.h"
 #include "proto/maxima.h"
+#include "proto/wire/descriptors.h"
 
 void ttg_default_socket(char path[TTG_SOCKET_PATH_BYTES])
 {

@@ -1,4 +1,4 @@
-#include "proto/marks.h"
+#include "proto/shared/marks.h"
 
 #include <string.h>
 

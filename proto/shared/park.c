@@ -1,7 +1,7 @@
-#include "proto/park.h"
+#include "proto/shared/park.h"
 
-#include "proto/futex.h"
-#include "proto/segments.h"
+#include "proto/shared/futex.h"
+#include "proto/shared/segments.h"
 
 bool ttg_is_l1_word(const struct ttg_core_view *core, uint32_t address)
 {

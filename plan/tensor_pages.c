@@ -1,4 +1,4 @@
-#include "proto/tensor_pages.h"
+#include "plan/tensor_pages.h"
 
 #include <sys/param.h>
 #define XXH_INLINE_ALL

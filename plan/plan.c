@@ -1,4 +1,4 @@
-#include "proto/plan.h"
+#include "plan/plan.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* From a range of memory to the pages of a tensor, and from a page to its elements. */
 #pragma once
 #include "chip/format.h"
-#include "proto/plan.h"
+#include "plan/plan.h"
 
 /* The part of a range that lies in one page. */
 struct ttg_page_piece {

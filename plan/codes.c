@@ -1,9 +1,8 @@
-#include "proto/finding.h"
+#include "plan/codes.h"
 
 #include <strings.h>
 
 const char *const ttg_level_names[TTG_LEVELS] = {"error", "warning", "note"};
-const char *const ttg_processor_names[TTG_PROCESSORS] = {"RISCV_0", "RISCV_1", "compute"};
 
 const struct ttg_code_info ttg_codes[TTG_CODES] = {
     [TTG_CB_STARVED] = {"cb-starved", TTG_ERROR, "A thread waits for more pages than its producer ever pushes.",

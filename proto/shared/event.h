@@ -6,8 +6,8 @@
 #pragma once
 #include <stdatomic.h>
 
-#include "proto/finding.h"
-#include "proto/request.h"
+#include "proto/shared/finding.h"
+#include "proto/shared/request.h"
 
 /* The five processors of a core. The compute thread plays the last three. */
 enum ttg_stream {

@@ -1,0 +1,18 @@
+/* What each kind of finding is called, and what it means. */
+#pragma once
+#include "proto/shared/finding.h"
+
+struct ttg_code_info {
+    const char *name;     /* "cb-starved"; never renamed or reused */
+    enum ttg_level level; /* the usual one; a finding that is less sure has a lower one */
+    const char *summary;
+    const char *on_silicon;
+    const char *fix;
+    const char *legal; /* what looks similar and is not reported */
+};
+
+extern const struct ttg_code_info ttg_codes[TTG_CODES];
+extern const char *const ttg_level_names[TTG_LEVELS];
+
+/* Returns TTG_CODES for an unknown name. */
+enum ttg_code ttg_code_find(const char *name);

@@ -1,0 +1,10 @@
+plan_lib = static_library(
+  'plan',
+  'codes.c',
+  'findings.c',
+  'plan.c',
+  'tensor_pages.c',
+  dependencies: [shared_dep, dependency('libxxhash').partial_dependency(compile_args: true)],
+  pic: true,
+)
+plan_dep = declare_dependency(link_with: plan_lib, dependencies: shared_dep)
