@@ -4,12 +4,13 @@ subdir('report')
 
 analysis_lib = static_library(
   'analysis',
-  'cb_review.c',
   'core_set.c',
   'digest.c',
-  'hang_proof.c',
-  'hang_report.c',
+  'hangs/proof.c',
+  'hangs/report.c',
+  'hangs/wait_graph.c',
   'json_text.c',
+  'outputs/cb_review.c',
   'outputs/history.c',
   'outputs/pages.c',
   'outputs/values.c',
@@ -35,7 +36,6 @@ analysis_lib = static_library(
   'timing/timeline.c',
   'trace/chrome.c',
   'trace/metal.c',
-  'wait_graph.c',
   report_sources,
   dependencies: [noc_dep, libdw_dep, jansson_dep],
 )

@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "daemon/server.h"
+#include "daemon/server/server.h"
 #include "proto/wire/wire.h"
 
 static const char usage[] = "Usage: ttgrid [--arch wormhole|blackhole] [--grid 8x8] [--socket PATH]\n"

@@ -1,31 +1,29 @@
-subdir('build')
-
 libuv_dep = dependency('libuv')
 
-daemon_deps = [analysis_dep, build_dep, libuv_dep, proto_dep, threads_dep]
+daemon_deps = [analysis_dep, compiler_dep, libuv_dep, proto_dep, threads_dep]
 daemon_lib = static_library(
   'daemon',
-  'allocator.c',
-  'client.c',
-  'estimate.c',
   'failure.c',
-  'grid.c',
-  'job.c',
-  'launch.c',
-  'listen.c',
-  'memory.c',
-  'observers.c',
-  'prints.c',
-  'program.c',
-  'queue.c',
-  'reply.c',
-  'report.c',
-  'routers.c',
-  'run.c',
-  'server.c',
-  'shadow.c',
-  'shm.c',
-  'wind_down.c',
+  'memory/allocator.c',
+  'memory/memory.c',
+  'memory/shm.c',
+  'run/estimate.c',
+  'run/grid.c',
+  'run/job.c',
+  'run/launch.c',
+  'run/observers.c',
+  'run/prints.c',
+  'run/program.c',
+  'run/report.c',
+  'run/routers.c',
+  'run/run.c',
+  'run/tensor_marks.c',
+  'run/wind_down.c',
+  'server/client.c',
+  'server/listen.c',
+  'server/queue.c',
+  'server/reply.c',
+  'server/server.c',
   dependencies: daemon_deps,
 )
 daemon_dep = declare_dependency(link_with: daemon_lib, dependencies: daemon_deps)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "noc/shadow.h"
+#include "noc/transfer_marks.h"
 
 static uint8_t *l1_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
 {

@@ -4,9 +4,9 @@ noc_lib = static_library(
   'deliver.c',
   'path.c',
   'router.c',
-  'shadow.c',
   'shuffle.c',
   'target.c',
+  'transfer_marks.c',
   dependencies: [plan_dep, threads_dep],
 )
 noc_dep = declare_dependency(link_with: noc_lib, dependencies: [plan_dep, threads_dep])

@@ -1,5 +1,5 @@
 /* The findings, and the waits of a program that has hung. */
-#include "analysis/hang.h"
+#include "analysis/hangs/hang.h"
 #include "analysis/report/writer.h"
 #include "plan/codes.h"
 

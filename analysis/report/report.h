@@ -1,9 +1,9 @@
 /* The report: one web page that holds a program's data and the code that draws it. */
 #pragma once
 #include "analysis/digest.h"
+#include "analysis/hangs/wait_graph.h"
 #include "analysis/report/transcript.h"
 #include "analysis/timing/timeline.h"
-#include "analysis/wait_graph.h"
 
 struct ttg_report {
     const char *name;      /* may be empty */

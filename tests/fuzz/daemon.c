@@ -3,8 +3,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "daemon/job.h"
-#include "daemon/server.h"
+#include "daemon/run/job.h"
+#include "daemon/server/server.h"
 #include "proto/wire/wire.h"
 #include "tests/fuzz/fuzz.h"
 

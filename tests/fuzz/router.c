@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 #include "chip/format.h"
-#include "daemon/memory.h"
+#include "daemon/memory/memory.h"
 #include "noc/router.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,4 +1,4 @@
-#include "daemon/allocator.h"
+#include "daemon/memory/allocator.h"
 
 #include <errno.h>
 

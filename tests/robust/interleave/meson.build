@@ -2,7 +2,7 @@
 explored_lib = static_library(
   'explored',
   'scenarios.c',
-  meson.project_source_root() / 'analysis/hang_proof.c',
+  meson.project_source_root() / 'analysis/hangs/proof.c',
   meson.project_source_root() / 'noc/router.c',
   meson.project_source_root() / 'proto/shared/park.c',
   c_args: ['-fsanitize=thread', '-Dsyscall=explored_syscall', cc.get_supported_arguments('-Wno-tsan')],

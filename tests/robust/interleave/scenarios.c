@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/hang.h"
+#include "analysis/hangs/hang.h"
 #include "noc/transfer.h"
 
 enum { SERIAL = 7, SEMAPHORE = TTG_L1_SEMAPHORES, KERNELS = 3 /* the mask of the first two threads */ };

@@ -1,0 +1,124 @@
+#include "compiler/build.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "compiler/compile.h"
+
+enum { MAX_PARALLEL = 32 };
+
+static const char builtin_prefix[] = "builtin:";
+
+static bool is_builtin(const Ttg__Kernel *kernel)
+{
+    return strncmp(kernel->source, builtin_prefix, strlen(builtin_prefix)) == 0;
+}
+
+static bool find_builtin(struct ttg_task *task)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
+    const char *source = task->target->kernel->source, *operation = source + strlen(builtin_prefix);
+    size_t length = strspn(operation, letters);
+    const char *name = operation[length] == '/' ? operation + length + 1 : "/";
+    char *module = task->target->module;
+    int written = snprintf(module, TTG_MODULE_PATH_BYTES, "%s/kernels/%.*s.%s%s.so", task->build->resources,
+                           (int)length, operation, name, task->build->options->check ? ".checked" : "");
+    if (name[strspn(name, letters)] == '\0' && written < TTG_MODULE_PATH_BYTES && access(module, R_OK) == 0)
+        return true;
+    return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "there is no kernel %s in %s/kernels", source,
+                         task->build->resources);
+}
+
+struct queue {
+    struct ttg_task *tasks;
+    size_t count;
+    _Atomic size_t next;
+    _Atomic bool failed;
+};
+
+static bool run_task(struct ttg_task *task)
+{
+    if (task->build->cancelled && atomic_load(task->build->cancelled))
+        return ttg_task_fail(task, TTG__FAILURE__KIND__CANCELLED, "cancelled before compiling %s", task->name);
+    return is_builtin(task->target->kernel) ? find_builtin(task) : ttg_compile(task);
+}
+
+static void *work(void *argument)
+{
+    struct queue *queue = argument;
+    while (!atomic_load(&queue->failed)) {
+        size_t index = atomic_fetch_add(&queue->next, 1);
+        if (index >= queue->count)
+            break;
+        if (!run_task(&queue->tasks[index]))
+            atomic_store(&queue->failed, true);
+    }
+    return NULL;
+}
+
+/* One more than there are processors, so that a core's three kernels end together on two. */
+static size_t thread_count(const struct ttg_build *build)
+{
+    cpu_set_t allowed;
+    size_t limit = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) + 1 : 2;
+    size_t count = 0;
+    for (size_t i = 0; i < build->count && count < limit && count < MAX_PARALLEL; i++)
+        count += !is_builtin(build->kernels[i].kernel);
+    return count;
+}
+
+static void work_in_parallel(struct queue *queue, size_t threads)
+{
+    pthread_t helpers[MAX_PARALLEL];
+    size_t started = 0;
+    while (started + 1 < threads && pthread_create(&helpers[started], NULL, work, queue) == 0)
+        started++;
+    work(queue);
+    while (started > 0)
+        pthread_join(helpers[--started], NULL);
+}
+
+static void append_output(struct ttg_build *build, const char *more)
+{
+    if (!more || !*more || (build->output && strstr(build->output, more)))
+        return;
+    char *joined;
+    if (asprintf(&joined, "%s%s", build->output ? build->output : "", more) < 0)
+        return;
+    free(build->output);
+    build->output = joined;
+}
+
+bool ttg_build_run(struct ttg_build *build)
+{
+    build->output = NULL;
+    struct queue queue = {.tasks = calloc(build->count + 1, sizeof *queue.tasks), .count = build->count};
+    if (!queue.tasks) {
+        build->failure = TTG__FAILURE__KIND__HOST_SHORTAGE;
+        snprintf(build->message, sizeof build->message, "out of memory while building kernels");
+        return false;
+    }
+    for (size_t i = 0; i < build->count; i++) {
+        const char *source = build->kernels[i].kernel->source, *slash = strrchr(source, '/');
+        queue.tasks[i] =
+            (struct ttg_task){.build = build, .target = &build->kernels[i], .name = slash ? slash + 1 : source};
+    }
+    work_in_parallel(&queue, thread_count(build));
+
+    bool built = true;
+    for (struct ttg_task *task = queue.tasks; task < queue.tasks + build->count; task++) {
+        if (task->failed && built) {
+            built = false;
+            build->failure = task->failure;
+            memcpy(build->message, task->message, sizeof build->message);
+        }
+        append_output(build, task->output);
+        free(task->output);
+    }
+    free(queue.tasks);
+    return built;
+}

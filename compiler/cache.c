@@ -1,0 +1,344 @@
+#include "compiler/cache.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { DAY_S = 24 * 3600, KEEP_UNUSED_S = 14 * DAY_S };
+
+struct hash {
+    char text[TTG_HASH_CHARS + 1];
+};
+
+static const struct hash absent = {"--------------------------------"};
+
+static struct hash hash_bytes(const void *data, size_t size)
+{
+    XXH128_hash_t value = XXH3_128bits(data, size);
+    struct hash hash;
+    snprintf(hash.text, sizeof hash.text, "%016" PRIx64 "%016" PRIx64, value.high64, value.low64);
+    return hash;
+}
+
+static struct hash hash_file(const char *path)
+{
+    size_t size;
+    char *data = ttg_read_whole(path, &size);
+    struct hash hash = data ? hash_bytes(data, size) : absent;
+    free(data);
+    return hash;
+}
+
+static struct hash hash_more(struct hash hash, const char *text)
+{
+    struct hash both[] = {hash, hash_bytes(text, strlen(text))};
+    return hash_bytes(both, sizeof both);
+}
+
+static bool make_folders(char *path)
+{
+    for (char *slash = strchr(path + (path[0] == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+    return mkdir(path, 0700) == 0 || errno == EEXIST;
+}
+
+static bool usable_home_cache(char *path)
+{
+    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (base && base[0] == '/')
+        ttg_path(path, "%s/ttgrid", base);
+    else if (home && home[0] == '/')
+        ttg_path(path, "%s/.cache/ttgrid", home);
+    else
+        return false;
+    return make_folders(path) && access(path, W_OK | X_OK) == 0;
+}
+
+/* Workers run what the cache holds, so in a public place it must be ours alone. */
+static bool usable_temporary_cache(char *path)
+{
+    const char *base = getenv("TMPDIR");
+    ttg_path(path, "%s/ttgrid-cache-%u", base && base[0] == '/' ? base : "/tmp", geteuid());
+    struct stat status;
+    if (!make_folders(path) || lstat(path, &status) < 0)
+        return false;
+    errno = EACCES;
+    return S_ISDIR(status.st_mode) && status.st_uid == geteuid() && (status.st_mode & 022) == 0;
+}
+
+static bool fail_at(struct ttg_task *task, const char *folder)
+{
+    return ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE,
+                         "cannot write to the kernel cache %s: %s; name another folder in the daemon's TTGRID_CACHE",
+                         folder, strerror(errno));
+}
+
+bool ttg_cache_unwritable(struct ttg_task *task, const struct ttg_cache *cache) { return fail_at(task, cache->folder); }
+
+bool ttg_cache_open(struct ttg_task *task, struct ttg_cache *cache)
+{
+    char path[PATH_MAX], resolved[PATH_MAX];
+    const char *named = getenv("TTGRID_CACHE");
+    if (named && *named)
+        ttg_path(path, "%s", named);
+    bool usable = named && *named ? make_folders(path) : usable_home_cache(path) || usable_temporary_cache(path);
+    if (!usable || !realpath(path, resolved))
+        return fail_at(task, path);
+    errno = ENAMETOOLONG;
+    if (strlen(resolved) >= sizeof cache->folder)
+        return fail_at(task, path);
+    memcpy(cache->folder, resolved, strlen(resolved) + 1);
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+static void remove_tree(const char *path) { nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
+
+void ttg_cache_close(struct ttg_cache *cache)
+{
+    if (cache->scratch[0])
+        remove_tree(cache->scratch);
+}
+
+static void mark_used(const char *path) { utimensat(AT_FDCWD, path, NULL, 0); }
+
+static bool older_than(const char *path, time_t seconds)
+{
+    struct stat status;
+    return lstat(path, &status) < 0 || time(NULL) - status.st_mtime > seconds;
+}
+
+/* Once a day, removes what has long been unused and what killed daemons left. Only our own names are touched. */
+static void trim(const struct ttg_cache *cache)
+{
+    char path[PATH_MAX];
+    ttg_path(path, "%s/trimmed", cache->folder);
+    if (!older_than(path, DAY_S) || !ttg_write_whole(path, "\n", 1))
+        return;
+    DIR *folder = opendir(cache->folder);
+    if (!folder)
+        return;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (strspn(entry->d_name, "0123456789abcdef") != TTG_HASH_CHARS)
+            continue;
+        const char *kind = entry->d_name + TTG_HASH_CHARS;
+        ttg_path(path, "%s/%s", cache->folder, entry->d_name);
+        bool scratch = strncmp(kind, ".scratch-", 9) == 0;
+        bool kept = strcmp(kind, ".manifest") == 0 || strcmp(kind, ".text") == 0 ||
+                    (strlen(kind) == TTG_HASH_CHARS + 4 && strcmp(kind + TTG_HASH_CHARS + 1, ".so") == 0);
+        if ((scratch || kept) && older_than(path, scratch ? DAY_S : KEEP_UNUSED_S))
+            remove_tree(path);
+    }
+    closedir(folder);
+}
+
+bool ttg_cache_make_scratch(struct ttg_task *task, struct ttg_cache *cache)
+{
+    if (cache->scratch[0])
+        return true;
+    ttg_path(cache->scratch, "%s/%s.scratch-XXXXXX", cache->folder, cache->key);
+    if (!mkdtemp(cache->scratch)) {
+        cache->scratch[0] = '\0';
+        return ttg_cache_unwritable(task, cache);
+    }
+    trim(cache);
+    return true;
+}
+
+static bool publish(struct ttg_task *task, struct ttg_cache *cache, const char *path, const char *data, size_t size)
+{
+    if (!ttg_cache_make_scratch(task, cache))
+        return false;
+    char draft[PATH_MAX];
+    ttg_path(draft, "%s/draft", cache->scratch);
+    return (ttg_write_whole(draft, data, size) && rename(draft, path) == 0) || ttg_cache_unwritable(task, cache);
+}
+
+bool ttg_cache_keep_text(struct ttg_task *task, struct ttg_cache *cache, char *path)
+{
+    const char *text = task->target->kernel->text;
+    struct hash hash = hash_bytes(text, strlen(text));
+    memcpy(cache->key, hash.text, sizeof cache->key);
+    char folder[PATH_MAX];
+    ttg_path(folder, "%s/%s.text", cache->folder, hash.text);
+    ttg_path(path, "%s/%s", folder, task->name);
+    mark_used(folder);
+    if (strcmp(hash_file(path).text, hash.text) == 0)
+        return true;
+    return make_folders(folder) ? publish(task, cache, path, text, strlen(text)) : ttg_cache_unwritable(task, cache);
+}
+
+static struct hash recipe_key(const struct ttg_recipe *recipe)
+{
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "COMPILER_PATH",
+                                            "GCC_EXEC_PREFIX"};
+    struct hash key = hash_more(hash_more(hash_file(recipe->compiler), recipe->compiler), recipe->unit);
+    key = hash_more(key, TTG_VERSION);
+    for (size_t i = 0; i < recipe->flags.count; i++)
+        key = hash_more(key, recipe->flags.items[i]);
+    for (size_t i = 0; i < recipe->link_flags.count; i++)
+        key = hash_more(key, recipe->link_flags.items[i]);
+    for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
+        const char *value = getenv(variables[i]);
+        key = hash_more(key, value ? value : "");
+    }
+    return key;
+}
+
+static void name_module(struct ttg_task *task, const struct ttg_cache *cache, const char *hash)
+{
+    snprintf(task->target->module, sizeof task->target->module, "%s/%s-%.*s.so", cache->folder, cache->key,
+             TTG_HASH_CHARS, hash);
+}
+
+/* A manifest has a line with the module's hash, lines of "HASH PATH", an empty line, and the compiler's warnings.
+ * Returns the warnings if every hash still holds. */
+static const char *check_manifest(struct ttg_task *task, const struct ttg_cache *cache, char *manifest)
+{
+    char *end = strchr(manifest, '\n');
+    if (!end || end - manifest != TTG_HASH_CHARS)
+        return NULL;
+    name_module(task, cache, manifest);
+    if (memcmp(hash_file(task->target->module).text, manifest, TTG_HASH_CHARS) != 0)
+        return NULL;
+    for (char *line = end + 1; *line != '\n'; line = end + 1) {
+        end = strchr(line, '\n');
+        if (!end || end - line <= TTG_HASH_CHARS)
+            return NULL;
+        *end = '\0';
+        if (memcmp(hash_file(line + TTG_HASH_CHARS + 1).text, line, TTG_HASH_CHARS) != 0)
+            return NULL;
+    }
+    return end + 2;
+}
+
+bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe)
+{
+    struct hash key = recipe_key(recipe);
+    memcpy(cache->key, key.text, sizeof cache->key);
+    char path[PATH_MAX];
+    ttg_path(path, "%s/%s.manifest", cache->folder, cache->key);
+    char *manifest = ttg_read_whole(path, NULL);
+    const char *warnings = manifest ? check_manifest(task, cache, manifest) : NULL;
+    bool found = warnings != NULL;
+    if (found) {
+        task->output = strdup(warnings);
+        mark_used(path);
+        mark_used(task->target->module);
+    }
+    free(manifest);
+    return found;
+}
+
+static bool before(struct timespec a, struct timespec b)
+{
+    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+}
+
+/* Files are stamped by the coarse clock, which lags by a few milliseconds. */
+struct timespec ttg_cache_start_time(void)
+{
+    struct timespec exact, coarse;
+    clock_gettime(CLOCK_REALTIME, &exact);
+    for (int tries = 0; tries < 50; tries++) {
+        clock_gettime(CLOCK_REALTIME_COARSE, &coarse);
+        if (before(exact, coarse))
+            break;
+        usleep(1000);
+    }
+    return coarse;
+}
+
+/* The part of path after folder, or NULL if it lies elsewhere. */
+static const char *within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static void list_absent(FILE *manifest, const char *spelling, char *const *folders, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char path[PATH_MAX];
+        ttg_path(path, "%s/%s", folders[i], spelling);
+        if (access(path, F_OK) < 0)
+            fprintf(manifest, "%s %s\n", absent.text, path);
+    }
+}
+
+/* A header found on the search path would be hidden by a namesake earlier on it, or beside a file of the user's. */
+static bool list_hiding_places(FILE *manifest, const struct ttg_task *task, const struct ttg_recipe *recipe,
+                               const struct ttg_strings *inputs)
+{
+    const struct ttg_strings *search = &recipe->folders;
+    char ours[PATH_MAX];
+    ttg_path(ours, "%s/api", task->build->resources);
+    struct ttg_strings beside = {0};
+    for (size_t i = 0; i < inputs->count; i++)
+        for (size_t f = 0; f < search->count; f++)
+            if (within(inputs->items[i], search->items[f]) && !within(inputs->items[i], ours))
+                ttg_strings_add_folder_of(&beside, inputs->items[i]);
+    for (size_t i = 0; i < inputs->count; i++)
+        for (size_t f = 0; f < search->count; f++) {
+            const char *spelling = within(inputs->items[i], search->items[f]);
+            if (!spelling)
+                continue;
+            list_absent(manifest, spelling, search->items, f);
+            list_absent(manifest, spelling, beside.items, beside.count);
+            if (within(inputs->items[i], ours))
+                break;
+        }
+    bool complete = !beside.incomplete;
+    ttg_strings_free(&beside);
+    return complete;
+}
+
+static bool list_inputs(FILE *manifest, const struct ttg_strings *inputs, struct timespec started)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        struct hash hash = hash_file(inputs->items[i]);
+        struct stat status;
+        if (stat(inputs->items[i], &status) < 0 || !before(status.st_ctim, started))
+            return false;
+        fprintf(manifest, "%s %s\n", hash.text, inputs->items[i]);
+    }
+    return inputs->count > 0 && !inputs->incomplete;
+}
+
+bool ttg_cache_store(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe, const char *built,
+                     const struct ttg_strings *inputs, struct timespec started)
+{
+    struct hash hash = hash_file(built);
+    name_module(task, cache, hash.text);
+    if (rename(built, task->target->module) < 0)
+        return ttg_cache_unwritable(task, cache);
+
+    char *text = NULL, path[PATH_MAX];
+    size_t size;
+    FILE *manifest = open_memstream(&text, &size);
+    if (!manifest)
+        return ttg_task_out_of_memory(task);
+    fprintf(manifest, "%s\n", hash.text);
+    bool reusable = list_inputs(manifest, inputs, started) && list_hiding_places(manifest, task, recipe, inputs);
+    fprintf(manifest, "\n%s", task->output ? task->output : "");
+    ttg_path(path, "%s/%s.manifest", cache->folder, cache->key);
+    bool stored = fclose(manifest) != 0 || !reusable || publish(task, cache, path, text, size);
+    free(text);
+    return stored;
+}

@@ -1,0 +1,40 @@
+/* Built modules, kept on disk by the content of all that went into them.
+ *
+ * A recipe's key names a manifest, which lists the module and each file that the compiler read, with their hashes, and
+ * the places where a new header would have been found first. Files only ever arrive by rename, so daemons may share
+ * the folder without locks.
+ */
+#pragma once
+#include <time.h>
+
+#include "compiler/recipe.h"
+
+enum { TTG_HASH_CHARS = 32 };
+
+struct ttg_cache {
+    char folder[TTG_MODULE_PATH_BYTES - 2 * TTG_HASH_CHARS - 8];
+    char key[TTG_HASH_CHARS + 1];
+    char scratch[PATH_MAX]; /* this build's own folder, once it has one */
+};
+
+/* Fills a zeroed cache. Close it whatever the result. */
+bool ttg_cache_open(struct ttg_task *task, struct ttg_cache *cache);
+void ttg_cache_close(struct ttg_cache *cache);
+
+/* Gives a kernel that came as text a lasting file, for findings and debuggers to quote. */
+bool ttg_cache_keep_text(struct ttg_task *task, struct ttg_cache *cache, char *path);
+
+/* Sets the key. On a hit, also sets the task's module and its output, the compiler's warnings. */
+bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe);
+
+bool ttg_cache_make_scratch(struct ttg_task *task, struct ttg_cache *cache);
+/* Fails the task, giving errno as the cause. */
+bool ttg_cache_unwritable(struct ttg_task *task, const struct ttg_cache *cache);
+
+/* Returns a time that is later than every change made to a file so far, and no later than any to come. */
+struct timespec ttg_cache_start_time(void);
+
+/* Moves the file `built` in, and sets the task's module. If an input changed after `started`, the module serves this
+ * program only. */
+bool ttg_cache_store(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe, const char *built,
+                     const struct ttg_strings *inputs, struct timespec started);

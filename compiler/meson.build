@@ -1,0 +1,18 @@
+compiler_needs = [proto_dep, threads_dep, dependency('libxxhash'), dependency('libelf')]
+compiler_lib = static_library(
+  'compiler',
+  'aliases.c',
+  'bindings.c',
+  'build.c',
+  'cache.c',
+  'command.c',
+  'compile.c',
+  'recipe.c',
+  'symbols.c',
+  'task.c',
+  'tokens.c',
+  'trisc_branches.c',
+  'unit.c',
+  dependencies: compiler_needs,
+)
+compiler_dep = declare_dependency(link_with: compiler_lib, dependencies: compiler_needs)

@@ -1,0 +1,73 @@
+#include "compiler/symbols.h"
+
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static Elf_Scn *find_section(Elf *elf, Elf64_Word type, GElf_Shdr *header)
+{
+    for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section))
+        if (gelf_getshdr(section, header) && header->sh_type == type)
+            return section;
+    return NULL;
+}
+
+static bool worker_exports(const char *name)
+{
+    return strncmp(name, "ttk_", 4) == 0 || strncmp(name, "__tsan_", 7) == 0;
+}
+
+/* A C++ name at file scope is mangled as _Z, its length, itself, and its parameters. */
+static bool fail_undefined(struct ttg_task *task, const char *name)
+{
+    size_t length = strlen(name);
+    if (strncmp(name, "_Z", 2) == 0) {
+        char *plain;
+        size_t plain_length = strtoul(name + 2, &plain, 10);
+        if (plain_length > 0 && plain_length <= strlen(plain)) {
+            name = plain;
+            length = plain_length;
+        }
+    }
+    return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "%s uses %.*s, which is declared but never defined",
+                         task->name, (int)length, name);
+}
+
+/* The linker gives a version to each symbol that it found in the C and C++ libraries. */
+static bool check_elf(struct ttg_task *task, Elf *elf)
+{
+    GElf_Shdr header = {0}, version_header;
+    Elf_Data *symbols = elf_getdata(find_section(elf, SHT_DYNSYM, &header), NULL);
+    Elf_Data *versions = elf_getdata(find_section(elf, SHT_GNU_versym, &version_header), NULL);
+    if (!symbols)
+        return ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE, "the compiler made no module of %s", task->name);
+    bool has_entry = false;
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(symbols, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+        if (!name)
+            continue;
+        GElf_Versym version = VER_NDX_GLOBAL;
+        gelf_getversym(versions, i, &version);
+        if (symbol.st_shndx != SHN_UNDEF)
+            has_entry |= strcmp(name, "ttk_entry") == 0;
+        else if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL && version <= VER_NDX_GLOBAL && !worker_exports(name))
+            return fail_undefined(task, name);
+    }
+    return has_entry ||
+           ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "%s does not define kernel_main", task->name);
+}
+
+bool ttg_check_symbols(struct ttg_task *task, const char *module)
+{
+    elf_version(EV_CURRENT);
+    int fd = open(module, O_RDONLY | O_CLOEXEC);
+    Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
+    bool sound = check_elf(task, elf);
+    elf_end(elf);
+    if (fd >= 0)
+        close(fd);
+    return sound;
+}

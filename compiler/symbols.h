@@ -1,0 +1,6 @@
+/* The linker must let a module leave the worker's exports undefined, so it cannot object to other missing symbols. */
+#pragma once
+#include "compiler/task.h"
+
+/* Fails the task if the module has no entry point, or uses something that nothing will define. */
+bool ttg_check_symbols(struct ttg_task *task, const char *module);

@@ -1,0 +1,41 @@
+/* The build of one kernel. */
+#pragma once
+#include <stdio.h>
+
+#include "compiler/build.h"
+
+/* A list that owns its strings and ends with NULL. A zeroed one is empty. */
+struct ttg_strings {
+    char **items;
+    size_t count;
+    bool incomplete; /* memory ran out */
+};
+
+void ttg_strings_add(struct ttg_strings *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Adds the folder that holds path, unless the list has it. */
+void ttg_strings_add_folder_of(struct ttg_strings *list, const char *path);
+void ttg_strings_free(struct ttg_strings *list);
+
+struct ttg_task {
+    const struct ttg_build *build;
+    struct ttg_build_kernel *target;
+    const char *name; /* of the source, for messages */
+
+    bool failed;
+    Ttg__Failure__Kind failure;
+    char message[512];
+    char *output; /* of the last command */
+};
+
+/* Records the first failure. Returns false. */
+bool ttg_task_fail(struct ttg_task *task, Ttg__Failure__Kind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+bool ttg_task_out_of_memory(struct ttg_task *task);
+
+/* Fills a buffer of PATH_MAX bytes. A path that is too long becomes the empty one, which no call accepts. */
+void ttg_path(char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Returns the contents of a regular file with a NUL after them, for the caller to free; or NULL with errno set. */
+char *ttg_read_whole(const char *path, size_t *size);
+/* Returns false with errno set. */
+bool ttg_write_whole(const char *path, const char *data, size_t size);

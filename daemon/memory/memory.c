@@ -1,0 +1,258 @@
+#include "daemon/memory/memory.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "chip/format.h"
+#include "daemon/memory/allocator.h"
+#include "daemon/run/tensor_marks.h"
+
+/* An overrun of a DRAM tensor lands in this gap, where the router sees it, and not in a neighbour. */
+enum { DRAM_GAP = 1 << 20 };
+
+static bool in_dram(const struct ttg_buffer *buffer) { return buffer->map.memory == TTG_DRAM_INTERLEAVED; }
+
+static struct ttg_buffers *buffers_of(struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
+{
+    return in_dram(buffer) ? &memory->view.dram_buffers : &memory->view.l1_buffers;
+}
+
+static bool no_shared_memory(struct ttg_failure *failure, int err)
+{
+    return ttg_refuse(failure, TTG_HOST_SHORTAGE, "the host cannot provide the shared memory: %s", strerror(-err));
+}
+
+struct ttg_client_memory *ttg_memory_create(const struct ttg_chip *chip, struct ttg_failure *failure)
+{
+    static uint32_t last_serial;
+    struct ttg_client_memory *memory = calloc(1, sizeof *memory);
+    int err = memory ? ttg_shm_create(&memory->l1, 2 * ttg_l1_plane_bytes(chip)) : -ENOMEM;
+    if (err == 0)
+        err = ttg_shm_create(&memory->dram, 2 * ttg_dram_plane_bytes(chip));
+    if (err < 0) {
+        no_shared_memory(failure, err);
+        ttg_memory_destroy(memory);
+        return NULL;
+    }
+    memory->chip = chip;
+    memory->serial = ++last_serial;
+    memory->view = (struct ttg_memory_view){.l1 = memory->l1.base, .dram = memory->dram.base};
+    return memory;
+}
+
+static void forget_buffers(struct ttg_buffers *buffers)
+{
+    for (uint32_t i = 0; i < buffers->count; i++) {
+        ttg_ledger_release(&buffers->items[i]->ledger);
+        free(buffers->items[i]);
+    }
+    free(buffers->items);
+    *buffers = (struct ttg_buffers){0};
+}
+
+void ttg_memory_clear(struct ttg_client_memory *memory)
+{
+    /* L1's shadow plane keeps its pages too, which would cost a checked job more to fault in than to use. */
+    for (uint32_t i = 0; i < memory->view.l1_buffers.count; i++)
+        ttg_shadow_forget(memory, memory->view.l1_buffers.items[i]);
+    forget_buffers(&memory->view.l1_buffers);
+    forget_buffers(&memory->view.dram_buffers);
+    memory->last_id = 0;
+    ttg_shm_discard(&memory->dram, 0, memory->dram.size);
+}
+
+void ttg_memory_destroy(struct ttg_client_memory *memory)
+{
+    if (!memory)
+        return;
+    forget_buffers(&memory->view.l1_buffers);
+    forget_buffers(&memory->view.dram_buffers);
+    /* Idle workers keep their part of L1 mapped, which would keep all of it alive. */
+    if (memory->l1.base)
+        ttg_shm_discard(&memory->l1, 0, memory->l1.size);
+    ttg_shm_destroy(&memory->l1);
+    ttg_shm_destroy(&memory->dram);
+    free(memory);
+}
+
+static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_page_map *map,
+                        struct ttg_failure *failure)
+{
+    map->shard_high = request->shard_high;
+    map->shard_wide = request->shard_wide;
+    if (map->shard_high == 0 || map->shard_wide == 0 || request->n_cores == 0)
+        return ttg_refuse(failure, TTG_BAD_INPUT, "a sharded tensor needs a shard shape and cores");
+    if ((uint64_t)map->shard_high * map->shard_wide > chip->arch->l1_bytes)
+        return ttg_refuse(failure, TTG_DEVICE_FULL, "a shard of %u by %u pages does not fit L1", map->shard_high,
+                          map->shard_wide);
+    for (size_t i = 0; i < request->n_cores; i++) {
+        if (request->cores[i] >= chip->cores || ttg_has_bank(map, request->cores[i]))
+            return ttg_refuse(failure, TTG_BAD_INPUT, "a shard's core is outside the grid or listed twice");
+        map->cores[map->core_count++] = (uint8_t)request->cores[i];
+    }
+    return true;
+}
+
+static bool read_request(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
+                         struct ttg_failure *failure)
+{
+    if ((uint32_t)request->memory > TTG_L1_SHARDED || request->n_shape > TTG_MAX_RANK ||
+        !ttg_format_info(request->format))
+        return ttg_refuse(failure, TTG_BAD_INPUT, "a tensor's memory, rank or format is unknown");
+    if ((uint64_t)request->pages_high * request->pages_wide > UINT32_MAX || request->page_bytes > INT32_MAX)
+        return ttg_refuse(failure, TTG_DEVICE_FULL, "tensor %s is larger than the chip's memory", buffer->name);
+    if (request->tiled && request->page_bytes != ttg_format_info(request->format)->tile_bytes)
+        return ttg_refuse(failure, TTG_BAD_INPUT, "a tiled tensor's pages must be tiles");
+    /* An empty tensor still has an address of its own. */
+    buffer->map = (struct ttg_page_map){.memory = (enum ttg_memory)request->memory,
+                                        .page_bytes = request->page_bytes ? request->page_bytes : 1,
+                                        .pages_high = request->pages_high,
+                                        .pages_wide = request->pages_wide};
+    buffer->format = request->format;
+    buffer->tiled = request->tiled;
+    buffer->rank = (uint32_t)request->n_shape;
+    for (uint32_t i = 0; i < buffer->rank; i++)
+        buffer->shape[i] = request->shape[i];
+    return buffer->map.memory != TTG_L1_SHARDED || read_shards(chip, request, &buffer->map, failure);
+}
+
+static bool place(struct ttg_client_memory *memory, struct ttg_buffer *buffer, uint32_t address,
+                  struct ttg_failure *failure)
+{
+    const struct ttg_arch *arch = memory->chip->arch;
+    struct ttg_arena dram = {arch->dram_first_free, arch->dram_bank_bytes, arch->dram_alignment, false, DRAM_GAP};
+    struct ttg_arena l1 = {arch->l1_first_free, arch->l1_bytes, arch->dram_alignment, true, 0};
+    const struct ttg_arena *arena = in_dram(buffer) ? &dram : &l1;
+    uint64_t bytes =
+        buffer->map.page_bytes > arena->end ? buffer->map.page_bytes : ttg_bank_bytes(memory->chip, &buffer->map);
+    buffer->bank_bytes = bytes ? (uint32_t)bytes : 1;
+    int err = bytes > arena->end ? -ENOSPC
+              : address != 0     ? ttg_allocate_at(buffers_of(memory, buffer), arena, buffer, address)
+                                 : ttg_allocate(buffers_of(memory, buffer), arena, buffer);
+    if (err == -ENOSPC && address != 0)
+        return ttg_refuse(failure, TTG_DEVICE_FULL,
+                          "tensor %s cannot lie at %#x: that must be a multiple of %u with %" PRIu64
+                          " free bytes above it",
+                          buffer->name, address, arena->alignment, bytes);
+    if (err == -ENOSPC)
+        return ttg_refuse(failure, TTG_DEVICE_FULL,
+                          "tensor %s needs %" PRIu64 " KiB in each %s, where the largest free range is %u KiB",
+                          buffer->name, ttg_divide_up(bytes, 1024), in_dram(buffer) ? "DRAM bank" : "core's L1",
+                          ttg_largest_free(buffers_of(memory, buffer), arena) / 1024);
+    return err == 0 || ttg_out_of_memory(failure);
+}
+
+/* Reserving more than the host has would not fail but call in the out-of-memory killer. */
+static bool host_has_room(uint64_t bytes)
+{
+    enum { WORTH_ASKING = 64 << 20 };
+    FILE *info = bytes < WORTH_ASKING ? NULL : fopen("/proc/meminfo", "re");
+    if (!info)
+        return true;
+    static const char key[] = "MemAvailable:";
+    char line[128];
+    uint64_t available = UINT64_MAX;
+    while (fgets(line, sizeof line, info))
+        if (strncmp(line, key, sizeof key - 1) == 0)
+            available = strtoull(line + sizeof key - 1, NULL, 10) * 1024;
+    fclose(info);
+    return bytes < available;
+}
+
+/* Freed DRAM is discarded and so is zero already. L1 keeps its pages, and its contents as a chip's does. */
+static int provide(struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
+{
+    const struct ttg_chip *chip = memory->chip;
+    int err = 0;
+    if (in_dram(buffer)) {
+        if (!host_has_room((uint64_t)buffer->bank_bytes * chip->arch->dram_banks))
+            return -ENOMEM;
+        for (uint32_t bank = 0; bank < chip->arch->dram_banks && err == 0; bank++)
+            err = ttg_shm_reserve(&memory->dram, ttg_dram_offset(chip, bank) + buffer->address, buffer->bank_bytes);
+        return err;
+    }
+    for (uint32_t core = 0; core < chip->cores && err == 0; core++) {
+        size_t offset = ttg_l1_offset(chip, core) + buffer->address;
+        if (ttg_has_bank(&buffer->map, core) && (err = ttg_shm_reserve(&memory->l1, offset, buffer->bank_bytes)) == 0)
+            memset(memory->l1.base + offset, 0, buffer->bank_bytes);
+    }
+    return err;
+}
+
+struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const Ttg__Buffer *request,
+                                       struct ttg_failure *failure)
+{
+    if (memory->view.l1_buffers.count + memory->view.dram_buffers.count >= TTG_MAX_BUFFERS) {
+        ttg_refuse(failure, TTG_BAD_INPUT, "a client may have at most %d tensors at a time", TTG_MAX_BUFFERS);
+        return NULL;
+    }
+    struct ttg_buffer *buffer = calloc(1, sizeof *buffer);
+    if (!buffer) {
+        ttg_out_of_memory(failure);
+        return NULL;
+    }
+    buffer->id = ++memory->last_id;
+    pthread_mutex_init(&buffer->ledger.lock, NULL);
+    if (request->name[0])
+        snprintf(buffer->name, sizeof buffer->name, "%s", request->name);
+    else
+        snprintf(buffer->name, sizeof buffer->name, "#%u", buffer->id);
+    if (!read_request(memory->chip, request, buffer, failure) || !place(memory, buffer, request->address, failure)) {
+        free(buffer);
+        return NULL;
+    }
+    int err = provide(memory, buffer);
+    if (err == 0)
+        return buffer;
+    no_shared_memory(failure, err);
+    ttg_memory_free(memory, buffer);
+    return NULL;
+}
+
+struct ttg_buffer *ttg_memory_find(const struct ttg_client_memory *memory, uint32_t id, struct ttg_failure *failure)
+{
+    const struct ttg_buffers *lists[] = {&memory->view.l1_buffers, &memory->view.dram_buffers};
+    for (size_t list = 0; list < 2; list++)
+        for (uint32_t i = 0; i < lists[list]->count; i++)
+            if (lists[list]->items[i]->id == id)
+                return lists[list]->items[i];
+    ttg_refuse(failure, TTG_BAD_INPUT, "there is no tensor with id %u", id);
+    return NULL;
+}
+
+void ttg_memory_free(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
+{
+    const struct ttg_chip *chip = memory->chip;
+    ttg_shadow_forget(memory, buffer);
+    ttg_deallocate(buffers_of(memory, buffer), buffer);
+    for (uint32_t bank = 0; bank < chip->arch->dram_banks && in_dram(buffer); bank++) {
+        size_t offset = ttg_dram_offset(chip, bank) + buffer->address;
+        ttg_shm_discard(&memory->dram, offset, buffer->bank_bytes);
+        ttg_shm_discard(&memory->dram, offset + ttg_dram_plane_bytes(chip), buffer->bank_bytes);
+    }
+    free(buffer);
+}
+
+bool ttg_memory_reserve_l1(struct ttg_client_memory *memory, uint32_t core, uint32_t end, struct ttg_failure *failure)
+{
+    uint32_t start = memory->l1_reserved[core] ? memory->l1_reserved[core] : TTG_L1_MAPPED_FROM;
+    if (end <= start)
+        return true;
+    int err = ttg_shm_reserve(&memory->l1, ttg_l1_offset(memory->chip, core) + start, end - start);
+    if (err < 0)
+        return no_shared_memory(failure, err);
+    memory->l1_reserved[core] = end;
+    return true;
+}
+
+void ttg_memory_note_host_write(struct ttg_client_memory *memory, struct ttg_buffer *buffer, bool padding_is_junk)
+{
+    ttg_shadow_forget(memory, buffer);
+    buffer->ledger.current = false;
+    buffer->filled = true;
+    buffer->padding_is_junk = padding_is_junk;
+}

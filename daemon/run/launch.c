@@ -1,0 +1,161 @@
+/* Getting a job's kernels built and its threads started. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "chip/format.h"
+#include "daemon/run/job.h"
+#include "daemon/run/program.h"
+#include "daemon/run/routers.h"
+#include "daemon/run/tensor_marks.h"
+#include "daemon/run/wind_down.h"
+#include "proto/shared/futex.h"
+#include "proto/wire/descriptors.h"
+
+/* A kernel is built once for all of its cores, with the formats of every CB that any of them has. */
+static void gather_formats(const struct ttg_plan *plan, uint32_t kernel, uint8_t formats[TTG_MAX_CBS])
+{
+    memset(formats, TTG_NO_FORMAT, TTG_MAX_CBS);
+    for (uint32_t core = 0; core < plan->chip->cores; core++)
+        if (plan->cores[core].kernels[plan->kernels[kernel].processor] == kernel)
+            for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
+                if (plan->cores[core].cbs[cb].pages != 0)
+                    formats[cb] = (uint8_t)plan->cores[core].cbs[cb].format;
+}
+
+void ttg_job_build(struct ttg_job *job)
+{
+    uint64_t start = ttg_now_ns();
+    struct ttg_build *build = &job->build;
+    *build = (struct ttg_build){.chip = job->plan.chip,
+                                .resources = job->grid->resources,
+                                .options = job->run->options,
+                                .cancelled = &job->cancelled,
+                                .count = job->run->n_kernels,
+                                .kernels = calloc(job->run->n_kernels + 1, sizeof *build->kernels)};
+    if (!build->kernels) {
+        ttg_out_of_memory(&job->failure);
+        return;
+    }
+    for (uint32_t i = 0; i < build->count; i++) {
+        build->kernels[i].kernel = job->run->kernels[i];
+        gather_formats(&job->plan, i, build->kernels[i].cb_formats);
+        job->plan.kernels[i].module = build->kernels[i].module;
+    }
+    if (!ttg_build_run(build))
+        ttg_refuse(&job->failure, build->failure, "%s", build->message);
+    else if (build->output && build->output[0])
+        ttg_prints_add_notice(&job->prints, build->output);
+    job->result.compile_ms = (double)(ttg_now_ns() - start) / 1e6;
+}
+
+static void write_words(const struct ttg_core_view *view, uint32_t address, const uint32_t *words, size_t count)
+{
+    if (count > 0)
+        memcpy((void *)(view->l1 + address), words, count * sizeof *words);
+}
+
+static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t processor)
+{
+    const struct ttg_plan *plan = &job->plan;
+    struct ttg_core_view view = ttg_plan_core(plan, core);
+    uint32_t index = plan->cores[core].kernels[processor];
+    const Ttg__Kernel *kernel = job->run->kernels[index];
+    const Ttg__Kernel__RuntimeArgs *own = ttg_runtime_args(plan->chip, kernel, core);
+
+    struct ttg_thread_launch *launch = &view.block->launches[processor];
+    launch->noc = kernel->noc;
+    launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
+    launch->compute = plan->kernels[index].compute;
+    launch->args = TTG_L1_ARGS + processor * TTG_L1_ARGS_STRIDE;
+    launch->arg_count = own ? (uint32_t)own->n_args : 0;
+    launch->common_args =
+        (uint32_t)ttg_round_up(launch->args + 4 * launch->arg_count + TTG_L1_ARGS_GAP, TTG_L1_ALIGNMENT);
+    launch->common_arg_count = (uint32_t)kernel->n_common_runtime_args;
+    launch->compile_time_arg_count = (uint32_t)kernel->n_compile_time_args;
+    memcpy(launch->module, plan->kernels[index].module, strlen(plan->kernels[index].module) + 1);
+    for (size_t i = 0; i < kernel->n_compile_time_args; i++)
+        launch->compile_time_args[i] = kernel->compile_time_args[i];
+    write_words(&view, launch->args, own ? own->args : NULL, launch->arg_count);
+    write_words(&view, launch->common_args, kernel->common_runtime_args, launch->common_arg_count);
+    if (processor < TTG_DATA_MOVERS)
+        memset(&view.block->rings[processor], 0, offsetof(struct ttg_ring, slots));
+}
+
+/* Cores without a kernel are prepared too, since they can be read, written and signalled. */
+static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shares)
+{
+    const struct ttg_plan *plan = &job->plan;
+    struct ttg_core_view view = ttg_plan_core(plan, core);
+    struct ttg_core_block *block = view.block;
+    memset((void *)(view.l1 + TTG_L1_MAPPED_FROM), 0, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
+    for (size_t i = 0; i < job->run->n_semaphores; i++) {
+        const Ttg__Semaphore *semaphore = job->run->semaphores[i];
+        if (TTG_IS_ON(semaphore, plan->chip, core))
+            write_words(&view, TTG_L1_SEMAPHORES + semaphore->id * TTG_L1_SEMAPHORE_STRIDE, &semaphore->initial_value,
+                        1);
+    }
+    memset(block, 0, offsetof(struct ttg_core_block, cbs) + plan->chip->arch->cbs * sizeof block->cbs[0]);
+    const Ttg__CoreRange *debugged = job->run->options->debug_core;
+    block->options = plan->options;
+    block->options.unoptimised = debugged != NULL;
+    block->options.wait_for_debugger =
+        debugged && core == ttg_core_index(plan->chip, (struct ttg_xy){debugged->x0, debugged->y0});
+    block->l1_serial = job->memory->serial;
+    block->router = ttg_share_of_core(core, shares);
+    for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
+        block->cbs[cb].config = plan->cores[core].cbs[cb];
+    for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
+        if (ttg_runs(plan, core, processor))
+            prepare_thread(job, core, processor);
+}
+
+/* If the worker has just died this fails, and the run finds it lost. */
+static void send_l1(const struct ttg_job *job, uint32_t core)
+{
+    struct ttg_worker_process *worker = &job->grid->workers[core];
+    if (worker->l1_serial != job->memory->serial) {
+        worker->l1_serial = job->memory->serial;
+        ttg_send_all(worker->socket, &worker->l1_serial, sizeof worker->l1_serial, &job->memory->l1.fd, 1);
+    }
+}
+
+static void start_threads(const struct ttg_job *job)
+{
+    const struct ttg_plan *plan = &job->plan;
+    uint32_t called[TTG_LAUNCH_BELLS] = {0};
+    for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
+        if (!ttg_runs(plan, thread / TTG_PROCESSORS, thread % TTG_PROCESSORS))
+            continue;
+        struct ttg_thread_block *block = ttg_job_thread(job, thread);
+        atomic_store(&block->started_check, ~job->serial);
+        atomic_store(&block->started, job->serial);
+        called[thread / TTG_BELL_THREADS] |= 1U << thread % TTG_BELL_THREADS;
+    }
+    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++) {
+        if (called[i] == 0)
+            continue;
+        _Atomic uint32_t *bell = &ttg_plan_hub(plan)->launch_bells[i];
+        atomic_fetch_add(bell, 1);
+        ttg_futex_wake_some(bell, called[i]);
+    }
+}
+
+bool ttg_job_launch(struct ttg_job *job)
+{
+    const struct ttg_plan *plan = &job->plan;
+    uint32_t threads = 0, shares = ttg_router_shares(plan);
+    for (uint32_t core = 0; core < plan->chip->cores; core++) {
+        if (!ttg_memory_reserve_l1(job->memory, core, plan->cores[core].cbs_end, &job->failure))
+            return false;
+        prepare_core(job, core, shares);
+        for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
+            threads += ttg_runs(plan, core, processor);
+        if (ttg_core_runs(plan, core))
+            send_l1(job, core);
+    }
+    if (!ttg_shadow_prepare(job))
+        return false;
+    atomic_store(&ttg_plan_hub(plan)->unfinished, threads);
+    start_threads(job); /* only now, since a kernel may signal any core as soon as it starts */
+    return true;
+}

@@ -1,0 +1,272 @@
+#include "daemon/run/tensor_marks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/outputs/outputs.h"
+#include "plan/tensor_pages.h"
+
+/* About 0.75 as a float: plain in a result, but too small to take over the exponent of a block format. */
+enum { JUNK = 0x3F, SHARED_LABEL = TTG_TENSOR_LABELS - 1 };
+
+static bool in_dram(const struct ttg_buffer *buffer) { return buffer->map.memory == TTG_DRAM_INTERLEAVED; }
+
+/* The buffers of L1 and then those of DRAM. NULL past the end. */
+static struct ttg_buffer *buffer_number(const struct ttg_client_memory *memory, uint32_t index)
+{
+    const struct ttg_buffers *l1 = &memory->view.l1_buffers, *dram = &memory->view.dram_buffers;
+    return index < l1->count                 ? l1->items[index]
+           : index - l1->count < dram->count ? dram->items[index - l1->count]
+                                             : NULL;
+}
+
+static void end_program(struct ttg_ledger *ledger)
+{
+    free(ledger->claims);
+    free(ledger->history);
+    ledger->claims = NULL;
+    ledger->history = NULL;
+    atomic_store(&ledger->touched, false);
+}
+
+void ttg_ledger_release(struct ttg_ledger *ledger)
+{
+    end_program(ledger);
+    free(ledger->authors);
+    ledger->authors = NULL;
+    for (struct ttg_ledger_file *file; (file = ledger->files) != NULL; free(file))
+        ledger->files = file->next;
+}
+
+void ttg_shadow_forget(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
+{
+    const bool marked = atomic_exchange(&buffer->ledger.marked, false);
+    for (uint32_t bank = 0; marked && bank < ttg_bank_limit(memory->chip, buffer); bank++) {
+        uint8_t *marks = ttg_bank_marks(memory->chip, &memory->view, buffer, bank);
+        if (in_dram(buffer))
+            ttg_shm_discard(&memory->dram, (size_t)(marks - memory->dram.base), buffer->bank_bytes);
+        else if (ttg_has_bank(&buffer->map, bank))
+            memset(marks, TTG_DEFINED, buffer->bank_bytes);
+    }
+    ttg_ledger_release(&buffer->ledger);
+}
+
+/* ---- Before a program ---- */
+
+static int reserve_marks(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
+{
+    const struct ttg_shm *segment = in_dram(buffer) ? &memory->dram : &memory->l1;
+    int err = 0;
+    for (uint32_t bank = 0; err == 0 && bank < ttg_bank_limit(memory->chip, buffer); bank++)
+        if (ttg_has_bank(&buffer->map, bank))
+            err = ttg_shm_reserve(segment,
+                                  (size_t)(ttg_bank_marks(memory->chip, &memory->view, buffer, bank) - segment->base),
+                                  buffer->bank_bytes);
+    return err;
+}
+
+/* Of two values that share a byte, one element makes it defined. */
+static void mark_padding(const struct ttg_buffer *buffer, uint32_t page, uint8_t *marks)
+{
+    const struct ttg_page_window window = ttg_page_window(buffer, page);
+    const uint32_t columns = window.columns + (buffer->format == TTG_BFLOAT4_B ? window.columns % 2 : 0);
+    for (uint32_t row = 0; row < window.height; row++)
+        for (uint32_t column = row < window.rows ? columns : 0; column < window.width; column++)
+            ttg_mark_value(marks, ttg_window_value(&window, row, column),
+                           (uint8_t)(TTG_MARK_PADDING + buffer->ledger.label));
+}
+
+static int mark_buffer(const struct ttg_job *job, struct ttg_buffer *buffer)
+{
+    struct ttg_ledger *ledger = &buffer->ledger;
+    const bool blank = !buffer->filled && !ledger->has_values;
+    const bool padded = buffer->padding_is_junk && buffer->tiled &&
+                        (ttg_buffer_extent(buffer, 0) | ttg_buffer_extent(buffer, 1)) % TTG_TILE_SIDE != 0;
+    const int err = blank || padded || !in_dram(buffer) ? reserve_marks(job->memory, buffer) : 0;
+    ledger->current = err == 0;
+    if (err < 0 || !(blank || padded))
+        return err;
+    atomic_store(&ledger->marked, true);
+    for (uint32_t page = 0; page < ttg_page_count(&buffer->map); page++) {
+        uint8_t *marks = ttg_page_marks(&job->plan, buffer, page);
+        if (blank)
+            memset(marks, TTG_MARK_UNWRITTEN + ledger->label, buffer->map.page_bytes);
+        else
+            mark_padding(buffer, page, marks);
+    }
+    return 0;
+}
+
+/* A tensor keeps its label for as long as it has marks. The newest tensors are the likeliest to be used. */
+static void hand_out_labels(const struct ttg_client_memory *memory)
+{
+    bool taken[TTG_TENSOR_LABELS] = {false};
+    struct ttg_buffer *buffer;
+    uint32_t count = 0, label = 0;
+    for (; (buffer = buffer_number(memory, count)) != NULL; count++)
+        taken[buffer->ledger.label] |= atomic_load(&buffer->ledger.marked);
+    while (count-- > 0) {
+        buffer = buffer_number(memory, count);
+        while (label < SHARED_LABEL && taken[label])
+            label++;
+        if (!atomic_load(&buffer->ledger.marked)) {
+            buffer->ledger.label = (uint8_t)label;
+            taken[label] = true;
+        }
+    }
+}
+
+static uint8_t *l1_marks(const struct ttg_plan *plan, uint32_t core)
+{
+    return plan->memory->l1 + ttg_l1_plane_bytes(plan->chip) + ttg_l1_offset(plan->chip, core);
+}
+
+static int mark_cbs(const struct ttg_job *job, uint32_t core)
+{
+    const struct ttg_plan *plan = &job->plan;
+    const struct ttg_shm *l1 = &job->memory->l1;
+    const uint32_t end = plan->cores[core].cbs_end;
+    uint32_t *reserved = &job->memory->marks_reserved[core];
+    const uint32_t start = *reserved ? *reserved : plan->chip->arch->l1_first_free;
+    const size_t plane = (size_t)(l1_marks(plan, core) - l1->base);
+    int err = *reserved ? 0 : ttg_shm_reserve(l1, plane + TTG_L1_MAPPED_FROM, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
+    if (err == 0 && end >= start && (err = ttg_shm_reserve(l1, plane + start, end - start)) == 0)
+        *reserved = end;
+    /* Of several indices on the same memory, the lowest names it. */
+    for (uint32_t cb = plan->chip->arch->cbs; err == 0 && cb-- > 0;) {
+        const struct ttg_cb_config *config = &plan->cores[core].cbs[cb];
+        if (config->pages == 0 || config->on_tensor)
+            continue;
+        memset((void *)(ttg_plan_core(plan, core).l1 + config->address), JUNK, config->bytes);
+        memset(l1_marks(plan, core) + config->address, (int)(TTG_MARK_CB + cb), config->bytes);
+    }
+    return err;
+}
+
+bool ttg_shadow_prepare(struct ttg_job *job)
+{
+    const struct ttg_plan *plan = &job->plan;
+    if (!plan->options.marks)
+        return true;
+    memset(&ttg_plan_hub(plan)->marks, 0, sizeof ttg_plan_hub(plan)->marks);
+    hand_out_labels(job->memory);
+    int err = 0;
+    struct ttg_buffer *buffer;
+    for (uint32_t i = 0; err == 0 && (buffer = buffer_number(job->memory, i)) != NULL; i++)
+        if (!buffer->ledger.current)
+            err = mark_buffer(job, buffer);
+    for (uint32_t core = 0; err == 0 && core < plan->chip->cores; core++)
+        err = mark_cbs(job, core);
+    return err == 0 || ttg_refuse(&job->failure, TTG_HOST_SHORTAGE,
+                                  "the host cannot provide the shared memory for checking: %s", strerror(-err));
+}
+
+/* ---- After it ---- */
+
+static const char *keep_file(struct ttg_ledger *ledger, const char *name)
+{
+    for (const struct ttg_ledger_file *file = ledger->files; file; file = file->next)
+        if (strcmp(file->name, name) == 0)
+            return file->name;
+    struct ttg_ledger_file *file = malloc(sizeof *file + strlen(name) + 1);
+    if (!file)
+        return NULL;
+    file->next = ledger->files;
+    ledger->files = file;
+    return memcpy(file->name, name, strlen(name) + 1);
+}
+
+static void record_authors(const struct ttg_job *job, struct ttg_buffer *buffer)
+{
+    struct ttg_ledger *ledger = &buffer->ledger;
+    if (!ledger->authors)
+        ledger->authors = calloc(ttg_page_count(&buffer->map), sizeof *ledger->authors);
+    for (uint32_t page = 0; ledger->authors && page < ttg_page_count(&buffer->map); page++) {
+        const struct ttg_site writer = ledger->history[page].writer;
+        if (writer.offset == 0)
+            continue;
+        const struct ttg_place place = ttg_source_place(job->sources, writer);
+        ledger->authors[page] =
+            (struct ttg_page_author){writer.core, writer.processor, place.line, keep_file(ledger, place.file)};
+    }
+}
+
+/* The slack after each page, and the slots that hold no page. */
+static void sweep_between_pages(const struct ttg_plan *plan, const struct ttg_buffer *buffer)
+{
+    const struct ttg_page_map *map = &buffer->map;
+    const uint64_t stride = ttg_page_stride(plan->chip, map);
+    for (uint32_t bank = 0; bank < plan->chip->cores; bank++) {
+        uint8_t *marks = ttg_bank_marks(plan->chip, plan->memory, buffer, bank);
+        for (uint64_t at = 0; ttg_has_bank(map, bank) && at + stride <= buffer->bank_bytes; at += stride) {
+            const bool holds_page =
+                ttg_page_at(plan->chip, map, (struct ttg_page_place){bank, at}) < ttg_page_count(map);
+            const uint64_t used = holds_page ? map->page_bytes : 0;
+            memset(marks + at + used, TTG_DEFINED, stride - used);
+        }
+    }
+}
+
+static void judge_outputs(struct ttg_job *job)
+{
+    const struct ttg_buffer *labelled[TTG_TENSOR_LABELS] = {NULL};
+    struct ttg_buffer *buffer;
+    for (uint32_t i = 0; (buffer = buffer_number(job->memory, i)) != NULL; i++)
+        if (buffer->ledger.label != SHARED_LABEL)
+            labelled[buffer->ledger.label] = buffer;
+    for (uint32_t i = 0; (buffer = buffer_number(job->memory, i)) != NULL; i++) {
+        if (!in_dram(buffer))
+            sweep_between_pages(&job->plan, buffer);
+        if (!buffer->ledger.history)
+            continue;
+        ttg_outputs_judge_values(&job->plan, buffer, labelled, &job->findings);
+        ttg_outputs_judge_pages(&job->plan, buffer, &job->findings);
+        record_authors(job, buffer);
+        buffer->ledger.has_values = true;
+    }
+}
+
+static void sweep_l1(const struct ttg_job *job, bool everywhere)
+{
+    const struct ttg_plan *plan = &job->plan;
+    const uint32_t first_free = plan->chip->arch->l1_first_free;
+    if (everywhere) {
+        ttg_shm_discard(&job->memory->l1, ttg_l1_plane_bytes(plan->chip), ttg_l1_plane_bytes(plan->chip));
+        memset(job->memory->marks_reserved, 0, sizeof job->memory->marks_reserved);
+        return;
+    }
+    for (uint32_t core = 0; core < plan->chip->cores; core++) {
+        memset(l1_marks(plan, core) + TTG_L1_MAPPED_FROM, TTG_DEFINED, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
+        memset(l1_marks(plan, core) + first_free, TTG_DEFINED, plan->cores[core].cbs_end - first_free);
+    }
+}
+
+/* Whatever may have been written without its marks being kept counts as defined from here on. */
+static void give_up(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
+{
+    ttg_shadow_forget(memory, buffer);
+    buffer->ledger.has_values = true;
+    buffer->padding_is_junk = false;
+}
+
+void ttg_shadow_conclude(struct ttg_job *job)
+{
+    const bool marks = job->plan.options.marks, judged = marks && job->completed;
+    if (judged)
+        judge_outputs(job);
+    if (marks)
+        sweep_l1(job, !judged || job->marks_astray);
+    struct ttg_buffer *buffer;
+    for (uint32_t i = 0; (buffer = buffer_number(job->memory, i)) != NULL; i++) {
+        struct ttg_ledger *ledger = &buffer->ledger;
+        const bool written = atomic_load(&ledger->touched) || ledger->claims || ledger->history;
+        /* Only the router writes DRAM, but any kernel may have written L1. */
+        if (judged ? ledger->claims && !ledger->history : written || !in_dram(buffer))
+            give_up(job->memory, buffer);
+        if (job->marks_astray && !in_dram(buffer)) {
+            atomic_store(&ledger->marked, false);
+            ledger->has_values = true;
+        }
+        end_program(ledger);
+    }
+}

@@ -1,0 +1,33 @@
+/* The jobs of all clients. Their kernels build side by side, and their programs run in turn. */
+#pragma once
+#include "daemon/memory/memory.h"
+#include "daemon/run/grid.h"
+
+/* How a job reaches its client. Both are called on the loop's thread. */
+struct ttg_job_owner {
+    /* Takes the frame, which is NULL if memory was short. */
+    void (*send)(struct ttg_job_owner *owner, uint8_t *frame, size_t size);
+    /* After the final reply. The job is gone. */
+    void (*finished)(struct ttg_job_owner *owner);
+    bool wants_progress; /* it has read what it was sent so far */
+};
+
+struct ttg_queue {
+    struct ttg_grid *grid;
+    uv_async_t stage_ended;
+    uv_timer_t ticker;
+    struct ttg_ticket *first; /* in order of arrival */
+    uint32_t count;
+    uint64_t done;
+};
+
+int ttg_queue_open(struct ttg_queue *queue, struct ttg_grid *grid);
+
+/* Takes the request. It may finish before this returns. */
+void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory,
+                   struct ttg_job_owner *owner);
+
+void ttg_queue_cancel(struct ttg_queue *queue, const struct ttg_job_owner *owner);
+
+/* For an empty queue. */
+void ttg_queue_close(struct ttg_queue *queue);
