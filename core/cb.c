@@ -1,6 +1,6 @@
 #include "core/cb.h"
 
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
 
 static const char *const call_verbs[TTG_CB_CALLS] = {"reserves", "pushes", "waits for", "pops"};
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "chip/format.h"
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
 #include "core/compute/buffers.h"
 #include "core/worker.h"
 #include "proto/shared/segments.h"

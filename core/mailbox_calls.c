@@ -1,7 +1,7 @@
 /* Mailboxes: a queue of words from each processor to each other. One thread plays the three compute processors, and
  * cannot always tell which it is. So words travel between threads, with their sender and receiver beside them, and a
  * read takes the oldest that fits. */
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
 #include "core/worker.h"
 
 _Static_assert((int)TTK_UNPACK == TTG_STREAM_UNPACK, "a processor is its stream");

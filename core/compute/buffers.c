@@ -1,6 +1,6 @@
 #include "core/compute/buffers.h"
 
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
 #include "core/compute/dst.h"
 
 static const struct ttg_cb_block *shared_cb(const struct ttg_engine *engine, uint32_t cb)

@@ -1,6 +1,6 @@
 /* The compute thread's circular-buffer calls, and the checks that it keeps to the pages that they gave it. */
 #pragma once
-#include "core/compute/pack_queue.h"
+#include "core/compute/pack/pack_queue.h"
 
 /* The unpack side calls this before it touches a page. */
 void ttg_finish_deferred_waits(struct ttg_engine *engine);

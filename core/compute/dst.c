@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/compute/pack_queue.h"
-#include "core/compute/shadow.h"
+#include "core/checks/register_marks.h"
+#include "core/compute/pack/pack_queue.h"
 
 static struct ttg_tile storage[TTG_DST_SLOTS];
 static const struct ttg_tile zeros;

@@ -1,14 +1,14 @@
 #include "core/compute/engine.h"
 
+#include "core/checks/l1_acc.h"
+#include "core/checks/register_marks.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
-#include "core/compute/l1_acc.h"
-#include "core/compute/pack_queue.h"
-#include "core/compute/pooling.h"
-#include "core/compute/product_chain.h"
+#include "core/compute/matrix/pooling.h"
+#include "core/compute/matrix/product_chain.h"
+#include "core/compute/pack/pack_queue.h"
 #include "core/compute/rounding.h"
-#include "core/compute/routines.h"
-#include "core/compute/shadow.h"
+#include "core/compute/vector/routines.h"
 
 struct ttg_engine ttg_engine;
 

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/checks/register_marks.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
-#include "core/compute/matrix.h"
-#include "core/compute/pack.h"
+#include "core/compute/matrix/matrix.h"
+#include "core/compute/pack/pack.h"
 #include "core/compute/setup.h"
-#include "core/compute/shadow.h"
 
 static struct ttg_tile *begin_cycle(struct ttg_engine *engine)
 {

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/compute/sfpu_table.h"
+#include "core/compute/vector/sfpu_table.h"
 #include "tests/compute/rig.h"
 
 #undef A

@@ -4,8 +4,8 @@
 
 #include "chip/format.h"
 #include "chip/sfpu/vocabulary.h"
-#include "core/compute/sfpu_table.h"
-#include "core/compute/sfpu_types.h"
+#include "core/compute/vector/sfpu_table.h"
+#include "core/compute/vector/sfpu_types.h"
 #include "tests/support/support.h"
 
 static double sin_of_product(double x, double y) { return sin(x * y); }

@@ -2,7 +2,7 @@
  * run at the kernel's next call of any other kind, before which their results cannot be seen nor their operands
  * handed back. */
 #pragma once
-#include "core/compute/unpack.h"
+#include "core/compute/unpack/unpack.h"
 
 struct ttg_block_product {
     const struct ttg_source *left, *right;

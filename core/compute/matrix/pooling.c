@@ -1,12 +1,12 @@
-#include "core/compute/pooling.h"
+#include "core/compute/matrix/pooling.h"
 
 #include <math.h>
 #include <string.h>
 
+#include "core/checks/register_marks.h"
 #include "core/compute/dst.h"
 #include "core/compute/layout.h"
 #include "core/compute/setup.h"
-#include "core/compute/shadow.h"
 
 enum { QUEUE_TILES = 2 * TTG_DST_SLOTS };
 

@@ -1,5 +1,5 @@
 /* Local semaphores. Any aligned word of L1 can be a semaphore. */
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
 #include "core/worker.h"
 #include "proto/shared/segments.h"
 #include "ttk/dataflow.h"

@@ -1,10 +1,10 @@
-#include "core/compute/pack_queue.h"
+#include "core/compute/pack/pack_queue.h"
 
 #include <stdlib.h>
 
 #include "core/compute/dst.h"
-#include "core/compute/pack.h"
-#include "core/compute/sfpu.h"
+#include "core/compute/pack/pack.h"
+#include "core/compute/vector/sfpu.h"
 
 /* A kernel that only reserves and pushes never meets the back-pressure of DST. Past this many steps it waits. */
 enum { BACKLOG = 1 << 14 };

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "chip/sfpu/lane.h"
+#include "core/checks/register_marks.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
-#include "core/compute/routines.h"
-#include "core/compute/shadow.h"
+#include "core/compute/vector/routines.h"
 
 static struct ttg_welford welford;
 

@@ -1,4 +1,4 @@
-#include "core/compute/l1_acc.h"
+#include "core/checks/l1_acc.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The packer. Every write of L1 by the compute engine ends in ttg_pack_run. */
 #pragma once
-#include "core/compute/pack_queue.h"
+#include "core/compute/pack/pack_queue.h"
 
 /* These check the call and queue its packs. */
 void ttg_pack_tile_at(struct ttg_engine *engine, uint32_t dst, uint32_t cb, uint64_t offset);

@@ -1,12 +1,12 @@
-#include "core/compute/sfpu.h"
+#include "core/compute/vector/sfpu.h"
 
 #include <string.h>
 
+#include "core/checks/register_marks.h"
 #include "core/compute/dst.h"
 #include "core/compute/rounding.h"
 #include "core/compute/setup.h"
-#include "core/compute/sfpu_table.h"
-#include "core/compute/shadow.h"
+#include "core/compute/vector/sfpu_table.h"
 
 /* A rough cost for the time model. A tile is 32 vectors; each is loaded and stored, and its formula adds the rest. */
 static uint32_t cycles(const struct ttg_sfpu_function *function)

@@ -1,9 +1,9 @@
-#include "core/compute/sfpu_table.h"
+#include "core/compute/vector/sfpu_table.h"
 
 #include "chip/format.h"
 #include "chip/sfpu/circular.h"
 #include "chip/sfpu/vocabulary.h"
-#include "core/compute/sfpu_types.h"
+#include "core/compute/vector/sfpu_types.h"
 
 /* The formulas name libm's functions. Those that libm does not round exactly are replaced by ours. sin and cos
  * take nothing but a float. */

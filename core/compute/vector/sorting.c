@@ -1,7 +1,7 @@
 /* The SFPU's routines that compare values and carry their indices along. */
 #include "chip/sfpu/topk.h"
 #include "core/compute/dst.h"
-#include "core/compute/routines.h"
+#include "core/compute/vector/routines.h"
 
 enum { TOPK_ROUNDS = 24 };
 

@@ -5,7 +5,7 @@
  * with its value afterwards. A load is logged after it has happened. */
 #include <string.h>
 
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
 #include "core/worker.h"
 #include "proto/shared/segments.h"
 

@@ -1,12 +1,12 @@
-#include "core/compute/matrix.h"
+#include "core/compute/matrix/matrix.h"
 
 #include <string.h>
 
+#include "core/checks/register_marks.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
-#include "core/compute/product_chain.h"
+#include "core/compute/matrix/product_chain.h"
 #include "core/compute/setup.h"
-#include "core/compute/shadow.h"
 
 static struct ttg_tile src_a, src_b;
 

@@ -1,8 +1,8 @@
 /* Which results of the matrix unit and of elementwise SFPU functions depend on undefined operands. */
 #include <string.h>
 
-#include "core/compute/sfpu_table.h"
-#include "core/compute/shadow.h"
+#include "core/checks/register_marks.h"
+#include "core/compute/vector/sfpu_table.h"
 
 #define EXPONENT 0x7F800000U
 #define SIGN 0x80000000U

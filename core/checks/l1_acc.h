@@ -1,6 +1,6 @@
 /* What the packer has written to L1 in this program, which tells whether it may accumulate there. */
 #pragma once
-#include "core/compute/pack_queue.h"
+#include "core/compute/pack/pack_queue.h"
 
 void ttg_l1_acc_reset(void);
 

@@ -2,8 +2,8 @@
  * (proto/shared/marks.h), one to a word. Every call does nothing in a run without marks, and next to nothing while its
  * operands are defined. */
 #pragma once
-#include "core/compute/pack_queue.h"
-#include "core/compute/unpack.h"
+#include "core/compute/pack/pack_queue.h"
+#include "core/compute/unpack/unpack.h"
 
 /* Registers are numbered by the slots of all of DST, and then these. What is unpacked to the last two enters
  * arithmetic. */

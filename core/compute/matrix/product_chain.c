@@ -1,4 +1,4 @@
-#include "core/compute/product_chain.h"
+#include "core/compute/matrix/product_chain.h"
 
 #include "core/compute/dst.h"
 

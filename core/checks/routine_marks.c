@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "chip/sfpu/welford.h"
-#include "core/compute/shadow.h"
+#include "core/checks/register_marks.h"
 
 /* One mark for each column. A mean and its variance share theirs. */
 struct lanes {

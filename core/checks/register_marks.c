@@ -1,5 +1,5 @@
 /* The registers' marks, and their way from L1 and back. */
-#include "core/compute/shadow.h"
+#include "core/checks/register_marks.h"
 
 #include <string.h>
 

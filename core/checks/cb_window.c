@@ -1,4 +1,4 @@
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
-#include "core/compute/routines.h"
+#include "core/compute/vector/routines.h"
 
 #include <string.h>
 
 #include "chip/sfpu/lane.h"
+#include "core/checks/register_marks.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
-#include "core/compute/shadow.h"
 
 enum { VECTOR_ROWS = 4 };
 

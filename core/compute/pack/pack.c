@@ -1,13 +1,13 @@
-#include "core/compute/pack.h"
+#include "core/compute/pack/pack.h"
 
 #include <string.h>
 
-#include "core/cb_window.h"
+#include "core/checks/cb_window.h"
+#include "core/checks/l1_acc.h"
+#include "core/checks/register_marks.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
-#include "core/compute/l1_acc.h"
 #include "core/compute/setup.h"
-#include "core/compute/shadow.h"
 
 static const struct ttg_format_info *output_format(struct ttg_engine *engine, uint32_t cb)
 {

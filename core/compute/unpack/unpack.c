@@ -1,7 +1,7 @@
-#include "core/compute/unpack.h"
+#include "core/compute/unpack/unpack.h"
 
+#include "core/checks/l1_acc.h"
 #include "core/compute/buffers.h"
-#include "core/compute/l1_acc.h"
 #include "core/compute/rounding.h"
 #include "core/compute/setup.h"
 
