@@ -1,11 +1,4 @@
-# The SFPU's loops vectorise only if the compiler may ignore errno and the exception flags, which nothing reads.
-sfpu_lib = static_library(
-  'sfpu',
-  'compute/vector/sfpu_table.c',
-  c_args: ['-fno-math-errno', '-fno-trapping-math'],
-  include_directories: [root_include, api_include],
-)
-sfpu_dep = declare_dependency(link_with: sfpu_lib, include_directories: api_include, dependencies: chip_dep)
+subdir('compute')
 
 # A kernel call passes through many small checks in as many files, which cost more to reach than to run.
 whole_program = math_options.length() > 0 and cc.get_id() == 'gcc' and cc.has_link_argument('-flto') ? ['-flto=auto'] : []
@@ -15,29 +8,8 @@ worker = executable(
   'cb.c',
   'checks/access.c',
   'checks/cb_window.c',
-  'checks/l1_acc.c',
-  'checks/math_marks.c',
-  'checks/register_marks.c',
   'checks/report.c',
-  'checks/routine_marks.c',
   'common_calls.c',
-  'compute/buffers.c',
-  'compute/dst.c',
-  'compute/engine.c',
-  'compute/layout.c',
-  'compute/matrix/matrix.c',
-  'compute/matrix/pooling.c',
-  'compute/matrix/product_chain.c',
-  'compute/pack/pack.c',
-  'compute/pack/pack_queue.c',
-  'compute/print.c',
-  'compute/rounding.c',
-  'compute/setup.c',
-  'compute/unpack/unpack.c',
-  'compute/vector/routines.c',
-  'compute/vector/sfpu.c',
-  'compute/vector/sorting.c',
-  'compute/vector/statistics.c',
   'crash.c',
   'debugger.c',
   'l1.c',
@@ -50,6 +22,7 @@ worker = executable(
   'movement/semaphore_calls.c',
   'print.c',
   'thread.c',
+  compute_sources,
   include_directories: api_include,
   # With the usual model the linker rewrites an instruction whose flags GCC's UBSan tests, and it sees a null pointer.
   c_args: ['-ftls-model=local-exec', whole_program],

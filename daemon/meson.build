@@ -7,6 +7,7 @@ daemon_lib = static_library(
   'memory/allocator.c',
   'memory/memory.c',
   'memory/shm.c',
+  'run/build_step.c',
   'run/estimate.c',
   'run/grid.c',
   'run/job.c',
