@@ -27,11 +27,11 @@ void ttg_cb_fail_undeclared(struct ttg_thread *thread, uint32_t cb)
 {
     const struct ttg_arch *arch = thread->chip->arch;
     if (cb >= arch->cbs)
-        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, but %s has only CBs 0 to %u.", cb,
-                 arch->title, arch->cbs - 1);
+        ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} uses CB %u, but %s has only CBs 0 to %u.", cb,
+                  arch->title, arch->cbs - 1);
     struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
-    ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
-             "{0} uses CB %u, which is not declared on core (%u,%u).{cb %u}", cb, at.x, at.y, cb);
+    ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
+              "{0} uses CB %u, which is not declared on core (%u,%u).{cb %u}", cb, at.x, at.y, cb);
 }
 
 static uint32_t remaining(uint32_t window, uint32_t pages) { return window > pages ? window - pages : 0; }
@@ -58,8 +58,8 @@ void ttg_cb_begin(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb,
 {
     const struct ttg_cb_config *config = ttg_cb(thread, cb);
     if (pages > config->pages)
-        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} %s %u pages of CB %u, which has only %u.",
-                 call_verbs[call], pages, cb, config->pages);
+        ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} %s %u pages of CB %u, which has only %u.",
+                  call_verbs[call], pages, cb, config->pages);
     struct ttg_cb_block *shared = &thread->view.block->cbs[cb];
     if (call == TTG_CB_PUSH && atomic_load_explicit(&shared->first_push_turn, memory_order_relaxed) == 0)
         atomic_store_explicit(&shared->first_push_turn, thread->calls, memory_order_relaxed);
@@ -87,10 +87,10 @@ uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32
     /* A kernel that points the buffer somewhere else takes wrapping into its own hands. */
     bool was_inside = before >= first && before < fifo->fifo_limit;
     if (*pointer > fifo->fifo_limit && was_inside && !is_computes_own(thread, cb))
-        ttg_fail(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
-                 "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end. Make the size a "
-                 "multiple of every block size.",
-                 call_verbs[call], pages, (before - first) / fifo->fifo_page_size, cb, fifo->fifo_num_pages);
+        ttg_fault(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
+                  "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end. Make the size a "
+                  "multiple of every block size.",
+                  call_verbs[call], pages, (before - first) / fifo->fifo_page_size, cb, fifo->fifo_num_pages);
     if (*pointer == fifo->fifo_limit || (*pointer > fifo->fifo_limit && thread->processor == TTG_COMPUTE))
         *pointer -= fifo->fifo_size;
     if (call == TTG_CB_PUSH)
@@ -173,13 +173,13 @@ void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end,
     uint32_t start = store ? ttg_cb_write_address(thread, cb) : ttg_cb_read_address(thread, cb);
     uint32_t pages = store ? window->reserved : window->waited;
     if (end <= start + pages * config->page_bytes)
-        ttg_fail(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
-                 "{0} %s a block of %u pages at page %u of CB %u, which has %u, so it runs %u bytes past the end.",
-                 store ? "fills" : "reads", pages, (start - config->address) / config->page_bytes, cb, config->pages,
-                 surplus);
+        ttg_fault(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
+                  "{0} %s a block of %u pages at page %u of CB %u, which has %u, so it runs %u bytes past the end.",
+                  store ? "fills" : "reads", pages, (start - config->address) / config->page_bytes, cb, config->pages,
+                  surplus);
     if (store)
-        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
-                 "{0} writes %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
+        ttg_fault(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                  "{0} writes %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
     ttg_report(thread, surplus < config->page_bytes ? TTG_WARNING : TTG_ERROR, ttg_here(thread, TTG_BUFFER_OVERRUN),
                "{0} reads %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
 }

@@ -43,9 +43,9 @@ static _Noreturn void fail_argument(struct ttg_thread *thread, const char *kind,
                                     const char *remark)
 {
     struct ttg_xy at = ttg_core_logical(thread->chip, thread->core);
-    ttg_fail(thread, ttg_here(thread, TTG_ARG_MISMATCH),
-             "{0} reads %s argument %u on core (%u,%u), which was given %u argument%s.%s", kind, index, at.x, at.y,
-             given, ttg_plural(given), remark);
+    ttg_fault(thread, ttg_here(thread, TTG_ARG_MISMATCH),
+              "{0} reads %s argument %u on core (%u,%u), which was given %u argument%s.%s", kind, index, at.x, at.y,
+              given, ttg_plural(given), remark);
 }
 
 void ttg_check_argument(struct ttg_thread *thread, bool common, uint32_t index)
@@ -130,11 +130,11 @@ void ttk_zone_end(void) { log_zone(TTG_ENTER(), TTG_EVENT_ZONE_END, ""); }
 void ttk_assert_failed(const char *condition)
 {
     struct ttg_thread *thread = TTG_ENTER();
-    ttg_fail(thread, ttg_here(thread, TTG_KERNEL_ASSERT), "ASSERT(%s) failed at {0}.", condition);
+    ttg_fault(thread, ttg_here(thread, TTG_KERNEL_ASSERT), "ASSERT(%s) failed at {0}.", condition);
 }
 
 void ttk_unsupported(const char *what)
 {
     struct ttg_thread *thread = TTG_ENTER();
-    ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} uses %s, which ttgrid does not model.", what);
+    ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} uses %s, which ttgrid does not model.", what);
 }

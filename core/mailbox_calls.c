@@ -21,7 +21,7 @@ static uint32_t stream_of(uint32_t processor) { return processor < TTK_UNPACK ? 
 static uint32_t mailbox_of(struct ttg_thread *thread, uint32_t from, uint32_t to)
 {
     if (from > TTK_ANY_TRISC || to > TTK_ANY_TRISC)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} names a mailbox that does not exist.");
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} names a mailbox that does not exist.");
     if (from == TTK_RISCV_1 || to == TTK_RISCV_1)
         ttg_report(thread, TTG_WARNING, ttg_here(thread, TTG_UNSUPPORTED),
                    "{0} uses a mailbox on RISCV_1, which has none on the chip. Run this kernel on RISCV_0.");
@@ -43,8 +43,8 @@ void ttk_mail_send(uint32_t from, uint32_t to, uint32_t word)
     uint32_t mailbox = mailbox_of(thread, from, to);
     uint32_t sent = atomic_load(&block->mail_sent[mailbox]);
     if (sent - atomic_load(&block->mail_taken[mailbox]) >= MAILBOX_WORDS)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} leaves more than %d words unread in a mailbox.",
-                 MAILBOX_WORDS);
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} leaves more than %d words unread in a mailbox.",
+                  MAILBOX_WORDS);
     log_mail(thread, TTG_EVENT_MAIL_SEND, from, mailbox);
     mail[mailbox][sent % MAILBOX_WORDS] = (struct letter){word, (uint8_t)from, (uint8_t)to};
     atomic_store(&block->mail_sent[mailbox], sent + 1);
@@ -62,9 +62,9 @@ static void await_mail(struct ttg_thread *thread, uint32_t mailbox, uint32_t cou
         if (ttg_holds(thread, &arrived))
             return;
         if (mailbox == TTK_UNPACK * TTG_STREAMS + TTK_UNPACK)
-            ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                     "{0} reads a word that no compute processor has sent yet. One thread runs unpack, math and pack "
-                     "in the order of the source, so the write must come first.");
+            ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                      "{0} reads a word that no compute processor has sent yet. One thread runs unpack, math and pack "
+                      "in the order of the source, so the write must come first.");
         ttg_wait(thread, &arrived, &pack_side);
     }
 }

@@ -94,7 +94,7 @@ ttg_kernel_entry *ttg_module_prepare(struct ttg_thread *thread)
         unload(module);
         const char *problem = load(module, path);
         if (problem)
-            ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "The kernel cannot be loaded: %s.", problem);
+            ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "The kernel cannot be loaded: %s.", problem);
     }
     thread->module = module->base;
     thread->module_bytes = module->end - module->base;

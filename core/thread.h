@@ -104,7 +104,7 @@ void ttg_report(struct ttg_thread *thread, enum ttg_level level, struct ttg_blam
     __attribute__((cold, format(printf, 4, 5)));
 
 /* Records an error and ends the program. */
-_Noreturn void ttg_fail(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
+_Noreturn void ttg_fault(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
     __attribute__((cold, format(printf, 3, 4)));
 
 static inline struct ttg_blame ttg_here(const struct ttg_thread *thread, enum ttg_code code)

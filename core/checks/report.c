@@ -37,7 +37,7 @@ void ttg_report(struct ttg_thread *thread, enum ttg_level level, struct ttg_blam
     va_end(arguments);
 }
 
-void ttg_fail(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
+void ttg_fault(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -37,8 +37,8 @@ const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint3
 {
     const struct ttg_format_info *format = ttg_format_info(ttg_cb(engine->thread, cb)->format);
     if (!format)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
-                 "{0} computes on CB %u, which has no data format.", cb);
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
+                  "{0} computes on CB %u, which has no data format.", cb);
     return format;
 }
 

@@ -53,13 +53,13 @@ static _Noreturn void fail_uncommitted(struct ttg_engine *engine, const char *wh
 {
     const struct ttg_dst *dst = &engine->dst;
     if (dst->acquired)
-        ttg_fail(engine->thread, handshake(dst->wait_site, dst->acquire_site),
-                 "The pack thread waits for DST at {0}. The math thread acquired it at {1} and %s without "
-                 "tile_regs_commit.",
-                 what_math_did);
-    ttg_fail(engine->thread, handshake(dst->wait_site, 0),
-             "The pack thread waits for DST at {0}, but the math thread has no section to commit. Each tile_regs_wait "
-             "needs its own tile_regs_acquire and tile_regs_commit.");
+        ttg_fault(engine->thread, handshake(dst->wait_site, dst->acquire_site),
+                  "The pack thread waits for DST at {0}. The math thread acquired it at {1} and %s without "
+                  "tile_regs_commit.",
+                  what_math_did);
+    ttg_fault(engine->thread, handshake(dst->wait_site, 0),
+              "The pack thread waits for DST at {0}, but the math thread has no section to commit. Each tile_regs_wait "
+              "needs its own tile_regs_acquire and tile_regs_commit.");
 }
 
 static _Noreturn void fail_unreleased(struct ttg_engine *engine, const char *verb)
@@ -67,12 +67,12 @@ static _Noreturn void fail_unreleased(struct ttg_engine *engine, const char *ver
     const struct ttg_dst *dst = &engine->dst;
     const char *taken = dst->sections == 1 ? "its only section is" : "both its halves are";
     if (dst->waited)
-        ttg_fail(engine->thread, handshake(engine->thread->site, dst->wait_site),
-                 "{0} %s DST while %s committed. The pack thread waited at {1} and never called tile_regs_release.",
-                 verb, taken);
-    ttg_fail(engine->thread, handshake(engine->thread->site, dst->commit_site),
-             "{0} %s DST while %s committed. No tile_regs_wait and tile_regs_release followed the commit at {1}.", verb,
-             taken);
+        ttg_fault(engine->thread, handshake(engine->thread->site, dst->wait_site),
+                  "{0} %s DST while %s committed. The pack thread waited at {1} and never called tile_regs_release.",
+                  verb, taken);
+    ttg_fault(engine->thread, handshake(engine->thread->site, dst->commit_site),
+              "{0} %s DST while %s committed. No tile_regs_wait and tile_regs_release followed the commit at {1}.",
+              verb, taken);
 }
 
 void ttg_dst_acquire(struct ttg_engine *engine)
@@ -193,10 +193,10 @@ static void check_range(struct ttg_engine *engine, const char *verb, uint64_t sl
 {
     const struct ttg_dst *dst = &engine->dst;
     if (slot >= dst->capacity)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_DST_OUT_OF_RANGE),
-                 "{0} %s DST slot %llu. With fp32_dest_acc_en %s and dst_full_sync_en %s, the slots are 0 to %u.", verb,
-                 (unsigned long long)slot, engine->mode.dst32 ? "on" : "off", dst->sections == 1 ? "on" : "off",
-                 dst->capacity - 1);
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_DST_OUT_OF_RANGE),
+                  "{0} %s DST slot %llu. With fp32_dest_acc_en %s and dst_full_sync_en %s, the slots are 0 to %u.",
+                  verb, (unsigned long long)slot, engine->mode.dst32 ? "on" : "off", dst->sections == 1 ? "on" : "off",
+                  dst->capacity - 1);
 }
 
 const struct ttg_tile *ttg_dst_contents(const struct ttg_engine *engine, uint32_t absolute_slot)

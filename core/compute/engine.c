@@ -63,8 +63,8 @@ void ttg_compute_drain(struct ttg_thread *thread, struct ttg_condition *blocked_
 void ttg_engine_check_argument(struct ttg_engine *engine, const char *name, uint32_t value, uint32_t limit)
 {
     if (value >= limit)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                 "{0} passes %u as the %s, which can only be 0 to %u.", value, name, limit - 1);
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} passes %u as the %s, which can only be 0 to %u.", value, name, limit - 1);
 }
 
 void ttg_engine_note_style(struct ttg_engine *engine, enum ttg_code code, const char *departure)

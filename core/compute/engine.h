@@ -97,8 +97,8 @@ extern struct ttg_engine ttg_engine;
 static inline struct ttg_engine *ttg_engine_enter(struct ttg_thread *thread)
 {
     if (thread->processor != TTG_COMPUTE)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                 "{0} makes a compute call in a data-movement kernel. Give the kernel the type compute.");
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                  "{0} makes a compute call in a data-movement kernel. Give the kernel the type compute.");
     return &ttg_engine;
 }
 

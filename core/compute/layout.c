@@ -85,7 +85,7 @@ static uint32_t *row_buffer(struct ttg_engine *engine, uint32_t tiles)
         capacity = values ? tiles : 0;
     }
     if (!values)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_WORKER_LOST), "The host ran out of memory at {0}.");
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_WORKER_LOST), "The host ran out of memory at {0}.");
     return values;
 }
 

@@ -12,8 +12,8 @@ static uint64_t bank_address(struct ttg_thread *thread, bool dram, uint32_t bank
 {
     const struct ttg_chip *chip = thread->chip;
     if (bank >= bank_count(chip, dram))
-        ttg_fail(thread, ttg_here(thread, TTG_NOC_BAD_TARGET), "{0} names %s bank %u, but there are only %u.",
-                 dram ? "DRAM" : "L1", bank, bank_count(chip, dram));
+        ttg_fault(thread, ttg_here(thread, TTG_NOC_BAD_TARGET), "{0} names %s bank %u, but there are only %u.",
+                  dram ? "DRAM" : "L1", bank, bank_count(chip, dram));
     if (dram)
         return ttg_dram_bank_address(chip->arch, bank, noc % TTG_NOCS);
     return ttg_noc_address(ttg_core_virtual(chip, chip->core_of_l1_bank[bank]), 0);
@@ -39,8 +39,8 @@ uint64_t ttk_sharded_page(const struct ttk_shards *shards, uint32_t base, uint32
     for (uint32_t dimension = shards->rank; dimension-- > 0;) {
         uint32_t size = shards->tensor_shape[dimension], side = shards->shard_shape[dimension];
         if (size == 0 || side == 0 || shards->banks == 0)
-            ttg_fail(thread, ttg_here(thread, TTG_ARG_MISMATCH),
-                     "{0} uses a sharded accessor whose arguments hold a size of 0.");
+            ttg_fault(thread, ttg_here(thread, TTG_ARG_MISMATCH),
+                      "{0} uses a sharded accessor whose arguments hold a size of 0.");
         /* The outermost index is not wrapped, so a page past the last leaves the tensor, where the router sees it. */
         uint32_t index = dimension == 0 ? rest : rest % size;
         rest /= size;

@@ -75,10 +75,10 @@ void ttg_noc_note_reply(void) { state.replied = true; }
 static void check_route(struct ttg_thread *thread, uint32_t noc, uint32_t transaction, uint32_t transactions)
 {
     if (thread->processor == TTG_COMPUTE)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} uses the NoC from a compute kernel.");
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "{0} uses the NoC from a compute kernel.");
     if (noc >= TTG_NOCS || transaction >= transactions)
-        ttg_fail(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
-                 "{0} names NoC %u and transaction id %u; there are NoCs 0 and 1, and ids 0 to 15.", noc, transaction);
+        ttg_fault(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
+                  "{0} names NoC %u and transaction id %u; there are NoCs 0 and 1, and ids 0 to 15.", noc, transaction);
 }
 
 static void check_tile_fits(struct ttg_thread *thread, uint32_t cb, uint32_t bytes)
@@ -88,20 +88,20 @@ static void check_tile_fits(struct ttg_thread *thread, uint32_t cb, uint32_t byt
     /* Much smaller pages are those of a scratch buffer. */
     if (bytes > config->page_bytes && bytes / 4 <= config->page_bytes && format && bytes == format->tile_bytes &&
         thread->cb_windows[cb].reserved == 1 && !config->on_tensor)
-        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
-                 "{0} reads a %s tile of %u bytes into CB %u, whose pages have %u. Correct the page_size or the "
-                 "data_format.",
-                 format->metal_name, bytes, cb, config->page_bytes);
+        ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
+                  "{0} reads a %s tile of %u bytes into CB %u, whose pages have %u. Correct the page_size or the "
+                  "data_format.",
+                  format->metal_name, bytes, cb, config->page_bytes);
 }
 
 /* The local end must stay in its CB, and in the window there. */
 static void check_local_range(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
 {
     if (address < TTG_L1_MAPPED_FROM)
-        ttg_fail(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
-                 "{0} gives 0x%x as the local address of a transfer, which belongs to the firmware. get_write_ptr and "
-                 "get_read_ptr turn a CB's index into an address.",
-                 address);
+        ttg_fault(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
+                  "{0} gives 0x%x as the local address of a transfer, which belongs to the firmware. get_write_ptr and "
+                  "get_read_ptr turn a CB's index into an address.",
+                  address);
     ttg_l1(thread, address, bytes);
     struct local_range *last = &state.last[store];
     bool continues = last->site == thread->site && last->end == address;
@@ -125,8 +125,8 @@ static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_reque
     check_route(thread, route.noc, route.transaction, TTG_TRANSACTION_IDS);
     uint32_t packet = thread->chip->arch->max_packet_bytes;
     if (route.flags & TTK_ONE_PACKET && bytes > packet)
-        ttg_fail(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
-                 "{0} moves %u bytes as one packet, which holds %u on %s.", bytes, packet, thread->chip->arch->title);
+        ttg_fault(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                  "{0} moves %u bytes as one packet, which holds %u on %s.", bytes, packet, thread->chip->arch->title);
     bool from_accessor = remote - state.origin.page < state.origin.stride;
     return (struct ttg_request){
         .remote = remote,

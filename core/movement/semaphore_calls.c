@@ -28,10 +28,10 @@ static struct watch *watch_of(const struct ttg_thread *thread, uint32_t address)
 static _Atomic uint32_t *word_at(struct ttg_thread *thread, uint32_t address)
 {
     if (!ttg_is_l1_word(&thread->view, address))
-        ttg_fail(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
-                 "{0} uses 0x%x as a semaphore, which is not an aligned word of L1. get_semaphore turns an id into an "
-                 "address.",
-                 address);
+        ttg_fault(thread, ttg_here(thread, TTG_NOC_BAD_TARGET),
+                  "{0} uses 0x%x as a semaphore, which is not an aligned word of L1. get_semaphore turns an id into an "
+                  "address.",
+                  address);
     return ttg_l1_word(&thread->view, address);
 }
 

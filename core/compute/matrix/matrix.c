@@ -183,8 +183,8 @@ void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t 
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_require_init(engine, TTK_INIT_DEST_REUSE, op, side);
     if (side == TTK_REUSE_NONE)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                 "{0} reuses DST without saying for which operand. Pass DEST_TO_SRCA or DEST_TO_SRCB.");
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} reuses DST without saying for which operand. Pass DEST_TO_SRCA or DEST_TO_SRCB.");
     const bool to_a = side == TTK_DEST_TO_SRCA;
     unpack(engine, to_a ? TTK_SRCB : TTK_SRCA, cb, tile);
     struct ttg_tile *out = ttg_dst_update(engine, dst, 1);

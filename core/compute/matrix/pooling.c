@@ -28,11 +28,11 @@ static void check_window(struct ttg_engine *engine, const struct ttk_window *win
 {
     struct ttg_thread *thread = engine->thread;
     if ((window->faces != 2 && window->faces != 4) || window->face_rows - 1 >= TTG_FACE_SIDE)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                 "{0} unpacks %u faces of %u rows. A window has 2 or 4 faces of 1 to 16 rows.", window->faces,
-                 window->face_rows);
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                  "{0} unpacks %u faces of %u rows. A window has 2 or 4 faces of 1 to 16 rows.", window->faces,
+                  window->face_rows);
     if (window->face_rows < TTG_FACE_SIDE && window->padding == TTK_PAD_NONE)
-        ttg_fail(
+        ttg_fault(
             thread, ttg_here(thread, TTG_UNSUPPORTED),
             "{0} unpacks faces of %u rows, and leaves the rest of SrcA as it was. Ask for minus infinity or zeros.",
             window->face_rows);
@@ -108,14 +108,14 @@ static const struct unpacked *take_tile(struct ttg_engine *engine, enum ttk_redu
 {
     struct ttg_thread *thread = engine->thread;
     if (reduced_count == unpacked_count)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                 "{0} reduces a tile that no unpack_tilizeA_B_block before it has unpacked.");
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                  "{0} reduces a tile that no unpack_tilizeA_B_block before it has unpacked.");
     const struct unpacked *tile = &queue[reduced_count++ % QUEUE_TILES];
     if (faces != tile->faces || dim != TTK_REDUCE_COL)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                 "{0} must reduce the columns of the %u faces that were unpacked. In the second generation, "
-                 "TTGRID_FACE_GEOMETRY gives a CB's faces.",
-                 tile->faces);
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                  "{0} must reduce the columns of the %u faces that were unpacked. In the second generation, "
+                  "TTGRID_FACE_GEOMETRY gives a CB's faces.",
+                  tile->faces);
     return tile;
 }
 

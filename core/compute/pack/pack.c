@@ -13,7 +13,7 @@ static const struct ttg_format_info *output_format(struct ttg_engine *engine, ui
 {
     const struct ttg_format_info *format = ttg_unit_format(engine, TTK_PACKER, cb);
     if (engine->setup.pack.accumulate && format->kind != TTG_FLOAT && format->value_bytes != 4)
-        ttg_fail(
+        ttg_fault(
             engine->thread, ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->setup.accumulate_site),
             "{0} accumulates into CB %u, but the packer has no adder for %s. Accumulation went on at {1}. Keep the "
             "partial sums in Float16_b or Float32.",
@@ -64,14 +64,14 @@ void ttg_pack_rows(struct ttg_engine *engine, uint32_t cb, const struct ttk_unti
     ttg_require_pack_mode(engine, true);
     const struct ttg_format_info *format = output_format(engine, cb);
     if (format->kind == TTG_BLOCK_FLOAT)
-        ttg_fail(thread, ttg_here(thread, TTG_CB_BAD_CONFIG), "{0} packs rows into CB %u, but %s exists only in tiles.",
-                 cb, format->metal_name);
+        ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
+                  "{0} packs rows into CB %u, but %s exists only in tiles.", cb, format->metal_name);
     if (block->face_rows - 1 >= TTG_FACE_SIDE || block->row_values - 1 >= TTG_TILE_SIDE || block->faces - 1 >= 4 ||
         block->faces == 3 || block->full_columns - 1 >= UINT16_MAX || block->block_index > UINT16_MAX)
-        ttg_fail(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                 "{0} untilizes %u faces of %u rows into rows of %u tiles, %u values each. A tile has 1, 2 or 4 faces "
-                 "of 1 to 16 rows, and 1 to 32 values in a row.",
-                 block->faces, block->face_rows, block->full_columns, block->row_values);
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                  "{0} untilizes %u faces of %u rows into rows of %u tiles, %u values each. A tile has 1, 2 or 4 faces "
+                  "of 1 to 16 rows, and 1 to 32 values in a row.",
+                  block->faces, block->face_rows, block->full_columns, block->row_values);
 
     const uint32_t tile_width = block->faces == 1 ? TTG_FACE_SIDE : TTG_TILE_SIDE;
     struct ttg_pack pack = {.cb = cb, .face_rows = block->face_rows, .face_lines = block->faces == 4 ? 2 : 1};
@@ -212,8 +212,8 @@ void ttk_pack_relu(uint32_t config)
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_engine_check_argument(engine, "ReLU mode", config & 0xF, TTG_RELU_MAX_THRESHOLD + 1);
     if (config >> 31)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                 "{0} gives the packer's ReLU a negative threshold.");
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} gives the packer's ReLU a negative threshold.");
     engine->setup.pack.relu = (enum ttg_relu)(config & 0xF);
     engine->setup.pack.relu_threshold = (uint16_t)(config >> 16);
 }

@@ -75,7 +75,7 @@ static void make_room(struct ttg_engine *engine)
         const uint32_t capacity = queue.capacity ? 2 * queue.capacity : 32;
         struct ttg_pack_step *steps = realloc(queue.steps, capacity * sizeof *steps);
         if (!steps)
-            ttg_fail(engine->thread, ttg_here(engine->thread, TTG_WORKER_LOST), "The host ran out of memory at {0}.");
+            ttg_fault(engine->thread, ttg_here(engine->thread, TTG_WORKER_LOST), "The host ran out of memory at {0}.");
         queue.steps = steps;
         queue.capacity = capacity;
     }

@@ -47,8 +47,8 @@ struct ttg_source ttg_open_rows(struct ttg_engine *engine, uint32_t cb, uint32_t
     ttg_finish_deferred_waits(engine);
     struct ttg_source source = {.cb = cb, .format = ttg_unit_format(engine, TTK_SRCA, cb)};
     if (source.format->kind == TTG_BLOCK_FLOAT)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
-                 "{0} reads CB %u as rows, but %s exists only in tiles.", cb, source.format->metal_name);
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
+                  "{0} reads CB %u as rows, but %s exists only in tiles.", cb, source.format->metal_name);
     const uint64_t tile_row_bytes = TTG_TILE_SIDE * source.format->value_bytes;
     const uint64_t offset = (first % tiles + (uint64_t)(first - first % tiles) * TTG_TILE_SIDE) * tile_row_bytes;
     const uint32_t bytes = saturated(tiles * tile_row_bytes * rows);
@@ -64,10 +64,11 @@ struct ttg_source ttg_open_rows(struct ttg_engine *engine, uint32_t cb, uint32_t
 void ttg_require_floats(struct ttg_engine *engine, const struct ttg_source *source)
 {
     if (source->format->kind == TTG_INTEGER)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                 "{0} gives the matrix unit CB %u, which holds %s. Copy integers to DST and use an SFPU function, such "
-                 "as add_int_tile.",
-                 source->cb, source->format->metal_name);
+        ttg_fault(
+            engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+            "{0} gives the matrix unit CB %u, which holds %s. Copy integers to DST and use an SFPU function, such "
+            "as add_int_tile.",
+            source->cb, source->format->metal_name);
 }
 
 enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_source *source)

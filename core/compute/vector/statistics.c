@@ -27,8 +27,8 @@ static float reciprocal(struct ttg_engine *engine, uint32_t sample, const uint32
     if (table_size == 0)
         return 1 / ((float)sample + 1);
     if (sample >= table_size)
-        ttg_fail(engine->thread, ttg_here(engine->thread, TTG_BUFFER_OVERRUN),
-                 "{0} needs entry %u of a table of %u reciprocals.", sample, table_size);
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_BUFFER_OVERRUN),
+                  "{0} needs entry %u of a table of %u reciprocals.", sample, table_size);
     return ttg_lane_load(table[sample]);
 }
 
