@@ -1,8 +1,25 @@
 /* Data formats, and where a tile keeps its values. */
 #pragma once
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { TTG_TILE_SIDE = 32, TTG_TILE_VALUES = 1024, TTG_FACE_SIDE = 16, TTG_FACE_VALUES = 256 };
+
+/* The shape of the tiles in a circular buffer or a tensor. The registers are 32x32 whatever it is. */
+struct ttg_tile_shape {
+    uint32_t height, width;
+};
+
+#define TTG_FULL_TILE ((struct ttg_tile_shape){TTG_TILE_SIDE, TTG_TILE_SIDE})
+
+/* The chip also has smaller tiles, which are not modelled. */
+static inline bool ttg_tile_shape_is_supported(struct ttg_tile_shape shape)
+{
+    return shape.height == TTG_TILE_SIDE && shape.width == TTG_TILE_SIDE;
+}
+
+/* How DST holds a float. The wider format leaves it half as many slots. */
+enum ttg_dst_format { TTG_DST_BFLOAT16, TTG_DST_FLOAT32, TTG_DST_FORMAT_COUNT };
 
 /* The codes are those of tt-metal's DataFormat. */
 enum ttg_format {
