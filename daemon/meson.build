@@ -3,7 +3,6 @@ libuv_dep = dependency('libuv')
 daemon_deps = [analysis_dep, compiler_dep, libuv_dep, proto_dep, threads_dep]
 daemon_lib = static_library(
   'daemon',
-  'failure.c',
   'memory/allocator.c',
   'memory/memory.c',
   'memory/shm.c',

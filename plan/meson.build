@@ -1,6 +1,8 @@
 plan_lib = static_library(
   'plan',
   'codes.c',
+  'failure.c',
+  'file.c',
   'findings.c',
   'plan.c',
   'tensor_pages.c',

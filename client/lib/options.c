@@ -53,6 +53,10 @@ static const struct ttgrid_field option_fields[] = {
      .help = "leave out this rounding, as no chip can, to see what it costs (none)"},
     {.name = "dry_run", .type = TTGRID_BOOL, .help = "check everything and allocate outputs, but run nothing (off)"},
     {.name = "without_avx512", .type = TTGRID_BOOL, .help = "keep tile arithmetic to AVX2 at most (off)"},
+    {.name = "release",
+     .type = TTGRID_TEXT,
+     .help =
+         "the ttnn release whose API the kernels expect, such as 0.81 (that of $TT_METAL_HOME, or of the includes)"},
     {0},
 };
 

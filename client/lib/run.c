@@ -79,6 +79,7 @@ static enum ttgrid_status describe_options(struct run_request *request, const st
     options->time = ttg_setting_bool(given, "time", false) || options->trace || options->noc_trace || options->report;
     options->timeout_s = ttg_setting_float(given, "timeout", 0);
     options->validate_only = ttg_setting_bool(given, "dry_run", false);
+    options->release = (char *)ttg_setting_text(given, "release", "");
     char *metal_home = getenv("TT_METAL_HOME");
     if (metal_home)
         options->tt_metal_home = metal_home;

@@ -1,8 +1,9 @@
 /* One client's L1 and DRAM: the segments, and the buffers in them. */
 #pragma once
-#include "daemon/failure.h"
 #include "daemon/memory/shm.h"
+#include "plan/failure.h"
 #include "plan/plan.h"
+#include "proto/wire/ttgrid.pb-c.h"
 
 struct ttg_client_memory {
     const struct ttg_chip *chip;

@@ -5,8 +5,8 @@
 #pragma once
 #include <uv.h>
 
-#include "daemon/failure.h"
 #include "daemon/memory/shm.h"
+#include "plan/failure.h"
 #include "proto/shared/control.h"
 
 struct ttg_worker_process {

@@ -231,7 +231,7 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
 {
     Ttg__Request__BodyCase body = request->body_case;
     if (request->version != TTG_PROTOCOL_VERSION)
-        return ttg_refuse(failure, TTG__FAILURE__KIND__WRONG_VERSION,
+        return ttg_refuse(failure, TTG_WRONG_VERSION,
                           "the client speaks protocol version %u, and this daemon (ttgrid %s) version %d",
                           request->version, TTG_VERSION, TTG_PROTOCOL_VERSION);
     if (body == TTG__REQUEST__BODY_CANCEL) {

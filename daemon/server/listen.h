@@ -2,7 +2,7 @@
 #pragma once
 #include <sys/types.h>
 
-#include "daemon/failure.h"
+#include "plan/failure.h"
 
 struct ttg_socket_file {
     const char *path;

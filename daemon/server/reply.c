@@ -4,6 +4,7 @@
 
 #include "analysis/digest.h"
 #include "daemon/run/job.h"
+#include "daemon/server/server.h"
 #include "plan/codes.h"
 #include "proto/wire/wire.h"
 
@@ -84,6 +85,18 @@ static uint8_t *pack_result(const struct ttg_job *job, size_t *size)
         free(parts[i / TTG_FINDING_SITES].lines[i % TTG_FINDING_SITES]);
     free(parts);
     return frame;
+}
+
+uint8_t *ttg_failure_frame(const struct ttg_failure *failure, const char *details, size_t *size)
+{
+    Ttg__Failure message = TTG__FAILURE__INIT;
+    message.kind = (Ttg__Failure__Kind)failure->kind;
+    message.message = (char *)failure->message;
+    message.details = details ? (char *)details : "";
+    Ttg__Reply reply = TTG__REPLY__INIT;
+    reply.body_case = TTG__REPLY__BODY_FAILURE;
+    reply.failure = &message;
+    return ttg_frame_pack(&reply.base, size);
 }
 
 uint8_t *ttg_job_reply(struct ttg_job *job, size_t *size)

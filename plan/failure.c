@@ -1,0 +1,16 @@
+#include "plan/failure.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool ttg_refuse(struct ttg_failure *failure, unsigned kind, const char *format, ...)
+{
+    if (failure->failed)
+        return false;
+    *failure = (struct ttg_failure){.failed = true, .kind = kind};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure->message, sizeof failure->message, format, arguments);
+    va_end(arguments);
+    return false;
+}
