@@ -177,6 +177,16 @@ static json_t *message_json(const char *text)
     return json ? json : json_string(plain);
 }
 
+static json_t *saved_json(const struct ttg_job *job)
+{
+    json_t *all = json_object();
+    for (const struct ttg_job_tensor *tensor = job->tensors; tensor < job->tensors + job->tensor_count; tensor++)
+        if (tensor->save)
+            json_object_set_new(all, tensor->node.key,
+                                message_json(json_string_value(ttg_member(&tensor->node, "save").json)));
+    return all;
+}
+
 static json_t *result_json(struct ttg_session *session, bool ok)
 {
     const char *text = ttgrid_result_render(session->run.result, TTGRID_AS_JSON);
@@ -187,6 +197,8 @@ static json_t *result_json(struct ttg_session *session, bool ok)
     if (json_object_size(expectations) > 0)
         json_object_set(result, "expectations", expectations);
     json_decref(expectations);
+    if (session->ran_job)
+        json_object_set_new(result, "saved", ok && !session->run.dry ? saved_json(&session->job) : json_object());
     json_object_update(result, session->extras);
     return result;
 }

@@ -87,3 +87,13 @@ Test(outputs, a_trace_may_not_replace_the_job_or_another_output)
     assert_exits(SUBMIT("run", "job.json", "--trace", "t", "--report", "t"), 2, "name the same file");
     assert_untouched();
 }
+
+Test(outputs, are_listed_in_the_result_as_the_job_spells_them)
+{
+    cr_assert_eq(mkdir(test_path("sub"), 0700), 0);
+    test_write_file("sub/job.json", double_quoted("{'tensors': {'x': {'file': '../a.npy', 'save': './x.npy'}}}"));
+    json_t *saved = json_at(result_of(assert_succeeds(SUBMIT("run", "sub/job.json", "--json"))), "saved");
+    cr_assert_str_eq(json_string_value(json_at(saved, "x")), "./x.npy");
+    saved = json_at(result_of(assert_succeeds(SUBMIT("run", "sub/job.json", "--json", "--dry-run"))), "saved");
+    cr_assert(json_is_object(saved) && json_object_size(saved) == 0);
+}
