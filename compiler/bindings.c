@@ -41,13 +41,13 @@ static bool is_member(const char *text, unsigned long *place)
 }
 
 /* `prefix` counts the letters of a member's name up to its place. */
-static const Ttg__Kernel__NamedArg *find_member(const Ttg__Kernel *kernel, const char *name, size_t prefix,
-                                                unsigned long place)
+static const struct ttg_named_word *find_member(const struct ttg_kernel_description *kernel, const char *name,
+                                                size_t prefix, unsigned long place)
 {
     char suffix[24];
     snprintf(suffix, sizeof suffix, "%lu]", place);
-    for (size_t i = 0; i < kernel->n_named_compile_time_args; i++) {
-        const Ttg__Kernel__NamedArg *arg = kernel->named_compile_time_args[i];
+    for (size_t i = 0; i < kernel->named_arg_count; i++) {
+        const struct ttg_named_word *arg = &kernel->named_args[i];
         if (strncmp(arg->name, name, prefix) == 0 && strcmp(arg->name + prefix, suffix) == 0)
             return arg;
     }
@@ -57,17 +57,16 @@ static const Ttg__Kernel__NamedArg *find_member(const Ttg__Kernel *kernel, const
 /* The first member writes the whole sequence. The others check that they are part of it. */
 static bool write_member(FILE *unit, struct ttg_task *task, const char *name, unsigned long place)
 {
-    const Ttg__Kernel *kernel = task->target->kernel;
+    const struct ttg_kernel_description *kernel = task->kernel;
     const char *own = strrchr(name, ':') + 1;
     size_t prefix = strcspn(name, "[") + 1;
     if (!find_member(kernel, name, prefix, place) || (place > 0 && !find_member(kernel, name, prefix, place - 1)))
-        return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT,
-                             "the binding %s of %s is in a sequence, whose places must count up from 0", name,
-                             task->name);
+        return ttg_refuse(&task->failure, TTG_BAD_INPUT,
+                          "the binding %s of %s is in a sequence, whose places must count up from 0", name, task->name);
     if (place > 0)
         return true;
     fprintf(unit, " TTGRID_BIND_tensors(%.*s", (int)ttg_identifier_length(own), own);
-    for (const Ttg__Kernel__NamedArg *member; (member = find_member(kernel, name, prefix, place)) != NULL; place++)
+    for (const struct ttg_named_word *member; (member = find_member(kernel, name, prefix, place)) != NULL; place++)
         fprintf(unit, ", %" PRIu32, member->value);
     fputc(')', unit);
     return true;
@@ -75,13 +74,13 @@ static bool write_member(FILE *unit, struct ttg_task *task, const char *name, un
 
 bool ttg_write_bindings(FILE *unit, struct ttg_task *task)
 {
-    const Ttg__Kernel *kernel = task->target->kernel;
+    const struct ttg_kernel_description *kernel = task->kernel;
     uint32_t ends[KINDS] = {0};
     bool any = false;
     fputs("#define TTGRID_BINDINGS", unit);
-    for (size_t i = 0; i < kernel->n_named_compile_time_args; i++) {
-        const char *name = kernel->named_compile_time_args[i]->name, *colons = strstr(name, "::");
-        uint32_t value = kernel->named_compile_time_args[i]->value;
+    for (size_t i = 0; i < kernel->named_arg_count; i++) {
+        const char *name = kernel->named_args[i].name, *colons = strstr(name, "::");
+        uint32_t value = kernel->named_args[i].value;
         if (is_identifier(name))
             fprintf(unit, " TTGRID_BIND_cta(%s, %" PRIu32 ")", name, value);
         if (!colons)
@@ -90,12 +89,12 @@ bool ttg_write_bindings(FILE *unit, struct ttg_task *task)
         unsigned long place = 0;
         bool in_sequence = kind == TENSOR && is_member(colons + 2, &place);
         if (kind == KINDS || !(in_sequence || is_identifier(colons + 2)))
-            return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT,
-                                 "the binding \"%s\" of %s must be dfb, tensor, sem, scratch, rta or crta, then ::NAME",
-                                 name, task->name);
+            return ttg_refuse(&task->failure, TTG_BAD_INPUT,
+                              "the binding \"%s\" of %s must be dfb, tensor, sem, scratch, rta or crta, then ::NAME",
+                              name, task->name);
         if (value >= kinds[kind].limit)
-            return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the binding %s of %s must be below %" PRIu32,
-                                 name, task->name, kinds[kind].limit);
+            return ttg_refuse(&task->failure, TTG_BAD_INPUT, "the binding %s of %s must be below %" PRIu32, name,
+                              task->name, kinds[kind].limit);
         if (!in_sequence)
             fprintf(unit, " TTGRID_BIND_%s(%s, %" PRIu32 ")", kinds[kind].name, colons + 2, value);
         else if (!write_member(unit, task, name, place))

@@ -13,7 +13,7 @@ enum { MAX_PARALLEL = 32 };
 
 static const char builtin_prefix[] = "builtin:";
 
-static bool is_builtin(const Ttg__Kernel *kernel)
+static bool is_builtin(const struct ttg_kernel_description *kernel)
 {
     return strncmp(kernel->source, builtin_prefix, strlen(builtin_prefix)) == 0;
 }
@@ -21,16 +21,16 @@ static bool is_builtin(const Ttg__Kernel *kernel)
 static bool find_builtin(struct ttg_task *task)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_";
-    const char *source = task->target->kernel->source, *operation = source + strlen(builtin_prefix);
+    const char *source = task->kernel->source, *operation = source + strlen(builtin_prefix);
     size_t length = strspn(operation, letters);
     const char *name = operation[length] == '/' ? operation + length + 1 : "/";
-    char *module = task->target->module;
+    char *module = task->built->module;
     int written = snprintf(module, TTG_MODULE_PATH_BYTES, "%s/kernels/%.*s.%s%s.so", task->build->resources,
-                           (int)length, operation, name, task->build->options->check ? ".checked" : "");
+                           (int)length, operation, name, task->build->options.check ? ".checked" : "");
     if (name[strspn(name, letters)] == '\0' && written < TTG_MODULE_PATH_BYTES && access(module, R_OK) == 0)
         return true;
-    return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "there is no kernel %s in %s/kernels", source,
-                         task->build->resources);
+    return ttg_refuse(&task->failure, TTG_BAD_INPUT, "there is no kernel %s in %s/kernels", source,
+                      task->build->resources);
 }
 
 struct queue {
@@ -43,8 +43,8 @@ struct queue {
 static bool run_task(struct ttg_task *task)
 {
     if (task->build->cancelled && atomic_load(task->build->cancelled))
-        return ttg_task_fail(task, TTG__FAILURE__KIND__CANCELLED, "cancelled before compiling %s", task->name);
-    return is_builtin(task->target->kernel) ? find_builtin(task) : ttg_compile(task);
+        return ttg_refuse(&task->failure, TTG_CANCELLED, "cancelled before compiling %s", task->name);
+    return is_builtin(task->kernel) ? find_builtin(task) : ttg_compile(task);
 }
 
 static void *work(void *argument)
@@ -61,13 +61,13 @@ static void *work(void *argument)
 }
 
 /* One more than there are processors, so that a core's three kernels end together on two. */
-static size_t thread_count(const struct ttg_build *build)
+static size_t thread_count(const struct queue *queue)
 {
     cpu_set_t allowed;
     size_t limit = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) + 1 : 2;
     size_t count = 0;
-    for (size_t i = 0; i < build->count && count < limit && count < MAX_PARALLEL; i++)
-        count += !is_builtin(build->kernels[i].kernel);
+    for (size_t i = 0; i < queue->count && count < limit && count < MAX_PARALLEL; i++)
+        count += !is_builtin(queue->tasks[i].kernel);
     return count;
 }
 
@@ -93,32 +93,35 @@ static void append_output(struct ttg_build *build, const char *more)
     build->output = joined;
 }
 
-bool ttg_build_run(struct ttg_build *build)
+bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description *kernels, size_t count,
+                   struct ttg_failure *failure)
 {
-    build->output = NULL;
-    struct queue queue = {.tasks = calloc(build->count + 1, sizeof *queue.tasks), .count = build->count};
-    if (!queue.tasks) {
-        build->failure = TTG__FAILURE__KIND__HOST_SHORTAGE;
-        snprintf(build->message, sizeof build->message, "out of memory while building kernels");
-        return false;
-    }
-    for (size_t i = 0; i < build->count; i++) {
-        const char *source = build->kernels[i].kernel->source, *slash = strrchr(source, '/');
-        queue.tasks[i] =
-            (struct ttg_task){.build = build, .target = &build->kernels[i], .name = slash ? slash + 1 : source};
-    }
-    work_in_parallel(&queue, thread_count(build));
+    build->kernels = calloc(count + 1, sizeof *build->kernels);
+    struct queue queue = {.tasks = build->kernels ? calloc(count + 1, sizeof *queue.tasks) : NULL, .count = count};
+    if (!queue.tasks)
+        return ttg_out_of_memory(failure);
+    build->kernel_count = count;
+    for (size_t i = 0; i < count; i++)
+        queue.tasks[i] = (struct ttg_task){
+            .build = build, .kernel = &kernels[i], .name = basename(kernels[i].source), .built = &build->kernels[i]};
+    work_in_parallel(&queue, thread_count(&queue));
 
-    bool built = true;
-    for (struct ttg_task *task = queue.tasks; task < queue.tasks + build->count; task++) {
-        if (task->failed && built) {
-            built = false;
-            build->failure = task->failure;
-            memcpy(build->message, task->message, sizeof build->message);
-        }
+    for (struct ttg_task *task = queue.tasks; task < queue.tasks + count; task++) {
+        if (task->failure.failed)
+            ttg_refuse(failure, task->failure.kind, "%s", task->failure.message);
         append_output(build, task->output);
         free(task->output);
     }
     free(queue.tasks);
-    return built;
+    return !atomic_load(&queue.failed);
+}
+
+void ttg_build_free(struct ttg_build *build)
+{
+    for (size_t i = 0; i < build->kernel_count; i++)
+        ttg_strings_free(
+            &(struct ttg_strings){.items = build->kernels[i].files, .count = build->kernels[i].file_count});
+    free(build->kernels);
+    free(build->output);
+    *build = (struct ttg_build){0};
 }

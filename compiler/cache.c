@@ -78,9 +78,9 @@ static bool usable_temporary_cache(char *path)
 
 static bool fail_at(struct ttg_task *task, const char *folder)
 {
-    return ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE,
-                         "cannot write to the kernel cache %s: %s; name another folder in the daemon's TTGRID_CACHE",
-                         folder, strerror(errno));
+    return ttg_refuse(&task->failure, TTG_HOST_SHORTAGE,
+                      "cannot write to the kernel cache %s: %s; name another folder in the daemon's TTGRID_CACHE",
+                      folder, strerror(errno));
 }
 
 bool ttg_cache_unwritable(struct ttg_task *task, const struct ttg_cache *cache) { return fail_at(task, cache->folder); }
@@ -172,7 +172,7 @@ static bool publish(struct ttg_task *task, struct ttg_cache *cache, const char *
 
 bool ttg_cache_keep_text(struct ttg_task *task, struct ttg_cache *cache, char *path)
 {
-    const char *text = task->target->kernel->text;
+    const char *text = task->kernel->text;
     struct hash hash = hash_bytes(text, strlen(text));
     memcpy(cache->key, hash.text, sizeof cache->key);
     char folder[PATH_MAX];
@@ -203,19 +203,20 @@ static struct hash recipe_key(const struct ttg_recipe *recipe)
 
 static void name_module(struct ttg_task *task, const struct ttg_cache *cache, const char *hash)
 {
-    snprintf(task->target->module, sizeof task->target->module, "%s/%s-%.*s.so", cache->folder, cache->key,
+    snprintf(task->built->module, sizeof task->built->module, "%s/%s-%.*s.so", cache->folder, cache->key,
              TTG_HASH_CHARS, hash);
 }
 
 /* A manifest has a line with the module's hash, lines of "HASH PATH", an empty line, and the compiler's warnings.
  * Returns the warnings if every hash still holds. */
-static const char *check_manifest(struct ttg_task *task, const struct ttg_cache *cache, char *manifest)
+static const char *check_manifest(struct ttg_task *task, const struct ttg_cache *cache, char *manifest,
+                                  struct ttg_strings *inputs)
 {
     char *end = strchr(manifest, '\n');
     if (!end || end - manifest != TTG_HASH_CHARS)
         return NULL;
     name_module(task, cache, manifest);
-    if (memcmp(hash_file(task->target->module).text, manifest, TTG_HASH_CHARS) != 0)
+    if (memcmp(hash_file(task->built->module).text, manifest, TTG_HASH_CHARS) != 0)
         return NULL;
     for (char *line = end + 1; *line != '\n'; line = end + 1) {
         end = strchr(line, '\n');
@@ -224,23 +225,28 @@ static const char *check_manifest(struct ttg_task *task, const struct ttg_cache 
         *end = '\0';
         if (memcmp(hash_file(line + TTG_HASH_CHARS + 1).text, line, TTG_HASH_CHARS) != 0)
             return NULL;
+        if (*line != *absent.text)
+            ttg_strings_add(inputs, "%s", line + TTG_HASH_CHARS + 1);
     }
     return end + 2;
 }
 
-bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe)
+bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe,
+                    struct ttg_strings *inputs)
 {
     struct hash key = recipe_key(recipe);
     memcpy(cache->key, key.text, sizeof cache->key);
     char path[PATH_MAX];
     ttg_path(path, "%s/%s.manifest", cache->folder, cache->key);
     char *manifest = ttg_read_whole(path, NULL);
-    const char *warnings = manifest ? check_manifest(task, cache, manifest) : NULL;
+    const char *warnings = manifest ? check_manifest(task, cache, manifest, inputs) : NULL;
     bool found = warnings != NULL;
     if (found) {
         task->output = strdup(warnings);
         mark_used(path);
-        mark_used(task->target->module);
+        mark_used(task->built->module);
+    } else {
+        ttg_strings_free(inputs);
     }
     free(manifest);
     return found;
@@ -265,13 +271,6 @@ struct timespec ttg_cache_start_time(void)
     return coarse;
 }
 
-/* The part of path after folder, or NULL if it lies elsewhere. */
-static const char *within(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
-}
-
 static void list_absent(FILE *manifest, const char *spelling, char *const *folders, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -292,16 +291,16 @@ static bool list_hiding_places(FILE *manifest, const struct ttg_task *task, cons
     struct ttg_strings beside = {0};
     for (size_t i = 0; i < inputs->count; i++)
         for (size_t f = 0; f < search->count; f++)
-            if (within(inputs->items[i], search->items[f]) && !within(inputs->items[i], ours))
+            if (ttg_path_within(inputs->items[i], search->items[f]) && !ttg_path_within(inputs->items[i], ours))
                 ttg_strings_add_folder_of(&beside, inputs->items[i]);
     for (size_t i = 0; i < inputs->count; i++)
         for (size_t f = 0; f < search->count; f++) {
-            const char *spelling = within(inputs->items[i], search->items[f]);
+            const char *spelling = ttg_path_within(inputs->items[i], search->items[f]);
             if (!spelling)
                 continue;
             list_absent(manifest, spelling, search->items, f);
             list_absent(manifest, spelling, beside.items, beside.count);
-            if (within(inputs->items[i], ours))
+            if (ttg_path_within(inputs->items[i], ours))
                 break;
         }
     bool complete = !beside.incomplete;
@@ -326,14 +325,14 @@ bool ttg_cache_store(struct ttg_task *task, struct ttg_cache *cache, const struc
 {
     struct hash hash = hash_file(built);
     name_module(task, cache, hash.text);
-    if (rename(built, task->target->module) < 0)
+    if (rename(built, task->built->module) < 0)
         return ttg_cache_unwritable(task, cache);
 
     char *text = NULL, path[PATH_MAX];
     size_t size;
     FILE *manifest = open_memstream(&text, &size);
     if (!manifest)
-        return ttg_task_out_of_memory(task);
+        return ttg_out_of_memory(&task->failure);
     fprintf(manifest, "%s\n", hash.text);
     bool reusable = list_inputs(manifest, inputs, started) && list_hiding_places(manifest, task, recipe, inputs);
     fprintf(manifest, "\n%s", task->output ? task->output : "");

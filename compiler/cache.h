@@ -24,8 +24,9 @@ void ttg_cache_close(struct ttg_cache *cache);
 /* Gives a kernel that came as text a lasting file, for findings and debuggers to quote. */
 bool ttg_cache_keep_text(struct ttg_task *task, struct ttg_cache *cache, char *path);
 
-/* Sets the key. On a hit, also sets the task's module and its output, the compiler's warnings. */
-bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe);
+/* Sets the key. On a hit, also sets the task's module, its output (the compiler's warnings) and the files read. */
+bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe,
+                    struct ttg_strings *inputs);
 
 bool ttg_cache_make_scratch(struct ttg_task *task, struct ttg_cache *cache);
 /* Fails the task, giving errno as the cause. */

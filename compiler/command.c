@@ -154,12 +154,12 @@ static int await_exit(struct ttg_task *task, struct command *command, FILE *log)
     int status = 0;
     while (waitpid(command->compiler, &status, WNOHANG) == 0) {
         if (cancelled && atomic_load(cancelled))
-            ttg_task_fail(task, TTG__FAILURE__KIND__CANCELLED, "cancelled while compiling %s", task->name);
+            ttg_refuse(&task->failure, TTG_CANCELLED, "cancelled while compiling %s", task->name);
         if (ttg_now_seconds() > deadline)
-            ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
-                          "the compiler did not finish %s within %g s; TTGRID_COMPILE_TIMEOUT sets that limit",
-                          task->name, limit);
-        if (task->failed)
+            ttg_refuse(&task->failure, TTG_COMPILE_ERROR,
+                       "the compiler did not finish %s within %g s; TTGRID_COMPILE_TIMEOUT sets that limit", task->name,
+                       limit);
+        if (task->failure.failed)
             return -1;
         copy_output(command, log, POLL_MS);
     }
@@ -168,8 +168,8 @@ static int await_exit(struct ttg_task *task, struct command *command, FILE *log)
         continue;
     if (WIFEXITED(status))
         return WEXITSTATUS(status);
-    ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE, "the compiler was ended by signal %d while building %s",
-                  WTERMSIG(status), task->name);
+    ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "the compiler was ended by signal %d while building %s",
+               WTERMSIG(status), task->name);
     return -1;
 }
 
@@ -180,14 +180,13 @@ int ttg_command_run(struct ttg_task *task, char *const *argv, const char *input,
     size_t size;
     FILE *log = open_memstream(&task->output, &size);
     if (!log) {
-        ttg_task_out_of_memory(task);
+        ttg_out_of_memory(&task->failure);
         return -1;
     }
     struct command command = {.lifeline = -1, .output = -1};
     int err = start(&command, argv, input, scratch);
     if (err != 0)
-        ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE, "cannot run the compiler %s: %s", argv[0],
-                      strerror(err));
+        ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "cannot run the compiler %s: %s", argv[0], strerror(err));
     int status = err == 0 ? await_exit(task, &command, log) : -1;
     stop(&command);
     fclose(log);

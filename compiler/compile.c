@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "compiler/aliases.h"
 #include "compiler/cache.h"
@@ -16,6 +17,7 @@ struct compilation {
     struct ttg_task *task;
     struct ttg_cache cache;
     struct ttg_recipe recipe;
+    struct ttg_strings inputs; /* every file that the compiler read */
     char files[FORMS][PATH_MAX], rule[PATH_MAX];
 };
 
@@ -47,7 +49,7 @@ static int run_compiler(struct compilation *job, enum form from, enum form to)
 
     int status = -1;
     if (argv.incomplete || job->recipe.flags.incomplete)
-        ttg_task_out_of_memory(job->task);
+        ttg_out_of_memory(&job->task->failure);
     else
         status = ttg_command_run(job->task, argv.items, job->files[from], job->cache.scratch);
     ttg_strings_free(&argv);
@@ -166,15 +168,15 @@ static void read_inputs(const char *rule_path, struct ttg_strings *inputs)
 /* tt-metal's own platform headers drive real hardware. They can be reached only by a spelling that we lack. */
 static bool refuse_foreign_header(struct ttg_task *task, const char *text)
 {
-    const char *home = task->build->options->tt_metal_home;
+    const char *home = task->build->options.tt_metal_home;
     if (!home || !*home || !text)
         return true;
     char folder[PATH_MAX];
     ttg_path(folder, "%s%stt_metal/hw/", home, home[strlen(home) - 1] == '/' ? "" : "/");
     const char *header = folder[0] ? strstr(text, folder) : NULL;
-    return !header || ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
-                                    "%s includes %.*s, a platform header that ttgrid does not provide", task->name,
-                                    (int)(strlen(folder) + strcspn(header + strlen(folder), ":,\n")), header);
+    return !header || ttg_refuse(&task->failure, TTG_COMPILE_ERROR,
+                                 "%s includes %.*s, a platform header that ttgrid does not provide", task->name,
+                                 (int)(strlen(folder) + strcspn(header + strlen(folder), ":,\n")), header);
 }
 
 static bool explain_failure(struct compilation *job)
@@ -185,28 +187,26 @@ static bool explain_failure(struct compilation *job)
         return ttg_cache_unwritable(task, &job->cache);
     }
     if (failed_over(job, 1, "'kernel_main' was not declared"))
-        return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "%s does not define kernel_main", task->name);
+        return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s does not define kernel_main", task->name);
     if (failed_over(job, 1, compiler_crash))
-        return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR,
-                             "the compiler crashed on %s: install clang++ (on Debian, the package clang), which is "
-                             "then tried, or name a newer g++ in the daemon's TTGRID_CXX",
-                             task->name);
+        return ttg_refuse(&task->failure, TTG_COMPILE_ERROR,
+                          "the compiler crashed on %s: install clang++ (on Debian, the package clang), which is "
+                          "then tried, or name a newer g++ in the daemon's TTGRID_CXX",
+                          task->name);
     return refuse_foreign_header(task, task->output) &&
-           ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "the kernel %s does not compile", task->name);
+           ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "the kernel %s does not compile", task->name);
 }
 
 static bool keep_module(struct compilation *job, struct timespec started)
 {
-    struct ttg_strings inputs = {0};
-    read_inputs(job->rule, &inputs);
-    if (inputs.count > 0) /* after a retry it may not be the one in the key */
-        ttg_strings_add(&inputs, "%s", job->recipe.compiler);
+    struct ttg_strings *inputs = &job->inputs;
+    read_inputs(job->rule, inputs);
+    if (inputs->count > 0) /* after a retry it may not be the one in the key */
+        ttg_strings_add(inputs, "%s", job->recipe.compiler);
     bool kept = ttg_check_symbols(job->task, job->files[MODULE]);
-    for (size_t i = 0; kept && i < inputs.count; i++)
-        kept = refuse_foreign_header(job->task, inputs.items[i]);
-    kept = kept && ttg_cache_store(job->task, &job->cache, &job->recipe, job->files[MODULE], &inputs, started);
-    ttg_strings_free(&inputs);
-    return kept;
+    for (size_t i = 0; kept && i < inputs->count; i++)
+        kept = refuse_foreign_header(job->task, inputs->items[i]);
+    return kept && ttg_cache_store(job->task, &job->cache, &job->recipe, job->files[MODULE], inputs, started);
 }
 
 static bool compile_afresh(struct compilation *job)
@@ -230,11 +230,11 @@ static bool compile_afresh(struct compilation *job)
 static bool check_source_file(struct ttg_task *task, const char *path)
 {
     if (path[0] != '/')
-        return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the kernel's path \"%s\" is not absolute", path);
+        return ttg_refuse(&task->failure, TTG_BAD_INPUT, "the kernel's path \"%s\" is not absolute", path);
     char *text = ttg_read_whole(path, NULL);
     if (!text)
-        return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "cannot read the kernel %s: %s", path,
-                             errno == EINVAL ? "not a regular file" : strerror(errno));
+        return ttg_refuse(&task->failure, TTG_BAD_INPUT, "cannot read the kernel %s: %s", path,
+                          errno == EINVAL ? "not a regular file" : strerror(errno));
     free(text);
     return true;
 }
@@ -242,26 +242,63 @@ static bool check_source_file(struct ttg_task *task, const char *path)
 static bool find_or_compile(struct compilation *job)
 {
     struct ttg_task *task = job->task;
-    const Ttg__Kernel *kernel = task->target->kernel;
-    bool is_text = kernel->text && kernel->text[0];
+    const struct ttg_kernel_description *kernel = task->kernel;
+    bool is_text = kernel->text[0];
     char text_path[PATH_MAX];
     if ((!is_text && !check_source_file(task, kernel->source)) || !ttg_recipe_choose_language(task, &job->recipe) ||
         !ttg_cache_open(task, &job->cache) || (is_text && !ttg_cache_keep_text(task, &job->cache, text_path)) ||
         !ttg_recipe_make(task, is_text ? text_path : kernel->source, &job->recipe))
         return false;
-    if (!ttg_cache_find(task, &job->cache, &job->recipe))
+    if (!ttg_cache_find(task, &job->cache, &job->recipe, &job->inputs))
         return compile_afresh(job);
-    if (!task->build->options->compile_only) { /* a run repeats no warning that was given before */
+    if (!task->build->options.compile_only) { /* a run repeats no warning that was given before */
         free(task->output);
         task->output = NULL;
     }
     return true;
 }
 
+/* The length of the folder's name if it holds the path, or else 0. */
+static size_t closeness(const char *path, const char *folder)
+{
+    return *folder && ttg_path_within(path, folder) ? strlen(folder) : 0;
+}
+
+/* Folders may lie within each other, so the innermost decides. */
+static bool is_users_header(const struct compilation *job, const char *path)
+{
+    const struct ttg_task *task = job->task;
+    char api[PATH_MAX], beside[PATH_MAX];
+    ttg_path(api, "%s/api", task->build->resources);
+    ttg_path(beside, "%.*s", (int)(task->name - task->kernel->source), task->kernel->source);
+    const char *others[] = {api, job->cache.folder, task->build->options.tt_metal_home, "/usr"};
+    size_t theirs = 0, users = closeness(path, beside);
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        theirs = MAX(theirs, closeness(path, others[i]));
+    for (size_t i = 0; i < task->kernel->include_path_count; i++)
+        users = MAX(users, closeness(path, task->kernel->include_paths[i]));
+    return strcmp(path, job->recipe.compiler) != 0 && (theirs == 0 || users > theirs);
+}
+
+static bool list_users_files(struct compilation *job)
+{
+    struct ttg_task *task = job->task;
+    struct ttg_strings files = {0};
+    if (!task->kernel->text[0])
+        ttg_strings_add(&files, "%s", task->kernel->source);
+    for (size_t i = 0; i < job->inputs.count; i++)
+        if (strcmp(job->inputs.items[i], task->kernel->source) != 0 && is_users_header(job, job->inputs.items[i]))
+            ttg_strings_add(&files, "%s", job->inputs.items[i]);
+    task->built->files = files.items;
+    task->built->file_count = files.count;
+    return (!files.incomplete && !job->inputs.incomplete) || ttg_out_of_memory(&task->failure);
+}
+
 bool ttg_compile(struct ttg_task *task)
 {
     struct compilation job = {.task = task};
-    bool built = find_or_compile(&job);
+    bool built = find_or_compile(&job) && list_users_files(&job);
+    ttg_strings_free(&job.inputs);
     ttg_recipe_free(&job.recipe);
     ttg_cache_close(&job.cache);
     return built;

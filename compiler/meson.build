@@ -1,4 +1,4 @@
-compiler_needs = [proto_dep, threads_dep, dependency('libxxhash'), dependency('libelf')]
+compiler_needs = [plan_dep, threads_dep, dependency('libxxhash'), dependency('libelf')]
 compiler_lib = static_library(
   'compiler',
   'aliases.c',

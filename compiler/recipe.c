@@ -75,8 +75,7 @@ bool ttg_recipe_choose_language(struct ttg_task *task, struct ttg_recipe *recipe
     recipe->cxx = strcmp(extension, "cpp") == 0 || strcmp(extension, "cc") == 0 || strcmp(extension, "cxx") == 0;
     if (recipe->cxx || strcmp(extension, "c") == 0)
         return true;
-    return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "a kernel's name must end in .cpp or .c, unlike %s",
-                         task->name);
+    return ttg_refuse(&task->failure, TTG_BAD_INPUT, "a kernel's name must end in .cpp or .c, unlike %s", task->name);
 }
 
 static bool is_program(const char *path)
@@ -110,12 +109,12 @@ static bool find_compiler(struct ttg_task *task, struct ttg_recipe *recipe)
     const char *named = getenv(variable);
     if (named && *named)
         return find_program(named, recipe->compiler) ||
-               ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE, "the compiler %s, which %s names, was not found",
-                             named, variable);
+               ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "the compiler %s, which %s names, was not found", named,
+                          variable);
     return find_program(usual, recipe->compiler) || find_program(recipe->cxx ? "c++" : "cc", recipe->compiler) ||
-           ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE,
-                         "no compiler was found for %s: install %s, or name one in the daemon's %s", task->name, usual,
-                         variable);
+           ttg_refuse(&task->failure, TTG_HOST_SHORTAGE,
+                      "no compiler was found for %s: install %s, or name one in the daemon's %s", task->name, usual,
+                      variable);
 }
 
 static void add_tt_metal_folders(const char *home, struct ttg_strings *folders)
@@ -128,17 +127,17 @@ static void add_tt_metal_folders(const char *home, struct ttg_strings *folders)
 /* Ours come first, so that platform headers are ours whatever else is on the path. */
 static bool choose_folders(struct ttg_task *task, struct ttg_recipe *recipe)
 {
-    const Ttg__Kernel *kernel = task->target->kernel;
-    const char *resources = task->build->resources, *home = task->build->options->tt_metal_home;
+    const struct ttg_kernel_description *kernel = task->kernel;
+    const char *resources = task->build->resources, *home = task->build->options.tt_metal_home;
     if (recipe->cxx)
         ttg_strings_add(&recipe->folders, "%s/api/metal", resources);
     ttg_strings_add(&recipe->folders, "%s/api", resources);
     if (kernel->source[0] == '/')
         ttg_strings_add_folder_of(&recipe->folders, kernel->source);
-    for (size_t i = 0; i < kernel->n_include_paths; i++) {
+    for (size_t i = 0; i < kernel->include_path_count; i++) {
         if (kernel->include_paths[i][0] != '/')
-            return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the include path \"%s\" of %s is not absolute",
-                                 kernel->include_paths[i], task->name);
+            return ttg_refuse(&task->failure, TTG_BAD_INPUT, "the include path \"%s\" of %s is not absolute",
+                              kernel->include_paths[i], task->name);
         ttg_strings_add(&recipe->folders, "%s", kernel->include_paths[i]);
     }
     if (recipe->cxx && home && home[0] == '/')
@@ -154,7 +153,7 @@ static bool is_clang(const char *compiler)
 
 static void choose_flags(const struct ttg_build *build, struct ttg_recipe *recipe)
 {
-    bool clang = is_clang(recipe->compiler), debug = build->options->debug_core;
+    bool clang = is_clang(recipe->compiler), debug = build->options.debug;
     ttg_strings_free(&recipe->flags);
     add_all(&recipe->flags, kernel_flags);
     add_all(&recipe->flags, recipe->cxx ? cxx_flags : c_flags);
@@ -166,7 +165,7 @@ static void choose_flags(const struct ttg_build *build, struct ttg_recipe *recip
     recipe->pad_lines = debug && !clang;
     if (recipe->pad_lines)
         add_all(&recipe->flags, line_marker_flags);
-    if (build->options->check)
+    if (build->options.check)
         add_all(&recipe->flags, check_flags);
     for (size_t i = 0; i < recipe->folders.count; i++)
         ttg_strings_add(&recipe->flags, "-I%s", recipe->folders.items[i]);
@@ -208,7 +207,7 @@ bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recip
     choose_flags(task->build, recipe);
     choose_link_flags(task->build, recipe);
     if (recipe->folders.incomplete || recipe->flags.incomplete || recipe->link_flags.incomplete)
-        return ttg_task_out_of_memory(task);
+        return ttg_out_of_memory(&task->failure);
     return true;
 }
 

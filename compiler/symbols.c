@@ -31,8 +31,8 @@ static bool fail_undefined(struct ttg_task *task, const char *name)
             length = plain_length;
         }
     }
-    return ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "%s uses %.*s, which is declared but never defined",
-                         task->name, (int)length, name);
+    return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s uses %.*s, which is declared but never defined",
+                      task->name, (int)length, name);
 }
 
 /* The linker gives a version to each symbol that it found in the C and C++ libraries. */
@@ -42,7 +42,7 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
     Elf_Data *symbols = elf_getdata(find_section(elf, SHT_DYNSYM, &header), NULL);
     Elf_Data *versions = elf_getdata(find_section(elf, SHT_GNU_versym, &version_header), NULL);
     if (!symbols)
-        return ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE, "the compiler made no module of %s", task->name);
+        return ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "the compiler made no module of %s", task->name);
     bool has_entry = false;
     GElf_Sym symbol;
     for (int i = 1; gelf_getsym(symbols, i, &symbol); i++) {
@@ -56,8 +56,7 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
         else if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL && version <= VER_NDX_GLOBAL && !worker_exports(name))
             return fail_undefined(task, name);
     }
-    return has_entry ||
-           ttg_task_fail(task, TTG__FAILURE__KIND__COMPILE_ERROR, "%s does not define kernel_main", task->name);
+    return has_entry || ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s does not define kernel_main", task->name);
 }
 
 bool ttg_check_symbols(struct ttg_task *task, const char *module)

@@ -47,24 +47,6 @@ void ttg_strings_free(struct ttg_strings *list)
     *list = (struct ttg_strings){0};
 }
 
-bool ttg_task_fail(struct ttg_task *task, Ttg__Failure__Kind kind, const char *format, ...)
-{
-    if (task->failed)
-        return false;
-    task->failed = true;
-    task->failure = kind;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(task->message, sizeof task->message, format, values);
-    va_end(values);
-    return false;
-}
-
-bool ttg_task_out_of_memory(struct ttg_task *task)
-{
-    return ttg_task_fail(task, TTG__FAILURE__KIND__HOST_SHORTAGE, "out of memory while building %s", task->name);
-}
-
 void ttg_path(char *path, const char *format, ...)
 {
     va_list values;
@@ -72,6 +54,14 @@ void ttg_path(char *path, const char *format, ...)
     if (vsnprintf(path, PATH_MAX, format, values) >= PATH_MAX)
         path[0] = '\0';
     va_end(values);
+}
+
+const char *ttg_path_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    while (length > 0 && folder[length - 1] == '/')
+        length--;
+    return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
 }
 
 static char *read_regular(int fd, size_t *size)

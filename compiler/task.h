@@ -18,22 +18,18 @@ void ttg_strings_free(struct ttg_strings *list);
 
 struct ttg_task {
     const struct ttg_build *build;
-    struct ttg_build_kernel *target;
+    const struct ttg_kernel_description *kernel;
     const char *name; /* of the source, for messages */
 
-    bool failed;
-    Ttg__Failure__Kind failure;
-    char message[512];
+    struct ttg_built_kernel *built;
+    struct ttg_failure failure;
     char *output; /* of the last command */
 };
 
-/* Records the first failure. Returns false. */
-bool ttg_task_fail(struct ttg_task *task, Ttg__Failure__Kind kind, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
-bool ttg_task_out_of_memory(struct ttg_task *task);
-
 /* Fills a buffer of PATH_MAX bytes. A path that is too long becomes the empty one, which no call accepts. */
 void ttg_path(char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The part of path after folder, or NULL if it lies elsewhere. */
+const char *ttg_path_within(const char *path, const char *folder);
 
 /* Returns the contents of a regular file with a NUL after them, for the caller to free; or NULL with errno set. */
 char *ttg_read_whole(const char *path, size_t *size);

@@ -38,23 +38,20 @@ static void write_chip(FILE *unit, const struct ttg_chip *chip)
         fprintf(unit, "#define %s %" PRIu32 "\n", facts[i].name, facts[i].value);
 }
 
-static void write_processor(FILE *unit, const Ttg__Kernel *kernel)
+static void write_processor(FILE *unit, const struct ttg_kernel_description *kernel)
 {
-    if (kernel->processor != TTG__KERNEL__PROCESSOR__COMPUTE) {
-        bool first = kernel->processor == TTG__KERNEL__PROCESSOR__RISCV_0;
+    if (kernel->processor != TTG_COMPUTE) {
+        bool first = kernel->processor == TTG_RISCV_0;
         fprintf(unit, "#define COMPILE_FOR_%s 1\n#define NOC_INDEX %" PRIu32 "\n", first ? "BRISC" : "NCRISC",
                 kernel->noc);
         return;
     }
-    const Ttg__ComputeConfig *config = kernel->compute ? kernel->compute : &(Ttg__ComputeConfig){.phases = 4};
-    uint64_t unpack_to_dest = 0;
-    for (size_t i = 0; i < config->n_unpack_to_dest_cbs; i++)
-        unpack_to_dest |= 1ULL << config->unpack_to_dest_cbs[i] % TTG_MAX_CBS;
+    const struct ttg_compute_config *config = &kernel->compute;
     fprintf(unit, "#define TTGRID_COMPUTE 1\n#define TTGRID_MATH_FIDELITY %" PRIu32 "\n",
             config->phases > 1 ? config->phases : 0);
     fprintf(unit, "#define TTGRID_FP32_DEST %d\n#define TTGRID_FULL_SYNC %d\n#define TTGRID_APPROX %d\n",
-            !!config->fp32_dest_acc_en, !!config->dst_full_sync_en, !!config->math_approx_mode);
-    fprintf(unit, "#define TTGRID_UNPACK_TO_DEST %" PRIu64 "ULL\n", unpack_to_dest);
+            !!config->fp32_dst, !!config->full_sync, !!config->approximate);
+    fprintf(unit, "#define TTGRID_UNPACK_TO_DEST %" PRIu64 "ULL\n", config->unpack_to_dest);
 }
 
 /* A kernel that is only checked, outside any program, is given bfloat16 tiles wherever it looks. */
@@ -62,8 +59,8 @@ static bool stands_alone(const struct ttg_task *task)
 {
     bool any_cb = false;
     for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++)
-        any_cb |= task->target->cb_formats[cb] != TTG_NO_FORMAT;
-    return task->build->options->compile_only && !any_cb && task->target->kernel->n_accessors == 0;
+        any_cb |= task->kernel->cb_formats[cb] != TTG_NO_FORMAT;
+    return task->build->options.compile_only && !any_cb && task->kernel->accessor_count == 0;
 }
 
 static void write_cbs(FILE *unit, const struct ttg_task *task)
@@ -71,7 +68,7 @@ static void write_cbs(FILE *unit, const struct ttg_task *task)
     bool alone = stands_alone(task);
     fputs("#define TTGRID_FOR_EACH_CB(X)", unit);
     for (uint32_t cb = 0; cb < task->build->chip->arch->cbs; cb++) {
-        const struct ttg_format_info *info = ttg_format_info(alone ? TTG_BFLOAT16 : task->target->cb_formats[cb]);
+        const struct ttg_format_info *info = ttg_format_info(alone ? TTG_BFLOAT16 : task->kernel->cb_formats[cb]);
         fprintf(unit, " X(%" PRIu32 ", %d, %" PRIu32 ")", cb, info ? (int)info->format : TTG_NO_FORMAT,
                 info ? info->tile_bytes : 0);
     }
@@ -87,38 +84,38 @@ static void write_string(FILE *unit, const char *text)
     fputc('"', unit);
 }
 
-static void write_arguments(FILE *unit, const Ttg__Kernel *kernel)
+static void write_arguments(FILE *unit, const struct ttg_kernel_description *kernel)
 {
-    for (size_t i = 0; i < kernel->n_compile_time_args; i++)
-        fprintf(unit, "%s%" PRIu32, i ? "," : "#define KERNEL_COMPILE_TIME_ARGS ", kernel->compile_time_args[i]);
+    for (size_t i = 0; i < kernel->arg_count; i++)
+        fprintf(unit, "%s%" PRIu32, i ? "," : "#define KERNEL_COMPILE_TIME_ARGS ", kernel->args[i]);
     fputc('\n', unit);
-    for (size_t i = 0; i < kernel->n_named_compile_time_args; i++) {
+    for (size_t i = 0; i < kernel->named_arg_count; i++) {
         fputs(i ? ",{" : "#define KERNEL_COMPILE_TIME_ARG_MAP {", unit);
-        write_string(unit, kernel->named_compile_time_args[i]->name);
-        fprintf(unit, ",%" PRIu32 "}", kernel->named_compile_time_args[i]->value);
+        write_string(unit, kernel->named_args[i].name);
+        fprintf(unit, ",%" PRIu32 "}", kernel->named_args[i].value);
     }
     fputs("\n#define TTGRID_FOR_EACH_ACCESSOR(X)", unit);
-    for (size_t i = 0; i < kernel->n_accessors; i++)
-        fprintf(unit, " X(%" PRIu32 "U, %" PRIu32 "U)", kernel->accessors[i]->position,
-                kernel->accessors[i]->page_stride);
+    for (size_t i = 0; i < kernel->accessor_count; i++)
+        fprintf(unit, " X(%" PRIu32 "U, %" PRIu32 "U)", kernel->accessors[i].position,
+                kernel->accessors[i].page_stride);
     fputc('\n', unit);
 }
 
 /* Writes either those that configure our headers, or the others. */
 static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
 {
-    const Ttg__Kernel *kernel = task->target->kernel;
+    const struct ttg_kernel_description *kernel = task->kernel;
     fputs("#line 1 \"<defines>\"\n", unit);
-    for (size_t i = 0; i < kernel->n_defines; i++) {
-        const char *name = kernel->defines[i]->name;
+    for (size_t i = 0; i < kernel->define_count; i++) {
+        const char *name = kernel->defines[i].name;
         if ((strncmp(name, "TTGRID_", 7) == 0) != ours)
             continue;
         size_t length = ttg_identifier_length(name);
         if (length == 0 || (name[length] != '\0' && name[length] != '(') || strpbrk(name, "\r\n"))
-            return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT, "the define \"%s\" of %s is not a macro's name",
-                                 name, task->name);
+            return ttg_refuse(&task->failure, TTG_BAD_INPUT, "the define \"%s\" of %s is not a macro's name", name,
+                              task->name);
         fprintf(unit, "#undef %.*s\n#define %s ", (int)length, name, name);
-        for (const char *at = kernel->defines[i]->value; *at; at++)
+        for (const char *at = kernel->defines[i].value; *at; at++)
             fputc(*at == '\n' || *at == '\r' ? ' ' : *at, unit);
         fputs("\n\n", unit); /* a final backslash joins the empty line */
     }
@@ -128,11 +125,11 @@ static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
 
 static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, bool cxx)
 {
-    const Ttg__Kernel *kernel = task->target->kernel;
+    const struct ttg_kernel_description *kernel = task->kernel;
     if (strpbrk(source, "\"\r\n"))
-        return ttg_task_fail(task, TTG__FAILURE__KIND__BAD_INPUT,
-                             "the path of the kernel %s has a double quote or a line break in it", task->name);
-    if (cxx && kernel->processor == TTG__KERNEL__PROCESSOR__COMPUTE)
+        return ttg_refuse(&task->failure, TTG_BAD_INPUT,
+                          "the path of the kernel %s has a double quote or a line break in it", task->name);
+    if (cxx && kernel->processor == TTG_COMPUTE)
         ttg_warn_of_trisc_branches(unit, source);
     fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
     write_chip(unit, task->build->chip);
@@ -160,13 +157,13 @@ char *ttg_unit_text(struct ttg_task *task, const char *source, bool cxx)
     size_t size;
     FILE *unit = open_memstream(&text, &size);
     if (!unit) {
-        ttg_task_out_of_memory(task);
+        ttg_out_of_memory(&task->failure);
         return NULL;
     }
     bool written = write_unit(unit, task, source, cxx);
     if (fclose(unit) == 0 && written)
         return text;
     free(text);
-    ttg_task_out_of_memory(task);
+    ttg_out_of_memory(&task->failure);
     return NULL;
 }
