@@ -1,14 +1,26 @@
-# Each operation's folder adds its kernels to this list, as 'OP/NAME'.
-builtin_kernels = []
-foreach operation : [
-  'norm',
-  'convert_to_chw',
-  'matmul',
-  'reduce',
-  'softmax',
+builtin_kernels = [
+  'convert_to_chw/compute',
+  'convert_to_chw/reader',
+  'convert_to_chw/writer',
+  'matmul/compute',
+  'matmul/finish_compute',
+  'matmul/finish_reader',
+  'matmul/finish_writer',
+  'matmul/in0_receiver',
+  'matmul/in0_rotating',
+  'matmul/in0_sender',
+  'matmul/in1_receiver_writer',
+  'matmul/in1_sender_writer',
+  'norm/compute',
+  'norm/reader',
+  'norm/writer',
+  'reduce/dot',
+  'reduce/gather',
+  'reduce/reader',
+  'reduce/sum',
+  'reduce/writer',
+  'softmax/compute',
 ]
-  subdir(operation)
-endforeach
 
 # What makes native code behave as a kernel does, and keeps each call on its own source line.
 kernel_args = ['-g', '-fno-strict-aliasing', '-funsigned-char', '-fno-optimize-sibling-calls']

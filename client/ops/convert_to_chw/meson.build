@@ -1,1 +1,0 @@
-ops_sources += files('convert_to_chw.c')

@@ -1,1 +1,0 @@
-ops_sources += files('config.c', 'finish.c', 'matmul.c', 'problem.c', 'program.c', 'reference.c', 'rules.c')

@@ -1,1 +1,0 @@
-ops_sources += files('dot.c', 'lines.c', 'rules.c', 'sum.c')

@@ -1,1 +1,0 @@
-ops_sources += files('softmax.c')

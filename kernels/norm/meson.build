@@ -1,1 +1,0 @@
-builtin_kernels += ['norm/reader', 'norm/compute', 'norm/writer']

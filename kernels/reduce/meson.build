@@ -1,1 +1,0 @@
-builtin_kernels += ['reduce/dot', 'reduce/gather', 'reduce/reader', 'reduce/sum', 'reduce/writer']

@@ -1,1 +1,0 @@
-builtin_kernels += ['softmax/compute']
