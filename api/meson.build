@@ -7,3 +7,8 @@ foreach folder : ['metal', 'ttgrid', 'ttk']
     check: true,
   )
 endforeach
+
+# Meson does this again when either file changes.
+forwarders = meson.current_build_dir() / 'forwarders'
+run_command(find_program('python3'), files('write_forwarders.py', 'forwarders.txt'), forwarders, check: true)
+install_subdir(forwarders, install_dir: resource_dir / 'api')

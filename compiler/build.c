@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "compiler/compile.h"
+#include "compiler/release.h"
 
 enum { MAX_PARALLEL = 32 };
 
@@ -96,14 +97,20 @@ static void append_output(struct ttg_build *build, const char *more)
 bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description *kernels, size_t count,
                    struct ttg_failure *failure)
 {
+    uint32_t release;
+    if (!ttg_release_find(&build->options, &release, failure))
+        return false;
     build->kernels = calloc(count + 1, sizeof *build->kernels);
     struct queue queue = {.tasks = build->kernels ? calloc(count + 1, sizeof *queue.tasks) : NULL, .count = count};
     if (!queue.tasks)
         return ttg_out_of_memory(failure);
     build->kernel_count = count;
     for (size_t i = 0; i < count; i++)
-        queue.tasks[i] = (struct ttg_task){
-            .build = build, .kernel = &kernels[i], .name = basename(kernels[i].source), .built = &build->kernels[i]};
+        queue.tasks[i] = (struct ttg_task){.build = build,
+                                           .kernel = &kernels[i],
+                                           .name = basename(kernels[i].source),
+                                           .release = release,
+                                           .built = &build->kernels[i]};
     work_in_parallel(&queue, thread_count(&queue));
 
     for (struct ttg_task *task = queue.tasks; task < queue.tasks + count; task++) {

@@ -8,6 +8,7 @@ compiler_lib = static_library(
   'command.c',
   'compile.c',
   'recipe.c',
+  'release.c',
   'symbols.c',
   'task.c',
   'tokens.c',

@@ -129,8 +129,10 @@ static bool choose_folders(struct ttg_task *task, struct ttg_recipe *recipe)
 {
     const struct ttg_kernel_description *kernel = task->kernel;
     const char *resources = task->build->resources, *home = task->build->options.tt_metal_home;
-    if (recipe->cxx)
+    if (recipe->cxx) {
         ttg_strings_add(&recipe->folders, "%s/api/metal", resources);
+        ttg_strings_add(&recipe->folders, "%s/api/forwarders", resources);
+    }
     ttg_strings_add(&recipe->folders, "%s/api", resources);
     if (kernel->source[0] == '/')
         ttg_strings_add_folder_of(&recipe->folders, kernel->source);

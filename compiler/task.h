@@ -20,6 +20,7 @@ struct ttg_task {
     const struct ttg_build *build;
     const struct ttg_kernel_description *kernel;
     const char *name; /* of the source, for messages */
+    uint32_t release; /* as release.h counts */
 
     struct ttg_built_kernel *built;
     struct ttg_failure failure;

@@ -135,6 +135,8 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, bo
     write_chip(unit, task->build->chip);
     write_processor(unit, kernel);
     if (cxx) {
+        if (task->release && kernel->processor == TTG_COMPUTE)
+            fprintf(unit, "#define TTGRID_RELEASE %" PRIu32 "\n", task->release);
         write_cbs(unit, task);
         write_arguments(unit, kernel);
         ttg_write_kernel_call(unit, source);

@@ -1,8 +1,14 @@
-/* tt-metal's compute API. Each of its headers brings in the whole of it, in the generation of the first one included:
- * 1 for compute_kernel_api/, 2 for api/compute/. */
-#pragma once
+/* tt-metal's compute API. Each of its headers brings in the whole of it. This is read each time, for the last line. */
 #ifndef TTGRID_COMPUTE
 #error "This header is for compute kernels, and the kernel's type is not compute."
+#endif
+
+#ifndef TTGRID_COMPUTE_GENERATION
+#ifdef TTGRID_API_COMPUTE
+#define TTGRID_COMPUTE_GENERATION 2
+#else
+#define TTGRID_COMPUTE_GENERATION 1
+#endif
 #endif
 
 #include "ttgrid_compute/pooling.h"
@@ -10,6 +16,4 @@
 #include "ttgrid_compute/raw.h"
 #include "ttgrid_compute/sorting.h"
 
-#if TTGRID_COMPUTE_GENERATION == 2
-#include "ttgrid_compute/newer.h"
-#endif
+#include "ttgrid_compute/reduce_defaults.h"

@@ -7,7 +7,7 @@ namespace ckernel
 
 namespace ttgrid_detail
 {
-/* The second generation's host gives a CB that holds rows a shape of faces. Here a define lists them. */
+/* From 0.73, tt-metal's host gives a CB that holds rows a shape of faces. Here a define lists them. */
 struct FaceGeometry {
     uint32_t cb, rows, faces;
 };
@@ -112,7 +112,7 @@ TTK_INLINE void pack_untilize_init(uint32_t cb, uint32_t cb_out)
 template <auto...>
 TTK_INLINE void pack_untilize_uninit(uint32_t cb_out)
 {
-    if (ttgrid_detail::second_generation)
+    if (ttgrid_detail::since_ttnn(67))
         pack_reconfig_data_format(cb_out);
     ttk_init(TTK_UNINIT_PACK_UNTILIZE, 0, 0, 0);
 }
@@ -125,16 +125,16 @@ TTK_INLINE void pack_untilize_block(uint32_t cb, uint32_t block_rt_dim, uint32_t
     ttk_pack_untilize(cb, cb_out, &block);
 }
 
-/* With four arguments, the last is face_r_dim in the first generation and the first DST slot in the second. */
+/* With four arguments, the last is face_r_dim before 0.73, and from then on the first DST slot. */
 template <uint32_t Columns = 8, uint32_t FullColumns = Columns, bool Diagonal = false, bool NarrowRow = false,
           uint32_t RowValues = 32, uint32_t DstOffset = 0, bool Dense = false>
 TTK_INLINE void pack_untilize_dest(uint32_t cb_out, uint32_t block_rt_dim = 1, uint32_t block_c_index = 0,
-                                   uint32_t fourth = ttgrid_detail::second_generation ? 0 : 16, uint32_t num_faces = 0,
+                                   uint32_t fourth = ttgrid_detail::since_ttnn(73) ? 0 : 16, uint32_t num_faces = 0,
                                    uint32_t first_dst = 0)
 {
     static_assert(!Diagonal && !Dense, "ttgrid does not model diagonal or dense untilizing");
     const ttgrid_detail::FaceGeometry geometry = ttgrid_detail::face_geometry(cb_out);
-    const bool fourth_is_slot = ttgrid_detail::second_generation && num_faces == 0;
+    const bool fourth_is_slot = ttgrid_detail::since_ttnn(73) && num_faces == 0;
     const ttk_untilize_block block = {DstOffset + (fourth_is_slot ? fourth : first_dst),
                                       Columns,
                                       block_rt_dim,

@@ -67,10 +67,10 @@ constexpr ttk_pool pool()
     return ttk_pool(Pool);
 }
 
-/* In the second generation, row sums are matmuls and nothing enforces 32-bit accumulation. */
-constexpr uint32_t reduce_flags(PoolType pool, ReduceDim dim, bool fp32)
+/* From 0.74, row sums are matmuls and nothing enforces 32-bit accumulation. */
+TTK_INLINE uint32_t reduce_flags(PoolType pool, ReduceDim dim, bool fp32)
 {
-    if (second_generation)
+    if (since_ttnn(74))
         return dim == REDUCE_ROW && pool != MAX ? TTK_SWAP_SOURCES : 0;
     return fp32 ? TTK_FP32_ACCUMULATION : 0;
 }

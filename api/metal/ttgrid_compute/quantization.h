@@ -44,7 +44,6 @@ TTGRID_QUANT(quant_tile, quantizes_to_uint8 ? TTK_SFPU_quant_uint8_tile : TTK_SF
 TTGRID_QUANT(requant_tile, requantizer(), 0)
 TTGRID_QUANT(dequant_tile, TTK_SFPU_dequant_tile, 0)
 
-#if TTGRID_COMPUTE_GENERATION == 2
 TTGRID_QUANT_INIT(quant_uint8_tile_init, true)
 TTGRID_QUANT_INIT(quant_int8_tile_init, false)
 TTGRID_QUANT_INIT(requant_uint8_tile_init, true)
@@ -58,6 +57,5 @@ TTGRID_QUANT(requant_int8_tile, TTK_SFPU_requant_int8_tile, 0)
 TTGRID_QUANT(requant_int8_in_tile, requantizer(), int8_sign)
 TTGRID_QUANT(requant_int8_in_int8_out_tile, TTK_SFPU_requant_int8_tile, int8_sign)
 TTGRID_QUANT(dequant_int8_tile, TTK_SFPU_dequant_tile, int8_sign)
-#endif
 
 } // namespace ckernel

@@ -21,7 +21,7 @@ TTK_INLINE void reduce_tile_math(uint32_t dst, uint32_t faces = 4)
     reduce_tile_math<Pool, REDUCE_DIM>(dst, faces);
 }
 
-/* With an output, as in the first generation, it is a full init. */
+/* With an output, as before 0.76, it is a full init. */
 template <auto...>
 TTK_INLINE void tilizeA_B_reduce_init(uint32_t cb, uint32_t cb_scaler, uint32_t tiles)
 {

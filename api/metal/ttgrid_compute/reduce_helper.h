@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "ttgrid/reduce.h"
-#include "ttgrid_compute/first_generation.h"
+#include "ttgrid_compute/all.h"
 
 namespace compute_kernel_lib
 {

@@ -58,7 +58,6 @@ TTK_INLINE void max_reduce_with_indices(uint32_t dst, uint32_t dst_indices, uint
                            Rows > 9 && ttgrid_detail::same(Accumulate, true), chunk);
 }
 
-#if TTGRID_COMPUTE_GENERATION == 2
 constexpr TopkTieOrder topk_tie_order_from_global_direction(bool descending)
 {
     return descending ? TopkTieOrder::Descending : TopkTieOrder::Ascending;
@@ -111,6 +110,5 @@ template <auto...>
 TTK_INLINE void topk_finalize_uint16_indices(uint32_t /*dst*/)
 {
 }
-#endif
 
 } // namespace ckernel

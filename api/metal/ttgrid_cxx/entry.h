@@ -5,6 +5,19 @@
 extern "C" __attribute__((visibility("hidden"))) void (*const ttgrid_constructors[])();
 extern "C" __attribute__((visibility("hidden"))) void (*const ttgrid_constructors_end[])();
 
+#ifdef TTGRID_COMPUTE
+TTK_NO_FRAME int ckernel::ttgrid_detail::ttnn_release()
+{
+#if defined(TTGRID_RELEASE)
+    return TTGRID_RELEASE;
+#elif defined(TTGRID_API_COMPUTE)
+    return 810;
+#else
+    return february_2026;
+#endif
+}
+#endif
+
 // From here, lookup finds both a global kernel_main and the MAIN of the older `namespace NAMESPACE`.
 namespace ttgrid_kernel
 {

@@ -1,6 +1,7 @@
 // A device compiles a compute kernel once for each of its three processors. Here one thread plays all three.
 #pragma once
 #include <ttgrid_cxx/mailbox_caller.h>
+#include <ttgrid_cxx/release.h>
 
 #define TRISC_UNPACK 1
 #define TRISC_MATH 1

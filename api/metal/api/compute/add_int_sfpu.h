@@ -1,1 +1,0 @@
-#include "ttgrid_compute/second_generation.h"

@@ -1,2 +1,0 @@
-#pragma once
-#include <api/dataflow/dfb_binding_token.h>

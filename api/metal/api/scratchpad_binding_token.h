@@ -1,2 +1,0 @@
-#pragma once
-#include <experimental/kernel_args.h>

@@ -1,1 +1,0 @@
-#include "ttgrid_compute/first_generation.h"

@@ -1,1 +1,0 @@
-#include "api/debug/dprint_tensix.h"

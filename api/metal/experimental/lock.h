@@ -1,2 +1,0 @@
-#pragma once
-#include <experimental/core_local_mem.h>

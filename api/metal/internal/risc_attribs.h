@@ -1,2 +1,0 @@
-#pragma once
-#include <ttgrid_cxx/base.h>

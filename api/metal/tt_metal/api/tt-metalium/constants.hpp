@@ -1,2 +1,0 @@
-#pragma once
-#include <tt-metalium/constants.hpp>

@@ -1,1 +1,0 @@
-#include "ttgrid_compute/reduce_helper.h"
