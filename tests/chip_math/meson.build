@@ -8,5 +8,10 @@ test(
   ),
 )
 
-# Takes a folder of reference vectors, which the repository does not hold.
-executable('check_vectors', 'check_vectors.c', 'tiles.c', dependencies: chip_dep)
+# Verbose, so that a run says which instruction sets this processor lacks.
+test(
+  'recordings',
+  executable('check_vectors', 'check_vectors.c', 'tiles.c', dependencies: chip_dep),
+  args: meson.project_source_root() / 'tests' / 'recordings' / 'numerics',
+  verbose: true,
+)
