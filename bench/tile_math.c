@@ -75,7 +75,7 @@ static size_t unpack(const struct work *work)
 
 static size_t pack(const struct work *work)
 {
-    struct ttg_pack_settings settings = {(enum ttg_format)work->choice, .dst32 = work->mode.dst32,
+    struct ttg_pack_settings settings = {(enum ttg_format)work->choice, .dst_format = work->mode.dst_format,
                                          .accumulate = work->flag};
     math.pack(dst, &a, &settings);
     return 1;
@@ -83,7 +83,7 @@ static size_t pack(const struct work *work)
 
 static size_t move(const struct work *work)
 {
-    math.move(dst, &a, work->mode.dst32);
+    math.move(dst, &a, work->mode.dst_format);
     return 1;
 }
 

@@ -27,6 +27,9 @@ struct ttg_dram_node {
     uint32_t first_bank;
 };
 
+/* The SFPU's multiply-adds differ in their NaNs, their zeros and a sticky bit (chip/sfpu/mad.h). */
+enum ttg_mad_kind { TTG_MAD_WORMHOLE, TTG_MAD_BLACKHOLE };
+
 struct ttg_arch {
     const char *name;  /* "wormhole" */
     const char *title; /* "Wormhole" */
@@ -52,6 +55,7 @@ struct ttg_arch {
 
     uint32_t flit_bytes, max_packet_bytes;
     bool accumulate_defect; /* the matrix unit turns a sum of -1 ulp into -2^27 ulps */
+    enum ttg_mad_kind mad;
     const struct ttg_timing *timing;
 };
 

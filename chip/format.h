@@ -21,6 +21,8 @@ static inline bool ttg_tile_shape_is_supported(struct ttg_tile_shape shape)
 /* How DST holds a float. The wider format leaves it half as many slots. */
 enum ttg_dst_format { TTG_DST_BFLOAT16, TTG_DST_FLOAT32, TTG_DST_FORMAT_COUNT };
 
+static inline bool ttg_dst_is_wide(enum ttg_dst_format format) { return format == TTG_DST_FLOAT32; }
+
 /* The codes are those of tt-metal's DataFormat. */
 enum ttg_format {
     TTG_FLOAT32 = 0,

@@ -84,7 +84,7 @@ void VARIANT(fast_pool)(uint32_t *totals, const uint32_t *face, const uint32_t *
 void VARIANT(fast_prepare_left)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,
                                 struct ttg_math_mode mode)
 {
-    uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
+    uint32_t source_mask = ttg_source_mask(ttg_source_format(ttg_dst_is_wide(mode.dst_format)));
     VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & ttg_b_mask(mode.phases));
     if (mode.phases != 3)
         return;
@@ -96,7 +96,7 @@ void VARIANT(fast_prepare_left)(struct ttg_matmul_operand *out, const void *l1, 
 void VARIANT(fast_prepare_right)(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
                                  struct ttg_math_mode mode)
 {
-    uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
+    uint32_t source_mask = ttg_source_mask(ttg_source_format(ttg_dst_is_wide(mode.dst_format)));
     VARIANT(unpack_cut)(out->pieces[0].bits, l1, format, source_mask & ttg_a_mask(mode.phases));
     if (transpose)
         VARIANT(transpose)(&out->pieces[0]);

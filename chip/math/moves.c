@@ -2,9 +2,9 @@
 #include "chip/math/variant.h"
 
 /* A move into a 32-bit DST is an addition of zero, which also turns a NaN into an infinity. */
-void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32)
+void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, enum ttg_dst_format format)
 {
-    int32_t largest = dst32 ? (int32_t)TTG_EXPONENT : INT32_MAX;
+    int32_t largest = ttg_dst_is_wide(format) ? (int32_t)TTG_EXPONENT : INT32_MAX;
     for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
         uint32_t word = source->bits[i];
         uint32_t moved = (word & TTG_SIGN) | (uint32_t)ttg_min((int32_t)(word & ~TTG_SIGN), largest);

@@ -15,10 +15,10 @@ static uint32_t intermediate_unit(const struct ttg_pack_settings *settings)
     case TTG_BFLOAT16:
         return 1U << 16;
     case TTG_FLOAT32:
-        return settings->dst32 ? 1 : 1U << 16;
+        return ttg_dst_is_wide(settings->dst_format) ? 1 : 1U << 16;
     case TTG_BFLOAT8_B:
     case TTG_BFLOAT4_B:
-        return !settings->precise ? 1U << 17 : settings->dst32 ? 1 : 1U << 16;
+        return !settings->precise ? 1U << 17 : ttg_dst_is_wide(settings->dst_format) ? 1 : 1U << 16;
     default:
         return 1;
     }
@@ -158,11 +158,12 @@ static const struct ttg_tile *stage(struct ttg_tile *restrict staged, const stru
     uint32_t unit = intermediate_unit(settings);
     bool edits = settings->edge_mask != TTG_DIM_NONE || settings->relu != TTG_RELU_NONE;
     /* Bfloat16 has its own early conversion, except that the addition cannot round. */
-    bool converts_itself = settings->format == TTG_BFLOAT16 && !(settings->accumulate && settings->dst32);
+    bool converts_itself =
+        settings->format == TTG_BFLOAT16 && !(settings->accumulate && ttg_dst_is_wide(settings->dst_format));
     if (!edits && (unit == 1 || converts_itself))
         return dst;
 
-    bool dst32 = settings->dst32;
+    bool dst32 = ttg_dst_is_wide(settings->dst_format);
     if (settings->edge_mask != TTG_DIM_NONE)
         keep_edge(staged->bits, dst->bits, settings->edge_mask, unit, dst32);
     else if (unit == 1)

@@ -4,14 +4,14 @@
 static void exact_left(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,
                        struct ttg_math_mode mode)
 {
-    VARIANT(unpack)(&out->pieces[0], l1, format, ttg_source_format(mode.dst32));
+    VARIANT(unpack)(&out->pieces[0], l1, format, ttg_source_format(ttg_dst_is_wide(mode.dst_format)));
     TUNED(prepare_left)(out, mode.phases);
 }
 
 static void exact_right(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
                         struct ttg_math_mode mode)
 {
-    VARIANT(unpack)(&out->pieces[0], l1, format, ttg_source_format(mode.dst32));
+    VARIANT(unpack)(&out->pieces[0], l1, format, ttg_source_format(ttg_dst_is_wide(mode.dst_format)));
     if (transpose)
         VARIANT(transpose)(&out->pieces[0]);
     TUNED(prepare_right)(out, mode.phases);
@@ -21,7 +21,7 @@ static void exact_right(struct ttg_matmul_operand *out, const void *l1, enum ttg
 #define DEFINE_ARITHMETIC(kind, has_defect, FUNCTION)                                                                  \
     static struct ttg_unit kind##_unit(struct ttg_math_mode mode)                                                      \
     {                                                                                                                  \
-        return (struct ttg_unit){mode.phases, mode.dst32, (has_defect)};                                               \
+        return (struct ttg_unit){mode.phases, ttg_dst_is_wide(mode.dst_format), (has_defect)};                         \
     }                                                                                                                  \
     static void kind##_eltwise(struct ttg_tile *dst, const struct ttg_tile *a, const struct ttg_tile *b,               \
                                enum ttg_eltwise_op op, bool accumulate, struct ttg_math_mode mode)                     \

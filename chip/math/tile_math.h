@@ -19,7 +19,7 @@ struct ttg_tile {
 
 struct ttg_math_mode {
     uint8_t phases; /* 1 LoFi, 2 HiFi2, 3 HiFi3, 4 HiFi4 */
-    bool dst32;     /* fp32_dest_acc_en */
+    enum ttg_dst_format dst_format;
 };
 
 /* Named as reductions are: TTG_DIM_ROW is one value for each row, held in column 0, and TTG_DIM_COLUMN is one value
@@ -47,7 +47,7 @@ struct ttg_pack_settings {
     enum ttg_dim edge_mask; /* writes zeros outside the result of such a reduction */
     enum ttg_relu relu;
     uint16_t relu_threshold; /* a non-negative bfloat16 */
-    bool dst32;
+    enum ttg_dst_format dst_format;
     bool precise;    /* bfp8_pack_precise */
     bool accumulate; /* adds to L1; only for TTG_FLOAT32, TTG_BFLOAT16 and TTG_INT32 */
 };
@@ -105,7 +105,7 @@ struct ttg_tile_math {
     void (*unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
 
     /* A float source tile to DST, as copy_tile, transpose_wh_tile and unary_bcast end. dst may be source. */
-    void (*move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32);
+    void (*move)(struct ttg_tile *dst, const struct ttg_tile *source, enum ttg_dst_format format);
 
     /* DST to a source tile of format TTG_BFLOAT16 or TTG_TF32, as dest reuse begins. out may be dst. */
     void (*narrow)(struct ttg_tile *out, const struct ttg_tile *dst, enum ttg_format target);

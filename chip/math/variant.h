@@ -75,7 +75,7 @@ ttg_pack_bf16_fn TUNABLE(pack_bf16);       /* the early conversion and a store *
 ttg_add_bf16_fn TUNABLE(add_bf16);         /* adds a multiple of 128 words that hold bfloat16 values */
 
 /* moves.c */
-void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, bool dst32);
+void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, enum ttg_dst_format format);
 void VARIANT(narrow)(struct ttg_tile *out, const struct ttg_tile *dst, enum ttg_format target);
 void VARIANT(transpose)(struct ttg_tile *tile);
 void VARIANT(broadcast)(struct ttg_tile *tile, enum ttg_broadcast kind, uint32_t row);

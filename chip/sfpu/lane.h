@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "chip/format.h"
+
 /* Loops over lanes are written once and left to the vectoriser. Without contraction both builds give the same bits. */
 #ifdef __x86_64__
 #define TTG_VECTORISED __attribute__((target_clones("avx2", "default")))
@@ -67,8 +69,8 @@ TTG_LANE_INLINE uint32_t ttg_lane_narrow(uint32_t bits) { return (bits + 0x7FFF 
 /* The SFPU has no denormals. */
 TTG_LANE_INLINE float ttg_lane_load(uint32_t bits) { return (union ttg_lane){.bits = ttg_lane_flush(bits)}.value; }
 
-TTG_LANE_INLINE uint32_t ttg_lane_store(float value, uint32_t dst32)
+TTG_LANE_INLINE uint32_t ttg_lane_store(float value, enum ttg_dst_format format)
 {
     const uint32_t bits = ttg_lane_quieten(ttg_lane_flush((union ttg_lane){.value = value}.bits));
-    return ttg_lane_select(dst32, bits, ttg_lane_narrow(bits));
+    return ttg_lane_select(ttg_dst_is_wide(format), bits, ttg_lane_narrow(bits));
 }

@@ -63,6 +63,6 @@ static inline double step_towards(double x, double y, uint32_t step)
         return y;
     if (x == 0)
         return copysign(0, y);
-    const uint32_t bits = ttg_lane_store((float)x, true);
+    const uint32_t bits = ttg_lane_store((float)x, TTG_DST_FLOAT32);
     return ttg_lane_load((y > x) == (x > 0) ? bits + step : bits - step);
 }

@@ -29,10 +29,11 @@ uint32_t ttg_lane_position(uint32_t group, uint32_t column)
     return face_row * TTG_FACE_SIDE + column % TTG_FACE_SIDE / 2 * 2;
 }
 
-void ttg_lanes_store(struct ttg_tile *tile, uint32_t group, const float lanes[TTG_TILE_SIDE], bool dst32)
+void ttg_lanes_store(struct ttg_tile *tile, uint32_t group, const float lanes[TTG_TILE_SIDE],
+                     enum ttg_dst_format format)
 {
     for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
-        tile->bits[ttg_lane_position(group, column)] = ttg_lane_store(lanes[column], dst32);
+        tile->bits[ttg_lane_position(group, column)] = ttg_lane_store(lanes[column], format);
 }
 
 void ttg_lanes_load(float lanes[TTG_TILE_SIDE], const struct ttg_tile *tile, uint32_t group)
@@ -41,10 +42,11 @@ void ttg_lanes_load(float lanes[TTG_TILE_SIDE], const struct ttg_tile *tile, uin
         lanes[column] = ttg_lane_load(tile->bits[ttg_lane_position(group, column)]);
 }
 
-void ttg_lanes_store_row(struct ttg_tile *tile, uint32_t first_row, const float lanes[TTG_TILE_SIDE], bool dst32)
+void ttg_lanes_store_row(struct ttg_tile *tile, uint32_t first_row, const float lanes[TTG_TILE_SIDE],
+                         enum ttg_dst_format format)
 {
     for (uint32_t row = 0; row < 4; row++)
         for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
             tile->bits[ttg_tile_position(first_row + row, column)] =
-                row == 0 ? ttg_lane_store(lanes[column], dst32) : 0;
+                row == 0 ? ttg_lane_store(lanes[column], format) : 0;
 }

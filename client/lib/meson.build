@@ -1,7 +1,6 @@
 lib_sources = files(
   'connection.c',
   'device.c',
-  'forks.c',
   'geometry.c',
   'names.c',
   'options.c',

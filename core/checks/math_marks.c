@@ -190,7 +190,7 @@ static void clear_unaffected(const struct ttg_engine *engine, const struct ttg_s
                 inputs[n].bits[i] =
                     operands[n].marks->bits[i] ? probes[(probe + n) % PROBES] : operands[n].values->bits[i];
         ttg_sfpu_functions[call->function].apply(probe == 0 ? first.bits : tried.bits, inputs[0].bits, inputs[1].bits,
-                                                 inputs[2].bits, call->scalars, engine->mode.dst32);
+                                                 inputs[2].bits, call->scalars, ttg_sfpu_mode_of(engine));
         for (uint32_t i = 0; probe > 0 && i < TTG_TILE_VALUES; i++)
             varies[i] |= first.bits[i] != tried.bits[i] && ((first.bits[i] | tried.bits[i]) & ~SIGN);
     }

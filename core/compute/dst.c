@@ -11,7 +11,7 @@ static const struct ttg_tile zeros;
 void ttg_dst_begin(struct ttg_engine *engine, bool full_sync)
 {
     engine->dst.sections = full_sync ? 1 : 2;
-    engine->dst.capacity = TTG_DST_SLOTS / engine->dst.sections / (engine->mode.dst32 ? 2 : 1);
+    engine->dst.capacity = TTG_DST_SLOTS / engine->dst.sections / (ttg_dst_is_wide(engine->mode.dst_format) ? 2 : 1);
 }
 
 /* The halves may have traded places in storage. */
@@ -195,8 +195,8 @@ static void check_range(struct ttg_engine *engine, const char *verb, uint64_t sl
     if (slot >= dst->capacity)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_DST_OUT_OF_RANGE),
                   "{0} %s DST slot %llu. With fp32_dest_acc_en %s and dst_full_sync_en %s, the slots are 0 to %u.",
-                  verb, (unsigned long long)slot, engine->mode.dst32 ? "on" : "off", dst->sections == 1 ? "on" : "off",
-                  dst->capacity - 1);
+                  verb, (unsigned long long)slot, ttg_dst_is_wide(engine->mode.dst_format) ? "on" : "off",
+                  dst->sections == 1 ? "on" : "off", dst->capacity - 1);
 }
 
 const struct ttg_tile *ttg_dst_contents(const struct ttg_engine *engine, uint32_t absolute_slot)

@@ -15,12 +15,13 @@ struct ttg_engine ttg_engine;
 void ttg_compute_begin(struct ttg_thread *thread)
 {
     const struct ttg_compute_config *config = &thread->launch->compute;
+    const enum ttg_dst_format dst_format = config->fp32_dst ? TTG_DST_FLOAT32 : TTG_DST_BFLOAT16;
     struct ttg_engine *engine = &ttg_engine;
     *engine = (struct ttg_engine){
         .thread = thread,
-        .mode = {.phases = (uint8_t)config->phases, .dst32 = config->fp32_dst},
+        .mode = {.phases = (uint8_t)config->phases, .dst_format = dst_format},
         .skip_math = thread->options.skip_math,
-        .setup.pack = {.dst32 = config->fp32_dst, .precise = config->precise_bfp},
+        .setup.pack = {.dst_format = dst_format, .precise = config->precise_bfp},
     };
     ttg_tile_math_init(&engine->math, (struct ttg_math_choice){
                                           .isa = thread->options.isa,

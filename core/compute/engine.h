@@ -6,6 +6,7 @@
 #pragma once
 #include "chip/math/tile_math.h"
 #include "core/cb.h"
+#include "core/compute/vector/sfpu_table.h"
 #include "ttk/compute.h"
 
 enum { TTG_DST_SLOTS = 16, TTG_DEFERRED_WAITS = 8 };
@@ -104,6 +105,11 @@ static inline struct ttg_engine *ttg_engine_enter(struct ttg_thread *thread)
 
 /* The first line of every exported compute call. */
 #define TTG_ENGINE_ENTER() ttg_engine_enter(TTG_ENTER())
+
+static inline struct ttg_sfpu_mode ttg_sfpu_mode_of(const struct ttg_engine *engine)
+{
+    return (struct ttg_sfpu_mode){engine->mode.dst_format, engine->thread->chip->arch->mad};
+}
 
 /* Blames the call in progress, beside an earlier one. */
 static inline struct ttg_blame ttg_engine_blame(const struct ttg_engine *engine, enum ttg_code code, uint32_t other)

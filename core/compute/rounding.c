@@ -40,7 +40,7 @@ void ttg_rounding_begin(struct ttg_engine *engine)
     if (left_out & (TTG_ROUNDING_FIDELITY | TTG_ROUNDING_REGISTERS))
         engine->mode.phases = 4;
     if (left_out & (TTG_ROUNDING_DST | TTG_ROUNDING_REGISTERS))
-        engine->mode.dst32 = engine->setup.pack.dst32 = true;
+        engine->mode.dst_format = engine->setup.pack.dst_format = TTG_DST_FLOAT32;
     if (left_out & TTG_ROUNDING_REGISTERS)
         ttg_tile_math_init_unrounded(&engine->math, engine->thread->options.isa);
 }

@@ -233,7 +233,7 @@ static bool narrows_to_float16(const struct ttg_engine *engine)
             return false;
         float32 |= format && format->format == TTG_FLOAT32;
     }
-    return float32 && !engine->mode.dst32;
+    return float32 && !ttg_dst_is_wide(engine->mode.dst_format);
 }
 
 void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
@@ -259,7 +259,7 @@ void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
     ttg_engine_check_argument(engine, "unit", unit, TTK_PACKER + 1);
     if (old_cb != TTK_NO_CB && declared_format(engine, old_cb) == declared_format(engine, new_cb))
         return;
-    if (unit == TTK_PACKER && engine->setup.pack.accumulate && engine->mode.dst32)
+    if (unit == TTK_PACKER && engine->setup.pack.accumulate && ttg_dst_is_wide(engine->mode.dst_format))
         ttg_report(engine->thread, TTG_NOTE, ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->setup.accumulate_site),
                    "{0} sets the pack format while L1 accumulation is on, since {1}. With a 32-bit DST, Wormhole "
                    "releases before March 2026 turn accumulation off here. Set the format first.");

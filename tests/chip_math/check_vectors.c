@@ -130,7 +130,7 @@ static void check_matmul(const char *set)
 static void check_eltwise(const char *set, bool dst32)
 {
     const struct array *in = find("elw", set, "in");
-    struct ttg_math_mode mode = {4, dst32};
+    struct ttg_math_mode mode = {4, dst_of(dst32)};
     struct ttg_tile a = tile_at(in, 0, source_of(mode)), b = tile_at(in, 1, source_of(mode));
     for (size_t i = 0; i < 3; i++) {
         struct ttg_tile dst = dst_at(in, 2, dst32);
@@ -170,15 +170,15 @@ static void check_reductions(const char *set)
     for (uint32_t i = 0; i < 2 * MODES; i++)
         check_reduction(set, false, word_at(scalers, i / MODES), mode_at(i % MODES), i);
     for (uint32_t i = 0; i < 2; i++)
-        check_reduction(set, true, word_at(scalers, 0), (struct ttg_math_mode){1, i}, i);
+        check_reduction(set, true, word_at(scalers, 0), (struct ttg_math_mode){1, dst_of(i)}, i);
 }
 
 static void check_pack(const char *name, enum ttg_format format, bool precise)
 {
     const struct ttg_format_info *info = ttg_format_info(format);
     for (size_t i = 0; i < 6; i++) {
-        struct ttg_pack_settings settings = {.format = format, .dst32 = i >= 3, .precise = precise};
-        struct ttg_tile dst = dst_at(find("pack", "in", ""), i % 3, settings.dst32);
+        struct ttg_pack_settings settings = {.format = format, .dst_format = dst_of(i >= 3), .precise = precise};
+        struct ttg_tile dst = dst_at(find("pack", "in", ""), i % 3, ttg_dst_is_wide(settings.dst_format));
         uint8_t l1[sizeof dst];
         math.pack(l1, &dst, &settings);
         expect_l1(find("pack", name, "out"), i, l1, format);
@@ -196,8 +196,8 @@ static void check_relu(void)
     static const enum ttg_format formats[] = {TTG_FLOAT32, TTG_BFLOAT16, TTG_BFLOAT8_B};
     for (uint32_t i = 0; i < 18; i++) {
         struct ttg_pack_settings settings = {
-            .format = formats[i / 3 % 3], .relu = i % 3 + 1, .relu_threshold = 0x3FC0, .dst32 = i >= 9};
-        struct ttg_tile dst = dst_at(find("relu", "in", ""), 0, settings.dst32), l1;
+            .format = formats[i / 3 % 3], .relu = i % 3 + 1, .relu_threshold = 0x3FC0, .dst_format = dst_of(i >= 9)};
+        struct ttg_tile dst = dst_at(find("relu", "in", ""), 0, ttg_dst_is_wide(settings.dst_format)), l1;
         math.pack(&l1, &dst, &settings);
         expect_l1(find("relu", "out", ""), i, &l1, settings.format);
     }
@@ -214,12 +214,13 @@ static void check_l1_accumulation(const char *set)
 {
     const struct array *in = find("l1acc", set, "in");
     for (size_t i = 0; i < 4; i++) {
-        struct ttg_pack_settings settings = {.format = i % 2 ? TTG_BFLOAT16 : TTG_FLOAT32, .dst32 = i >= 2};
+        struct ttg_pack_settings settings = {.format = i % 2 ? TTG_BFLOAT16 : TTG_FLOAT32,
+                                             .dst_format = dst_of(i >= 2)};
         struct ttg_tile first = dst_at(in, 0, true), l1 = first;
         for (size_t v = 0; settings.format == TTG_BFLOAT16 && v < TTG_TILE_VALUES; v++)
             ((ttg_loose16 *)l1.bits)[v] = (uint16_t)(first.bits[v] >> 16);
         for (size_t t = strcmp(set, "special") == 0; t < in->size / sizeof l1; t++) {
-            struct ttg_tile dst = dst_at(in, t, settings.dst32);
+            struct ttg_tile dst = dst_at(in, t, ttg_dst_is_wide(settings.dst_format));
             settings.accumulate = t > 0;
             math.pack(&l1, &dst, &settings);
         }
@@ -272,7 +273,7 @@ int main(int argc, char **argv)
     bool failed = false;
     for (enum ttg_isa isa = TTG_ISA_PORTABLE; isa < TTG_ISAS; isa++) {
         if (!ttg_tile_math_init(&math, (struct ttg_math_choice){.isa = isa, .defect = true})) {
-            printf("%s: not on this processor\n", ttg_isa_names[isa]);
+            printf("%s: left out, since this processor lacks it\n", ttg_isa_names[isa]);
             continue;
         }
         checked = wrong = 0;

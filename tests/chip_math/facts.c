@@ -219,8 +219,9 @@ Test(facts, a_reloaded_row_sum_continues_only_if_it_was_packed_unmasked)
         struct ttg_reduction sum = {.dim = TTG_DIM_ROW, .source = TTG_BFLOAT16};
         struct ttg_tile one = constant_tile(1), partial = reduced(one, one, sum);
         for (int masked = 0; masked < 2; masked++) {
-            struct ttg_tile dst = through_l1(
-                &partial, (struct ttg_pack_settings){TTG_BFLOAT16, masked ? TTG_DIM_ROW : TTG_DIM_NONE, .dst32 = true});
+            struct ttg_tile dst =
+                through_l1(&partial, (struct ttg_pack_settings){TTG_BFLOAT16, masked ? TTG_DIM_ROW : TTG_DIM_NONE,
+                                                                .dst_format = TTG_DST_FLOAT32});
             math.reduce(&dst, &one, &one, &sum, wide);
             assert_bits(at(&dst, 21, 0), masked ? 32.0F : 64.0F);
         }
@@ -261,11 +262,12 @@ Test(facts, edge_masks_keep_only_the_result)
 Test(facts, the_packer_rounds_ties_away_and_truncates_bfloat4)
 {
     FOR_EACH_ISA (isa) {
-        struct ttg_pack_settings bf16 = {.format = TTG_BFLOAT16, .dst32 = true};
+        struct ttg_pack_settings bf16 = {.format = TTG_BFLOAT16, .dst_format = TTG_DST_FLOAT32};
         assert_bits(packed(1 + 0x1p-8F, bf16), 1 + 0x1p-7F);
         assert_bits(packed(-NAN, bf16), -INFINITY);
         assert_bits(packed(-0x1p-127F, bf16), 0);
-        assert_bits(packed(1.49F, (struct ttg_pack_settings){.format = TTG_BFLOAT4_B, .dst32 = true}), 1.25F);
+        assert_bits(packed(1.49F, (struct ttg_pack_settings){.format = TTG_BFLOAT4_B, .dst_format = TTG_DST_FLOAT32}),
+                    1.25F);
     }
 }
 
@@ -298,12 +300,15 @@ Test(facts, integers_pass_whole_and_clamp_to_a_byte)
 {
     FOR_EACH_ISA (isa) {
         struct ttg_tile dst = {.bits = {1, 300, TTG_SIGN | 2, INT32_MAX}};
-        struct ttg_tile words = through_l1(&dst, (struct ttg_pack_settings){.format = TTG_INT32, .dst32 = true});
+        struct ttg_tile words =
+            through_l1(&dst, (struct ttg_pack_settings){.format = TTG_INT32, .dst_format = TTG_DST_FLOAT32});
         cr_assert_arr_eq(words.bits, dst.bits, sizeof dst);
-        struct ttg_tile bytes = through_l1(&dst, (struct ttg_pack_settings){.format = TTG_UINT8, .dst32 = true});
+        struct ttg_tile bytes =
+            through_l1(&dst, (struct ttg_pack_settings){.format = TTG_UINT8, .dst_format = TTG_DST_FLOAT32});
         cr_assert_arr_eq(bytes.bits, ((uint32_t[]){1, 255, 0, 255}), 16);
         cr_assert_eq(through_l1(&dst, (struct ttg_pack_settings){.format = TTG_UINT16}).bits[1], 300);
-        math.pack(&words, &dst, &(struct ttg_pack_settings){.format = TTG_INT32, .dst32 = true, .accumulate = true});
+        math.pack(&words, &dst,
+                  &(struct ttg_pack_settings){.format = TTG_INT32, .dst_format = TTG_DST_FLOAT32, .accumulate = true});
         cr_assert_arr_eq(words.bits, ((uint32_t[]){2, 600, TTG_SIGN | 4, INT32_MAX}), 16);
     }
 }

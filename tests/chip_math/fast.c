@@ -36,14 +36,14 @@ Test(fast, matmul_keeps_within_its_documented_limits)
             }
             for (uint32_t m = 0; m < MODES; m++) {
                 double error = relative_rms(&dst[m][0], &dst[m][1]);
-                cr_expect_leq(error, mode_at(m).dst32 ? 5e-4 : limits[i].narrow_limit, "K %d, mode %u: %g", depth, m,
-                              error);
+                cr_expect_leq(error, ttg_dst_is_wide(mode_at(m).dst_format) ? 5e-4 : limits[i].narrow_limit,
+                              "K %d, mode %u: %g", depth, m, error);
             }
         }
     }
 }
 
-static double limit_for_one_tile(struct ttg_math_mode mode) { return mode.dst32 ? 5e-4 : 6e-3; }
+static double limit_for_one_tile(struct ttg_math_mode mode) { return ttg_dst_is_wide(mode.dst_format) ? 5e-4 : 6e-3; }
 
 Test(fast, eltwise_keeps_within_the_limit_for_one_tile)
 {
@@ -68,7 +68,8 @@ Test(fast, sums_keep_within_the_limit_for_one_tile)
     for (uint32_t n = 0; n < MODES * 4; n++) {
         struct ttg_tile_math fast = fast_math(n / MODES / 2 ? TTG_ISA_AUTO : TTG_ISA_PORTABLE);
         struct ttg_math_mode mode = mode_at(n % MODES);
-        struct ttg_reduction sum = {.dim = n / MODES % 2 + 1, .enforce_fp32 = mode.dst32, .source = source_of(mode)};
+        struct ttg_reduction sum = {
+            .dim = n / MODES % 2 + 1, .enforce_fp32 = ttg_dst_is_wide(mode.dst_format), .source = source_of(mode)};
         struct ttg_tile data = random_tile(&seed, UNIFORM, sum.source),
                         scaler = random_tile(&seed, UNIFORM, sum.source);
         struct ttg_tile got = {0}, expected = {0};

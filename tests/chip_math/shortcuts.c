@@ -83,18 +83,20 @@ Test(shortcuts, row_sums_from_l1_are_unpacking_and_then_reduce)
     static uint8_t l1[2][sizeof(struct ttg_tile) + 1];
     FOR_EACH_TUNED_CASE (n, 6 * 4 * 4 * 6, &tuned) {
         const struct ttg_math_mode mode = mode_but_hifi3(n);
-        struct ttg_l1_row_sums call = {
-            .data = l1[0] + 1,
-            .scaler = l1[1] + 1,
-            .data_format = n / 6 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
-            .scaler_format = n / 12 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
-            .reduction = {.dim = TTG_DIM_ROW, .dst_cleared = n / 24 % 2, .enforce_fp32 = n / 48 % 2 && mode.dst32}};
+        struct ttg_l1_row_sums call = {.data = l1[0] + 1,
+                                       .scaler = l1[1] + 1,
+                                       .data_format = n / 6 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
+                                       .scaler_format = n / 12 % 2 ? TTG_FLOAT32 : TTG_BFLOAT16,
+                                       .reduction = {.dim = TTG_DIM_ROW,
+                                                     .dst_cleared = n / 24 % 2,
+                                                     .enforce_fp32 = n / 48 % 2 && ttg_dst_is_wide(mode.dst_format)}};
         call.reduction.source = call.data_format == TTG_FLOAT32 ? source_of(mode) : TTG_BFLOAT16;
         write_tile(l1[0] + 1, n < 96 ? NORMAL : below(SPECIAL), call.data_format);
         write_tile(l1[1] + 1, n < 96 ? ZERO_HEAVY : below(SPECIAL), call.scaler_format);
         if (n < 96)
             spoil_each_row(l1[0] + 1, call.data_format);
-        struct ttg_tile data, scaler, want = random_tile(&seed, NORMAL, mode.dst32 ? TTG_FLOAT32 : TTG_BFLOAT16);
+        struct ttg_tile data, scaler,
+            want = random_tile(&seed, NORMAL, ttg_dst_is_wide(mode.dst_format) ? TTG_FLOAT32 : TTG_BFLOAT16);
         struct ttg_tile got = want;
         portable.unpack(&data, call.data, call.data_format, source_of(mode));
         portable.unpack(&scaler, call.scaler, call.scaler_format, source_of(mode));
@@ -142,7 +144,7 @@ Test(shortcuts, a_chain_is_its_products_one_after_another)
         }
         const uint32_t tiles = chain.rows * chain.columns;
         for (uint32_t tile = 0; tile <= tiles; tile++) {
-            got[tile] = random_tile(&seed, NORMAL, mode.dst32 ? TTG_FLOAT32 : TTG_BFLOAT16);
+            got[tile] = random_tile(&seed, NORMAL, ttg_dst_is_wide(mode.dst_format) ? TTG_FLOAT32 : TTG_BFLOAT16);
             want[tile] = chain.from_zero && tile < tiles ? constant_tile(0) : got[tile];
         }
         multiply_in_steps(want, &chain, mode);

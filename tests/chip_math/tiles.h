@@ -8,8 +8,15 @@
 
 /* All eight pairs of fidelity and DST width, 16-bit first. */
 enum { MODES = 8 };
-static inline struct ttg_math_mode mode_at(uint32_t i) { return (struct ttg_math_mode){(uint8_t)(i % 4 + 1), i >= 4}; }
-static inline enum ttg_format source_of(struct ttg_math_mode mode) { return mode.dst32 ? TTG_TF32 : TTG_BFLOAT16; }
+static inline enum ttg_dst_format dst_of(bool wide) { return wide ? TTG_DST_FLOAT32 : TTG_DST_BFLOAT16; }
+static inline struct ttg_math_mode mode_at(uint32_t i)
+{
+    return (struct ttg_math_mode){(uint8_t)(i % 4 + 1), dst_of(i >= 4)};
+}
+static inline enum ttg_format source_of(struct ttg_math_mode mode)
+{
+    return ttg_dst_is_wide(mode.dst_format) ? TTG_TF32 : TTG_BFLOAT16;
+}
 
 /* The position in face order of the i-th value in row-major order. */
 static inline uint32_t face_order(uint32_t i) { return ttg_tile_position(i / TTG_TILE_SIDE, i % TTG_TILE_SIDE); }

@@ -35,7 +35,7 @@ static void start_dst(struct ttg_tile dst[2], uint32_t n)
 {
     bool other = random_word(&seed) % 2;
     enum inputs kind = other ? random_word(&seed) % KINDS_OF_INPUT : kind_of(n);
-    dst[0] = random_tile(&seed, kind, mode_of(n).dst32 ? TTG_FLOAT32 : TTG_BFLOAT16);
+    dst[0] = random_tile(&seed, kind, ttg_dst_is_wide(mode_of(n).dst_format) ? TTG_FLOAT32 : TTG_BFLOAT16);
     uint32_t scale = (random_word(&seed) % 32 - 12) << 23;
     FOR_EACH_VALUE (i)
         dst[0].bits[i] += other && dst[0].bits[i] & TTG_EXPONENT ? scale : 0;
@@ -112,7 +112,8 @@ Test(variants, agree_on_packing_and_unpacking_at_any_alignment)
     FOR_EACH_CASE (n) {
         for (const struct ttg_format_info *info = ttg_formats; info->name; info++) {
             uint32_t choice = random_word(&seed);
-            struct ttg_pack_settings settings = {.format = info->format, .dst32 = mode_of(n).dst32, .precise = n % 2};
+            struct ttg_pack_settings settings = {
+                .format = info->format, .dst_format = mode_of(n).dst_format, .precise = n % 2};
             if (choice >> 8 & 1) {
                 settings.edge_mask = choice >> 9 & 1 ? choice & 3 : TTG_DIM_NONE;
                 settings.relu = choice >> 10 & 1 ? choice >> 2 & 3 : TTG_RELU_NONE;

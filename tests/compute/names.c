@@ -4,6 +4,7 @@
 
 #include "core/compute/vector/sfpu_table.h"
 #include "tests/compute/rig.h"
+#include "tests/compute/sfpu_references.h"
 
 #undef A
 #define A(tile) (double)at(run.a, tile, r, c)
@@ -100,6 +101,16 @@ static double vector_product(const float *tile, uint32_t row, uint32_t column)
     return before * at(tile, 0, row, column);
 }
 
+/* The reference of a row, at A(0). */
+#define ROW(name, a, b) by_reference(TTK_SFPU_##name, A(0), a, b)
+static double by_reference(enum ttk_sfpu_function function, double x, float a, float b)
+{
+    uint32_t result;
+    cr_assert(sfpu_references[function].evaluate((const uint32_t[6]){bits_of((float)x), 0, 0, bits_of(a), bits_of(b)},
+                                                 &result));
+    return value_of(result);
+}
+
 enum language { IN_C = 1, IN_FIRST = 2, IN_SECOND = 4 };
 #define ALL(...) CASE(IN_C | IN_FIRST | IN_SECOND, __VA_ARGS__)
 #define ONLY_C(...) CASE(IN_C, __VA_ARGS__)
@@ -174,21 +185,25 @@ static void check_findings(const struct ttgrid_result *result)
     }
 }
 
+/* Each name must reach its own row, with its operands in order. */
 static void check_sfpu_rows(struct rig rig, uint32_t rows)
 {
     struct test_rng rng = {3};
     float *a = test_values(&rng, 3 * TTG_TILE_VALUES, -2, 2);
-    uint32_t inputs[3][TTG_TILE_VALUES], want[TTG_TILE_VALUES];
-    memcpy(inputs, a, sizeof inputs);
-    for (uint32_t i = 0; i < 3 * TTG_TILE_VALUES; i++)
-        inputs[i % 3][i / 3] &= 0xFFFFE000; /* what SrcA keeps */
     rig.scenario = EVERY_SFPU_ROW;
     rig.a = a, rig.a_tiles = 3, rig.b_tiles = 0, rig.out_tiles = rows;
     const struct outcome run = rig_run_clean(rig);
-    for (uint32_t i = 0; i < rows; i++) {
-        ttg_sfpu_functions[i].apply(want, inputs[0], inputs[1], inputs[2],
-                                    (const uint32_t[]){0x40000000, 0x3F000000, 0x40400000}, true);
-        cr_expect_arr_eq(&run.out[i * TTG_TILE_VALUES], want, sizeof want, "%s", ttg_sfpu_functions[i].name);
+    for (uint32_t row = 0; row < rows; row++) {
+        const struct sfpu_reference *reference = &sfpu_references[row];
+        cr_assert_not_null(reference->evaluate, "%s has no reference", ttg_sfpu_functions[row].name);
+        for (uint32_t i = 0, want; i < TTG_TILE_VALUES; i++) {
+            uint32_t words[] = {0, 0, 0, bits_of(2), bits_of(0.5F), bits_of(3)};
+            for (uint32_t tile = 0; tile < 3; tile++)
+                words[tile] = bits_of(a[tile * TTG_TILE_VALUES + i]) & 0xFFFFE000; /* what SrcA keeps */
+            const uint32_t got = bits_of(run.out[row * TTG_TILE_VALUES + i]);
+            if (reference->evaluate(words, &want) && !sfpu_result_agrees(reference, got, want, TTG_DST_FLOAT32))
+                cr_assert_fail("%s gives %#x, not %#x", ttg_sfpu_functions[row].name, got, want);
+        }
     }
 }
 

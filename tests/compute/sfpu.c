@@ -1,104 +1,15 @@
-/* Every row of the SFPU table, against its formula as libm evaluates it. */
+/* Every row of the SFPU's table, against its reference. */
 #include <criterion/criterion.h>
-#include <float.h>
+#include <math.h>
 
-#include "chip/format.h"
-#include "chip/sfpu/vocabulary.h"
 #include "core/compute/vector/sfpu_table.h"
-#include "core/compute/vector/sfpu_types.h"
+#include "tests/compute/sfpu_references.h"
 #include "tests/support/support.h"
 
-static double sin_of_product(double x, double y) { return sin(x * y); }
-
-/* libm lacks these four, so they come from other definitions than the SFPU's. */
-
-static double erfinv(double x)
-{
-    if (!(fabs(x) < 1))
-        return fabs(x) == 1 ? x * INFINITY : NAN;
-    double low = fabs(x) / 2;
-    double high = fabs(x) * 5;
-    for (int i = 0; i < 32; i++)
-        *(erf((low + high) / 2) < fabs(x) ? &low : &high) = (low + high) / 2;
-    return copysign(low, x);
-}
-
-/* Poisson's integral, by the midpoint rule. */
-static double bessel_i(int order, double x)
-{
-    if (!(fabs(x) < 200))
-        return isnan(x) ? x : order ? x * INFINITY : INFINITY;
-    const int points = 8 + (int)fabs(x) / 2;
-    double sum = 0;
-    for (int i = 0; i < points; i++) {
-        const double cosine = cos(M_PI * (i + 0.5) / points);
-        sum += cosh(x * cosine) * (order ? x * (1 - cosine * cosine) : 1);
-    }
-    return sum / points;
-}
-
-static double digamma(double x)
-{
-    if (x <= 0)
-        return x == floor(x) ? NAN : digamma(1 - x) - M_PI / tan(M_PI * remainder(x, 1));
-    if (isinf(x))
-        return x;
-    const long double step = x * 1e-5L;
-    return (double)((lgammal(x + step) - lgammal(x - step)) / (2 * step));
-}
-
-/* Term by term, with the midpoint rule's integral for the rest. From far below zero the sum starts 300 terms back,
- * and the integral has the terms before those. */
-static double hurwitz_zeta(double s, double x)
-{
-    enum { TERMS = 300 };
-    if (!(s >= 2) || s != floor(s) || isnan(x) || (x <= 0 && x == floor(x)))
-        return NAN;
-    double sum = 0;
-    if (x < -TERMS) {
-        const double start = x - floor(x) - TERMS;
-        sum = (pow(x - 0.5, 1 - s) - pow(start - 0.5, 1 - s)) / (s - 1);
-        x = start;
-    }
-    for (int k = 0; k < 2 * TERMS; k++)
-        sum += pow(x + k, -s);
-    return sum + pow(x + 2 * TERMS - 0.5, 1 - s) / (s - 1);
-}
-
-typedef uint32_t reference(const uint32_t words[3], const uint32_t scalars[3], uint32_t dst32);
-
-#define DEFINE_REFERENCE(name, tile_count, scalar_count, type, formula)                                                \
-    static uint32_t name(const uint32_t words[3], const uint32_t scalars[3], uint32_t dst32)                           \
-    {                                                                                                                  \
-        TTG_SFPU_NAME_SCALARS(type, scalars);                                                                          \
-        TTG_SFPU_NAME_LANES(type, words[0], words[1], words[2]);                                                       \
-        return TTG_STORE_##type(formula, dst32);                                                                       \
-    }
-TTK_SFPU_FUNCTIONS(DEFINE_REFERENCE)
-
-enum type { FLOAT, INT_TO_FLOAT, FLOAT_TO_INT, INT, UINT, UINT16 };
-
-#define ROW(name, tile_count, scalar_count, type, formula) {name, type},
-static const struct {
-    reference *evaluate;
-    enum type type;
-} references[] = {TTK_SFPU_FUNCTIONS(ROW)};
-
-static uint32_t bits_of(float value) { return (union ttg_lane){.value = value}.bits; }
-static float value_of(uint32_t bits) { return (union ttg_lane){.bits = bits}.value; }
-
-/* Within that many units of the bit pattern, where the two zeros are one. */
-static bool is_near(uint32_t got, uint32_t want, uint32_t units)
-{
-    if (isnan(value_of(got)) || isnan(value_of(want)))
-        return got == want;
-    if (fabsf(value_of(got)) <= FLT_MIN && fabsf(value_of(want)) <= FLT_MIN)
-        return true;
-    return (got > want ? got - want : want - got) <= units;
-}
+static const struct ttg_sfpu_mode narrow = {.dst_format = TTG_DST_BFLOAT16}, wide = {.dst_format = TTG_DST_FLOAT32};
 
 /* A mixture of special values, moderate floats, small integers and arbitrary bits. */
-static uint32_t draw(struct test_rng *rng, enum type type)
+static uint32_t draw(struct test_rng *rng, bool floats)
 {
     static const uint32_t special[] = {0,          0x80000000, 0x3F800000, 0xBF800000, 0x7F800000,
                                        0xFF800000, 0x7FC00000, 0x7FFFFFFF, 1};
@@ -107,32 +18,35 @@ static uint32_t draw(struct test_rng *rng, enum type type)
         return special[test_between(rng, 0, 8)];
     if (kind < 3)
         return test_random(rng);
-    if (type == FLOAT || type == FLOAT_TO_INT)
-        return bits_of(((float)test_between(rng, 0, 1 << 20) - 0x1p19F) / (kind == 3 ? 0x1p13F : 0x1p17F));
+    if (floats || kind == 3)
+        return bits_of(((float)test_between(rng, 0, 1 << 20) - 0x1p19F) / (kind == 4 ? 0x1p13F : 0x1p17F));
     return test_between(rng, 0, 80) - 40;
 }
 
-static void check_tile(enum ttk_sfpu_function function, uint32_t inputs[3][TTG_TILE_VALUES], const uint32_t scalars[3],
-                       bool dst32)
+/* Returns how many of the results the reference could judge. */
+static uint32_t check_tile(enum ttk_sfpu_function function, uint32_t inputs[3][TTG_TILE_VALUES],
+                           const uint32_t scalars[3], struct ttg_sfpu_mode mode)
 {
-    uint32_t out[TTG_TILE_VALUES];
-    ttg_sfpu_functions[function].apply(out, inputs[0], inputs[1], inputs[2], scalars, dst32);
-    for (uint32_t i = 0; i < TTG_TILE_VALUES; i++) {
-        const uint32_t words[] = {inputs[0][i], inputs[1][i], inputs[2][i]};
-        const uint32_t want = references[function].evaluate(words, scalars, dst32);
-        /* One ulp of bfloat16, and with a 32-bit DST a 64th of that. */
-        const bool agrees =
-            references[function].type >= FLOAT_TO_INT ? out[i] == want : is_near(out[i], want, dst32 ? 0x400 : 0x10000);
-        if (!agrees) {
-            cr_expect_fail("%s(%a, %a, %a; %a, %a) is %a, not %a", ttg_sfpu_functions[function].name,
-                           value_of(words[0]), value_of(words[1]), value_of(words[2]), value_of(scalars[0]),
-                           value_of(scalars[1]), value_of(out[i]), value_of(want));
-            return;
+    const struct sfpu_reference *reference = &sfpu_references[function];
+    cr_assert_not_null(reference->evaluate, "%s has no reference", ttg_sfpu_functions[function].name);
+    uint32_t out[TTG_TILE_VALUES], judged = 0;
+    ttg_sfpu_functions[function].apply(out, inputs[0], inputs[1], inputs[2], scalars, mode);
+    for (uint32_t i = 0, want; i < TTG_TILE_VALUES; i++) {
+        const uint32_t words[] = {inputs[0][i], inputs[1][i], inputs[2][i], scalars[0], scalars[1], scalars[2]};
+        if (!reference->evaluate(words, &want))
+            continue;
+        judged++;
+        if (!sfpu_result_agrees(reference, out[i], want, mode.dst_format)) {
+            cr_expect_fail("%s(%#x, %#x, %#x; %#x, %#x) is %#x (%g), not %#x (%g)", ttg_sfpu_functions[function].name,
+                           words[0], words[1], words[2], scalars[0], scalars[1], out[i], value_of(out[i]), want,
+                           value_of(want));
+            break;
         }
     }
+    return judged;
 }
 
-Test(sfpu, functions_of_one_float_agree_with_libm_on_every_bfloat16)
+Test(sfpu, functions_of_one_float_agree_with_their_references_on_every_bfloat16)
 {
     const uint32_t scalars[] = {bits_of(1.5F), bits_of(2.25F), bits_of(20)};
     static uint32_t inputs[3][TTG_TILE_VALUES];
@@ -140,23 +54,33 @@ Test(sfpu, functions_of_one_float_agree_with_libm_on_every_bfloat16)
         for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
             inputs[0][i] = (first + i) << 16;
         for (enum ttk_sfpu_function function = 0; function < TTK_SFPU_FUNCTION_COUNT; function++)
-            if (references[function].type == FLOAT && ttg_sfpu_functions[function].tiles == 1)
-                check_tile(function, inputs, scalars, false);
+            if (sfpu_references[function].takes_floats && sfpu_references[function].gives_float &&
+                ttg_sfpu_functions[function].tiles == 1)
+                check_tile(function, inputs, scalars, narrow);
     }
 }
 
-Test(sfpu, every_function_agrees_with_libm_on_random_words)
+Test(sfpu, every_function_has_a_reference_and_agrees_with_it_on_random_words)
 {
-    struct test_rng rng = {11};
+    static const float float_scalars[][3] = {{-2, 0.75F, 4}, {-0.5F, 3, 0}, {1, 0, 1}, {2.5F, 0.75F, 20}, {2, 5, 0}};
+    static const int32_t integer_scalars[][3] = {{0, 7}, {5, 0}, {-9, 30}, {31, 128}, {0x40200000, -3}};
     static uint32_t inputs[3][TTG_TILE_VALUES];
     for (enum ttk_sfpu_function function = 0; function < TTK_SFPU_FUNCTION_COUNT; function++) {
-        const enum type type = references[function].type;
-        for (int round = 0; round < 4; round++) {
+        struct test_rng rng = {11};
+        const bool floats = sfpu_references[function].takes_floats;
+        uint32_t judged = 0;
+        for (size_t round = 0; round < sizeof float_scalars / sizeof float_scalars[0]; round++) {
+            uint32_t scalars[3];
+            for (uint32_t i = 0; i < 3; i++)
+                scalars[i] = floats ? bits_of(float_scalars[round][i]) : (uint32_t)integer_scalars[round][i];
             for (uint32_t i = 0; i < 3 * TTG_TILE_VALUES; i++)
-                inputs[i % 3][i / 3] = draw(&rng, type);
-            const uint32_t scalar = type == FLOAT ? bits_of((float)round * 1.5F - 2) : draw(&rng, type);
-            check_tile(function, inputs, (const uint32_t[]){scalar, bits_of(0.75F), bits_of(4)}, true);
+                inputs[i % 3][i / 3] = draw(&rng, floats);
+            /* Equal operands tell < from <=. */
+            for (uint32_t i = 0; i < 32; i++)
+                inputs[0][i] = i < 3 ? scalars[i] : inputs[1][i];
+            judged += check_tile(function, inputs, scalars, wide);
         }
+        cr_expect_geq(judged, 2 * TTG_TILE_VALUES, "%s is hardly judged", ttg_sfpu_functions[function].name);
     }
 }
 
@@ -165,27 +89,24 @@ static uint32_t apply_once(enum ttk_sfpu_function function, uint32_t x, uint32_t
     static uint32_t xs[TTG_TILE_VALUES], ys[TTG_TILE_VALUES], out[TTG_TILE_VALUES];
     xs[0] = x;
     ys[0] = y;
-    ttg_sfpu_functions[function].apply(out, xs, ys, ys, (const uint32_t[]){a, 0, 0}, true);
+    ttg_sfpu_functions[function].apply(out, xs, ys, ys, (const uint32_t[]){a, 0, 0}, wide);
     return out[0];
 }
 
-/* The tests above share the table's formulas. Where libm has the function itself, this one checks the formula. */
-Test(sfpu, composed_formulas_equal_the_functions_that_they_stand_for)
+Test(sfpu, composed_formulas_are_within_two_ulps_of_float32)
 {
-    const struct {
-        enum ttk_sfpu_function function;
-        double (*libm)(double);
-    } pairs[] = {{TTK_SFPU_tan_tile, tan},     {TTK_SFPU_asin_tile, asin},   {TTK_SFPU_acos_tile, acos},
-                 {TTK_SFPU_atan_tile, atan},   {TTK_SFPU_sinh_tile, sinh},   {TTK_SFPU_cosh_tile, cosh},
-                 {TTK_SFPU_acosh_tile, acosh}, {TTK_SFPU_atanh_tile, atanh}, {TTK_SFPU_exp2_tile, exp2}};
+    const enum ttk_sfpu_function functions[] = {TTK_SFPU_tan_tile,   TTK_SFPU_asin_tile,  TTK_SFPU_acos_tile,
+                                                TTK_SFPU_atan_tile,  TTK_SFPU_sinh_tile,  TTK_SFPU_cosh_tile,
+                                                TTK_SFPU_acosh_tile, TTK_SFPU_atanh_tile, TTK_SFPU_exp2_tile};
     static uint32_t xs[TTG_TILE_VALUES], out[TTG_TILE_VALUES];
     for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
         xs[i] = i << 22;
-    for (size_t pair = 0; pair < sizeof pairs / sizeof pairs[0]; pair++) {
-        ttg_sfpu_functions[pairs[pair].function].apply(out, xs, xs, xs, xs, true);
-        for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
-            if (!is_near(out[i], ttg_lane_store((float)pairs[pair].libm(ttg_lane_load(xs[i])), true), 2))
-                cr_assert_fail("%s(%a) is %a", ttg_sfpu_functions[pairs[pair].function].name, value_of(xs[i]),
+    for (size_t n = 0; n < sizeof functions / sizeof functions[0]; n++) {
+        ttg_sfpu_functions[functions[n]].apply(out, xs, xs, xs, xs, wide);
+        for (uint32_t i = 0, want; i < TTG_TILE_VALUES; i++)
+            if (!sfpu_references[functions[n]].evaluate((const uint32_t[6]){xs[i]}, &want) ||
+                !floats_are_near(out[i], want, 2))
+                cr_assert_fail("%s(%a) is %a", ttg_sfpu_functions[functions[n]].name, value_of(xs[i]),
                                value_of(out[i]));
     }
 }
@@ -229,10 +150,10 @@ Test(sfpu, polygamma_agrees_with_its_series_in_every_order)
     for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
         inputs[0][i] = bits_of(i < 512 ? (float)i / 15 - 8 : ldexpf(i % 2 ? 1.3F : -1.3F, (int)i / 16 - 48));
     for (uint32_t order = 1; order <= 11; order++)
-        check_tile(TTK_SFPU_polygamma_tile, inputs, (const uint32_t[]){bits_of((float)order), bits_of(-2), 0}, true);
+        check_tile(TTK_SFPU_polygamma_tile, inputs, (const uint32_t[]){bits_of((float)order), bits_of(-2), 0}, wide);
     inputs[0][0] = bits_of(1);
     ttg_sfpu_functions[TTK_SFPU_polygamma_tile].apply(inputs[1], inputs[0], inputs[0], inputs[0],
-                                                      (const uint32_t[]){bits_of(1), bits_of(1), 0}, true);
+                                                      (const uint32_t[]){bits_of(1), bits_of(1), 0}, wide);
     cr_expect_float_eq(value_of(inputs[1][0]), M_PI * M_PI / 6, 2e-7);
 }
 
@@ -248,7 +169,7 @@ Test(sfpu, the_bits_are_the_same_everywhere)
     uint32_t hash = 0;
     for (size_t i = 0; i < sizeof functions / sizeof functions[0]; i++) {
         ttg_sfpu_functions[functions[i]].apply(out, inputs[0], inputs[1], inputs[2],
-                                               (const uint32_t[]){bits_of(1), 0, 0}, true);
+                                               (const uint32_t[]){bits_of(1), 0, 0}, wide);
         for (uint32_t j = 0; j < TTG_TILE_VALUES; j++)
             hash = hash * 31 + out[j];
     }

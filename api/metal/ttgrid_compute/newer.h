@@ -171,44 +171,6 @@ TTK_INLINE void fast_untilize_block(uint32_t cb, uint32_t cb_out, uint32_t first
     }
 }
 
-/* SFPU functions that the pack thread runs on its own section, after tile_regs_wait. */
-#define TTGRID_SFPU_ON_PACKER(name)                                                                                    \
-    TTGRID_SFPU_INIT(name##_init_pack, name)                                                                           \
-    template <auto...>                                                                                                 \
-    TTK_INLINE void name##_pack(uint32_t dst, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0)                          \
-    {                                                                                                                  \
-        ttk_sfpu(TTK_SFPU_##name, TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, a, b, c);                             \
-    }
-TTGRID_SFPU_ON_PACKER(silu_tile)
-TTGRID_SFPU_ON_PACKER(tanh_tile)
-TTGRID_SFPU_ON_PACKER(gelu_tile)
-TTGRID_SFPU_ON_PACKER(gelu_tanh_tile)
-TTGRID_SFPU_ON_PACKER(relu_max_tile)
-TTGRID_SFPU_ON_PACKER(hardsigmoid_tile)
-TTGRID_SFPU_ON_PACKER(hardtanh_tile)
-TTGRID_SFPU_ON_PACKER(selu_tile)
-TTGRID_SFPU_ON_PACKER(softplus_tile)
-template <auto... Options>
-TTK_INLINE void exp_packthread_tile_init()
-{
-    exp_tile_init<Options...>();
-}
-template <auto... Options>
-TTK_INLINE void exp_packthread_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)
-{
-    ttgrid_detail::exponential<Options...>(dst, faces, scale, TTK_ON_PACKER);
-}
-template <auto...>
-TTK_INLINE void sigmoid_tile_init_pack()
-{
-    sigmoid_tile_init();
-}
-template <VectorMode Mode = VectorMode::RC, auto...>
-TTK_INLINE void sigmoid_tile_pack(uint32_t dst)
-{
-    ttk_sfpu(TTK_SFPU_sigmoid_tile, ttgrid_detail::Faces(Mode).mask | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
-}
-
 /* Arithmetic between DST slots, with a row, a column or one value of the second spread over the tile. */
 template <BroadcastType Dim>
 TTK_INLINE void sfpu_bcast_init()

@@ -67,15 +67,35 @@ TTK_INLINE void wrap(uint32_t dst)
         unary(TTK_SFPU_bitwise_and_tile, dst, 0xFFFF);
 }
 
-/* Of exp_tile_init's template arguments, the scale is the one that is not a flag. */
-template <auto Option>
-constexpr uint32_t scale_in = sizeof Option == 4 && uint32_t(Option) > 1 ? uint32_t(Option) : 0;
+/* The template argument in this place, as a number. */
+template <auto... Options>
+constexpr uint32_t option_at(uint32_t place, uint32_t fallback)
+{
+    constexpr uint32_t given[] = {uint32_t(Options)..., 0};
+    return place < sizeof...(Options) ? given[place] : fallback;
+}
 
-/* Of exp_tile's, the one number counts vectors of 32 values, of which a face has 8. */
-template <bool Approximate = false, auto... Options>
+/* The one template argument that is neither a flag nor an enumerator, or 0. */
+template <auto... Options>
+constexpr uint32_t number_in = (0 | ... | (sizeof Options == 4 && uint32_t(Options) > 1 ? uint32_t(Options) : 0));
+
+/* Older releases have a second flag, fast_and_approx, which chooses between two approximations. */
+constexpr bool exp_has_two_approximations = !second_generation;
+
+/* The fast approximation takes its scale from the init, and the others from the call if a flag says so. */
+template <auto... Options>
 TTK_INLINE void exponential(uint32_t dst, Faces faces, uint16_t scale, uint32_t side)
 {
-    constexpr uint32_t vectors = (0 | ... | scale_in<Options>);
+    constexpr bool approximate = option_at<Options...>(0, false);
+    constexpr bool fast = !exp_has_two_approximations || option_at<Options...>(1, true);
+    constexpr bool scaled = option_at<Options...>(exp_has_two_approximations ? 2 : 1, false);
+    constexpr bool skips_overflow_check = exp_has_two_approximations && option_at<Options...>(3, false);
+    constexpr ttk_sfpu_function function = !approximate ? TTK_SFPU_exp_tile
+                                           : !fast      ? TTK_SFPU_exp_approx_piecewise_tile
+                                           : has_option<InputClamping::None, Options...>
+                                               ? TTK_SFPU_exp_approx_unclamped_tile
+                                               : TTK_SFPU_exp_approx_tile;
+    constexpr uint32_t vectors = number_in<Options...>; /* of 32 values, of which a face has 8 */
     if (vectors < 8) {
         side |= vectors * TTK_FIRST_VECTORS;
     } else if (vectors > 8) {
@@ -83,8 +103,23 @@ TTK_INLINE void exponential(uint32_t dst, Faces faces, uint16_t scale, uint32_t 
             ttk_unsupported("exp_tile that runs on into a part of the next face");
         faces.mask = (1U << vectors / 8) - 1;
     }
-    const uint32_t bits = uint32_t{scale} << 16;
-    ttk_sfpu(TTK_SFPU_exp_tile, faces.mask | side, dst, dst, 0, 0, Approximate && bits == one ? exp_scale : bits, 0, 0);
+    const uint32_t scale_bits = approximate && fast ? exp_scale : scaled ? uint32_t{scale} << 16 : one;
+    ttk_sfpu(function, faces.mask | side, dst, dst, 0, 0, scale_bits, skips_overflow_check, 0);
+}
+
+constexpr ttk_sfpu_function gelu_function(bool approximate)
+{
+    return approximate ? TTK_SFPU_gelu_approx_tile : TTK_SFPU_gelu_tile;
+}
+constexpr ttk_sfpu_function sigmoid_function(bool approximate)
+{
+    return approximate ? TTK_SFPU_sigmoid_approx_tile : TTK_SFPU_sigmoid_tile;
+}
+constexpr ttk_sfpu_function tanh_function(bool approximate)
+{
+    return !approximate        ? TTK_SFPU_tanh_tile
+           : second_generation ? TTK_SFPU_tanh_approx_tile
+                               : TTK_SFPU_tanh_approx_coarse_tile;
 }
 } // namespace ttgrid_detail
 
@@ -117,6 +152,8 @@ TTGRID_SFPU_INIT(binary_right_shift_tile_init, binary_right_shift_tile)
 TTGRID_SFPU_INIT(cbrt_tile_init, cbrt_tile)
 TTGRID_SFPU_INIT(power_tile_init, power_tile)
 TTGRID_SFPU_INIT(relu_max_tile_int32_init, relu_max_tile_int32)
+TTGRID_SFPU_INIT(gelu_tile_init, gelu_tile)
+TTGRID_SFPU_INIT(tanh_tile_init, tanh_tile)
 TTGRID_SFPU_INIT(sigmoid_tile_init, sigmoid_tile)
 TTGRID_SFPU_INIT(hardmish_tile_init, hardmish_tile)
 TTGRID_SFPU_INIT(power_iterative_tile_init, power_iterative_tile)
@@ -140,7 +177,7 @@ TTGRID_SFPU_INIT(mul_int32_tile_init, mul_int_tile)
 template <bool Approximate = false, auto... Options>
 TTK_INLINE void exp_tile_init()
 {
-    constexpr uint32_t scale = (0 | ... | ttgrid_detail::scale_in<Options>);
+    constexpr uint32_t scale = ttgrid_detail::number_in<Options...>;
     ttgrid_detail::exp_scale = Approximate && scale ? scale : ttgrid_detail::one;
     ttgrid_detail::sfpu_init(TTK_SFPU_exp_tile);
 }
@@ -149,10 +186,21 @@ TTK_INLINE void exp_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t
 {
     ttgrid_detail::exponential<Options...>(dst, faces, scale, 0);
 }
-template <auto Mode = VectorMode::RC, auto...>
+template <auto Mode = VectorMode::RC, bool Approximate = false, auto...>
 TTK_INLINE void sigmoid_tile(uint32_t dst)
 {
-    ttgrid_detail::unary(TTK_SFPU_sigmoid_tile, dst, 0, 0, int(Mode));
+    ttgrid_detail::unary(ttgrid_detail::sigmoid_function(Approximate), dst, 0, 0, int(Mode));
+}
+/* As in tt-metal, this alone is approximate unless it is told not to be. */
+template <bool Approximate = true, auto...>
+TTK_INLINE void gelu_tile(uint32_t dst, ttgrid_detail::Faces faces = {})
+{
+    ttgrid_detail::unary(ttgrid_detail::gelu_function(Approximate), dst, 0, 0, faces);
+}
+template <bool Approximate = false, auto...>
+TTK_INLINE void tanh_tile(uint32_t dst, ttgrid_detail::Faces faces = {})
+{
+    ttgrid_detail::unary(ttgrid_detail::tanh_function(Approximate), dst, 0, 0, faces);
 }
 /* The two generations define it differently. */
 TTK_INLINE void hardmish_tile(uint32_t dst)
@@ -372,5 +420,52 @@ TTK_INLINE void typecast_tile(uint32_t dst)
     if constexpr (out == DataFormat::Float16_b && DST_ACCUM_MODE)
         unary(TTK_SFPU_cast_float_to_bfloat16, dst);
 }
+
+#if TTGRID_COMPUTE_GENERATION == 2
+/* SFPU functions that the pack thread runs on its own section, after tile_regs_wait. */
+#define TTGRID_SFPU_ON_PACKER(name)                                                                                    \
+    TTGRID_SFPU_INIT(name##_init_pack, name)                                                                           \
+    template <auto...>                                                                                                 \
+    TTK_INLINE void name##_pack(uint32_t dst, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0)                          \
+    {                                                                                                                  \
+        ttk_sfpu(TTK_SFPU_##name, TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, a, b, c);                             \
+    }
+TTGRID_SFPU_ON_PACKER(silu_tile)
+TTGRID_SFPU_ON_PACKER(gelu_tanh_tile)
+TTGRID_SFPU_ON_PACKER(relu_max_tile)
+TTGRID_SFPU_ON_PACKER(hardsigmoid_tile)
+TTGRID_SFPU_ON_PACKER(hardtanh_tile)
+TTGRID_SFPU_ON_PACKER(selu_tile)
+TTGRID_SFPU_ON_PACKER(softplus_tile)
+template <auto... Options>
+TTK_INLINE void exp_packthread_tile_init()
+{
+    exp_tile_init<Options...>();
+}
+template <auto... Options>
+TTK_INLINE void exp_packthread_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)
+{
+    ttgrid_detail::exponential<Options...>(dst, faces, scale, TTK_ON_PACKER);
+}
+TTGRID_SFPU_INIT(sigmoid_tile_init_pack, sigmoid_tile)
+TTGRID_SFPU_INIT(gelu_tile_init_pack, gelu_tile)
+TTGRID_SFPU_INIT(tanh_tile_init_pack, tanh_tile)
+template <VectorMode Mode = VectorMode::RC, bool Approximate = false, auto...>
+TTK_INLINE void sigmoid_tile_pack(uint32_t dst)
+{
+    using namespace ttgrid_detail;
+    ttk_sfpu(sigmoid_function(Approximate), Faces(Mode).mask | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
+}
+template <bool Approximate = true, auto...>
+TTK_INLINE void gelu_tile_pack(uint32_t dst)
+{
+    ttk_sfpu(ttgrid_detail::gelu_function(Approximate), TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
+}
+template <bool Approximate = false, auto...>
+TTK_INLINE void tanh_tile_pack(uint32_t dst)
+{
+    ttk_sfpu(ttgrid_detail::tanh_function(Approximate), TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
+}
+#endif
 
 } // namespace ckernel

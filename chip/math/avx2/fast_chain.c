@@ -58,7 +58,7 @@ static void multiply_by_panels(struct ttg_tile *dst, const struct ttg_product_ch
                                                  {ttg_cut_panels_of_5, ttg_cut_panels_of_6}};
     struct strip strip;
     const uint8_t *right_faces[2 * TTG_CHAIN_TILES * TTG_CHAIN_STEPS + 1];
-    const int32_t unit = mode.dst32 ? 1 : 1 << 16;
+    const int32_t unit = ttg_dst_is_wide(mode.dst_format) ? 1 : 1 << 16;
     struct ttg_panels panels = {.half = _mm256_set1_epi32(unit / 2),
                                 .kept = _mm256_set1_epi32(-unit),
                                 .strip = strip.values[0][0][0],
@@ -96,7 +96,8 @@ static void multiply_by_tiles(struct ttg_tile *dst, const struct ttg_product_cha
             const uint8_t *tile = chain->left[step] + row * chain->left_stride;
             VARIANT(unpack_cut)(left.bits, tile, TTG_BFLOAT16, ttg_b_mask(mode.phases));
             for (size_t column = 0; column < chain->columns; column++)
-                TUNED(fast_pass)(&dst[row * chain->columns + column], &left, &rights[column], !mode.dst32);
+                TUNED(fast_pass)
+                (&dst[row * chain->columns + column], &left, &rights[column], !ttg_dst_is_wide(mode.dst_format));
         }
     }
 }

@@ -116,9 +116,9 @@ void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *cha
                 .later_right = (column + chain->columns) * chain->right_stride + first / STRIP_ROWS % 4 * FACE_BYTES,
                 .upcoming = fetched < chain->upcoming_bytes ? chain->upcoming + fetched : (uintptr_t)&strip};
             if (mode.phases == 1)
-                multiply_panel(&panel, &strip, chain, TTG_A_HIGH_MASK, mode.dst32);
+                multiply_panel(&panel, &strip, chain, TTG_A_HIGH_MASK, ttg_dst_is_wide(mode.dst_format));
             else
-                multiply_panel(&panel, &strip, chain, UINT32_MAX, mode.dst32);
+                multiply_panel(&panel, &strip, chain, UINT32_MAX, ttg_dst_is_wide(mode.dst_format));
         }
     }
 }

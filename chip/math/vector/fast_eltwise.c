@@ -79,8 +79,9 @@ void TUNED(fast_l1_eltwise)(struct ttg_tile *dst, const struct ttg_l1_eltwise *c
 {
     enum { FORMS = 16 * (TTG_ELTWISE_MUL + 1) };
     const bool one_b = call->broadcast == TTG_BROADCAST_COLUMN || call->broadcast == TTG_BROADCAST_SCALAR;
-    const uint32_t wanted = call->op * 16 + (mode.dst32 ? 8U : 0) + (call->a_format == TTG_FLOAT32 ? 4U : 0) +
-                            (call->b_format == TTG_FLOAT32 ? 2U : 0) + (one_b ? 1U : 0);
+    const uint32_t wanted = call->op * 16 + (ttg_dst_is_wide(mode.dst_format) ? 8U : 0) +
+                            (call->a_format == TTG_FLOAT32 ? 4U : 0) + (call->b_format == TTG_FLOAT32 ? 2U : 0) +
+                            (one_b ? 1U : 0);
     UNROLLED
     for (uint32_t form = 0; form < FORMS; form++)
         if (form == wanted)

@@ -48,7 +48,7 @@ INLINE floats add_rows(floats sums, const uint8_t *rows, const struct weights *w
 
 INLINE void sum_tile(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, bool wide, struct ttg_math_mode mode)
 {
-    const uint32_t source_mask = ttg_source_mask(ttg_source_format(mode.dst32));
+    const uint32_t source_mask = ttg_source_mask(ttg_source_format(ttg_dst_is_wide(mode.dst_format)));
     const uint32_t mask = (wide ? source_mask : TTG_BF16_MASK) & ttg_a_mask(mode.phases);
 #pragma GCC unroll 1
     for (size_t face = 0; face < 4; face++) {
@@ -59,7 +59,7 @@ INLINE void sum_tile(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, b
             const size_t first = (face * TTG_FACE_VALUES + row * TTG_FACE_SIDE) * (wide ? 4 : 2);
             floats sums = call->reduction.dst_cleared && face % 2 == 0 ? splat(0) : load(totals + row);
             sums = add_rows(sums, (const uint8_t *)call->data + first, &weights, mask, wide);
-            store(totals + row, mode.dst32 ? sums : round_to_bf16(sums));
+            store(totals + row, ttg_dst_is_wide(mode.dst_format) ? sums : round_to_bf16(sums));
         }
     }
 }
@@ -71,5 +71,6 @@ void TUNED(fast_l1_row_sums)(struct ttg_tile *dst, const struct ttg_l1_row_sums 
     else
         sum_tile(dst, call, false, mode);
     for (size_t left = 0; left < 4; left += 2)
-        VARIANT(turn_row_totals)(&dst->bits[left * TTG_FACE_VALUES], &call->reduction, mode.dst32);
+        VARIANT(turn_row_totals)
+        (&dst->bits[left * TTG_FACE_VALUES], &call->reduction, ttg_dst_is_wide(mode.dst_format));
 }

@@ -30,7 +30,7 @@ class UnpackToDestMode(enum.Enum):
 
 
 class CoreType(enum.Enum):
-    WORKER = 12
+    WORKER = 0
 
 
 @dataclass

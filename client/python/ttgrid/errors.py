@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ._abi import Status
-
 if TYPE_CHECKING:
     from .results import Finding, Result
 
@@ -53,5 +51,4 @@ class KernelWarning(UserWarning):
 
 
 def error_for(status: int) -> type[Error]:
-    errors: dict[int, type[Error]] = {Status.FAULT: Fault, Status.INVALID: InputError, Status.CANCELLED: Cancelled}
-    return errors.get(status, DeviceError)
+    return {1: Fault, 2: InputError, 130: Cancelled}.get(status, DeviceError)

@@ -191,7 +191,7 @@ void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t 
     if (!engine->skip_math) {
         /* Both moves out of DST take their width from SrcA's format. */
         const struct ttg_format_info *format = engine->setup.formats[TTK_SRCA].format;
-        const bool wide = engine->mode.dst32 && format && format->format == TTG_FLOAT32;
+        const bool wide = ttg_dst_is_wide(engine->mode.dst_format) && format && format->format == TTG_FLOAT32;
         engine->math.narrow(to_a ? &src_a : &src_b, out, wide ? TTG_TF32 : TTG_BFLOAT16);
         ttg_marks_copy(to_a ? TTG_SHADOW_SRCA : TTG_SHADOW_SRCB, ttg_shadow_slot(engine, dst));
         ttg_shadow_eltwise(engine, dst, &src_a, &src_b, eltwise_op(op), false);
@@ -264,7 +264,7 @@ static void pool_tile(struct ttg_engine *engine, enum ttk_pool pool, enum ttk_re
         .dim = ttg_reduced_dim(dim),
         .max = pool == TTK_POOL_MAX,
         .dst_cleared = *ttg_dst_state(engine, dst) == TTG_SLOT_CLEARED,
-        .enforce_fp32 = engine->mode.dst32 && engine->setup.math.flags & TTK_FP32_ACCUMULATION,
+        .enforce_fp32 = ttg_dst_is_wide(engine->mode.dst_format) && engine->setup.math.flags & TTK_FP32_ACCUMULATION,
         .source = ttg_register_format(engine, data),
     };
     struct ttg_tile *out = ttg_dst_update(engine, dst, 1);

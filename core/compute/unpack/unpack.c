@@ -73,7 +73,7 @@ void ttg_require_floats(struct ttg_engine *engine, const struct ttg_source *sour
 
 enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_source *source)
 {
-    return source->format->format == TTG_FLOAT32 && engine->mode.dst32 ? TTG_TF32 : TTG_BFLOAT16;
+    return source->format->format == TTG_FLOAT32 && ttg_dst_is_wide(engine->mode.dst_format) ? TTG_TF32 : TTG_BFLOAT16;
 }
 
 void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *source, enum ttg_broadcast broadcast,
@@ -89,15 +89,15 @@ void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *sourc
                        struct ttg_tile *out)
 {
     const struct ttg_format_info *format = source->format;
-    if (format->kind == TTG_INTEGER && format->value_bytes == 4 && !engine->mode.dst32)
+    if (format->kind == TTG_INTEGER && format->value_bytes == 4 && !ttg_dst_is_wide(engine->mode.dst_format))
         ttg_report(engine->thread, TTG_WARNING, ttg_here(engine->thread, TTG_FORMAT_MISMATCH),
                    "{0} copies %s values from CB %u to a 16-bit DST. On the chip they need fp32_dest_acc_en.",
                    format->metal_name, source->cb);
     if (engine->skip_math)
         return;
-    const bool whole_floats = format->format == TTG_FLOAT32 && engine->mode.dst32 &&
+    const bool whole_floats = format->format == TTG_FLOAT32 && ttg_dst_is_wide(engine->mode.dst_format) &&
                               engine->thread->launch->compute.unpack_to_dest >> source->cb & 1;
     engine->math.unpack(out, bytes, format->format, whole_floats ? TTG_FLOAT32 : ttg_register_format(engine, source));
     if (!whole_floats && format->kind != TTG_INTEGER)
-        engine->math.move(out, out, engine->mode.dst32);
+        engine->math.move(out, out, engine->mode.dst_format);
 }

@@ -27,7 +27,7 @@ static uint32_t *cell(struct ttg_tile *tile, uint32_t row, uint32_t column)
 
 static uint32_t store(const struct ttg_routine_call *call, double value)
 {
-    return ttg_lane_store((float)value, call->engine->mode.dst32);
+    return ttg_lane_store((float)value, call->engine->mode.dst_format);
 }
 
 static void clear_carry(const struct ttg_routine_call *call)
@@ -171,7 +171,7 @@ static void dropout(const struct ttg_routine_call *call)
 static void round_stochastically(const struct ttg_routine_call *call)
 {
     for (uint32_t *bits = call->tiles->bits; bits < call->tiles->bits + TTG_TILE_VALUES; bits++) {
-        const uint32_t value = ttg_lane_store(ttg_lane_load(*bits), true);
+        const uint32_t value = ttg_lane_store(ttg_lane_load(*bits), TTG_DST_FLOAT32);
         *bits = (value + (next_random() >> 16)) & 0xFFFF0000;
     }
 }

@@ -8,21 +8,7 @@
 #include "core/compute/setup.h"
 #include "core/compute/vector/sfpu_table.h"
 
-/* A rough cost for the time model. A tile is 32 vectors; each is loaded and stored, and its formula adds the rest. */
-static uint32_t cycles(const struct ttg_sfpu_function *function)
-{
-    static const struct {
-        const char *word;
-        uint32_t instructions;
-    } costs[] = {{"exp", 20}, {"log", 20},   {"pow", 40},    {"sin", 24},  {"cos", 24},
-                 {"tan", 20}, {"erf", 16},   {"sqrt", 14},   {"cbrt", 24}, {"/", 10},
-                 {"mod", 30}, {"gamma", 50}, {"bessel", 30}, {"gcd", 150}, {"zeta", 100}};
-    uint32_t instructions = 4 + function->tiles;
-    for (size_t i = 0; i < sizeof costs / sizeof costs[0]; i++)
-        if (strstr(function->formula, costs[i].word))
-            instructions += costs[i].instructions;
-    return 32 * instructions;
-}
+enum { VECTORS_PER_FACE = 8 };
 
 static void apply(struct ttg_engine *engine, const struct ttg_sfpu_function *function, uint32_t faces, uint32_t vectors,
                   struct ttg_tile *out, const struct ttg_tile *const operands[3], const uint32_t scalars[3])
@@ -32,7 +18,7 @@ static void apply(struct ttg_engine *engine, const struct ttg_sfpu_function *fun
         return;
     const bool whole = faces == TTK_ALL_FACES && vectors == 0;
     function->apply(whole ? out->bits : result.bits, operands[0]->bits, operands[1]->bits, operands[2]->bits, scalars,
-                    engine->mode.dst32);
+                    ttg_sfpu_mode_of(engine));
     for (uint32_t face = 0; face < 4 && !whole; face++) {
         const uint32_t first = face * TTG_FACE_VALUES;
         if (faces >> face & 1 && vectors == 0)
@@ -48,11 +34,7 @@ static void log_function(struct ttg_engine *engine, const struct ttg_sfpu_functi
 {
     if (!engine->thread->options.events)
         return;
-    static uint32_t known_cycles[TTK_SFPU_FUNCTION_COUNT];
-    uint32_t *whole_tile = &known_cycles[function - ttg_sfpu_functions];
-    if (*whole_tile == 0)
-        *whole_tile = cycles(function);
-    const uint32_t cost = *whole_tile * (uint32_t)__builtin_popcount(faces) / 4;
+    const uint32_t cost = function->cycles * VECTORS_PER_FACE * (uint32_t)__builtin_popcount(faces);
     TTG_LOG_EVENT(engine->thread, (struct ttg_event){.kind = TTG_EVENT_MATH,
                                                      .stream = (uint8_t)stream,
                                                      .site = site,

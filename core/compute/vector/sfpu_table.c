@@ -1,6 +1,6 @@
 #include "core/compute/vector/sfpu_table.h"
 
-#include "chip/format.h"
+#include "chip/sfpu/approximations.h"
 #include "chip/sfpu/circular.h"
 #include "chip/sfpu/vocabulary.h"
 #include "core/compute/vector/sfpu_types.h"
@@ -28,26 +28,29 @@
 #define tanh ttg_tanh
 
 /* A pass of its own spares a 32-bit DST this work, without a second copy of every loop. */
-TTG_VECTORISED static void round_to_bfloat16(uint32_t *words)
+TTG_VECTORISED static void narrow(uint32_t *words, enum ttg_narrowing narrowing)
 {
-    for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
+    for (uint32_t i = 0; narrowing == TTG_ROUNDED && i < TTG_TILE_VALUES; i++)
         words[i] = ttg_lane_narrow(words[i]);
+    for (uint32_t i = 0; narrowing == TTG_TRUNCATED && i < TTG_TILE_VALUES; i++)
+        words[i] &= 0xFFFF0000;
 }
 
-#define DEFINE_LOOP(name, tile_count, scalar_count, type, formula)                                                     \
+#define DEFINE_LOOP(name, tile_count, scalar_count, cycles, type, formula)                                             \
     TTG_VECTORISED static void name(uint32_t *out, const uint32_t *xs, const uint32_t *ys, const uint32_t *zs,         \
-                                    const uint32_t scalars[3], uint32_t dst32)                                         \
+                                    const uint32_t scalars[3], struct ttg_sfpu_mode mode)                              \
     {                                                                                                                  \
+        __attribute__((unused)) const enum ttg_mad_kind mad = mode.mad;                                                \
         TTG_SFPU_NAME_SCALARS(type, scalars);                                                                          \
         TTG_LANE_BY_LANE                                                                                               \
         for (uint32_t i = 0; i < TTG_TILE_VALUES; i++) {                                                               \
             TTG_SFPU_NAME_LANES(type, xs[i], ys[i], zs[i]);                                                            \
-            out[i] = TTG_STORE_##type(formula, true);                                                                  \
+            out[i] = TTG_STORE_##type(formula);                                                                        \
         }                                                                                                              \
-        if (TTG_ROUNDS_##type && !dst32)                                                                               \
-            round_to_bfloat16(out);                                                                                    \
+        if (mode.dst_format == TTG_DST_BFLOAT16)                                                                       \
+            narrow(out, TTG_NARROWING_##type);                                                                         \
     }
 TTK_SFPU_FUNCTIONS(DEFINE_LOOP)
 
-#define ROW(name, tile_count, scalar_count, type, formula) {#name, #formula, tile_count, name},
+#define ROW(name, tile_count, scalar_count, cycles, ...) {#name, tile_count, cycles, name},
 const struct ttg_sfpu_function ttg_sfpu_functions[] = {TTK_SFPU_FUNCTIONS(ROW)};

@@ -2,16 +2,24 @@
 #pragma once
 #include <stdint.h>
 
+#include "chip/arch.h"
+#include "chip/format.h"
 #include "ttk/sfpu_list.h"
+
+/* What a result depends on besides its operands. */
+struct ttg_sfpu_mode {
+    enum ttg_dst_format dst_format;
+    enum ttg_mad_kind mad;
+};
 
 /* All three operands must be valid, whatever the function reads. `out` may be one of them. */
 typedef void ttg_sfpu_loop(uint32_t *out, const uint32_t *xs, const uint32_t *ys, const uint32_t *zs,
-                           const uint32_t scalars[3], uint32_t dst32);
+                           const uint32_t scalars[3], struct ttg_sfpu_mode mode);
 
 struct ttg_sfpu_function {
     const char *name;
-    const char *formula;
     uint32_t tiles;
+    uint32_t cycles; /* for each vector */
     ttg_sfpu_loop *apply;
 };
 

@@ -5,11 +5,11 @@
 
 #define TTG_OPERAND_FLOAT double
 #define TTG_LOAD_FLOAT(word) ttg_lane_load(word)
-#define TTG_STORE_FLOAT(result, dst32) ttg_lane_store((float)(result), dst32)
+#define TTG_STORE_FLOAT(result) ttg_lane_store((float)(result), TTG_DST_FLOAT32)
 
 #define TTG_OPERAND_INT int64_t
 #define TTG_LOAD_INT(word) ((int32_t)(word))
-#define TTG_STORE_INT(result, dst32) ((void)(dst32), (uint32_t)(int64_t)(result))
+#define TTG_STORE_INT(result) ((uint32_t)(int64_t)(result))
 
 #define TTG_OPERAND_UINT uint64_t
 #define TTG_LOAD_UINT(word) (word)
@@ -17,7 +17,7 @@
 
 #define TTG_OPERAND_UINT16 uint64_t
 #define TTG_LOAD_UINT16(word) ((uint16_t)(word))
-#define TTG_STORE_UINT16(result, dst32) ((void)(dst32), (uint16_t)(result))
+#define TTG_STORE_UINT16(result) ((uint16_t)(result))
 
 #define TTG_OPERAND_FLOAT_TO_INT TTG_OPERAND_FLOAT
 #define TTG_LOAD_FLOAT_TO_INT TTG_LOAD_FLOAT
@@ -27,13 +27,20 @@
 #define TTG_LOAD_INT_TO_FLOAT TTG_LOAD_INT
 #define TTG_STORE_INT_TO_FLOAT TTG_STORE_FLOAT
 
-/* Whether a 16-bit DST rounds the result. */
-#define TTG_ROUNDS_FLOAT true
-#define TTG_ROUNDS_INT false
-#define TTG_ROUNDS_UINT false
-#define TTG_ROUNDS_UINT16 false
-#define TTG_ROUNDS_FLOAT_TO_INT false
-#define TTG_ROUNDS_INT_TO_FLOAT true
+/* The bits of floats, for a formula that follows the chip's own steps. */
+#define TTG_OPERAND_BITS uint32_t
+#define TTG_LOAD_BITS(word) (word)
+#define TTG_STORE_BITS(result) ttg_lane_flush(result)
+
+/* What a 16-bit DST does to the result. */
+enum ttg_narrowing { TTG_KEPT, TTG_ROUNDED, TTG_TRUNCATED };
+#define TTG_NARROWING_FLOAT TTG_ROUNDED
+#define TTG_NARROWING_INT TTG_KEPT
+#define TTG_NARROWING_UINT TTG_KEPT
+#define TTG_NARROWING_UINT16 TTG_KEPT
+#define TTG_NARROWING_FLOAT_TO_INT TTG_KEPT
+#define TTG_NARROWING_INT_TO_FLOAT TTG_ROUNDED
+#define TTG_NARROWING_BITS TTG_TRUNCATED
 
 /* These declare the names that a formula may use. */
 #define TTG_SFPU_NAME(type, name, word) __attribute__((unused)) const TTG_OPERAND_##type name = TTG_LOAD_##type(word)

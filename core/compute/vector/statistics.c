@@ -64,9 +64,9 @@ static void store_state(struct ttg_engine *engine, bool to_row, uint32_t dst, ui
     const float *lanes[] = {welford.mean, welford.m2};
     for (uint32_t i = 0; i < 2; i++) {
         if (to_row)
-            ttg_lanes_store_row(&tiles[i], 0, lanes[i], engine->mode.dst32);
+            ttg_lanes_store_row(&tiles[i], 0, lanes[i], engine->mode.dst_format);
         else
-            ttg_lanes_store(&tiles[i], group, lanes[i], engine->mode.dst32);
+            ttg_lanes_store(&tiles[i], group, lanes[i], engine->mode.dst_format);
     }
 }
 
@@ -129,7 +129,7 @@ void ttg_routine_sum_squares(const struct ttg_routine_call *call)
 void ttg_routine_save_anchor(const struct ttg_routine_call *call)
 {
     ttg_engine_check_argument(call->engine, "group", call->arguments[0], TTG_LANE_GROUPS);
-    ttg_lanes_store(call->tiles, call->arguments[0], welford.anchor, call->engine->mode.dst32);
+    ttg_lanes_store(call->tiles, call->arguments[0], welford.anchor, call->engine->mode.dst_format);
 }
 
 void ttg_routine_restore_anchor(const struct ttg_routine_call *call)
@@ -162,12 +162,12 @@ void ttg_routine_split_mean_to_row(const struct ttg_routine_call *call)
     float corrections[TTG_TILE_SIDE];
     for (uint32_t column = 0; column < TTG_TILE_SIDE; column++)
         corrections[column] = welford.anchor[column] - welford.mean[column];
-    ttg_lanes_store_row(call->tiles, 0, welford.anchor, call->engine->mode.dst32);
-    ttg_lanes_store_row(call->tiles, TTG_FACE_SIDE, corrections, call->engine->mode.dst32);
+    ttg_lanes_store_row(call->tiles, 0, welford.anchor, call->engine->mode.dst_format);
+    ttg_lanes_store_row(call->tiles, TTG_FACE_SIDE, corrections, call->engine->mode.dst_format);
 }
 
 void ttg_routine_variance_to_row(const struct ttg_routine_call *call)
 {
     scale_m2(ttg_lane_load(call->arguments[0]));
-    ttg_lanes_store_row(call->tiles, 0, welford.m2, call->engine->mode.dst32);
+    ttg_lanes_store_row(call->tiles, 0, welford.m2, call->engine->mode.dst_format);
 }

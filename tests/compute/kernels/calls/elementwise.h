@@ -2,9 +2,24 @@
 /* clang-format off */
 
 ALL(exp(A(0)), exp_tile_init(); exp_tile(0))
-CXX(c < 16 ? exp(A(0) / 2) : A(0), exp_tile_init(); exp_tile<false, true>(0, VectorMode::C, BITS_OF_HALF >> 16))
-FIRST(exp(A(0) / 2), exp_tile_init<true, true, BITS_OF_HALF>(); exp_tile<true, true>(0))
-SECOND(exp(A(0) / 2), exp_tile_init<true, BITS_OF_HALF, InputClamping::None>(); exp_tile<true>(0))
+FIRST(c < 16 ? exp(A(0) / 2) : A(0), exp_tile_init(); exp_tile<false, true, true>(0, VectorMode::C, BITS_OF_HALF >> 16))
+SECOND(c < 16 ? exp(A(0) / 2) : A(0), exp_tile_init(); exp_tile<false, true>(0, VectorMode::C, BITS_OF_HALF >> 16))
+CXX(exp(A(0)), exp_tile_init(); exp_tile(0, VectorMode::RC, BITS_OF_HALF >> 16))
+CXX(exp(A(0)), exp_tile_init<APPROX>(); exp_tile<APPROX>(0))
+CXX(ROW(exp_approx_tile, 1, 0), exp_tile_init<1>(); exp_tile<1>(0))
+FIRST(ROW(exp_approx_tile, 0.5F, 0), exp_tile_init<true, true, BITS_OF_HALF>(); exp_tile<true, true>(0))
+FIRST(ROW(exp_approx_piecewise_tile, 2, 0), exp_tile_init<true, false>();
+      exp_tile<true, false, true>(0, VectorMode::RC, BITS_OF_TWO >> 16))
+SECOND(ROW(exp_approx_tile, 0.5F, 0), exp_tile_init<true, BITS_OF_HALF>();
+       exp_tile<true, true>(0, VectorMode::RC, BITS_OF_TWO >> 16))
+SECOND(ROW(exp_approx_unclamped_tile, 0.5F, 0), exp_tile_init<true, BITS_OF_HALF, InputClamping::None>();
+       exp_tile<true, false, InputClamping::None>(0))
+CXX(ROW(gelu_approx_tile, 0, 0), gelu_tile_init(); gelu_tile(0))
+CXX(ROW(gelu_tile, 0, 0), gelu_tile_init<false>(); gelu_tile<false>(0))
+CXX(ROW(sigmoid_approx_tile, 0, 0), sigmoid_tile_init<true>(); sigmoid_tile<VectorMode::RC, true>(0))
+CXX(tanh(A(0)), tanh_tile_init(); tanh_tile(0))
+FIRST(ROW(tanh_approx_coarse_tile, 0, 0), tanh_tile_init<true>(); tanh_tile<true>(0))
+SECOND(ROW(tanh_approx_tile, 0, 0), tanh_tile_init<true>(); tanh_tile<true>(0))
 FIRST(exp(A(0)), exp_tile_init(); exp_tile<false, true, false, false, 32>(0, (int)VectorMode::None))
 SECOND(r < 16 ? exp(A(0)) : A(0), exp_tile_init(); exp_tile<false, false, InputClamping::None, 16>(0, VectorMode::None))
 ALL(1 / (1 + exp(-A(0))), sigmoid_tile_init(); sigmoid_tile(0))
@@ -120,7 +135,10 @@ SECOND((A(0) + 128 + 3) * 50, DEQUANTIZES(dequant_int8_tile_init, dequant_int8_t
 /* On the pack thread */
 SECOND(A(0) / (1 + exp(-A(0))), silu_tile_init_pack(); BEFORE_PACK(silu_tile_pack(0)))
 SECOND(tanh(A(0)), tanh_tile_init_pack(); BEFORE_PACK(tanh_tile_pack(0)))
-SECOND(A(0) * erfc(-A(0) / sqrt(2)) / 2, gelu_tile_init_pack(); BEFORE_PACK(gelu_tile_pack(0)))
+SECOND(A(0) * erfc(-A(0) / sqrt(2)) / 2, gelu_tile_init_pack<false>(); BEFORE_PACK(gelu_tile_pack<false>(0)))
+SECOND(ROW(gelu_approx_tile, 0, 0), gelu_tile_init_pack(); BEFORE_PACK(gelu_tile_pack(0)))
+SECOND(ROW(tanh_approx_tile, 0, 0), tanh_tile_init_pack<true>(); BEFORE_PACK(tanh_tile_pack<true>(0)))
+SECOND(ROW(sigmoid_approx_tile, 0, 0), sigmoid_tile_init_pack<true>(); BEFORE_PACK(sigmoid_tile_pack<VectorMode::RC, true>(0)))
 SECOND(A(0) * (1 + tanh(sqrt(2 / M_PI) * (A(0) + 0.044715 * pow(A(0), 3)))) / 2, gelu_tanh_tile_init_pack();
        BEFORE_PACK(gelu_tanh_tile_pack(0)))
 SECOND(fmin(fmax(A(0), 0), 3), relu_max_tile_init_pack(); BEFORE_PACK(relu_max_tile_pack(0, BITS_OF_THREE)))
@@ -130,7 +148,7 @@ SECOND(2 * (A(0) < 0 ? 3 * expm1(A(0)) : A(0)), selu_tile_init_pack(); BEFORE_PA
 SECOND(A(0) > 1 ? A(0) : log1p(exp(2 * A(0))) / 2, softplus_tile_init_pack();
        BEFORE_PACK(softplus_tile_pack(0, BITS_OF_TWO, BITS_OF_HALF, BITS_OF_THREE)))
 SECOND(c < 16 ? 1 / (1 + exp(-A(0))) : A(0), sigmoid_tile_init_pack(); BEFORE_PACK(sigmoid_tile_pack<VectorMode::C>(0)))
-SECOND(exp(A(0) / 2), exp_packthread_tile_init<true, BITS_OF_HALF>();
+SECOND(ROW(exp_approx_unclamped_tile, 0.5F, 0), exp_packthread_tile_init<true, BITS_OF_HALF, InputClamping::None>();
        BEFORE_PACK(exp_packthread_tile<true, false, InputClamping::None, 32>(0, VectorMode::None)))
 
 /* Between slots, with part of the second spread */
