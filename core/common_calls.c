@@ -59,7 +59,7 @@ uint32_t ttk_arg(bool common, uint32_t index)
 {
     struct ttg_thread *thread = TTG_ENTER();
     ttg_check_argument(thread, common, index);
-    return *(const uint32_t *)ttg_l1(thread, arg_address(thread, common, index), sizeof(uint32_t));
+    return *(const uint32_t *)(uintptr_t)arg_address(thread, common, index);
 }
 
 uint32_t ttk_arg_address(bool common, uint32_t index) { return arg_address(TTG_ENTER(), common, index); }

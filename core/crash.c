@@ -74,6 +74,8 @@ static void fail_pointer(uint32_t site, uintptr_t address)
 static void on_fault(int number, siginfo_t *info, void *context)
 {
     (void)context;
+    if (number == SIGBUS && info->si_code == BUS_ADRERR)
+        _exit(TTG_WORKER_RAN_SHORT);
     bool from_outside = info->si_code <= 0 && info->si_pid != getpid();
     if (!ttg_in_kernel() || from_outside) {
         signal(number, SIG_DFL);
@@ -90,8 +92,6 @@ static void on_fault(int number, siginfo_t *info, void *context)
         snprintf(text, sizeof text, "divided an integer by zero");
     else if (number == SIGABRT)
         snprintf(text, sizeof text, "called abort");
-    else if (number == SIGBUS)
-        snprintf(text, sizeof text, "touched shared memory that the host has no room for");
     else
         snprintf(text, sizeof text, "ran into a trap or an illegal instruction");
     die(site, text);

@@ -22,6 +22,8 @@ int ttg_l1_claim(void)
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     if (mmap((void *)TTG_L1_MAPPED_FROM, mapped_bytes(), PROT_NONE, flags | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED)
         return errno;
+    if (mmap((void *)TTG_L1_LOW_ALIAS, TTG_L1_MAPPED_FROM, PROT_NONE, flags | MAP_FIXED_NOREPLACE, -1, 0) == MAP_FAILED)
+        return errno;
     shadow = mmap(NULL, ttg_worker.chip.arch->l1_bytes, PROT_NONE, flags, -1, 0);
     return shadow == MAP_FAILED ? errno : 0;
 }
@@ -37,6 +39,7 @@ static int map_next_segment(void)
     int access = PROT_READ | PROT_WRITE;
     if (mmap((void *)TTG_L1_MAPPED_FROM, mapped_bytes(), access, MAP_SHARED | MAP_FIXED, fd,
              (off_t)(offset + TTG_L1_MAPPED_FROM)) == MAP_FAILED ||
+        mmap((void *)TTG_L1_LOW_ALIAS, TTG_L1_MAPPED_FROM, access, MAP_SHARED | MAP_FIXED, fd, (off_t)offset) == MAP_FAILED ||
         mmap(shadow, chip->arch->l1_bytes, access, MAP_SHARED | MAP_FIXED, fd,
              (off_t)(offset + ttg_l1_plane_bytes(chip))) == MAP_FAILED)
         err = errno;

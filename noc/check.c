@@ -163,6 +163,8 @@ static bool check_origin(const struct check *check, const struct ttg_buffer *lan
         return true;
     const struct ttg_buffer *origin =
         ttg_buffer_at(dram ? &memory->dram_buffers : &memory->l1_buffers, request->origin);
+    if (!origin && check->plan->raw_memory)
+        return true;
     if (!origin) {
         bool in_other_memory = ttg_buffer_at(dram ? &memory->l1_buffers : &memory->dram_buffers, request->origin);
         if (!dram && !in_other_memory && request->origin >= check->plan->chip->arch->l1_first_free &&
@@ -215,7 +217,7 @@ static bool suits_logical_core(const struct check *check)
         return false;
     uint32_t core = ttg_core_index(plan->chip, ttg_noc_target(check->request->remote));
     return ttg_plan_cb_at(plan, core, address) < TTG_MAX_CBS || ttg_l1_buffer_at(plan, core, address) ||
-           address - TTG_L1_SEMAPHORES < TTG_SEMAPHORES * TTG_L1_SEMAPHORE_STRIDE;
+           ttg_plan_semaphore_at(plan, address) < TTG_SEMAPHORES;
 }
 
 /* A bank answers at several nodes, and the calls that make DRAM addresses use only one for each NoC. */
@@ -253,7 +255,8 @@ static bool check_dram(const struct check *check)
         return false;
     struct ttg_xy at = ttg_noc_target(request->remote);
     bool meant_for_core = request->origin_stride == 0 && (suits_logical_core(check) || !is_usual_dram_node(check));
-    if (buffer && suits_logical_core(check) && !is_usual_dram_node(check))
+    bool taken_for_core = suits_logical_core(check) && !is_usual_dram_node(check);
+    if (buffer && taken_for_core)
         return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
                       "%s NoC node (%u,%u), which is DRAM, where tensor %s lies.%s", verb(request), at.x, at.y,
                       buffer->name, logical_hint(check).text);
@@ -262,6 +265,8 @@ static bool check_dram(const struct check *check)
                       target->bank);
     if (buffer)
         return check_buffer_end(check, buffer, target->bank, target->address, request->kind != TTG_READ, TTG_ERROR);
+    if (check->plan->raw_memory && !taken_for_core)
+        return true;
     /* The allocator leaves a gap after each tensor, so an address there was meant for that tensor. */
     const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
     for (uint32_t i = 0; i < buffers->count && !meant_for_core; i++)
@@ -297,6 +302,12 @@ static bool check_l1(const struct check *check, uint32_t core, uint64_t address,
         return true;
     if (buffer)
         return check_buffer_end(check, buffer, core, address, store, may_be_scratch ? TTG_WARNING : TTG_ERROR);
+    const struct ttg_region *scratch = ttg_plan_scratch_at(plan, core, address);
+    if (scratch)
+        return end <= scratch->address + scratch->bytes ||
+               report(check, TTG_BUFFER_OVERRUN, store ? TTG_ERROR : TTG_WARNING,
+                      "%s %" PRIu64 " bytes past the end of the scratch memory at 0x%x on %s.", does,
+                      end - scratch->address - scratch->bytes, scratch->address, ttg_core_phrase(plan, core).text);
     /* A worker checks its own CBs, since it knows what it has reserved. */
     uint32_t cb = local_end ? TTG_MAX_CBS : ttg_plan_cb_at(plan, core, address);
     if (cb == TTG_MAX_CBS)

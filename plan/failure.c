@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bool ttg_refuse(struct ttg_failure *failure, unsigned kind, const char *format, ...)
+bool ttg_refuse(struct ttg_failure *failure, enum ttg_failure_kind kind, const char *format, ...)
 {
     if (failure->failed)
         return false;

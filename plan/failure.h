@@ -11,7 +11,7 @@ struct ttg_failure {
 };
 
 /* Keeps the first failure. Returns false, for the caller to return in turn. */
-bool ttg_refuse(struct ttg_failure *failure, unsigned kind, const char *format, ...)
+bool ttg_refuse(struct ttg_failure *failure, enum ttg_failure_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 static inline bool ttg_out_of_memory(struct ttg_failure *failure)

@@ -36,6 +36,8 @@ struct ttg_ledger {
     _Atomic bool marked; /* some of its marks may not be zero */
     bool has_values;     /* an earlier program may have written it */
     uint8_t label;
+    bool written;      /* by the host, or as far as can be told by a program */
+    uint64_t revision; /* rises whenever it may have been written */
 
     /* For one program. The arrays have an entry for each page, and are made at the first write. */
     _Atomic bool touched; /* by a transfer of a program that is not checked */
@@ -49,3 +51,9 @@ struct ttg_ledger {
         char name[];
     } * files;
 };
+
+/* Drops what it holds for one program. */
+void ttg_ledger_end_program(struct ttg_ledger *ledger);
+
+/* Frees all that it points to. */
+void ttg_ledger_release(struct ttg_ledger *ledger);

@@ -4,6 +4,8 @@ plan_lib = static_library(
   'failure.c',
   'file.c',
   'findings.c',
+  'l1_fit.c',
+  'ledger.c',
   'plan.c',
   'tensor_pages.c',
   dependencies: [shared_dep, dependency('libxxhash').partial_dependency(compile_args: true)],

@@ -19,6 +19,14 @@ struct ttg_buffer *ttg_buffer_at(const struct ttg_buffers *buffers, uint64_t add
     return NULL;
 }
 
+struct ttg_buffer *ttg_buffer_number(const struct ttg_memory_view *memory, uint32_t index)
+{
+    const struct ttg_buffers *l1 = &memory->l1_buffers, *dram = &memory->dram_buffers;
+    return index < l1->count                 ? l1->items[index]
+           : index - l1->count < dram->count ? dram->items[index - l1->count]
+                                             : NULL;
+}
+
 const struct ttg_buffer *ttg_l1_buffer_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
 {
     const struct ttg_buffer *buffer = ttg_buffer_at(&plan->memory->l1_buffers, address);
@@ -28,6 +36,23 @@ const struct ttg_buffer *ttg_l1_buffer_at(const struct ttg_plan *plan, uint32_t 
 uint32_t ttg_plan_cb_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
 {
     return ttg_cb_holding(plan->cores[core].cbs, plan->chip->arch->cbs, address);
+}
+
+uint32_t ttg_plan_semaphore_at(const struct ttg_plan *plan, uint64_t address)
+{
+    uint32_t id = 0;
+    while (id < TTG_SEMAPHORES && address - ttg_semaphore_address(plan->semaphores, id) >= TTG_L1_SEMAPHORE_STRIDE)
+        id++;
+    return id;
+}
+
+const struct ttg_region *ttg_plan_scratch_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
+{
+    const struct ttg_core_plan *own = &plan->cores[core];
+    for (const struct ttg_region *region = own->scratch; region < own->scratch + own->scratch_count; region++)
+        if (address - region->address < region->bytes)
+            return region;
+    return NULL;
 }
 
 struct ttg_phrase ttg_core_phrase(const struct ttg_plan *plan, uint32_t core)
@@ -56,10 +81,10 @@ static struct ttg_phrase buffer_phrase(const struct ttg_plan *plan, const struct
 struct ttg_phrase ttg_l1_phrase(const struct ttg_plan *plan, uint32_t core, uint64_t address)
 {
     struct ttg_phrase phrase;
-    uint64_t semaphore = (address - TTG_L1_SEMAPHORES) / TTG_L1_SEMAPHORE_STRIDE;
+    uint32_t semaphore = ttg_plan_semaphore_at(plan, address);
     uint32_t cb = ttg_plan_cb_at(plan, core, address);
     if (semaphore < TTG_SEMAPHORES) {
-        snprintf(phrase.text, sizeof phrase.text, "semaphore %" PRIu64, semaphore);
+        snprintf(phrase.text, sizeof phrase.text, "semaphore %u", semaphore);
     } else if (cb < TTG_MAX_CBS) {
         const struct ttg_cb_config *config = &plan->cores[core].cbs[cb];
         snprintf(phrase.text, sizeof phrase.text, "page %" PRIu64 " of CB %u",

@@ -1,4 +1,4 @@
-/* A program as the daemon has checked and laid it out, with the memory that it runs in. It is private to the daemon,
+/* A placed program as the daemon has checked it, with the memory that it runs in. It is private to the daemon,
  * so the router and the analysis can trust it. It does not change during a run. */
 #pragma once
 #include "chip/pages.h"
@@ -8,6 +8,7 @@
 
 enum { TTG_NAME_BYTES = 64, TTG_NO_KERNEL = UINT16_MAX };
 
+/* A note on a region of memory: the tensor that lies there. */
 struct ttg_buffer {
     uint32_t id;
     uint32_t address, bank_bytes;
@@ -15,11 +16,14 @@ struct ttg_buffer {
     char name[TTG_NAME_BYTES];
     uint32_t format;
     bool tiled;
+    struct ttg_tile_shape tile;
     uint32_t rank, shape[TTG_MAX_RANK];
     bool filled;          /* by the host */
     bool padding_is_junk; /* the host filled its padding with something that kernels may not rely on */
     struct ttg_ledger ledger;
 };
+
+static inline bool ttg_in_dram(const struct ttg_buffer *buffer) { return buffer->map.memory == TTG_DRAM_INTERLEAVED; }
 
 /* Sorted by address. No two overlap, even on different cores. */
 struct ttg_buffers {
@@ -36,6 +40,9 @@ struct ttg_memory_view {
     struct ttg_buffers l1_buffers, dram_buffers;
 };
 
+/* The buffers of L1 and then those of DRAM. NULL past the end. */
+struct ttg_buffer *ttg_buffer_number(const struct ttg_memory_view *memory, uint32_t index);
+
 struct ttg_kernel_plan {
     const char *source;
     const char *module;
@@ -44,18 +51,26 @@ struct ttg_kernel_plan {
     struct ttg_compute_config compute;
 };
 
+struct ttg_region {
+    uint32_t address, bytes;
+};
+
 struct ttg_core_plan {
     uint16_t kernels[TTG_PROCESSORS];
     uint16_t arg_counts[TTG_PROCESSORS];
     uint32_t cbs_end; /* the first address above the CBs that are not on tensors */
     struct ttg_cb_config cbs[TTG_MAX_CBS];
+    uint32_t scratch_count;
+    struct ttg_region scratch[TTG_MAX_SCRATCH];
 };
 
 struct ttg_plan {
-    const struct ttg_chip *chip;
+    const struct ttg_chip *chip; /* with the program's order of L1 banks */
     const struct ttg_memory_view *memory;
     struct ttg_launch_options options;
     uint64_t shuffle_seed;
+    bool raw_memory; /* kernels may reach memory that no buffer describes */
+    uint32_t semaphores[TTG_SEMAPHORES]; /* for ttg_semaphore_address */
     uint32_t kernel_count;
     struct ttg_kernel_plan kernels[TTG_MAX_KERNELS];
     struct ttg_core_plan cores[TTG_MAX_CORES];
@@ -88,6 +103,12 @@ const struct ttg_buffer *ttg_l1_buffer_at(const struct ttg_plan *plan, uint32_t 
 
 /* The CB at that address, or TTG_MAX_CBS. Of several, it is the one that ends last. */
 uint32_t ttg_plan_cb_at(const struct ttg_plan *plan, uint32_t core, uint64_t address);
+
+/* The semaphore whose slot holds that address, or TTG_SEMAPHORES. */
+uint32_t ttg_plan_semaphore_at(const struct ttg_plan *plan, uint64_t address);
+
+/* The scratch memory of this core that holds that address, or NULL. */
+const struct ttg_region *ttg_plan_scratch_at(const struct ttg_plan *plan, uint32_t core, uint64_t address);
 
 /* Phrases for findings. */
 struct ttg_phrase {

@@ -38,8 +38,8 @@ struct ttg_page_window ttg_page_window(const struct ttg_buffer *buffer, uint32_t
 {
     struct ttg_page_window window = {.format = ttg_format_info(buffer->format), .tiled = buffer->tiled};
     const uint32_t value_bytes = window.format->value_bytes;
-    window.height = buffer->tiled ? TTG_TILE_SIDE : 1;
-    window.width = buffer->tiled ? TTG_TILE_SIDE : value_bytes ? buffer->map.page_bytes / value_bytes : 0;
+    window.height = buffer->tiled ? buffer->tile.height : 1;
+    window.width = buffer->tiled ? buffer->tile.width : value_bytes ? buffer->map.page_bytes / value_bytes : 0;
     const uint64_t height = MAX(ttg_buffer_extent(buffer, 1), 1), width = ttg_buffer_extent(buffer, 0);
     const uint64_t pages_down = ttg_divide_up(height, window.height), page_row = page / buffer->map.pages_wide;
     window.matrix = page_row / pages_down;

@@ -20,9 +20,11 @@ uint8_t *ttg_bank_marks(const struct ttg_chip *chip, const struct ttg_memory_vie
                         const struct ttg_buffer *buffer, uint32_t bank);
 uint8_t *ttg_page_marks(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t page);
 
+/* No bank from this one on holds any of the buffer. */
 static inline uint32_t ttg_bank_limit(const struct ttg_chip *chip, const struct ttg_buffer *buffer)
 {
-    return buffer->map.memory == TTG_DRAM_INTERLEAVED ? chip->arch->dram_banks : chip->cores;
+    const uint32_t pages = ttg_page_count(&buffer->map);
+    return !ttg_in_dram(buffer) ? chip->cores : pages < chip->arch->dram_banks ? pages : chip->arch->dram_banks;
 }
 
 /* A page holds `height` by `width` values, of which the first `rows` by `columns` are elements of the tensor. */

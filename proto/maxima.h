@@ -8,6 +8,7 @@ enum {
     TTG_MAX_BUFFERS = 16384,
     TTG_MAX_RANK = 8,
     TTG_MAX_KERNELS = 512,
+    TTG_MAX_SCRATCH = 16, /* regions of one core */
     TTG_MAX_COMPILE_TIME_ARGS = 2048,
     TTG_MAX_PRINT_BYTES = 16 << 20, /* of one program; the rest is dropped, with a notice */
     TTG_MAX_FINDINGS = 200,

@@ -19,7 +19,10 @@ struct access {
 
 static bool is_swept(const struct ttg_plan *plan, const struct access *access, uint64_t start, uint64_t end)
 {
-    return access->dram || end <= TTG_L1_FIRMWARE_END ||
+    if (access->dram)
+        return true;
+    const struct ttg_region *scratch = ttg_plan_scratch_at(plan, access->bank, start);
+    return end <= TTG_L1_FIRMWARE_END || (scratch && end <= scratch->address + scratch->bytes) ||
            (start >= plan->chip->arch->l1_first_free && end <= plan->cores[access->bank].cbs_end);
 }
 

@@ -147,7 +147,8 @@ void ttg_check_tensor_end(struct ttg_races *races, const struct ttg_event *event
     uint64_t address = event->access.address, end = address + event->access.bytes;
     const struct ttg_buffer *buffer = ttg_l1_buffer_at(plan, event->core, address);
     /* L1 has no gaps between tensors, but a core that holds no shard of the next one has. */
-    if (!buffer && address > plan->cores[event->core].cbs_end)
+    if (!buffer && address > plan->cores[event->core].cbs_end && !plan->raw_memory &&
+ !ttg_plan_scratch_at(plan, event->core, address))
         buffer = ttg_l1_buffer_at(plan, event->core, address - TTG_L1_ALIGNMENT);
     if (!buffer || end <= (uint64_t)buffer->address + buffer->bank_bytes)
         return;

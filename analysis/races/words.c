@@ -228,7 +228,7 @@ void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream,
 
 static bool is_semaphore(struct ttg_races *races, uint32_t core, uint32_t address)
 {
-    return address - TTG_L1_SEMAPHORES < TTG_SEMAPHORES * TTG_L1_SEMAPHORE_STRIDE || find_word(races, core, address);
+    return find_word(races, core, address) || ttg_plan_semaphore_at(races->plan, address) < TTG_SEMAPHORES;
 }
 
 static void see_load(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)

@@ -40,7 +40,7 @@ static void put_kernel(struct ttg_writer *writer, const struct ttg_kernel_plan *
     ttg_put_text(writer, "source", kernel->source);
     if (kernel->processor == TTG_COMPUTE) {
         ttg_put_count(writer, "phases", kernel->compute.phases);
-        ttg_put_bool(writer, "fp32", kernel->compute.fp32_dst);
+        ttg_put_bool(writer, "fp32", kernel->compute.dst_format == TTG_DST_FLOAT32);
     } else {
         ttg_put_count(writer, "noc", kernel->noc);
     }

@@ -9,7 +9,8 @@
  * Arguments are copied. A returned pointer belongs to the object that it came from. Freeing NULL is harmless.
  *
  * A device, with all that was made from it, serves one thread at a time; ttgrid_device_cancel() is the exception.
- * Devices are independent of each other.
+ * Devices are independent of each other. A forked child holds nothing of its parent's devices: it can only close them
+ * and free their tensors.
  */
 #ifndef TTGRID_H
 #define TTGRID_H
@@ -134,6 +135,19 @@ void ttgrid_device_on_progress(struct ttgrid_device *device, ttgrid_progress_fn 
 typedef void ttgrid_output_fn(void *context, const char *text);
 void ttgrid_device_on_output(struct ttgrid_device *device, ttgrid_output_fn *callback, void *context);
 
+/* An address in a DRAM bank, or in the L1 of a core. */
+struct ttgrid_place {
+    bool in_dram;
+    uint32_t bank;
+    struct ttgrid_core core;
+    uint32_t address;
+};
+/* Raw bytes, whether or not a tensor lies there. L1 can be written from TTGRID_L1_BASE up. */
+enum ttgrid_status ttgrid_device_write(struct ttgrid_device *device, const struct ttgrid_place *place,
+                                       const void *bytes, size_t size);
+enum ttgrid_status ttgrid_device_read(struct ttgrid_device *device, const struct ttgrid_place *place, void *bytes,
+                                      size_t size);
+
 /* ---- Specs: the shape, type and placement of a tensor ---- */
 
 enum { TTGRID_MAX_RANK = 8 };
@@ -206,6 +220,11 @@ float ttgrid_spec_pad(const struct ttgrid_spec *spec);
 /* Rounds row-major values in place to what a tensor of this shape and float dtype would hold. Needs no device. */
 enum ttgrid_status ttgrid_spec_round(const struct ttgrid_spec *spec, float *values, size_t count);
 
+/* Decodes what ttgrid_tensor_read_pages() gave for a tensor of this spec, into row-major values of 32 bits: floats, or
+ * for an integer dtype int32_t or uint32_t. Needs no device. */
+enum ttgrid_status ttgrid_spec_decode(const struct ttgrid_spec *spec, const void *pages, size_t size, void *values,
+                                      size_t count);
+
 /* ---- Tensors ---- */
 
 /* Allocates a tensor, whose values are undefined until they are written. */
@@ -217,16 +236,23 @@ enum ttgrid_status ttgrid_tensor_view(const struct ttgrid_tensor *tensor, const 
                                       struct ttgrid_tensor **view);
 void ttgrid_tensor_free(struct ttgrid_tensor *tensor);
 
-/* Values are in row-major order, and count must be the volume. They are converted as tt-metal's host converts them.
- * A value that an integer dtype cannot hold is an error. */
+/* Values are in row-major order, and count must be the volume. Floats are rounded as tt-metal's host rounds them. Any
+ * other change is refused, and leaves the tensor as it was: a finite value that would become infinite, or for an
+ * integer dtype a fraction or a value out of range. */
 enum ttgrid_status ttgrid_tensor_write(struct ttgrid_tensor *tensor, const float *values, size_t count);
 enum ttgrid_status ttgrid_tensor_read(const struct ttgrid_tensor *tensor, float *values, size_t count);
-/* The same for tensors of an integer dtype, without float's rounding. */
+/* Writes integers to a tensor of any dtype that holds each of them exactly. Reading them needs an integer dtype. */
 enum ttgrid_status ttgrid_tensor_write_ints(struct ttgrid_tensor *tensor, const int64_t *values, size_t count);
 enum ttgrid_status ttgrid_tensor_read_ints(const struct ttgrid_tensor *tensor, int64_t *values, size_t count);
 /* The pages as the device holds them, padding included, in page order. size must be page_count * page_bytes. */
 enum ttgrid_status ttgrid_tensor_write_pages(struct ttgrid_tensor *tensor, const void *bytes, size_t size);
 enum ttgrid_status ttgrid_tensor_read_pages(const struct ttgrid_tensor *tensor, void *bytes, size_t size);
+
+/* False if neither the host nor a program has given it a value. Operations refuse such an input. It is true if the
+ * device cannot be asked, and the next use of the tensor then says why. */
+bool ttgrid_tensor_is_written(const struct ttgrid_tensor *tensor);
+/* A number that rises whenever the tensor may have been written. */
+enum ttgrid_status ttgrid_tensor_revision(const struct ttgrid_tensor *tensor, uint64_t *revision);
 
 const struct ttgrid_spec *ttgrid_tensor_spec(const struct ttgrid_tensor *tensor);
 uint32_t ttgrid_tensor_address(const struct ttgrid_tensor *tensor);
@@ -289,6 +315,18 @@ enum ttgrid_status ttgrid_program_add_semaphore(struct ttgrid_program *program, 
                                                 const struct ttgrid_range *cores, size_t range_count,
                                                 uint32_t initial_value);
 
+/* For a caller that lays memory out itself. The first two give the buffer or semaphore added last its address. A buffer
+ * that holds data keeps what lies there, as one on a tensor does. */
+enum ttgrid_status ttgrid_program_place_cb(struct ttgrid_program *program, uint32_t address, bool holds_data);
+enum ttgrid_status ttgrid_program_place_semaphore(struct ttgrid_program *program, uint32_t address);
+/* L1 that the kernels use as they like, and must not run out of. */
+enum ttgrid_status ttgrid_program_add_scratch(struct ttgrid_program *program, const struct ttgrid_range *cores,
+                                              size_t range_count, uint32_t address, uint32_t size);
+/* Called once for each core, this replaces the order in which the kernels interleave pages in L1. */
+enum ttgrid_status ttgrid_program_add_l1_bank(struct ttgrid_program *program, struct ttgrid_core core);
+/* Lets the kernels reach memory where no tensor lies. Checks that need a tensor are skipped there. */
+enum ttgrid_status ttgrid_program_use_raw_memory(struct ttgrid_program *program);
+
 /* Each adds one step to result, which may be NULL, and records a failure there too. */
 enum ttgrid_status ttgrid_program_run(struct ttgrid_device *device, const struct ttgrid_program *program,
                                       const struct ttgrid_settings *options, struct ttgrid_result *result);
@@ -350,6 +388,10 @@ size_t ttgrid_result_step_count(const struct ttgrid_result *result);
 /* A figure of a step, named as in the JSON: "cores", "run_ms", "device_cycles", "noc.dram_read_bytes",
  * "verify.relative_error". NaN if the step has no such figure. */
 double ttgrid_result_get(const struct ttgrid_result *result, size_t step, const char *name);
+
+/* The files that the kernels were built from, but for ttgrid's, the system's and tt-metal's headers. A file may be
+ * listed twice. NULL past the end. */
+const char *ttgrid_result_source_at(const struct ttgrid_result *result, size_t index);
 
 enum ttgrid_level { TTGRID_NOTE, TTGRID_WARNING, TTGRID_ERROR };
 /* Causes come before their consequences. NULL past the end. */

@@ -8,9 +8,10 @@
 
 #include "client/lib/ranges.h"
 #include "client/lib/tensor.h"
+#include "chip/array.h"
+#include "chip/format.h"
 #include "proto/maxima.h"
-
-static const char builtin_prefix[] = "builtin:";
+#include "proto/wire/builtin.h"
 
 static const struct ttgrid_field movement_fields[] = {
     {.name = "processor",
@@ -62,14 +63,12 @@ static void *new_message(const ProtobufCMessageDescriptor *type)
 /* list is the address of an array of pointers. Returns item, or NULL having freed it. */
 static void *append_pointer(void *list, size_t *count, void *item)
 {
-    void **items;
-    memcpy(&items, list, sizeof items);
-    items = item ? reallocarray(items, *count + 1, sizeof *items) : NULL;
-    if (!items) {
+    if (!item || !ttg_array_grow(list, sizeof item, *count, 1)) {
         free(item);
         return NULL;
     }
-    memcpy(list, &items, sizeof items);
+    void **items;
+    memcpy(&items, list, sizeof items);
     return items[(*count)++] = item;
 }
 
@@ -82,11 +81,9 @@ static enum ttgrid_status append_words(uint32_t **list, size_t *count, const uin
         return TTGRID_OK;
     if (added > TTG_MAX_REQUEST_BYTES || *count > TTG_MAX_REQUEST_BYTES)
         return ttg_invalid("a kernel has far too many arguments");
-    uint32_t *grown = reallocarray(*list, *count + added, sizeof *grown);
-    if (!grown)
+    if (!TTG_GROW(*list, *count, added))
         return ttg_no_memory();
-    memcpy(grown + *count, words, added * sizeof *words);
-    *list = grown;
+    memcpy(*list + *count, words, added * sizeof *words);
     *count += added;
     return TTGRID_OK;
 }
@@ -155,11 +152,12 @@ void ttgrid_program_free(struct ttgrid_program *program)
     if (!program)
         return;
     for (size_t i = 0; i < program->kernel_count; i++) {
-        ttg__kernel__free_unpacked(program->kernels[i]->message, NULL);
+        ttg__source__free_unpacked(program->kernels[i]->source, NULL);
         ttg_settings_clear(&program->kernels[i]->config);
         free(program->kernels[i]);
     }
     free(program->kernels);
+    free(program->l1_banks);
     ttg__run__free_unpacked(program->message, NULL);
     free(program);
 }
@@ -182,6 +180,8 @@ enum ttgrid_status ttgrid_program_add_cb(struct ttgrid_program *program, const s
         return note(program, ttg_invalid("a circular buffer lies on a tensor of another device"));
     if (tensor) {
         cb->buffer = tensor->buffer->id;
+        cb->address = tensor->buffer->address;
+        cb->holds_data = true;
         program->device = ttg_tensor_device(tensor);
     }
     return note(program, append_ranges("a circular buffer", &cb->core_ranges, &cb->n_core_ranges, cores, range_count));
@@ -217,14 +217,58 @@ enum ttgrid_status ttgrid_program_add_semaphore(struct ttgrid_program *program, 
                 append_ranges("a semaphore", &semaphore->core_ranges, &semaphore->n_core_ranges, cores, range_count));
 }
 
-/* ---- Kernels ---- */
+/* ---- Placing by hand ---- */
 
-static bool is_builtin(const char *source)
+enum ttgrid_status ttgrid_program_place_cb(struct ttgrid_program *program, uint32_t address, bool holds_data)
 {
-    return source && strncmp(source, builtin_prefix, strlen(builtin_prefix)) == 0;
+    if (!program)
+        return ttg_no_memory();
+    Ttg__CircularBuffer *cb = program->message->n_cbs ? program->message->cbs[program->message->n_cbs - 1] : NULL;
+    if (!cb || cb->buffer || address == 0)
+        return note(program, ttg_invalid("an address must be above 0, and follow a circular buffer that is on no tensor"));
+    cb->address = address;
+    cb->holds_data = holds_data;
+    return TTGRID_OK;
 }
 
-bool ttg_kernel_is_builtin(const struct ttgrid_kernel *kernel) { return is_builtin(kernel->message->source); }
+enum ttgrid_status ttgrid_program_place_semaphore(struct ttgrid_program *program, uint32_t address)
+{
+    if (!program)
+        return ttg_no_memory();
+    if (program->message->n_semaphores == 0 || address == 0)
+        return note(program, ttg_invalid("an address must be above 0, and follow a semaphore"));
+    program->message->semaphores[program->message->n_semaphores - 1]->address = address;
+    return TTGRID_OK;
+}
+
+enum ttgrid_status ttgrid_program_add_scratch(struct ttgrid_program *program, const struct ttgrid_range *cores,
+                                              size_t range_count, uint32_t address, uint32_t size)
+{
+    Ttg__Scratch *scratch = program ? APPEND_MESSAGE(program->message, scratch, scratch) : NULL;
+    if (!scratch)
+        return note(program, ttg_no_memory());
+    scratch->address = address;
+    scratch->bytes = size;
+    return note(program, append_ranges("scratch memory", &scratch->core_ranges, &scratch->n_core_ranges, cores, range_count));
+}
+
+enum ttgrid_status ttgrid_program_add_l1_bank(struct ttgrid_program *program, struct ttgrid_core core)
+{
+    if (!program || !TTG_GROW(program->l1_banks, program->l1_bank_count, 1))
+        return note(program, ttg_no_memory());
+    program->l1_banks[program->l1_bank_count++] = core;
+    return TTGRID_OK;
+}
+
+enum ttgrid_status ttgrid_program_use_raw_memory(struct ttgrid_program *program)
+{
+    if (!program)
+        return ttg_no_memory();
+    program->message->raw_memory = true;
+    return TTGRID_OK;
+}
+
+/* ---- Kernels ---- */
 
 struct ttgrid_kernel *ttgrid_program_add_kernel(struct ttgrid_program *program, const char *source,
                                                 enum ttgrid_kernel_type type, const struct ttgrid_range *cores,
@@ -236,20 +280,23 @@ struct ttgrid_kernel *ttgrid_program_add_kernel(struct ttgrid_program *program, 
         note(program, ttg_invalid("%u is not a type of kernel", type));
         type = TTGRID_READER;
     }
+    Ttg__Source *described = new_message(&ttg__source__descriptor);
     Ttg__Kernel *message = new_message(&ttg__kernel__descriptor);
     struct ttgrid_kernel *kernel =
-        message ? append_pointer(&program->kernels, &program->kernel_count, calloc(1, sizeof *kernel)) : NULL;
+        described && message ? append_pointer(&program->kernels, &program->kernel_count, calloc(1, sizeof *kernel)) : NULL;
     if (!kernel) {
+        free(described);
         free(message);
         note(program, ttg_no_memory());
         return NULL;
     }
     kernel->program = program;
     kernel->type = type;
-    kernel->message = message;
+    described->kernel = message;
+    kernel->source = described;
     kernel->config = (struct ttgrid_settings){
         .owner = kernel_types[type].title, .tables = {kernel_types[type].fields}, .error = &program->error};
-    note(program, is_builtin(source) ? set_string(&message->source, source) : set_path(&message->source, source));
+    note(program, source && ttg_is_builtin(source) ? set_string(&message->source, source) : set_path(&message->source, source));
     note(program, append_ranges("a kernel", &message->core_ranges, &message->n_core_ranges, cores, range_count));
     return kernel;
 }
@@ -265,19 +312,19 @@ enum ttgrid_status ttgrid_kernel_set_text(struct ttgrid_kernel *kernel, const ch
 {
     if (!text || !text[0])
         return note_kernel(kernel, ttg_invalid("a kernel's text cannot be empty"));
-    return note_kernel(kernel, kernel ? set_string(&kernel->message->text, text) : ttg_no_memory());
+    return note_kernel(kernel, kernel ? set_string(&kernel->source->text, text) : ttg_no_memory());
 }
 
 enum ttgrid_status ttgrid_kernel_add_define(struct ttgrid_kernel *kernel, const char *name, const char *value)
 {
-    Ttg__Kernel__Define *define = kernel ? APPEND_MESSAGE(kernel->message, defines, kernel__define) : NULL;
+    Ttg__Source__Define *define = kernel ? APPEND_MESSAGE(kernel->source, defines, source__define) : NULL;
     enum ttgrid_status status = define ? set_string(&define->name, name) : ttg_no_memory();
     return note_kernel(kernel, status == TTGRID_OK ? set_string(&define->value, value ? value : "1") : status);
 }
 
 enum ttgrid_status ttgrid_kernel_add_include_path(struct ttgrid_kernel *kernel, const char *path)
 {
-    Ttg__Kernel *message = kernel ? kernel->message : NULL;
+    Ttg__Source *message = kernel ? kernel->source : NULL;
     if (!message || !append_pointer(&message->include_paths, &message->n_include_paths, strdup("")))
         return note_kernel(kernel, ttg_no_memory());
     return note_kernel(kernel, set_path(&message->include_paths[message->n_include_paths - 1], path));
@@ -285,8 +332,8 @@ enum ttgrid_status ttgrid_kernel_add_include_path(struct ttgrid_kernel *kernel, 
 
 enum ttgrid_status ttgrid_kernel_add_named_arg(struct ttgrid_kernel *kernel, const char *name, uint32_t value)
 {
-    Ttg__Kernel__NamedArg *arg =
-        kernel ? APPEND_MESSAGE(kernel->message, named_compile_time_args, kernel__named_arg) : NULL;
+    Ttg__Source__NamedArg *arg =
+        kernel ? APPEND_MESSAGE(kernel->source, named_compile_time_args, source__named_arg) : NULL;
     if (!arg)
         return note_kernel(kernel, ttg_no_memory());
     arg->value = value;
@@ -297,7 +344,7 @@ enum ttgrid_status ttgrid_kernel_add_compile_args(struct ttgrid_kernel *kernel, 
 {
     if (!kernel)
         return ttg_no_memory();
-    Ttg__Kernel *message = kernel->message;
+    Ttg__Kernel *message = kernel->source->kernel;
     return note_kernel(kernel, append_words(&message->compile_time_args, &message->n_compile_time_args, args, count));
 }
 
@@ -305,10 +352,10 @@ enum ttgrid_status ttgrid_kernel_add_accessor_args(struct ttgrid_kernel *kernel,
 {
     size_t count;
     const uint32_t *words = ttgrid_tensor_accessor_args(tensor, &count);
-    Ttg__Kernel__Accessor *accessor = kernel ? APPEND_MESSAGE(kernel->message, accessors, kernel__accessor) : NULL;
+    Ttg__Source__Accessor *accessor = kernel ? APPEND_MESSAGE(kernel->source, accessors, source__accessor) : NULL;
     if (!accessor)
         return note_kernel(kernel, ttg_no_memory());
-    accessor->position = (uint32_t)kernel->message->n_compile_time_args;
+    accessor->position = (uint32_t)kernel->source->kernel->n_compile_time_args;
     if (tensor && ttg_tensor_device(tensor))
         accessor->page_stride = (uint32_t)ttg_page_stride(&ttg_tensor_device(tensor)->chip, &tensor->geometry.map);
     return ttgrid_kernel_add_compile_args(kernel, words, count);
@@ -318,7 +365,7 @@ enum ttgrid_status ttgrid_kernel_add_common_args(struct ttgrid_kernel *kernel, c
 {
     if (!kernel)
         return ttg_no_memory();
-    Ttg__Kernel *message = kernel->message;
+    Ttg__Kernel *message = kernel->source->kernel;
     return note_kernel(kernel,
                        append_words(&message->common_runtime_args, &message->n_common_runtime_args, args, count));
 }
@@ -332,7 +379,7 @@ static enum ttgrid_status add_core_args(struct ttgrid_kernel *kernel, struct ttg
     Ttg__Kernel__RuntimeArgs *entry = kernel->args_of_core[core.y][core.x];
     if (!entry) {
         struct ttgrid_range range = {core.x, core.y, core.x, core.y};
-        entry = APPEND_MESSAGE(kernel->message, runtime_args, kernel__runtime_args);
+        entry = APPEND_MESSAGE(kernel->source->kernel, runtime_args, kernel__runtime_args);
         if (!entry || append_ranges("a kernel", &entry->core_ranges, &entry->n_core_ranges, &range, 1) != TTGRID_OK)
             return ttg_no_memory();
         kernel->args_of_core[core.y][core.x] = entry;
@@ -353,7 +400,7 @@ void ttg_kernel_configure(const struct ttgrid_kernel *kernel, struct ttg_configu
 {
     const struct ttgrid_settings *config = &kernel->config;
     Ttg__Kernel *message = &configured->message;
-    *message = *kernel->message;
+    *message = *kernel->source->kernel;
     message->processor =
         (Ttg__Kernel__Processor)ttg_setting_int(config, "processor", kernel_types[kernel->type].processor);
     message->noc = (uint32_t)ttg_setting_int(config, "noc", kernel_types[kernel->type].noc);
@@ -363,7 +410,7 @@ void ttg_kernel_configure(const struct ttgrid_kernel *kernel, struct ttg_configu
     Ttg__ComputeConfig *compute = message->compute = &configured->compute;
     ttg__compute_config__init(compute);
     compute->phases = 1 + (uint32_t)ttg_setting_int(config, "math_fidelity", 3);
-    compute->fp32_dest_acc_en = ttg_setting_bool(config, "fp32_dest_acc_en", false);
+    compute->dst_format = ttg_setting_bool(config, "fp32_dest_acc_en", false) ? TTG_DST_FLOAT32 : TTG_DST_BFLOAT16;
     compute->dst_full_sync_en = ttg_setting_bool(config, "dst_full_sync_en", false);
     compute->math_approx_mode = ttg_setting_bool(config, "math_approx_mode", false);
     compute->bfp8_pack_precise = ttg_setting_bool(config, "bfp8_pack_precise", false);

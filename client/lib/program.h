@@ -7,7 +7,7 @@
 struct ttgrid_kernel {
     struct ttgrid_program *program;
     enum ttgrid_kernel_type type;
-    Ttg__Kernel *message; /* all but what type and config decide */
+    Ttg__Source *source; /* all but what type, config and placing decide */
     struct ttgrid_settings config;
     Ttg__Kernel__RuntimeArgs
         *args_of_core[TTG_MAX_GRID_SIDE][TTG_MAX_GRID_SIDE]; /* entries of the message, by y and x */
@@ -16,7 +16,9 @@ struct ttgrid_kernel {
 struct ttgrid_program {
     struct ttgrid_kernel **kernels;
     size_t kernel_count;
-    Ttg__Run *message;                  /* the circular buffers and semaphores */
+    Ttg__Run *message;                  /* all but the kernels, the options and what placing decides */
+    struct ttgrid_core *l1_banks;
+    size_t l1_bank_count;
     const struct ttgrid_device *device; /* of the tensors under its circular buffers, if there are any */
     struct ttg_sticky error;
 };
@@ -28,4 +30,3 @@ struct ttg_configured_kernel {
     uint32_t unpack_to_dest_cbs[TTG_MAX_CBS];
 };
 void ttg_kernel_configure(const struct ttgrid_kernel *kernel, struct ttg_configured_kernel *configured);
-bool ttg_kernel_is_builtin(const struct ttgrid_kernel *kernel);

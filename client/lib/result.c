@@ -4,10 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plan/codes.h"
+#include "proto/wire/builtin.h"
+
 struct ttgrid_result *ttgrid_result_new(void)
 {
     struct ttgrid_result *result = calloc(1, sizeof *result);
-    if (result && (!(result->steps = json_array()) || !(result->prints = json_array()))) {
+    if (result && (!(result->steps = json_array()) || !(result->prints = json_array()) || !(result->sources = json_array()))) {
         ttgrid_result_free(result);
         return NULL;
     }
@@ -28,6 +31,7 @@ void ttgrid_result_free(struct ttgrid_result *result)
     }
     json_decref(result->steps);
     json_decref(result->prints);
+    json_decref(result->sources);
     free(result->details);
     free(result->rendered);
     free(result);
@@ -99,13 +103,24 @@ enum ttgrid_status ttg_result_end_step(struct ttgrid_result *result, enum ttgrid
     return ttg_sticky_note(&result->failure, status);
 }
 
+static void add_left_out(json_t *step, const Ttg__Result *run)
+{
+    for (size_t level = 0; level < run->n_findings_left_out && level < TTG_LEVELS; level++) {
+        if (run->findings_left_out[level] == 0)
+            continue;
+        if (!json_object_get(step, "findings_left_out"))
+            json_object_set_new(step, "findings_left_out", json_object());
+        add_count(json_object_get(step, "findings_left_out"), ttg_level_names[level], run->findings_left_out[level]);
+    }
+}
+
 static void add_figures(struct ttgrid_result *result, json_t *step, const Ttg__Result *run)
 {
     add_count(step, "programs", 1);
     if (run->cores > json_integer_value(json_object_get(step, "cores")))
         json_object_set_new(step, "cores", json_integer(run->cores));
     add_ms(step, "run_ms", run->run_ms);
-    add_ms(step, "compile_ms", run->compile_ms);
+    add_left_out(step, run);
     add_counters(json_object_get(step, "noc"), run->noc);
     if (!run->timed)
         return;
@@ -155,6 +170,41 @@ enum ttgrid_status ttg_result_add_run(struct ttgrid_result *result, Ttg__Result 
     *end = record;
     add_figures(result, step, kept);
     return take_findings(result, kept, record->step);
+}
+
+/* Returns NULL if memory ran out. */
+static json_t *describe_kernel(struct ttgrid_result *result, const char *source, const Ttg__Built__Module *module)
+{
+    json_t *files = json_array();
+    for (size_t i = 0; i < module->n_files; i++) {
+        if (json_array_append_new(files, ttg_json_text(module->files[i])) != 0 ||
+            json_array_append_new(result->sources, json_string_nocheck(module->files[i])) != 0) {
+            json_decref(files);
+            return NULL;
+        }
+    }
+    return json_pack("{so so}", "source", ttg_json_text(source), "files", files);
+}
+
+enum ttgrid_status ttg_result_add_build(struct ttgrid_result *result, const Ttg__Build *build, const Ttg__Built *built,
+                                        double ms)
+{
+    json_t *step = ttg_result_step(result);
+    if (!step)
+        return ttg_no_memory();
+    if (!ttg_compiles_any(build))
+        return TTGRID_OK;
+    add_ms(step, "compile_ms", ms);
+    json_t *kernels = json_array();
+    bool kept = json_object_set_new(step, "kernels", kernels) == 0;
+    for (size_t i = 0; kept && i < build->n_sources && i < built->n_modules; i++)
+        kept = json_array_append_new(kernels, describe_kernel(result, build->sources[i]->kernel->source, built->modules[i])) == 0;
+    return kept ? TTGRID_OK : ttg_no_memory();
+}
+
+const char *ttgrid_result_source_at(const struct ttgrid_result *result, size_t index)
+{
+    return json_string_value(json_array_get(result->sources, index));
 }
 
 const char *ttg_result_add_print(struct ttgrid_result *result, const Ttg__Print *print)

@@ -232,6 +232,35 @@ enum ttgrid_status ttgrid_tensor_page_writer(struct ttgrid_tensor *tensor, uint3
     return TTGRID_OK;
 }
 
+static enum ttgrid_status ask_state(const struct ttgrid_tensor *tensor, uint64_t *revision)
+{
+    Ttg__Request request = TTG__REQUEST__INIT;
+    request.body_case = TTG__REQUEST__BODY_STATE;
+    request.state = tensor->buffer->id;
+    Ttg__Reply *reply;
+    enum ttgrid_status status = ttg_device_ask(ttg_tensor_device(tensor), &request, TTG__REPLY__BODY_STATE, &reply);
+    if (status != TTGRID_OK)
+        return status;
+    tensor->buffer->written = reply->state->written;
+    *revision = reply->state->revision;
+    ttg_reply_free(reply);
+    return TTGRID_OK;
+}
+
+bool ttgrid_tensor_is_written(const struct ttgrid_tensor *tensor)
+{
+    return tensor->buffer->id == 0 || tensor->buffer->written || ask_state(tensor, &(uint64_t){0}) != TTGRID_OK ||
+           tensor->buffer->written;
+}
+
+enum ttgrid_status ttgrid_tensor_revision(const struct ttgrid_tensor *tensor, uint64_t *revision)
+{
+    if (tensor->buffer->id != 0)
+        return ask_state(tensor, revision);
+    *revision = 0;
+    return TTGRID_OK;
+}
+
 const struct ttgrid_core *ttgrid_tensor_shard_cores(const struct ttgrid_tensor *tensor, size_t *count)
 {
     *count = tensor->geometry.map.core_count;

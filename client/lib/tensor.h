@@ -8,6 +8,7 @@ struct ttg_buffer {
     struct ttgrid_device *device; /* NULL once it is closed */
     uint32_t id, address;         /* both 0 for an empty tensor */
     bool in_l1;
+    bool written; /* the daemon has said so */
     uint64_t height, width; /* as the daemon knows them; a view may have others */
     size_t handles;
     struct ttg_buffer *next, **link; /* in the device's list; *link points here */

@@ -151,14 +151,14 @@ static void check_arguments(struct ttg_thread *thread, uint32_t address, uint32_
 {
     const struct ttg_thread_launch *launch = thread->launch;
     bool common = address >= launch->common_args;
-    if (address - launch->args < TTG_L1_ARGS_STRIDE)
+    if (address - launch->args < launch->args_room)
         ttg_check_argument(thread, common, (end - 1 - (common ? launch->common_args : launch->args)) / 4);
 }
 
 /* The analysis knows where tensors end, and checks those. */
 static void check_extent(struct ttg_thread *thread, struct cursor *cursor, uint32_t address, uint32_t end)
 {
-    if (address < TTG_L1_FIRMWARE_END) {
+    if (address < thread->chip->arch->l1_first_free) {
         if (!cursor->run.store)
             check_arguments(thread, address, end);
         return;
@@ -182,7 +182,7 @@ static void open_lone_word(struct ttg_thread *thread, const struct cursor *curso
     state.lone = (struct run){address, address + 4, thread->site, word_at(address), store, cursor->polls};
     if (store)
         log_run(thread, TTG_EVENT_STORE_BEGIN, state.lone, true);
-    else if (address >= TTG_L1_FIRMWARE_END || address < TTG_L1_ARGS)
+    else if (address >= thread->chip->arch->l1_first_free || address < TTG_L1_ARGS)
         ttg_window_note_signal();
 }
 

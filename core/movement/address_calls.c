@@ -16,7 +16,7 @@ static uint64_t bank_address(struct ttg_thread *thread, bool dram, uint32_t bank
                   dram ? "DRAM" : "L1", bank, bank_count(chip, dram));
     if (dram)
         return ttg_dram_bank_address(chip->arch, bank, noc % TTG_NOCS);
-    return ttg_noc_address(ttg_core_virtual(chip, chip->core_of_l1_bank[bank]), 0);
+    return ttg_noc_address(ttg_core_virtual(chip, thread->view.block->core_of_l1_bank[bank] % chip->cores), 0);
 }
 
 uint64_t ttk_bank_address(bool dram, uint32_t bank, uint32_t noc) { return bank_address(TTG_ENTER(), dram, bank, noc); }

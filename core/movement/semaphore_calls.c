@@ -37,10 +37,10 @@ static _Atomic uint32_t *word_at(struct ttg_thread *thread, uint32_t address)
 
 uint32_t ttk_semaphore_address(uint32_t id)
 {
-    TTG_ENTER();
+    const struct ttg_thread *thread = TTG_ENTER();
     /* An id that is out of range gives an address that cannot be used, since kernels compute some that they never use.
      */
-    return id < TTG_SEMAPHORES ? TTG_L1_SEMAPHORES + id * TTG_L1_SEMAPHORE_STRIDE : 0;
+    return id < TTG_SEMAPHORES ? ttg_semaphore_address(thread->view.block->semaphores, id) : 0;
 }
 
 void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)

@@ -1,12 +1,9 @@
 #include "daemon/memory/allocator.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
-struct hole {
-    uint64_t first, end;
-};
+#include "chip/array.h"
 
 static uint64_t footprint(const struct ttg_arena *arena, const struct ttg_buffer *buffer)
 {
@@ -15,23 +12,23 @@ static uint64_t footprint(const struct ttg_arena *arena, const struct ttg_buffer
 }
 
 /* The free range below buffer `index`, or above the last one. */
-static struct hole hole_at(const struct ttg_buffers *buffers, const struct ttg_arena *arena, uint32_t index)
+static struct ttg_hole hole_at(const struct ttg_buffers *buffers, const struct ttg_arena *arena, uint32_t index)
 {
     const struct ttg_buffer *below = index > 0 ? buffers->items[index - 1] : NULL;
     uint64_t first = below ? below->address + footprint(arena, below) : ttg_round_up(arena->first, arena->alignment);
     uint64_t end = index < buffers->count ? buffers->items[index]->address : arena->end - arena->end % arena->alignment;
-    return (struct hole){first, end > first ? end : first};
+    return (struct ttg_hole){first, end > first ? end : first};
 }
 
 static int insert(struct ttg_buffers *buffers, uint32_t index, struct ttg_buffer *buffer, uint64_t address)
 {
-    struct ttg_buffer **items = reallocarray(buffers->items, buffers->count + 1, sizeof(struct ttg_buffer *));
-    if (!items)
+    if (!TTG_GROW(buffers->items, buffers->count, 1))
         return -ENOMEM;
+    struct ttg_buffer **items = buffers->items;
     memmove(&items[index + 1], &items[index], (buffers->count - index) * sizeof(struct ttg_buffer *));
     items[index] = buffer;
     buffer->address = (uint32_t)address;
-    *buffers = (struct ttg_buffers){items, buffers->count + 1};
+    buffers->count++;
     return 0;
 }
 
@@ -40,7 +37,7 @@ int ttg_allocate(struct ttg_buffers *buffers, const struct ttg_arena *arena, str
     uint64_t needed = footprint(arena, buffer);
     for (uint32_t n = 0; n <= buffers->count; n++) {
         uint32_t index = arena->downward ? buffers->count - n : n;
-        struct hole hole = hole_at(buffers, arena, index);
+        struct ttg_hole hole = hole_at(buffers, arena, index);
         if (hole.end - hole.first >= needed)
             return insert(buffers, index, buffer, arena->downward ? hole.end - needed : hole.first);
     }
@@ -53,7 +50,7 @@ int ttg_allocate_at(struct ttg_buffers *buffers, const struct ttg_arena *arena, 
     struct ttg_arena tight = *arena;
     tight.gap = 0;
     for (uint32_t index = 0; index <= buffers->count && address % arena->alignment == 0; index++) {
-        struct hole hole = hole_at(buffers, &tight, index);
+        struct ttg_hole hole = hole_at(buffers, &tight, index);
         if (hole.first <= address && address + footprint(&tight, buffer) <= hole.end)
             return insert(buffers, index, buffer, address);
     }
@@ -69,11 +66,19 @@ void ttg_deallocate(struct ttg_buffers *buffers, const struct ttg_buffer *buffer
     buffers->count = kept;
 }
 
+struct ttg_hole ttg_hole_around(const struct ttg_buffers *buffers, uint32_t address)
+{
+    uint32_t index = 0;
+    while (index < buffers->count && buffers->items[index]->address < address)
+        index++;
+    return hole_at(buffers, &(struct ttg_arena){.end = UINT32_MAX, .alignment = 1}, index);
+}
+
 uint32_t ttg_largest_free(const struct ttg_buffers *buffers, const struct ttg_arena *arena)
 {
     uint64_t largest = 0;
     for (uint32_t index = 0; index <= buffers->count; index++) {
-        struct hole hole = hole_at(buffers, arena, index);
+        struct ttg_hole hole = hole_at(buffers, arena, index);
         largest = hole.end - hole.first > largest ? hole.end - hole.first : largest;
     }
     return (uint32_t)largest;

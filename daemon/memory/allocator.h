@@ -19,5 +19,12 @@ int ttg_allocate_at(struct ttg_buffers *buffers, const struct ttg_arena *arena, 
 /* Removes a buffer that was added. The caller still owns it. */
 void ttg_deallocate(struct ttg_buffers *buffers, const struct ttg_buffer *buffer);
 
+struct ttg_hole {
+    uint64_t first, end;
+};
+
+/* From the end of the buffer below a vacant address to the start of the one above it. */
+struct ttg_hole ttg_hole_around(const struct ttg_buffers *buffers, uint32_t address);
+
 /* The size of the largest free range. */
 uint32_t ttg_largest_free(const struct ttg_buffers *buffers, const struct ttg_arena *arena);

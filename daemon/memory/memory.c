@@ -5,20 +5,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "chip/format.h"
 #include "daemon/memory/allocator.h"
-#include "daemon/run/tensor_marks.h"
+#include "plan/tensor_pages.h"
 
 /* An overrun of a DRAM tensor lands in this gap, where the router sees it, and not in a neighbour. */
 enum { DRAM_GAP = 1 << 20 };
 
-static bool in_dram(const struct ttg_buffer *buffer) { return buffer->map.memory == TTG_DRAM_INTERLEAVED; }
-
 static struct ttg_buffers *buffers_of(struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
 {
-    return in_dram(buffer) ? &memory->view.dram_buffers : &memory->view.l1_buffers;
+    return ttg_in_dram(buffer) ? &memory->view.dram_buffers : &memory->view.l1_buffers;
 }
 
 static bool no_shared_memory(struct ttg_failure *failure, int err)
@@ -44,6 +43,19 @@ struct ttg_client_memory *ttg_memory_create(const struct ttg_chip *chip, struct 
     return memory;
 }
 
+void ttg_memory_forget_marks(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
+{
+    const bool marked = atomic_exchange(&buffer->ledger.marked, false);
+    for (uint32_t bank = 0; marked && bank < ttg_bank_limit(memory->chip, buffer); bank++) {
+        uint8_t *marks = ttg_bank_marks(memory->chip, &memory->view, buffer, bank);
+        if (ttg_in_dram(buffer))
+            ttg_shm_discard(&memory->dram, (size_t)(marks - memory->dram.base), buffer->bank_bytes);
+        else if (ttg_has_bank(&buffer->map, bank))
+            memset(marks, TTG_DEFINED, buffer->bank_bytes);
+    }
+    ttg_ledger_release(&buffer->ledger);
+}
+
 static void forget_buffers(struct ttg_buffers *buffers)
 {
     for (uint32_t i = 0; i < buffers->count; i++) {
@@ -58,10 +70,11 @@ void ttg_memory_clear(struct ttg_client_memory *memory)
 {
     /* L1's shadow plane keeps its pages too, which would cost a checked job more to fault in than to use. */
     for (uint32_t i = 0; i < memory->view.l1_buffers.count; i++)
-        ttg_shadow_forget(memory, memory->view.l1_buffers.items[i]);
+        ttg_memory_forget_marks(memory, memory->view.l1_buffers.items[i]);
     forget_buffers(&memory->view.l1_buffers);
     forget_buffers(&memory->view.dram_buffers);
     memory->last_id = 0;
+    memory->has_raw_data = false;
     ttg_shm_discard(&memory->dram, 0, memory->dram.size);
 }
 
@@ -97,6 +110,16 @@ static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request,
     return true;
 }
 
+bool ttg_tile_read(const Ttg__TileShape *given, struct ttg_tile_shape *tile, struct ttg_failure *failure)
+{
+    *tile = TTG_FULL_TILE;
+    if (!given || (given->height == 0 && given->width == 0))
+        return true;
+    *tile = (struct ttg_tile_shape){given->height, given->width};
+    return ttg_tile_shape_is_supported(*tile) ||
+           ttg_refuse(failure, TTG_BAD_INPUT, "tiles of %ux%u are not modelled", given->height, given->width);
+}
+
 static bool read_request(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
                          struct ttg_failure *failure)
 {
@@ -107,6 +130,8 @@ static bool read_request(const struct ttg_chip *chip, const Ttg__Buffer *request
         return ttg_refuse(failure, TTG_DEVICE_FULL, "tensor %s is larger than the chip's memory", buffer->name);
     if (request->tiled && request->page_bytes != ttg_format_info(request->format)->tile_bytes)
         return ttg_refuse(failure, TTG_BAD_INPUT, "a tiled tensor's pages must be tiles");
+    if (!ttg_tile_read(request->tile, &buffer->tile, failure))
+        return false;
     /* An empty tensor still has an address of its own. */
     buffer->map = (struct ttg_page_map){.memory = (enum ttg_memory)request->memory,
                                         .page_bytes = request->page_bytes ? request->page_bytes : 1,
@@ -126,7 +151,7 @@ static bool place(struct ttg_client_memory *memory, struct ttg_buffer *buffer, u
     const struct ttg_arch *arch = memory->chip->arch;
     struct ttg_arena dram = {arch->dram_first_free, arch->dram_bank_bytes, arch->dram_alignment, false, DRAM_GAP};
     struct ttg_arena l1 = {arch->l1_first_free, arch->l1_bytes, arch->dram_alignment, true, 0};
-    const struct ttg_arena *arena = in_dram(buffer) ? &dram : &l1;
+    const struct ttg_arena *arena = ttg_in_dram(buffer) ? &dram : &l1;
     uint64_t bytes =
         buffer->map.page_bytes > arena->end ? buffer->map.page_bytes : ttg_bank_bytes(memory->chip, &buffer->map);
     buffer->bank_bytes = bytes ? (uint32_t)bytes : 1;
@@ -141,7 +166,7 @@ static bool place(struct ttg_client_memory *memory, struct ttg_buffer *buffer, u
     if (err == -ENOSPC)
         return ttg_refuse(failure, TTG_DEVICE_FULL,
                           "tensor %s needs %" PRIu64 " KiB in each %s, where the largest free range is %u KiB",
-                          buffer->name, ttg_divide_up(bytes, 1024), in_dram(buffer) ? "DRAM bank" : "core's L1",
+                          buffer->name, ttg_divide_up(bytes, 1024), ttg_in_dram(buffer) ? "DRAM bank" : "core's L1",
                           ttg_largest_free(buffers_of(memory, buffer), arena) / 1024);
     return err == 0 || ttg_out_of_memory(failure);
 }
@@ -168,10 +193,10 @@ static int provide(struct ttg_client_memory *memory, const struct ttg_buffer *bu
 {
     const struct ttg_chip *chip = memory->chip;
     int err = 0;
-    if (in_dram(buffer)) {
+    if (ttg_in_dram(buffer)) {
         if (!host_has_room((uint64_t)buffer->bank_bytes * chip->arch->dram_banks))
             return -ENOMEM;
-        for (uint32_t bank = 0; bank < chip->arch->dram_banks && err == 0; bank++)
+        for (uint32_t bank = 0; bank < ttg_bank_limit(chip, buffer) && err == 0; bank++)
             err = ttg_shm_reserve(&memory->dram, ttg_dram_offset(chip, bank) + buffer->address, buffer->bank_bytes);
         return err;
     }
@@ -215,25 +240,38 @@ struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const T
 
 struct ttg_buffer *ttg_memory_find(const struct ttg_client_memory *memory, uint32_t id, struct ttg_failure *failure)
 {
-    const struct ttg_buffers *lists[] = {&memory->view.l1_buffers, &memory->view.dram_buffers};
-    for (size_t list = 0; list < 2; list++)
-        for (uint32_t i = 0; i < lists[list]->count; i++)
-            if (lists[list]->items[i]->id == id)
-                return lists[list]->items[i];
+    struct ttg_buffer *buffer;
+    for (uint32_t i = 0; (buffer = ttg_buffer_number(&memory->view, i)) != NULL; i++)
+        if (buffer->id == id)
+            return buffer;
     ttg_refuse(failure, TTG_BAD_INPUT, "there is no tensor with id %u", id);
     return NULL;
 }
 
-void ttg_memory_free(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
+/* The host takes memory back only in whole pages, so the vacant DRAM around a buffer goes with it. */
+static void discard_dram(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
 {
     const struct ttg_chip *chip = memory->chip;
-    ttg_shadow_forget(memory, buffer);
-    ttg_deallocate(buffers_of(memory, buffer), buffer);
-    for (uint32_t bank = 0; bank < chip->arch->dram_banks && in_dram(buffer); bank++) {
-        size_t offset = ttg_dram_offset(chip, bank) + buffer->address;
-        ttg_shm_discard(&memory->dram, offset, buffer->bank_bytes);
-        ttg_shm_discard(&memory->dram, offset + ttg_dram_plane_bytes(chip), buffer->bank_bytes);
+    const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t first = buffer->address, end = first + buffer->bank_bytes;
+    if (!memory->has_raw_data) {
+        const struct ttg_hole hole = ttg_hole_around(&memory->view.dram_buffers, buffer->address);
+        first = MAX(first - first % page, hole.first);
+        end = MIN(ttg_round_up(end, page), hole.end);
     }
+    for (uint32_t bank = 0; bank < chip->arch->dram_banks; bank++) {
+        const size_t offset = ttg_dram_offset(chip, bank) + first;
+        ttg_shm_discard(&memory->dram, offset, end - first);
+        ttg_shm_discard(&memory->dram, offset + ttg_dram_plane_bytes(chip), end - first);
+    }
+}
+
+void ttg_memory_free(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
+{
+    ttg_memory_forget_marks(memory, buffer);
+    ttg_deallocate(buffers_of(memory, buffer), buffer);
+    if (ttg_in_dram(buffer))
+        discard_dram(memory, buffer);
     free(buffer);
 }
 
@@ -251,8 +289,54 @@ bool ttg_memory_reserve_l1(struct ttg_client_memory *memory, uint32_t core, uint
 
 void ttg_memory_note_host_write(struct ttg_client_memory *memory, struct ttg_buffer *buffer, bool padding_is_junk)
 {
-    ttg_shadow_forget(memory, buffer);
+    ttg_memory_forget_marks(memory, buffer);
     buffer->ledger.current = false;
+    buffer->ledger.written = true;
+    buffer->ledger.revision++;
     buffer->filled = true;
     buffer->padding_is_junk = padding_is_junk;
+}
+
+bool ttg_memory_open_raw(struct ttg_client_memory *memory, const Ttg__RawAccess *access, struct ttg_failure *failure)
+{
+    const struct ttg_chip *chip = memory->chip;
+    const uint32_t banks = access->dram ? chip->arch->dram_banks : chip->cores;
+    const uint32_t first = access->dram ? 0 : access->write ? chip->arch->l1_first_free : TTG_L1_MAPPED_FROM;
+    const uint32_t end = access->dram ? chip->arch->dram_bank_bytes : chip->arch->l1_bytes;
+    if (access->bank >= banks)
+        return ttg_refuse(failure, TTG_BAD_INPUT, "there is no %s %u: the device has %u",
+                          access->dram ? "DRAM bank" : "core", access->bank, banks);
+    if (access->address < first || access->address > end || access->bytes > end - access->address)
+        return ttg_refuse(failure, TTG_BAD_INPUT, "%" PRIu64 " bytes at %#x are not within %s, which is %#x to %#x",
+                          access->bytes, access->address, access->dram ? "a DRAM bank" : "usable L1", first, end - 1);
+    const size_t bank = access->dram ? ttg_dram_offset(chip, access->bank) : ttg_l1_offset(chip, access->bank);
+    const int err = host_has_room(access->bytes)
+                        ? ttg_shm_reserve(access->dram ? &memory->dram : &memory->l1, bank + access->address, access->bytes)
+                        : -ENOMEM;
+    if (err < 0)
+        return no_shared_memory(failure, err);
+    if (!access->write || access->bytes == 0)
+        return true;
+    memory->has_raw_data |= access->dram;
+    const struct ttg_buffers *buffers = access->dram ? &memory->view.dram_buffers : &memory->view.l1_buffers;
+    for (uint32_t i = 0; i < buffers->count; i++) {
+        struct ttg_buffer *buffer = buffers->items[i];
+        if (buffer->address < access->address + access->bytes && access->address < buffer->address + buffer->bank_bytes &&
+            ttg_has_bank(&buffer->map, access->bank))
+            ttg_memory_note_host_write(memory, buffer, false);
+    }
+    return true;
+}
+
+bool ttg_memory_ran_short(const struct ttg_client_memory *memory)
+{
+    return ttg_shm_ran_short(&memory->l1) || ttg_shm_ran_short(&memory->dram);
+}
+
+bool ttg_memory_mend(struct ttg_client_memory *memory, struct ttg_failure *failure)
+{
+    int err = ttg_shm_mend(&memory->l1);
+    if (err == 0)
+        err = ttg_shm_mend(&memory->dram);
+    return err == 0 || no_shared_memory(failure, err);
 }

@@ -1,58 +1,58 @@
-/* Getting a job's kernels built. */
+#include "daemon/run/build_step.h"
+
 #include <stdlib.h>
-#include <string.h>
 
-#include "chip/format.h"
-#include "daemon/run/job.h"
-#include "proto/shared/futex.h"
+#include "daemon/run/kernel.h"
 
-/* A kernel is built once for all of its cores, with the formats of every CB that any of them has. */
-static void gather_formats(const struct ttg_plan *plan, uint32_t kernel, uint8_t formats[TTG_MAX_CBS])
+static bool read_formats(const Ttg__Source *source, uint8_t formats[TTG_MAX_CBS], struct ttg_failure *failure)
 {
-    memset(formats, TTG_NO_FORMAT, TTG_MAX_CBS);
-    for (uint32_t core = 0; core < plan->chip->cores; core++)
-        if (plan->cores[core].kernels[plan->kernels[kernel].processor] == kernel)
-            for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
-                if (plan->cores[core].cbs[cb].pages != 0)
-                    formats[cb] = (uint8_t)plan->cores[core].cbs[cb].format;
+    for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++) {
+        formats[cb] = cb < source->cb_formats.len ? source->cb_formats.data[cb] : TTG_NO_FORMAT;
+        if (formats[cb] != TTG_NO_FORMAT && !ttg_format_info(formats[cb]))
+            return ttg_refuse(failure, TTG_BAD_INPUT, "the data format of CB %u is unknown", cb);
+    }
+    return true;
 }
 
 /* Free the description whatever the result. */
-static bool describe(const struct ttg_job *job, uint32_t index, struct ttg_kernel_description *description)
+static bool describe(struct ttg_build_step *step, const Ttg__Source *source, struct ttg_kernel_description *description)
 {
-    const Ttg__Kernel *kernel = job->run->kernels[index];
-    const struct ttg_kernel_plan *planned = &job->plan.kernels[index];
-    struct ttg_named_word *named = calloc(kernel->n_named_compile_time_args + 1, sizeof *named);
-    struct ttg_macro *defines = calloc(kernel->n_defines + 1, sizeof *defines);
-    struct ttg_accessor_stride *accessors = calloc(kernel->n_accessors + 1, sizeof *accessors);
+    const Ttg__Kernel *kernel = source->kernel;
+    struct ttg_kernel_plan planned;
+    if (!kernel)
+        return ttg_refuse(&step->failure, TTG_BAD_INPUT, "a source has no kernel");
+    if (!ttg_kernel_read(step->build.chip, kernel, &planned, &step->failure))
+        return false;
+    struct ttg_named_word *named = calloc(source->n_named_compile_time_args + 1, sizeof *named);
+    struct ttg_macro *defines = calloc(source->n_defines + 1, sizeof *defines);
+    struct ttg_accessor_stride *accessors = calloc(source->n_accessors + 1, sizeof *accessors);
     *description = (struct ttg_kernel_description){
         .source = kernel->source,
-        .text = kernel->text,
-        .processor = planned->processor,
-        .noc = planned->noc,
-        .compute = planned->compute,
+        .text = source->text,
+        .processor = planned.processor,
+        .noc = planned.noc,
+        .compute = planned.compute,
         .args = kernel->compile_time_args,
         .arg_count = kernel->n_compile_time_args,
         .named_args = named,
-        .named_arg_count = kernel->n_named_compile_time_args,
+        .named_arg_count = source->n_named_compile_time_args,
         .defines = defines,
-        .define_count = kernel->n_defines,
+        .define_count = source->n_defines,
         .accessors = accessors,
-        .accessor_count = kernel->n_accessors,
-        .include_paths = kernel->include_paths,
-        .include_path_count = kernel->n_include_paths,
+        .accessor_count = source->n_accessors,
+        .include_paths = source->include_paths,
+        .include_path_count = source->n_include_paths,
     };
     if (!named || !defines || !accessors)
-        return false;
-    for (size_t i = 0; i < kernel->n_named_compile_time_args; i++)
-        named[i] = (struct ttg_named_word){kernel->named_compile_time_args[i]->name,
-                                           kernel->named_compile_time_args[i]->value};
-    for (size_t i = 0; i < kernel->n_defines; i++)
-        defines[i] = (struct ttg_macro){kernel->defines[i]->name, kernel->defines[i]->value};
-    for (size_t i = 0; i < kernel->n_accessors; i++)
-        accessors[i] = (struct ttg_accessor_stride){kernel->accessors[i]->position, kernel->accessors[i]->page_stride};
-    gather_formats(&job->plan, index, description->cb_formats);
-    return true;
+        return ttg_out_of_memory(&step->failure);
+    for (size_t i = 0; i < source->n_named_compile_time_args; i++)
+        named[i] = (struct ttg_named_word){source->named_compile_time_args[i]->name,
+                                           source->named_compile_time_args[i]->value};
+    for (size_t i = 0; i < source->n_defines; i++)
+        defines[i] = (struct ttg_macro){source->defines[i]->name, source->defines[i]->value};
+    for (size_t i = 0; i < source->n_accessors; i++)
+        accessors[i] = (struct ttg_accessor_stride){source->accessors[i]->position, source->accessors[i]->page_stride};
+    return read_formats(source, description->cb_formats, &step->failure);
 }
 
 static void free_descriptions(struct ttg_kernel_description *descriptions, size_t count)
@@ -65,37 +65,25 @@ static void free_descriptions(struct ttg_kernel_description *descriptions, size_
     free(descriptions);
 }
 
-static bool build_kernels(struct ttg_job *job)
+void ttg_build_step_run(struct ttg_build_step *step)
 {
-    size_t count = job->run->n_kernels;
-    struct ttg_kernel_description *descriptions = calloc(count + 1, sizeof *descriptions);
-    if (!descriptions)
-        return ttg_out_of_memory(&job->failure);
-    bool built = true;
-    for (uint32_t i = 0; built && i < count; i++)
-        built = describe(job, i, &descriptions[i]) || ttg_out_of_memory(&job->failure);
-    built = built && ttg_build_run(&job->build, descriptions, count, &job->failure);
-    free_descriptions(descriptions, count);
-    return built;
-}
-
-void ttg_job_build(struct ttg_job *job)
-{
-    uint64_t start = ttg_now_ns();
-    const Ttg__Options *options = job->run->options;
-    job->build = (struct ttg_build){.chip = job->plan.chip,
-                                    .resources = job->grid->resources,
-                                    .options = {.check = options->check,
-                                                .debug = options->debug_core != NULL,
-                                                .compile_only = options->compile_only,
-                                                .tt_metal_home = options->tt_metal_home,
-                                                .release = options->release},
-                                    .cancelled = &job->cancelled};
-    if (build_kernels(job)) {
-        for (size_t i = 0; i < job->build.kernel_count; i++)
-            job->plan.kernels[i].module = job->build.kernels[i].module;
-        if (job->build.output)
-            ttg_prints_add_notice(&job->prints, job->build.output);
+    const Ttg__Build *request = step->request;
+    if (!ttg_kernel_count_is_allowed(request->n_sources, &step->failure))
+        return;
+    step->build.options = (struct ttg_build_options){.check = request->check,
+                                                     .debug = request->debug,
+                                                     .compile_only = request->compile_only,
+                                                     .tt_metal_home = request->tt_metal_home,
+                                                     .release = request->release};
+    struct ttg_kernel_description *descriptions = calloc(request->n_sources + 1, sizeof *descriptions);
+    if (!descriptions) {
+        ttg_out_of_memory(&step->failure);
+        return;
     }
-    job->result.compile_ms = (double)(ttg_now_ns() - start) / 1e6;
+    bool described = true;
+    for (size_t i = 0; described && i < request->n_sources; i++)
+        described = describe(step, request->sources[i], &descriptions[i]);
+    if (described)
+        ttg_build_run(&step->build, descriptions, request->n_sources, &step->failure);
+    free_descriptions(descriptions, request->n_sources);
 }

@@ -108,7 +108,7 @@ static enum ttg_timing_fault sketch(const struct ttg_spool *spool, struct ttg_re
 
 void ttg_job_estimate(struct ttg_job *job, struct ttg_spool *spool)
 {
-    struct ttg_replay_options options = {wants_details(job->run->options), !job->completed, &job->cancelled, 0};
+    struct ttg_replay_options options = {wants_details(job->run->options), !job->completed, job->cancelled, 0};
     struct ttg_timeline *timeline = NULL;
     enum ttg_timing_fault fault = TTG_TIMING_OK;
     for (uint32_t i = 0; job->hang && i < job->hang->count; i++) {

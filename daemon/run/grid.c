@@ -54,10 +54,12 @@ static int spawn_at_fixed_addresses(uv_loop_t *loop, uv_process_t *process, cons
 static int spawn(struct ttg_grid *grid, uint32_t core)
 {
     struct ttg_worker_process *worker = &grid->workers[core];
-    grid->replaced += worker->grid != NULL;
+    if (worker->grid) {
+        grid->replaced++;
+        memset(grid->control.base + ttg_block_offset(core), 0, sizeof(struct ttg_core_block));
+    }
     close_socket(worker);
     *worker = (struct ttg_worker_process){.grid = grid};
-    ttg_shm_discard(&grid->control, ttg_block_offset(core), ttg_block_bytes());
 
     char path[PATH_MAX], numbers[3][12];
     snprintf(path, sizeof path, "%s/core/ttgrid-core", grid->resources);
@@ -147,6 +149,9 @@ bool ttg_grid_mend(struct ttg_grid *grid, struct ttg_failure *failure)
 bool ttg_grid_open(struct ttg_grid *grid, struct ttg_failure *failure)
 {
     int err = ttg_shm_create(&grid->control, ttg_block_offset(grid->chip.cores));
+    /* Whatever else runs short, a job can then be stopped. */
+    if (err == 0)
+        err = ttg_shm_reserve(&grid->control, 0, grid->control.size);
     if (err < 0)
         return ttg_refuse(failure, TTG_HOST_SHORTAGE, "cannot create shared memory: %s", strerror(-err));
     return ttg_grid_mend(grid, failure);

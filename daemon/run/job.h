@@ -1,26 +1,24 @@
 /* One request to run a program, from its arrival to its result.
  *
- * The loop's thread owns a job, and lends it to a thread of its own twice: to build the kernels, and to run them. */
+ * The loop's thread owns a job, and lends it to a thread of its own to run it. */
 #pragma once
 #include "analysis/digest.h"
 #include "analysis/hangs/wait_graph.h"
 #include "analysis/timing/timeline.h"
-#include "compiler/build.h"
 #include "daemon/memory/memory.h"
 #include "daemon/run/grid.h"
 #include "daemon/run/prints.h"
 
 struct ttg_job {
-    Ttg__Request *request;
     const Ttg__Run *run;
     struct ttg_grid *grid;
     struct ttg_client_memory *memory;
+    struct ttg_chip chip; /* the plan's */
     struct ttg_plan plan;
-    struct ttg_build build;
     uint32_t serial; /* of its launch */
 
     /* Both threads use these. */
-    _Atomic bool cancelled;
+    const _Atomic bool *cancelled;
     _Atomic uint32_t cores_done;
     _Atomic uint64_t noc_bytes;
     struct ttg_prints prints;
@@ -38,20 +36,19 @@ struct ttg_job {
     Ttg__Result result; /* its strings and bytes are the job's to free */
 };
 
-/* For a zeroed job: takes the request and checks its program. Returns whether the job goes on to be built. */
-bool ttg_job_prepare(struct ttg_job *job, Ttg__Request *request, struct ttg_grid *grid,
+/* For a zeroed job: checks its program, which must outlive it. Returns whether the job goes on to run. */
+bool ttg_job_prepare(struct ttg_job *job, const Ttg__Run *run, struct ttg_grid *grid,
                      struct ttg_client_memory *memory);
 void ttg_job_free(struct ttg_job *job);
 
-/* The stages, each of which blocks. They record a failure or findings in the job. */
-void ttg_job_build(struct ttg_job *job);
+/* Blocks, and records a failure or findings in the job. */
 void ttg_job_run(struct ttg_job *job);
 
 /* Writes the control blocks and the firmware's part of L1, and starts the threads. */
 bool ttg_job_launch(struct ttg_job *job);
 
+/* Fails the job for a page of shared memory that the host could not give. */
+void ttg_job_ran_short(struct ttg_job *job);
+
 /* Makes the digest of the findings. A program that ended early has an error in it, whatever is suppressed. */
 void ttg_job_digest(struct ttg_job *job, bool ended_early);
-
-/* Returns the frame of the final reply, for the caller to free, or NULL if memory is short. */
-uint8_t *ttg_job_reply(struct ttg_job *job, size_t *size);

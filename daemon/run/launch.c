@@ -1,6 +1,7 @@
 /* Getting a job's threads started. */
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "daemon/run/job.h"
 #include "daemon/run/program.h"
@@ -13,10 +14,32 @@
 static void write_words(const struct ttg_core_view *view, uint32_t address, const uint32_t *words, size_t count)
 {
     if (count > 0)
-        memcpy((void *)(view->l1 + address), words, count * sizeof *words);
+        memcpy((void *)(view->l1 + address % TTG_L1_LOW_ALIAS), words, count * sizeof *words);
 }
 
-static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t processor)
+/* Where the next thread's arguments go on a core. */
+struct args_space {
+    uint32_t next, next_low;
+};
+
+_Static_assert(TTG_PROCESSORS *(4 * TTG_MAX_RUNTIME_ARGS + 3 * TTG_L1_ARGS_GAP) <= TTG_L1_MAPPED_FROM,
+               "all arguments of a core fit the first 64 KiB");
+
+static uint32_t args_bytes(uint32_t count)
+{
+    return (uint32_t)ttg_round_up(4 * count + TTG_L1_ARGS_GAP, TTG_L1_ALIGNMENT);
+}
+
+static void place_arguments(const struct ttg_arch *arch, struct args_space *space, struct ttg_thread_launch *launch)
+{
+    launch->args_room = MAX(args_bytes(launch->arg_count) + args_bytes(launch->common_arg_count), TTG_L1_ARGS_LEAST);
+    uint32_t *next = space->next + launch->args_room <= arch->l1_first_free ? &space->next : &space->next_low;
+    launch->args = *next;
+    launch->common_args = *next + args_bytes(launch->arg_count);
+    *next += launch->args_room;
+}
+
+static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t processor, struct args_space *space)
 {
     const struct ttg_plan *plan = &job->plan;
     struct ttg_core_view view = ttg_plan_core(plan, core);
@@ -28,11 +51,9 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
     launch->noc = kernel->noc;
     launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
     launch->compute = plan->kernels[index].compute;
-    launch->args = TTG_L1_ARGS + processor * TTG_L1_ARGS_STRIDE;
     launch->arg_count = own ? (uint32_t)own->n_args : 0;
-    launch->common_args =
-        (uint32_t)ttg_round_up(launch->args + 4 * launch->arg_count + TTG_L1_ARGS_GAP, TTG_L1_ALIGNMENT);
     launch->common_arg_count = (uint32_t)kernel->n_common_runtime_args;
+    place_arguments(plan->chip->arch, space, launch);
     launch->compile_time_arg_count = (uint32_t)kernel->n_compile_time_args;
     memcpy(launch->module, plan->kernels[index].module, strlen(plan->kernels[index].module) + 1);
     for (size_t i = 0; i < kernel->n_compile_time_args; i++)
@@ -53,7 +74,7 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     for (size_t i = 0; i < job->run->n_semaphores; i++) {
         const Ttg__Semaphore *semaphore = job->run->semaphores[i];
         if (TTG_IS_ON(semaphore, plan->chip, core))
-            write_words(&view, TTG_L1_SEMAPHORES + semaphore->id * TTG_L1_SEMAPHORE_STRIDE, &semaphore->initial_value,
+            write_words(&view, ttg_semaphore_address(plan->semaphores, semaphore->id), &semaphore->initial_value,
                         1);
     }
     memset(block, 0, offsetof(struct ttg_core_block, cbs) + plan->chip->arch->cbs * sizeof block->cbs[0]);
@@ -63,12 +84,15 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     block->options.wait_for_debugger =
         debugged && core == ttg_core_index(plan->chip, (struct ttg_xy){debugged->x0, debugged->y0});
     block->l1_serial = job->memory->serial;
+    memcpy(block->semaphores, plan->semaphores, sizeof block->semaphores);
+    memcpy(block->core_of_l1_bank, plan->chip->core_of_l1_bank, sizeof block->core_of_l1_bank);
     block->router = ttg_share_of_core(core, shares);
     for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
         block->cbs[cb].config = plan->cores[core].cbs[cb];
+    struct args_space space = {TTG_L1_ARGS, TTG_L1_LOW_ALIAS};
     for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
         if (ttg_runs(plan, core, processor))
-            prepare_thread(job, core, processor);
+            prepare_thread(job, core, processor, &space);
 }
 
 /* If the worker has just died this fails, and the run finds it lost. */
@@ -115,7 +139,7 @@ bool ttg_job_launch(struct ttg_job *job)
         if (ttg_core_runs(plan, core))
             send_l1(job, core);
     }
-    if (!ttg_shadow_prepare(job))
+    if (!ttg_marks_prepare(job) || ttg_memory_ran_short(job->memory))
         return false;
     atomic_store(&ttg_plan_hub(plan)->unfinished, threads);
     start_threads(job); /* only now, since a kernel may signal any core as soon as it starts */

@@ -1,13 +1,14 @@
 #include "daemon/run/program.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "chip/format.h"
 #include "chip/math/tile_math.h"
+#include "daemon/run/kernel.h"
 #include "plan/codes.h"
+#include "plan/l1_fit.h"
 
 struct planner {
     const struct ttg_chip *chip;
@@ -15,6 +16,7 @@ struct planner {
     struct ttg_plan *plan;
     struct ttg_findings *findings;
     struct ttg_failure *failure;
+    bool needs_modules;
     uint64_t cbs_end[TTG_MAX_CORES]; /* may pass 32 bits in a program that does not fit */
 };
 
@@ -52,45 +54,19 @@ static bool check_arguments(const struct planner *planner, const Ttg__Kernel *ke
     if (most + kernel->n_common_runtime_args > TTG_MAX_RUNTIME_ARGS)
         return REFUSE(planner, "%s has %zu runtime arguments, own and common, and the limit is %d", kernel->source,
                       most + kernel->n_common_runtime_args, TTG_MAX_RUNTIME_ARGS);
-    if (kernel->n_compile_time_args > TTG_MAX_COMPILE_TIME_ARGS)
-        return REFUSE(planner, "%s has %zu compile-time arguments, and the limit is %d", kernel->source,
-                      kernel->n_compile_time_args, TTG_MAX_COMPILE_TIME_ARGS);
-    return true;
-}
-
-static bool read_compute(const struct planner *planner, const Ttg__Kernel *kernel, struct ttg_compute_config *config)
-{
-    const Ttg__ComputeConfig *given = kernel->compute;
-    *config = (struct ttg_compute_config){.phases = 4};
-    if (!given)
-        return true;
-    if (given->phases > 4)
-        return REFUSE(planner, "the math fidelity of %s is unknown", kernel->source);
-    *config = (struct ttg_compute_config){.phases = given->phases ? given->phases : 4,
-                                          .fp32_dst = given->fp32_dest_acc_en != 0,
-                                          .full_sync = given->dst_full_sync_en != 0,
-                                          .approximate = given->math_approx_mode != 0,
-                                          .precise_bfp = given->bfp8_pack_precise != 0};
-    for (size_t i = 0; i < given->n_unpack_to_dest_cbs; i++) {
-        if (given->unpack_to_dest_cbs[i] >= planner->chip->arch->cbs)
-            return REFUSE(planner, "unpack_to_dest_mode of %s names CB %u, which does not exist", kernel->source,
-                          given->unpack_to_dest_cbs[i]);
-        config->unpack_to_dest |= 1ULL << given->unpack_to_dest_cbs[i];
-    }
     return true;
 }
 
 static bool plan_kernel(struct planner *planner, const Ttg__Kernel *kernel)
 {
     struct ttg_plan *plan = planner->plan;
-    if ((uint32_t)kernel->processor >= TTG_PROCESSORS || kernel->noc >= TTG_NOCS)
-        return REFUSE(planner, "the processor or NoC of %s is unknown", kernel->source);
     struct ttg_kernel_plan *planned = &plan->kernels[plan->kernel_count];
-    *planned = (struct ttg_kernel_plan){
-        .source = kernel->source, .processor = (enum ttg_processor)kernel->processor, .noc = kernel->noc};
-    if (!check_ranges(planner, kernel->core_ranges, kernel->n_core_ranges, kernel->source) ||
-        !check_arguments(planner, kernel) || !read_compute(planner, kernel, &planned->compute))
+    if (!ttg_kernel_read(planner->chip, kernel, planned, planner->failure) ||
+        !check_ranges(planner, kernel->core_ranges, kernel->n_core_ranges, kernel->source) ||
+        !check_arguments(planner, kernel))
         return false;
+    if (planner->needs_modules && (kernel->module[0] != '/' || strlen(kernel->module) >= TTG_MODULE_PATH_BYTES))
+        return REFUSE(planner, "%s has not been built", kernel->source);
     for (uint32_t core = 0; core < planner->chip->cores; core++) {
         uint16_t *slot = &plan->cores[core].kernels[planned->processor];
         if (!TTG_IS_ON(kernel, planner->chip, core))
@@ -106,8 +82,7 @@ static bool plan_kernel(struct planner *planner, const Ttg__Kernel *kernel)
     return true;
 }
 
-static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, const Ttg__CircularBuffer__View *view,
-                      uint32_t address)
+static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, const Ttg__CircularBuffer__View *view)
 {
     const struct ttg_arch *arch = planner->chip->arch;
     if (view->index >= arch->cbs)
@@ -117,6 +92,9 @@ static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, co
     if (view->page_size == 0 || cb->total_size == 0 || cb->total_size % view->page_size != 0)
         return REFUSE(planner, "the total size of CB %u, %u bytes, must be a positive multiple of its page size, %u",
                       view->index, cb->total_size, view->page_size);
+    struct ttg_tile_shape tile;
+    if (!ttg_tile_read(view->tile, &tile, planner->failure))
+        return false;
     for (uint32_t core = 0; core < planner->chip->cores; core++) {
         struct ttg_cb_config *config = &planner->plan->cores[core].cbs[view->index];
         if (!TTG_IS_ON(cb, planner->chip, core))
@@ -125,143 +103,105 @@ static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, co
             return REFUSE(planner, "CB %u is declared twice on %s", view->index,
                           ttg_core_phrase(planner->plan, core).text);
         *config = (struct ttg_cb_config){
-            address, cb->total_size, view->page_size, cb->total_size / view->page_size, view->format, cb->buffer != 0};
+.address = (uint32_t)cb->address, .bytes = cb->total_size, .page_bytes = view->page_size, .pages = cb->total_size / view->page_size, .format = view->format, .on_tensor = cb->holds_data != 0, .tile = tile};
+        if (!cb->holds_data)
+            planner->cbs_end[core] = MAX(planner->cbs_end[core], cb->address + cb->total_size);
     }
     return true;
 }
 
-/* A CB has one address on all of its cores, above whatever any of them has so far. */
-static uint32_t stack_cb(struct planner *planner, const Ttg__CircularBuffer *cb)
+static bool is_free_l1(const struct planner *planner, uint64_t address, uint64_t bytes)
 {
-    uint64_t address = 0;
-    for (uint32_t core = 0; core < planner->chip->cores; core++)
-        if (TTG_IS_ON(cb, planner->chip, core) && planner->cbs_end[core] > address)
-            address = planner->cbs_end[core];
-    address = ttg_round_up(address, planner->chip->arch->dram_alignment);
-    for (uint32_t core = 0; core < planner->chip->cores; core++)
-        if (TTG_IS_ON(cb, planner->chip, core))
-            planner->cbs_end[core] = address + cb->total_size;
-    return (uint32_t)address;
+    const struct ttg_arch *arch = planner->chip->arch;
+    return address % TTG_L1_ALIGNMENT == 0 && address >= arch->l1_first_free && address <= arch->l1_bytes &&
+           bytes <= arch->l1_bytes - address;
+}
+
+static bool refuse_place(const struct planner *planner, const char *what, uint32_t number, uint64_t address)
+{
+    return REFUSE(planner, "%s %u cannot lie at %#" PRIx64 ": it must begin at a multiple of %d, and lie between %#x and %#x",
+                  what, number, address, TTG_L1_ALIGNMENT, planner->chip->arch->l1_first_free, planner->chip->arch->l1_bytes);
+}
+
+static bool check_cb_on_tensor(const struct planner *planner, const Ttg__CircularBuffer *cb)
+{
+    const struct ttg_buffer *buffer = ttg_memory_find(planner->memory, cb->buffer, planner->failure);
+    if (!buffer)
+        return false;
+    if (buffer->map.memory == TTG_DRAM_INTERLEAVED || buffer->address != cb->address || !cb->holds_data)
+        return REFUSE(planner, "CB %u does not lie on tensor %s in L1", cb->views[0]->index, buffer->name);
+    if (cb->total_size > buffer->bank_bytes)
+        ttg_findings_report(planner->findings, TTG_L1_OVERFLOW, TTG_ERROR,
+                            (struct ttg_parties){{ttg_site_of(buffer->map.cores[0], TTG_PROCESSORS, 0)}},
+                            "CB %u has %u bytes, but it is placed on tensor %s, which has only %u on each core.",
+                            cb->views[0]->index, cb->total_size, buffer->name, buffer->bank_bytes);
+    return true;
+}
+
+/* One that holds no data may run past the end of L1, which is then a finding that says what takes the room. */
+static bool check_cb_address(const struct planner *planner, const Ttg__CircularBuffer *cb)
+{
+    const bool is_sound = cb->holds_data ? is_free_l1(planner, cb->address, cb->total_size)
+                                         : cb->address % TTG_L1_ALIGNMENT == 0 && cb->address <= INT64_MAX &&
+                                               cb->address >= planner->chip->arch->l1_first_free;
+    return is_sound || refuse_place(planner, "CB", cb->views[0]->index, cb->address);
 }
 
 static bool plan_cb(struct planner *planner, const Ttg__CircularBuffer *cb)
 {
     if (cb->n_views == 0)
         return REFUSE(planner, "a circular buffer has no format descriptor");
-    if (!check_ranges(planner, cb->core_ranges, cb->n_core_ranges, "a circular buffer"))
+    bool ok = check_ranges(planner, cb->core_ranges, cb->n_core_ranges, "a circular buffer") &&
+              (cb->buffer ? check_cb_on_tensor(planner, cb) : check_cb_address(planner, cb));
+    for (size_t i = 0; i < cb->n_views && ok; i++)
+        ok = plan_view(planner, cb, cb->views[i]);
+    return ok;
+}
+
+static bool overlap(struct ttg_region region, uint32_t address, uint32_t bytes)
+{
+    return region.address < (uint64_t)address + bytes && address < (uint64_t)region.address + region.bytes;
+}
+
+static bool is_vacant(const struct ttg_plan *plan, uint32_t core, struct ttg_region region)
+{
+    const struct ttg_core_plan *own = &plan->cores[core];
+    const struct ttg_buffers *buffers = &plan->memory->l1_buffers;
+    bool taken = false;
+    for (uint32_t i = 0; i < own->scratch_count; i++)
+        taken |= overlap(region, own->scratch[i].address, own->scratch[i].bytes);
+    for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
+        taken |= overlap(region, own->cbs[cb].address, own->cbs[cb].bytes);
+    for (uint32_t i = 0; i < buffers->count; i++)
+        taken |= overlap(region, buffers->items[i]->address, buffers->items[i]->bank_bytes) &&
+                 ttg_has_bank(&buffers->items[i]->map, core);
+    return !taken;
+}
+
+static bool plan_scratch(const struct planner *planner, const Ttg__Scratch *scratch, uint32_t index)
+{
+    if (!check_ranges(planner, scratch->core_ranges, scratch->n_core_ranges, "scratch memory"))
         return false;
-    const struct ttg_buffer *buffer =
-        cb->buffer ? ttg_memory_find(planner->memory, cb->buffer, planner->failure) : NULL;
-    if (cb->buffer && !buffer)
-        return false;
-    if (buffer && buffer->map.memory == TTG_DRAM_INTERLEAVED)
-        return REFUSE(planner, "CB %u is placed on tensor %s, which is not in L1", cb->views[0]->index, buffer->name);
-    if (buffer && cb->total_size > buffer->bank_bytes)
-        ttg_findings_report(planner->findings, TTG_L1_OVERFLOW, TTG_ERROR,
-                            (struct ttg_parties){{ttg_site_of(buffer->map.cores[0], TTG_PROCESSORS, 0)}},
-                            "CB %u has %u bytes, but it is placed on tensor %s, which has only %u on each core.",
-                            cb->views[0]->index, cb->total_size, buffer->name, buffer->bank_bytes);
-    uint32_t address = buffer ? buffer->address : stack_cb(planner, cb);
-    for (size_t i = 0; i < cb->n_views; i++)
-        if (!plan_view(planner, cb, cb->views[i], address))
-            return false;
+    if (scratch->bytes == 0 || !is_free_l1(planner, scratch->address, scratch->bytes))
+        return refuse_place(planner, "scratch region", index, scratch->address);
+    const struct ttg_region region = {scratch->address, scratch->bytes};
+    for (uint32_t core = 0; core < planner->chip->cores; core++) {
+        struct ttg_core_plan *own = &planner->plan->cores[core];
+        if (!TTG_IS_ON(scratch, planner->chip, core))
+            continue;
+        if (own->scratch_count == TTG_MAX_SCRATCH)
+            return REFUSE(planner, "a core may have at most %d scratch regions", TTG_MAX_SCRATCH);
+        if (!is_vacant(planner->plan, core, region))
+            return REFUSE(planner, "scratch region %u overlaps a circular buffer, a tensor or another region on %s", index,
+                          ttg_core_phrase(planner->plan, core).text);
+        own->scratch[own->scratch_count++] = region;
+    }
     return true;
 }
 
-static char *describe_l1(const struct planner *planner, uint32_t core)
+static bool plan_semaphores(const struct planner *planner, const Ttg__Run *run)
 {
-    const struct ttg_arch *arch = planner->chip->arch;
-    const struct ttg_buffers *buffers = &planner->memory->view.l1_buffers;
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return NULL;
-    fprintf(out, "L1 of %s, %u KiB:\n  0x%06x %9.1f KiB  firmware\n", ttg_core_phrase(planner->plan, core).text,
-            arch->l1_bytes / 1024, 0, arch->l1_first_free / 1024.0);
-    for (uint32_t cb = 0; cb < arch->cbs; cb++) {
-        const struct ttg_cb_config *config = &planner->plan->cores[core].cbs[cb];
-        if (config->pages != 0 && !config->on_tensor)
-            fprintf(out, "  0x%06x %9.1f KiB  CB %u, %u pages of %u bytes\n", config->address, config->bytes / 1024.0,
-                    cb, config->pages, config->page_bytes);
-    }
-    for (uint32_t i = 0; i < buffers->count; i++)
-        if (ttg_has_bank(&buffers->items[i]->map, core))
-            fprintf(out, "  0x%06x %9.1f KiB  tensor %s\n", buffers->items[i]->address,
-                    buffers->items[i]->bank_bytes / 1024.0, buffers->items[i]->name);
-    fclose(out);
-    return text;
-}
-
-struct l1_user {
-    uint32_t bytes;
-    char name[TTG_NAME_BYTES + 8];
-};
-
-enum { NAMED_USERS = 3 };
-
-static void rank_user(struct l1_user largest[NAMED_USERS], struct l1_user user)
-{
-    for (uint32_t i = 0; i < NAMED_USERS; i++) {
-        if (user.bytes > largest[i].bytes) {
-            memmove(&largest[i + 1], &largest[i], (NAMED_USERS - 1 - i) * sizeof user);
-            largest[i] = user;
-            return;
-        }
-    }
-}
-
-static void name_largest_users(const struct planner *planner, uint32_t core, struct ttg_finding *finding)
-{
-    const struct ttg_cb_config *cbs = planner->plan->cores[core].cbs;
-    const struct ttg_buffers *buffers = &planner->memory->view.l1_buffers;
-    struct l1_user largest[NAMED_USERS] = {0}, user;
-    for (uint32_t cb = 0; cb < planner->chip->arch->cbs; cb++) {
-        bool first_view = ttg_plan_cb_at(planner->plan, core, cbs[cb].address) == cb;
-        user.bytes = first_view && !cbs[cb].on_tensor ? cbs[cb].bytes : 0;
-        snprintf(user.name, sizeof user.name, "CB %u", cb);
-        rank_user(largest, user);
-    }
-    for (uint32_t i = 0; i < buffers->count; i++) {
-        user.bytes = ttg_has_bank(&buffers->items[i]->map, core) ? buffers->items[i]->bank_bytes : 0;
-        snprintf(user.name, sizeof user.name, "tensor %s", buffers->items[i]->name);
-        rank_user(largest, user);
-    }
-    for (uint32_t i = 0; i < NAMED_USERS && largest[i].bytes > 0; i++) {
-        size_t length = strlen(finding->text);
-        bool last = i + 1 == NAMED_USERS || largest[i + 1].bytes == 0;
-        const char *opening = last ? " The largest user is" : " The largest users are";
-        snprintf(finding->text + length, sizeof finding->text - length, "%s %s (%" PRIu64 " KiB)%s",
-                 i == 0 ? opening : (last ? " and" : ","), largest[i].name, ttg_divide_up(largest[i].bytes, 1024),
-                 last ? "." : "");
-    }
-}
-
-static void check_fit(struct planner *planner, uint32_t core)
-{
-    const struct ttg_arch *arch = planner->chip->arch;
-    const struct ttg_buffers *buffers = &planner->memory->view.l1_buffers;
-    uint32_t ceiling = arch->l1_bytes;
-    for (uint32_t i = buffers->count; i-- > 0;)
-        if (ttg_has_bank(&buffers->items[i]->map, core))
-            ceiling = buffers->items[i]->address;
-    if (planner->cbs_end[core] <= ceiling) {
-        planner->plan->cores[core].cbs_end = (uint32_t)planner->cbs_end[core];
-        return;
-    }
-    struct ttg_finding finding = ttg_finding_make(
-        TTG_L1_OVERFLOW, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, TTG_PROCESSORS, 0)}},
-        "The program needs %" PRIu64 " KiB more L1 than a core has: its circular buffers take %" PRIu64
-        " KiB, and the firmware and tensors leave %u KiB.",
-        ttg_divide_up(planner->cbs_end[core] - ceiling, 1024),
-        ttg_divide_up(planner->cbs_end[core] - arch->l1_first_free, 1024), (ceiling - arch->l1_first_free) / 1024);
-    name_largest_users(planner, core, &finding);
-    ttg_findings_add(planner->findings, &finding, describe_l1(planner, core));
-}
-
-static bool check_semaphores(const struct planner *planner, const Ttg__Run *run)
-{
-    uint32_t declared[TTG_MAX_CORES] = {0};
+    uint32_t declared[TTG_MAX_CORES] = {0}, anywhere = 0, *addresses = planner->plan->semaphores;
     for (size_t i = 0; i < run->n_semaphores; i++) {
         const Ttg__Semaphore *semaphore = run->semaphores[i];
         if (semaphore->id >= TTG_SEMAPHORES)
@@ -269,6 +209,12 @@ static bool check_semaphores(const struct planner *planner, const Ttg__Run *run)
                           TTG_SEMAPHORES - 1);
         if (!check_ranges(planner, semaphore->core_ranges, semaphore->n_core_ranges, "a semaphore"))
             return false;
+        if (semaphore->address != 0 && !is_free_l1(planner, semaphore->address, TTG_L1_SEMAPHORE_STRIDE))
+            return refuse_place(planner, "semaphore", semaphore->id, semaphore->address);
+        if (anywhere >> semaphore->id & 1 && addresses[semaphore->id] != semaphore->address)
+            return REFUSE(planner, "semaphore %u has two addresses", semaphore->id);
+        anywhere |= 1U << semaphore->id;
+        addresses[semaphore->id] = semaphore->address;
         for (uint32_t core = 0; core < planner->chip->cores; core++) {
             uint32_t bit = TTG_IS_ON(semaphore, planner->chip, core) ? 1U << semaphore->id : 0;
             if (declared[core] & bit)
@@ -276,6 +222,20 @@ static bool check_semaphores(const struct planner *planner, const Ttg__Run *run)
                               ttg_core_phrase(planner->plan, core).text);
             declared[core] |= bit;
         }
+    }
+    return true;
+}
+
+static bool read_l1_banks(const Ttg__Run *run, struct ttg_chip *chip, struct ttg_failure *failure)
+{
+    bool listed[TTG_MAX_CORES] = {false};
+    for (size_t bank = 0; bank < run->n_l1_banks; bank++) {
+        const uint32_t core = run->l1_banks[bank];
+        if (run->n_l1_banks != chip->cores || core >= chip->cores || listed[core])
+            return ttg_refuse(failure, TTG_BAD_INPUT, "the L1 banks must list each of the %u cores once", chip->cores);
+        listed[core] = true;
+        chip->core_of_l1_bank[bank] = (uint8_t)core;
+        chip->l1_bank_of_core[core] = (uint8_t)bank;
     }
     return true;
 }
@@ -308,28 +268,32 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
     return true;
 }
 
-bool ttg_program_plan(const Ttg__Run *run, const struct ttg_client_memory *memory, struct ttg_plan *plan,
+bool ttg_program_plan(const Ttg__Run *run, const struct ttg_client_memory *memory, struct ttg_chip *chip, struct ttg_plan *plan,
                       struct ttg_findings *findings, struct ttg_failure *failure)
 {
-    struct planner planner = {
-        .chip = memory->chip, .memory = memory, .plan = plan, .findings = findings, .failure = failure};
-    plan->chip = memory->chip;
+    struct planner planner = {.chip = chip, .memory = memory, .plan = plan, .findings = findings, .failure = failure};
+    *chip = *memory->chip;
+    plan->chip = chip;
     plan->memory = &memory->view;
-    plan->kernel_count = 0;
-    for (uint32_t core = 0; core < plan->chip->cores; core++) {
-        plan->cores[core] = (struct ttg_core_plan){.kernels = {TTG_NO_KERNEL, TTG_NO_KERNEL, TTG_NO_KERNEL}};
-        planner.cbs_end[core] = plan->chip->arch->l1_first_free;
+    plan->raw_memory = run->raw_memory;
+    for (uint32_t core = 0; core < chip->cores; core++) {
+        for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
+            plan->cores[core].kernels[processor] = TTG_NO_KERNEL;
+        planner.cbs_end[core] = chip->arch->l1_first_free;
     }
     if (!run->options)
         return REFUSE(&planner, "the request to run has no options");
-    if (run->n_kernels > TTG_MAX_KERNELS)
-        return REFUSE(&planner, "the program has %zu kernels, and the limit is %d", run->n_kernels, TTG_MAX_KERNELS);
-    bool ok = read_options(&planner, run->options) && check_semaphores(&planner, run);
+    planner.needs_modules = !run->options->validate_only;
+    bool ok = ttg_kernel_count_is_allowed(run->n_kernels, failure) && read_options(&planner, run->options) &&
+              read_l1_banks(run, chip, failure) && plan_semaphores(&planner, run);
     for (size_t i = 0; i < run->n_kernels && ok; i++)
         ok = plan_kernel(&planner, run->kernels[i]);
     for (size_t i = 0; i < run->n_cbs && ok; i++)
         ok = plan_cb(&planner, run->cbs[i]);
-    for (uint32_t core = 0; core < plan->chip->cores && ok; core++)
-        check_fit(&planner, core);
+    for (uint32_t i = 0; i < run->n_scratch && ok; i++)
+        ok = plan_scratch(&planner, run->scratch[i], i);
+    for (uint32_t core = 0; core < chip->cores && ok; core++)
+        if (ttg_l1_fits(plan, core, planner.cbs_end[core], findings))
+            plan->cores[core].cbs_end = (uint32_t)planner.cbs_end[core];
     return ok;
 }

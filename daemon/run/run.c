@@ -81,9 +81,9 @@ static enum verdict judge(struct run *run, uint64_t now)
         run->calls = census.calls;
         run->last_progress = now;
     }
-    if (atomic_load(&job->cancelled))
+    if (atomic_load(job->cancelled))
         return CANCELLED;
-    if (ttg_router_has_stopped(run->router) || ttg_report_lost_workers(job, false))
+    if (ttg_router_has_stopped(run->router) || ttg_memory_ran_short(job->memory) || ttg_report_lost_workers(job, false))
         return FAULTED;
     bool ended = census.live == 0 && ttg_router_is_idle(run->router);
     bool stuck = census.live > 0 && ttg_is_stuck(plan, job->serial, run->router);
@@ -186,6 +186,8 @@ static void conclude(struct run *run, enum verdict verdict)
 void ttg_job_run(struct ttg_job *job)
 {
     uint64_t start = ttg_now_ns();
+    if (!ttg_memory_mend(job->memory, &job->failure))
+        return;
     struct run run = {.job = job, .started = start, .last_progress = start};
     run.router = ttg_router_create(&job->plan, ttg_router_shares(&job->plan), &job->findings);
     if (!run.router) {
@@ -203,7 +205,10 @@ void ttg_job_run(struct ttg_job *job)
     }
     ttg_routers_join(&routers);
     ttg_observers_finish(observers);
-    ttg_shadow_conclude(job);
+    ttg_marks_conclude(job);
+    if (ttg_memory_ran_short(job->memory))
+        ttg_job_ran_short(job);
+    ttg_memory_mend(job->memory, &job->failure);
     job->traffic = ttg_router_traffic(run.router);
     ttg_router_destroy(run.router);
     job->result.run_ms = (double)(ttg_now_ns() - start) / 1e6;

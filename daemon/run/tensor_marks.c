@@ -9,53 +9,11 @@
 /* About 0.75 as a float: plain in a result, but too small to take over the exponent of a block format. */
 enum { JUNK = 0x3F, SHARED_LABEL = TTG_TENSOR_LABELS - 1 };
 
-static bool in_dram(const struct ttg_buffer *buffer) { return buffer->map.memory == TTG_DRAM_INTERLEAVED; }
-
-/* The buffers of L1 and then those of DRAM. NULL past the end. */
-static struct ttg_buffer *buffer_number(const struct ttg_client_memory *memory, uint32_t index)
-{
-    const struct ttg_buffers *l1 = &memory->view.l1_buffers, *dram = &memory->view.dram_buffers;
-    return index < l1->count                 ? l1->items[index]
-           : index - l1->count < dram->count ? dram->items[index - l1->count]
-                                             : NULL;
-}
-
-static void end_program(struct ttg_ledger *ledger)
-{
-    free(ledger->claims);
-    free(ledger->history);
-    ledger->claims = NULL;
-    ledger->history = NULL;
-    atomic_store(&ledger->touched, false);
-}
-
-void ttg_ledger_release(struct ttg_ledger *ledger)
-{
-    end_program(ledger);
-    free(ledger->authors);
-    ledger->authors = NULL;
-    for (struct ttg_ledger_file *file; (file = ledger->files) != NULL; free(file))
-        ledger->files = file->next;
-}
-
-void ttg_shadow_forget(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
-{
-    const bool marked = atomic_exchange(&buffer->ledger.marked, false);
-    for (uint32_t bank = 0; marked && bank < ttg_bank_limit(memory->chip, buffer); bank++) {
-        uint8_t *marks = ttg_bank_marks(memory->chip, &memory->view, buffer, bank);
-        if (in_dram(buffer))
-            ttg_shm_discard(&memory->dram, (size_t)(marks - memory->dram.base), buffer->bank_bytes);
-        else if (ttg_has_bank(&buffer->map, bank))
-            memset(marks, TTG_DEFINED, buffer->bank_bytes);
-    }
-    ttg_ledger_release(&buffer->ledger);
-}
-
 /* ---- Before a program ---- */
 
 static int reserve_marks(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
 {
-    const struct ttg_shm *segment = in_dram(buffer) ? &memory->dram : &memory->l1;
+    const struct ttg_shm *segment = ttg_in_dram(buffer) ? &memory->dram : &memory->l1;
     int err = 0;
     for (uint32_t bank = 0; err == 0 && bank < ttg_bank_limit(memory->chip, buffer); bank++)
         if (ttg_has_bank(&buffer->map, bank))
@@ -82,7 +40,7 @@ static int mark_buffer(const struct ttg_job *job, struct ttg_buffer *buffer)
     const bool blank = !buffer->filled && !ledger->has_values;
     const bool padded = buffer->padding_is_junk && buffer->tiled &&
                         (ttg_buffer_extent(buffer, 0) | ttg_buffer_extent(buffer, 1)) % TTG_TILE_SIDE != 0;
-    const int err = blank || padded || !in_dram(buffer) ? reserve_marks(job->memory, buffer) : 0;
+    const int err = blank || padded || !ttg_in_dram(buffer) ? reserve_marks(job->memory, buffer) : 0;
     ledger->current = err == 0;
     if (err < 0 || !(blank || padded))
         return err;
@@ -103,10 +61,10 @@ static void hand_out_labels(const struct ttg_client_memory *memory)
     bool taken[TTG_TENSOR_LABELS] = {false};
     struct ttg_buffer *buffer;
     uint32_t count = 0, label = 0;
-    for (; (buffer = buffer_number(memory, count)) != NULL; count++)
+    for (; (buffer = ttg_buffer_number(&memory->view, count)) != NULL; count++)
         taken[buffer->ledger.label] |= atomic_load(&buffer->ledger.marked);
     while (count-- > 0) {
-        buffer = buffer_number(memory, count);
+        buffer = ttg_buffer_number(&memory->view, count);
         while (label < SHARED_LABEL && taken[label])
             label++;
         if (!atomic_load(&buffer->ledger.marked)) {
@@ -143,7 +101,7 @@ static int mark_cbs(const struct ttg_job *job, uint32_t core)
     return err;
 }
 
-bool ttg_shadow_prepare(struct ttg_job *job)
+bool ttg_marks_prepare(struct ttg_job *job)
 {
     const struct ttg_plan *plan = &job->plan;
     if (!plan->options.marks)
@@ -152,7 +110,7 @@ bool ttg_shadow_prepare(struct ttg_job *job)
     hand_out_labels(job->memory);
     int err = 0;
     struct ttg_buffer *buffer;
-    for (uint32_t i = 0; err == 0 && (buffer = buffer_number(job->memory, i)) != NULL; i++)
+    for (uint32_t i = 0; err == 0 && (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++)
         if (!buffer->ledger.current)
             err = mark_buffer(job, buffer);
     for (uint32_t core = 0; err == 0 && core < plan->chip->cores; core++)
@@ -211,11 +169,11 @@ static void judge_outputs(struct ttg_job *job)
 {
     const struct ttg_buffer *labelled[TTG_TENSOR_LABELS] = {NULL};
     struct ttg_buffer *buffer;
-    for (uint32_t i = 0; (buffer = buffer_number(job->memory, i)) != NULL; i++)
+    for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++)
         if (buffer->ledger.label != SHARED_LABEL)
             labelled[buffer->ledger.label] = buffer;
-    for (uint32_t i = 0; (buffer = buffer_number(job->memory, i)) != NULL; i++) {
-        if (!in_dram(buffer))
+    for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++) {
+        if (!ttg_in_dram(buffer))
             sweep_between_pages(&job->plan, buffer);
         if (!buffer->ledger.history)
             continue;
@@ -238,18 +196,52 @@ static void sweep_l1(const struct ttg_job *job, bool everywhere)
     for (uint32_t core = 0; core < plan->chip->cores; core++) {
         memset(l1_marks(plan, core) + TTG_L1_MAPPED_FROM, TTG_DEFINED, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
         memset(l1_marks(plan, core) + first_free, TTG_DEFINED, plan->cores[core].cbs_end - first_free);
+        for (uint32_t i = 0; i < plan->cores[core].scratch_count; i++)
+            memset(l1_marks(plan, core) + plan->cores[core].scratch[i].address, TTG_DEFINED, plan->cores[core].scratch[i].bytes);
     }
 }
 
 /* Whatever may have been written without its marks being kept counts as defined from here on. */
 static void give_up(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
 {
-    ttg_shadow_forget(memory, buffer);
+    ttg_memory_forget_marks(memory, buffer);
     buffer->ledger.has_values = true;
     buffer->padding_is_junk = false;
 }
 
-void ttg_shadow_conclude(struct ttg_job *job)
+static bool points_into(const struct ttg_buffer *buffer, const uint32_t *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (words[i] - buffer->address < buffer->bank_bytes)
+            return true;
+    return false;
+}
+
+static bool is_given_address(const Ttg__Run *run, const struct ttg_buffer *buffer)
+{
+    bool given = false;
+    for (size_t i = 0; i < run->n_cbs; i++)
+        given |= run->cbs[i]->holds_data && run->cbs[i]->address - buffer->address < buffer->bank_bytes;
+    for (size_t i = 0; i < run->n_kernels && !given; i++) {
+        const Ttg__Kernel *kernel = run->kernels[i];
+        given = points_into(buffer, kernel->compile_time_args, kernel->n_compile_time_args) ||
+                points_into(buffer, kernel->common_runtime_args, kernel->n_common_runtime_args);
+        for (size_t entry = 0; entry < kernel->n_runtime_args && !given; entry++)
+            given = points_into(buffer, kernel->runtime_args[entry]->args, kernel->runtime_args[entry]->n_args);
+    }
+    return given;
+}
+
+/* Nothing sees what an unchecked program stores in L1, so there it may have written whatever it knows the place of. */
+static void note_writes(const struct ttg_job *job, struct ttg_buffer *buffer, bool seen)
+{
+    struct ttg_ledger *ledger = &buffer->ledger;
+    const bool unwatched = !ttg_in_dram(buffer) && !(job->plan.options.marks && job->completed);
+    ledger->revision += seen || unwatched;
+    ledger->written = ledger->written || seen || (unwatched && is_given_address(job->run, buffer));
+}
+
+void ttg_marks_conclude(struct ttg_job *job)
 {
     const bool marks = job->plan.options.marks, judged = marks && job->completed;
     if (judged)
@@ -257,16 +249,17 @@ void ttg_shadow_conclude(struct ttg_job *job)
     if (marks)
         sweep_l1(job, !judged || job->marks_astray);
     struct ttg_buffer *buffer;
-    for (uint32_t i = 0; (buffer = buffer_number(job->memory, i)) != NULL; i++) {
+    for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++) {
         struct ttg_ledger *ledger = &buffer->ledger;
         const bool written = atomic_load(&ledger->touched) || ledger->claims || ledger->history;
+        note_writes(job, buffer, written);
         /* Only the router writes DRAM, but any kernel may have written L1. */
-        if (judged ? ledger->claims && !ledger->history : written || !in_dram(buffer))
+        if (judged ? ledger->claims && !ledger->history : written || !ttg_in_dram(buffer))
             give_up(job->memory, buffer);
-        if (job->marks_astray && !in_dram(buffer)) {
+        if (job->marks_astray && !ttg_in_dram(buffer)) {
             atomic_store(&ledger->marked, false);
             ledger->has_values = true;
         }
-        end_program(ledger);
+        ttg_ledger_end_program(ledger);
     }
 }

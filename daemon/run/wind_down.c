@@ -48,7 +48,9 @@ static void report_ended(struct ttg_job *job, uint32_t core)
     uint32_t processor = first_live_processor(job, core);
     struct ttg_parties nobody = {{ttg_site_of(core, TTG_PROCESSORS, 0)}};
     struct ttg_phrase where = ttg_core_phrase(&job->plan, core);
-    if (worker->exit_signal != 0) {
+    if (worker->exit_status == TTG_WORKER_RAN_SHORT) {
+        ttg_job_ran_short(job);
+    } else if (worker->exit_signal != 0) {
         ttg_findings_report(&job->findings, TTG_WORKER_LOST, TTG_ERROR, nobody,
                             "The worker of %s was ended by signal %d (%s).", where.text, worker->exit_signal,
                             strsignal(worker->exit_signal));

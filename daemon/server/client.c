@@ -4,6 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "chip/array.h"
+#include "daemon/server/memory_requests.h"
+#include "daemon/server/reply.h"
 #include "daemon/server/server.h"
 #include "proto/shared/futex.h"
 #include "proto/wire/wire.h"
@@ -20,7 +23,7 @@ struct ttg_client {
     bool has_job, has_spoken, closed;
     uint32_t unsent;
     uint8_t *input;
-    size_t input_size, input_capacity;
+    size_t input_size;
 };
 
 struct sending {
@@ -166,66 +169,6 @@ static void open_memory(struct ttg_client *client, struct ttg_failure *failure)
         close_client(client);
 }
 
-static void allocate(struct ttg_client *client, const Ttg__Buffer *request, struct ttg_failure *failure)
-{
-    const struct ttg_buffer *buffer = ttg_memory_allocate(client->memory, request, failure);
-    if (!buffer)
-        return;
-    Ttg__Allocated allocated = TTG__ALLOCATED__INIT;
-    allocated.id = buffer->id;
-    allocated.address = buffer->address;
-    Ttg__Reply reply = TTG__REPLY__INIT;
-    reply.body_case = TTG__REPLY__BODY_ALLOCATED;
-    reply.allocated = &allocated;
-    send_reply(client, &reply);
-}
-
-static void change_buffer(struct ttg_client *client, const Ttg__Request *request, struct ttg_failure *failure)
-{
-    bool frees = request->body_case == TTG__REQUEST__BODY_FREE;
-    struct ttg_buffer *buffer =
-        ttg_memory_find(client->memory, frees ? request->free : request->host_write->id, failure);
-    if (!buffer)
-        return;
-    if (frees)
-        ttg_memory_free(client->memory, buffer);
-    else
-        ttg_memory_note_host_write(client->memory, buffer, request->host_write->padding_is_junk);
-    Ttg__Empty empty = TTG__EMPTY__INIT;
-    Ttg__Reply reply = TTG__REPLY__INIT;
-    reply.body_case = TTG__REPLY__BODY_DONE;
-    reply.done = &empty;
-    send_reply(client, &reply);
-}
-
-static void send_writer(struct ttg_client *client, const Ttg__PageQuery *query, struct ttg_failure *failure)
-{
-    const struct ttg_buffer *buffer = ttg_memory_find(client->memory, query->id, failure);
-    if (!buffer)
-        return;
-    if (query->page >= ttg_page_count(&buffer->map)) {
-        ttg_refuse(failure, TTG_BAD_INPUT, "tensor %s has no page %u", buffer->name, query->page);
-        return;
-    }
-    Ttg__Writer writer = TTG__WRITER__INIT;
-    Ttg__Finding__Core core = TTG__FINDING__CORE__INIT;
-    Ttg__Finding__Site site = TTG__FINDING__SITE__INIT;
-    const struct ttg_page_author *author = buffer->ledger.authors ? &buffer->ledger.authors[query->page] : NULL;
-    if (author && author->file) {
-        core.x = ttg_core_logical(client->memory->chip, author->core).x;
-        core.y = ttg_core_logical(client->memory->chip, author->core).y;
-        site.file = (char *)author->file;
-        site.line = author->line;
-        site.thread = (char *)ttg_processor_names[author->processor];
-        writer.core = &core;
-        writer.site = &site;
-    }
-    Ttg__Reply reply = TTG__REPLY__INIT;
-    reply.body_case = TTG__REPLY__BODY_WRITER;
-    reply.writer = &writer;
-    send_reply(client, &reply);
-}
-
 /* Returns whether the request now belongs to a job. */
 static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct ttg_failure *failure)
 {
@@ -245,18 +188,17 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
         ttg_refuse(failure, TTG_HOST_SHORTAGE, "the daemon has its limit of %d clients", TTG_MAX_CLIENTS);
     } else if (body == TTG__REQUEST__BODY_OPEN) {
         open_memory(client, failure);
-    } else if (!client->memory || body == TTG__REQUEST__BODY__NOT_SET) {
-        ttg_refuse(failure, TTG_BAD_INPUT, "the request is unknown, or the device has not been opened");
-    } else if (body == TTG__REQUEST__BODY_ALLOCATE) {
-        allocate(client, request->allocate, failure);
-    } else if (body == TTG__REQUEST__BODY_WRITER) {
-        send_writer(client, request->writer, failure);
-    } else if (body == TTG__REQUEST__BODY_RUN) {
+    } else if (!client->memory) {
+        ttg_refuse(failure, TTG_BAD_INPUT, "the device has not been opened");
+    } else if (body == TTG__REQUEST__BODY_BUILD || body == TTG__REQUEST__BODY_RUN) {
         client->has_job = true;
         ttg_queue_add(&client->server->queue, request, client->memory, &client->owner);
         return true;
     } else {
-        change_buffer(client, request, failure);
+        size_t size = 0;
+        uint8_t *frame = ttg_answer_memory_request(client->memory, request, &size, failure);
+        if (!failure->failed)
+            send_frame(&client->owner, frame, size);
     }
     return false;
 }
@@ -264,7 +206,7 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
 static void send_failure(struct ttg_client *client, const struct ttg_failure *failure)
 {
     size_t size = 0;
-    uint8_t *frame = ttg_failure_frame(failure, NULL, &size);
+    uint8_t *frame = ttg_failure_frame(failure, &size);
     send_frame(&client->owner, frame, size);
 }
 
@@ -285,14 +227,10 @@ static void on_need_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buff
 {
     (void)suggested;
     struct ttg_client *client = handle->data;
-    if (client->input_capacity - client->input_size < READ_BYTES) {
-        size_t capacity = 2 * client->input_size + READ_BYTES;
-        uint8_t *input = realloc(client->input, capacity);
-        client->input = input ? input : client->input;
-        client->input_capacity = input ? capacity : client->input_capacity;
-    }
-    *buffer = (uv_buf_t){.base = (char *)client->input + client->input_size,
-                         .len = client->input_capacity - client->input_size};
+    *buffer = TTG_GROW(client->input, client->input_size, READ_BYTES)
+                  ? (uv_buf_t){.base = (char *)client->input + client->input_size,
+                               .len = ttg_array_capacity(client->input_size + READ_BYTES) - client->input_size}
+                  : (uv_buf_t){0};
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer)

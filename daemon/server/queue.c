@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/run/job.h"
-#include "daemon/run/program.h"
+#include "daemon/server/reply.h"
 #include "proto/shared/futex.h"
+#include "proto/wire/builtin.h"
 #include "proto/wire/wire.h"
 
 enum { TICK_MS = 50, TICKS_PER_PROGRESS = 2, SERIAL_STEP = 0x61c88647 };
@@ -18,7 +18,10 @@ struct ttg_ticket {
     uint64_t stage_start;
     pthread_t thread;
     _Atomic bool thread_done;
-    struct ttg_job job;
+    _Atomic bool cancelled;
+    Ttg__Request *request;
+    struct ttg_build_step build;
+    struct ttg_job *job; /* NULL for a build */
 };
 
 static void send_reply(const struct ttg_ticket *ticket, const Ttg__Reply *reply)
@@ -30,7 +33,7 @@ static void send_reply(const struct ttg_ticket *ticket, const Ttg__Reply *reply)
 
 static void send_prints(struct ttg_ticket *ticket)
 {
-    for (struct ttg_printout *printout = ttg_prints_take(&ticket->job.prints), *next; printout; printout = next) {
+    for (struct ttg_printout *printout = ttg_prints_take(&ticket->job->prints), *next; printout; printout = next) {
         struct ttg_xy core = ttg_core_logical(&ticket->queue->grid->chip, printout->core);
         Ttg__Print print = TTG__PRINT__INIT;
         print.x = core.x;
@@ -48,14 +51,11 @@ static void send_prints(struct ttg_ticket *ticket)
 
 static void send_progress(const struct ttg_ticket *ticket)
 {
-    static const Ttg__Progress__Stage stages[DONE + 1] = {[BUILDING] = TTG__PROGRESS__STAGE__COMPILING,
-                                                          [WAITING] = TTG__PROGRESS__STAGE__QUEUED,
-                                                          [RUNNING] = TTG__PROGRESS__STAGE__RUNNING};
     Ttg__Progress progress = TTG__PROGRESS__INIT;
-    progress.stage = stages[ticket->stage];
-    progress.cores = ticket->job.result.cores;
-    progress.cores_done = atomic_load(&ticket->job.cores_done);
-    progress.noc_bytes = atomic_load(&ticket->job.noc_bytes);
+    progress.running = ticket->stage == RUNNING;
+    progress.cores = ticket->job->result.cores;
+    progress.cores_done = atomic_load(&ticket->job->cores_done);
+    progress.noc_bytes = atomic_load(&ticket->job->noc_bytes);
     progress.elapsed_s = (double)(ttg_now_ns() - ticket->stage_start) / TTG_NS_PER_S;
     Ttg__Reply reply = TTG__REPLY__INIT;
     reply.body_case = TTG__REPLY__BODY_PROGRESS;
@@ -69,6 +69,8 @@ static void on_tick(uv_timer_t *timer)
     const struct ttg_queue *queue = timer->data;
     ticks++;
     for (struct ttg_ticket *ticket = queue->first; ticket; ticket = ticket->next) {
+        if (!ticket->job)
+            continue;
         send_prints(ticket);
         if (ticks % TICKS_PER_PROGRESS == 0 && ticket->owner->wants_progress)
             send_progress(ticket);
@@ -78,7 +80,10 @@ static void on_tick(uv_timer_t *timer)
 static void *work(void *argument)
 {
     struct ttg_ticket *ticket = argument;
-    (ticket->stage == BUILDING ? ttg_job_build : ttg_job_run)(&ticket->job);
+    if (ticket->job)
+        ttg_job_run(ticket->job);
+    else
+        ttg_build_step_run(&ticket->build);
     atomic_store(&ticket->thread_done, true);
     uv_async_send(&ticket->queue->stage_ended);
     return NULL;
@@ -91,7 +96,7 @@ static void start_stage(struct ttg_ticket *ticket, enum stage stage)
     ticket->stage_start = ttg_now_ns();
     int err = pthread_create(&ticket->thread, NULL, work, ticket);
     if (err != 0) {
-        ttg_refuse(&ticket->job.failure, TTG_HOST_SHORTAGE, "cannot start a thread: %s", strerror(err));
+        ttg_refuse(ticket->job ? &ticket->job->failure : &ticket->build.failure, TTG_HOST_SHORTAGE, "cannot start a thread: %s", strerror(err));
         ticket->stage = DONE;
     }
 }
@@ -101,10 +106,10 @@ static void start_run(struct ttg_ticket *ticket)
     struct ttg_grid *grid = ticket->queue->grid;
     /* Not a small number, which a kernel's stray store might leave in `finished` while it goes on running. */
     do
-        ticket->job.serial = grid->launch_serial += SERIAL_STEP;
-    while (ticket->job.serial == 0);
+        ticket->job->serial = grid->launch_serial += SERIAL_STEP;
+    while (ticket->job->serial == 0);
     ticket->stage = DONE;
-    if (ttg_grid_mend(grid, &ticket->job.failure))
+    if (ttg_grid_mend(grid, &ticket->job->failure))
         start_stage(ticket, RUNNING);
     grid->busy = ticket->stage == RUNNING;
 }
@@ -118,21 +123,25 @@ static void end_stage(struct ttg_ticket *ticket)
         grid->busy = false;
         ttg_grid_mend(grid, &(struct ttg_failure){0});
     }
-    bool runs_next =
-        ticket->stage == BUILDING && !ticket->job.failure.failed && !ticket->job.run->options->compile_only;
-    ticket->stage = runs_next ? WAITING : DONE;
+    ticket->stage = DONE;
 }
 
 static void finish(struct ttg_ticket *ticket)
 {
     struct ttg_queue *queue = ticket->queue;
     struct ttg_job_owner *owner = ticket->owner;
-    send_prints(ticket);
+    if (ticket->job)
+        send_prints(ticket);
     size_t size = 0;
-    uint8_t *frame = ttg_job_reply(&ticket->job, &size);
+    uint8_t *frame = ticket->job ? ttg_job_frame(ticket->job, &size) : ttg_build_frame(&ticket->build, &size);
     owner->send(owner, frame, size);
-    queue->done += ticket->job.serial != 0; /* those that were launched */
-    ttg_job_free(&ticket->job);
+    if (ticket->job) {
+        queue->done += ticket->job->serial != 0; /* those that were launched */
+        ttg_job_free(ticket->job);
+        free(ticket->job);
+    }
+    ttg_build_free(&ticket->build.build);
+    ttg__request__free_unpacked(ticket->request, NULL);
     free(ticket);
     if (--queue->count == 0)
         uv_timer_stop(&queue->ticker);
@@ -146,8 +155,8 @@ static void advance(struct ttg_queue *queue)
             end_stage(ticket);
     for (struct ttg_ticket **link = &queue->first; *link;) {
         struct ttg_ticket *ticket = *link;
-        if (ticket->stage == WAITING && atomic_load(&ticket->job.cancelled)) {
-            ttg_refuse(&ticket->job.failure, TTG_CANCELLED, "the run was cancelled");
+        if (ticket->stage == WAITING && atomic_load(&ticket->cancelled)) {
+            ttg_refuse(&ticket->job->failure, TTG_CANCELLED, "the run was cancelled");
             ticket->stage = DONE;
         }
         if (ticket->stage == WAITING && !queue->grid->busy)
@@ -170,11 +179,33 @@ int ttg_queue_open(struct ttg_queue *queue, struct ttg_grid *grid)
     return err < 0 ? err : uv_timer_init(grid->loop, &queue->ticker);
 }
 
+static void prepare_run(struct ttg_ticket *ticket, struct ttg_client_memory *memory)
+{
+    ticket->job->cancelled = &ticket->cancelled;
+    ticket->stage_start = ttg_now_ns();
+    if (ttg_job_prepare(ticket->job, ticket->request->run, ticket->queue->grid, memory))
+        ticket->stage = WAITING;
+}
+
+static void start_build(struct ttg_ticket *ticket)
+{
+    const struct ttg_grid *grid = ticket->queue->grid;
+    ticket->build = (struct ttg_build_step){
+        .request = ticket->request->build,
+        .build = {.chip = &grid->chip, .resources = grid->resources, .cancelled = &ticket->cancelled}};
+    if (ttg_compiles_any(ticket->request->build))
+        start_stage(ticket, BUILDING);
+    else
+        ttg_build_step_run(&ticket->build);
+}
+
 void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory,
                    struct ttg_job_owner *owner)
 {
     struct ttg_ticket *ticket = calloc(1, sizeof *ticket);
-    if (!ticket) {
+    const bool runs = request->body_case == TTG__REQUEST__BODY_RUN;
+    if (!ticket || (runs && !(ticket->job = calloc(1, sizeof *ticket->job)))) {
+        free(ticket);
         ttg__request__free_unpacked(request, NULL);
         owner->send(owner, NULL, 0);
         owner->finished(owner);
@@ -182,6 +213,7 @@ void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_cl
     }
     ticket->queue = queue;
     ticket->owner = owner;
+    ticket->request = request;
     ticket->stage = DONE;
     struct ttg_ticket **link = &queue->first;
     while (*link)
@@ -189,8 +221,10 @@ void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_cl
     *link = ticket;
     if (queue->count++ == 0)
         uv_timer_start(&queue->ticker, on_tick, TICK_MS, TICK_MS);
-    if (ttg_job_prepare(&ticket->job, request, queue->grid, memory))
-        start_stage(ticket, BUILDING);
+    if (runs)
+        prepare_run(ticket, memory);
+    else
+        start_build(ticket);
     advance(queue);
 }
 
@@ -198,7 +232,7 @@ void ttg_queue_cancel(struct ttg_queue *queue, const struct ttg_job_owner *owner
 {
     for (struct ttg_ticket *ticket = queue->first; ticket; ticket = ticket->next)
         if (ticket->owner == owner)
-            atomic_store(&ticket->job.cancelled, true);
+            atomic_store(&ticket->cancelled, true);
     uv_async_send(&queue->stage_ended);
 }
 

@@ -1,4 +1,4 @@
-/* The jobs of all clients. Their kernels build side by side, and their programs run in turn. */
+/* The builds and runs of all clients. Builds go side by side, and programs run in turn. */
 #pragma once
 #include "daemon/memory/memory.h"
 #include "daemon/run/grid.h"
@@ -23,7 +23,7 @@ struct ttg_queue {
 
 int ttg_queue_open(struct ttg_queue *queue, struct ttg_grid *grid);
 
-/* Takes the request. It may finish before this returns. */
+/* Takes a request to build or to run. It may finish before this returns. */
 void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory,
                    struct ttg_job_owner *owner);
 

@@ -1,10 +1,8 @@
-/* A job's final reply. */
+#include "daemon/server/reply.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/digest.h"
-#include "daemon/run/job.h"
-#include "daemon/server/server.h"
 #include "plan/codes.h"
 #include "proto/wire/wire.h"
 
@@ -77,6 +75,11 @@ static uint8_t *pack_result(const struct ttg_job *job, size_t *size)
     result.noc = &counters;
     result.findings = findings;
     result.n_findings = count;
+    uint32_t left_out[TTG_LEVELS] = {0};
+    for (uint32_t i = count; i < digest->count; i++)
+        left_out[digest->entries[i].level]++;
+    result.findings_left_out = left_out;
+    result.n_findings_left_out = TTG_LEVELS;
     Ttg__Reply reply = TTG__REPLY__INIT;
     reply.body_case = TTG__REPLY__BODY_RESULT;
     reply.result = &result;
@@ -87,50 +90,51 @@ static uint8_t *pack_result(const struct ttg_job *job, size_t *size)
     return frame;
 }
 
-uint8_t *ttg_failure_frame(const struct ttg_failure *failure, const char *details, size_t *size)
+static Ttg__Failure message_of(const struct ttg_failure *failure)
 {
     Ttg__Failure message = TTG__FAILURE__INIT;
     message.kind = (Ttg__Failure__Kind)failure->kind;
     message.message = (char *)failure->message;
-    message.details = details ? (char *)details : "";
+    return message;
+}
+
+uint8_t *ttg_failure_frame(const struct ttg_failure *failure, size_t *size)
+{
+    Ttg__Failure message = message_of(failure);
     Ttg__Reply reply = TTG__REPLY__INIT;
     reply.body_case = TTG__REPLY__BODY_FAILURE;
     reply.failure = &message;
     return ttg_frame_pack(&reply.base, size);
 }
 
-uint8_t *ttg_job_reply(struct ttg_job *job, size_t *size)
+uint8_t *ttg_build_frame(const struct ttg_build_step *step, size_t *size)
+{
+    const struct ttg_build *build = &step->build;
+    Ttg__Built__Module modules[TTG_MAX_KERNELS], *module_list[TTG_MAX_KERNELS];
+    Ttg__Built built = TTG__BUILT__INIT;
+    built.modules = module_list;
+    built.n_modules = build->kernel_count;
+    for (size_t i = 0; i < build->kernel_count; i++) {
+        ttg__built__module__init(module_list[i] = &modules[i]);
+        modules[i].path = build->kernels[i].module;
+        modules[i].files = build->kernels[i].files;
+        modules[i].n_files = build->kernels[i].file_count;
+    }
+    if (build->output)
+        built.output = build->output;
+    Ttg__Failure failure = message_of(&step->failure);
+    built.failure = step->failure.failed ? &failure : NULL;
+    Ttg__Reply reply = TTG__REPLY__INIT;
+    reply.body_case = TTG__REPLY__BODY_BUILT;
+    reply.built = &built;
+    return ttg_frame_pack(&reply.base, size);
+}
+
+uint8_t *ttg_job_frame(struct ttg_job *job, size_t *size)
 {
     uint8_t *frame = job->failure.failed ? NULL : pack_result(job, size);
     if (frame)
         return frame;
     ttg_out_of_memory(&job->failure);
-    return ttg_failure_frame(&job->failure, job->build.output, size);
-}
-
-static bool has_error(const struct ttg_digest *digest)
-{
-    return digest->count > 0 && digest->entries[0].level == TTG_ERROR;
-}
-
-void ttg_job_digest(struct ttg_job *job, bool ended_early)
-{
-    struct ttg_digest *digest = &job->digest;
-    if (ended_early && !ttg_findings_has_error(&job->findings))
-        ttg_findings_report(&job->findings, TTG_KERNEL_CRASH, TTG_ERROR,
-                            (struct ttg_parties){{ttg_site_of(TTG_MAX_CORES, TTG_PROCESSORS, 0)}},
-                            "The program ended early, and a kernel has overwritten the record of why.");
-    for (int pass = 0; pass < 2; pass++) {
-        if (!ttg_digest_make(digest, &job->plan, &job->findings, job->sources)) {
-            ttg_out_of_memory(&job->failure);
-            return;
-        }
-        const Ttg__Options *options = job->run->options;
-        for (size_t i = 0; i < options->n_suppressions && pass == 0; i++)
-            ttg_digest_suppress(digest, ttg_code_find(options->suppressions[i]->code), options->suppressions[i]->file);
-        if (!ended_early || has_error(digest))
-            return;
-        /* What ended a program cannot be suppressed, or its outputs would pass for good. */
-        ttg_digest_free(digest);
-    }
+    return ttg_failure_frame(&job->failure, size);
 }

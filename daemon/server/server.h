@@ -32,9 +32,6 @@ int ttg_serve(const struct ttg_server_options *options);
 /* Ends the daemon once its clients' jobs have been cancelled. */
 void ttg_server_stop(struct ttg_server *server);
 
-/* The reply that tells of a failure, for the caller to free, or NULL if memory is short. details may be NULL. */
-uint8_t *ttg_failure_frame(const struct ttg_failure *failure, const char *details, size_t *size);
-
 /* Takes a new connection from the listener, or if fd is not -1 that one. */
 void ttg_client_accept(struct ttg_server *server, int fd);
 void ttg_client_close_all(struct ttg_server *server);

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "chip/arch.h"
+#include "chip/format.h"
 #include "proto/maxima.h"
 #include "proto/shared/event.h"
 #include "proto/shared/finding.h"
@@ -53,6 +54,7 @@ struct ttg_shared_condition {
 
 struct ttg_compute_config {
     uint32_t phases; /* 1 for LoFi to 4 for HiFi4 */
+    uint8_t dst_format; /* an enum ttg_dst_format */
     uint8_t fp32_dst, full_sync, approximate, precise_bfp;
     uint64_t unpack_to_dest; /* a mask of CBs */
 };
@@ -63,6 +65,7 @@ struct ttg_thread_launch {
     struct ttg_xy first_core; /* of the kernel's cores */
     uint32_t args, arg_count; /* an L1 address, and words */
     uint32_t common_args, common_arg_count;
+    uint32_t args_room; /* the bytes from args on that are the thread's */
     struct ttg_compute_config compute;
     uint32_t compile_time_arg_count;
     char module[TTG_MODULE_PATH_BYTES];
@@ -94,7 +97,8 @@ struct ttg_cb_config {
     uint32_t address, bytes;
     uint32_t page_bytes, pages; /* 0 pages: not declared on this core */
     uint32_t format;
-    uint32_t on_tensor;
+    uint32_t on_tensor; /* its memory holds data that outlasts the program */
+    struct ttg_tile_shape tile;
 };
 
 enum ttg_cb_call { TTG_CB_RESERVE, TTG_CB_PUSH, TTG_CB_WAIT, TTG_CB_POP, TTG_CB_CALLS };
@@ -145,6 +149,8 @@ struct ttg_core_block {
     _Atomic uint32_t word_updates; /* single words that the router has stored in this core */
     uint32_t l1_serial;            /* names the L1 segment; a new one is waiting on the worker's socket */
     uint32_t router;
+    uint32_t semaphores[TTG_SEMAPHORES]; /* for ttg_semaphore_address */
+    uint8_t core_of_l1_bank[TTG_MAX_CORES];
     struct ttg_launch_options options;
     _Atomic uint32_t mail_sent[TTG_MAILBOXES], mail_taken[TTG_MAILBOXES];
     struct ttg_cb_block cbs[TTG_MAX_CBS];
@@ -185,6 +191,9 @@ static inline uint64_t ttg_block_offset(uint32_t core) { return ttg_hub_bytes() 
 /* A worker inherits these descriptors. On the socket it sends an errno, 0 once it is ready, and receives each new L1
  * segment. It exits when the socket closes. */
 enum { TTG_WORKER_SOCKET_FD = 3, TTG_WORKER_CONTROL_FD = 4 };
+
+/* The exit status of a worker that touched shared memory for which the host had no room. */
+enum { TTG_WORKER_RAN_SHORT = 75 };
 
 /* Pages at a CB's front: negative if more were popped than pushed. */
 static inline int32_t ttg_cb_fill(const struct ttg_cb_block *cb)

@@ -16,10 +16,20 @@ enum {
     TTG_L1_SEMAPHORES = 0x10400,
     TTG_L1_SEMAPHORE_STRIDE = 16,
     TTG_L1_ARGS = 0x10800,
-    TTG_L1_ARGS_STRIDE = 0x600, /* from one thread's arguments to the next's */
-    TTG_L1_ARGS_GAP = 128,      /* before the common ones, so that a read past a thread's own can be told */
-    TTG_L1_FIRMWARE_END = TTG_L1_ARGS + 3 * TTG_L1_ARGS_STRIDE,
+    TTG_L1_ARGS_LEAST = 0x600, /* the room for one thread's arguments, however few */
+    TTG_L1_ARGS_GAP = 128,     /* after its own and after the common ones, so that a read past them can be told */
+    TTG_L1_FIRMWARE_END = TTG_L1_ARGS + 3 * TTG_L1_ARGS_LEAST, /* many arguments go on from here, where a chip has code */
 };
+
+/* Arguments that do not fit below the circular buffers lie in the first 64 KiB, as they do on a chip. Kernels find
+ * those bytes at this address. */
+enum { TTG_L1_LOW_ALIAS = 0x8000000 };
+
+/* placed has the addresses that a program gave its semaphores, and 0 for the others. */
+static inline uint32_t ttg_semaphore_address(const uint32_t placed[TTG_SEMAPHORES], uint32_t id)
+{
+    return placed[id] ? placed[id] : TTG_L1_SEMAPHORES + id * TTG_L1_SEMAPHORE_STRIDE;
+}
 
 /* Offsets of address 0 of a core or bank. */
 static inline size_t ttg_l1_offset(const struct ttg_chip *chip, uint32_t core)

@@ -3,16 +3,27 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "daemon/run/job.h"
+#include "compiler/build.h"
 #include "daemon/server/server.h"
 #include "proto/wire/wire.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_BYTES = 32 << 10, MOST_RESERVED = 1 << 20 };
 
-/* A job ends where its kernels would be compiled, and the host seems small. NOLINTBEGIN(bugprone-reserved-identifier)
+/* Nothing is compiled or launched, and the host seems small. NOLINTBEGIN(bugprone-reserved-identifier)
  */
-void __wrap_ttg_job_build(struct ttg_job *job) { ttg_refuse(&job->failure, TTG_HOST_SHORTAGE, "there is no compiler"); }
+bool __wrap_ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description *kernels, size_t count,
+                          struct ttg_failure *failure)
+{
+    (void)build, (void)kernels, (void)count;
+    return ttg_refuse(failure, TTG_HOST_SHORTAGE, "there is no compiler");
+}
+
+bool __wrap_ttg_grid_mend(struct ttg_grid *grid, struct ttg_failure *failure)
+{
+    (void)grid;
+    return ttg_refuse(failure, TTG_HOST_SHORTAGE, "there are no workers");
+}
 
 int __wrap_ttg_shm_reserve(const struct ttg_shm *shm, size_t offset, size_t size)
 {
