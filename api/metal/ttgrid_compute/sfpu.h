@@ -5,11 +5,11 @@
 namespace ckernel
 {
 
-#if TTGRID_COMPUTE_GENERATION == 1
-enum VectorMode { None = 0, R = 1, C = 2, RC = 4, RC_custom = 6, Invalid = 0xFF };
-#else
-enum class VectorMode : uint8_t { None = 0, R = 1, C = 2, RC = 4, RC_custom = 6, Invalid = 0xFF };
-#endif
+namespace ttgrid_detail::vector_modes
+{
+enum VectorMode : uint8_t { None = 0, R = 1, C = 2, RC = 4, RC_custom = 6, Invalid = 0xFF };
+}
+using ttgrid_detail::vector_modes::VectorMode;
 enum class RoundingMode : uint8_t { None, Trunc, Floor };
 enum class InputClamping : uint8_t { ClampToNegative = 1, None = 0 };
 enum class DstRoundingMode : uint8_t { Default, NearestEven };
@@ -41,10 +41,6 @@ constexpr bool is_integer(DataFormat format)
 }
 
 constexpr uint32_t one = 0x3F800000;
-
-/* In the first generation, an exponent is an integer or the bits of a float, depending on the release. No sensible
- * value is both. */
-constexpr bool is_small_integer(uint32_t word) { return word < 0x800000; }
 
 /* Constants that an init leaves in the SFPU's registers. */
 inline uint32_t exp_scale = one, divisor;
@@ -79,22 +75,20 @@ constexpr uint32_t option_at(uint32_t place, uint32_t fallback)
 template <auto... Options>
 constexpr uint32_t number_in = (0 | ... | (sizeof Options == 4 && uint32_t(Options) > 1 ? uint32_t(Options) : 0));
 
-/* Older releases have a second flag, fast_and_approx, which chooses between two approximations. */
-constexpr bool exp_has_two_approximations = !second_generation;
-
 /* The fast approximation takes its scale from the init, and the others from the call if a flag says so. */
 template <auto... Options>
 TTK_INLINE void exponential(uint32_t dst, Faces faces, uint16_t scale, uint32_t side)
 {
     constexpr bool approximate = option_at<Options...>(0, false);
-    constexpr bool fast = !exp_has_two_approximations || option_at<Options...>(1, true);
-    constexpr bool scaled = option_at<Options...>(exp_has_two_approximations ? 2 : 1, false);
-    constexpr bool skips_overflow_check = exp_has_two_approximations && option_at<Options...>(3, false);
-    constexpr ttk_sfpu_function function = !approximate ? TTK_SFPU_exp_tile
-                                           : !fast      ? TTK_SFPU_exp_approx_piecewise_tile
-                                           : has_option<InputClamping::None, Options...>
-                                               ? TTK_SFPU_exp_approx_unclamped_tile
-                                               : TTK_SFPU_exp_approx_tile;
+    const bool has_fast_flag = !since_ttnn(69); /* which chooses between two approximations */
+    const bool fast = !has_fast_flag || option_at<Options...>(1, true);
+    const bool scaled = option_at<Options...>(has_fast_flag ? 2 : 1, false);
+    const bool skips_overflow_check = has_fast_flag && option_at<Options...>(3, false);
+    const ttk_sfpu_function function = !approximate ? TTK_SFPU_exp_tile
+                                       : !fast      ? TTK_SFPU_exp_approx_piecewise_tile
+                                       : has_option<InputClamping::None, Options...>
+                                           ? TTK_SFPU_exp_approx_unclamped_tile
+                                           : TTK_SFPU_exp_approx_tile;
     constexpr uint32_t vectors = number_in<Options...>; /* of 32 values, of which a face has 8 */
     if (vectors < 8) {
         side |= vectors * TTK_FIRST_VECTORS;
@@ -115,11 +109,11 @@ constexpr ttk_sfpu_function sigmoid_function(bool approximate)
 {
     return approximate ? TTK_SFPU_sigmoid_approx_tile : TTK_SFPU_sigmoid_tile;
 }
-constexpr ttk_sfpu_function tanh_function(bool approximate)
+TTK_INLINE ttk_sfpu_function tanh_function(bool approximate)
 {
-    return !approximate        ? TTK_SFPU_tanh_tile
-           : second_generation ? TTK_SFPU_tanh_approx_tile
-                               : TTK_SFPU_tanh_approx_coarse_tile;
+    return !approximate     ? TTK_SFPU_tanh_tile
+           : since_ttnn(80) ? TTK_SFPU_tanh_approx_tile
+                            : TTK_SFPU_tanh_approx_coarse_tile;
 }
 } // namespace ttgrid_detail
 
@@ -202,41 +196,40 @@ TTK_INLINE void tanh_tile(uint32_t dst, ttgrid_detail::Faces faces = {})
 {
     ttgrid_detail::unary(ttgrid_detail::tanh_function(Approximate), dst, 0, 0, faces);
 }
-/* The two generations define it differently. */
 TTK_INLINE void hardmish_tile(uint32_t dst)
 {
     using namespace ttgrid_detail;
-    unary(TTK_SFPU_hardmish_tile, dst, ttk_float_bits(second_generation ? 0.5F : 0.2F),
-          ttk_float_bits(second_generation ? 1 : 0.56F));
+    unary(TTK_SFPU_hardmish_tile, dst, ttk_float_bits(since_ttnn(69) ? 0.5F : 0.2F),
+          ttk_float_bits(since_ttnn(69) ? 1 : 0.56F));
 }
 template <auto...>
 TTK_INLINE void power_tile(uint32_t dst, uint32_t exponent, ttgrid_detail::Faces faces = {})
 {
     using namespace ttgrid_detail;
-    const bool integer = !second_generation && is_small_integer(exponent);
+    const bool integer = ttnn_release() < february_2026;
     unary(TTK_SFPU_power_tile, dst, integer ? ttk_float_bits(float(exponent)) : exponent, 0, faces);
 }
 TTK_INLINE void power_iterative_tile(uint32_t dst, uint32_t exponent)
 {
     using namespace ttgrid_detail;
-    if (!second_generation && !is_small_integer(exponent))
+    if (ttnn_release() == february_2026)
         exponent = uint32_t(__builtin_bit_cast(float, exponent));
     unary(TTK_SFPU_power_iterative_tile, dst, ttk_float_bits(float(exponent)));
 }
-/* The first generation drops the sign, and its kernels put it back. */
+/* Before 0.67 it drops the sign, and kernels put it back. */
 template <auto...>
 TTK_INLINE void cbrt_tile(uint32_t dst, ttgrid_detail::Faces faces = {})
 {
-    if (!ttgrid_detail::second_generation)
+    if (!ttgrid_detail::since_ttnn(67))
         abs_tile(dst, faces);
     ttgrid_detail::unary(TTK_SFPU_cbrt_tile, dst, 0, 0, faces);
 }
-/* In the first generation, the limit is the bits of a float. */
+/* Before 0.75, the limit is the bits of a float. */
 template <auto...>
 TTK_INLINE void relu_max_tile_int32(uint32_t dst, uint32_t limit, ttgrid_detail::Faces faces = {})
 {
     using namespace ttgrid_detail;
-    unary(TTK_SFPU_relu_max_tile_int32, dst, second_generation ? limit : int32_t(__builtin_bit_cast(float, limit)), 0,
+    unary(TTK_SFPU_relu_max_tile_int32, dst, since_ttnn(75) ? limit : int32_t(__builtin_bit_cast(float, limit)), 0,
           faces);
 }
 TTK_INLINE void leaky_relu_tile(uint32_t dst) { leaky_relu_tile(dst, 0); }
@@ -307,12 +300,12 @@ TTK_INLINE void copy_dest_values(uint32_t in, uint32_t out)
 {
     ttgrid_detail::binary(TTK_SFPU_copy_dest_values, in, 0, out);
 }
-/* Up to release 0.66 the destination comes first. This header tells whether $TT_METAL_HOME is such a tree. */
-#if TTGRID_COMPUTE_GENERATION == 1 && __has_include("tt_metal/include/compute_kernel_api/mul_int32_sfpu.h")
-TTK_INLINE void copy_dest_values(uint32_t out, uint32_t in) { copy_dest_values<DataFormat::Float32>(in, out); }
-#else
-TTK_INLINE void copy_dest_values(uint32_t in, uint32_t out) { copy_dest_values<DataFormat::Float32>(in, out); }
-#endif
+/* Up to 0.66 the destination comes first. */
+TTK_INLINE void copy_dest_values(uint32_t first, uint32_t second)
+{
+    const bool backwards = ttgrid_detail::ttnn_release() < ttgrid_detail::february_2026;
+    copy_dest_values<DataFormat::Float32>(backwards ? second : first, backwards ? first : second);
+}
 template <DataFormat Format>
 TTK_INLINE void logical_not_tile(uint32_t dst)
 {
@@ -324,12 +317,12 @@ TTK_INLINE void right_shift_tile(uint32_t dst, uint32_t places)
     ttgrid_detail::unary(Format == DataFormat::Int32 ? TTK_SFPU_right_shift_tile : TTK_SFPU_right_shift_tile_uint, dst,
                          places);
 }
-/* Only the second generation shifts UInt32 without its sign. */
+/* Before 0.79, UInt32 is shifted as if it had a sign. */
 template <auto... Options>
 TTK_INLINE void binary_right_shift_tile(uint32_t x, uint32_t y, uint32_t out, ttgrid_detail::Faces faces = {})
 {
     using namespace ttgrid_detail;
-    constexpr bool logical = second_generation && has_option<DataFormat::UInt32, Options...>;
+    const bool logical = since_ttnn(79) && has_option<DataFormat::UInt32, Options...>;
     ttk_sfpu(logical ? TTK_SFPU_binary_right_shift_tile_uint : TTK_SFPU_binary_right_shift_tile, faces.mask, out, x, y,
              0, 0, 0, 0);
     wrap<Options...>(out);
@@ -421,7 +414,6 @@ TTK_INLINE void typecast_tile(uint32_t dst)
         unary(TTK_SFPU_cast_float_to_bfloat16, dst);
 }
 
-#if TTGRID_COMPUTE_GENERATION == 2
 /* SFPU functions that the pack thread runs on its own section, after tile_regs_wait. */
 #define TTGRID_SFPU_ON_PACKER(name)                                                                                    \
     TTGRID_SFPU_INIT(name##_init_pack, name)                                                                           \
@@ -466,6 +458,5 @@ TTK_INLINE void tanh_tile_pack(uint32_t dst)
 {
     ttk_sfpu(ttgrid_detail::tanh_function(Approximate), TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
 }
-#endif
 
 } // namespace ckernel

@@ -55,7 +55,7 @@ static void emit(Function function)
 }
 #endif
 
-#if TTGRID_COMPUTE_GENERATION == 2
+#ifdef TTGRID_API_COMPUTE
 constexpr uint32_t ONE_OVER_32 = 0x3D000000;
 
 static inline void two_passes(uint32_t slot)

@@ -41,7 +41,7 @@ static void load_indices() { copy_block_matmul_partials(CB_B, 2, 2, 2), to_integ
         topk_merge<false, stable, true, fused, stamped, TopkTieOrder::ties>(0, 0, 32),                                 \
         topk_rebuild<stable, true, fused, stamped, TopkTieOrder::ties>(0, false, 0, 32, 5, true)
 
-#if TTGRID_COMPUTE_GENERATION == 2
+#ifdef TTGRID_API_COMPUTE
 // Those of slot 0 become -0.
 static void negate_zeros() { negative_tile(0), add_unary_tile(0, 0), negative_tile(0); }
 #endif
