@@ -12,7 +12,7 @@ enum {
     TTG_MAX_CBS = 64,
     TTG_NOCS = 2,
     TTG_SEMAPHORES = 16,
-    TTG_MAX_RUNTIME_ARGS = 341, /* a kernel's own and common arguments together */
+    TTG_MAX_RUNTIME_ARGS = 4094, /* a kernel's own and common arguments together */
     TTG_L1_ALIGNMENT = 16,
 };
 

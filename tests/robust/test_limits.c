@@ -43,7 +43,7 @@ Test(limit, of_runtime_arguments_counts_own_and_common)
     ttgrid_kernel_add_runtime_args(kernel, (struct ttgrid_range){0}, zeros, TTG_MAX_RUNTIME_ARGS);
     ASSERT_OK(check(program));
     ttgrid_kernel_add_common_args(kernel, zeros, 1);
-    assert_refused(program, "341");
+    assert_refused(program, "4094");
 }
 
 Test(limit, of_a_message)
