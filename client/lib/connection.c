@@ -14,18 +14,15 @@ enum ttgrid_status ttg_device_check(const struct ttgrid_device *device)
         return ttg_invalid("the device is closed");
     if (device->owner != getpid())
         return ttg_invalid("the device was opened by another process: open one after the fork");
-    if (device->socket < 0)
+    if (device->lost)
         return ttg_fail(TTGRID_UNAVAILABLE, "the connection to the daemon was lost");
     return TTGRID_OK;
 }
 
 enum ttgrid_status ttg_device_lose(struct ttgrid_device *device, int error)
 {
-    if (device->socket >= 0) {
-        shutdown(device->socket, SHUT_RDWR);
-        close(device->socket);
-    }
-    device->socket = -1;
+    shutdown(device->socket, SHUT_RDWR);
+    device->lost = true;
     char last_words[TTG_ERROR_MAX / 2];
     ttg_private_daemon_last_words(&device->private_daemon, last_words, sizeof last_words);
     const char *cause = error == -ECONNRESET || error == -EPIPE ? "it has ended"

@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "client/lib/forks.h"
 #include "client/lib/settings.h"
 #include "client/lib/tensor.h"
 #include "proto/shared/segments.h"
@@ -57,6 +58,17 @@ static enum ttgrid_status connect_daemon(struct ttgrid_device *device, const str
                     socket == -EPERM ? "it belongs to another user" : strerror(-socket));
 }
 
+static enum ttgrid_status open_descriptors(struct ttgrid_device *device, const struct ttgrid_settings *options)
+{
+    ttg_forks_pause();
+    device->cancel_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    enum ttgrid_status status = device->cancel_fd < 0
+                                    ? ttg_fail(TTGRID_UNAVAILABLE, "cannot open a device: %s", strerror(errno))
+                                    : connect_daemon(device, options);
+    ttg_forks_resume();
+    return status;
+}
+
 static enum ttgrid_status adopt_chip(struct ttgrid_device *device, const Ttg__Status *daemon,
                                      const struct ttgrid_settings *options)
 {
@@ -82,6 +94,8 @@ static enum ttgrid_status map_segment(int fd, size_t size, const char *name, uin
                         size >> 20, strerror(fd < 0 ? EMFILE : errno));
     /* A core dump of the client would otherwise touch every page of it. */
     madvise(mapping, size, MADV_DONTDUMP);
+    /* A forked child would otherwise keep the memory in use after the client and the daemon have ended. */
+    madvise(mapping, size, MADV_DONTFORK);
     *base = mapping;
     return TTGRID_OK;
 }
@@ -127,12 +141,10 @@ enum ttgrid_status ttgrid_device_open(const struct ttgrid_settings *options, str
     struct ttgrid_device *opened = malloc(sizeof *opened);
     if (!opened)
         return ttg_no_memory();
-    *opened =
-        (struct ttgrid_device){.socket = -1, .cancel_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), .owner = getpid()};
-    if (opened->cancel_fd < 0)
-        status = ttg_fail(TTGRID_UNAVAILABLE, "cannot open a device: %s", strerror(errno));
+    *opened = (struct ttgrid_device){.socket = -1, .cancel_fd = -1, .owner = getpid()};
+    status = ttg_forks_guard(opened);
     if (status == TTGRID_OK)
-        status = connect_daemon(opened, options);
+        status = open_descriptors(opened, options);
     if (status == TTGRID_OK)
         status = greet(opened, options);
     if (status == TTGRID_OK)
@@ -147,17 +159,15 @@ void ttgrid_device_close(struct ttgrid_device *device)
     if (!device)
         return;
     ttg_buffers_orphan(device->buffers);
-    if (device->l1)
-        munmap(device->l1, ttg_l1_plane_bytes(&device->chip));
-    if (device->dram)
-        munmap(device->dram, ttg_dram_plane_bytes(&device->chip));
-    /* Closing alone would not reach the daemon while a forked child holds the socket too. */
-    if (device->socket >= 0 && device->owner == getpid())
+    /* A forked child has no such mappings, and may have others at their addresses. */
+    if (device->owner == getpid()) {
+        if (device->l1)
+            munmap(device->l1, ttg_l1_plane_bytes(&device->chip));
+        if (device->dram)
+            munmap(device->dram, ttg_dram_plane_bytes(&device->chip));
         shutdown(device->socket, SHUT_RDWR);
-    if (device->socket >= 0)
-        close(device->socket);
-    if (device->cancel_fd >= 0)
-        close(device->cancel_fd);
+    }
+    ttg_forks_forget(device);
     ttg_private_daemon_reap(&device->private_daemon);
     free(device->status_json);
     free(device);

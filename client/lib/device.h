@@ -8,9 +8,11 @@
 struct ttg_buffer;
 
 struct ttgrid_device {
-    int socket;    /* -1 once the daemon is lost */
-    int cancel_fd; /* an eventfd that is readable while a cancellation is pending */
-    pid_t owner;   /* a forked child shares the socket, and must not talk on it */
+    int socket;                         /* -1 in a forked child, as cancel_fd is */
+    int cancel_fd;                      /* an eventfd that is readable while a cancellation is pending */
+    pid_t owner;                        /* the one process that may use the device */
+    bool lost;                          /* the daemon was given up */
+    struct ttgrid_device *next_guarded; /* the list of forks.c */
     uint32_t daemon_pid;
     struct ttg_private_daemon private_daemon;
     struct ttg_chip chip;

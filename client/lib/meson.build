@@ -1,6 +1,7 @@
 lib_sources = files(
   'connection.c',
   'device.c',
+  'forks.c',
   'geometry.c',
   'names.c',
   'options.c',

@@ -127,12 +127,18 @@ void ttg_private_daemon_reap(struct ttg_private_daemon *daemon)
 {
     if (daemon->pid == 0)
         return;
-    /* waitpid fails, which ends the wait too, in a forked child and where the caller reaps all children itself. */
+    /* waitpid fails, which ends the wait too, where the caller reaps all children itself. */
     for (int waited_ms = 0; waitpid(daemon->pid, NULL, WNOHANG) == 0; waited_ms++) {
         if (waited_ms == EXIT_PATIENCE_MS)
             kill(daemon->pid, SIGKILL);
         nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
     }
-    close(daemon->log);
+    ttg_private_daemon_disown(daemon);
+}
+
+void ttg_private_daemon_disown(struct ttg_private_daemon *daemon)
+{
+    if (daemon->pid != 0)
+        close(daemon->log);
     daemon->pid = 0;
 }

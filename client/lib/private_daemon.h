@@ -16,3 +16,5 @@ enum ttgrid_status ttg_private_daemon_start(const char *arch, struct ttgrid_core
 void ttg_private_daemon_last_words(const struct ttg_private_daemon *daemon, char *text, size_t size);
 /* Awaits its end, once the connection has been closed. */
 void ttg_private_daemon_reap(struct ttg_private_daemon *daemon);
+/* Lets go of it without waiting, as a forked child must. */
+void ttg_private_daemon_disown(struct ttg_private_daemon *daemon);

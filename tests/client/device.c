@@ -1,7 +1,9 @@
 /* Finding, sharing and losing a daemon. */
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -13,7 +15,8 @@ static size_t open_descriptors(void)
 {
     size_t count = 0;
     DIR *folder = opendir("/proc/self/fd");
-    cr_assert_not_null(folder);
+    if (!folder)
+        abort(); /* a forked child cannot use Criterion's assertions */
     while (readdir(folder))
         count++;
     closedir(folder);
@@ -101,14 +104,46 @@ Test(device, a_tensor_may_outlive_it)
 Test(device, a_forked_child_cannot_disturb_it)
 {
     struct ttgrid_device *device = test_device(NULL, "1x1");
+    struct ttgrid_tensor *tensor = test_tensor(device, test_spec(DIMS(1), TTGRID_BFLOAT16), (const float[]){3});
     const char *status;
     pid_t child = fork();
     if (child == 0) {
         enum ttgrid_status refusal = ttgrid_device_status(device, &status);
+        ttgrid_device_cancel(device);
+        ttgrid_tensor_free(tensor);
         ttgrid_device_close(device);
         _exit((int)refusal);
     }
     int end;
     cr_assert(waitpid(child, &end, 0) == child && WEXITSTATUS(end) == TTGRID_INVALID);
-    ASSERT_OK(ttgrid_device_status(device, &status));
+    ASSERT_OK(ttgrid_program_run(device, test_program(), NULL, NULL));
+    cr_assert_eq(test_read(tensor)[0], 3);
+}
+
+static bool maps_device_memory(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "r");
+    bool found = false;
+    for (char line[PATH_MAX]; maps && fgets(line, sizeof line, maps);)
+        found |= strstr(line, "/dev/shm/ttgrid") != NULL;
+    if (maps)
+        fclose(maps);
+    return found;
+}
+
+Test(device, a_forked_child_holds_nothing_of_it)
+{
+    const size_t descriptors = open_descriptors();
+    struct ttgrid_device *devices[2];
+    for (size_t i = 0; i < 2; i++)
+        ASSERT_OK(ttgrid_device_open(OPTIONS("device_grid", "1x1"), &devices[i]));
+    cr_assert(maps_device_memory());
+    pid_t child = fork();
+    if (child == 0)
+        _exit((open_descriptors() != descriptors) | maps_device_memory() << 1);
+    int end;
+    cr_assert_eq(waitpid(child, &end, 0), child);
+    cr_assert_eq(end, 0, "the child ended with %#x", end);
+    for (size_t i = 0; i < 2; i++)
+        ttgrid_device_close(devices[i]);
 }
