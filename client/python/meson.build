@@ -1,6 +1,7 @@
 python.install_sources(
   'ttgrid/py.typed',
   'ttgrid/__init__.py',
+  'ttgrid/_abi.py',
   'ttgrid/_commands.py',
   'ttgrid/_native.py',
   'ttgrid/configs.py',
@@ -11,6 +12,7 @@ python.install_sources(
   'ttgrid/experimental.py',
   'ttgrid/golden.py',
   'ttgrid/jobs.py',
+  'ttgrid/native_specs.py',
   'ttgrid/operations.py',
   'ttgrid/programs.py',
   'ttgrid/pytest_plugin.py',
@@ -20,5 +22,6 @@ python.install_sources(
   'ttgrid/specs.py',
   'ttgrid/sweeps.py',
   'ttgrid/tensors.py',
+  'ttgrid/work_split.py',
   preserve_path: true,
 )

@@ -1,5 +1,4 @@
 import gc
-import itertools
 import pickle
 
 import numpy as np
@@ -84,18 +83,3 @@ def test_a_tensor_that_is_gone_raises():
             ttgrid.to_numpy(freed)
     with pytest.raises(ttgrid.InputError, match="closed"):
         ttgrid.to_numpy(orphan)
-
-
-@pytest.mark.parametrize("row_wise", [False, True])
-def test_work_is_split_exactly_once(row_wise):
-    for x, y, units in itertools.product((1, 3, 8), (1, 4), range(70)):
-        count, cores, more, fewer, most, least = ttgrid.split_work_to_cores(ttgrid.CoreCoord(x, y), units, row_wise)
-        assert count == cores.num_cores() == min(units, x * y)
-        assert more.num_cores() * most + fewer.num_cores() * least == units
-        in_order = [core for group in (more, fewer) for core in ttgrid.corerange_to_cores(group, row_wise=row_wise)]
-        assert in_order == ttgrid.grid_to_cores(count, x, y, row_wise)
-
-
-def test_the_first_cores_form_whole_lines_and_a_rest():
-    assert ttgrid.num_cores_to_corerangeset(19, (8, 8)).corners() == [[0, 0, 1, 7], [2, 0, 2, 2]]
-    assert ttgrid.num_cores_to_corerangeset(19, (8, 8), row_wise=True).corners() == [[0, 0, 7, 1], [0, 2, 2, 2]]

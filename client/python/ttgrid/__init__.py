@@ -13,16 +13,7 @@ from .configs import (
     WormholeComputeKernelConfig,
     init_device_compute_kernel_config,
 )
-from .cores import (
-    CoreCoord,
-    CoreGrid,
-    CoreRange,
-    CoreRangeSet,
-    corerange_to_cores,
-    grid_to_cores,
-    num_cores_to_corerangeset,
-    split_work_to_cores,
-)
+from .cores import CoreCoord, CoreGrid, CoreRange, CoreRangeSet, corerange_to_cores
 from .descriptors import (
     NOC,
     CBDescriptor,
@@ -86,6 +77,7 @@ from .tensors import (
     to_numpy,
     to_torch,
 )
+from .work_split import grid_to_cores, num_cores_to_corerangeset, split_work_to_cores
 
 float32 = DataType.FLOAT32
 bfloat16 = DataType.BFLOAT16

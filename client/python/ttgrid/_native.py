@@ -6,102 +6,11 @@ import functools
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from ctypes import c_char_p, c_float, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
+from ._abi import SIGNATURES, Checked, Range, Status
 from .errors import DeviceError, InputError, error_for
-
-
-class Core(ctypes.Structure):
-    _fields_ = (("x", c_uint32), ("y", c_uint32))
-
-
-class Range(ctypes.Structure):
-    _fields_ = (("x0", c_uint32), ("y0", c_uint32), ("x1", c_uint32), ("y1", c_uint32))
-
-
-class Status(c_int):
-    """A return type that raises unless it is TTGRID_OK."""
-
-
-OutputCallback = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
-
-_PTR, _TEXT, _U32, _SIZE = c_void_p, c_char_p, c_uint32, c_size_t
-
-# Each function of ttgrid.h that the package uses, without its prefix: the return type, then the parameters.
-_SIGNATURES: dict[str, tuple[Any, ...]] = {
-    "error": (_TEXT,),
-    "version": (_TEXT,),
-    "set": (Status, _PTR, _TEXT, _TEXT),
-    "options_new": (_PTR,),
-    "options_free": (None, _PTR),
-    "device_open": (Status, _PTR, _PTR),
-    "device_close": (None, _PTR),
-    "device_get": (c_uint64, _PTR, c_int),
-    "device_arch": (_TEXT, _PTR),
-    "device_noc_core": (Core, _PTR, Core),
-    "device_status": (Status, _PTR, _PTR),
-    "device_cancel": (None, _PTR),
-    "device_on_output": (None, _PTR, OutputCallback, _PTR),
-    "tile_bytes": (_U32, c_int),
-    "spec_new": (_PTR,),
-    "spec_free": (None, _PTR),
-    "spec_set_shape": (Status, _PTR, _PTR, _SIZE),
-    "spec_set_dtype": (Status, _PTR, c_int),
-    "spec_set_layout": (Status, _PTR, c_int),
-    "spec_set_memory": (Status, _PTR, c_int),
-    "spec_set_shard": (Status, _PTR, _PTR, _SIZE, _U32, _U32, c_int),
-    "spec_set_pad": (Status, _PTR, c_float),
-    "spec_rank": (_SIZE, _PTR),
-    "spec_shape": (ctypes.POINTER(_U32), _PTR),
-    "spec_dtype": (c_int, _PTR),
-    "spec_layout": (c_int, _PTR),
-    "spec_memory": (c_int, _PTR),
-    "spec_shard_ranges": (ctypes.POINTER(Range), _PTR, _PTR),
-    "spec_shard_height": (_U32, _PTR),
-    "spec_shard_width": (_U32, _PTR),
-    "spec_orientation": (c_int, _PTR),
-    "spec_round": (Status, _PTR, _PTR, _SIZE),
-    "tensor_new": (Status, _PTR, _PTR, _PTR),
-    "tensor_free": (None, _PTR),
-    "tensor_write": (Status, _PTR, _PTR, _SIZE),
-    "tensor_read": (Status, _PTR, _PTR, _SIZE),
-    "tensor_write_ints": (Status, _PTR, _PTR, _SIZE),
-    "tensor_read_ints": (Status, _PTR, _PTR, _SIZE),
-    "tensor_spec": (_PTR, _PTR),
-    "tensor_address": (_U32, _PTR),
-    "tensor_page_bytes": (_U32, _PTR),
-    "tensor_page_count": (_U32, _PTR),
-    "tensor_bank_bytes": (_U32, _PTR),
-    "tensor_accessor_args": (ctypes.POINTER(_U32), _PTR, _PTR),
-    "program_new": (_PTR,),
-    "program_free": (None, _PTR),
-    "program_add_kernel": (_PTR, _PTR, _TEXT, c_int, _PTR, _SIZE),
-    "kernel_set_text": (Status, _PTR, _TEXT),
-    "kernel_config": (_PTR, _PTR),
-    "kernel_add_define": (Status, _PTR, _TEXT, _TEXT),
-    "kernel_add_include_path": (Status, _PTR, _TEXT),
-    "kernel_add_named_arg": (Status, _PTR, _TEXT, _U32),
-    "kernel_add_compile_args": (Status, _PTR, _PTR, _SIZE),
-    "kernel_add_accessor_args": (Status, _PTR, _PTR),
-    "kernel_add_common_args": (Status, _PTR, _PTR, _SIZE),
-    "kernel_add_runtime_args": (Status, _PTR, Range, _PTR, _SIZE),
-    "program_add_cb": (Status, _PTR, _PTR, _SIZE, _U32, _PTR),
-    "program_add_cb_format": (Status, _PTR, _U32, c_int, _U32),
-    "program_add_semaphore": (Status, _PTR, _U32, _PTR, _SIZE, _U32),
-    # Runs record their failure in the result, so these two return a plain status.
-    "program_run": (c_int, _PTR, _PTR, _PTR, _PTR),
-    "call_run": (c_int, _PTR, _PTR, _PTR, _PTR, _PTR),
-    "call_new": (_PTR, _TEXT),
-    "call_free": (None, _PTR),
-    "call_fields": (_PTR, _PTR),
-    "call_set_input": (Status, _PTR, _TEXT, _PTR),
-    "call_set_output": (Status, _PTR, _PTR),
-    "result_new": (_PTR,),
-    "result_free": (None, _PTR),
-    "result_render": (_TEXT, _PTR, c_int),
-}
 
 
 @functools.cache
@@ -126,7 +35,7 @@ def program_path(name: str) -> Path:
 
 
 def _raise_on_failure(status: Any, _function: Any, _arguments: Any) -> Any:
-    if status.value != 0:
+    if status.value != Status.OK:
         raise error_for(status.value)(decode(lib.error()))
 
 
@@ -141,12 +50,12 @@ class _Library:
             raise DeviceError(f"cannot load {library_path()}: {error}") from error
 
     def __getattr__(self, name: str) -> Any:
-        if name not in _SIGNATURES:
+        if name not in SIGNATURES:
             raise AttributeError(name)
         function = self._dll[f"ttgrid_{name}"]
-        function.restype, *parameters = _SIGNATURES[name]
+        function.restype, *parameters = SIGNATURES[name]
         function.argtypes = parameters
-        if function.restype is Status:
+        if function.restype is Checked:
             function.errcheck = _raise_on_failure
         setattr(self, name, function)
         return function
@@ -187,8 +96,20 @@ def unsigned(value: Any, what: str, *, lowest: int = 0) -> int:
     return int(value) % 2**32
 
 
+@functools.cache
+def code_of(kind: str, name: str) -> int:
+    """The library's code of a dtype, layout, memory or orientation. ttnn's enums share its names, but not its codes."""
+    code = ctypes.c_int()
+    getattr(lib, f"{kind}_parse")(encode(name), ctypes.byref(code))
+    return code.value
+
+
+def name_of(kind: str, code: int) -> str:
+    return decode(getattr(lib, f"{kind}_name")(code)).upper()
+
+
 def words(values: Sequence[int]) -> tuple[Any, int]:
-    return (c_uint32 * len(values))(*values), len(values)
+    return (ctypes.c_uint32 * len(values))(*values), len(values)
 
 
 def ranges(corners: Sequence[Sequence[int]]) -> tuple[Any, int]:
@@ -200,7 +121,7 @@ def setting_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, enum.Enum):
-        return value.value if isinstance(value.value, str) else value.name
+        return str(getattr(value, "library_name", value.name))
     if isinstance(value, str | os.PathLike):
         return os.fsdecode(value)
     if hasattr(value, "__iter__"):

@@ -17,10 +17,10 @@ class MathFidelity(enum.Enum):
 class UnaryOpType(enum.Enum):
     """The activations that matmul can apply."""
 
-    RELU = enum.auto()
-    RELU6 = enum.auto()
-    SILU = enum.auto()
-    GELU = enum.auto()
+    GELU = 2
+    RELU = 4
+    RELU6 = 40
+    SILU = 58
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
-"""Logical cores, sets of them, and the dealing of work over them."""
+"""Logical cores, and sets of them. A set's order decides where shards and work go, so it is ttnn's exactly."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ._native import unsigned
@@ -9,7 +9,7 @@ from .errors import InputError
 
 @dataclass(frozen=True, order=True)
 class CoreCoord:
-    """A core, or the size of a grid."""
+    """A core, or the size of a grid. It equals the tuple (x, y)."""
 
     x: int
     y: int
@@ -20,6 +20,12 @@ class CoreCoord:
 
     def __iter__(self) -> Iterator[int]:
         return iter((self.x, self.y))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CoreCoord | tuple) and (self.x, self.y) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash((self.x, self.y))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,8 +62,8 @@ class CoreRange:
     def grid_size(self) -> CoreCoord:
         return CoreCoord(self.end.x - self.start.x + 1, self.end.y - self.start.y + 1)
 
-    def contains(self, core: CoreCoord) -> bool:
-        return self.start.x <= core.x <= self.end.x and self.start.y <= core.y <= self.end.y
+    def contains(self, cores: "CoreCoord | CoreRange | CoreRangeSet") -> bool:
+        return CoreRangeSet(self).contains(cores)
 
     def intersects(self, other: "CoreRange") -> bool:
         a, b = self, other
@@ -67,17 +73,31 @@ class CoreRange:
         xs, ys = range(self.start.x, self.end.x + 1), range(self.start.y, self.end.y + 1)
         return [CoreCoord(x, y) for y in ys for x in xs] if row_wise else [CoreCoord(x, y) for x in xs for y in ys]
 
+    def _without(self, hole: "CoreRange") -> "list[CoreRange]":
+        """What lies left and right of the hole, at full height, then what lies above and below it."""
+        if not self.intersects(hole):
+            return [self]
+        (x0, y0), (x1, y1) = self.start, self.end
+        left, right = max(x0, hole.start.x), min(x1, hole.end.x)
+        sides = (
+            (x0, y0, left - 1, y1),
+            (right + 1, y0, x1, y1),
+            (left, y0, right, hole.start.y - 1),
+            (left, hole.end.y + 1, right, y1),
+        )
+        return [CoreRange(CoreCoord(a, b), CoreCoord(c, d)) for a, b, c, d in sides if a <= c and b <= d]
+
 
 @dataclass(frozen=True, init=False)
 class CoreRangeSet:
-    """Rectangles that do not overlap. A list keeps its order, and a set is sorted row by row."""
+    """Rectangles that do not overlap. A list keeps its order, and a set is sorted by x and then y."""
 
     _ranges: tuple[CoreRange, ...]
 
     def __init__(self, core_ranges: Iterable[CoreRange] | CoreRange = ()) -> None:
         given = [core_ranges] if isinstance(core_ranges, CoreRange) else list(core_ranges)
         if isinstance(core_ranges, set | frozenset):
-            given.sort(key=lambda each: (each.start.y, each.start.x))
+            given.sort()
         for index, each in enumerate(given):
             if any(each.intersects(earlier) for earlier in given[:index]):
                 raise InputError(f"{each} overlaps another range of its set")
@@ -99,8 +119,11 @@ class CoreRangeSet:
     def num_cores(self) -> int:
         return sum(each.grid_size().x * each.grid_size().y for each in self._ranges)
 
-    def contains(self, core: CoreCoord) -> bool:
-        return any(each.contains(core) for each in self._ranges)
+    def contains(self, cores: "CoreCoord | CoreRange | CoreRangeSet") -> bool:
+        if isinstance(cores, CoreRange | CoreRangeSet):
+            return (CoreRangeSet(cores) if isinstance(cores, CoreRange) else cores).subtract(self).empty()
+        x, y = cores
+        return any(each.start.x <= x <= each.end.x and each.start.y <= y <= each.end.y for each in self._ranges)
 
     def bounding_box(self) -> CoreRange:
         if self.empty():
@@ -109,36 +132,25 @@ class CoreRangeSet:
         return CoreRange(CoreCoord(min(x0), min(y0)), CoreCoord(max(x1), max(y1)))
 
     def merge(self, other: "CoreRangeSet") -> "CoreRangeSet":
-        return _from_unordered({*corerange_to_cores(self), *corerange_to_cores(other)})
+        return CoreRangeSet(_merged((*self._ranges, *other._ranges)))
 
     def subtract(self, other: "CoreRangeSet") -> "CoreRangeSet":
-        return _from_unordered({*corerange_to_cores(self)} - {*corerange_to_cores(other)})
+        remaining = _merged(self._ranges)
+        for hole in _merged(other._ranges):
+            remaining = [piece for each in remaining for piece in each._without(hole)]
+        return CoreRangeSet(remaining)
 
 
-def _joined(ranges: Iterable[CoreRange], along_x: bool) -> list[CoreRange]:
-    """Joins each range to the one before it wherever it continues that one in the given direction."""
-    joined: list[CoreRange] = []
-    for each in ranges:
-        if joined:
-            last = joined[-1]
-            if along_x:
-                continues = (each.start.x, each.start.y, each.end.y) == (last.end.x + 1, last.start.y, last.end.y)
-            else:
-                continues = (each.start.y, each.start.x, each.end.x) == (last.end.y + 1, last.start.x, last.end.x)
-            if continues:
-                joined[-1] = CoreRange(last.start, each.end)
-                continue
-        joined.append(each)
-    return joined
-
-
-def _from_cores(cores: Sequence[CoreCoord], row_wise: bool) -> CoreRangeSet:
-    lines = _joined((CoreRange(core, core) for core in cores), along_x=row_wise)
-    return CoreRangeSet(_joined(lines, along_x=not row_wise))
-
-
-def _from_unordered(cores: set[CoreCoord]) -> CoreRangeSet:
-    return _from_cores(sorted(cores, key=lambda core: (core.y, core.x)), row_wise=True)
+def _merged(ranges: Iterable[CoreRange]) -> list[CoreRange]:
+    """The same cores as the longest runs along each row, with equal runs of neighbouring rows stacked."""
+    runs: list[tuple[int, int, int]] = []
+    for y, x in sorted({(core.y, core.x) for each in ranges for core in each.cores()}):
+        first = runs.pop()[1] if runs and runs[-1][::2] == (y, x - 1) else x
+        runs.append((y, first, x))
+    tops: dict[tuple[int, int, int], int] = {}  # by the lowest run of each stack
+    for y, x0, x1 in runs:
+        tops[y, x0, x1] = tops.pop((y - 1, x0, x1), y)
+    return sorted(CoreRange(CoreCoord(x0, top), CoreCoord(x1, y)) for (y, x0, x1), top in tops.items())
 
 
 def as_range_set(cores: CoreRangeSet | GridSize) -> CoreRangeSet:
@@ -154,35 +166,3 @@ def corerange_to_cores(
 ) -> list[CoreCoord]:
     """The cores range by range, down each column first unless row_wise."""
     return [core for each in core_range_set.ranges() for core in each.cores(row_wise)][:max_cores]
-
-
-def grid_to_cores(num_cores: int, grid_size_x: int, grid_size_y: int, row_wise: bool = False) -> list[CoreCoord]:
-    """The first cores of a grid."""
-    cores = corerange_to_cores(as_range_set((grid_size_x, grid_size_y)), num_cores, row_wise)
-    if len(cores) != num_cores:
-        raise InputError(f"a grid of {grid_size_x}x{grid_size_y} does not have {num_cores} cores")
-    return cores
-
-
-def num_cores_to_corerangeset(target_num_cores: int, grid_size: GridSize, row_wise: bool = False) -> CoreRangeSet:
-    """The first cores of a grid, as few rectangles."""
-    x, y = grid_size
-    return _from_cores(grid_to_cores(target_num_cores, x, y, row_wise), row_wise)
-
-
-def split_work_to_cores(
-    core_grid: CoreRangeSet | GridSize, units_to_divide: int, row_wise: bool = False
-) -> tuple[int, CoreRangeSet, CoreRangeSet, CoreRangeSet, int, int]:
-    """Deals units of work over cores, the first cores taking one extra.
-
-    Returns the number of cores used, those cores, the group with more work, the group with less (empty if the work
-    divides evenly), and the units of a core in each group.
-    """
-    cores = corerange_to_cores(as_range_set(core_grid), unsigned(units_to_divide, "the units of work"), row_wise)
-    if not cores and units_to_divide:
-        raise InputError("work cannot be split over no cores")
-    used = _from_cores(cores, row_wise)
-    each, extra = divmod(units_to_divide, len(cores) or 1)
-    if not extra:
-        return len(cores), used, used, CoreRangeSet(), each, 0
-    return len(cores), used, _from_cores(cores[:extra], row_wise), _from_cores(cores[extra:], row_wise), each + 1, each

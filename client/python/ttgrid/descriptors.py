@@ -30,7 +30,7 @@ class UnpackToDestMode(enum.Enum):
 
 
 class CoreType(enum.Enum):
-    WORKER = 0
+    WORKER = 12
 
 
 @dataclass

@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from . import _native
+from ._abi import Core, OutputCallback, Property
 from ._native import lib
 from .cores import CoreCoord, CoreGrid, GridSize
 from .errors import InputError, KernelWarning, error_for
@@ -28,19 +29,17 @@ _CARD_PARAMETERS = ("l1_small_size", "trace_region_size", "num_command_queues", 
 
 
 class Arch(enum.Enum):
-    WORMHOLE_B0 = "wormhole"
-    BLACKHOLE = "blackhole"
+    WORMHOLE_B0 = 2
+    BLACKHOLE = 3
 
+    @property
+    def library_name(self) -> str:
+        """As the option `arch` and a job file spell it."""
+        return self.name.removesuffix("_B0").lower()
 
-class Property(enum.IntEnum):
-    """enum ttgrid_property."""
-
-    GRID_X = 0
-    GRID_Y = 1
-    L1_SIZE = 2
-    L1_BASE = 3
-    L1_FREE = 4
-    DRAM_BANKS = 7
+    @classmethod
+    def _missing_(cls, value: object) -> "Arch | None":
+        return next((arch for arch in cls if arch.library_name == value), None)
 
 
 def _without_card_parameters(parameters: dict[str, Any]) -> dict[str, Any]:
@@ -136,7 +135,7 @@ class Device:
         if not (0 <= x < grid.x and 0 <= y < grid.y):
             raise InputError(f"core ({x}, {y}) lies outside the {grid.x}x{grid.y} grid")
         with self._use() as handle:
-            core = lib.device_noc_core(handle, _native.Core(x, y))
+            core = lib.device_noc_core(handle, Core(x, y))
         return CoreCoord(core.x, core.y)
 
     def status(self) -> dict[str, Any]:
@@ -188,7 +187,7 @@ class Device:
     def _wait_for(self, run: Callable[[], int]) -> int:
         """Runs on another thread, since Python handles signals such as Ctrl-C only while this one is in Python code."""
         events: queue.SimpleQueue[bytes | int] = queue.SimpleQueue()
-        on_output = _native.OutputCallback(lambda _context, text: events.put(text))
+        on_output = OutputCallback(lambda _context, text: events.put(text))
         lib.device_on_output(self._handle, on_output, None)
         over = threading.Event()
         # Whoever takes this first decides whether the run starts, as an interrupt may come before the thread is up.
@@ -214,7 +213,7 @@ class Device:
                 self._abandon(over)
             raise
         finally:
-            lib.device_on_output(self._handle, _native.OutputCallback(), None)
+            lib.device_on_output(self._handle, OutputCallback(), None)
         return event
 
     def _abandon(self, over: threading.Event) -> None:

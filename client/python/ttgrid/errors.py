@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from ._abi import Status
+
 if TYPE_CHECKING:
     from .results import Finding, Result
 
@@ -51,4 +53,5 @@ class KernelWarning(UserWarning):
 
 
 def error_for(status: int) -> type[Error]:
-    return {1: Fault, 2: InputError, 130: Cancelled}.get(status, DeviceError)
+    errors: dict[int, type[Error]] = {Status.FAULT: Fault, Status.INVALID: InputError, Status.CANCELLED: Cancelled}
+    return errors.get(status, DeviceError)

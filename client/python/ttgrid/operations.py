@@ -15,8 +15,9 @@ from .configs import (
     activation_name,
 )
 from .cores import GridSize
-from .recording import Recording
-from .specs import DataType, MemoryConfig, describe_partial, partial_spec, read_spec
+from .native_specs import partial_spec, read_spec
+from .recording import Recording, describe_partial
+from .specs import DataType, MemoryConfig
 from .tensors import Tensor, device_of
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
+from ._abi import KernelType, Range
 from ._native import encode, lib, ranges, unsigned, words
 from .descriptors import (
     CBDescriptor,
@@ -20,10 +21,7 @@ from .descriptors import (
 )
 from .errors import InputError
 from .recording import Recording
-from .specs import DataType
 from .tensors import AccessorWord, Tensor, TensorAccessorArgs, device_of
-
-_KERNEL_TYPES = ("reader", "writer", "data_movement", "compute")  # in the order of enum ttgrid_kernel_type
 
 
 def _argument(value: int) -> int:
@@ -136,7 +134,7 @@ def _describe(program: ProgramDescriptor, recording: Recording) -> dict[str, Any
 
 def _add_kernel(program: int, described: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> None:
     config = dict(described["config"])
-    kind = _KERNEL_TYPES.index(config.pop("type"))
+    kind = KernelType[config.pop("type").upper()]
     kernel = lib.program_add_kernel(
         program, encode(described["kernel_source"]), kind, *ranges(described["core_ranges"])
     )
@@ -156,7 +154,7 @@ def _add_kernel(program: int, described: Mapping[str, Any], tensors: Mapping[str
     for path in described["include_paths"]:
         lib.kernel_add_include_path(kernel, encode(path))
     for entry in described["runtime_args"]:
-        lib.kernel_add_runtime_args(kernel, _native.Range(*entry["core_ranges"][0]), *words(entry["args"]))
+        lib.kernel_add_runtime_args(kernel, Range(*entry["core_ranges"][0]), *words(entry["args"]))
 
 
 def _build(program: int, described: Mapping[str, Any], tensors: Mapping[str, Tensor]) -> None:
@@ -166,7 +164,7 @@ def _build(program: int, described: Mapping[str, Any], tensors: Mapping[str, Ten
         tensor = tensors[cb["tensor"]]._handle if "tensor" in cb else None
         lib.program_add_cb(program, *ranges(cb["core_ranges"]), cb["total_size"], tensor)
         for each in cb["format_descriptors"]:
-            data_format = DataType[each["data_format"].upper()].value
+            data_format = _native.code_of("dtype", each["data_format"])
             lib.program_add_cb_format(program, each["buffer_index"], data_format, each["page_size"])
     for each in described["semaphores"]:
         lib.program_add_semaphore(program, each["id"], *ranges(each["core_ranges"]), each["initial_value"])

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,11 +10,31 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .device import Device, Property
+from ._abi import Property
+from .device import Device
 from .jobs import JOB_FILE, Job
 from .sources import bundle_kernels
-from .specs import BufferType, TensorSpec, describe
+from .specs import BufferType, DataType, MemoryConfig, TensorSpec
 from .tensors import Tensor, to_numpy
+
+
+def describe_partial(dtype: DataType | None, memory_config: MemoryConfig | None) -> dict[str, Any]:
+    """These parts as a job file says them."""
+    described: dict[str, Any] = {"dtype": dtype.name.lower()} if dtype else {}
+    if memory_config is not None:
+        described["mem"] = memory_config._memory().name
+        if shard := memory_config.shard_spec:
+            orientation = shard.orientation.name
+            described["shard"] = {"cores": shard.grid.corners(), "shape": list(shard.shape), "orientation": orientation}
+    return described
+
+
+def describe(spec: TensorSpec) -> dict[str, Any]:
+    described = {"shape": list(spec.shape), "layout": spec.layout.name}
+    if spec.pad_value is None:
+        return described | describe_partial(spec.dtype, spec.memory_config)
+    pad = spec.pad_value if math.isfinite(spec.pad_value) else str(spec.pad_value)
+    return described | describe_partial(spec.dtype, spec.memory_config) | {"pad": pad}
 
 
 @dataclass(frozen=True)
@@ -43,7 +64,7 @@ class Recording:
             if _place(tensor) not in self._snapshots:
                 values = to_numpy(tensor) if tensor._has_values else None
                 self._snapshots[_place(tensor)] = _Snapshot(name, tensor.spec, tensor.buffer_address(), values)
-        self._arch = device.arch().value
+        self._arch = device.arch().library_name
         self._options = {"device_grid": tuple(device.compute_with_storage_grid_size()), **device.options}
         self._l1_top = device.l1_size_per_core()
         self._l1_lowest = device._get(Property.L1_BASE) + device.l1_free()

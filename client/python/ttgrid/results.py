@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ._abi import Rendering
 from ._native import decode, lib
 from .errors import InputError
 
 if TYPE_CHECKING:
     from .jobs import Job
-
-_AS_JSON, _AS_TEXT, _AS_TEXT_WITH_NOTES, _AS_PRINTS, _AS_TRACE, _AS_REPORT, _AS_NOC_TRACE, _AS_TIMING = range(8)
 
 
 @dataclass(frozen=True)
@@ -112,17 +111,17 @@ class Result:
 
 
 def read_result(handle: int, make_job: "Callable[[], Job]") -> Result:
-    def render(rendering: int) -> str:
+    def render(rendering: Rendering) -> str:
         return decode(lib.result_render(handle, rendering))
 
     return Result(
-        json=json.loads(render(_AS_JSON)),
-        text=render(_AS_TEXT),
-        text_with_notes=render(_AS_TEXT_WITH_NOTES),
-        prints=render(_AS_PRINTS),
-        timing=render(_AS_TIMING),
-        trace=render(_AS_TRACE),
-        noc_trace=render(_AS_NOC_TRACE),
-        report=render(_AS_REPORT),
+        json=json.loads(render(Rendering.AS_JSON)),
+        text=render(Rendering.AS_TEXT),
+        text_with_notes=render(Rendering.AS_TEXT_WITH_NOTES),
+        prints=render(Rendering.AS_PRINTS),
+        timing=render(Rendering.AS_TIMING),
+        trace=render(Rendering.AS_TRACE),
+        noc_trace=render(Rendering.AS_NOC_TRACE),
+        report=render(Rendering.AS_REPORT),
         _make_job=make_job,
     )

@@ -1,30 +1,27 @@
 """The shape, type and placement of a tensor."""
 
-import ctypes
 import enum
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from . import _native
 from ._native import lib
-from .cores import CoreCoord, CoreGrid, CoreRange, CoreRangeSet, as_range_set
+from .cores import CoreGrid, CoreRangeSet, as_range_set
 from .errors import InputError
 
 TILE_SIZE = 32
 
 
 class DataType(enum.Enum):
-    FLOAT32 = 0
-    BFLOAT16 = 5
-    BFLOAT8_B = 6
-    BFLOAT4_B = 7
-    INT32 = 8
-    UINT16 = 9
-    UINT32 = 24
-    UINT8 = 30
+    BFLOAT16 = 0
+    FLOAT32 = 1
+    UINT32 = 2
+    BFLOAT8_B = 3
+    BFLOAT4_B = 4
+    UINT8 = 5
+    UINT16 = 6
+    INT32 = 7
 
     @property
     def is_integer(self) -> bool:
@@ -36,8 +33,8 @@ class DataType(enum.Enum):
 
 
 class Layout(enum.Enum):
-    TILE = 0
-    ROW_MAJOR = 1
+    ROW_MAJOR = 0
+    TILE = 1
 
 
 class BufferType(enum.Enum):
@@ -53,9 +50,9 @@ class TensorMemoryLayout(enum.Enum):
 
 
 class ShardStrategy(enum.Enum):
-    HEIGHT = 2
-    WIDTH = 3
-    BLOCK = 4
+    HEIGHT = 1
+    WIDTH = 2
+    BLOCK = 3
 
 
 class ShardOrientation(enum.Enum):
@@ -128,7 +125,7 @@ class MemoryConfig:
         return not self.is_sharded()
 
     def _memory(self) -> BufferType | TensorMemoryLayout:
-        """The member whose name and value the library has for this kind of memory."""
+        """The member whose name the library has for this kind of memory."""
         if self.is_sharded() and self.buffer_type is not BufferType.L1:
             raise InputError("shards in DRAM are not modelled: give a sharded tensor BufferType.L1")
         return self.memory_layout if self.is_sharded() else self.buffer_type
@@ -167,12 +164,12 @@ def create_sharded_memory_config(
             raise InputError(f"[{height}, {width}] does not divide into {down} by {across} equal shards")
         shard = (height // down, width // across)
     spec = ShardSpec(as_range_set(core_grid), shard, orientation)
-    return MemoryConfig(TensorMemoryLayout(strategy.value), BufferType.L1, spec)
+    return MemoryConfig(TensorMemoryLayout[f"{strategy.name}_SHARDED"], BufferType.L1, spec)
 
 
 def tile_size(dtype: DataType) -> int:
     """The bytes of one tile."""
-    return int(lib.tile_bytes(dtype.value))
+    return int(lib.tile_bytes(_native.code_of("dtype", dtype.name)))
 
 
 @dataclass(frozen=True)
@@ -189,61 +186,11 @@ class TensorSpec:
         object.__setattr__(self, "shape", Shape(self.shape))
         if not isinstance(self.dtype, DataType):
             raise InputError(f"dtype must be one of ttgrid's, such as ttgrid.bfloat16, not {self.dtype!r}")
+        if not isinstance(self.layout, Layout):
+            raise InputError(f"layout must be TILE_LAYOUT or ROW_MAJOR_LAYOUT, not {self.layout!r}")
+        if isinstance(self.memory_config, BufferType):  # as ttnn's constructor takes it
+            object.__setattr__(self, "memory_config", MemoryConfig(buffer_type=self.memory_config))
+        if not isinstance(self.memory_config, MemoryConfig):
+            raise InputError(f"memory_config must be a MemoryConfig, not {self.memory_config!r}")
         if self.dtype.is_block_float and self.layout is not Layout.TILE:
             raise InputError(f"{self.dtype.name.lower()} exists only in the TILE layout")
-
-
-@contextmanager
-def partial_spec(dtype: DataType | None, memory_config: MemoryConfig | None) -> Iterator[int]:
-    """The library's spec with only these parts said."""
-    with _native.owned("spec") as handle:
-        if dtype is not None:
-            lib.spec_set_dtype(handle, dtype.value)
-        if memory_config is not None:
-            lib.spec_set_memory(handle, memory_config._memory().value)
-            if shard := memory_config.shard_spec:
-                lib.spec_set_shard(handle, *_native.ranges(shard.grid.corners()), *shard.shape, shard.orientation.value)
-        yield handle
-
-
-@contextmanager
-def whole_spec(spec: TensorSpec) -> Iterator[int]:
-    with partial_spec(spec.dtype, spec.memory_config) as handle:
-        lib.spec_set_shape(handle, *_native.words(spec.shape))
-        lib.spec_set_layout(handle, spec.layout.value)
-        if spec.pad_value is not None:
-            lib.spec_set_pad(handle, spec.pad_value)
-        yield handle
-
-
-def read_spec(handle: int) -> TensorSpec:
-    memory, count = lib.spec_memory(handle), ctypes.c_size_t()
-    ranges = lib.spec_shard_ranges(handle, ctypes.byref(count))[: count.value] if memory > BufferType.L1.value else []
-    if ranges:
-        grid = CoreRangeSet(CoreRange(CoreCoord(r.x0, r.y0), CoreCoord(r.x1, r.y1)) for r in ranges)
-        shard_shape = (lib.spec_shard_height(handle), lib.spec_shard_width(handle))
-        shard = ShardSpec(grid, shard_shape, ShardOrientation(lib.spec_orientation(handle)))
-        config = MemoryConfig(TensorMemoryLayout(memory), BufferType.L1, shard)
-    else:
-        config = MemoryConfig(buffer_type=BufferType(memory))
-    shape = Shape(lib.spec_shape(handle)[: lib.spec_rank(handle)])
-    return TensorSpec(shape, DataType(lib.spec_dtype(handle)), Layout(lib.spec_layout(handle)), config)
-
-
-def describe_partial(dtype: DataType | None, memory_config: MemoryConfig | None) -> dict[str, Any]:
-    """These parts as a job file says them."""
-    described: dict[str, Any] = {"dtype": dtype.name.lower()} if dtype else {}
-    if memory_config is not None:
-        described["mem"] = memory_config._memory().name
-        if shard := memory_config.shard_spec:
-            orientation = shard.orientation.name
-            described["shard"] = {"cores": shard.grid.corners(), "shape": list(shard.shape), "orientation": orientation}
-    return described
-
-
-def describe(spec: TensorSpec) -> dict[str, Any]:
-    described = {"shape": list(spec.shape), "layout": spec.layout.name}
-    if spec.pad_value is None:
-        return described | describe_partial(spec.dtype, spec.memory_config)
-    pad = spec.pad_value if math.isfinite(spec.pad_value) else str(spec.pad_value)
-    return described | describe_partial(spec.dtype, spec.memory_config) | {"pad": pad}

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ._native import lib
-from .cores import CoreRangeSet, GridSize, as_range_set, num_cores_to_corerangeset
+from .cores import CoreRangeSet, GridSize, as_range_set
 from .device import Device
 from .errors import InputError
+from .native_specs import whole_spec
 from .specs import (
     DRAM_MEMORY_CONFIG,
     TILE_SIZE,
@@ -27,8 +28,8 @@ from .specs import (
     ShardSpec,
     TensorMemoryLayout,
     TensorSpec,
-    whole_spec,
 )
+from .work_split import num_cores_to_corerangeset
 
 if TYPE_CHECKING:
     import torch
