@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <link.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -26,7 +27,10 @@ static char library_path[PATH_MAX];
 __attribute__((constructor)) static void find_library(void)
 {
     Dl_info info;
-    if (!dladdr(library_path, &info) || !realpath(info.dli_fname, library_path))
+    struct link_map *object;
+    /* ttgrid-submit has the library linked in, and a program's own object has no name. */
+    if (!dladdr1(library_path, &info, (void **)&object, RTLD_DL_LINKMAP) ||
+        !realpath(object->l_name[0] ? object->l_name : "/proc/self/exe", library_path))
         library_path[0] = '\0';
 }
 
