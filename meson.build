@@ -73,11 +73,15 @@ ttgrid = executable(
 subdir('client/lib')
 subdir('client/ops')
 
+# ttgrid-submit shares more with the library than it exports, so it links the same objects.
+client_deps = [plan_dep, proto_dep, jansson_dep, m_dep, dependency('dl')]
+client_lib = static_library('client', lib_sources, ops_sources, dependencies: client_deps, pic: true)
+client_dep = declare_dependency(link_with: client_lib, include_directories: root_include, dependencies: client_deps)
+
 libttgrid = shared_library(
   'ttgrid',
-  lib_sources,
-  ops_sources,
-  dependencies: [plan_dep, proto_dep, jansson_dep, dependency('dl')],
+  link_whole: client_lib,
+  dependencies: client_deps,
   link_args: '-Wl,--version-script=' + export_list,
   link_depends: export_list,
   install: true,
@@ -93,10 +97,9 @@ subdir('client/cli')
 ttgrid_submit = executable(
   'ttgrid-submit',
   cli_sources,
-  dependencies: [job_dep, libttgrid_dep, plan_dep],
+  dependencies: job_dep,
   install: true,
   install_dir: bin_dir,
-  install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
 
 if get_option('wheel')

@@ -9,7 +9,7 @@ struct ttg_command {
     const struct ttgrid_op *op; /* of a built-in operation */
     /* Optional. Adds the command's own options. */
     void (*declare)(const struct ttg_command *command, struct ttg_command_line *line);
-    bool (*run)(const struct ttg_command *command, struct ttg_session *session);
+    enum ttgrid_status (*run)(const struct ttg_command *command, struct ttg_session *session);
 };
 
 extern const struct ttg_command ttg_run_command, ttg_compile_command, ttg_status_command, ttg_explain_command;

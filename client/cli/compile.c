@@ -1,7 +1,7 @@
 /* ttgrid-submit compile. Its options are turned into one entry of a program's "kernels". */
 #include "client/cli/command.h"
 #include "client/job/steps.h"
-#include "client/job/values.h"
+#include "client/lib/enums.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -21,8 +21,7 @@ static void declare(const struct ttg_command *command, struct ttg_command_line *
 {
     (void)command;
     line->heading = "The kernel";
-    ttg_set_choices(ttg_add_option(line, "as", "TYPE", "what it is compiled as"),
-                    TTG_NAMES("reader", "writer", "compute", "data_movement"));
+    ttg_set_choices(ttg_add_option(line, "as", "TYPE", "what it is compiled as"), ttg_kernel_type_names);
     ttg_add_option(line, "define", "NAME[=VALUE]", "a preprocessor definition; may be repeated")->letter = 'D';
     ttg_add_option(line, "include", "DIR", "a folder to search for headers; may be repeated")->letter = 'I';
     ttg_add_option(line, "compile-time-args", "N,N,...", "its compile-time arguments")->repeats = true;
@@ -58,6 +57,7 @@ static json_t *split_at_commas(const struct ttg_option *option)
     return list;
 }
 
+/* Returns false if memory ran out. */
 static bool describe_kernel(struct ttg_session *session, json_t *kernel)
 {
     struct ttg_command_line *line = &session->line;
@@ -72,28 +72,29 @@ static bool describe_kernel(struct ttg_session *session, json_t *kernel)
     ttg_session_put(session, kernel, "named_compile_time_args", assignments(line, "named-compile-time-arg"),
                     "--named-compile-time-arg");
     for (const struct ttg_option *option = line->options; option < line->options + line->option_count; option++)
-        if (option->field && !ttgrid_settings_field(session->run.options, ttgrid_field_name(option->field)))
+        if (option->field && !ttgrid_settings_field(session->job.options, ttgrid_field_name(option->field)))
             ttg_session_put_option(session, config, ttgrid_field_name(option->field), option);
-    return config || ttg_fail_memory(&session->problem);
+    return config != NULL;
 }
 
-static bool run(const struct ttg_command *command, struct ttg_session *session)
+static enum ttgrid_status run(const struct ttg_command *command, struct ttg_session *session)
 {
     (void)command;
     if (!ttg_option_text(&session->line, "as"))
-        return ttg_refuse(&session->problem, "compile needs --as reader, --as writer or --as compute");
+        return ttg_invalid("compile needs --as reader, --as writer or --as compute");
     if (!describe_kernel(session, ttg_session_new_document(session)))
-        return false;
+        return ttg_no_memory();
     struct ttg_node kernel = ttg_root(&session->document);
-    struct ttg_job no_tensors = {.problem = &session->problem};
     struct ttgrid_program *program = ttgrid_program_new();
-    bool ok = ttg_read_kernel(&no_tensors, &kernel, program) && ttg_session_open_device(session) &&
-              ttg_succeeds(&session->problem, ttgrid_program_compile(session->run.device, program, session->run.options,
-                                                                     session->run.result));
+    enum ttgrid_status status = ttg_status_of(&kernel, ttg_read_kernel(&session->job, &kernel, program));
+    if (status == TTGRID_OK)
+        status = ttg_session_open_device(session);
+    if (status == TTGRID_OK)
+        status = ttgrid_program_compile(session->run.device, program, session->job.options, session->run.result);
     ttgrid_program_free(program);
-    if (ok && !session->json && !ttg_option_is_on(&session->line, "quiet"))
+    if (status == TTGRID_OK && !session->json && !ttg_option_is_on(&session->line, "quiet"))
         printf("%s compiles\n", session->line.operands[0]);
-    return ok;
+    return status;
 }
 
 const struct ttg_command ttg_compile_command = {

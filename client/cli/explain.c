@@ -1,6 +1,6 @@
 /* ttgrid-submit explain */
 #include "client/cli/command.h"
-#include "client/job/names.h"
+#include "client/lib/names.h"
 #include "plan/codes.h"
 
 #include <stdio.h>
@@ -30,7 +30,7 @@ static void explain(struct ttg_session *session, const struct ttg_code_info *cod
     }
 }
 
-static bool run(const struct ttg_command *command, struct ttg_session *session)
+static enum ttgrid_status run(const struct ttg_command *command, struct ttg_session *session)
 {
     (void)command;
     const char *names[TTG_CODES + 1] = {0};
@@ -41,15 +41,16 @@ static bool run(const struct ttg_command *command, struct ttg_session *session)
             explain(session, &ttg_codes[i], false);
     }
     if (session->line.operand_count == 0)
-        return true;
-    const char *typed = session->line.operands[0], *nearest = ttg_nearest_name(typed, names);
-    int index = ttg_find_name(typed, names);
-    if (index < 0 && nearest)
-        return ttg_refuse(&session->problem, "no finding has the code \"%.80s\"; did you mean \"%s\"?", typed, nearest);
+        return TTGRID_OK;
+    struct ttg_suggestion suggestion = {.text = session->line.operands[0]};
+    int index = ttg_find_name(suggestion.text, names);
+    for (size_t i = 0; index < 0 && names[i]; i++)
+        ttg_suggest(&suggestion, names[i]);
     if (index < 0)
-        return ttg_refuse(&session->problem, "no finding has the code \"%.80s\"; explain alone lists them", typed);
+        return ttg_invalid("no finding has the code \"%.80s\"%s", suggestion.text,
+                           suggestion.hint[0] ? suggestion.hint : "; explain alone lists them");
     explain(session, &ttg_codes[index], true);
-    return true;
+    return TTGRID_OK;
 }
 
 const struct ttg_command ttg_explain_command = {

@@ -1,7 +1,7 @@
 /* ttgrid-submit: finds the subcommand, parses its options and runs it. */
 #include "client/cli/command.h"
 #include "client/cli/terminal.h"
-#include "client/job/names.h"
+#include "client/lib/names.h"
 #include "plan/codes.h"
 
 #include <stdio.h>
@@ -37,7 +37,7 @@ static void declare_options(const struct ttg_command *command, struct ttg_sessio
 {
     if (command && command->declare)
         command->declare(command, &session->line);
-    ttg_add_common_options(&session->line, session->run.options);
+    ttg_add_common_options(&session->line, session->job.options);
 }
 
 static void print_help(const struct commands *commands, const struct ttg_command *command,
@@ -102,26 +102,24 @@ static const struct ttg_command *take_command(const struct commands *commands, c
     return NULL;
 }
 
-static bool refuse_command(const struct commands *commands, char **words, struct ttg_problem *problem)
+static enum ttgrid_status refuse_command(const struct commands *commands, char **words)
 {
-    char advice[1024];
     while (*words && (*words)[0] == '-')
         words++;
     if (!*words)
-        return ttg_refuse(problem, "no command was given; \"ttgrid-submit --help\" lists them");
+        return ttg_invalid("no command was given; \"ttgrid-submit --help\" lists them");
     if (strstr(*words, ".json"))
-        return ttg_refuse(problem, "unknown command \"%.80s\"; did you mean \"run %.80s\"?", *words, *words);
-    return ttg_refuse(problem, "unknown command \"%.80s\"; %s", *words,
-                      ttg_advise_name(*words, commands->names, advice, sizeof advice));
+        return ttg_invalid("unknown command \"%.80s\"; did you mean \"run %.80s\"?", *words, *words);
+    return ttg_invalid("unknown command \"%.80s\"%s", *words, ttg_advise_name(*words, commands->names).hint);
 }
 
-static bool dispatch(char **words, struct ttg_session *session)
+static enum ttgrid_status dispatch(char **words, struct ttg_session *session)
 {
     static struct commands commands;
     list_commands(&commands);
     if (words[0] && strcmp(words[0], "__complete") == 0) {
         complete(&commands, words + 1, session);
-        return true;
+        return TTGRID_OK;
     }
     bool help = words[0] && strcmp(words[0], "help") == 0;
     words += help;
@@ -129,27 +127,28 @@ static bool dispatch(char **words, struct ttg_session *session)
     declare_options(command, session);
     if (help || has_word(words, "--help") || has_word(words, "-h")) {
         print_help(&commands, command, &session->line);
-        return true;
+        return TTGRID_OK;
     }
     if (has_word(words, "--version")) {
         printf("ttgrid-submit %s\n", ttgrid_version());
-        return true;
+        return TTGRID_OK;
     }
     session->json = has_word(words, "--json");
     if (!command)
-        return refuse_command(&commands, words, &session->problem);
-    if (!ttg_parse_options(&session->line, words, &session->problem))
-        return false;
+        return refuse_command(&commands, words);
+    enum ttgrid_status status = ttg_parse_options(&session->line, words);
+    if (status != TTGRID_OK)
+        return status;
     session->json = ttg_option_is_on(&session->line, "json");
 
     size_t count = session->line.operand_count;
     if (count > command->max_operands)
-        return ttg_refuse(&session->problem, "unexpected argument \"%.80s\"; usage: ttgrid-submit %s %s",
-                          session->line.operands[command->max_operands], command->name, command->usage);
+        return ttg_invalid("unexpected argument \"%.80s\"; usage: ttgrid-submit %s %s",
+                           session->line.operands[command->max_operands], command->name, command->usage);
     if (count < command->min_operands)
-        return ttg_refuse(&session->problem, "a file is missing; usage: ttgrid-submit %s %s", command->name,
-                          command->usage);
-    return ttg_session_configure(session) && command->run(command, session);
+        return ttg_invalid("a file is missing; usage: ttgrid-submit %s %s", command->name, command->usage);
+    status = ttg_session_configure(session);
+    return status == TTGRID_OK ? command->run(command, session) : status;
 }
 
 int main(int argc, char **argv)
@@ -157,11 +156,7 @@ int main(int argc, char **argv)
     static struct ttg_session session;
     char **words = argv + (argc > 0);
     ttg_terminal_catch_signals();
-    if (!ttg_session_start(&session)) {
-        fputs("ttgrid-submit: the host is out of memory\n", stderr);
-        if (has_word(words, "--json"))
-            puts(TTG_OUT_OF_MEMORY_JSON);
-        return TTGRID_UNAVAILABLE;
-    }
-    return ttg_session_end(&session, dispatch(words, &session));
+    enum ttgrid_status status = ttg_session_start(&session);
+    session.json = status != TTGRID_OK && has_word(words, "--json");
+    return (int)ttg_session_end(&session, status == TTGRID_OK ? dispatch(words, &session) : status);
 }

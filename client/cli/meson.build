@@ -5,9 +5,9 @@ cli_sources = files(
   'main.c',
   'operation.c',
   'options.c',
+  'outcome.c',
   'run.c',
   'session.c',
   'status.c',
-  'summary.c',
   'terminal.c',
 )

@@ -1,12 +1,11 @@
 #include "client/cli/options.h"
 
-#include "client/job/names.h"
+#include "client/lib/names.h"
 
 #include <assert.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 static void spell(char name[64], const char *from, size_t length)
 {
@@ -58,28 +57,26 @@ void ttg_set_choices(struct ttg_option *option, const char *const *choices)
         option->choices[i] = choices[i];
 }
 
-static bool refuse_unknown(const struct ttg_command_line *line, const char *word, const char *name,
-                           struct ttg_problem *problem)
+static void refuse_unknown(const struct ttg_command_line *line, const char *word, const char *name)
 {
-    const char *names[TTG_MAX_OPTIONS + 1] = {0};
-    for (size_t i = 0; i < line->option_count; i++)
-        names[i] = line->options[i].name;
-    const char *nearest = ttg_nearest_name(name, names);
-    if (nearest)
-        return ttg_refuse(problem, "unknown option %.80s; did you mean --%s?", word, nearest);
-    return ttg_refuse(problem, "unknown option %.80s; --help lists the options", word);
+    struct ttg_suggestion suggestion = {.text = name};
+    for (size_t i = 0; i < line->option_count; i++) {
+        char typed[sizeof line->options[i].name + 2];
+        snprintf(typed, sizeof typed, "--%s", line->options[i].name);
+        ttg_suggest(&suggestion, typed);
+    }
+    ttg_set_error("unknown option %.80s%s", word, suggestion.hint[0] ? suggestion.hint : "; --help lists the options");
 }
 
 /* Finds the option that a word names, and the value that is part of the word, if any. */
-static struct ttg_option *identify(struct ttg_command_line *line, const char *word, const char **value,
-                                   struct ttg_problem *problem)
+static struct ttg_option *identify(struct ttg_command_line *line, const char *word, const char **value)
 {
     if (word[1] != '-') {
         *value = word[2] ? word + 2 : NULL;
         for (size_t i = 0; i < line->option_count; i++)
             if (line->options[i].letter == word[1] && (line->options[i].value || !*value))
                 return &line->options[i];
-        (void)refuse_unknown(line, word, word + 1, problem);
+        refuse_unknown(line, word, word + 1);
         return NULL;
     }
     char name[64];
@@ -94,55 +91,47 @@ static struct ttg_option *identify(struct ttg_command_line *line, const char *wo
         *value = "false";
         return option;
     }
-    (void)refuse_unknown(line, word, name, problem);
-    return NULL;
-}
-
-static const char *truth_of(const char *word)
-{
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on"};
-    for (size_t i = 0; word && i < sizeof words / sizeof words[0]; i++)
-        if (strcasecmp(word, words[i]) == 0)
-            return words[i % 2];
+    refuse_unknown(line, word, name);
     return NULL;
 }
 
 /* Takes the option at **rest, and moves *rest to its value if that is a word of its own. */
-static bool take_option(struct ttg_command_line *line, char ***rest, struct ttg_problem *problem)
+static enum ttgrid_status take_option(struct ttg_command_line *line, char ***rest)
 {
     const char *word = **rest, *next = (*rest)[1], *value;
-    struct ttg_option *option = identify(line, word, &value, problem);
+    struct ttg_option *option = identify(line, word, &value);
     if (!option)
-        return false;
-    bool takes_next = option->value ? next && strncmp(next, "--", 2) != 0 : option->field && truth_of(next);
+        return TTGRID_INVALID;
+    bool takes_next = option->value ? next && strncmp(next, "--", 2) != 0 : option->field && ttg_truth_of(next) >= 0;
     if (!value && takes_next)
         value = *++*rest;
     if (option->value && !value)
-        return ttg_refuse(problem, "%s needs a value: %s", word, option->value);
-    if (!option->value && value && !truth_of(value))
-        return ttg_refuse(problem, "--%s: expected true or false, not \"%.80s\"", option->name, value);
+        return ttg_invalid("%s needs a value: %s", word, option->value);
+    if (!option->value && value && ttg_truth_of(value) < 0)
+        return ttg_invalid("--%s: expected true or false, not \"%.80s\"", option->name, value);
     if (!option->value)
-        value = value ? truth_of(value) : "true";
+        value = !value || ttg_truth_of(value) ? "true" : "false";
     if (!option->given)
         option->given = json_array();
     /* Not checked, since a file's name need not be UTF-8. */
-    return json_array_append_new(option->given, json_string_nocheck(value)) == 0 || ttg_fail_memory(problem);
+    return json_array_append_new(option->given, json_string_nocheck(value)) == 0 ? TTGRID_OK : ttg_no_memory();
 }
 
-bool ttg_parse_options(struct ttg_command_line *line, char **words, struct ttg_problem *problem)
+enum ttgrid_status ttg_parse_options(struct ttg_command_line *line, char **words)
 {
-    for (bool options_ended = false; *words; words++) {
+    enum ttgrid_status status = TTGRID_OK;
+    for (bool options_ended = false; status == TTGRID_OK && *words; words++) {
         if (options_ended || (*words)[0] != '-' || (*words)[1] == '\0') {
             if (line->operand_count == TTG_MAX_OPERANDS)
-                return ttg_refuse(problem, "unexpected argument \"%.80s\"", *words);
+                return ttg_invalid("unexpected argument \"%.80s\"", *words);
             line->operands[line->operand_count++] = *words;
         } else if (strcmp(*words, "--") == 0) {
             options_ended = true;
-        } else if (!take_option(line, &words, problem)) {
-            return false;
+        } else {
+            status = take_option(line, &words);
         }
     }
-    return true;
+    return status;
 }
 
 void ttg_free_options(struct ttg_command_line *line)

@@ -1,6 +1,6 @@
 /* One table of a command's options, from which come its parsing, its --help and its shell completion. */
 #pragma once
-#include "client/job/problem.h"
+#include "client/lib/status.h"
 
 #include <jansson.h>
 #include <stddef.h>
@@ -34,7 +34,7 @@ struct ttg_option *ttg_add_field(struct ttg_command_line *line, const struct ttg
 void ttg_set_choices(struct ttg_option *option, const char *const *choices);
 
 /* words ends with NULL. */
-bool ttg_parse_options(struct ttg_command_line *line, char **words, struct ttg_problem *problem);
+enum ttgrid_status ttg_parse_options(struct ttg_command_line *line, char **words);
 void ttg_free_options(struct ttg_command_line *line);
 
 struct ttg_option *ttg_find_option(struct ttg_command_line *line, const char *name);

@@ -3,11 +3,12 @@
 
 #include <string.h>
 
-static bool run(const struct ttg_command *command, struct ttg_session *session)
+static enum ttgrid_status run(const struct ttg_command *command, struct ttg_session *session)
 {
     (void)command;
     const char *path = strcmp(session->line.operands[0], "-") == 0 ? "/dev/stdin" : session->line.operands[0];
-    return ttg_document_load(path, &session->document, &session->problem) && ttg_session_run_job(session);
+    enum ttgrid_status status = ttg_document_load(path, &session->document);
+    return status == TTGRID_OK ? ttg_session_run_job(session) : status;
 }
 
 const struct ttg_command ttg_run_command = {

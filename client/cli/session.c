@@ -1,7 +1,7 @@
 #include "client/cli/session.h"
 
 #include "client/cli/terminal.h"
-#include "client/job/steps.h"
+#include "client/lib/render.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -19,19 +19,19 @@ static const struct {
 };
 enum { RECORDINGS = sizeof recordings / sizeof recordings[0] };
 
-bool ttg_session_start(struct ttg_session *session)
+enum ttgrid_status ttg_session_start(struct ttg_session *session)
 {
-    session->run =
-        (struct ttg_run){.options = ttgrid_options_new(), .result = ttgrid_result_new(), .outputs = &session->outputs};
+    session->job.options = ttgrid_options_new();
+    session->run.result = ttgrid_result_new();
     session->extras = json_object();
-    return session->run.options && session->run.result && session->extras;
+    return session->job.options && session->run.result && session->extras ? TTGRID_OK : ttg_no_memory();
 }
 
 void ttg_add_common_options(struct ttg_command_line *line, const struct ttgrid_settings *options)
 {
     static const char *const values[][2] = {
         {"socket", "PATH"},          {"shuffle", "SEED"},   {"timeout", "SECONDS"},
-        {"suppress", "CODE[:FILE]"}, {"debug_core", "X,Y"},
+        {"suppress", "CODE[:FILE]"}, {"debug_core", "X,Y"}, {"release", "VERSION"},
     };
     line->heading = "Options of every command";
     ttg_add_option(line, "json", NULL, "print the result as JSON, and nothing else on standard output");
@@ -52,209 +52,122 @@ void ttg_add_common_options(struct ttg_command_line *line, const struct ttgrid_s
     ttg_add_option(line, "version", NULL, "print the version");
 }
 
-static bool set_option(struct ttg_session *session, const struct ttgrid_field *field)
+static enum ttgrid_status set_option(struct ttg_session *session, const struct ttgrid_field *field)
 {
     const struct ttg_option *option = ttg_find_option(&session->line, ttgrid_field_name(field));
     if (!option->given)
-        return true;
+        return TTGRID_OK;
     json_t *value = ttg_option_json(option);
-    bool names_file = option->value && ttgrid_field_type(field) == TTGRID_BOOL;
-    bool ok = (!names_file || ttg_check_writable(json_string_value(value), &session->problem)) &&
-              ttg_succeeds(&session->problem, ttgrid_set(session->run.options, ttgrid_field_name(field),
-                                                         names_file ? "true" : json_string_value(value)));
-    json_decref(value);
-    return ok ||
-           ttg_fail_with(&session->problem, session->problem.status, "--%s: %s", option->name, session->problem.text);
-}
-
-bool ttg_session_configure(struct ttg_session *session)
-{
-    const struct ttgrid_field *field;
-    for (size_t i = 0; (field = ttgrid_settings_field_at(session->run.options, i)); i++)
-        if (!set_option(session, field))
-            return false;
-    session->run.dry = ttg_option_is_on(&session->line, "dry_run");
-    session->run.once = ttg_option_is_on(&session->line, "skip_math") ||
-                        ttg_option_text(&session->line, "debug_core") || ttg_option_text(&session->line, "unrounded");
-    return true;
-}
-
-bool ttg_session_open_device(struct ttg_session *session)
-{
-    if (!ttg_succeeds(&session->problem, ttgrid_device_open(session->run.options, &session->run.device)))
-        return false;
-    ttg_terminal_attach(session);
-    return true;
-}
-
-static bool check_recordings(struct ttg_session *session)
-{
-    for (size_t i = 0; i < RECORDINGS; i++) {
-        const char *path = ttg_option_text(&session->line, recordings[i].name);
-        if (!path)
-            continue;
-        if (!ttg_job_check_unsaved(&session->job, path))
-            return false;
-        if (session->document.path && ttg_same_output(path, session->document.path))
-            return ttg_refuse(&session->problem, "--%s: %s is the job file", recordings[i].name, path);
-        for (size_t j = 0; j < i; j++) {
-            const char *other = ttg_option_text(&session->line, recordings[j].name);
-            if (other && ttg_same_output(path, other))
-                return ttg_refuse(&session->problem, "--%s and --%s name the same file", recordings[j].name,
-                                  recordings[i].name);
-        }
+    const char *text = json_string_value(value);
+    enum ttgrid_status status = text ? TTGRID_OK : ttg_no_memory();
+    if (text && option->value && ttgrid_field_type(field) == TTGRID_BOOL) { /* a recording, and text is its file */
+        char use[sizeof option->name + 32];
+        snprintf(use, sizeof use, "where --%s is written", option->name);
+        status = ttg_claim_output(&session->job.claims, text, use);
+        text = "true";
     }
-    return true;
+    if (status == TTGRID_OK)
+        status = ttgrid_set(session->job.options, ttgrid_field_name(field), text);
+    json_decref(value);
+    return status == TTGRID_OK ? status : ttg_fail(status, "--%s: %s", option->name, ttgrid_error());
 }
 
-/* --arch goes before the job file's. */
-static bool read_arch(struct ttg_session *session)
+enum ttgrid_status ttg_session_configure(struct ttg_session *session)
 {
-    struct ttg_node arch = ttg_member(&session->job.root, "arch");
-    const char *typed = ttg_option_text(&session->line, "arch");
-    return ttg_read_setting(&arch, "arch", session->run.options) &&
-           (!typed || ttg_succeeds(&session->problem, ttgrid_set(session->run.options, "arch", typed)));
+    enum ttgrid_status status = TTGRID_OK;
+    const struct ttgrid_field *field;
+    for (size_t i = 0; status == TTGRID_OK && (field = ttgrid_settings_field_at(session->job.options, i)); i++)
+        status = set_option(session, field);
+    return status;
 }
 
-bool ttg_session_run_job(struct ttg_session *session)
+enum ttgrid_status ttg_session_open_device(struct ttg_session *session)
+{
+    enum ttgrid_status status = ttgrid_device_open(session->job.options, &session->run.device);
+    if (status == TTGRID_OK)
+        ttg_terminal_attach(session);
+    return status;
+}
+
+enum ttgrid_status ttg_session_run_job(struct ttg_session *session)
 {
     session->ran_job = true;
-    return ttg_job_read(&session->document, &session->job) && read_arch(session) && check_recordings(session) &&
-           ttg_session_open_device(session) && ttg_job_run(&session->job, &session->run);
+    enum ttgrid_status status = ttg_job_read(&session->document, &session->job);
+    if (status == TTGRID_OK)
+        status = ttg_session_open_device(session);
+    return status == TTGRID_OK ? ttg_job_run(&session->job, &session->run) : status;
+}
+
+struct recording {
+    const struct ttgrid_result *result;
+    enum ttgrid_rendering rendering;
+};
+
+static bool write_recording(FILE *out, const void *context)
+{
+    const struct recording *recording = context;
+    return ttg_write_rendering(out, recording->result, recording->rendering);
+}
+
+/* Adds the traces and the report to whatever is staged, and gives all their names. */
+static enum ttgrid_status commit_outputs(struct ttg_session *session, bool succeeded)
+{
+    enum ttgrid_status status = TTGRID_OK;
+    for (size_t i = 0; i < RECORDINGS && status == TTGRID_OK; i++) {
+        const char *path = ttg_option_text(&session->line, recordings[i].name);
+        const struct recording recording = {session->run.result, recordings[i].rendering};
+        if (path && ttg_has_recording(recording.result, recording.rendering))
+            status = ttg_outputs_add(&session->run.outputs, path, write_recording, &recording);
+        else if (path && succeeded)
+            fprintf(stderr, "ttgrid-submit: %s is not written, since the job recorded nothing\n", path);
+    }
+    if (succeeded && ttg_terminal_interrupted())
+        return TTGRID_CANCELLED;
+    return status == TTGRID_OK ? ttg_outputs_commit(&session->run.outputs) : status;
 }
 
 /* A report is wanted most when the program is at fault, so it is written then too, if the run got as far. */
-static bool stage_recordings(struct ttg_session *session, bool ok, struct ttg_problem *problem)
+static void write_outputs(struct ttg_session *session, struct ttg_sticky *outcome)
 {
-    for (size_t i = 0; i < RECORDINGS && session->ran_job && !session->run.dry; i++) {
-        const char *path = ttg_option_text(&session->line, recordings[i].name);
-        const char *text = path ? ttgrid_result_render(session->run.result, recordings[i].rendering) : "";
-        if (!text)
-            return ttg_fail_memory(problem);
-        struct iovec whole = {(void *)text, strlen(text)};
-        if (text[0] && !ttg_outputs_add(&session->outputs, path, &whole, 1, problem))
-            return false;
-        if (!text[0] && path && ok)
-            fprintf(stderr, "ttgrid-submit: %s is not written, since the job recorded nothing\n", path);
+    if (!session->ran_job || ttg_option_is_on(&session->line, "dry_run"))
+        return;
+    if (outcome->status == TTGRID_OK) {
+        ttg_sticky_note(outcome, commit_outputs(session, true));
+    } else if (outcome->status == TTGRID_FAULT) {
+        ttg_outputs_free(&session->run.outputs);
+        if (commit_outputs(session, false) != TTGRID_OK)
+            fprintf(stderr, "ttgrid-submit: %s\n", ttgrid_error());
     }
-    return true;
 }
 
-static bool write_outputs(struct ttg_session *session, bool ok)
+enum ttgrid_status ttg_session_end(struct ttg_session *session, enum ttgrid_status status)
 {
-    if (ok)
-        return stage_recordings(session, ok, &session->problem) && !ttg_terminal_interrupted() &&
-               ttg_outputs_commit(&session->outputs, &session->problem);
-    ttg_outputs_free(&session->outputs);
-    struct ttg_problem second;
-    if (session->problem.status == TTGRID_FAULT &&
-        !(stage_recordings(session, ok, &second) && ttg_outputs_commit(&session->outputs, &second)))
-        fprintf(stderr, "ttgrid-submit: %s\n", second.text);
-    return false;
-}
-
-static json_t *expectations_json(const struct ttg_job *job)
-{
-    json_t *all = json_object();
-    for (const struct ttg_job_tensor *tensor = job->tensors; tensor < job->tensors + job->tensor_count; tensor++) {
-        const struct ttg_comparison *found = &tensor->expect.comparison;
-        if (tensor->expect.judged) /* json_real() has no NaN, so a figure that is not defined is left out */
-            json_object_set_new(all, tensor->node.key,
-                                json_pack("{sbso*so*so*}", "ok", !found->miss[0], "pcc", json_real(found->pcc),
-                                          "relative_error", json_real(found->relative_error), "max_error",
-                                          json_real(found->max_error)));
-    }
-    return all;
-}
-
-/* JSON must be UTF-8, which a file's name need not be. */
-static json_t *message_json(const char *text)
-{
-    json_t *json = json_string(text);
-    char plain[sizeof(struct ttg_problem)] = "";
-    for (size_t i = 0; !json && text[i]; i++)
-        plain[i] = (char)((text[i] & 0x80) ? '?' : text[i]);
-    return json ? json : json_string(plain);
-}
-
-static json_t *saved_json(const struct ttg_job *job)
-{
-    json_t *all = json_object();
-    for (const struct ttg_job_tensor *tensor = job->tensors; tensor < job->tensors + job->tensor_count; tensor++)
-        if (tensor->save)
-            json_object_set_new(all, tensor->node.key,
-                                message_json(json_string_value(ttg_member(&tensor->node, "save").json)));
-    return all;
-}
-
-static json_t *result_json(struct ttg_session *session, bool ok)
-{
-    const char *text = ttgrid_result_render(session->run.result, TTGRID_AS_JSON);
-    json_t *result = text ? json_loads(text, JSON_ALLOW_NUL, NULL) : NULL,
-           *expectations = expectations_json(&session->job);
-    if (!ok) /* the library's message, with its place in the job */
-        json_object_set_new(result, "error", message_json(session->problem.text));
-    if (json_object_size(expectations) > 0)
-        json_object_set(result, "expectations", expectations);
-    json_decref(expectations);
-    if (session->ran_job)
-        json_object_set_new(result, "saved", ok && !session->run.dry ? saved_json(&session->job) : json_object());
-    json_object_update(result, session->extras);
-    return result;
-}
-
-static void print_result(struct ttg_session *session, bool ok)
-{
-    bool notes = ttg_option_is_on(&session->line, "notes");
-    const char *findings =
-        ttgrid_result_render(session->run.result, notes ? TTGRID_AS_TEXT_WITH_NOTES : TTGRID_AS_TEXT);
-    fflush(stdout);
-    fputs(findings ? findings : "", stderr);
-    if (!ok)
-        fprintf(stderr, "ttgrid-submit: %s\n", session->problem.text);
-
-    json_t *result = result_json(session, ok);
-    if (session->json && result) {
-        json_dumpf(result, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-        putchar('\n');
-    } else if (session->json) {
-        puts(TTG_OUT_OF_MEMORY_JSON);
-    } else if (ok && session->ran_job && !ttg_option_is_on(&session->line, "quiet")) {
-        ttg_print_summary(session, result);
-    }
-    json_decref(result);
-}
-
-int ttg_session_end(struct ttg_session *session, bool ok)
-{
+    struct ttg_sticky outcome = {0};
+    ttg_sticky_note(&outcome, status);
     ttg_terminal_detach();
-    ok = write_outputs(session, ok);
-    ttg_outputs_free(&session->outputs);
-    if (!ok && ttg_terminal_interrupted())
-        ttg_problem_set(&session->problem, TTGRID_CANCELLED, "the job was cancelled");
-    enum ttgrid_status status = ok ? TTGRID_OK : session->problem.status;
-    if (!ok)
-        ttgrid_result_fail(session->run.result, status, session->problem.text);
-    print_result(session, ok);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && ok) {
+    write_outputs(session, &outcome);
+    ttg_outputs_free(&session->run.outputs);
+    if (outcome.status != TTGRID_OK && ttg_terminal_interrupted())
+        outcome = (struct ttg_sticky){TTGRID_CANCELLED, "the job was cancelled"};
+    ttg_print_outcome(session, &outcome);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && outcome.status == TTGRID_OK) {
         fprintf(stderr, "ttgrid-submit: cannot write to standard output: %s\n", strerror(errno));
-        status = TTGRID_UNAVAILABLE;
+        outcome.status = TTGRID_UNAVAILABLE;
     }
 
+    ttgrid_options_free(session->job.options);
     ttg_job_free(&session->job);
     ttg_document_free(&session->document);
     ttgrid_device_close(session->run.device);
     ttgrid_result_free(session->run.result);
-    ttgrid_options_free(session->run.options);
     json_decref(session->extras);
     ttg_free_options(&session->line);
-    return (int)status;
+    return outcome.status;
 }
 
 json_t *ttg_session_new_document(struct ttg_session *session)
 {
-    session->document =
-        (struct ttg_document){.root = json_object(), .labels = json_array(), .problem = &session->problem};
+    session->document = (struct ttg_document){.root = json_object(), .labels = json_array()};
     return session->document.root;
 }
 

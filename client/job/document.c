@@ -1,10 +1,10 @@
 #include "client/job/document.h"
 
-#include "client/job/files.h"
 #include "client/job/lenient.h"
 #include "client/job/maxima.h"
+#include "plan/file.h"
 
-#include <stdarg.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,32 +22,34 @@ static const char *syntax_advice(const json_error_t *error)
     return "";
 }
 
-bool ttg_document_parse(const char *path, const char *bytes, size_t size, struct ttg_document *document,
-                        struct ttg_problem *problem)
+enum ttgrid_status ttg_document_parse(const char *path, const char *bytes, size_t size, struct ttg_document *document)
 {
-    *document = (struct ttg_document){.path = path, .problem = problem};
-    document->text = ttg_strict_json(path, bytes, size, problem);
-    if (!document->text)
-        return false;
+    *document = (struct ttg_document){.path = path};
+    enum ttgrid_status status = ttg_strict_json(path, bytes, size, &document->text);
+    if (status != TTGRID_OK)
+        return status;
     json_error_t error;
     document->root = json_loads(document->text, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &error);
     if (document->root)
-        return true;
+        return TTGRID_OK;
     if (json_error_code(&error) == json_error_out_of_memory || !error.text[0])
-        return ttg_fail_memory(problem);
-    return ttg_refuse(problem, "%s:%d:%d: %s%s", path, error.line, error.column, error.text, syntax_advice(&error));
+        return ttg_no_memory();
+    return ttg_invalid("%s:%d:%d: %s%s", path, error.line, error.column, error.text, syntax_advice(&error));
 }
 
-bool ttg_document_load(const char *path, struct ttg_document *document, struct ttg_problem *problem)
+enum ttgrid_status ttg_document_load(const char *path, struct ttg_document *document)
 {
     char *bytes;
     size_t size;
     *document = (struct ttg_document){0};
-    if (!ttg_read_file(path, TTG_MAX_JOB_BYTES, &bytes, &size, problem))
-        return false;
-    bool ok = ttg_document_parse(path, bytes, size, document, problem);
+    int error = -ttg_file_read(path, TTG_MAX_JOB_BYTES, &bytes, &size);
+    if (error == EFBIG)
+        return ttg_invalid("%s: the file is larger than the limit of %llu MiB", path, TTG_MAX_JOB_BYTES >> 20);
+    if (error != 0)
+        return ttg_fail_errno(error, "read", path);
+    enum ttgrid_status status = ttg_document_parse(path, bytes, size, document);
     free(bytes);
-    return ok;
+    return status;
 }
 
 void ttg_document_free(struct ttg_document *document)
@@ -60,7 +62,7 @@ void ttg_document_free(struct ttg_document *document)
 
 static json_t *unless_null(json_t *json) { return json_is_null(json) ? NULL : json; }
 
-struct ttg_node ttg_root(const struct ttg_document *document)
+struct ttg_node ttg_root(struct ttg_document *document)
 {
     return (struct ttg_node){.json = unless_null(document->root), .document = document};
 }
@@ -146,14 +148,13 @@ static const char *find_label(const struct ttg_node *node)
     return NULL;
 }
 
-void ttg_node_add_place(const struct ttg_node *node)
+void ttg_add_place(const struct ttg_node *node)
 {
     const struct ttg_document *document = node->document;
-    struct ttg_problem *problem = document->problem;
     if (!document->path) {
         const char *label = find_label(node);
         if (label && label[0])
-            ttg_problem_set(problem, problem->status, "%s: %s", label, problem->text);
+            ttg_set_error("%s: %s", label, ttgrid_error());
         return;
     }
     unsigned line = 1, column = 1;
@@ -163,17 +164,5 @@ void ttg_node_add_place(const struct ttg_node *node)
     }
     char route[400] = "";
     append_route(node, route, sizeof route);
-    ttg_problem_set(problem, problem->status, "%s:%u:%u: %s%s%s", document->path, line, column, route,
-                    route[0] ? ": " : "", problem->text);
-}
-
-void ttg_node_blame(const struct ttg_node *node, const char *format, ...)
-{
-    struct ttg_problem *problem = node->document->problem;
-    va_list args;
-    va_start(args, format);
-    vsnprintf(problem->text, sizeof problem->text, format, args);
-    va_end(args);
-    problem->status = TTGRID_INVALID;
-    ttg_node_add_place(node);
+    ttg_set_error("%s:%u:%u: %s%s%s", document->path, line, column, route, route[0] ? ": " : "", ttgrid_error());
 }

@@ -1,6 +1,6 @@
 /* A JSON document, read value by value, so that every refusal gives the file, the place and the cause. */
 #pragma once
-#include "client/job/problem.h"
+#include "client/lib/status.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -9,39 +9,50 @@ struct ttg_document {
     json_t *root;
     const char *path; /* NULL if the document was made from a command line */
     char *text;
-    json_t *labels; /* without a path: pairs of a value and the option that gave it */
-    struct ttg_problem *problem;
+    json_t *labels;            /* without a path: pairs of a value and the option that gave it */
+    enum ttgrid_status status; /* of the last read that returned false; ttgrid_error() has its message */
 };
 
 /* A value and the way to it. Its parent must outlive it. */
 struct ttg_node {
     json_t *json; /* NULL if absent or null */
-    const struct ttg_document *document;
+    struct ttg_document *document;
     const struct ttg_node *parent;
     const char *key; /* NULL in a list */
     size_t index;
 };
 
 /* Both leave a document that ttg_document_free accepts, even when they fail. */
-bool ttg_document_parse(const char *path, const char *bytes, size_t size, struct ttg_document *document,
-                        struct ttg_problem *problem);
-bool ttg_document_load(const char *path, struct ttg_document *document, struct ttg_problem *problem);
+enum ttgrid_status ttg_document_parse(const char *path, const char *bytes, size_t size, struct ttg_document *document);
+enum ttgrid_status ttg_document_load(const char *path, struct ttg_document *document);
 void ttg_document_free(struct ttg_document *document);
 
-struct ttg_node ttg_root(const struct ttg_document *document);
+struct ttg_node ttg_root(struct ttg_document *document);
 struct ttg_node ttg_member(const struct ttg_node *object, const char *key);
 struct ttg_node ttg_element(const struct ttg_node *list, size_t index);
 
-/* Sets the document's problem to "job.json:3:14: steps[0].op: CAUSE", or to "--option: CAUSE". */
-__attribute__((format(printf, 2, 3))) void ttg_node_blame(const struct ttg_node *node, const char *format, ...);
-#define ttg_reject(node, ...) (ttg_node_blame(node, __VA_ARGS__), false)
+/* Makes ttgrid_error() "job.json:3:14: steps[0].op: CAUSE", or "--option: CAUSE". */
+void ttg_add_place(const struct ttg_node *node);
 
-/* Puts the node's place before the problem that is already set, and keeps its status. */
-void ttg_node_add_place(const struct ttg_node *node);
-#define ttg_fail_at(node) (ttg_node_add_place(node), false)
+/* Returns status. A failure's message gets the node's place. */
+static inline enum ttgrid_status ttg_status_at(const struct ttg_node *node, enum ttgrid_status status)
+{
+    if (status != TTGRID_OK)
+        ttg_add_place(node);
+    return status;
+}
 
-/* Whether a call of the library succeeded. If not, its message becomes the problem, at the node's place. */
+/* The same as a truth, so that reads chain with &&. The document keeps the status. */
 static inline bool ttg_succeeds_at(const struct ttg_node *node, enum ttgrid_status status)
 {
-    return ttg_succeeds(node->document->problem, status) || ttg_fail_at(node);
+    if (status != TTGRID_OK)
+        node->document->status = ttg_status_at(node, status);
+    return status == TTGRID_OK;
+}
+#define ttg_reject(node, ...) ttg_succeeds_at(node, ttg_invalid(__VA_ARGS__))
+
+/* The status of a chain of reads. */
+static inline enum ttgrid_status ttg_status_of(const struct ttg_node *node, bool succeeded)
+{
+    return succeeded ? TTGRID_OK : node->document->status;
 }

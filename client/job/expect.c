@@ -1,22 +1,21 @@
 #include "client/job/expect.h"
 
-#include <stdio.h>
-#include <string.h>
+#include <float.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "chip/format.h"
+#include "client/job/parts.h"
 
 #define DEFAULT_PCC 0.999
 #define DEFAULT_FROBENIUS 0.05
 
-struct pairs {
-    const double *got, *want;
-    const struct ttg_npy *shape;
-};
+static bool both_finite(const struct ttg_pairs *p, size_t i) { return isfinite(p->got[i]) && isfinite(p->want[i]); }
 
-static bool both_finite(const struct pairs *p, size_t i) { return isfinite(p->got[i]) && isfinite(p->want[i]); }
-
-static struct ttg_comparison measure(const struct pairs *p)
+static struct ttg_comparison measure(const struct ttg_pairs *p)
 {
     double count = 0, got_sum = 0, want_sum = 0, low = INFINITY, high = -INFINITY;
-    for (size_t i = 0; i < p->shape->count; i++) {
+    for (size_t i = 0; i < p->array->count; i++) {
         if (both_finite(p, i)) {
             count++;
             got_sum += p->got[i];
@@ -27,7 +26,7 @@ static struct ttg_comparison measure(const struct pairs *p)
     }
     struct ttg_comparison result = {.pcc = NAN};
     double got_spread = 0, want_spread = 0, covariance = 0, error_squares = 0, want_squares = 0;
-    for (size_t i = 0; i < p->shape->count; i++) {
+    for (size_t i = 0; i < p->array->count; i++) {
         if (both_finite(p, i)) {
             double got = p->got[i] - got_sum / count, want = p->want[i] - want_sum / count;
             double error = fabs(p->got[i] - p->want[i]);
@@ -40,23 +39,12 @@ static struct ttg_comparison measure(const struct pairs *p)
         }
     }
     result.relative_error = error_squares == 0 ? 0 : sqrt(error_squares / want_squares);
-    if (low < high)
-        result.pcc = error_squares == 0 ? 1 : got_spread == 0 ? 0 : covariance / sqrt(got_spread * want_spread);
+    if (low < high && want_spread > 0)
+        result.pcc = error_squares == 0 ? 1 : got_spread == 0 ? 0 : covariance / (sqrt(got_spread) * sqrt(want_spread));
     return result;
 }
 
-static void format_index(const struct ttg_npy *shape, size_t flat, char *text, size_t size)
-{
-    size_t stride = shape->count, used = 0;
-    text[0] = '\0';
-    for (uint32_t i = 0; i < shape->rank && used < size; i++) {
-        stride /= shape->shape[i];
-        used += (size_t)snprintf(text + used, size - used, "%s%zu", i ? ", " : "", flat / stride);
-        flat %= stride;
-    }
-}
-
-bool ttg_is_close(double got, double want, double rtol, double atol)
+static bool is_close(double got, double want, double rtol, double atol)
 {
     if (!isfinite(got) || !isfinite(want))
         return got == want || (isnan(got) && isnan(want));
@@ -64,51 +52,104 @@ bool ttg_is_close(double got, double want, double rtol, double atol)
 }
 
 /* Describes the first element further than atol + rtol * |want| from its expected value, if there is one. */
-static bool all_close(const struct pairs *p, double rtol, double atol, const char *fault, struct ttg_comparison *result)
+static bool all_close(const struct ttg_pairs *p, double rtol, double atol, const char *fault,
+                      struct ttg_comparison *result)
 {
     size_t wrong = 0, first = 0;
-    for (size_t i = 0; i < p->shape->count; i++)
-        if (!ttg_is_close(p->got[i], p->want[i], rtol, atol) && wrong++ == 0)
+    for (size_t i = 0; i < p->array->count; i++)
+        if ((p->wrong[i] = !is_close(p->got[i], p->want[i], rtol, atol)) && wrong++ == 0)
             first = i;
-    if (wrong == 0)
+    if (wrong > 0)
+        snprintf(result->miss, sizeof result->miss,
+                 "%zu of %zu values %s; the first, at [%s], is %.10g instead of %.10g", wrong, p->array->count, fault,
+                 ttg_index_text(p->array, first).text, p->got[first], p->want[first]);
+    return wrong == 0;
+}
+
+/* Judges the figures of p, which need not be those of the result. A criterion that is NaN holds. */
+static bool whole_is_close(const struct ttg_pairs *p, struct ttg_comparison figures, double pcc, double frobenius,
+                           const char *proviso, struct ttg_comparison *result)
+{
+    if (figures.pcc < pcc)
+        snprintf(result->miss, sizeof result->miss, "%sthe PCC is %.7g, below %g", proviso, figures.pcc, pcc);
+    else if (figures.relative_error > frobenius)
+        snprintf(result->miss, sizeof result->miss, "%sthe relative error (frobenius) is %.4g, above %g", proviso,
+                 figures.relative_error, frobenius);
+    else
         return true;
-    result->rtol = rtol;
-    result->atol = atol;
-    char index[128];
-    format_index(p->shape, first, index, sizeof index);
-    snprintf(result->miss, sizeof result->miss, "%zu of %zu values %s; the first, at [%s], is %.10g instead of %.10g",
-             wrong, p->shape->count, fault, index, p->got[first], p->want[first]);
+    /* These two criteria blame no element, so those whose errors are among the largest stand in. */
+    for (size_t i = 0; i < p->array->count; i++)
+        p->wrong[i] = !is_close(p->got[i], p->want[i], 0, figures.max_error / 8);
     return false;
+}
+
+/* The distance between the dtype's values, among those whose exponent is that of magnitude. */
+static double spacing(enum ttgrid_dtype dtype, double magnitude)
+{
+    int bits = dtype == TTGRID_FLOAT32 ? 24 : dtype == TTGRID_BFLOAT16 ? 8 : dtype == TTGRID_BFLOAT8_B ? 7 : 3;
+    return magnitude == 0 ? 0 : ldexp(1, ilogb(magnitude) + 1 - bits);
+}
+
+/* Moves each value towards the expected one by what storing it can have cost: half a step, or for a block format a
+ * whole one towards zero, since the packer cuts its last bits off. Denormals become zero. */
+static void undo_rounding(const struct ttg_pairs *p, double *undone)
+{
+    const bool blocks = ttg_format_info(p->dtype)->kind == TTG_BLOCK_FLOAT;
+    const size_t width = ttg_pairs_width(p);
+    for (size_t first = 0, end; first < p->array->count; first = end) {
+        end = first + (blocks ? MIN(TTG_FACE_SIDE, width - first % width) : 1);
+        double largest = 0;
+        for (size_t i = first; i < end; i++)
+            if (both_finite(p, i)) /* a small error can carry a block over to the next exponent */
+                largest = fmax(largest, fmax(fabs(p->want[i]), fmin(fabs(p->got[i]), 1.125 * fabs(p->want[i]))));
+        const double step = spacing(p->dtype, largest);
+        for (size_t i = first; i < end; i++) {
+            double error = p->got[i] - p->want[i];
+            double allowed = FLT_MIN + (blocks && fabs(p->got[i]) < fabs(p->want[i]) ? step : step / 2);
+            undone[i] = both_finite(p, i) && fabs(error) > allowed ? p->got[i] - copysign(allowed, error) : p->want[i];
+        }
+    }
+}
+
+static enum ttgrid_status compare_by_default(const struct ttg_pairs *p, struct ttg_comparison *result)
+{
+    double *values = calloc(p->array->count + 1, sizeof *values);
+    if (!values)
+        return ttg_no_memory();
+    undo_rounding(p, values);
+    struct ttg_pairs undone = *p;
+    undone.got = values;
+    char proviso[64] = "";
+    if (p->dtype != TTGRID_FLOAT32)
+        snprintf(proviso, sizeof proviso, "beyond the rounding of %s, ", ttgrid_dtype_name(p->dtype));
+    enum ttgrid_status status = TTGRID_OK;
+    if (whole_is_close(&undone, measure(&undone), DEFAULT_PCC, DEFAULT_FROBENIUS, proviso, result))
+        status = ttg_judge_parts(p, values, result->miss, sizeof result->miss);
+    free(values);
+    return status;
 }
 
 static double or_zero(double value) { return isnan(value) ? 0 : value; }
 
-struct ttg_comparison ttg_compare(const double *got, const double *want, const struct ttg_npy *shape,
-                                  struct ttg_criteria criteria, bool integers)
+enum ttgrid_status ttg_compare(const struct ttg_pairs *pairs, struct ttg_criteria criteria,
+                               struct ttg_comparison *result)
 {
-    struct pairs pairs = {got, want, shape};
-    struct ttg_comparison result = measure(&pairs);
+    *result = measure(pairs);
+    if (!all_close(pairs, 0, INFINITY, "differ in being NaN or infinite", result))
+        return TTGRID_OK;
     bool elementwise = !isnan(criteria.rtol) || !isnan(criteria.atol);
     if (!elementwise && !criteria.exact && isnan(criteria.pcc) && isnan(criteria.frobenius)) {
-        criteria.exact = integers;
-        criteria.pcc = DEFAULT_PCC;
-        criteria.frobenius = DEFAULT_FROBENIUS;
+        if (!ttgrid_dtype_is_integer(pairs->dtype))
+            return compare_by_default(pairs, result);
+        criteria.exact = true;
     }
     /* PCC says nothing about a constant, and an expectation that cannot fail is worse than none. */
-    if (isnan(result.pcc) && !elementwise && isnan(criteria.frobenius))
+    if (isnan(result->pcc) && !elementwise && isnan(criteria.frobenius))
         criteria.frobenius = DEFAULT_FROBENIUS;
 
-    if (!all_close(&pairs, 0, INFINITY, "differ in being NaN or infinite", &result) ||
-        (criteria.exact && !all_close(&pairs, 0, 0, "are not exact", &result)) ||
-        (elementwise &&
-         !all_close(&pairs, or_zero(criteria.rtol), or_zero(criteria.atol), "are outside rtol and atol", &result)))
-        return result;
-    /* These two criteria blame no element, so those whose errors are among the largest stand in. */
-    result.atol = result.max_error / 8;
-    if (result.pcc < criteria.pcc)
-        snprintf(result.miss, sizeof result.miss, "the PCC is %.7g, below %g", result.pcc, criteria.pcc);
-    else if (result.relative_error > criteria.frobenius)
-        snprintf(result.miss, sizeof result.miss, "the relative error (frobenius) is %.4g, above %g",
-                 result.relative_error, criteria.frobenius);
-    return result;
+    if ((!criteria.exact || all_close(pairs, 0, 0, "are not exact", result)) &&
+        (!elementwise ||
+         all_close(pairs, or_zero(criteria.rtol), or_zero(criteria.atol), "are outside rtol and atol", result)))
+        whole_is_close(pairs, *result, criteria.pcc, criteria.frobenius, "", result);
+    return TTGRID_OK;
 }

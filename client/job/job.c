@@ -1,60 +1,16 @@
 /* Reading a job, and checking all of it that needs no device. */
-#include "client/job/names.h"
+#include "client/job/lookup.h"
+#include "client/job/settings.h"
 #include "client/job/steps.h"
+#include "client/job/tensor.h"
 #include "client/job/values.h"
+#include "client/lib/settings.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static struct ttg_job_tensor *look_up(struct ttg_job *job, const struct ttg_node *node)
-{
-    const char *name = "";
-    if (!ttg_require(node) || !ttg_read_string(node, &name))
-        return NULL;
-    for (size_t i = 0; i < job->tensor_count; i++)
-        if (strcmp(job->tensor_names[i], name) == 0)
-            return &job->tensors[i];
-    char advice[1024];
-    ttg_node_blame(node, "\"tensors\" has no \"%.80s\"; %s", name,
-                   ttg_advise_name(name, job->tensor_names, advice, sizeof advice));
-    return NULL;
-}
-
-static bool has_shape(const struct ttg_job_tensor *tensor)
-{
-    return tensor->made_by_op || ttgrid_spec_has(tensor->spec, TTGRID_SHAPE);
-}
-
-struct ttg_job_tensor *ttg_job_find_tensor(struct ttg_job *job, const struct ttg_node *name)
-{
-    struct ttg_job_tensor *tensor = look_up(job, name);
-    if (tensor && !has_shape(tensor)) {
-        ttg_node_blame(name, "tensor \"%s\" has no file and no shape, and is not the output of an earlier operation",
-                       tensor->node.key);
-        return NULL;
-    }
-    if (tensor)
-        tensor->mentioned = true;
-    return tensor;
-}
-
-struct ttg_job_tensor *ttg_job_find_output(struct ttg_job *job, const struct ttg_node *name)
-{
-    struct ttg_job_tensor *tensor = look_up(job, name);
-    if (tensor) {
-        tensor->made_by_op |= !tensor->mentioned && !tensor->file;
-        tensor->mentioned = true;
-    }
-    return tensor;
-}
-
-bool ttg_job_check_unsaved(const struct ttg_job *job, const char *path)
-{
-    for (const struct ttg_job_tensor *tensor = job->tensors; tensor < job->tensors + job->tensor_count; tensor++)
-        if (tensor->save && ttg_same_output(tensor->save, path))
-            return ttg_refuse(job->problem, "%s is also where tensor \"%s\" is saved", path, tensor->node.key);
-    return true;
-}
+/* The keys of the top level. All after the first few are the library's options of the same names. */
+static const char *const top_keys[] = {"version", "tensors", "steps", "arch", "release", NULL};
+enum { FIRST_OPTION_KEY = 3 };
 
 static bool read_version(const struct ttg_node *root)
 {
@@ -76,7 +32,7 @@ static bool read_tensors(struct ttg_job *job)
     job->tensors = calloc(count + 1, sizeof *job->tensors);
     job->tensor_names = calloc(count + 1, sizeof *job->tensor_names);
     if (!job->tensors || !job->tensor_names)
-        return ttg_fail_memory(job->problem);
+        return ttg_succeeds_at(&job->root, ttg_no_memory());
     for (void *at = json_object_iter(table); at; at = json_object_iter_next(table, at)) {
         struct ttg_node node = ttg_member(&job->tensor_table, json_object_iter_key(at));
         if (!node.json)
@@ -99,6 +55,7 @@ static bool check_step(struct ttg_job *job, const struct ttg_node *node)
     if (!program_node.json) {
         if (!ttg_member(node, "op").json)
             return ttg_reject(node, "a step needs \"op\" or \"program\"");
+        job->has_op = true;
         struct ttg_op_step step;
         bool ok = ttg_read_op_step(job, node, &step);
         ttgrid_call_free(step.call);
@@ -109,21 +66,39 @@ static bool check_step(struct ttg_job *job, const struct ttg_node *node)
         if (member.json && member.json != program_node.json)
             return ttg_reject(&member, "\"%s\" belongs to an operation step, and this step has \"program\"", *keys);
     }
+    job->has_program = true;
     struct ttgrid_program *program = ttgrid_program_new();
     bool ok = ttg_read_program(job, &program_node, program);
     ttgrid_program_free(program);
     return ok;
 }
 
-bool ttg_job_read(const struct ttg_document *document, struct ttg_job *job)
+/* An option that the caller has set goes before the file's, which must still be valid. */
+static bool read_options(struct ttg_job *job)
 {
-    *job = (struct ttg_job){.problem = document->problem, .root = ttg_root(document)};
-    job->tensor_table = ttg_member(&job->root, "tensors");
-    job->steps = ttg_member(&job->root, "steps");
+    struct ttgrid_settings *unused = ttgrid_options_new();
+    bool ok = unused || ttg_succeeds_at(&job->root, ttg_no_memory());
+    for (const char *const *key = top_keys + FIRST_OPTION_KEY; ok && *key; key++) {
+        struct ttg_node node = ttg_member(&job->root, *key);
+        ok = ttg_read_setting(&node, *key, ttg_setting(job->options, *key) ? unused : job->options);
+    }
+    ttgrid_options_free(unused);
+    return ok;
+}
+
+static bool check_after_steps(const struct ttg_job *job, const struct ttg_job_tensor *tensor)
+{
+    struct ttg_node use = ttg_member(&tensor->node, tensor->save ? "save" : "expect");
+    if (!ttg_has_shape(tensor))
+        return ttg_reject(&tensor->node, "it has no file and no shape, and is no operation's output");
+    return !use.json || ttg_check_has_values(job, tensor, &use);
+}
+
+static bool read_job(struct ttg_job *job)
+{
     /* The version comes first, since another version may have other keys. */
-    if (!ttg_require(&job->root) || !read_version(&job->root) ||
-        !ttg_read_object(&job->root, TTG_NAMES("version", "arch", "tensors", "steps")) ||
-        !ttg_read_list(&job->steps, TTG_MAX_JOB_STEPS, &job->step_count) || !read_tensors(job))
+    if (!ttg_require(&job->root) || !read_version(&job->root) || !ttg_read_object(&job->root, top_keys) ||
+        !read_options(job) || !ttg_read_list(&job->steps, TTG_MAX_JOB_STEPS, &job->step_count) || !read_tensors(job))
         return false;
     if (!job->steps.json && job->tensor_count == 0)
         return ttg_reject(&job->root, "the job has no \"tensors\" and no \"steps\"");
@@ -133,9 +108,19 @@ bool ttg_job_read(const struct ttg_document *document, struct ttg_job *job)
             return false;
     }
     for (size_t i = 0; i < job->tensor_count; i++)
-        if (!has_shape(&job->tensors[i]))
-            return ttg_reject(&job->tensors[i].node, "it has no file and no shape, and is no operation's output");
+        if (!check_after_steps(job, &job->tensors[i]))
+            return false;
     return true;
+}
+
+enum ttgrid_status ttg_job_read(struct ttg_document *document, struct ttg_job *job)
+{
+    job->root = ttg_root(document);
+    job->tensor_table = ttg_member(&job->root, "tensors");
+    job->steps = ttg_member(&job->root, "steps");
+    enum ttgrid_status status =
+        document->path ? ttg_claim_input(&job->claims, document->path, "the job file") : TTGRID_OK;
+    return status == TTGRID_OK ? ttg_status_of(&job->root, read_job(job)) : status;
 }
 
 void ttg_job_free(struct ttg_job *job)
@@ -149,6 +134,7 @@ void ttg_job_free(struct ttg_job *job)
         free(tensor->file);
         free(tensor->save);
     }
+    ttg_claims_free(&job->claims);
     free(job->tensors);
     free((void *)job->tensor_names);
     *job = (struct ttg_job){0};

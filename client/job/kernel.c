@@ -1,6 +1,10 @@
 /* One entry of a program's "kernels": its source, its configuration and its arguments. */
+#include "chip/array.h"
+#include "client/job/lookup.h"
+#include "client/job/settings.h"
 #include "client/job/steps.h"
 #include "client/job/values.h"
+#include "client/lib/enums.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -84,7 +88,7 @@ static bool read_argument(struct ttg_job *job, const struct ttg_node *node, stru
 
 struct words {
     uint32_t *at;
-    size_t count, capacity;
+    size_t count;
 };
 
 /* Replaces the words with those of a list of arguments. */
@@ -99,13 +103,8 @@ static bool read_arguments(struct ttg_job *job, const struct ttg_node *list, str
         struct argument argument;
         if (!read_argument(job, &node, &argument))
             return false;
-        if (words->count + argument.count >= words->capacity) {
-            size_t capacity = 2 * (words->count + argument.count) + 16;
-            uint32_t *larger = realloc(words->at, capacity * sizeof *larger);
-            if (!larger)
-                return ttg_fail_memory(job->problem);
-            *words = (struct words){larger, words->count, capacity};
-        }
+        if (!TTG_GROW(words->at, words->count, argument.count))
+            return ttg_succeeds_at(list, ttg_no_memory());
         memcpy(words->at + words->count, argument.words ? argument.words : &argument.word,
                argument.count * sizeof(uint32_t));
         words->count += argument.count;
@@ -235,13 +234,13 @@ static bool read_include_paths(const struct ttg_node *parent, struct ttgrid_kern
 }
 
 /* Like tt-metal, looks under $TT_METAL_HOME for a relative path that is not found. The caller frees *path. */
-static bool find_source(const struct ttg_node *node, char **path)
+static bool find_source(struct ttg_job *job, const struct ttg_node *node, char **path)
 {
     const char *typed = "", *home = getenv("TT_METAL_HOME");
     if (!ttg_require(node) || !ttg_read_string(node, &typed))
         return false;
     if (strncmp(typed, "builtin:", 8) == 0)
-        return (*path = strdup(typed)) || ttg_fail_memory(node->document->problem);
+        return (*path = strdup(typed)) || ttg_succeeds_at(node, ttg_no_memory());
     if (!ttg_read_path(node, path))
         return false;
     char *upstream;
@@ -252,22 +251,15 @@ static bool find_source(const struct ttg_node *node, char **path)
             *path = upstream;
     }
     struct stat info;
-    if (access(*path, R_OK) != 0 || stat(*path, &info) != 0) {
-        ttg_problem_set_errno(node->document->problem, errno, "read", *path);
-        return ttg_fail_at(node);
-    }
-    return S_ISREG(info.st_mode) || ttg_reject(node, "%s is not a file", *path);
+    if (access(*path, R_OK) != 0 || stat(*path, &info) != 0)
+        return ttg_succeeds_at(node, ttg_fail_errno(errno, "read", *path));
+    if (!S_ISREG(info.st_mode))
+        return ttg_reject(node, "%s is not a file", *path);
+    return ttg_succeeds_at(node, ttg_claim_input(&job->claims, *path, "a kernel's source"));
 }
 
 bool ttg_read_kernel(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program)
 {
-    static const char *const types[] = {
-        [TTGRID_READER] = "reader",
-        [TTGRID_WRITER] = "writer",
-        [TTGRID_DATA_MOVEMENT] = "data_movement",
-        [TTGRID_COMPUTE] = "compute",
-        NULL,
-    };
     struct ttg_node source = ttg_member(node, "kernel_source"), cores = ttg_member(node, "core_ranges"),
                     config = ttg_member(node, "config"), type_node = ttg_member(&config, "type");
     struct ttg_ranges ranges;
@@ -277,8 +269,8 @@ bool ttg_read_kernel(struct ttg_job *job, const struct ttg_node *node, struct tt
                                               "named_compile_time_args", "defines", "include_paths", "runtime_args",
                                               "common_runtime_args")) &&
               ttg_require(&cores) && ttg_read_ranges(job, &cores, &ranges) && ttg_require(&config) &&
-              ttg_read_object(&config, NULL) && ttg_require(&type_node) && ttg_read_choice(&type_node, types, &type) &&
-              find_source(&source, &path);
+              ttg_read_object(&config, NULL) && ttg_require(&type_node) &&
+              ttg_read_choice(&type_node, ttg_kernel_type_names, &type) && find_source(job, &source, &path);
     struct ttgrid_kernel *kernel =
         ok ? ttgrid_program_add_kernel(program, path, (enum ttgrid_kernel_type)type, ranges.at, ranges.count) : NULL;
     free(path);

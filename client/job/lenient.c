@@ -20,14 +20,14 @@ static const char *wide_encoding(const char *bytes, size_t size)
     return NULL;
 }
 
-/* Returns the text as UTF-8 with no zero in it. */
-static char *decode(const char *path, const char *bytes, size_t size, struct ttg_problem *problem)
+/* Gives the text as UTF-8 with no zero in it. */
+static enum ttgrid_status decode(const char *path, const char *bytes, size_t size, char **decoded)
 {
     const char *encoding = wide_encoding(bytes, size);
     size_t room = encoding ? 2 * size : size;
     char *text = calloc(room + 1, 1), *end = text;
     if (!text)
-        return (void)ttg_fail_memory(problem), NULL;
+        return ttg_no_memory();
     bool ok = true;
     if (encoding) {
         char *in = (char *)bytes;
@@ -40,11 +40,12 @@ static char *decode(const char *path, const char *bytes, size_t size, struct ttg
     }
     while (end > text && (end[-1] == '\0' || end[-1] == '\x1a')) /* padding, or DOS's end of file */
         *--end = '\0';
-    if (ok && text + strlen(text) == end)
-        return text;
+    if (ok && text + strlen(text) == end) {
+        *decoded = text;
+        return TTGRID_OK;
+    }
     free(text);
-    ttg_problem_set(problem, TTGRID_INVALID, "%s: not a job file: it is not text in UTF-8 or UTF-16", path);
-    return NULL;
+    return ttg_invalid("%s: not a job file: it is not text in UTF-8 or UTF-16", path);
 }
 
 struct rewriter {
@@ -119,7 +120,7 @@ static void copy_token(struct rewriter *r)
         *r->out++ = *r->in++;
 }
 
-static bool rewrite(const char *path, struct rewriter *r, struct ttg_problem *problem)
+static enum ttgrid_status rewrite(const char *path, struct rewriter *r)
 {
     while (*r->in) {
         if (isspace((unsigned char)*r->in)) {
@@ -135,32 +136,34 @@ static bool rewrite(const char *path, struct rewriter *r, struct ttg_problem *pr
             while (*end && !starts_with(end, "*/"))
                 end++;
             if (!*end)
-                return ttg_refuse(problem, "%s:%u: this comment is never closed", path, r->line);
+                return ttg_invalid("%s:%u: this comment is never closed", path, r->line);
             blank(r, end + 2);
         } else if (*r->in == '\'' || starts_with(r->in, "\u201c") || starts_with(r->in, "\u201d")) {
-            return ttg_refuse(problem, "%s:%u: JSON needs straight double quotes (\")", path, r->line);
+            return ttg_invalid("%s:%u: JSON needs straight double quotes (\")", path, r->line);
         } else {
             copy_token(r);
             if (r->depth > TTG_MAX_JOB_NESTING)
-                return ttg_refuse(problem, "%s:%u: nested deeper than the limit of %d levels", path, r->line,
-                                  TTG_MAX_JOB_NESTING);
+                return ttg_invalid("%s:%u: nested deeper than the limit of %d levels", path, r->line,
+                                   TTG_MAX_JOB_NESTING);
         }
     }
     *r->out = '\0';
-    return r->last || ttg_refuse(problem, "%s: the job file is empty", path);
+    return r->last ? TTGRID_OK : ttg_invalid("%s: the job file is empty", path);
 }
 
-char *ttg_strict_json(const char *path, const char *bytes, size_t size, struct ttg_problem *problem)
+enum ttgrid_status ttg_strict_json(const char *path, const char *bytes, size_t size, char **json)
 {
-    char *text = decode(path, bytes, size, problem);
-    if (!text)
-        return NULL;
+    char *text = NULL;
+    enum ttgrid_status status = decode(path, bytes, size, &text);
+    if (status != TTGRID_OK)
+        return status;
     char *strict = malloc(2 * strlen(text) + 1);
     struct rewriter rewriter = {.in = text, .out = strict, .line = 1};
-    bool ok = strict ? rewrite(path, &rewriter, problem) : ttg_fail_memory(problem);
+    status = strict ? rewrite(path, &rewriter) : ttg_no_memory();
     free(text);
-    if (ok)
-        return strict;
-    free(strict);
-    return NULL;
+    if (status == TTGRID_OK)
+        *json = strict;
+    else
+        free(strict);
+    return status;
 }

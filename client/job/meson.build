@@ -1,15 +1,17 @@
 job_sources = files(
   'blame.c',
+  'claims.c',
   'document.c',
   'expect.c',
-  'files.c',
   'job.c',
   'kernel.c',
   'lenient.c',
-  'names.c',
+  'lookup.c',
   'npy.c',
+  'npy_values.c',
   'op_step.c',
-  'problem.c',
+  'outputs.c',
+  'parts.c',
   'program_step.c',
   'run.c',
   'settings.c',
@@ -17,6 +19,5 @@ job_sources = files(
   'transfer.c',
   'values.c',
 )
-job_deps = [jansson_dep, m_dep]
-job_lib = static_library('job', job_sources, include_directories: root_include, dependencies: job_deps)
-job_dep = declare_dependency(link_with: job_lib, include_directories: root_include, dependencies: job_deps)
+job_lib = static_library('job', job_sources, dependencies: client_dep)
+job_dep = declare_dependency(link_with: job_lib, dependencies: client_dep)

@@ -1,10 +1,11 @@
 #include "client/job/npy.h"
 
 #include <ctype.h>
-#include <math.h>
-#include <stdio.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "chip/format.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "like the chip, the host must be little-endian");
 
@@ -67,7 +68,7 @@ static bool take_shape(struct cursor *c, struct ttg_npy *array)
     return true;
 }
 
-static bool set_type(struct ttg_npy *array, const char *descr, struct ttg_problem *problem)
+static enum ttgrid_status set_type(struct ttg_npy *array, const char *descr)
 {
     /* numpy has no bfloat16 of its own, so it saves ml_dtypes' as two opaque bytes. */
     static const struct {
@@ -87,22 +88,20 @@ static bool set_type(struct ttg_npy *array, const char *descr, struct ttg_proble
         if (strcmp(code, types[i].code) == 0) {
             array->kind = types[i].kind;
             array->value_bytes = types[i].bytes;
-            return true;
+            return TTGRID_OK;
         }
     }
     if (code[0] == 'O')
-        return ttg_refuse(problem,
-                          "%s: it holds pickled Python objects, which are never loaded; save an array of numbers",
-                          array->path);
-    return ttg_refuse(problem,
-                      "%s: its values have the type '%s'%s; save floats of 16, 32 or 64 bits, integers or bool",
-                      array->path, descr,
-                      code[0] == 'c'                     ? " (complex)"
-                      : code[0] == 'U' || code[0] == 'S' ? " (text)"
-                                                         : "");
+        return ttg_invalid("%s: it holds pickled Python objects, which are never loaded; save an array of numbers",
+                           array->path);
+    return ttg_invalid("%s: its values have the type '%s'%s; save floats of 16, 32 or 64 bits, integers or bool",
+                       array->path, descr,
+                       code[0] == 'c'                     ? " (complex)"
+                       : code[0] == 'U' || code[0] == 'S' ? " (text)"
+                                                          : "");
 }
 
-static bool parse_header(const char *file, struct cursor *c, struct ttg_npy *array, struct ttg_problem *problem)
+static enum ttgrid_status parse_header(struct cursor *c, struct ttg_npy *array)
 {
     char key[MAX_WORD], descr[MAX_WORD];
     bool has_descr = false, has_order = false, has_shape = false, ok = take(c, "{");
@@ -111,7 +110,7 @@ static bool parse_header(const char *file, struct cursor *c, struct ttg_npy *arr
             ok = false;
         } else if (strcmp(key, "descr") == 0) {
             if (peek(c) == '[')
-                return ttg_refuse(problem, "%s: it holds records with named fields; save one field", array->path);
+                return ttg_invalid("%s: it holds records with named fields; save one field", array->path);
             ok = has_descr = take_string(c, descr);
         } else if (strcmp(key, "fortran_order") == 0) {
             array->fortran_order = take(c, "True");
@@ -122,13 +121,14 @@ static bool parse_header(const char *file, struct cursor *c, struct ttg_npy *arr
         ok = ok && (take(c, ",") || peek(c) == '}');
     }
     if (!ok)
-        return ttg_refuse(problem, "%s: the .npy header is damaged at byte %td", array->path, c->at - file);
+        return ttg_invalid("%s: the .npy header is damaged at byte %td", array->path,
+                           array->header_bytes - (c->end - c->at));
     if (!has_descr || !has_order || !has_shape)
-        return ttg_refuse(problem, "%s: the .npy header lacks '%s'", array->path,
-                          !has_descr   ? "descr"
-                          : !has_order ? "fortran_order"
-                                       : "shape");
-    return set_type(array, descr, problem);
+        return ttg_invalid("%s: the .npy header lacks '%s'", array->path,
+                           !has_descr   ? "descr"
+                           : !has_order ? "fortran_order"
+                                        : "shape");
+    return set_type(array, descr);
 }
 
 static const char *guess_other_format(const char *bytes, size_t size)
@@ -147,7 +147,7 @@ static const char *guess_other_format(const char *bytes, size_t size)
     return size == 0 ? "it is empty" : "it does not start with \\x93NUMPY; save the array with numpy.save";
 }
 
-static bool count_values(struct ttg_npy *array, size_t data_bytes, struct ttg_problem *problem)
+static enum ttgrid_status count_values(struct ttg_npy *array)
 {
     size_t bytes = array->value_bytes;
     bool overflow = false, empty = false;
@@ -156,184 +156,124 @@ static bool count_values(struct ttg_npy *array, size_t data_bytes, struct ttg_pr
         empty |= array->shape[i] == 0;
     }
     if (!empty && (overflow || bytes > TTG_MAX_NPY_BYTES))
-        return ttg_refuse(problem, "%s: its shape needs more than the limit of %llu GiB", array->path,
-                          TTG_MAX_NPY_BYTES >> 30);
-    /* Bytes after the values are ignored, as numpy ignores them. */
-    if (bytes > data_bytes)
-        return ttg_refuse(problem, "%s: the file is cut short: its shape needs %zu bytes of values, and it has %zu",
-                          array->path, bytes, data_bytes);
+        return ttg_invalid("%s: its shape needs more than the limit of %llu GiB", array->path, TTG_MAX_NPY_BYTES >> 30);
     array->count = bytes / array->value_bytes;
-    return true;
+    return TTGRID_OK;
 }
 
-bool ttg_npy_parse(const char *path, const void *bytes, size_t size, struct ttg_npy *array, struct ttg_problem *problem)
+static enum ttgrid_status header_cut_short(const struct ttg_npy *array, FILE *stream)
 {
-    const char *file = bytes;
-    *array = (struct ttg_npy){.path = path};
-    if (size < MAGIC_BYTES + 2 || memcmp(file, magic, MAGIC_BYTES) != 0)
-        return ttg_refuse(problem, "%s: not a .npy file: %s", path, guess_other_format(file, size));
-    unsigned version = (unsigned char)file[MAGIC_BYTES];
-    if (version < 1 || version > 3)
-        return ttg_refuse(problem, "%s: .npy version %u is unknown; versions 1 to 3 are read", path, version);
-
-    uint32_t header_bytes = 0;
-    size_t length_bytes = version == 1 ? 2 : 4, start = MAGIC_BYTES + 2 + length_bytes;
-    if (size >= start)
-        memcpy(&header_bytes, file + MAGIC_BYTES + 2, length_bytes);
-    if (header_bytes > TTG_MAX_NPY_HEADER_BYTES)
-        return ttg_refuse(problem, "%s: the .npy header is larger than the limit of %d MiB", path,
-                          TTG_MAX_NPY_HEADER_BYTES >> 20);
-    if (size < start + header_bytes)
-        return ttg_refuse(problem, "%s: the file is cut short inside its header", path);
-
-    struct cursor cursor = {file + start, file + start + header_bytes};
-    array->data = (const uint8_t *)cursor.end;
-    return parse_header(file, &cursor, array, problem) && count_values(array, size - start - header_bytes, problem);
+    return ferror(stream) ? ttg_fail_errno(errno, "read", array->path)
+                          : ttg_invalid("%s: the file is cut short inside its header", array->path);
 }
 
-bool ttg_npy_load(const char *path, struct ttg_npy *array, struct ttg_problem *problem)
+enum ttgrid_status ttg_npy_cut_short(const struct ttg_npy *array, FILE *stream, size_t bytes_given)
 {
-    char *bytes;
-    size_t size;
-    if (!ttg_read_file(path, TTG_MAX_NPY_BYTES, &bytes, &size, problem))
-        return false;
-    if (!ttg_npy_parse(path, bytes, size, array, problem)) {
-        free(bytes);
-        return false;
+    if (stream && ferror(stream))
+        return ttg_fail_errno(errno, "read", array->path);
+    return ttg_invalid("%s: the file is cut short: its shape needs %zu bytes of values, and it has %zu", array->path,
+                       array->count * array->value_bytes, bytes_given);
+}
+
+/* Reads what stands before the header's text, and gives the text's length. */
+static enum ttgrid_status read_prefix(struct ttg_npy *array, FILE *stream, uint32_t *text_bytes)
+{
+    char start[32];
+    size_t size = fread(start, 1, MAGIC_BYTES + 2, stream);
+    if (ferror(stream))
+        return ttg_fail_errno(errno, "read", array->path);
+    if (size < MAGIC_BYTES + 2 || memcmp(start, magic, MAGIC_BYTES) != 0) {
+        size += fread(start + size, 1, sizeof start - size, stream);
+        return ttg_invalid("%s: not a .npy file: %s", array->path, guess_other_format(start, size));
     }
-    array->owned = bytes;
-    return true;
+    unsigned version = (unsigned char)start[MAGIC_BYTES];
+    if (version < 1 || version > 3)
+        return ttg_invalid("%s: .npy version %u is unknown; versions 1 to 3 are read", array->path, version);
+    size_t length_bytes = version == 1 ? 2 : 4;
+    if (fread(text_bytes, length_bytes, 1, stream) != 1)
+        return header_cut_short(array, stream);
+    if (*text_bytes > TTG_MAX_NPY_HEADER_BYTES)
+        return ttg_invalid("%s: the .npy header is larger than the limit of %d MiB", array->path,
+                           TTG_MAX_NPY_HEADER_BYTES >> 20);
+    array->header_bytes = (long)(size + length_bytes + *text_bytes);
+    return TTGRID_OK;
+}
+
+enum ttgrid_status ttg_npy_open_stream(const char *path, FILE *stream, struct ttg_npy *array)
+{
+    *array = (struct ttg_npy){.path = path, .pipe = stream};
+    uint32_t size = 0;
+    enum ttgrid_status status = read_prefix(array, stream, &size);
+    if (status != TTGRID_OK)
+        return status;
+    char *text = malloc(size + 1);
+    if (!text)
+        return ttg_no_memory();
+    status = fread(text, 1, size, stream) == size ? parse_header(&(struct cursor){text, text + size}, array)
+                                                  : header_cut_short(array, stream);
+    free(text);
+    return status == TTGRID_OK ? count_values(array) : status;
+}
+
+enum ttgrid_status ttg_npy_open(const char *path, struct ttg_npy *array)
+{
+    *array = (struct ttg_npy){0};
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return ttg_fail_errno(errno, "read", path);
+    enum ttgrid_status status = ttg_npy_open_stream(path, stream, array);
+    if (status != TTGRID_OK || fstat(fileno(stream), &array->as_opened) != 0 || !S_ISREG(array->as_opened.st_mode))
+        return status;
+    fclose(stream);
+    array->pipe = NULL;
+    /* Bytes after the values are ignored, as numpy ignores them. */
+    size_t given = (size_t)(array->as_opened.st_size - array->header_bytes);
+    return given < array->count * array->value_bytes ? ttg_npy_cut_short(array, NULL, given) : TTGRID_OK;
 }
 
 void ttg_npy_free(struct ttg_npy *array)
 {
-    free(array->owned);
-    array->owned = NULL;
-    array->data = NULL;
+    if (array->pipe)
+        fclose(array->pipe);
+    free(array->kept);
+    array->pipe = NULL;
+    array->kept = NULL;
+    array->kept_bytes = 0;
 }
 
-static float float_from_bits(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static float float_from_half(uint32_t half)
-{
-    uint32_t sign = (half & 0x8000) << 16, exponent = half >> 10 & 31, fraction = half & 1023;
-    if (exponent == 0)
-        return (sign ? -0x1p-24f : 0x1p-24f) * (float)fraction;
-    return float_from_bits(sign | (exponent == 31 ? 255 : exponent + 112) << 23 | fraction << 13);
-}
-
-static double value_at(const struct ttg_npy *array, size_t index)
-{
-    const uint8_t *at = array->data + index * array->value_bytes;
-    uint32_t unused_bits = 64 - 8 * array->value_bytes;
-    uint64_t bits = 0;
-    switch (array->value_bytes) { /* constant sizes, so that each copy is one load */
-    case 1:
-        bits = *at;
-        break;
-    case 2:
-        memcpy(&bits, at, 2);
-        break;
-    case 4:
-        memcpy(&bits, at, 4);
-        break;
-    default:
-        memcpy(&bits, at, 8);
-    }
-    if (array->big_endian)
-        bits = __builtin_bswap64(bits) >> unused_bits;
-
-    switch (array->kind) {
-    case TTG_NPY_BOOL:
-        return bits != 0;
-    case TTG_NPY_UNSIGNED:
-        return (double)bits;
-    case TTG_NPY_SIGNED:
-        return (double)((int64_t)(bits << unused_bits) >> unused_bits);
-    case TTG_NPY_BFLOAT16:
-        return float_from_bits((uint32_t)bits << 16);
-    case TTG_NPY_FLOAT:
-        break;
-    }
-    if (array->value_bytes < 8)
-        return array->value_bytes == 2 ? float_from_half((uint32_t)bits) : float_from_bits((uint32_t)bits);
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-/* Visits the file's values in C order, whichever order it keeps them in. */
-struct walk {
-    size_t position;
-    size_t index[TTG_MAX_NPY_RANK], stride[TTG_MAX_NPY_RANK];
+struct saved_array {
+    const struct ttgrid_spec *spec;
+    const void *values;
 };
 
-static struct walk start_walk(const struct ttg_npy *array)
-{
-    struct walk walk = {.stride = {1}};
-    for (uint32_t i = 1; i < array->rank; i++)
-        walk.stride[i] = walk.stride[i - 1] * array->shape[i - 1];
-    return walk;
-}
-
-static double next_value(const struct ttg_npy *array, struct walk *walk)
-{
-    if (!array->fortran_order)
-        return value_at(array, walk->position++);
-    double value = value_at(array, walk->position);
-    for (uint32_t i = array->rank; i-- > 0;) {
-        walk->position += walk->stride[i];
-        if (++walk->index[i] < array->shape[i])
-            break;
-        walk->position -= walk->stride[i] * array->shape[i];
-        walk->index[i] = 0;
-    }
-    return value;
-}
-
-const float *ttg_npy_floats_in_place(const struct ttg_npy *array)
-{
-    bool native = array->kind == TTG_NPY_FLOAT && array->value_bytes == sizeof(float) && !array->big_endian &&
-                  !array->fortran_order && (uintptr_t)array->data % _Alignof(float) == 0;
-    return native ? (const void *)array->data : NULL;
-}
-
-void ttg_npy_to_floats(const struct ttg_npy *array, float *values)
-{
-    struct walk walk = start_walk(array);
-    for (size_t i = 0; i < array->count; i++)
-        values[i] = (float)next_value(array, &walk);
-}
-
-void ttg_npy_to_doubles(const struct ttg_npy *array, double *values)
-{
-    struct walk walk = start_walk(array);
-    for (size_t i = 0; i < array->count; i++)
-        values[i] = next_value(array, &walk);
-}
-
-bool ttg_npy_save(struct ttg_outputs *outputs, const char *path, const char *descr, uint32_t rank,
-                  const uint32_t *shape, const void *values, size_t value_bytes, struct ttg_problem *problem)
+static bool write_array(FILE *out, const void *context)
 {
     enum { PREFIX_BYTES = MAGIC_BYTES + 4, ALIGNMENT = 64 };
-    char header[4 * ALIGNMENT + 12 * TTG_MAX_NPY_RANK] = "\x93NUMPY\1";
-    size_t bytes = value_bytes;
+    const struct saved_array *array = context;
+    enum ttgrid_dtype dtype = ttgrid_spec_dtype(array->spec);
+    bool integers = ttgrid_dtype_is_integer(dtype);
+    size_t rank = ttgrid_spec_rank(array->spec), width = integers ? ttg_format_info(dtype)->value_bytes : sizeof(float);
+    char header[4 * ALIGNMENT + 12 * TTGRID_MAX_RANK] = "\x93NUMPY\1";
     int length = PREFIX_BYTES;
-    length += sprintf(header + length, "{'descr': '%.8s', 'fortran_order': False, 'shape': (", descr);
-    for (uint32_t i = 0; i < rank; i++) {
-        length += sprintf(header + length, "%s%u", i ? ", " : "", shape[i]);
-        bytes *= shape[i];
-    }
+    length +=
+        sprintf(header + length, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (", width == 1 ? '|' : '<',
+                !integers               ? 'f'
+                : dtype == TTGRID_INT32 ? 'i'
+                                        : 'u',
+                width);
+    for (size_t i = 0; i < rank; i++)
+        length += sprintf(header + length, "%s%u", i ? ", " : "", ttgrid_spec_shape(array->spec)[i]);
     length += sprintf(header + length, "%s), }", rank == 1 ? "," : "");
     length += sprintf(header + length, "%*s\n", ALIGNMENT - 1 - length % ALIGNMENT, "");
-    uint16_t header_bytes = (uint16_t)(length - PREFIX_BYTES);
-    memcpy(header + MAGIC_BYTES + 2, &header_bytes, sizeof header_bytes);
+    uint16_t text_bytes = (uint16_t)(length - PREFIX_BYTES);
+    memcpy(header + MAGIC_BYTES + 2, &text_bytes, sizeof text_bytes);
+    fwrite(header, 1, (size_t)length, out);
+    fwrite(array->values, width, ttgrid_spec_volume(array->spec), out);
+    return true;
+}
 
-    struct iovec parts[] = {{header, (size_t)length}, {(void *)values, bytes}};
-    return ttg_outputs_add(outputs, path, parts, 2, problem);
+enum ttgrid_status ttg_npy_save(struct ttg_outputs *outputs, const char *path, const struct ttgrid_spec *spec,
+                                const void *values)
+{
+    return ttg_outputs_add(outputs, path, write_array, &(struct saved_array){spec, values});
 }

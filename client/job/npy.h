@@ -1,12 +1,14 @@
-/* NumPy's .npy files, versions 1 to 3. */
+/* NumPy's .npy files, versions 1 to 3. Opening one reads only its header, so that a refusal costs nothing. */
 #pragma once
-#include "client/job/files.h"
 #include "client/job/maxima.h"
+#include "client/job/outputs.h"
+
+#include <sys/stat.h>
 
 enum ttg_npy_kind { TTG_NPY_FLOAT, TTG_NPY_BFLOAT16, TTG_NPY_SIGNED, TTG_NPY_UNSIGNED, TTG_NPY_BOOL };
 
 struct ttg_npy {
-    const char *path; /* for messages */
+    const char *path;
     uint32_t rank;
     uint64_t shape[TTG_MAX_NPY_RANK];
     size_t count;
@@ -14,23 +16,24 @@ struct ttg_npy {
     uint32_t value_bytes;
     bool big_endian;
     bool fortran_order;
-    const uint8_t *data; /* count values, as the file has them */
-    char *owned;         /* the file's bytes, if ttg_npy_load read them */
+    long header_bytes;
+    /* A regular file is opened again for each reading, since a job may have more files than a process has descriptors.
+     * A pipe can be read only once, so what it has given is kept. */
+    struct stat as_opened;
+    FILE *pipe;
+    uint8_t *kept;
+    size_t kept_bytes;
 };
 
-/* The array points into bytes and path, which must outlive it. */
-bool ttg_npy_parse(const char *path, const void *bytes, size_t size, struct ttg_npy *array,
-                   struct ttg_problem *problem);
-bool ttg_npy_load(const char *path, struct ttg_npy *array, struct ttg_problem *problem);
+/* path must outlive the array. Free the array whether or not these succeed. */
+enum ttgrid_status ttg_npy_open(const char *path, struct ttg_npy *array);
+/* Takes over the stream, and treats it as a pipe. */
+enum ttgrid_status ttg_npy_open_stream(const char *path, FILE *stream, struct ttg_npy *array);
 void ttg_npy_free(struct ttg_npy *array);
 
-/* The file's own bytes if they already are this host's floats in C order, else NULL. */
-const float *ttg_npy_floats_in_place(const struct ttg_npy *array);
+/* Fails with the reason why the stream gave fewer bytes of values than the shape needs. It may be NULL. */
+enum ttgrid_status ttg_npy_cut_short(const struct ttg_npy *array, FILE *stream, size_t bytes_given);
 
-/* These write count values in C order. */
-void ttg_npy_to_floats(const struct ttg_npy *array, float *values);
-void ttg_npy_to_doubles(const struct ttg_npy *array, double *values);
-
-/* Stages a file of little-endian values in C order. descr is numpy's name of their type, such as "<f4". */
-bool ttg_npy_save(struct ttg_outputs *outputs, const char *path, const char *descr, uint32_t rank,
-                  const uint32_t *shape, const void *values, size_t value_bytes, struct ttg_problem *problem);
+/* Stages a file of values of a dtype in C order: floats, or integers of the dtype's own width. */
+enum ttgrid_status ttg_npy_save(struct ttg_outputs *outputs, const char *path, const struct ttgrid_spec *spec,
+                                const void *values);

@@ -1,5 +1,6 @@
 /* A step that runs a built-in operation. Its roles and fields come from the library's table. */
-#include "client/job/names.h"
+#include "client/job/lookup.h"
+#include "client/job/settings.h"
 #include "client/job/steps.h"
 #include "client/job/values.h"
 
@@ -31,6 +32,8 @@ static bool find_inputs(struct ttg_job *job, const struct ttg_node *step, const 
         struct ttg_node name = ttg_member(&node, roles[i]);
         inputs[i] = NULL;
         if ((name.json || i < ttgrid_op_required_inputs(op)) && !(inputs[i] = ttg_job_find_tensor(job, &name)))
+            return false;
+        if (inputs[i] && !ttg_check_has_values(job, inputs[i], &name))
             return false;
     }
     return true;
@@ -74,7 +77,7 @@ bool ttg_read_op_step(struct ttg_job *job, const struct ttg_node *node, struct t
         return false;
     step->call = ttgrid_call_new(ttgrid_op_name(step->op));
     if (!step->call)
-        return ttg_fail_memory(job->problem);
+        return ttg_succeeds_at(node, ttg_no_memory());
     return read_inputs(job, node, step) && read_output(job, node, step) &&
            read_fields(node, ttgrid_call_fields(step->call));
 }

@@ -1,4 +1,6 @@
 /* A step that runs the user's kernels, under the field names of ttnn's ProgramDescriptor. */
+#include "client/job/lookup.h"
+#include "client/job/settings.h"
 #include "client/job/steps.h"
 #include "client/job/values.h"
 
@@ -72,7 +74,7 @@ static bool read_semaphore(struct ttg_job *job, const struct ttg_node *node, str
 bool ttg_read_program(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program)
 {
     if (!program)
-        return ttg_fail_memory(job->problem);
+        return ttg_succeeds_at(node, ttg_no_memory());
     return ttg_read_object(node, TTG_NAMES("kernels", "cbs", "semaphores")) &&
            read_each(job, node, "kernels", ttg_read_kernel, program) && read_each(job, node, "cbs", read_cb, program) &&
            read_each(job, node, "semaphores", read_semaphore, program);

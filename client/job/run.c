@@ -1,157 +1,216 @@
-/* Running a job that has been read. */
+#include "client/job/run.h"
+
 #include "client/job/blame.h"
+#include "client/job/npy_values.h"
 #include "client/job/steps.h"
+#include "client/job/tensor.h"
 #include "client/job/transfer.h"
+#include "client/lib/result.h"
+#include "client/lib/settings.h"
 
-#define FOR_EACH_TENSOR(job, tensor)                                                                                   \
-    for (struct ttg_job_tensor * (tensor) = (job)->tensors; (tensor) < (job)->tensors + (job)->tensor_count; (tensor)++)
-
-/* Findings have places of their own, so a fault names its step only if there are several. */
-static bool step_succeeds(struct ttg_job *job, const struct ttg_node *node, enum ttgrid_status status)
+static bool option_is_on(const struct ttg_job *job, const char *name)
 {
-    bool name_step = status == TTGRID_INVALID || (status == TTGRID_FAULT && job->step_count > 1);
-    return name_step ? ttg_succeeds_at(node, status) : ttg_succeeds(job->problem, status);
+    return ttg_setting_bool(job->options, name, false);
 }
 
-static bool run_op(struct ttg_job *job, const struct ttg_node *node, const struct ttg_run *run,
-                   struct ttgrid_result *result)
+/* Findings have places of their own, so a fault names its step only if there are several. */
+static enum ttgrid_status step_status(const struct ttg_job *job, const struct ttg_node *node, enum ttgrid_status status)
+{
+    bool name_step = status == TTGRID_INVALID || (status == TTGRID_FAULT && job->step_count > 1);
+    return name_step ? ttg_status_at(node, status) : status;
+}
+
+static enum ttgrid_status run_op(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_result *result)
 {
     struct ttg_op_step step;
     struct ttgrid_tensor *output = NULL;
-    bool ok = ttg_read_op_step(job, node, &step) &&
-              step_succeeds(job, node, ttgrid_call_run(run->device, step.call, run->options, result, &output));
+    enum ttgrid_status status = ttg_status_of(node, ttg_read_op_step(job, node, &step));
+    if (status == TTGRID_OK)
+        status = step_status(job, node, ttgrid_call_run(job->device, step.call, job->options, result, &output));
     ttgrid_call_free(step.call);
-    if (ok) {
+    if (status == TTGRID_OK) {
         ttgrid_tensor_free(step.output->tensor);
         step.output->tensor = output;
     }
-    return ok;
+    return status;
 }
 
-static bool run_program(struct ttg_job *job, const struct ttg_node *node, const struct ttg_run *run,
-                        struct ttgrid_result *result)
+/* Only a build tells which headers a program reads. The real run then finds the modules in the cache, and reports any
+ * kernel that does not compile. */
+static enum ttgrid_status claim_headers(struct ttg_job *job, struct ttg_run *run, const struct ttgrid_program *program)
 {
-    struct ttgrid_program *program = ttgrid_program_new();
-    bool ok = ttg_read_program(job, node, program) &&
-              step_succeeds(job, node, ttgrid_program_run(run->device, program, run->options, result));
-    ttgrid_program_free(program);
-    return ok;
+    struct ttgrid_result *build = ttgrid_result_new();
+    if (!build)
+        return ttg_no_memory();
+    ttgrid_set_bool(job->options, "dry_run", false);
+    enum ttgrid_status status = ttgrid_program_compile(job->device, program, job->options, build);
+    ttgrid_set_bool(job->options, "dry_run", true);
+    status = status == TTGRID_FAULT ? TTGRID_OK : status;
+    run->ms_built_ahead[run->step] = fmax(ttgrid_result_get(build, 0, "compile_ms"), 0);
+    const char *file;
+    for (size_t i = 0; status == TTGRID_OK && (file = ttgrid_result_source_at(build, i)); i++)
+        status = ttg_claim_input(&job->claims, file, "a header of a kernel");
+    ttgrid_result_free(build);
+    return status;
 }
 
-/* Tensors are allocated in the file's order and live to the end, so that addresses are the same on every run. */
-static bool allocate_tensors(struct ttg_job *job)
+static void add_time_built_ahead(const struct ttg_run *run)
 {
-    FOR_EACH_TENSOR(job, tensor)
-    if (!tensor->made_by_op &&
-        !ttg_succeeds_at(&tensor->node, ttgrid_tensor_new(job->device, tensor->spec, &tensor->tensor)))
-        return false;
-    return true;
-}
-
-static void free_tensors(struct ttg_job *job)
-{
-    FOR_EACH_TENSOR(job, tensor)
-    {
-        ttgrid_tensor_free(tensor->tensor);
-        tensor->tensor = NULL;
+    for (size_t step = 0; step < ttgrid_result_step_count(run->result); step++) {
+        json_t *ms = json_object_get(json_array_get(run->result->steps, step), "compile_ms");
+        json_real_set(ms, json_real_value(ms) + run->ms_built_ahead[step]);
     }
 }
 
-static bool run_steps(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
+static enum ttgrid_status run_program(struct ttg_job *job, struct ttg_run *run, const struct ttg_node *node,
+                                      struct ttgrid_result *result)
+{
+    struct ttgrid_program *program = ttgrid_program_new();
+    enum ttgrid_status status = ttg_status_of(node, ttg_read_program(job, node, program));
+    if (status == TTGRID_OK)
+        status = step_status(job, node, ttgrid_program_run(job->device, program, job->options, result));
+    if (status == TTGRID_OK && run->builds_ahead)
+        status = step_status(job, node, claim_headers(job, run, program));
+    ttgrid_program_free(program);
+    return status;
+}
+
+static enum ttgrid_status run_steps(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
 {
     for (run->step = 0; run->step < job->step_count; run->step++) {
         struct ttg_node step = ttg_element(&job->steps, run->step), program = ttg_member(&step, "program");
-        if (program.json ? !run_program(job, &program, run, result) : !run_op(job, &step, run, result))
-            return false;
+        enum ttgrid_status status = program.json ? run_program(job, run, &program, result) : run_op(job, &step, result);
+        if (status != TTGRID_OK)
+            return status;
     }
-    FOR_EACH_TENSOR(job, tensor)
-    if (!ttg_check_expected_shape(tensor, ttgrid_tensor_spec(tensor->tensor)))
-        return false;
-    return true;
+    TTG_FOR_EACH_TENSOR (job, tensor)
+        if (!ttg_check_expected_shape(tensor, ttgrid_tensor_spec(tensor->tensor)))
+            return ttg_status_of(&tensor->node, false);
+    return TTGRID_OK;
 }
 
-/* A lone step refuses before it runs anything. With more to a job than that, a late refusal has to be found first. */
-static bool needs_rehearsal(const struct ttg_job *job)
+/* Returns status with its message, which freeing on a lost device would replace. */
+static enum ttgrid_status free_tensors(struct ttg_job *job, enum ttgrid_status status)
 {
-    FOR_EACH_TENSOR(job, tensor)
-    if (tensor->expect.file && !ttgrid_spec_has(tensor->spec, TTGRID_SHAPE))
-        return true;
-    return job->step_count > 1;
-}
-
-static bool rehearse(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
-{
-    ttgrid_set_bool(run->options, "dry_run", true);
-    bool ok = allocate_tensors(job) && run_steps(job, run, result);
-    ttgrid_set(run->options, "dry_run", NULL);
-    free_tensors(job);
-    return ok;
-}
-
-/* The values are kept if a missed expectation may call for another run. */
-static bool upload_tensors(struct ttg_job *job)
-{
-    bool keep = false;
-    FOR_EACH_TENSOR(job, tensor)
-    keep |= tensor->expect.file != NULL;
-    FOR_EACH_TENSOR(job, tensor)
-    {
-        if (tensor->file && !ttg_upload(job, tensor))
-            return false;
-        if (!keep)
-            ttg_npy_free(&tensor->values);
+    struct ttg_sticky outcome = {0};
+    ttg_sticky_note(&outcome, status);
+    TTG_FOR_EACH_TENSOR (job, tensor) {
+        ttgrid_tensor_free(tensor->tensor);
+        tensor->tensor = NULL;
     }
-    return true;
+    return ttg_sticky_check(&outcome);
 }
 
-static bool run_afresh(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
+/* Tensors are allocated in the file's order and live to the end, so that addresses are the same on every run. */
+static enum ttgrid_status allocate_tensors(struct ttg_job *job)
 {
-    free_tensors(job);
-    return allocate_tensors(job) && upload_tensors(job) && run_steps(job, run, result);
+    enum ttgrid_status status = free_tensors(job, TTGRID_OK);
+    TTG_FOR_EACH_TENSOR (job, tensor)
+        if (status == TTGRID_OK && !tensor->made_by_op)
+            status = ttg_status_at(&tensor->node, ttgrid_tensor_new(job->device, tensor->spec, &tensor->tensor));
+    return status;
 }
 
-static bool explain_miss(struct ttg_job *job, struct ttg_run *run, struct ttg_job_tensor *tensor)
+static enum ttgrid_status load_tensors(struct ttg_job *job)
+{
+    enum ttgrid_status status = allocate_tensors(job);
+    TTG_FOR_EACH_TENSOR (job, tensor)
+        if (status == TTGRID_OK && tensor->file)
+            status = ttg_upload(tensor);
+    return status;
+}
+
+/* Finds whatever the device would refuse, before any step runs and before any values are read. */
+static enum ttgrid_status rehearse(struct ttg_job *job, struct ttg_run *run)
+{
+    const bool dry = option_is_on(job, "dry_run");
+    ttgrid_set_bool(job->options, "dry_run", true);
+    run->builds_ahead = job->claims.replaces_a_file && !dry;
+    enum ttgrid_status status = allocate_tensors(job);
+    if (status == TTGRID_OK)
+        status = run_steps(job, run, dry ? run->result : NULL);
+    run->builds_ahead = false;
+    ttgrid_set_bool(job->options, "dry_run", dry);
+    /* A fault, unlike a refusal, is left for the real run to report with its findings. */
+    return status == TTGRID_FAULT && !dry ? TTGRID_OK : status;
+}
+
+static enum ttgrid_status check_expected_values(struct ttg_job *job)
+{
+    enum ttgrid_status status = TTGRID_OK;
+    TTG_FOR_EACH_TENSOR (job, tensor) {
+        struct ttg_node node = ttg_member(&tensor->node, "expect");
+        struct ttg_npy *array = &tensor->expect.values;
+        /* Only a double can be out of range, and only a pipe can still turn out short. */
+        if (status == TTGRID_OK && (array->pipe || array->value_bytes == sizeof(double)))
+            status = ttg_status_at(&node, ttg_npy_read_doubles(array, NULL));
+    }
+    return status;
+}
+
+static enum ttgrid_status run_afresh(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
+{
+    enum ttgrid_status status = load_tensors(job);
+    return status == TTGRID_OK ? run_steps(job, run, result) : status;
+}
+
+static enum ttgrid_status explain_miss(struct ttg_job *job, struct ttg_run *run, struct ttg_job_tensor *tensor)
 {
     ttg_blame_writer(job, tensor);
-    if (job->step_count > 0 && !run->once)
+    if (job->step_count > 0 && !option_is_on(job, "skip_math") && !ttg_setting(job->options, "debug_core") &&
+        !ttg_setting(job->options, "unrounded"))
         ttg_blame_rounding(job, run, tensor, run_afresh);
-    return false;
+    return TTGRID_FAULT;
 }
 
-static bool meet_expectations(struct ttg_job *job, struct ttg_run *run)
+static enum ttgrid_status check_written(const struct ttg_job *job)
 {
-    FOR_EACH_TENSOR(job, tensor)
-    if (tensor->expect.file && !ttg_judge(job, tensor))
-        return false;
-    FOR_EACH_TENSOR(job, tensor)
-    if (tensor->expect.comparison.miss[0])
-        return explain_miss(job, run, tensor);
-    return true;
+    TTG_FOR_EACH_TENSOR (job, tensor)
+        if ((tensor->save || tensor->expect.file) && !option_is_on(job, "skip_math") &&
+            !ttgrid_tensor_is_written(tensor->tensor))
+            return ttg_fail(
+                TTGRID_FAULT,
+                "nothing has written tensor \"%s\", so it has no values to %s; no step stored anything at its address",
+                tensor->node.key, tensor->save ? "save" : "compare");
+    return TTGRID_OK;
 }
 
-static bool save_tensors(struct ttg_job *job, struct ttg_outputs *outputs)
+static enum ttgrid_status judge_and_save(struct ttg_job *job, struct ttg_run *run)
 {
-    FOR_EACH_TENSOR(job, tensor)
-    if (tensor->save && !ttg_save(job, tensor, outputs))
-        return false;
-    return true;
+    enum ttgrid_status status = check_written(job);
+    TTG_FOR_EACH_TENSOR (job, tensor)
+        if (status == TTGRID_OK && tensor->expect.file)
+            status = ttg_judge(tensor);
+    TTG_FOR_EACH_TENSOR (job, tensor)
+        if (status == TTGRID_OK && tensor->expect.comparison.miss[0])
+            status = explain_miss(job, run, tensor);
+    TTG_FOR_EACH_TENSOR (job, tensor)
+        if (status == TTGRID_OK && tensor->save)
+            status = ttg_save(tensor, &run->outputs);
+    return status;
 }
 
-bool ttg_job_run(struct ttg_job *job, struct ttg_run *run)
+static enum ttgrid_status run_job(struct ttg_job *job, struct ttg_run *run)
+{
+    enum ttgrid_status status = rehearse(job, run);
+    if (status == TTGRID_OK)
+        status = check_expected_values(job);
+    if (status != TTGRID_OK)
+        return status;
+    if (option_is_on(job, "dry_run"))
+        return load_tensors(job);
+    status = run_afresh(job, run, run->result);
+    add_time_built_ahead(run);
+    return status == TTGRID_OK ? judge_and_save(job, run) : status;
+}
+
+enum ttgrid_status ttg_job_run(struct ttg_job *job, struct ttg_run *run)
 {
     struct ttg_node first = ttg_element(&job->steps, 0);
     if (run->place_inputs && !ttg_place_op_inputs(job, &first, run->device))
-        return false;
+        return ttg_status_of(&first, false);
     job->device = run->device;
-    bool ok;
-    if (run->dry) {
-        ok = rehearse(job, run, run->result);
-    } else {
-        /* A fault, unlike a refusal, is left for the real run to report with its findings. */
-        ok = !needs_rehearsal(job) || rehearse(job, run, NULL) || job->problem->status == TTGRID_FAULT;
-        ok = ok && run_afresh(job, run, run->result) && meet_expectations(job, run) && save_tensors(job, run->outputs);
-    }
-    free_tensors(job);
+    enum ttgrid_status status = free_tensors(job, run_job(job, run));
     job->device = NULL;
-    return ok;
+    return status;
 }

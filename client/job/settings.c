@@ -1,5 +1,5 @@
-/* The values that several parts of a job have in common: settings, core ranges and data types. */
-#include "client/job/steps.h"
+#include "client/job/settings.h"
+
 #include "client/job/values.h"
 
 #include <stdio.h>
@@ -50,6 +50,9 @@ bool ttg_read_setting(const struct ttg_node *node, const char *name, struct ttgr
     if (json_is_number(json)) {
         ttg_number_text(json, number);
         text = number;
+        /* As a number, the release 0.80 has lost its last digit. */
+        if (ttgrid_field_type(ttgrid_settings_field(settings, name)) == TTGRID_TEXT && strlen(text) < strlen("0.81"))
+            return ttg_reject(node, "expected text in quotes, not %s", text);
     }
     return ttg_succeeds_at(node, ttgrid_set(settings, name, text));
 }

@@ -1,6 +1,9 @@
-/* One entry of a job's "tensors". */
-#include "client/job/steps.h"
+#include "client/job/tensor.h"
+
+#include "client/job/npy_values.h"
+#include "client/job/settings.h"
 #include "client/job/values.h"
+#include "client/lib/enums.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -42,80 +45,123 @@ static bool same_shape(const struct shape *a, const struct shape *b)
     return true;
 }
 
-static bool load_file(const struct ttg_node *node, char **path, struct ttg_npy *array)
+struct use {
+    char text[160];
+};
+
+static struct use describe_use(const char *before, const struct ttg_job_tensor *tensor, const char *after)
 {
-    if (!ttg_read_path(node, path))
-        return false;
-    return !*path || ttg_npy_load(*path, array, node->document->problem) || ttg_fail_at(node);
+    struct use use;
+    snprintf(use.text, sizeof use.text, "%s tensor \"%.80s\"%s", before, tensor->node.key, after);
+    return use;
 }
 
-static bool read_shape(struct ttg_job_tensor *tensor)
+/* One program may fill several pipes in turn, so the last is emptied before the next is waited for. */
+static enum ttgrid_status open_array(struct ttg_job *job, const char *path, struct ttg_npy *array)
 {
-    struct ttg_node node = ttg_member(&tensor->node, "shape"), file = ttg_member(&tensor->node, "file");
-    struct shape stored = shape_of_file(&tensor->values), shape = stored;
-    if (!node.json && !tensor->file)
-        return true;
-    if (!ttg_read_integers(&node, 0, TTGRID_MAX_RANK, 0, UINT32_MAX, shape.extents, &shape.rank))
-        return false;
-    if (tensor->file && !same_shape(&shape, &stored))
-        return ttg_reject(&node, "the shape is %s, but %s holds %s", shape_text(&shape).text, tensor->file,
-                          shape_text(&stored).text);
-    if (shape.rank > TTGRID_MAX_RANK)
-        return ttg_reject(&file, "%s has %zu dimensions, more than the limit of %d", tensor->file, shape.rank,
+    struct stat info;
+    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode)) {
+        enum ttgrid_status status = job->last_opened ? ttg_npy_drain(job->last_opened) : TTGRID_OK;
+        if (status != TTGRID_OK)
+            return status;
+        job->last_opened = array;
+    }
+    return ttg_npy_open(path, array);
+}
+
+static bool set_shape(struct ttg_job_tensor *tensor, const struct ttg_node *node, const struct shape *shape)
+{
+    if (shape->rank > TTGRID_MAX_RANK)
+        return ttg_reject(node, "%s has %zu dimensions, more than the limit of %d", tensor->file, shape->rank,
                           TTGRID_MAX_RANK);
     uint32_t extents[TTGRID_MAX_RANK];
-    for (size_t i = 0; i < shape.rank; i++) {
-        if (shape.extents[i] > UINT32_MAX)
-            return ttg_reject(&file, "%s has a dimension above the limit of %u", tensor->file, UINT32_MAX);
-        extents[i] = (uint32_t)shape.extents[i];
+    for (size_t i = 0; i < shape->rank; i++) {
+        if (shape->extents[i] > UINT32_MAX)
+            return ttg_reject(node, "%s has a dimension above the limit of %u", tensor->file, UINT32_MAX);
+        extents[i] = (uint32_t)shape->extents[i];
     }
-    return ttg_succeeds_at(node.json ? &node : &file, ttgrid_spec_set_shape(tensor->spec, extents, shape.rank));
+    return ttg_succeeds_at(node, ttgrid_spec_set_shape(tensor->spec, extents, shape->rank));
 }
 
-static bool read_address(struct ttg_job_tensor *tensor)
+static bool read_file(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
 {
-    struct ttg_node node = ttg_member(&tensor->node, "address");
-    uint32_t address = 0;
-    return ttg_read_u32(&node, &address) && ttg_succeeds_at(&node, ttgrid_spec_set_address(tensor->spec, address));
-}
-
-static bool read_format(struct ttg_job_tensor *tensor)
-{
-    struct ttg_node dtype_node = ttg_member(&tensor->node, "dtype"), layout_node = ttg_member(&tensor->node, "layout"),
-                    memory_node = ttg_member(&tensor->node, "mem"), pad_node = ttg_member(&tensor->node, "pad");
-    const char *layout_name = NULL, *memory_name = NULL;
-    enum ttgrid_dtype dtype = TTGRID_BFLOAT16;
-    enum ttgrid_layout layout = TTGRID_TILE;
-    enum ttgrid_memory memory = TTGRID_DRAM;
-    double pad = 0;
-    if (!ttg_read_dtype(&dtype_node, &dtype) || !ttg_read_real(&pad_node, &pad) ||
-        !ttg_read_string(&layout_node, &layout_name) || !ttg_read_string(&memory_node, &memory_name) ||
-        (layout_name && !ttg_succeeds_at(&layout_node, ttgrid_layout_parse(layout_name, &layout))) ||
-        (memory_name && !ttg_succeeds_at(&memory_node, ttgrid_memory_parse(memory_name, &memory))))
+    if (!ttg_read_path(node, &tensor->file) || !ttg_succeeds_at(node, open_array(job, tensor->file, &tensor->values)))
         return false;
-    return (!dtype_node.json || ttg_succeeds_at(&dtype_node, ttgrid_spec_set_dtype(tensor->spec, dtype))) &&
-           (!layout_name || ttg_succeeds_at(&layout_node, ttgrid_spec_set_layout(tensor->spec, layout))) &&
-           (!memory_name || ttg_succeeds_at(&memory_node, ttgrid_spec_set_memory(tensor->spec, memory))) &&
-           (!pad_node.json || ttg_succeeds_at(&pad_node, ttgrid_spec_set_pad(tensor->spec, (float)pad)));
+    struct shape stored = shape_of_file(&tensor->values);
+    return ttg_member(&tensor->node, "shape").json || set_shape(tensor, node, &stored);
 }
 
-static bool read_shard(const struct ttg_job *job, struct ttg_job_tensor *tensor)
+static bool read_shape(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
 {
-    struct ttg_node node = ttg_member(&tensor->node, "shard");
-    struct ttg_node cores = ttg_member(&node, "cores"), shape = ttg_member(&node, "shape"),
-                    orientation_node = ttg_member(&node, "orientation");
-    if (!node.json)
-        return true;
+    (void)job;
+    struct shape stored = shape_of_file(&tensor->values), shape;
+    if (!ttg_read_integers(node, 0, TTGRID_MAX_RANK, 0, UINT32_MAX, shape.extents, &shape.rank))
+        return false;
+    if (tensor->file && !same_shape(&shape, &stored))
+        return ttg_reject(node, "the shape is %s, but %s holds %s", shape_text(&shape).text, tensor->file,
+                          shape_text(&stored).text);
+    return set_shape(tensor, node, &shape);
+}
+
+static bool read_dtype(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    (void)job;
+    const char *name = NULL;
+    enum ttgrid_dtype dtype;
+    return ttg_read_string(node, &name) && ttg_succeeds_at(node, ttgrid_dtype_parse(name, &dtype)) &&
+           ttg_succeeds_at(node, ttgrid_spec_set_dtype(tensor->spec, dtype));
+}
+
+static bool read_layout(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    (void)job;
+    const char *name = NULL;
+    enum ttgrid_layout layout;
+    return ttg_read_string(node, &name) && ttg_succeeds_at(node, ttgrid_layout_parse(name, &layout)) &&
+           ttg_succeeds_at(node, ttgrid_spec_set_layout(tensor->spec, layout));
+}
+
+static bool read_memory(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    (void)job;
+    const char *name = NULL;
+    enum ttgrid_memory memory;
+    return ttg_read_string(node, &name) && ttg_succeeds_at(node, ttgrid_memory_parse(name, &memory)) &&
+           ttg_succeeds_at(node, ttgrid_spec_set_memory(tensor->spec, memory));
+}
+
+static bool read_pad(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    (void)job;
+    /* An operation may choose the dtype of a tensor that has no file. */
+    bool knows_dtype = tensor->file || ttgrid_spec_has(tensor->spec, TTGRID_DTYPE);
+    double pad = 0;
+    return ttg_read_real(node, &pad) &&
+           ttg_succeeds_at(node, ttg_check_pad(knows_dtype ? ttgrid_spec_dtype(tensor->spec) : TTGRID_FLOAT32, pad)) &&
+           ttg_succeeds_at(node, ttgrid_spec_set_pad(tensor->spec, (float)pad));
+}
+
+static bool read_address(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    (void)job;
+    uint32_t address = 0;
+    return ttg_read_u32(node, &address) && ttg_succeeds_at(node, ttgrid_spec_set_address(tensor->spec, address));
+}
+
+static bool read_shard(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    struct ttg_node cores = ttg_member(node, "cores"), shape = ttg_member(node, "shape"),
+                    orientation_node = ttg_member(node, "orientation");
     struct ttg_ranges ranges;
     int64_t extents[2] = {0};
     const char *name = NULL;
     enum ttgrid_orientation orientation = TTGRID_SHARD_ROW_MAJOR;
-    return ttg_read_object(&node, TTG_NAMES("cores", "shape", "orientation")) && ttg_require(&cores) &&
+    return ttg_read_object(node, TTG_NAMES("cores", "shape", "orientation")) && ttg_require(&cores) &&
            ttg_require(&shape) && ttg_read_ranges(job, &cores, &ranges) &&
            ttg_read_integers(&shape, 2, 2, 0, UINT32_MAX, extents, NULL) && ttg_read_string(&orientation_node, &name) &&
            (!name || ttg_succeeds_at(&orientation_node, ttgrid_orientation_parse(name, &orientation))) &&
-           ttg_succeeds_at(&node, ttgrid_spec_set_shard(tensor->spec, ranges.at, ranges.count, (uint32_t)extents[0],
-                                                        (uint32_t)extents[1], orientation));
+           ttg_succeeds_at(node, ttgrid_spec_set_shard(tensor->spec, ranges.at, ranges.count, (uint32_t)extents[0],
+                                                       (uint32_t)extents[1], orientation));
 }
 
 static bool read_criterion(const struct ttg_node *expect, const char *key, double min, double max, double *value)
@@ -130,20 +176,6 @@ static bool read_criterion(const struct ttg_node *expect, const char *key, doubl
                       : ttg_reject(&node, "%g is outside the range %g to %g", *value, min, max);
 }
 
-static bool read_expectation(struct ttg_job_tensor *tensor)
-{
-    struct ttg_node node = ttg_member(&tensor->node, "expect");
-    struct ttg_node file = ttg_member(&node, "file"), exact = ttg_member(&node, "exact");
-    struct ttg_criteria *criteria = &tensor->expect.criteria;
-    return !node.json ||
-           (ttg_read_object(&node, TTG_NAMES("file", "pcc", "rtol", "atol", "frobenius", "exact")) &&
-            ttg_require(&file) && read_criterion(&node, "pcc", -1, 1, &criteria->pcc) &&
-            read_criterion(&node, "rtol", 0, INFINITY, &criteria->rtol) &&
-            read_criterion(&node, "atol", 0, INFINITY, &criteria->atol) &&
-            read_criterion(&node, "frobenius", 0, INFINITY, &criteria->frobenius) &&
-            ttg_read_flag(&exact, &criteria->exact) && load_file(&file, &tensor->expect.file, &tensor->expect.values));
-}
-
 bool ttg_check_expected_shape(const struct ttg_job_tensor *tensor, const struct ttgrid_spec *spec)
 {
     struct ttg_node node = ttg_member(&tensor->node, "expect");
@@ -155,28 +187,91 @@ bool ttg_check_expected_shape(const struct ttg_job_tensor *tensor, const struct 
                       shape_text(&expected).text);
 }
 
-static bool read_save(const struct ttg_job *job, struct ttg_job_tensor *tensor)
+static bool read_expectation(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
 {
-    struct ttg_node node = ttg_member(&tensor->node, "save");
-    char *path = NULL;
-    if (!ttg_read_path(&node, &path))
-        return false;
-    bool ok = !path || (ttg_check_writable(path, job->problem) && ttg_job_check_unsaved(job, path));
-    tensor->save = path;
-    return ok || ttg_fail_at(&node);
+    struct ttg_node file = ttg_member(node, "file"), exact = ttg_member(node, "exact");
+    struct ttg_expectation *expect = &tensor->expect;
+    struct ttg_criteria *criteria = &expect->criteria;
+    return ttg_read_object(node, TTG_NAMES("file", "pcc", "rtol", "atol", "frobenius", "exact")) &&
+           ttg_require(&file) && read_criterion(node, "pcc", -1, 1, &criteria->pcc) &&
+           read_criterion(node, "rtol", 0, INFINITY, &criteria->rtol) &&
+           read_criterion(node, "atol", 0, INFINITY, &criteria->atol) &&
+           read_criterion(node, "frobenius", 0, INFINITY, &criteria->frobenius) &&
+           ttg_read_flag(&exact, &criteria->exact) && ttg_read_path(&file, &expect->file) &&
+           ttg_succeeds_at(&file, open_array(job, expect->file, &expect->values)) &&
+           ttg_succeeds_at(&file, ttg_claim_input(&job->claims, expect->file,
+                                                  describe_use("what is expected of", tensor, "").text)) &&
+           (!ttgrid_spec_has(tensor->spec, TTGRID_SHAPE) || ttg_check_expected_shape(tensor, tensor->spec));
+}
+
+static bool read_save(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    return ttg_read_path(node, &tensor->save) &&
+           ttg_succeeds_at(
+               node, ttg_claim_output(&job->claims, tensor->save, describe_use("where", tensor, " is saved").text));
+}
+
+const struct ttg_tensor_key ttg_tensor_keys[] = {
+    {.key = "file", .read = read_file},
+    {.key = "shape", .read = read_shape},
+    {.key = "dtype",
+     .read = read_dtype,
+     .value = "NAME",
+     .help = "the data format of every input (bfloat16)",
+     .choices = ttg_dtype_names,
+     .for_every_input = true},
+    {.key = "layout",
+     .read = read_layout,
+     .value = "NAME",
+     .help = "the layout of the first input (TILE)",
+     .choices = ttg_layout_names},
+    {.key = "mem",
+     .read = read_memory,
+     .value = "NAME",
+     .help = "where the first input lies (the operation chooses)",
+     .choices = ttg_memory_names},
+    {.key = "shard", .read = read_shard},
+    {.key = "cores",
+     .within = "shard",
+     .value = "X0,Y0,X1,Y1",
+     .help = "a range of cores that hold its shards; may be repeated",
+     .is_list = true},
+    {.key = "shape", .within = "shard", .value = "H,W", .help = "the height and width of a shard, in elements"},
+    {.key = "orientation",
+     .within = "shard",
+     .value = "NAME",
+     .help = "the order in which shards are dealt (ROW_MAJOR)",
+     .choices = ttg_orientation_names},
+    {.key = "pad", .read = read_pad, .value = "X", .help = "what its tile padding holds: a number or nan (0)"},
+    {.key = "address", .read = read_address},
+    {.key = "save", .read = read_save},
+    {.key = "expect", .read = read_expectation},
+    {0},
+};
+
+/* A tensor that is saved to its own file is updated in place, so that file is claimed as an output alone. */
+static bool claim_file(struct ttg_job *job, const struct ttg_job_tensor *tensor)
+{
+    struct ttg_node node = ttg_member(&tensor->node, "file");
+    return !tensor->file || (tensor->save && ttg_same_file(tensor->file, tensor->save)) ||
+           ttg_succeeds_at(&node,
+                           ttg_claim_input(&job->claims, tensor->file, describe_use("the file of", tensor, "").text));
 }
 
 bool ttg_read_tensor(struct ttg_job *job, struct ttg_job_tensor *tensor)
 {
-    struct ttg_node file = ttg_member(&tensor->node, "file");
+    const char *keys[sizeof ttg_tensor_keys / sizeof ttg_tensor_keys[0]] = {0}, **end = keys;
+    for (const struct ttg_tensor_key *row = ttg_tensor_keys; row->key; row++)
+        if (row->read)
+            *end++ = row->key;
     tensor->spec = ttgrid_spec_new();
-    if (!tensor->spec)
-        return ttg_fail_memory(job->problem);
-    return ttg_succeeds_at(&tensor->node, ttgrid_spec_set_name(tensor->spec, tensor->node.key)) &&
-           ttg_read_object(&tensor->node, TTG_NAMES("file", "shape", "dtype", "layout", "mem", "shard", "pad",
-                                                    "address", "save", "expect")) &&
-           read_format(tensor) && read_address(tensor) && read_shard(job, tensor) &&
-           load_file(&file, &tensor->file, &tensor->values) && read_shape(tensor) && read_save(job, tensor) &&
-           read_expectation(tensor) &&
-           (!ttgrid_spec_has(tensor->spec, TTGRID_SHAPE) || ttg_check_expected_shape(tensor, tensor->spec));
+    if (!ttg_succeeds_at(&tensor->node, ttgrid_spec_set_name(tensor->spec, tensor->node.key)) ||
+        !ttg_read_object(&tensor->node, keys))
+        return false;
+    for (const struct ttg_tensor_key *row = ttg_tensor_keys; row->key; row++) {
+        struct ttg_node node = ttg_member(&tensor->node, row->key);
+        if (row->read && node.json && !row->read(job, tensor, &node))
+            return false;
+    }
+    return claim_file(job, tensor);
 }

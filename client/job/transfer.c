@@ -3,131 +3,115 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *allocate(struct ttg_job *job, size_t count, size_t size)
+#include "chip/format.h"
+#include "client/job/npy_values.h"
+
+/* Room for a tensor's values as the library takes them: int64_t for an integer dtype, and float for any other. */
+static void *new_values(const struct ttgrid_spec *spec)
 {
-    void *memory = reallocarray(NULL, count + 1, size);
-    if (!memory)
-        (void)ttg_fail_memory(job->problem);
-    return memory;
+    bool integers = ttgrid_dtype_is_integer(ttgrid_spec_dtype(spec));
+    return calloc(ttgrid_spec_volume(spec) + 1, integers ? sizeof(int64_t) : sizeof(float));
 }
 
-static bool upload_floats(struct ttg_job *job, const struct ttg_job_tensor *tensor)
+static enum ttgrid_status write_values(const struct ttg_job_tensor *tensor, const void *values)
 {
-    const struct ttg_npy *array = &tensor->values;
-    const float *values = ttg_npy_floats_in_place(array);
-    float *converted = NULL;
-    if (!values) {
-        if (!(values = converted = allocate(job, array->count, sizeof *converted)))
-            return false;
-        ttg_npy_to_floats(array, converted);
-    }
-    bool ok = ttg_succeeds(job->problem, ttgrid_tensor_write(tensor->tensor, values, array->count));
-    free(converted);
-    return ok;
+    const struct ttgrid_spec *spec = ttgrid_tensor_spec(tensor->tensor);
+    if (ttgrid_dtype_is_integer(ttgrid_spec_dtype(spec)))
+        return ttgrid_tensor_write_ints(tensor->tensor, values, tensor->values.count);
+    if (ttg_check_blocks(spec, values, ttg_npy_origin(&tensor->values)) != TTGRID_OK)
+        return ttg_invalid("%s: %s", tensor->file, ttgrid_error());
+    return ttgrid_tensor_write(tensor->tensor, values, tensor->values.count);
 }
 
-/* A float has only 24 bits, so whole numbers go by way of doubles. What becomes of others is the library's rule. */
-static bool upload_integers(struct ttg_job *job, const struct ttg_job_tensor *tensor)
+enum ttgrid_status ttg_upload(struct ttg_job_tensor *tensor)
 {
-    size_t count = tensor->values.count, whole = 0;
-    double *values = allocate(job, count, sizeof *values);
-    int64_t *integers = allocate(job, count, sizeof *integers);
-    bool ok = values && integers;
-    if (ok) {
-        ttg_npy_to_doubles(&tensor->values, values);
-        for (; whole < count && values[whole] == trunc(values[whole]) && fabs(values[whole]) < 0x1p63; whole++)
-            integers[whole] = (int64_t)values[whole];
-        ok = whole < count ? upload_floats(job, tensor)
-                           : ttg_succeeds(job->problem, ttgrid_tensor_write_ints(tensor->tensor, integers, count));
-    }
+    const struct ttgrid_spec *spec = ttgrid_tensor_spec(tensor->tensor);
+    void *values = new_values(spec);
+    enum ttgrid_status status =
+        values ? ttg_npy_read_for(&tensor->values, ttgrid_spec_dtype(spec), values) : ttg_no_memory();
+    if (status == TTGRID_OK)
+        status = write_values(tensor, values);
     free(values);
-    free(integers);
-    return ok;
+    return ttg_status_at(&tensor->node, status);
 }
 
-static bool holds_integers(const struct ttg_job_tensor *tensor)
+/* values is from new_values(). */
+static enum ttgrid_status download(const struct ttgrid_tensor *tensor, void *values)
 {
-    return ttgrid_dtype_is_integer(ttgrid_spec_dtype(ttgrid_tensor_spec(tensor->tensor)));
+    const struct ttgrid_spec *spec = ttgrid_tensor_spec(tensor);
+    if (!values)
+        return ttg_no_memory();
+    if (ttgrid_dtype_is_integer(ttgrid_spec_dtype(spec)))
+        return ttgrid_tensor_read_ints(tensor, values, ttgrid_spec_volume(spec));
+    return ttgrid_tensor_read(tensor, values, ttgrid_spec_volume(spec));
 }
 
-bool ttg_upload(struct ttg_job *job, struct ttg_job_tensor *tensor)
+static enum ttgrid_status download_doubles(const struct ttgrid_tensor *tensor, double *doubles)
 {
-    bool ok = holds_integers(tensor) ? upload_integers(job, tensor) : upload_floats(job, tensor);
-    if (!ok)
-        ttg_problem_set(job->problem, job->problem->status, "%s: %s", tensor->file, job->problem->text);
-    return ok || ttg_fail_at(&tensor->node);
+    const struct ttgrid_spec *spec = ttgrid_tensor_spec(tensor);
+    const bool integers = ttgrid_dtype_is_integer(ttgrid_spec_dtype(spec));
+    void *values = new_values(spec);
+    enum ttgrid_status status = download(tensor, values);
+    for (size_t i = 0, count = ttgrid_spec_volume(spec); status == TTGRID_OK && i < count; i++)
+        doubles[i] = integers ? (double)((int64_t *)values)[i] : ((float *)values)[i];
+    free(values);
+    return status;
 }
 
-/* Returns int64_t values for an integer tensor and floats for any other, for the caller to free. */
-static void *download(struct ttg_job *job, const struct ttg_job_tensor *tensor, size_t count)
-{
-    bool integers = holds_integers(tensor);
-    void *values = allocate(job, count, integers ? sizeof(int64_t) : sizeof(float));
-    if (values && !ttg_succeeds(job->problem, integers ? ttgrid_tensor_read_ints(tensor->tensor, values, count)
-                                                       : ttgrid_tensor_read(tensor->tensor, values, count))) {
-        free(values);
-        return NULL;
-    }
-    return values;
-}
-
-static bool find_wrong_pages(struct ttg_job *job, struct ttg_job_tensor *tensor, const double *got, const double *want)
+static enum ttgrid_status count_wrong_pages(struct ttg_job_tensor *tensor, const bool *wrong_values)
 {
     struct ttg_expectation *expect = &tensor->expect;
     uint32_t pages = ttgrid_tensor_page_count(tensor->tensor);
     bool *wrong = calloc((size_t)pages + 1, sizeof *wrong);
     if (!wrong)
-        return ttg_fail_memory(job->problem);
+        return ttg_no_memory();
     for (size_t i = 0; i < expect->values.count; i++)
-        if (!ttg_is_close(got[i], want[i], expect->comparison.rtol, expect->comparison.atol))
+        if (wrong_values[i])
             wrong[ttgrid_tensor_page_of(tensor->tensor, i)] = true;
     expect->wrong_pages = 0;
     for (uint32_t page = 0; page < pages; page++)
         if (wrong[page] && expect->wrong_pages++ == 0)
             expect->first_wrong_page = page;
     free(wrong);
-    return true;
+    return TTGRID_OK;
 }
 
-bool ttg_judge(struct ttg_job *job, struct ttg_job_tensor *tensor)
+enum ttgrid_status ttg_judge(struct ttg_job_tensor *tensor)
 {
     struct ttg_expectation *expect = &tensor->expect;
-    size_t count = expect->values.count;
-    bool integers = holds_integers(tensor);
-    void *values = download(job, tensor, count);
-    double *got = values ? allocate(job, 2 * count, sizeof *got) : NULL;
-    if (got) {
-        double *want = got + count;
-        for (size_t i = 0; i < count; i++)
-            got[i] = integers ? (double)((int64_t *)values)[i] : ((float *)values)[i];
-        ttg_npy_to_doubles(&expect->values, want);
-        expect->comparison = ttg_compare(got, want, &expect->values, expect->criteria, integers);
-        expect->judged = !expect->comparison.miss[0] || find_wrong_pages(job, tensor, got, want);
-    }
-    free(values);
+    const size_t count = expect->values.count;
+    double *got = calloc(count + 1, sizeof *got), *want = calloc(count + 1, sizeof *want);
+    bool *wrong = calloc(count + 1, sizeof *wrong);
+    const struct ttg_pairs pairs = {.got = got,
+                                    .want = want,
+                                    .wrong = wrong,
+                                    .array = &expect->values,
+                                    .dtype = ttgrid_spec_dtype(ttgrid_tensor_spec(tensor->tensor))};
+    enum ttgrid_status status = got && want && wrong ? download_doubles(tensor->tensor, got) : ttg_no_memory();
+    if (status == TTGRID_OK)
+        status = ttg_npy_read_doubles(&expect->values, want);
+    if (status == TTGRID_OK)
+        status = ttg_compare(&pairs, expect->criteria, &expect->comparison);
+    if (status == TTGRID_OK && expect->comparison.miss[0])
+        status = count_wrong_pages(tensor, wrong);
+    expect->judged = status == TTGRID_OK;
     free(got);
-    return expect->judged;
+    free(want);
+    free(wrong);
+    return status;
 }
 
-bool ttg_save(struct ttg_job *job, const struct ttg_job_tensor *tensor, struct ttg_outputs *outputs)
+enum ttgrid_status ttg_save(const struct ttg_job_tensor *tensor, struct ttg_outputs *outputs)
 {
     const struct ttgrid_spec *spec = ttgrid_tensor_spec(tensor->tensor);
-    size_t count = ttgrid_spec_volume(spec);
-    char *values = download(job, tensor, count);
-    if (!values)
-        return false;
-    enum ttgrid_dtype dtype = ttgrid_spec_dtype(spec);
-    const char *descr = dtype == TTGRID_INT32    ? "<i4"
-                        : dtype == TTGRID_UINT32 ? "<u4"
-                        : dtype == TTGRID_UINT16 ? "<u2"
-                        : dtype == TTGRID_UINT8  ? "|u1"
-                                                 : "<f4";
-    size_t width = (size_t)(descr[2] - '0');
-    if (holds_integers(tensor)) /* keep the low bytes of each */
-        for (size_t i = 0; i < count; i++)
-            memmove(values + i * width, values + i * sizeof(int64_t), width);
-    bool ok = ttg_npy_save(outputs, tensor->save, descr, (uint32_t)ttgrid_spec_rank(spec), ttgrid_spec_shape(spec),
-                           values, width, job->problem);
+    const struct ttg_format_info *format = ttg_format_info(ttgrid_spec_dtype(spec));
+    char *values = new_values(spec);
+    enum ttgrid_status status = download(tensor->tensor, values);
+    if (status == TTGRID_OK && format->kind == TTG_INTEGER) /* keep the low bytes of each */
+        for (size_t i = 0, count = ttgrid_spec_volume(spec); i < count; i++)
+            memmove(values + i * format->value_bytes, values + i * sizeof(int64_t), format->value_bytes);
+    if (status == TTGRID_OK)
+        status = ttg_npy_save(outputs, tensor->save, spec, values);
     free(values);
-    return ok;
+    return status;
 }

@@ -1,7 +1,5 @@
 #include "client/job/values.h"
 
-#include "client/job/names.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -42,10 +40,8 @@ bool ttg_read_object(const struct ttg_node *node, const char *const *keys)
         while (*known && strcmp(*known, key) != 0)
             known++;
         if (!*known) {
-            char advice[1024];
             struct ttg_node member = ttg_member(node, key);
-            return ttg_reject(&member, "unknown key \"%.80s\"; %s", key,
-                              ttg_advise_name(key, keys, advice, sizeof advice));
+            return ttg_reject(&member, "unknown key \"%.80s\"%s", key, ttg_advise_name(key, keys).hint);
         }
     }
     return true;
@@ -82,10 +78,10 @@ bool ttg_read_flag(const struct ttg_node *node, bool *value)
     else if (json_is_integer(json) && (json_integer_value(json) | 1) == 1)
         index = (int)json_integer_value(json);
     else if (json_is_string(json))
-        index = ttg_find_name(json_string_value(json), TTG_NAMES("false", "true", "no", "yes", "off", "on", "0", "1"));
-    if (index < 0 || (json_is_string(json) && json_string_value(json)[0] == '-'))
+        index = ttg_truth_of(json_string_value(json));
+    if (index < 0)
         return reject_kind(node, "true or false");
-    *value = index % 2;
+    *value = index;
     return true;
 }
 
@@ -182,10 +178,8 @@ bool ttg_read_choice(const struct ttg_node *node, const char *const *names, int 
     if (!typed)
         return true;
     int found = ttg_find_name(typed, names);
-    char advice[1024];
     if (found < 0)
-        return ttg_reject(node, "unknown value \"%.80s\"; %s", typed,
-                          ttg_advise_name(typed, names, advice, sizeof advice));
+        return ttg_reject(node, "unknown value \"%.80s\"%s", typed, ttg_advise_name(typed, names).hint);
     *index = found;
     return true;
 }
@@ -255,7 +249,7 @@ bool ttg_read_path(const struct ttg_node *node, char **path)
     int folder = slash ? (int)(slash + 1 - job) : 0;
     char *joined;
     if (asprintf(&joined, "%.*s%s", folder, slash ? job : "", typed) < 0)
-        return ttg_fail_memory(node->document->problem);
+        return ttg_succeeds_at(node, ttg_no_memory());
     /* A job written on Windows has backslashes between folders. */
     if (job && strchr(typed, '\\') && access(joined, F_OK) != 0)
         for (char *at = joined + folder; (at = strchr(at, '\\'));)

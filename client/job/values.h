@@ -2,8 +2,7 @@
  * Numbers and flags may be written as strings, which is also how a command line's options arrive. */
 #pragma once
 #include "client/job/document.h"
-
-#define TTG_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#include "client/lib/names.h"
 
 bool ttg_require(const struct ttg_node *node);
 

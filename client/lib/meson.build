@@ -1,8 +1,10 @@
 lib_sources = files(
   'connection.c',
   'device.c',
+  'enums.c',
   'forks.c',
   'geometry.c',
+  'lossless.c',
   'names.c',
   'options.c',
   'placing.c',
@@ -19,6 +21,7 @@ lib_sources = files(
   'spec.c',
   'status.c',
   'tensor.c',
+  'traces.c',
   'transfer.c',
   'waiting.c',
 )

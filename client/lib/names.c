@@ -3,166 +3,109 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
+#include <sys/param.h>
 
-#include "chip/format.h"
 #include "client/lib/status.h"
 
-enum { LONGEST_NAME = 64 };
+enum { MAX_NAME = 96, MAX_LISTED = 32 };
 
-static const char *const layout_names[] = {"TILE", "ROW_MAJOR", NULL};
-static const char *const ttnn_layout_names[] = {"TILE_LAYOUT", "ROW_MAJOR_LAYOUT", NULL};
-static const char *const memory_names[] = {"DRAM", "L1", "HEIGHT_SHARDED", "WIDTH_SHARDED", "BLOCK_SHARDED", NULL};
-static const char *const ttnn_memory_names[] = {"DRAM_MEMORY_CONFIG",
-                                                "L1_MEMORY_CONFIG",
-                                                "L1_HEIGHT_SHARDED_MEMORY_CONFIG",
-                                                "L1_WIDTH_SHARDED_MEMORY_CONFIG",
-                                                "L1_BLOCK_SHARDED_MEMORY_CONFIG",
-                                                NULL};
-static const char *const orientation_names[] = {"ROW_MAJOR", "COL_MAJOR", NULL};
-
-static const char *unqualified(const char *text)
+/* Keeps what tells names apart, and returns its length. A number stays whole: "-1" is not "1", nor "1.0" "0". */
+static size_t fold(const char *name, char folded[MAX_NAME])
 {
-    for (const char *separator; (separator = strpbrk(text, ".:")) != NULL;)
-        text = separator + 1;
-    return text;
+    const bool is_word = isalpha((unsigned char)name[strspn(name, " \t-_")]);
+    for (const char *separator; is_word && (separator = strpbrk(name, ".:")) != NULL;)
+        name = separator + 1;
+    size_t length = 0;
+    for (; *name && length < MAX_NAME - 1; name++)
+        if (!isspace((unsigned char)*name) && !(is_word && (*name == '_' || *name == '-')))
+            folded[length++] = (char)tolower((unsigned char)*name);
+    folded[length] = '\0';
+    return length;
 }
 
-/* Whether text is this name, in any letter case and after any qualifier: "ttnn.MathFidelity.hifi2" is "HiFi2". */
-static bool name_is(const char *text, const char *name)
+int ttg_find_name(const char *text, const char *const *names)
 {
-    text = unqualified(text + strspn(text, " \t"));
-    size_t length = strlen(name);
-    return strncasecmp(text, name, length) == 0 && text[length + strspn(text + length, " \t")] == '\0';
-}
-
-static int find_name(const char *text, const char *const *names)
-{
-    for (int i = 0; text && names[i]; i++)
-        if (name_is(text, names[i]))
+    char typed[MAX_NAME], name[MAX_NAME];
+    fold(text ? text : "", typed);
+    for (int i = 0; names[i]; i++) {
+        fold(names[i], name);
+        if (strcmp(typed, name) == 0)
             return i;
+    }
     return -1;
+}
+
+int ttg_truth_of(const char *text)
+{
+    if (!text || strpbrk(text, ".:-_")) /* the file "run.1" or an option, after a flag */
+        return -1;
+    int index = ttg_find_name(text, TTG_NAMES("false", "true", "0", "1", "no", "yes", "off", "on"));
+    return index < 0 ? -1 : index % 2;
+}
+
+/* The number of insertions, deletions, changes and swaps of neighbours that turn a into b. */
+static size_t distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t rows[3][MAX_NAME] = {{0}};
+    for (size_t i = 0; i <= a_length; i++) {
+        size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            row[j] = MIN(above[j], row[j - 1]) + 1;
+            row[j] = MIN(row[j], above[j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void ttg_suggest(struct ttg_suggestion *suggestion, const char *candidate)
+{
+    char typed[MAX_NAME], name[MAX_NAME];
+    size_t typed_length = fold(suggestion->text, typed), length = fold(candidate, name);
+    size_t shorter = MIN(typed_length, length), edits = distance(typed, typed_length, name, length);
+    bool slip = edits == 0 || (edits <= (shorter + 2) / 4 && edits < shorter);
+    bool part = shorter >= 3 && (strstr(typed, name) || strstr(name, typed));
+    if (!(slip || part) || (suggestion->hint[0] && edits >= suggestion->distance))
+        return;
+    suggestion->distance = edits;
+    snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean \"%s\"?", candidate);
+}
+
+/* Appends "a, b or c". */
+static void list_names(char *text, size_t size, const char *const *names)
+{
+    for (size_t i = 0; names[i] && i <= MAX_LISTED; i++) {
+        size_t used = strlen(text);
+        const char *separator = i == 0 ? "" : names[i + 1] ? ", " : " or ";
+        snprintf(text + used, size - used, "%s%s", separator, i == MAX_LISTED && names[i + 1] ? "..." : names[i]);
+    }
+}
+
+struct ttg_suggestion ttg_advise_name(const char *text, const char *const *names)
+{
+    struct ttg_suggestion advice = {.text = text};
+    for (size_t i = 0; names[i]; i++)
+        ttg_suggest(&advice, names[i]);
+    if (!advice.hint[0]) {
+        stpcpy(advice.hint, names[0] ? "; expected " : "; there is none to choose from");
+        list_names(advice.hint, sizeof advice.hint, names);
+    }
+    return advice;
 }
 
 enum ttgrid_status ttg_name_choose(const char *what, const char *text, const char *const *choices, int *index)
 {
-    int found = find_name(text, choices);
+    int found = ttg_find_name(text, choices);
     if (found >= 0) {
         *index = found;
         return TTGRID_OK;
     }
     char list[TTG_ERROR_MAX / 2] = "";
-    for (size_t i = 0; choices[i]; i++) {
-        size_t used = strlen(list);
-        const char *separator = i == 0 ? "" : choices[i + 1] ? ", " : " or ";
-        snprintf(list + used, sizeof list - used, "%s%s", separator, choices[i]);
-    }
+    list_names(list, sizeof list, choices);
     return ttg_invalid("%s must be %s, not \"%.80s\"", what, list, text ? text : "");
-}
-
-/* Levenshtein's distance, ignoring letter case. b is at most LONGEST_NAME long. */
-static size_t edit_distance(const char *a, const char *b)
-{
-    size_t length = strlen(b), row[LONGEST_NAME + 1];
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (; *a; a++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]));
-            size_t inserted = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
-            diagonal = row[j];
-            row[j] = replaced < inserted ? replaced : inserted;
-        }
-    }
-    return row[length];
-}
-
-void ttg_suggest(struct ttg_suggestion *suggestion, const char *candidate)
-{
-    if (strlen(candidate) > LONGEST_NAME || strlen(suggestion->text) > LONGEST_NAME)
-        return;
-    /* Qualifiers are left out, so that a field given in the wrong group is found too. */
-    const char *text = unqualified(suggestion->text);
-    size_t distance = edit_distance(text, unqualified(candidate));
-    if (distance > (strlen(text) + 1) / 3 || (suggestion->hint[0] && distance >= suggestion->distance))
-        return;
-    suggestion->distance = distance;
-    snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean \"%s\"?", candidate);
-}
-
-const char *ttgrid_dtype_name(enum ttgrid_dtype dtype)
-{
-    const struct ttg_format_info *info = ttg_format_info(dtype);
-    return info ? info->name : NULL;
-}
-
-uint32_t ttgrid_tile_bytes(enum ttgrid_dtype dtype)
-{
-    const struct ttg_format_info *info = ttg_format_info(dtype);
-    return info ? info->tile_bytes : 0;
-}
-
-bool ttgrid_dtype_is_integer(enum ttgrid_dtype dtype)
-{
-    const struct ttg_format_info *info = ttg_format_info(dtype);
-    return info && info->kind == TTG_INTEGER;
-}
-
-const char *ttgrid_layout_name(enum ttgrid_layout layout)
-{
-    return layout <= TTGRID_ROW_MAJOR ? layout_names[layout] : NULL;
-}
-
-const char *ttgrid_memory_name(enum ttgrid_memory memory)
-{
-    return memory <= TTGRID_BLOCK_SHARDED ? memory_names[memory] : NULL;
-}
-
-const char *ttgrid_orientation_name(enum ttgrid_orientation orientation)
-{
-    return orientation <= TTGRID_SHARD_COL_MAJOR ? orientation_names[orientation] : NULL;
-}
-
-enum ttgrid_status ttgrid_dtype_parse(const char *name, enum ttgrid_dtype *dtype)
-{
-    enum { MOST_FORMATS = 32 };
-    const char *names[MOST_FORMATS + 1] = {0};
-    for (size_t i = 0; i < MOST_FORMATS && ttg_formats[i].name; i++) {
-        names[i] = ttg_formats[i].name;
-        if (name && name_is(name, ttg_formats[i].metal_name))
-            name = names[i];
-    }
-    int index = 0;
-    enum ttgrid_status status = ttg_name_choose("a dtype", name, names, &index);
-    if (status == TTGRID_OK)
-        *dtype = (enum ttgrid_dtype)ttg_formats[index].format;
-    return status;
-}
-
-enum ttgrid_status ttgrid_layout_parse(const char *name, enum ttgrid_layout *layout)
-{
-    int index = find_name(name, ttnn_layout_names);
-    if (index < 0 && ttg_name_choose("a layout", name, layout_names, &index) != TTGRID_OK)
-        return TTGRID_INVALID;
-    *layout = (enum ttgrid_layout)index;
-    return TTGRID_OK;
-}
-
-enum ttgrid_status ttgrid_memory_parse(const char *name, enum ttgrid_memory *memory)
-{
-    int index = find_name(name, ttnn_memory_names);
-    if (index < 0 && ttg_name_choose("a tensor's memory", name, memory_names, &index) != TTGRID_OK)
-        return TTGRID_INVALID;
-    *memory = (enum ttgrid_memory)index;
-    return TTGRID_OK;
-}
-
-enum ttgrid_status ttgrid_orientation_parse(const char *name, enum ttgrid_orientation *orientation)
-{
-    int index = 0;
-    if (ttg_name_choose("an orientation", name, orientation_names, &index) != TTGRID_OK)
-        return TTGRID_INVALID;
-    *orientation = (enum ttgrid_orientation)index;
-    return TTGRID_OK;
 }

@@ -1,8 +1,9 @@
-/* A result as JSON and as text. */
+#include "client/lib/render.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "client/lib/result.h"
+#include "client/lib/traces.h"
 #include "plan/codes.h"
 
 enum { CORES_LISTED = 6, LONGEST_UTF8 = 4 };
@@ -110,11 +111,25 @@ static void write_finding(FILE *out, const Ttg__Finding *f)
         write_lines(out, "  usual fix: ", ttg_codes[code].fix);
 }
 
+static void write_left_out(FILE *out, const struct ttgrid_result *result, enum ttgrid_level lowest)
+{
+    for (size_t step = 0; step < json_array_size(result->steps); step++) {
+        const json_t *counts = json_object_get(json_array_get(result->steps, step), "findings_left_out");
+        for (enum ttg_level level = TTG_ERROR; level <= (lowest == TTGRID_NOTE ? TTG_NOTE : TTG_WARNING); level++) {
+            json_int_t count = json_integer_value(json_object_get(counts, ttg_level_names[level]));
+            if (count > 0)
+                fprintf(out, "ttgrid: the list is cut: %" JSON_INTEGER_FORMAT " more %s%s of step %zu %s not shown\n",
+                        count, ttg_level_names[level], count > 1 ? "s" : "", step + 1, count > 1 ? "are" : "is");
+        }
+    }
+}
+
 static void write_text(FILE *out, const struct ttgrid_result *result, enum ttgrid_level lowest)
 {
     for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
         if (ttgrid_finding_level(finding) >= lowest)
             write_finding(out, finding->message);
+    write_left_out(out, result, lowest);
     write_lines(out, "", result->details);
 }
 
@@ -132,16 +147,21 @@ static json_t *text_json(const struct ttgrid_result *result)
     return string;
 }
 
-static bool write_json(FILE *out, const struct ttgrid_result *result)
+json_t *ttg_result_json(const struct ttgrid_result *result)
 {
     json_t *findings = json_array();
     for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
         json_array_append_new(findings, finding_json(finding));
     bool ok = result->failure.status == TTGRID_OK;
-    json_t *whole = json_pack("{sb sO so sO* so* so* so*}", "ok", ok, "steps", result->steps, "findings", findings,
-                              "prints", json_array_size(result->prints) > 0 ? result->prints : NULL, "error",
-                              ok ? NULL : ttg_json_text(result->failure.message), "details",
-                              result->details ? ttg_json_text(result->details) : NULL, "text", text_json(result));
+    return json_pack("{sb sO so sO* so* so* so*}", "ok", ok, "steps", result->steps, "findings", findings, "prints",
+                     json_array_size(result->prints) > 0 ? result->prints : NULL, "error",
+                     ok ? NULL : ttg_json_text(result->failure.message), "details",
+                     result->details ? ttg_json_text(result->details) : NULL, "text", text_json(result));
+}
+
+static bool write_json(FILE *out, const struct ttgrid_result *result)
+{
+    json_t *whole = ttg_result_json(result);
     bool written = json_dumpf(whole, out, JSON_REAL_PRECISION(9)) == 0;
     json_decref(whole);
     fputc('\n', out);
@@ -158,7 +178,20 @@ void ttg_write_print(FILE *out, const json_t *print)
     write_lines(out, label, json_string_value(json_object_get(print, "text")));
 }
 
-static bool write_rendering(FILE *out, const struct ttgrid_result *result, enum ttgrid_rendering rendering)
+bool ttg_has_recording(const struct ttgrid_result *result, enum ttgrid_rendering rendering)
+{
+    for (const struct ttg_program_record *record = result->programs; record; record = record->next) {
+        const Ttg__Result *run = record->message;
+        if ((rendering == TTGRID_AS_TRACE       ? run->trace
+             : rendering == TTGRID_AS_NOC_TRACE ? run->noc_trace
+                                                : run->report)
+                .len > 0)
+            return true;
+    }
+    return false;
+}
+
+bool ttg_write_rendering(FILE *out, const struct ttgrid_result *result, enum ttgrid_rendering rendering)
 {
     switch (rendering) {
     case TTGRID_AS_JSON:
@@ -172,13 +205,10 @@ static bool write_rendering(FILE *out, const struct ttgrid_result *result, enum 
             ttg_write_print(out, json_array_get(result->prints, i));
         break;
     case TTGRID_AS_TRACE:
-        ttg_write_trace(out, result);
-        break;
+    case TTGRID_AS_NOC_TRACE:
+        return ttg_write_joined_trace(out, result, rendering);
     case TTGRID_AS_REPORT:
         ttg_write_report(out, result);
-        break;
-    case TTGRID_AS_NOC_TRACE:
-        ttg_write_noc_trace(out, result);
         break;
     case TTGRID_AS_TIMING:
         ttg_write_timing(out, result);
@@ -194,7 +224,7 @@ const char *ttgrid_result_render(struct ttgrid_result *result, enum ttgrid_rende
     FILE *out = result ? open_memstream(&text, &size) : NULL;
     if (!out)
         return NULL;
-    bool whole = write_rendering(out, result, rendering) && !ferror(out);
+    bool whole = ttg_write_rendering(out, result, rendering) && !ferror(out);
     if (fclose(out) != 0 || !whole) {
         free(text);
         return NULL;

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "client/lib/names.h"
 
@@ -231,17 +230,6 @@ static bool scan_float(const char *text, double *number)
     return end != text && *end == '\0';
 }
 
-static bool scan_bool(const char *text, int64_t *truth)
-{
-    static const char *const words[] = {"false", "true", "0", "1", "no", "yes", "off", "on"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        *truth = (int64_t)(i % 2);
-        if (strcasecmp(text, words[i]) == 0)
-            return true;
-    }
-    return false;
-}
-
 static enum ttgrid_status from_text(const struct ttgrid_field *field, const char *text, struct ttg_value *value)
 {
     int64_t numbers[MOST_LIST_VALUES + 1];
@@ -250,7 +238,7 @@ static enum ttgrid_status from_text(const struct ttgrid_field *field, const char
     const char *end;
     switch (field->type) {
     case TTGRID_BOOL:
-        if (scan_bool(text, &value->integer))
+        if ((value->integer = ttg_truth_of(text)) >= 0)
             return TTGRID_OK;
         break;
     case TTGRID_INT:

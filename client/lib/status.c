@@ -1,5 +1,6 @@
 #include "client/lib/status.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -18,6 +19,13 @@ void ttg_set_error(const char *format, ...)
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
     memcpy(last_error, message, strlen(message) + 1);
+}
+
+enum ttgrid_status ttg_fail_errno(int error, const char *verb, const char *path)
+{
+    bool shortage = error == ENOSPC || error == EDQUOT || error == EFBIG || error == ENOMEM || error == EMFILE ||
+                    error == ENFILE || error == EIO;
+    return ttg_fail(shortage ? TTGRID_UNAVAILABLE : TTGRID_INVALID, "cannot %s %s: %s", verb, path, strerror(error));
 }
 
 enum ttgrid_status ttg_sticky_note(struct ttg_sticky *sticky, enum ttgrid_status status)

@@ -1,8 +1,8 @@
-/* The library's one error convention: a status, and a message that belongs to the thread. */
+/* The one error convention on the client's side: a status, and a message that belongs to the thread. */
 #pragma once
 #include "client/include/ttgrid.h"
 
-enum { TTG_ERROR_MAX = 1024 };
+enum { TTG_ERROR_MAX = 2048 };
 
 /* Sets ttgrid_error(), which may itself be an argument. */
 void ttg_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -11,6 +11,9 @@ void ttg_set_error(const char *format, ...) __attribute__((format(printf, 1, 2))
 #define ttg_fail(status, ...) (ttg_set_error(__VA_ARGS__), (enum ttgrid_status)(status))
 #define ttg_invalid(...) ttg_fail(TTGRID_INVALID, __VA_ARGS__)
 #define ttg_no_memory() ttg_fail(TTGRID_UNAVAILABLE, "out of memory")
+
+/* "cannot VERB PATH: reason". A shortage is the host's fault, and anything else is the input's. */
+enum ttgrid_status ttg_fail_errno(int error, const char *verb, const char *path);
 
 /* The first error of a builder. Zeroed memory holds none. */
 struct ttg_sticky {

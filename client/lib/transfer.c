@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "chip/convert.h"
+#include "client/lib/lossless.h"
 #include "client/lib/tensor.h"
 #include "proto/shared/segments.h"
 
@@ -40,19 +41,29 @@ static struct window window_at(const struct ttgrid_tensor *tensor, uint32_t page
     };
 }
 
+/* In a block format a large pad would take over the exponent that it shares with real values, and wipe them out. So
+ * there the last real value stands in for it, as other junk. */
+static void protect_last_block(uint32_t row[TTG_TILE_SIDE], uint32_t columns, float pad)
+{
+    float largest = 0;
+    for (uint32_t column = columns - columns % TTG_FACE_SIDE; column < columns; column++)
+        largest = fmaxf(largest, fabsf(ttg_bits_float(row[column])));
+    if (isfinite(pad) && (largest == 0 || ilogbf(pad) <= ilogbf(largest)))
+        return;
+    for (uint32_t column = columns; column % TTG_FACE_SIDE != 0; column++)
+        row[column] = row[column - 1];
+}
+
 static void write_padded_tile(const struct ttgrid_tensor *tensor, struct window w, const uint8_t *values, uint32_t pad)
 {
-    /* In a block format an infinite or NaN pad would take over the exponent that it shares with real values, and wipe
-     * them out. So there the last real value stands in for it, as other junk. */
-    bool spoils = ttg_format_info(tensor->spec->dtype)->kind == TTG_BLOCK_FLOAT && !isfinite(tensor->spec->pad);
     uint32_t whole[TTG_TILE_SIDE][TTG_TILE_SIDE];
-    for (size_t row = 0; row < TTG_TILE_SIDE; row++) {
+    for (size_t row = 0; row < TTG_TILE_SIDE; row++)
         for (size_t column = 0; column < TTG_TILE_SIDE; column++)
             whole[row][column] = pad;
-        if (row < w.rows)
-            memcpy(whole[row], values + row * tensor->geometry.width * VALUE_BYTES, (size_t)w.columns * VALUE_BYTES);
-        for (size_t column = w.columns; spoils && row < w.rows && column % TTG_FACE_SIDE != 0; column++)
-            whole[row][column] = whole[row][column - 1];
+    for (size_t row = 0; row < w.rows; row++) {
+        memcpy(whole[row], values + row * tensor->geometry.width * VALUE_BYTES, (size_t)w.columns * VALUE_BYTES);
+        if (ttg_format_info(tensor->spec->dtype)->kind == TTG_BLOCK_FLOAT)
+            protect_last_block(whole[row], w.columns, tensor->spec->pad);
     }
     ttg_tilize((enum ttg_format)tensor->spec->dtype, w.page, whole, TTG_TILE_SIDE, TTG_TILE_SIDE, TTG_TILE_SIDE);
 }
@@ -72,17 +83,6 @@ static enum ttgrid_status announce_write(const struct ttgrid_tensor *tensor)
     return ttg_device_ask(ttg_tensor_device(tensor), &request, TTG__REPLY__BODY_DONE, NULL);
 }
 
-/* Drops the fraction, as a cast does. Returns false if the dtype cannot hold the number. */
-static bool to_integer(enum ttgrid_dtype dtype, double number, uint32_t *bits)
-{
-    double span = (double)(1ULL << 8 * ttg_format_info(dtype)->value_bytes),
-           lowest = dtype == TTGRID_INT32 ? -span / 2 : 0;
-    if (!(number > lowest - 1 && number < lowest + span))
-        return false;
-    *bits = (uint32_t)(int64_t)number;
-    return true;
-}
-
 static int64_t from_integer(enum ttgrid_dtype dtype, uint32_t bits)
 {
     return dtype == TTGRID_INT32 ? (int64_t)(int32_t)bits : (int64_t)bits;
@@ -92,9 +92,9 @@ static enum ttgrid_status write_values(const struct ttgrid_tensor *tensor, const
 {
     const struct ttgrid_spec *spec = tensor->spec;
     enum ttg_format format = (enum ttg_format)spec->dtype;
-    uint32_t pad = ttg_float_bits(spec->pad);
-    if (ttgrid_dtype_is_integer(spec->dtype) && !to_integer(spec->dtype, spec->pad, &pad))
-        return ttg_invalid("%s cannot hold the padding value %g", ttgrid_dtype_name(spec->dtype), spec->pad);
+    if (ttg_check_pad(spec->dtype, spec->pad) != TTGRID_OK)
+        return TTGRID_INVALID;
+    uint32_t pad = ttgrid_dtype_is_integer(spec->dtype) ? (uint32_t)(int64_t)spec->pad : ttg_float_bits(spec->pad);
 
     for (uint32_t page = 0, pages = ttgrid_tensor_page_count(tensor); page < pages; page++) {
         struct window w = window_at(tensor, page);
@@ -136,22 +136,36 @@ static enum ttgrid_status check_ints(const struct ttgrid_tensor *tensor, size_t 
     return check_count(tensor, count);
 }
 
-/* From floats, or if that is NULL from ints. A value out of range leaves the tensor as it was. */
-static enum ttgrid_status write_integers(const struct ttgrid_tensor *tensor, const float *floats, const int64_t *ints,
-                                         size_t count)
+/* From floats, or if that is NULL from ints, where one of the source and the dtype is of integers. */
+static enum ttgrid_status write_exactly(const struct ttgrid_tensor *tensor, const float *floats, const int64_t *ints,
+                                        size_t count)
 {
-    uint32_t *bits = calloc(count + 1, sizeof *bits);
-    enum ttgrid_status status = bits ? TTGRID_OK : ttg_no_memory();
+    const enum ttgrid_dtype dtype = tensor->spec->dtype;
+    const bool holds_integers = ttgrid_dtype_is_integer(dtype);
+    void *values = calloc(count + 1, VALUE_BYTES);
+    enum ttgrid_status status = values ? TTGRID_OK : ttg_no_memory();
     for (size_t i = 0; i < count && status == TTGRID_OK; i++) {
-        double number = floats ? floats[i] : (double)ints[i];
-        if (!to_integer(tensor->spec->dtype, number, &bits[i]))
-            status = ttg_invalid("%s cannot hold element %zu, which is %.17g", ttgrid_dtype_name(tensor->spec->dtype),
-                                 i, number);
+        double number = floats
+                            ? floats[i]
+                            : ttg_integer_as_double(ints[i] < 0 ? -(uint64_t)ints[i] : (uint64_t)ints[i], ints[i] < 0);
+        status = ttg_check_element(dtype, number, TTG_FROM_INTEGERS, i);
+        if (status == TTGRID_OK && holds_integers)
+            ((uint32_t *)values)[i] = (uint32_t)(int64_t)number;
+        else
+            ((float *)values)[i] = (float)number;
     }
     if (status == TTGRID_OK)
-        status = write_values(tensor, bits);
-    free(bits);
+        status = ttg_check_blocks(tensor->spec, values, TTG_FROM_INTEGERS);
+    if (status == TTGRID_OK)
+        status = write_values(tensor, values);
+    free(values);
     return status;
+}
+
+static enum ttgrid_status check_floats(const struct ttgrid_spec *spec, const float *values, size_t count)
+{
+    enum ttgrid_status status = ttg_check_float_elements(spec->dtype, values, count, 0);
+    return status == TTGRID_OK ? ttg_check_blocks(spec, values, TTG_FROM_FLOATS) : status;
 }
 
 enum ttgrid_status ttgrid_tensor_write(struct ttgrid_tensor *tensor, const float *values, size_t count)
@@ -159,15 +173,20 @@ enum ttgrid_status ttgrid_tensor_write(struct ttgrid_tensor *tensor, const float
     enum ttgrid_status status = check_count(tensor, count);
     if (status != TTGRID_OK || count == 0)
         return status;
-    if (values && ttgrid_dtype_is_integer(tensor->spec->dtype))
-        return write_integers(tensor, values, NULL, count);
-    return values ? write_values(tensor, values) : ttg_invalid("there are no values to write");
+    if (!values)
+        return ttg_invalid("there are no values to write");
+    if (ttgrid_dtype_is_integer(tensor->spec->dtype))
+        return write_exactly(tensor, values, NULL, count);
+    status = check_floats(tensor->spec, values, count);
+    return status == TTGRID_OK ? write_values(tensor, values) : status;
 }
 
 enum ttgrid_status ttgrid_tensor_write_ints(struct ttgrid_tensor *tensor, const int64_t *values, size_t count)
 {
-    enum ttgrid_status status = check_ints(tensor, count);
-    return status == TTGRID_OK ? write_integers(tensor, NULL, values, count) : status;
+    enum ttgrid_status status = check_count(tensor, count);
+    if (status != TTGRID_OK || count == 0)
+        return status;
+    return values ? write_exactly(tensor, NULL, values, count) : ttg_invalid("there are no values to write");
 }
 
 enum ttgrid_status ttgrid_tensor_read(const struct ttgrid_tensor *tensor, float *values, size_t count)
@@ -207,6 +226,8 @@ enum ttgrid_status ttgrid_spec_round(const struct ttgrid_spec *spec, float *valu
         return status;
     if (ttgrid_dtype_is_integer(spec->dtype) || count != ttgrid_spec_volume(spec))
         return ttg_invalid("rounding takes a float dtype and all %zu values", ttgrid_spec_volume(spec));
+    if ((status = check_floats(spec, values, count)) != TTGRID_OK)
+        return status;
     /* Values share an exponent only along a row, so rows can be taken in any groups. */
     size_t width = spec->rank > 0 ? spec->shape[spec->rank - 1] : 1, height = count > 0 ? count / width : 0;
     uint32_t tile[TTG_TILE_VALUES];

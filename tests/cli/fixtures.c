@@ -38,22 +38,38 @@ float *write_matrix(const char *name, uint32_t rows, uint32_t columns, uint64_t 
     return values;
 }
 
-struct ttg_npy *read_npy(const char *name)
+/* The place of the type's letter in "{'descr': '<f4', ...", which its width follows. */
+enum { TYPE_AT = 12 };
+
+struct saved_npy *read_npy(const char *name)
 {
-    struct ttg_npy *array = test_alloc(sizeof *array);
-    struct ttg_problem problem;
+    struct saved_npy *array = test_alloc(sizeof *array);
     size_t size;
     const char *bytes = test_read_file(test_path(name), &size);
-    cr_assert(ttg_npy_parse(name, bytes, size, array, &problem), "%s", problem.text);
+    cr_assert(size >= 64 && memcmp(bytes, "\x93NUMPY\1\0", 8) == 0, "%s is not a .npy file", name);
+    size_t start = 10 + (size_t)(uint8_t)bytes[8] + 256 * (size_t)(uint8_t)bytes[9];
+    array->header = test_format("%.*s", (int)start - 10, bytes + 10);
+    array->data = bytes + start;
+    array->count = (size - start) / (size_t)(array->header[TYPE_AT + 1] - '0');
     return array;
 }
 
 double *read_values(const char *name, size_t count)
 {
-    const struct ttg_npy *array = read_npy(name);
+    const struct saved_npy *array = read_npy(name);
     cr_assert_eq(array->count, count, "%s has %zu values, not %zu", name, array->count, count);
+    const char type = array->header[TYPE_AT];
+    const size_t width = (size_t)(array->header[TYPE_AT + 1] - '0');
     double *values = test_alloc((count + 1) * sizeof *values);
-    ttg_npy_to_doubles(array, values);
+    for (size_t i = 0; i < count; i++) {
+        union {
+            uint32_t bits;
+            int32_t integer;
+            float real;
+        } value = {0};
+        memcpy(&value, (const char *)array->data + i * width, width);
+        values[i] = type == 'f' ? value.real : type == 'i' ? (double)value.integer : (double)value.bits;
+    }
     return values;
 }
 

@@ -1,6 +1,5 @@
 /* Files for ttgrid-submit to read, and checks of what it says and writes. Names are in the test's own folder. */
 #pragma once
-#include "client/job/npy.h"
 #include "tests/support/support.h"
 
 #include <jansson.h>
@@ -13,7 +12,13 @@ const char *write_npy(const char *name, const char *descr, const char *shape, co
 /* A float32 matrix of seeded values that bfloat16 holds exactly. Returns them. */
 float *write_matrix(const char *name, uint32_t rows, uint32_t columns, uint64_t seed);
 
-struct ttg_npy *read_npy(const char *name);
+/* A file that ttgrid-submit saved. */
+struct saved_npy {
+    const char *header;
+    const void *data;
+    size_t count;
+};
+struct saved_npy *read_npy(const char *name);
 double *read_values(const char *name, size_t count);
 bool file_exists(const char *name);
 

@@ -1,6 +1,7 @@
 /* Each criterion of "expect", on both sides of its boundary. */
-#include "client/job/expect.h"
 #include "tests/cli/fixtures.h"
+
+#include <math.h>
 
 #define FOUR(...)                                                                                                      \
     (const double[4]) { __VA_ARGS__ }
@@ -58,6 +59,11 @@ Test(expect, special_values_must_match)
     assert_exits(expect(FOUR(NAN, 2, 3, 4), FOUR(1, 2, 3, 4), "float32", "'pcc': 0.1"), 1, "NaN or infinite");
     assert_exits(expect(FOUR(-INFINITY, 2, 3, 4), FOUR(INFINITY, 2, 3, 4), "float32", "'rtol': 9"), 1,
                  "NaN or infinite");
+}
+
+Test(expect, a_value_that_no_tensor_can_hold_is_refused)
+{
+    assert_exits(expect(FOUR(1, 2, 3, 4), FOUR(1, 2, 3, 1e300), "float32", ""), 2, "want.npy: float32 cannot hold");
 }
 
 Test(expect, with_no_criterion_a_wrong_scale_or_integer_fails)

@@ -1,4 +1,5 @@
 /* A bad job gets status 2 and a message with the file, the place and the cause, and nothing runs. */
+#include "client/job/maxima.h"
 #include "tests/cli/fixtures.h"
 
 #include <unistd.h>
@@ -55,7 +56,16 @@ REFUSES(a_tensor_larger_than_the_chip, TENSOR("'shape': [1000000, 1000000]"), "t
 REFUSES(a_save_into_nowhere, TENSOR("'shape': [1], 'save': 'no/x.npy'"), "its folder does not exist")
 REFUSES(a_save_onto_a_folder, TENSOR("'shape': [1], 'save': '.'"), "Is a directory")
 REFUSES(two_saves_to_one_file, TENSOR("'shape': [1], 'save': 'x.npy'}, 'y': {'shape': [1], 'save': './x.npy'"),
-        "is also where tensor 'x' is saved")
+        "is where tensor 'x' is saved")
+REFUSES(a_pad_past_float32, TENSOR("'shape': [1], 'pad': 1e39"), "tensors.x.pad: float32 cannot hold the padding")
+REFUSES(a_pad_past_bfloat16, TENSOR("'file': 'a.npy', 'pad': 3.4e38"), "would become infinite")
+REFUSES(a_fractional_pad, TENSOR("'shape': [1], 'dtype': 'int32', 'pad': 0.5"), "round it")
+REFUSES(a_pad_that_float32_rounds, TENSOR("'shape': [1], 'dtype': 'int32', 'pad': 16777217"), "become 16777216")
+REFUSES(saving_what_nothing_wrote, TENSOR("'shape': [1], 'save': 'x.npy'"), "x.save: nothing has written tensor 'x'")
+REFUSES(expecting_what_nothing_wrote, TENSOR("'shape': [32, 64], 'expect': {'file': 'a.npy'}"), "nothing has written")
+REFUSES(an_input_that_nothing_wrote, "{'tensors': {'a': {'shape': [32, 32]}, 'c': {}}, 'steps': [" GOOD_MATMUL "]}",
+        "steps[0].inputs.a: nothing has written tensor 'a'")
+REFUSES(a_release_that_lost_a_digit, "{'release': 0.80, 'steps': []}", "release: expected text in quotes, not 0.8")
 REFUSES(an_expectation_without_a_file, TENSOR("'shape': [1], 'expect': {'pcc': 0.9}"), "'file' is missing")
 REFUSES(a_pcc_in_percent, TENSOR("'file': 'a.npy', 'expect': {'file': 'a.npy', 'pcc': 99}"), "99 is outside")
 REFUSES(a_negative_tolerance, TENSOR("'file': 'a.npy', 'expect': {'file': 'a.npy', 'atol': -1}"), "0 or more")

@@ -2,6 +2,7 @@
 #include "tests/cli/fixtures.h"
 
 #include <math.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define HEADER(descr, order, shape) "{'descr': '" descr "', 'fortran_order': " order ", 'shape': " shape ", }\n"
@@ -33,7 +34,7 @@ static void assert_copy_is(const char *dtype, const double *want, size_t count)
 READS(version_1, 1, HEADER("<f4", "False", "(1, 2)"), DATA(float, 1.5f, -2), WANT(1.5, -2))
 READS(version_2, 2, HEADER("<f4", "False", "(1, 2)"), DATA(float, 1.5f, -2), WANT(1.5, -2))
 READS(version_3, 3, HEADER("<f4", "False", "(1, 2)"), DATA(float, 1.5f, -2), WANT(1.5, -2))
-READS(float64, 1, HEADER("<f8", "False", "(3,)"), DATA(double, 0.1, -1e300, 3), WANT(0.1f, -INFINITY, 3))
+READS(float64, 1, HEADER("<f8", "False", "(3,)"), DATA(double, 0.1, -INFINITY, 1e-300), WANT(0.1f, -INFINITY, 0))
 READS(float16, 1, HEADER("<f2", "False", "(6,)"), DATA(uint16_t, 0x3e00, 0xc000, 0x0001, 0x7bff, 0xfc00, 0x7e00),
       WANT(1.5, -2, 0x1p-24, 65504, -INFINITY, NAN))
 READS(bfloat16, 1, HEADER("<V2", "False", "(2,)"), DATA(uint16_t, 0x3fc0, 0xc000), WANT(1.5, -2))
@@ -65,8 +66,7 @@ Test(npy_reads, an_empty_array_and_keeps_its_shape)
 {
     write_npy("in.npy", "<f4", "(0, 32)", "", 0);
     assert_succeeds(copy_through_device("bfloat16"));
-    const struct ttg_npy *out = read_npy("out.npy");
-    cr_assert(out->rank == 2 && out->shape[0] == 0 && out->shape[1] == 32);
+    assert_contains(read_npy("out.npy")->header, "'shape': (0, 32)");
 }
 
 Test(npy_reads, from_a_pipe)
@@ -136,14 +136,65 @@ REFUSES_BYTES(text, "1.0,2.0\n3.0,4.0\n", "not a .npy file")
 
 Test(npy_refuses, a_missing_file) { assert_refused("float32", "No such file"); }
 
-Test(npy_refuses, a_file_past_the_limit_without_reading_it)
+#define REFUSES_VALUES(name, descr, data, dtype, cause)                                                                \
+    Test(npy_refuses, name)                                                                                            \
+    {                                                                                                                  \
+        write_npy("in.npy", descr, "(2,)", data);                                                                      \
+        assert_refused(dtype, cause);                                                                                  \
+    }
+
+REFUSES_VALUES(an_integer_out_of_range, "<i8", DATA(int64_t, 1, 70000), "uint16", "70000; its range is 0 to 65535")
+REFUSES_VALUES(a_negative_fraction, "<f4", DATA(float, 1, -0.5f), "uint8", "-0.5; round it")
+REFUSES_VALUES(a_fraction_that_float32_drops, "<f8", DATA(double, 1, 1e8 + 0.5), "int32", "100000000.5; round it")
+REFUSES_VALUES(a_nan_for_an_integer, "<f4", DATA(float, 1, NAN), "int32", "element 1, which is nan")
+REFUSES_VALUES(an_integer_past_bfloat16, "<i4", DATA(int32_t, 256, 257), "bfloat16", "257 and would become 256")
+REFUSES_VALUES(an_integer_past_float32, "<u4", DATA(uint32_t, 1, 16777217), "float32", "would become 16777216")
+REFUSES_VALUES(an_integer_past_float64, "<i8", DATA(int64_t, 1, (1LL << 60) + 1), "float32", "element 1")
+REFUSES_VALUES(an_integer_beside_a_larger_one, "|u1", DATA(uint8_t, 1, 128), "bfloat8_b", "1 and would become 0")
+REFUSES_VALUES(a_float64_past_float32, "<f8", DATA(double, 1, -1e300), "bfloat8_b", "would become infinite; clip")
+REFUSES_VALUES(a_float32_past_bfloat16, "<f4", DATA(float, 1, 3.4e38f), "bfloat16", "infinite; choose float32")
+REFUSES_VALUES(a_float_that_joins_an_infinity, "<f4", DATA(float, INFINITY, 3.39e38f), "bfloat4_b", "become infinite")
+
+Test(npy_reads, whole_numbers_in_a_float_file_as_floats)
 {
-    cr_assert_eq(truncate(write_bytes("in.npy", "", 0), (off_t)TTG_MAX_NPY_BYTES + 1), 0);
-    assert_refused("float32", "larger than the limit");
+    write_npy("in.npy", "<f8", "(3,)", DATA(double, 257, 1001, 0x1.fep127));
+    assert_copy_is("bfloat16", WANT(256, 1000, 0x1.fep127));
+    assert_succeeds(run_job("{'tensors': {'x': {'file': 'in.npy', 'pad': 1001}}}"));
 }
 
-Test(npy_refuses, a_value_that_the_integer_type_cannot_hold)
+Test(npy_reads, whole_numbers_in_a_float_file_as_integers)
 {
-    write_npy("in.npy", "<i8", "(2,)", DATA(int64_t, 1, 70000));
-    assert_refused("uint16", "70000");
+    write_npy("in.npy", "<f8", "(2,)", DATA(double, -0.0, 2147483647));
+    assert_copy_is("int32", WANT(0, 2147483647));
+}
+
+Test(npy_reads, pipes_that_one_program_fills_in_turn)
+{
+    write_matrix("in.npy", 200, 100, 1);
+    test_daemon_start(NULL, "1x1");
+    cr_assert(mkfifo(test_path("first"), 0600) == 0 && mkfifo(test_path("second"), 0600) == 0);
+    write_job("{'tensors': {'x': {'file': 'first', 'expect': {'file': 'second', 'exact': true}}}}");
+    assert_succeeds(RUN("sh", "-c", "(cat in.npy >first; cat in.npy >second) & \"$0\" run job.json",
+                        test_build_path("ttgrid-submit")));
+}
+
+/* A shell's count of bytes read includes those of the children that it has waited for. */
+static void assert_refused_unread(const char *job, const char *cause)
+{
+    test_daemon_start(NULL, "1x1");
+    cr_assert_eq(truncate(write_npy("in.npy", "<f4", "(1024, 16384)", DATA(float, 0.5f)), 128 + (64 << 20)), 0);
+    write_job(job);
+    const char *script = "\"$0\" run job.json; status=$?; awk '/^rchar/ {print $2}' /proc/$$/io; exit $status";
+    struct test_process *process = assert_exits(RUN("sh", "-c", script, test_build_path("ttgrid-submit")), 2, cause);
+    cr_assert(process->out[0] && strtoul(process->out, NULL, 10) < 16 << 20, "it read %s bytes", process->out);
+}
+
+Test(npy_refuses, a_large_file_without_reading_it)
+{
+    assert_refused_unread("{'tensors': {'x': {'file': 'in.npy', 'mem': 'L1'}}}", "tensors.x");
+    assert_refused_unread("{'tensors': {'x': {'file': 'in.npy', 'dtype': 'int32'}}}", "0.5; round it");
+    assert_refused_unread("{'tensors': {'x': {'shape': [1], 'expect': {'file': 'in.npy'}}}}", "shape is [1]");
+    assert_refused_unread("{'tensors': {'x': {'file': 'in.npy'}, 'y': {}},"
+                          "'steps': [{'op': 'matmul', 'inputs': {'a': 'x', 'b': 'x'}, 'output': 'y'}]}",
+                          "steps[0]");
 }

@@ -26,7 +26,7 @@ TestSuite(operations, .init = set_up);
 static double error_of(const char *name)
 {
     cr_assert_eq(read_npy(name)->count, M * N);
-    return test_relative_error(ttg_npy_floats_in_place(read_npy(name)), product, (size_t)M * N);
+    return test_relative_error(read_npy(name)->data, product, (size_t)M * N);
 }
 
 #define MATMUL "matmul", "a.npy", "b.npy", "-o", "c.npy"
@@ -125,4 +125,16 @@ Test(private_daemon, runs_the_job_on_the_arch_that_is_asked_for, .init = write_i
               "'shard': {'cores': [[12, 0, 12, 0]], 'shape': [32, 32]}}}}");
     assert_succeeds(SUBMIT("run", "job.json", "--device-grid", "13x1"));
     assert_exits(SUBMIT("run", "job.json", "--arch", "wormhole", "--device-grid", "1x1"), 2, "1x1");
+}
+
+Test(verify, says_when_there_is_nothing_to_verify)
+{
+    test_daemon_start(NULL, "1x1");
+    write_matrix("a.npy", 32, 32, 1);
+    write_job("{'tensors': {'a': {'file': 'a.npy'}}, 'steps': [{'program': {}}]}");
+    struct test_process *process = SUBMIT("run", "job.json", "--verify", "--json");
+    assert_exits(process, 0, "nothing was verified, since the job has no built-in operation");
+    cr_assert(json_is_string(json_at(result_of(process), "not_verified")));
+    assert_exits(SUBMIT("softmax", "a.npy", "--verify", "--skip-math", "-q"), 2, "nothing to verify");
+    cr_assert_str_empty(assert_succeeds(SUBMIT("softmax", "a.npy", "--verify"))->err);
 }

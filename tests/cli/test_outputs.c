@@ -4,13 +4,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char two_saves[] = "{'tensors': {'small': {'shape': [1], 'save': 'small.npy'},"
+static const char two_saves[] = "{'tensors': {'small': {'file': 'one.npy', 'save': 'small.npy'},"
                                 "'x': {'file': 'a.npy', 'save': 'out.npy'}}}";
 
 static void set_up(void)
 {
     test_daemon_start(NULL, "1x1");
     write_matrix("a.npy", 256, 256, 1);
+    write_matrix("one.npy", 1, 1, 1);
     test_write_file("small.npy", "old");
     test_write_file("out.npy", "old");
 }
@@ -26,7 +27,7 @@ static void assert_untouched(void)
 Test(outputs, stay_as_they_were_if_an_expectation_is_missed)
 {
     write_matrix("b.npy", 256, 256, 2);
-    assert_exits(run_job("{'tensors': {'small': {'shape': [1], 'save': 'small.npy'},"
+    assert_exits(run_job("{'tensors': {'small': {'file': 'one.npy', 'save': 'small.npy'},"
                          "'x': {'file': 'a.npy', 'save': 'out.npy', 'expect': {'file': 'b.npy'}}}}"),
                  1, "does not meet the expectation");
     assert_untouched();
@@ -43,7 +44,7 @@ Test(outputs, all_stay_as_they_were_if_one_does_not_fit)
 
 Test(outputs, a_full_disk_is_status_3)
 {
-    result_of(assert_exits(run_job("{'tensors': {'small': {'shape': [1], 'save': 'small.npy'},"
+    result_of(assert_exits(run_job("{'tensors': {'small': {'file': 'one.npy', 'save': 'small.npy'},"
                                    "'x': {'file': 'a.npy', 'save': '/dev/full'}}}"),
                            3, "No space left on device"));
     assert_untouched();
@@ -72,20 +73,73 @@ Test(outputs, are_written_through_a_symbolic_link)
     cr_assert_eq(read_npy("target.npy")->count, 256 * 256);
 }
 
-Test(outputs, may_replace_an_input)
+Test(outputs, may_update_a_tensors_own_file)
 {
     const float *values = write_matrix("a.npy", 32, 32, 3);
     assert_succeeds(run_job("{'tensors': {'x': {'file': 'a.npy', 'save': 'a.npy'}}}"));
     cr_assert_eq(test_relative_error(values, read_values("a.npy", 1024), 1024), 0);
 }
 
-Test(outputs, a_trace_may_not_replace_the_job_or_another_output)
+Test(outputs, may_not_share_a_file)
 {
     write_job(two_saves);
-    assert_exits(SUBMIT("run", "job.json", "--trace", "./job.json"), 2, "is the job file");
-    assert_exits(SUBMIT("run", "job.json", "--trace", "out.npy"), 2, "is also where tensor \"x\" is saved");
-    assert_exits(SUBMIT("run", "job.json", "--trace", "t", "--report", "t"), 2, "name the same file");
+    assert_exits(SUBMIT("run", "job.json", "--trace", "out.npy"), 2, "cannot also be where tensor \"x\" is saved");
+    cr_assert_eq(symlink("new", test_path("link")), 0);
+    assert_exits(SUBMIT("run", "job.json", "--trace", "./new", "--report", "link"), 2, "is where --trace is written");
     assert_untouched();
+}
+
+static void write_job_of_many_files(const char *save)
+{
+    test_write_file("inner.h", "enum { INNER };\n");
+    test_write_file("outer.h", "#include \"inner.h\"\n");
+    test_write_file("k.c", "#include \"outer.h\"\nvoid kernel_main(void) {}\n");
+    write_matrix("want.npy", 256, 256, 1);
+    write_job(test_format("{'tensors': {'y': {'file': 'one.npy', 'save': '%s'},"
+                          "'x': {'file': 'a.npy', 'expect': {'file': 'want.npy'}}}, 'steps': [{'program': {'kernels':"
+                          "[{'kernel_source': 'k.c', 'core_ranges': [0, 0], 'config': {'type': 'reader'}}]}}]}",
+                          save));
+}
+
+Test(outputs, may_not_replace_a_file_that_the_job_reads)
+{
+    static const char *const inputs[][2] = {
+        {"job.json", "is the job file"},
+        {"a.npy", "is the file of tensor \"x\""},
+        {"want.npy", "is what is expected of tensor \"x\""},
+        {"k.c", "is a kernel's source"},
+        {"inner.h", "is a header of a kernel"},
+    };
+    for (size_t i = 0; i < sizeof inputs / sizeof inputs[0]; i++) {
+        const char *name = inputs[i][0], *soft = test_format("soft%zu", i), *hard = test_format("hard%zu", i);
+        write_job_of_many_files(name);
+        json_t *result = result_of(assert_exits(SUBMIT("run", "job.json", "--json"), 2, inputs[i][1]));
+        cr_assert_eq(json_array_size(json_at(result, "steps")), 0);
+        write_job_of_many_files("out.npy");
+        cr_assert(symlink(name, test_path(soft)) == 0 && link(test_path(name), test_path(hard)) == 0);
+        const char *before = test_read_file(test_path(name), NULL);
+        assert_exits(SUBMIT("run", "job.json", "--report", test_path(name)), 2, inputs[i][1]);
+        assert_exits(SUBMIT("run", "job.json", "--trace", soft), 2, inputs[i][1]);
+        assert_exits(SUBMIT("run", "job.json", "--noc-trace", hard), 2, inputs[i][1]);
+        cr_assert_str_eq(test_read_file(test_path(name), NULL), before);
+    }
+    assert_exits(SUBMIT("softmax", "a.npy", "-o", "a.npy"), 2, "is the file of tensor \"a\"");
+    assert_untouched();
+}
+
+Test(outputs, need_a_tensor_that_something_wrote)
+{
+    test_write_file("k.c", "void kernel_main(void) {}\n");
+    static const char *const uses[] = {"'expect': {'file': 'one.npy', 'atol': 9}", "'save': 'out.npy'"};
+    for (size_t i = 0; i < 2; i++) {
+        assert_exits(
+            run_job(test_format("{'tensors': {'y': {'shape': [1], %s}}, 'steps': [{'program': {'kernels':"
+                                "[{'kernel_source': 'k.c', 'core_ranges': [0, 0], 'config': {'type': 'reader'}}]}}]}",
+                                uses[i])),
+            1, "nothing has written tensor \"y\"");
+        assert_untouched();
+    }
+    assert_succeeds(SUBMIT("run", "job.json", "--skip-math"));
 }
 
 Test(outputs, are_listed_in_the_result_as_the_job_spells_them)

@@ -43,7 +43,8 @@ static void write_program(const char *body, size_t steps)
         "'cbs': [{'total_size': 2048, 'core_ranges': [[0, 0, 0, 0]], 'format_descriptors': [{'buffer_index': 0}]}]}}";
     test_write_file("k.c", test_format("#include \"ttgrid/dataflow.h\"\nvoid kernel_main(void) {\n%s\n}\n", body));
     test_write_file("out.npy", "old");
-    write_job(test_format("{'tensors': {'x': {'shape': [1], 'save': 'out.npy'}}, 'steps': [%s, %s]}", step,
+    write_matrix("in.npy", 1, 1, 1);
+    write_job(test_format("{'tensors': {'x': {'file': 'in.npy', 'save': 'out.npy'}}, 'steps': [%s, %s]}", step,
                           steps == 2 ? step : ""));
 }
 

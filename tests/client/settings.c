@@ -50,6 +50,17 @@ Test(builders, accept_the_null_of_a_failed_constructor)
     ASSERT_FAILS(ttgrid_call_set_input(NULL, "a", NULL), TTGRID_UNAVAILABLE, "out of memory");
 }
 
+Test(names, ignore_dashes_in_words_but_not_in_numbers)
+{
+    struct ttgrid_program *program = test_program();
+    struct ttgrid_kernel *compute = ttgrid_program_add_kernel(program, "a.c", TTGRID_COMPUTE, CORES(0, 0, 0, 0));
+    struct ttgrid_kernel *mover = ttgrid_program_add_kernel(program, "b.c", TTGRID_DATA_MOVEMENT, CORES(0, 0, 0, 0));
+    ASSERT_OK(ttgrid_set(ttgrid_kernel_config(compute), "math_fidelity", "Hi-Fi2"));
+    ASSERT_OK(ttgrid_set(ttgrid_kernel_config(mover), "noc", "1"));
+    ASSERT_FAILS(ttgrid_set(ttgrid_kernel_config(mover), "noc", "-1"), TTGRID_INVALID, "noc must be");
+    ASSERT_FAILS(ttgrid_set(ttgrid_kernel_config(mover), "noc", "1.0"), TTGRID_INVALID, "noc must be");
+}
+
 Test(names, match_in_the_spellings_of_ttnn_and_metal)
 {
     enum ttgrid_dtype dtype;

@@ -89,7 +89,7 @@ Test(tensor, pages_hold_faces_and_padding)
     cr_assert(pages[1][0] == values[32] && isnan(pages[1][1]) && isnan(pages[0][528]));
 }
 
-Test(tensor, a_nan_pad_spares_the_values_of_a_block_format)
+Test(tensor, a_large_pad_spares_the_values_of_a_block_format)
 {
     struct ttgrid_device *device = test_device(NULL, "1x1");
     const float *values = test_values(&(struct test_rng){4}, 37 * 41, -1, 1);
@@ -97,6 +97,33 @@ Test(tensor, a_nan_pad_spares_the_values_of_a_block_format)
     const float *unpadded = test_read(test_tensor(device, spec, values));
     ttgrid_spec_set_pad(spec, NAN);
     cr_assert_arr_eq(test_read(test_tensor(device, spec, values)), unpadded, sizeof(float) * 37 * 41);
+    ttgrid_spec_set_pad(spec, -1000);
+    cr_assert_arr_eq(test_read(test_tensor(device, spec, values)), unpadded, sizeof(float) * 37 * 41);
+}
+
+Test(tensor, writing_changes_nothing_but_by_rounding_floats)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    struct ttgrid_spec *spec = test_spec(DIMS(200), TTGRID_BFLOAT16);
+    struct ttgrid_tensor *tensor = test_tensor(device, spec, NULL);
+    float values[200] = {257, -INFINITY, 0x1.fefffep127f};
+    ASSERT_OK(ttgrid_tensor_write(tensor, values, 200));
+    for (size_t i = 3; i < 200; i += 196) {
+        values[i] = -0x1.ffp127f;
+        ASSERT_FAILS(ttgrid_tensor_write(tensor, values, 200), TTGRID_INVALID, test_format("element %zu,", i));
+        ASSERT_FAILS(ttgrid_spec_round(spec, values, 200), TTGRID_INVALID, "would become infinite");
+        values[i] = 0;
+    }
+    ASSERT_FAILS(ttgrid_tensor_write_ints(tensor, (const int64_t[200]){0, 257}, 200), TTGRID_INVALID, "become 256");
+    cr_assert(test_read(tensor)[0] == 256 && test_read(tensor)[2] == 0x1.fep127f);
+    ASSERT_OK(ttgrid_tensor_write_ints(tensor, (const int64_t[200]){INT64_MIN, 258}, 200));
+    cr_assert(test_read(tensor)[0] == -0x1p63f && test_read(tensor)[1] == 258);
+
+    tensor = test_tensor(device, test_spec(DIMS(2), TTGRID_BFLOAT4_B), NULL);
+    ASSERT_OK(ttgrid_tensor_write_ints(tensor, (const int64_t[]){1, -7}, 2));
+    ASSERT_FAILS(ttgrid_tensor_write_ints(tensor, (const int64_t[]){1, 8}, 2), TTGRID_INVALID, "element 0");
+    tensor = test_tensor(device, test_spec(DIMS(1), TTGRID_UINT8), NULL);
+    ASSERT_FAILS(ttgrid_tensor_write(tensor, (const float[]){1.5f}, 1), TTGRID_INVALID, "round it");
 }
 
 Test(tensor, integers_are_exact_or_refused)

@@ -2,7 +2,7 @@ definedness_tests = files('../cli/fixtures.c', 'expectations.c', 'pages.c', 'tri
 
 test(
   'definedness',
-  executable('test_definedness', definedness_tests, dependencies: [support_dep, job_dep]),
+  executable('test_definedness', definedness_tests, dependencies: [support_dep, jansson_dep]),
   depends: ttgrid_submit,
   timeout: 600,
 )
