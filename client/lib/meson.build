@@ -20,6 +20,7 @@ lib_sources = files(
   'settings.c',
   'spec.c',
   'status.c',
+  'stored_pages.c',
   'tensor.c',
   'traces.c',
   'transfer.c',
