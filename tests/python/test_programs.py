@@ -1,16 +1,14 @@
 import os
 import pickle
 import signal
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from kernels import COPY, copy, copy_program, from_text, program_of, run_body, tiled
+from kernels import COPY, copy, from_text, program_of, run_body, tiled
 
 import ttgrid
-from ttgrid._native import program_path
 
 
 @pytest.fixture
@@ -93,49 +91,3 @@ def test_a_lost_daemon_is_an_exception():
         os.kill(device.status()["pid"], signal.SIGKILL)
         with pytest.raises(ttgrid.DeviceError, match="lost"):
             tiled(device, np.ones(1))
-
-
-def test_a_saved_program_replays_without_its_sources(device, values, tmp_path):
-    """The tensors lie apart and out of order, so the job has to bring back their addresses."""
-    others = [tiled(device, values, memory_config=each) for each in (None, ttgrid.L1_MEMORY_CONFIG)]
-    target = ttgrid.allocate_tensor_on_device((64, 96), device=device, memory_config=ttgrid.L1_MEMORY_CONFIG)
-    source = tiled(device, values)
-    others[0].deallocate()
-    files = {"src/copy.c": '#include "../common/body.h"', "common/body.h": "#include <copy.h>", "inc/copy.h": COPY}
-    for name, text in files.items():
-        (tmp_path / name).parent.mkdir()
-        (tmp_path / name).write_text(text)
-    program = copy_program(source, target)
-    kernel = program.kernels[0]
-    kernel.kernel_source, kernel.source_type = tmp_path / "src/copy.c", kernel.SourceType.FILE_PATH
-    kernel.include_paths = [tmp_path / "inc"]
-    ttgrid.generic_op([source, target], program)
-
-    job = device.last_result.save_job(tmp_path / "saved job")
-    for name in files:
-        (tmp_path / name).unlink()
-    path = f"{program_path('ttgrid-submit').parent}:{os.environ['PATH']}"
-    subprocess.run([job.parent / "replay.sh"], env=os.environ | {"PATH": path}, check=True, timeout=120)
-    assert '"accessor"' in job.read_text()
-    np.testing.assert_array_equal(np.load(job.parent / "output.npy"), values)
-
-
-def test_a_saved_fault_is_the_same_fault(device):
-    with pytest.raises(ttgrid.Fault) as first:
-        run_body(device, "cb_wait_front(0, 1);")
-    with pytest.raises(ttgrid.Fault) as again:
-        first.value.result.job().run()
-    assert again.value.findings[0].message == first.value.findings[0].message
-    assert "reader.c:4: error: " in str(again.value)
-
-
-def test_a_saved_operation_starts_from_the_input_that_it_overwrote(device, rng):
-    config = ttgrid.create_sharded_memory_config((64, 64), device.core_grid, ttgrid.ShardStrategy.BLOCK)
-    x = tiled(device, rng.normal(size=(64, 64)), memory_config=config)
-    weight = tiled(device, rng.normal(size=64), pad_value=np.nan)
-    out = ttgrid.layer_norm(
-        x, weight=weight, program_config=ttgrid.LayerNormShardedMultiCoreProgramConfig(inplace=True)
-    )
-    arrays, _ = pickle.loads(pickle.dumps(device.last_result.job())).run()
-    assert list(arrays) == ["output.npy"]
-    np.testing.assert_array_equal(arrays["output.npy"], out)

@@ -1,6 +1,8 @@
+import multiprocessing
 import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -18,6 +20,47 @@ def square(size, device):
 
 def divide_by_zero(_device):
     return 1 / 0
+
+
+class NeedsTwoArguments(Exception):
+    """pickle takes it, but cannot rebuild it."""
+
+    def __init__(self, first, second):
+        super().__init__(f"{first} and {second}")
+
+
+def misbehave(how, device):
+    a = tiled(device, np.ones((32, 32)))
+    product = a @ a
+    match how:
+        case "return a device tensor":
+            return product
+        case "return what cannot be rebuilt":
+            return NeedsTwoArguments(1, 2)
+        case "raise what cannot be pickled":
+            raise KeyError("locked", threading.Lock())
+        case "raise what cannot be rebuilt":
+            raise NeedsTwoArguments("this", "that")
+        case "exit":
+            sys.exit("gave up")
+
+
+def assert_survives_pickle(executor):
+    causes = {
+        "return a device tensor": "call from_device first",
+        "return what cannot be rebuilt": "missing 1 required",
+        "raise what cannot be pickled": "KeyError: ('locked'",
+        "raise what cannot be rebuilt": "NeedsTwoArguments: this and that",
+        "exit": "gave up",
+    }
+    unsendable = partial(square, threading.Lock())
+    jobs = [*(partial(misbehave, how) for how in causes), unsendable, partial(square, 32)]
+    *failed, unsent, sound = ttgrid.sweep(jobs, executor, grid=(1, 1))
+    for row, cause in zip(failed, causes.values(), strict=True):
+        assert cause in str(row.error)
+        assert row.result.steps[0]["op"] == "matmul"
+    assert not unsent.ok
+    assert sound.value == 128
 
 
 @pytest.fixture
@@ -46,8 +89,15 @@ def test_any_executor_gives_the_same_rows(jobs):
         assert_rows(ttgrid.sweep(jobs, pool, grid=(2, 2)))
 
 
+def test_a_process_pool_survives_what_pickle_cannot_carry():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert_survives_pickle(pool)
+
+
 def test_dask_gives_the_same_rows(jobs, monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
     settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": tmp_path}
     with Client(n_workers=1, threads_per_worker=2, **settings) as client:
         assert_rows(ttgrid.sweep(jobs, client, grid=(2, 2)))
+        assert_survives_pickle(client)
+        assert ttgrid.sweep([lambda _device: lambda: 7], client, grid=(1, 1))[0].value() == 7

@@ -1,6 +1,7 @@
 """An emulated Tenstorrent Tensix grid, under the names of ttnn: `import ttgrid as ttnn`."""
 
 from . import experimental
+from .accessors import TensorAccessorArgs
 from .configs import (
     BlackholeComputeKernelConfig,
     DeviceComputeKernelConfig,
@@ -12,6 +13,15 @@ from .configs import (
     UnaryWithParam,
     WormholeComputeKernelConfig,
     init_device_compute_kernel_config,
+)
+from .conversions import (
+    from_device,
+    interleaved_to_sharded,
+    reshape,
+    sharded_to_interleaved,
+    to_device,
+    to_layout,
+    to_memory_config,
 )
 from .cores import CoreCoord, CoreGrid, CoreRange, CoreRangeSet, corerange_to_cores
 from .descriptors import (
@@ -38,6 +48,7 @@ from .jobs import Job
 from .operations import layer_norm, linear, matmul, mean, moreh_dot, rms_norm, run_operation, softmax, sum
 from .programs import generic_op
 from .results import Finding, Result, Site
+from .rows import Row
 from .specs import (
     DRAM_MEMORY_CONFIG,
     L1_BLOCK_SHARDED_MEMORY_CONFIG,
@@ -58,22 +69,14 @@ from .specs import (
     create_sharded_memory_config,
     tile_size,
 )
-from .sweeps import Row, sweep
+from .sweeps import sweep
 from .tensors import (
     Tensor,
-    TensorAccessorArgs,
     allocate_tensor_on_device,
     deallocate,
-    from_device,
     from_numpy,
     from_torch,
     get_memory_config,
-    interleaved_to_sharded,
-    reshape,
-    sharded_to_interleaved,
-    to_device,
-    to_layout,
-    to_memory_config,
     to_numpy,
     to_torch,
 )

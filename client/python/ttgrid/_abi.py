@@ -2,7 +2,7 @@
 
 import ctypes
 import enum
-from ctypes import c_char_p, c_float, c_int, c_size_t, c_uint32, c_uint64, c_void_p
+from ctypes import c_bool, c_char_p, c_float, c_int, c_size_t, c_uint32, c_uint64, c_void_p
 from typing import Any
 
 
@@ -98,12 +98,16 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "spec_shard_width": (_U32, _PTR),
     "spec_orientation": (c_int, _PTR),
     "spec_round": (Checked, _PTR, _PTR, _SIZE),
+    "spec_decode": (Checked, _PTR, _PTR, _SIZE, _PTR, _SIZE),
     "tensor_new": (Checked, _PTR, _PTR, _PTR),
     "tensor_free": (None, _PTR),
     "tensor_write": (Checked, _PTR, _PTR, _SIZE),
     "tensor_read": (Checked, _PTR, _PTR, _SIZE),
     "tensor_write_ints": (Checked, _PTR, _PTR, _SIZE),
     "tensor_read_ints": (Checked, _PTR, _PTR, _SIZE),
+    "tensor_read_pages": (Checked, _PTR, _PTR, _SIZE),
+    "tensor_is_written": (c_bool, _PTR),
+    "tensor_revision": (Checked, _PTR, _PTR),
     "tensor_spec": (_PTR, _PTR),
     "tensor_address": (_U32, _PTR),
     "tensor_page_bytes": (_U32, _PTR),
@@ -125,8 +129,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "program_add_cb": (Checked, _PTR, _PTR, _SIZE, _U32, _PTR),
     "program_add_cb_format": (Checked, _PTR, _U32, c_int, _U32),
     "program_add_semaphore": (Checked, _PTR, _U32, _PTR, _SIZE, _U32),
-    # Runs record their failure in the result, so these two return a plain status.
+    # Runs record their failure in the result, so these return a plain status.
     "program_run": (c_int, _PTR, _PTR, _PTR, _PTR),
+    "program_compile": (c_int, _PTR, _PTR, _PTR, _PTR),
     "call_run": (c_int, _PTR, _PTR, _PTR, _PTR, _PTR),
     "call_new": (_PTR, _TEXT),
     "call_free": (None, _PTR),

@@ -129,6 +129,11 @@ def setting_text(value: object) -> str:
     return str(value)
 
 
+def is_on(flag: object) -> bool:
+    """Whether the value of a flag, which may be text, is true."""
+    return flag is not None and setting_text(flag).strip().lower() not in ("false", "0", "no", "off")
+
+
 def apply(settings: int, values: Mapping[str, object], prefix: str = "") -> None:
     """Sets every value that is not None. A nested mapping is a group, such as "params"."""
     for name, value in values.items():

@@ -1,6 +1,5 @@
 """A job file together with every file that it needs."""
 
-import io
 import json
 import os
 import shlex
@@ -79,18 +78,16 @@ class Job:
         with tempfile.TemporaryDirectory(prefix="ttgrid-job-") as scratch:
             folder = Path(scratch).resolve()
             self.save(folder)
-            for array in folder.rglob("*.npy"):
-                os.utime(array, (0, 0))
             command = [str(program_path("ttgrid-submit")), "run", self.job_file, "--json", *_flags(self.options)]
             done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-            result = _read_result(done, folder)
+            result = _read_result(done, folder, self.options)
             if done.returncode != 0:
                 raise error_for(done.returncode)(result.json["error"], result)
-            saved = [path for path in sorted(folder.rglob("*.npy")) if path.stat().st_mtime != 0]
-            return {str(path.relative_to(folder)): np.load(io.BytesIO(path.read_bytes())) for path in saved}, result
+            names = [os.path.normpath(Path(self.job_file).parent / path) for path in result.json["saved"].values()]
+            return {name: np.load(folder / name) for name in sorted(names)}, result
 
 
-def _read_result(done: "subprocess.CompletedProcess[bytes]", folder: Path) -> Result:
+def _read_result(done: "subprocess.CompletedProcess[bytes]", folder: Path, options: Mapping[str, Any]) -> Result:
     # Without the scratch folder's name, a job has the same result wherever it runs.
     output = done.stdout.decode(errors="replace").replace(f"{folder}/", "")
     try:
@@ -98,6 +95,6 @@ def _read_result(done: "subprocess.CompletedProcess[bytes]", folder: Path) -> Re
     except ValueError:
         last_words = done.stderr.decode(errors="replace").strip()
         raise DeviceError(f"ttgrid-submit ended with status {done.returncode} and no result: {last_words}") from None
-    paths = {name: folder / file for name, file in _RECORDINGS.items()}
+    paths = {name: folder / file for name, file in _RECORDINGS.items() if options.get(name)}
     recordings: dict[str, Any] = {name: path.read_text("utf-8") for name, path in paths.items() if path.exists()}
     return Result(document, text=document.get("text", ""), **recordings)

@@ -3,6 +3,7 @@
 import ctypes
 import enum
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from . import _native
@@ -17,6 +18,7 @@ from .configs import (
 from .cores import GridSize
 from .native_specs import partial_spec, read_spec
 from .recording import Recording, describe_partial
+from .running import run
 from .specs import DataType, MemoryConfig
 from .tensors import Tensor, device_of
 
@@ -75,7 +77,7 @@ def run_operation(
     device = device_of(list(given.values()))
     fields = _plain({"grid": grid, "params": params, "program_config": program_config, "compute": compute})
     output = ctypes.c_void_p()
-    with device._use(), _native.owned("call", _native.encode(op)) as call:
+    with device._connection.use(free_dropped=False), _native.owned("call", _native.encode(op)) as call:
         for role, tensor in given.items():
             lib.call_set_input(call, _native.encode(role), tensor._handle)
         _native.apply(lib.call_fields(call), fields)
@@ -84,10 +86,15 @@ def run_operation(
 
         recording = Recording(device, given)
         step = {"op": op, "inputs": {role: recording.name_of(tensor) for role, tensor in given.items()}, **fields}
+        make_job = partial(recording.operation_job, step, describe_partial(dtype, memory_config))
+        in_place = _native.is_on(fields.get("program_config", {}).get("inplace"))
         try:
-            device._run(
+            run(
+                device,
+                recording,
                 lambda handle, options, result: lib.call_run(handle, call, options, result, ctypes.byref(output)),
-                lambda: recording.operation_job(step, describe_partial(dtype, memory_config)),
+                lambda _outcome: make_job,
+                may_write=[given["a"].buffer_address()] if in_place and "a" in given else [],
             )
         except BaseException:
             lib.tensor_free(output)

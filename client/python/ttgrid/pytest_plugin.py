@@ -13,6 +13,7 @@ from .errors import DeviceError, Error
 from .results import Result
 
 _RESULTS = pytest.StashKey[list[Result]]()
+_DEVICE = pytest.StashKey[Device]()
 _CHIP_PARAMETERS = ("arch", "grid", "socket")
 
 
@@ -90,14 +91,8 @@ def device(
         pytest.fail(str(error), pytrace=False)
 
     results: list[Result] = []
-    request.node.stash[_RESULTS] = results
-
-    def keep(result: Result) -> None:
-        if results:
-            results[-1] = results[-1].without_job()
-        results.append(result)
-
-    shared._reset(options, keep)
+    request.node.stash[_RESULTS], request.node.stash[_DEVICE] = results, shared
+    shared._reset(options, lambda result: results.append(result.without_job()))
     yield shared
     shared._reset({}, None)
     results.clear()
@@ -107,7 +102,7 @@ def _save_job(item: pytest.Item, result: Result, folder: Path) -> str:
     name = re.sub(r"[^\w.-]+", "-", item.name).strip("-")[:100]
     try:
         path = result.save_job(folder / f"{name}-{zlib.crc32(item.nodeid.encode()):08x}")
-    except OSError as error:
+    except (OSError, Error) as error:
         return f"the job could not be saved: {error}"
     return f"replay with {path.parent / 'replay.sh'}"
 
@@ -120,7 +115,7 @@ def pytest_runtest_makereport(item: pytest.Item, call: "pytest.CallInfo[None]") 
     if call.when != "call" or not report.failed or not results:
         return
     lines = [result.text_with_notes.rstrip() for result in results if result.text_with_notes]
-    if folder := item.config.getoption("ttgrid_save_failed"):
-        lines.append(_save_job(item, results[-1], folder))
+    if (folder := item.config.getoption("ttgrid_save_failed")) and (last := item.stash[_DEVICE].last_result):
+        lines.append(_save_job(item, last, folder))
     if lines:
         report.sections.append(("ttgrid findings", "\n".join(lines)))

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from . import snapshots
 from ._abi import Property
+from ._native import setting_text
 from .device import Device
 from .jobs import JOB_FILE, Job
-from .sources import bundle_kernels
+from .sources import Sources
 from .specs import BufferType, DataType, MemoryConfig, TensorSpec
-from .tensors import Tensor, to_numpy
+from .tensors import Tensor
 
 
 def describe_partial(dtype: DataType | None, memory_config: MemoryConfig | None) -> dict[str, Any]:
@@ -38,11 +39,11 @@ def describe(spec: TensorSpec) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class _Snapshot:
+class _Input:
     name: str
     spec: TensorSpec
     address: int
-    values: NDArray[Any] | None
+    snapshot: snapshots.Snapshot | None  # unless nothing has written it
 
 
 def _place(tensor: Tensor) -> tuple[BufferType, int, object]:
@@ -59,49 +60,57 @@ class Recording:
     """
 
     def __init__(self, device: Device, tensors: Mapping[str, Tensor]) -> None:
-        self._snapshots: dict[object, _Snapshot] = {}
+        self._inputs: dict[object, _Input] = {}
         for name, tensor in tensors.items():
-            if _place(tensor) not in self._snapshots:
-                values = to_numpy(tensor) if tensor._has_values else None
-                self._snapshots[_place(tensor)] = _Snapshot(name, tensor.spec, tensor.buffer_address(), values)
-        self._arch = device.arch().library_name
+            if _place(tensor) not in self._inputs:
+                written = tensor._is_written()
+                snapshot = snapshots.take(device._connection, tensor._handle, tensor.spec) if written else None
+                self._inputs[_place(tensor)] = _Input(name, tensor.spec, tensor.buffer_address(), snapshot)
         self._options = {"device_grid": tuple(device.compute_with_storage_grid_size()), **device.options}
-        self._l1_top = device.l1_size_per_core()
-        self._l1_lowest = device._get(Property.L1_BASE) + device.l1_free()
+        self._head = {"version": 1, "arch": device.arch().library_name}
+        if (release := self._options.pop("release", None)) is not None:
+            self._head["release"] = setting_text(release)
+        self._l1_lowest: int | None = None
+
+    def note_room_in_l1(self, device: Device) -> None:
+        """A tensor that the run does not use may still limit the room for its circular buffers."""
+        lowest = device._get(Property.L1_BASE) + device.l1_free()
+        if lowest < device.l1_size_per_core() and (BufferType.L1, lowest, None) not in self._inputs:
+            self._l1_lowest = lowest
 
     def __contains__(self, tensor: Tensor) -> bool:
-        return tensor.is_allocated() and _place(tensor) in self._snapshots
+        return tensor.is_allocated() and _place(tensor) in self._inputs
 
     def name_of(self, tensor: Tensor) -> str:
-        return self._snapshots[_place(tensor)].name
+        return self._inputs[_place(tensor)].name
 
     def operation_job(self, step: Mapping[str, Any], output: Mapping[str, Any]) -> Job:
         tensors, files = self._describe_tensors()
         tensors["output"] = {**output, "save": "output.npy"}
         return self._job(tensors, {**step, "output": "output"}, files)
 
-    def program_job(self, program: Mapping[str, Any], output_name: str) -> Job:
+    def program_job(self, program: Mapping[str, Any], sources: Sources, output_name: str | None) -> Job:
+        kernels, kernel_files = sources.bundle()
         tensors, files = self._describe_tensors()
-        tensors[output_name]["save"] = "output.npy"
-        kernels, sources = bundle_kernels(program["kernels"])
-        return self._job(tensors, {"program": {**program, "kernels": kernels}}, files | sources)
+        if output_name:
+            tensors[output_name]["save"] = "output.npy"
+        return self._job(tensors, {"program": {**program, "kernels": kernels}}, files | kernel_files)
 
     def _job(self, tensors: Mapping[str, Any], step: Mapping[str, Any], files: Mapping[str, bytes]) -> Job:
-        document = {"version": 1, "arch": self._arch, "tensors": tensors, "steps": [step]}
+        document = {**self._head, "tensors": tensors, "steps": [step]}
         return Job({JOB_FILE: (json.dumps(document, indent=1) + "\n").encode(), **files}, self._options)
 
     def _describe_tensors(self) -> tuple[dict[str, Any], dict[str, bytes]]:
         tensors: dict[str, Any] = {}
         files: dict[str, bytes] = {}
-        for snapshot in self._snapshots.values():
-            tensors[snapshot.name] = describe(snapshot.spec) | {"address": snapshot.address}
-            if snapshot.values is not None:
+        for each in self._inputs.values():
+            tensors[each.name] = describe(each.spec) | {"address": each.address}
+            if each.snapshot:
                 content = io.BytesIO()
-                np.save(content, snapshot.values)
-                files[f"{snapshot.name}.npy"] = content.getvalue()
-                tensors[snapshot.name]["file"] = f"{snapshot.name}.npy"
-        # A tensor that the run did not use may still have limited the room for its circular buffers.
-        if self._l1_lowest < self._l1_top and (BufferType.L1, self._l1_lowest, None) not in self._snapshots:
+                np.save(content, each.snapshot.values())
+                files[f"{each.name}.npy"] = content.getvalue()
+                tensors[each.name]["file"] = f"{each.name}.npy"
+        if self._l1_lowest:
             byte = {"shape": [1], "dtype": "uint8", "layout": "ROW_MAJOR"}
             tensors["rest_of_l1"] = byte | {"mem": "L1", "address": self._l1_lowest}
         return tensors, files

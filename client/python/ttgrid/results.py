@@ -110,12 +110,13 @@ class Result:
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{html.escape(self.report)}"></iframe>'
 
 
-def read_result(handle: int, make_job: "Callable[[], Job]") -> Result:
+def read_result(handle: int, job_maker: "Callable[[Mapping[str, Any]], Callable[[], Job]]") -> Result:
     def render(rendering: Rendering) -> str:
         return decode(lib.result_render(handle, rendering))
 
+    document = json.loads(render(Rendering.AS_JSON))
     return Result(
-        json=json.loads(render(Rendering.AS_JSON)),
+        json=document,
         text=render(Rendering.AS_TEXT),
         text_with_notes=render(Rendering.AS_TEXT_WITH_NOTES),
         prints=render(Rendering.AS_PRINTS),
@@ -123,5 +124,5 @@ def read_result(handle: int, make_job: "Callable[[], Job]") -> Result:
         trace=render(Rendering.AS_TRACE),
         noc_trace=render(Rendering.AS_NOC_TRACE),
         report=render(Rendering.AS_REPORT),
-        _make_job=make_job,
+        _make_job=job_maker(document),
     )

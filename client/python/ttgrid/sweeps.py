@@ -1,33 +1,17 @@
 """Many jobs on any executor."""
 
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, as_completed
-from dataclasses import dataclass
 from typing import Any
 
 from .device import Device, open_device
 from .errors import Error
 from .jobs import Job
-from .results import Result
+from .rows import Parcel, Row
 
 Work = Job | Callable[[Device], Any]
-
-
-@dataclass(frozen=True)
-class Row:
-    """What one job came to.
-
-    `value` is what a function returned, or the arrays that a Job saved. `result` is that of its last run, if any.
-    """
-
-    value: Any = None
-    result: Result | None = None
-    error: BaseException | None = None
-
-    @property
-    def ok(self) -> bool:
-        return self.error is None
 
 
 def _run_job(job: Job, options: Mapping[str, Any]) -> Row:
@@ -38,36 +22,57 @@ def _run_job(job: Job, options: Mapping[str, Any]) -> Row:
 
 def _run_function(function: Callable[[Device], Any], options: Mapping[str, Any]) -> Row:
     with open_device(**options) as device:
-        value = function(device)
-        return Row(value, device.last_result.without_job() if device.last_result else None)
+        try:
+            value, error = function(device), None
+        except (Exception, SystemExit) as raised:
+            value, error = None, _lightened(raised)
+        # Before the device closes, which would copy the inputs of a result that can still be saved.
+        device.last_result = device.last_result and device.last_result.without_job()
+        return Row(value, device.last_result, error)
 
 
-def _run(work: Work, options: Mapping[str, Any]) -> Row:
+def _lightened(error: BaseException) -> BaseException:
+    """A row keeps neither the local variables of the job nor the inputs of its last run."""
+    traceback.clear_frames(error.__traceback__)
+    if isinstance(error, Error) and error.result:
+        error.result = error.result.without_job()
+        error.args = (error.message, error.result)
+    return error
+
+
+def _run(work: Work, options: Mapping[str, Any]) -> Parcel:
     try:
-        return _run_job(work, options) if isinstance(work, Job) else _run_function(work, options)
-    except Error as error:
-        # A new exception, as the traceback and the result of the old one hold the job's tensors.
-        result = error.result.without_job() if error.result else None
-        return Row(result=result, error=type(error)(error.message, result))
+        return Parcel(_run_job(work, options) if isinstance(work, Job) else _run_function(work, options))
     except Exception as error:
-        return Row(error=error)
+        return Parcel(Row(result=error.result if isinstance(error, Error) else None, error=_lightened(error)))
 
 
-def _row_of(future: "Future[Row]") -> Row:
-    """The executor's own failures, such as a job that cannot be pickled, are rows too."""
+def _submit(executor: Executor, work: Work, options: Mapping[str, Any]) -> "Future[Parcel]":
+    """Dask raises at once for a job that cannot be pickled, where other executors fail its future."""
     try:
-        return future.result()
+        return executor.submit(_run, work, options)
+    except Exception as error:
+        failed: Future[Parcel] = Future()
+        failed.set_exception(error)
+        return failed
+
+
+def _row_of(future: "Future[Parcel]") -> Row:
+    """The executor's own failures are rows too."""
+    try:
+        return future.result().open()
     except Exception as error:
         return Row(error=error)
 
 
 def _finish(jobs: list[Work], executor: Executor | None, options: Mapping[str, Any]) -> Iterator[tuple[int, Row]]:
     if executor is None:
-        yield from ((index, _run(job, options)) for index, job in enumerate(jobs))
+        yield from ((index, _run(job, options).open()) for index, job in enumerate(jobs))
         return
-    futures = {executor.submit(_run, job, options): index for index, job in enumerate(jobs)}
+    futures = {_submit(executor, job, options): index for index, job in enumerate(jobs)}
     try:
-        yield from ((futures[future], _row_of(future)) for future in as_completed(futures))
+        # A future is let go with its row, as it holds the row's pickle.
+        yield from ((futures.pop(future), _row_of(future)) for future in as_completed(futures))
     finally:
         for future in futures:
             future.cancel()
