@@ -134,7 +134,7 @@ bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, con
                      struct ttg_sources *sources)
 {
     *digest = (struct ttg_digest){.entries = malloc((findings->count + 1) * sizeof *digest->entries)};
-    if (!digest->entries || findings->lost)
+    if (!digest->entries)
         return false;
     for (uint32_t i = 0; i < findings->count; i++) {
         struct ttg_digest_entry entry = resolve(&findings->items[i], sources);

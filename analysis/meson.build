@@ -9,7 +9,6 @@ analysis_lib = static_library(
   'hangs/proof.c',
   'hangs/report.c',
   'hangs/wait_graph.c',
-  'json_text.c',
   'outputs/cb_review.c',
   'outputs/history.c',
   'outputs/pages.c',

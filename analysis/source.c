@@ -12,6 +12,7 @@ enum { REMEMBERED = 1024, LONGEST_LINE = 400 };
 
 struct ttg_sources {
     const struct ttg_plan *plan;
+    const char *resources;
     struct module {
         bool tried;
         int fd;
@@ -23,12 +24,13 @@ struct ttg_sources {
     } remembered[REMEMBERED];
 };
 
-struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan)
+struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan, const char *resources)
 {
     struct ttg_sources *sources = calloc(1, sizeof *sources);
     if (!sources)
         return NULL;
     sources->plan = plan;
+    sources->resources = resources;
     return sources;
 }
 
@@ -44,14 +46,24 @@ void ttg_sources_close(struct ttg_sources *sources)
     free(sources);
 }
 
-static bool is_api_header(const char *file)
+static bool has_any(const char *file, const char *const *parts)
 {
-    static const char *const folders[] = {"api/ttk/",      "api/ttgrid/", "api/metal/", "/usr/include/",
-                                          "/include/c++/", "/lib/gcc/",   "/lib/clang/"};
-    for (size_t i = 0; i < sizeof folders / sizeof folders[0]; i++)
-        if (strstr(file, folders[i]))
-            return true;
-    return false;
+    while (*parts && !strstr(file, *parts))
+        parts++;
+    return *parts != NULL;
+}
+
+/* A built-in kernel has the paths of the machine that built it, and none of a user's. */
+static bool is_api_header(const struct ttg_sources *sources, uint32_t kernel, const char *file)
+{
+    static const char *const system[] = {"/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", NULL};
+    static const char *const ours[] = {"api/ttk/", "api/ttgrid/", NULL};
+    const size_t length = strlen(sources->resources);
+    if (has_any(file, system))
+        return true;
+    if (sources->plan->kernels[kernel].source[0] != '/')
+        return has_any(file, ours);
+    return strncmp(file, sources->resources, length) == 0 && strncmp(file + length, "/api/", 5) == 0;
 }
 
 /* Where an inlined function was called from. */
@@ -69,7 +81,7 @@ static bool call_place(Dwarf_Die *unit, Dwarf_Die *inlined, struct ttg_place *pl
 }
 
 /* Goes down through the functions inlined at address, and keeps the innermost call that the user wrote. */
-static bool find_inlined_call(const struct ttg_sources *sources, Dwarf_Die *unit, Dwarf_Die *parent, Dwarf_Addr address,
+static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit, Dwarf_Die *parent, Dwarf_Addr address,
                               struct ttg_place *best)
 {
     Dwarf_Die child;
@@ -80,16 +92,16 @@ static bool find_inlined_call(const struct ttg_sources *sources, Dwarf_Die *unit
         if (!holds && tag == DW_TAG_inlined_subroutine)
             continue;
         struct ttg_place place;
-        if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(place.file))
+        if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(sources, kernel, place.file))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
-        if (find_inlined_call(sources, unit, &child, address, best) || holds)
+        if (find_inlined_call(sources, kernel, unit, &child, address, best) || holds)
             return true;
     }
     return false;
 }
 
-static void look_up(const struct ttg_sources *sources, Dwarf *dwarf, Dwarf_Addr address, struct ttg_place *place)
+static void look_up(const struct ttg_sources *sources, uint32_t kernel, Dwarf *dwarf, Dwarf_Addr address, struct ttg_place *place)
 {
     Dwarf_CU *cursor = NULL;
     Dwarf_Die unit;
@@ -97,10 +109,10 @@ static void look_up(const struct ttg_sources *sources, Dwarf *dwarf, Dwarf_Addr 
         Dwarf_Line *row = dwarf_haspc(&unit, address) == 1 ? dwarf_getsrc_die(&unit, address) : NULL;
         const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
         int line = 0;
-        if (file && !is_api_header(file) && dwarf_lineno(row, &line) == 0)
+        if (file && !is_api_header(sources, kernel, file) && dwarf_lineno(row, &line) == 0)
             *place = (struct ttg_place){file, (uint32_t)line};
         else if (file)
-            find_inlined_call(sources, &unit, &unit, address, place);
+            find_inlined_call(sources, kernel, &unit, &unit, address, place);
     }
 }
 
@@ -123,7 +135,7 @@ struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site s
     }
     *known = (struct remembered){kernel, site.offset, {plan->kernels[kernel].source, 0}};
     if (module->dwarf && site.offset != 0)
-        look_up(sources, module->dwarf, site.offset - 1, &known->place);
+        look_up(sources, kernel, module->dwarf, site.offset - 1, &known->place);
     return known->place;
 }
 

@@ -11,8 +11,8 @@ struct ttg_place {
     uint32_t line;    /* or 0 */
 };
 
-/* Returns NULL if memory is short. */
-struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan);
+/* No place is in the headers under resources/api. Returns NULL if memory is short. */
+struct ttg_sources *ttg_sources_open(const struct ttg_plan *plan, const char *resources);
 void ttg_sources_close(struct ttg_sources *sources);
 
 /* Accepts any site. */

@@ -118,6 +118,8 @@ void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step)
         return;
     struct ttg_cb_block *shared = &thread->view.block->cbs[step.cb];
     atomic_fetch_add(step.call == TTG_CB_PUSH ? &shared->pushed : &shared->popped, step.pages);
+    if (step.pages > 0)
+        ttg_note_progress(thread);
     ttg_wake_ready(&thread->view);
 }
 

@@ -77,7 +77,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
     if (number == SIGBUS && info->si_code == BUS_ADRERR)
         _exit(TTG_WORKER_RAN_SHORT);
     bool from_outside = info->si_code <= 0 && info->si_pid != getpid();
-    if (!ttg_in_kernel() || from_outside) {
+    if (!ttg_self.in_kernel || from_outside) {
         signal(number, SIG_DFL);
         raise(number);
         return;
@@ -102,7 +102,7 @@ static void on_exit_call(int status, void *unused)
     (void)unused;
     char text[64];
     snprintf(text, sizeof text, "called exit(%d)", status);
-    if (ttg_in_kernel())
+    if (ttg_self.in_kernel)
         die(find_kernel_frame().site, text);
 }
 
@@ -110,7 +110,7 @@ static void on_exit_call(int status, void *unused)
 static void on_stop(int number)
 {
     (void)number;
-    if (!ttg_in_kernel() || !atomic_load(&ttg_self.view.block->stop))
+    if (!ttg_self.in_kernel || !atomic_load(&ttg_self.view.block->stop))
         return;
     struct search frame = find_kernel_frame();
     atomic_store(&ttg_self.shared->last_site, frame.site);

@@ -27,7 +27,7 @@ void ttg_await_debugger(struct ttg_thread *thread)
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     char text[128];
     int length = snprintf(text, sizeof text, "waiting for a debugger: gdb -p %d\n", getpid());
-    ttg_print(thread, text, (uint32_t)length);
+    ttg_print(thread, text, (size_t)length);
     while (!is_traced()) {
         if (atomic_load(&thread->view.block->stop))
             ttg_leave(thread, TTG_STOPPED);

@@ -2,7 +2,7 @@
  * cannot always tell which it is. So words travel between threads, with their sender and receiver beside them, and a
  * read takes the oldest that fits. */
 #include "core/checks/cb_window.h"
-#include "core/worker.h"
+#include "core/thread.h"
 
 _Static_assert((int)TTK_UNPACK == TTG_STREAM_UNPACK, "a processor is its stream");
 
@@ -48,6 +48,7 @@ void ttk_mail_send(uint32_t from, uint32_t to, uint32_t word)
     log_mail(thread, TTG_EVENT_MAIL_SEND, from, mailbox);
     mail[mailbox][sent % MAILBOX_WORDS] = (struct letter){word, (uint8_t)from, (uint8_t)to};
     atomic_store(&block->mail_sent[mailbox], sent + 1);
+    ttg_note_progress(thread);
     ttg_wake_ready(&thread->view);
 }
 

@@ -12,8 +12,6 @@
 #include "core/worker.h"
 #include "proto/wire/descriptors.h"
 
-struct ttg_worker ttg_worker;
-
 static uint32_t number(const char *text) { return (uint32_t)strtoul(text, NULL, 10); }
 
 static void *map_control(uint64_t offset, uint64_t bytes)
@@ -39,6 +37,7 @@ static int start(void)
     /* Ctrl-C reaches the whole process group, and it is the daemon that ends the workers. */
     signal(SIGINT, SIG_IGN);
     ttg_crash_install();
+    err = ttg_capture_stdio();
     for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS && err == 0; processor++)
         err = ttg_thread_start(processor);
     return err;

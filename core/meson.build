@@ -5,14 +5,16 @@ whole_program = math_options.length() > 0 and cc.get_id() == 'gcc' and cc.has_li
 
 worker = executable(
   'ttgrid-core',
+  'arguments.c',
   'cb.c',
   'checks/access.c',
   'checks/cb_window.c',
+  'checks/l1_bounds.c',
   'checks/report.c',
   'common_calls.c',
   'crash.c',
   'debugger.c',
-  'l1.c',
+  'launch.c',
   'mailbox_calls.c',
   'main.c',
   'module.c',
@@ -22,6 +24,7 @@ worker = executable(
   'movement/semaphore_calls.c',
   'print.c',
   'thread.c',
+  'worker.c',
   compute_sources,
   include_directories: api_include,
   # With the usual model the linker rewrites an instruction whose flags GCC's UBSan tests, and it sees a null pointer.

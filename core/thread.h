@@ -1,4 +1,4 @@
-/* A kernel thread of the worker, and what every call of the kernel API needs from it. */
+/* A kernel thread of the worker, and what every call of the kernel API needs from it. This is the worker's lowest layer. */
 #pragma once
 #include <setjmp.h>
 #include <stddef.h>
@@ -6,6 +6,15 @@
 
 #include "proto/shared/park.h"
 #include "ttk/common.h"
+
+struct ttg_thread;
+
+/* The work that higher layers put off, and that this one must have done at times. */
+struct ttg_thread_hooks {
+    void (*flush_accesses)(struct ttg_thread *thread);
+    void (*finish_products)(struct ttg_thread *thread);
+    void (*drain_compute)(struct ttg_thread *thread, struct ttg_condition *blocked_on);
+};
 
 /* Private to the thread, and set up afresh at each launch. */
 struct ttg_thread {
@@ -22,10 +31,14 @@ struct ttg_thread {
     uintptr_t module; /* where the kernel is loaded */
     size_t module_bytes;
     uint32_t site; /* of the call in progress */
-    uint32_t calls;
+    uint32_t calls, progress;
+    const struct ttg_thread_hooks *hooks;
+    bool has_new_requests; /* the router has not been told of them */
     uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
     bool accesses_pending; /* raw accesses are waiting to be logged */
     bool products_pending; /* matmul calls are waiting to be run */
+    volatile bool in_kernel, loading;
+    enum ttg_outcome outcome;
     jmp_buf exit;
 
     struct ttg_cb_config cbs[TTG_MAX_CBS];
@@ -43,20 +56,17 @@ extern _Thread_local struct ttg_thread ttg_self;
 _Noreturn void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome);
 
 void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack);
-void ttg_flush_accesses(struct ttg_thread *thread);
-void ttg_compute_finish_products(struct ttg_thread *thread);
 
-static inline struct ttg_thread *ttg_enter(const void *return_address, const void *stack, uint32_t progress)
+static inline struct ttg_thread *ttg_enter(const void *return_address, const void *stack, uint32_t calls)
 {
     struct ttg_thread *thread = &ttg_self;
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
-    thread->calls += progress;
+    thread->calls += calls;
     atomic_store_explicit(&thread->shared->last_site, thread->site, memory_order_relaxed);
-    atomic_store_explicit(&thread->shared->calls, thread->calls, memory_order_relaxed);
     if (thread->accesses_pending)
-        ttg_flush_accesses(thread);
+        thread->hooks->flush_accesses(thread);
     if (thread->products_pending)
-        ttg_compute_finish_products(thread);
+        thread->hooks->finish_products(thread);
     if (atomic_load_explicit(&thread->view.block->stop, memory_order_relaxed))
         ttg_leave(thread, TTG_STOPPED);
     if ((uintptr_t)stack < thread->stack_limit)
@@ -66,8 +76,26 @@ static inline struct ttg_thread *ttg_enter(const void *return_address, const voi
 
 /* The first line of every exported call. One export must not call another, which would lose the kernel's line. */
 #define TTG_ENTER() ttg_enter(__builtin_return_address(0), __builtin_dwarf_cfa(), 1)
-/* The same for a call that a kernel makes while it spins, and which therefore shows no progress. */
+/* The same for a call that a kernel makes while it spins, and which is not counted. */
 #define TTG_ENTER_POLL() ttg_enter(__builtin_return_address(0), __builtin_dwarf_cfa(), 0)
+
+/* Tells the daemon that the kernel has changed something, and so is not spinning. Transfers are judged by the router. */
+static inline void ttg_note_progress(struct ttg_thread *thread)
+{
+    atomic_store_explicit(&thread->shared->progress, ++thread->progress, memory_order_relaxed);
+}
+
+static inline uint32_t ttg_local_memory_bytes(const struct ttg_thread *thread)
+{
+    const struct ttg_arch *arch = thread->chip->arch;
+    return thread->processor == TTG_COMPUTE ? arch->compute_local_bytes : arch->data_movement_local_bytes;
+}
+
+/* For data movement, or the stream that stands for compute as a whole. */
+static inline uint8_t ttg_main_stream(const struct ttg_thread *thread)
+{
+    return (uint8_t)(thread->processor == TTG_COMPUTE ? TTG_STREAM_MATH : thread->processor);
+}
 
 static inline bool ttg_holds(const struct ttg_thread *thread, const struct ttg_condition *condition)
 {
@@ -77,11 +105,24 @@ static inline bool ttg_holds(const struct ttg_thread *thread, const struct ttg_c
 /* Blocks until either condition holds; second may be NULL. If neither ever can, the hang report names them. */
 void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *first, const struct ttg_condition *second);
 
+/* Calls on the router to look at the thread's new requests. */
+void ttg_announce_requests(struct ttg_thread *thread);
+
+/* Lets everything else go on while this thread polls. */
+void ttg_give_way(struct ttg_thread *thread);
+
+/* For a full ring that the daemon empties: calls it, and waits a while for *taken to change from `seen`. */
+void ttg_await_daemon(struct ttg_thread *thread, _Atomic uint32_t *taken, uint32_t seen);
+
+void ttg_print(struct ttg_thread *thread, const char *text, size_t length);
+
 /* Fills in the core and appends the event. Call it only if options.events. It is built in place, since a copy of
  * fields that were just stored would wait for every earlier store. */
 #define TTG_LOG_EVENT(thread, ...) (*ttg_next_event() = (__VA_ARGS__), ttg_log_next_event(thread))
 struct ttg_event *ttg_next_event(void);
 void ttg_log_next_event(struct ttg_thread *thread);
+/* Returns false if the thread was stopped first. */
+bool ttg_flush_events(struct ttg_thread *thread);
 
 /* Returns a pointer to bytes of L1, or fails with buffer-overrun if they are not all there. */
 void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes);
@@ -98,6 +139,8 @@ struct ttg_blame {
     enum ttg_code code;
     uint32_t site, other;
 };
+
+void ttg_reports_begin(void);
 
 /* Records a finding, once for each code and site, and goes on. */
 void ttg_report(struct ttg_thread *thread, enum ttg_level level, struct ttg_blame blame, const char *format, ...)
@@ -117,4 +160,5 @@ static inline struct ttg_blame ttg_here(const struct ttg_thread *thread, enum tt
  * and stores what that side now waits for, which may be TTG_WAIT_NONE. */
 void ttg_compute_begin(struct ttg_thread *thread);
 void ttg_compute_end(struct ttg_thread *thread);
+void ttg_compute_finish_products(struct ttg_thread *thread);
 void ttg_compute_drain(struct ttg_thread *thread, struct ttg_condition *blocked_on);

@@ -9,7 +9,7 @@ static uint8_t *l1_at(const struct ttg_plan *plan, uint32_t core, uint64_t addre
     return plan->memory->l1 + ttg_l1_offset(plan->chip, core) + address;
 }
 
-static uint8_t *remote_at(const struct ttg_plan *plan, const struct ttg_target *target, uint32_t n)
+uint8_t *ttg_transfer_remote(const struct ttg_plan *plan, const struct ttg_target *target, uint32_t n)
 {
     if (target->dram)
         return plan->memory->dram + ttg_dram_offset(plan->chip, target->bank) + target->address;
@@ -20,7 +20,7 @@ const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct
 {
     const struct ttg_request *request = &transfer->request;
     if (request->kind == TTG_READ)
-        return remote_at(router->plan, &transfer->target, 0);
+        return ttg_transfer_remote(router->plan, &transfer->target, 0);
     if (request->kind == TTG_INCREMENT || request->flags & (TTG_CAPTURED | TTG_INLINE))
         return NULL;
     return l1_at(router->plan, transfer->core, request->local);
@@ -100,7 +100,7 @@ static void move(const struct ttg_router *router, const struct ttg_transfer *tra
                  const uint8_t *source, const uint8_t *marks)
 {
     if (router->plan->options.marks)
-        ttg_shadow_land(router, transfer, landing, source, marks);
+        ttg_land_with_marks(router, transfer, landing, source, marks);
     else if (source)
         memmove(landing.data, source, transfer->request.bytes);
 }
@@ -116,7 +116,7 @@ static bool spread_in_pieces(const struct ttg_plan *plan, const struct ttg_trans
         return false;
     uint8_t *copies[TTG_MAX_CORES];
     for (uint32_t n = 0; n < target->cores; n++) {
-        copies[n] = remote_at(plan, target, n);
+        copies[n] = ttg_transfer_remote(plan, target, n);
         if ((uintptr_t)copies[n] - (uintptr_t)source + bytes < 2 * bytes)
             return false; /* it overlaps the source */
     }
@@ -147,10 +147,10 @@ void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *tra
     if (spread_in_pieces(plan, transfer, source))
         return;
     if (target->dram && !plan->options.marks)
-        ttg_shadow_outdate(router, transfer);
+        ttg_note_unchecked_write(router, transfer);
     for (uint32_t n = 0; n < (target->dram ? 1 : target->cores); n++) {
         const uint32_t bank = target->dram ? target->bank : ttg_target_core(plan->chip, target, n);
-        const struct ttg_landing landing = {target->dram, bank, target->address, remote_at(plan, target, n)};
+        const struct ttg_landing landing = {target->dram, bank, target->address, ttg_transfer_remote(plan, target, n)};
         move(router, transfer, landing, source, marks);
         if (!source && ttg_is_word_update(request, target))
             land_word(router, transfer, bank);

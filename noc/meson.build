@@ -3,6 +3,7 @@ noc_lib = static_library(
   'check.c',
   'deliver.c',
   'path.c',
+  'progress.c',
   'router.c',
   'shuffle.c',
   'target.c',

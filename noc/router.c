@@ -26,8 +26,10 @@ struct ttg_router *ttg_router_create(const struct ttg_plan *plan, uint32_t share
 
 void ttg_router_destroy(struct ttg_router *router)
 {
-    if (router)
-        ttg_shuffle_destroy(router->shuffle);
+    if (!router)
+        return;
+    ttg_shuffle_destroy(router->shuffle);
+    free(router->seen);
     free(router);
 }
 
@@ -57,6 +59,8 @@ static bool route(struct ttg_router *router, struct ttg_transfer *transfer)
         return false;
     }
     count_traffic(&router->issuers[transfer->core].traffic, transfer);
+    if (atomic_load(&router->watching))
+        ttg_transfer_watch(router, transfer);
     if (router->shuffle) {
         ttg_shuffle_hold(router, transfer);
     } else {

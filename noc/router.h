@@ -61,6 +61,11 @@ void ttg_router_stop(struct ttg_router *router);
 /* For a program that has finished or hung: lands what is held, and reports links that kernels left open. */
 void ttg_router_finish(struct ttg_router *router);
 
+/* While it is on, which costs a look at every byte, the router counts the transfers that change something. A loop that
+ * polls changes nothing. One thread calls this. */
+void ttg_router_watch(struct ttg_router *router, bool on);
+uint32_t ttg_router_progress(const struct ttg_router *router);
+
 /* Bytes moved so far. */
 uint64_t ttg_router_bytes(const struct ttg_router *router);
 

@@ -29,6 +29,9 @@ struct ttg_router {
     _Atomic uint32_t stopped;
     _Atomic bool faulted;
     _Atomic uint64_t bytes;
+    _Atomic bool watching;
+    _Atomic uint32_t progress;
+    _Atomic uint64_t *seen; /* a bitmap of the transfers that were watched, by their hash */
     struct ttg_shuffle *shuffle; /* or NULL */
 
     struct ttg_word_history histories[TTG_MAX_CORES];
@@ -44,6 +47,12 @@ bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer
 
 /* Where the bytes of a read or write come from, or NULL if the request carries them. */
 const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct ttg_transfer *transfer);
+
+/* The other end: for a multicast, that on its nth core. */
+uint8_t *ttg_transfer_remote(const struct ttg_plan *plan, const struct ttg_target *target, uint32_t n);
+
+/* For a watched transfer that has not landed yet. */
+void ttg_transfer_watch(struct ttg_router *router, const struct ttg_transfer *transfer);
 
 /* A copy of the source for the caller to free, or NULL if memory is short. */
 uint8_t *ttg_transfer_snapshot(const struct ttg_router *router, const struct ttg_transfer *transfer,

@@ -75,7 +75,7 @@ static void store_marks(struct ttg_page_piece piece, bool dram, uint8_t *shadow,
         memset(shadow, TTG_DEFINED, piece.bytes);
 }
 
-void ttg_shadow_land(const struct ttg_router *router, const struct ttg_transfer *transfer, struct ttg_landing landing,
+void ttg_land_with_marks(const struct ttg_router *router, const struct ttg_transfer *transfer, struct ttg_landing landing,
                      const uint8_t *source, const uint8_t *marks)
 {
     const struct ttg_plan *plan = router->plan;
@@ -112,7 +112,7 @@ void ttg_shadow_land(const struct ttg_router *router, const struct ttg_transfer 
     }
 }
 
-void ttg_shadow_outdate(const struct ttg_router *router, const struct ttg_transfer *transfer)
+void ttg_note_unchecked_write(const struct ttg_router *router, const struct ttg_transfer *transfer)
 {
     struct ttg_buffer *buffer = ttg_buffer_at(&router->plan->memory->dram_buffers, transfer->target.address);
     if (buffer && !atomic_load_explicit(&buffer->ledger.touched, memory_order_relaxed))

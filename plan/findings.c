@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chip/arch.h"
+#include "chip/array.h"
 #include "proto/shared/futex.h"
 
-/* Before folding, one finding may stand once for every core. Errors have room beyond the others. */
-enum { MOST_WARNINGS = 4096, MOST_ERRORS = 8192 };
+/* Before folding, one finding may stand once for every core. */
+enum { MOST_FINDINGS = 1 << 18 };
 
 void ttg_findings_free(struct ttg_findings *findings)
 {
@@ -26,33 +28,28 @@ bool ttg_findings_has_error(const struct ttg_findings *findings)
     return false;
 }
 
-static struct ttg_found *find_known(const struct ttg_findings *findings, const struct ttg_finding *finding)
+static uint32_t *chain_of(struct ttg_findings *findings, const struct ttg_finding *finding)
 {
-    for (uint32_t i = findings->count; i-- > 0;) {
-        const struct ttg_finding *known = &findings->items[i].finding;
+    const struct ttg_site site = finding->sites[0];
+    return &findings->chains[((site.offset * TTG_MAX_CORES + site.core) * 0x9E3779B1U >> 16) % TTG_FINDING_CHAINS];
+}
+
+static struct ttg_found *find_known(struct ttg_findings *findings, const struct ttg_finding *finding)
+{
+    for (uint32_t link = *chain_of(findings, finding); link != 0; link = findings->items[link - 1].earlier) {
+        const struct ttg_finding *known = &findings->items[link - 1].finding;
         if (known->code == finding->code && known->level == finding->level &&
             memcmp(&known->sites[0], &finding->sites[0], sizeof known->sites[0]) == 0 &&
             (known->sites[0].offset != 0 || strcmp(known->text, finding->text) == 0))
-            return &findings->items[i];
+            return &findings->items[link - 1];
     }
     return NULL;
 }
 
-static bool make_room(struct ttg_findings *findings, enum ttg_level level)
+static bool make_room(struct ttg_findings *findings)
 {
-    if (findings->count >= (level == TTG_ERROR ? MOST_ERRORS : MOST_WARNINGS))
-        return false;
-    if (findings->count < findings->capacity)
-        return true;
-    uint32_t capacity = findings->capacity ? 2 * findings->capacity : 16;
-    struct ttg_found *items = realloc(findings->items, capacity * sizeof *items);
-    if (!items) {
-        findings->lost |= level == TTG_ERROR;
-        return false;
-    }
-    findings->items = items;
-    findings->capacity = capacity;
-    return true;
+    findings->lost |= findings->count == MOST_FINDINGS || !TTG_GROW(findings->items, findings->count, 1);
+    return !findings->lost;
 }
 
 void ttg_findings_add(struct ttg_findings *findings, const struct ttg_finding *finding, char *details)
@@ -62,9 +59,11 @@ void ttg_findings_add(struct ttg_findings *findings, const struct ttg_finding *f
     /* A thread's own findings arrive last, and speak before the analysis does. */
     if (known && finding->time_ns != 0 && finding->time_ns < known->finding.time_ns)
         known->finding = *finding;
-    if (!known && make_room(findings, finding->level)) {
+    if (!known && make_room(findings)) {
         struct ttg_found *found = &findings->items[findings->count++];
-        *found = (struct ttg_found){*finding, details};
+        uint32_t *chain = chain_of(findings, finding);
+        *found = (struct ttg_found){*finding, details, *chain};
+        *chain = findings->count;
         if (finding->time_ns == 0)
             found->finding.time_ns = ttg_now_ns();
     } else {

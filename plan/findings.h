@@ -5,14 +5,18 @@
 
 #include "proto/shared/finding.h"
 
+enum { TTG_FINDING_CHAINS = 4096 };
+
 struct ttg_findings {
     pthread_mutex_t lock;
     struct ttg_found {
         struct ttg_finding finding;
         char *details; /* further lines, or NULL */
+        uint32_t earlier; /* in its chain */
     } * items;
-    uint32_t count, capacity;
-    bool lost; /* an error had to be dropped for lack of memory */
+    uint32_t count;
+    uint32_t chains[TTG_FINDING_CHAINS]; /* by first site: one more than the index of the latest, or 0 */
+    bool lost; /* there were more than it can hold, and the job must fail */
 };
 
 #define TTG_FINDINGS_INIT                                                                                              \

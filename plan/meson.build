@@ -4,11 +4,12 @@ plan_lib = static_library(
   'failure.c',
   'file.c',
   'findings.c',
+  'json_text.c',
   'l1_fit.c',
   'ledger.c',
   'plan.c',
   'tensor_pages.c',
-  dependencies: [shared_dep, dependency('libxxhash').partial_dependency(compile_args: true)],
+  dependencies: [shared_dep, jansson_dep, dependency('libxxhash').partial_dependency(compile_args: true)],
   pic: true,
 )
-plan_dep = declare_dependency(link_with: plan_lib, dependencies: shared_dep)
+plan_dep = declare_dependency(link_with: plan_lib, dependencies: [shared_dep, jansson_dep])

@@ -12,5 +12,5 @@ enum {
     TTG_MAX_COMPILE_TIME_ARGS = 2048,
     TTG_MAX_PRINT_BYTES = 16 << 20, /* of one program; the rest is dropped, with a notice */
     TTG_MAX_FINDINGS = 200,
-    TTG_STALL_SECONDS = 20, /* without a timeout, how long a program may go without any call to the kernel API */
+    TTG_STALL_SECONDS = 20, /* without a timeout, how long a program may go without changing anything */
 };

@@ -1,7 +1,8 @@
 /* The detector's memory. Running out abandons the analysis, so no caller has a failure to handle. */
 #pragma once
 #include <setjmp.h>
-#include <stdlib.h>
+
+#include "chip/array.h"
 
 struct ttg_heap {
     jmp_buf exhausted;
@@ -16,10 +17,13 @@ static inline void *ttg_heap_new(struct ttg_heap *heap, size_t bytes)
     return memory;
 }
 
-static inline void *ttg_heap_resize(struct ttg_heap *heap, void *memory, size_t bytes)
+static inline void *ttg_heap_new_unset(struct ttg_heap *heap, size_t bytes)
 {
-    void *resized = realloc(memory, bytes);
-    if (!resized)
+    void *memory = malloc(bytes);
+    if (!memory)
         longjmp(heap->exhausted, 1);
-    return resized;
+    return memory;
 }
+
+/* Makes room for one more item. */
+#define TTG_HEAP_GROW(heap, array, count) (TTG_GROW(array, count, 1) ? (void)0 : longjmp((heap)->exhausted, 1))

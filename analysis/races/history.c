@@ -6,7 +6,7 @@
 enum { CHUNK_BITS = 14, REGION_BITS = 24, REGION_CHUNKS = 1 << (REGION_BITS - CHUNK_BITS) };
 
 struct ttg_chunk {
-    uint32_t count, capacity;
+    uint32_t count;
     struct ttg_interval *intervals;
 };
 
@@ -50,11 +50,7 @@ static uint32_t first_ending_after(const struct ttg_chunk *chunk, uint32_t addre
 
 static void insert(struct ttg_heap *heap, struct ttg_chunk *chunk, uint32_t index, struct ttg_interval interval)
 {
-    if (chunk->count == chunk->capacity) {
-        uint32_t capacity = chunk->capacity ? 2 * chunk->capacity : 4;
-        chunk->intervals = ttg_heap_resize(heap, chunk->intervals, capacity * sizeof interval);
-        chunk->capacity = capacity;
-    }
+    TTG_HEAP_GROW(heap, chunk->intervals, chunk->count);
     hold_all(heap, &interval);
     memmove(&chunk->intervals[index + 1], &chunk->intervals[index], (chunk->count++ - index) * sizeof interval);
     chunk->intervals[index] = interval;

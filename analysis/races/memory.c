@@ -11,7 +11,7 @@ struct touch {
 struct ttg_access *ttg_access_new(struct ttg_races *races, const struct ttg_stream_state *stream,
                                   enum ttg_access_kind kind, uint32_t site)
 {
-    struct ttg_access *access = ttg_heap_resize(&races->heap, NULL, sizeof *access);
+    struct ttg_access *access = ttg_heap_new_unset(&races->heap, sizeof *access);
     *access = (struct ttg_access){
         .references = 1, .kind = kind, .stream_id = stream->id, .epoch = ttg_epoch(stream), .site = site};
     return access;
@@ -58,8 +58,7 @@ static void remember_further_read(const struct touch *touch, struct ttg_interval
     while (slot < interval->further_count && !is_same_reader(interval->further[slot], touch->access))
         slot++;
     if (slot == interval->further_count) {
-        interval->further =
-            ttg_heap_resize(&touch->races->heap, interval->further, (slot + 1) * sizeof(struct ttg_access *));
+        TTG_HEAP_GROW(&touch->races->heap, interval->further, slot);
         interval->further[interval->further_count++] = NULL;
     }
     replace(&interval->further[slot], touch->access);

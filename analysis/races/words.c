@@ -22,7 +22,7 @@ struct ttg_word {
     struct exact_wait {
         uint32_t stream_id, epoch, site, value; /* epoch is 0 once the word has moved on from that value */
     } exact;
-    uint32_t count, capacity;
+    uint32_t count;
     struct update *updates;
 };
 
@@ -121,11 +121,7 @@ static struct update *add_update(struct ttg_races *races, struct ttg_word *word,
 {
     if (word->count == MOST_UPDATES)
         forget_oldest(races, word, MOST_UPDATES / 4, true);
-    if (word->count == word->capacity) {
-        uint32_t capacity = word->capacity ? 2 * word->capacity : 2;
-        word->updates = ttg_heap_resize(&races->heap, word->updates, capacity * sizeof word->updates[0]);
-        word->capacity = capacity;
-    }
+    TTG_HEAP_GROW(&races->heap, word->updates, word->count);
     if (word->count == 0)
         word->initial = before;
     word->updates[word->count] = (struct update){.access = ttg_access_hold(access)};

@@ -78,6 +78,7 @@ void ttg_put_faults(struct ttg_writer *writer)
     for (uint32_t i = 0; i < report->digest->count && i < TTG_MAX_FINDINGS; i++)
         put_finding(writer, &report->digest->entries[i]);
     ttg_put_close(writer, ']');
+    ttg_put_count(writer, "findingCount", report->digest->count);
     ttg_put_open(writer, "waits", '[');
     for (uint32_t i = 0; report->hang && i < report->hang->count; i++)
         put_wait(writer, &report->hang->waits[i]);

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/json_text.h"
+#include "plan/json_text.h"
 
 enum { LONGEST_LINE = 1000 };
 
@@ -57,7 +57,7 @@ void ttg_put_bool(struct ttg_writer *writer, const char *key, bool value)
 void ttg_put_text(struct ttg_writer *writer, const char *key, const char *text)
 {
     start_value(writer, key);
-    ttg_json_text(writer->out, text);
+    ttg_json_write_text(writer->out, text);
 }
 
 void ttg_put_xy(struct ttg_writer *writer, const char *key, struct ttg_xy xy)

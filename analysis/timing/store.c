@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chip/array.h"
+
 enum { FIRST_ITEMS = 16, CHUNK_ITEMS = 128 };
 
 static bool spend(struct ttg_budget *budget, size_t bytes)
@@ -27,20 +29,12 @@ void *ttg_budget_alloc(struct ttg_budget *budget, size_t bytes)
     return spend(budget, bytes) ? checked(budget, calloc(1, bytes)) : NULL;
 }
 
-/* Capacities are powers of two, so the count tells when the array is full. */
 bool ttg_make_room(struct ttg_budget *budget, void *array, size_t count, size_t item_bytes)
 {
-    if (count != 0 && (count < FIRST_ITEMS || (count & (count - 1)) != 0))
+    if (count < ttg_array_capacity(count))
         return true;
-    size_t more = count == 0 ? FIRST_ITEMS : count;
-    if (!spend(budget, more * item_bytes))
-        return false;
-    void *items;
-    memcpy(&items, array, sizeof items);
-    items = checked(budget, realloc(items, (count + more) * item_bytes));
-    if (items)
-        memcpy(array, &items, sizeof items);
-    return items != NULL;
+    return spend(budget, (ttg_array_capacity(count + 1) - count) * item_bytes) &&
+           checked(budget, ttg_array_grow(array, item_bytes, count, 1) ? array : NULL);
 }
 
 static void push(void **list, void *item)

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/json_text.h"
+#include "plan/json_text.h"
 #include "proto/shared/finding.h"
 
 enum { SHARES_IN_TEXT = 6, ACTIVITIES_IN_TEXT = 4 };
@@ -121,14 +121,14 @@ void ttg_summary_write_json(FILE *out, const struct ttg_summary *summary)
             timeline->microseconds, timeline->flops, timeline->tflops, timeline->utilisation,
             timeline->dram_utilisation, ttg_part_of_run(timeline, timeline->links[summary->busiest_link].busy_cycles),
             timeline->unexplained_waits);
-    ttg_json_text(out, timeline->bottleneck);
+    ttg_json_write_text(out, timeline->bottleneck);
     fputs(",\"critical_path\":[", out);
     for (uint32_t i = 0; i < summary->share_count; i++) {
         const struct ttg_critical_share *share = &summary->shares[i];
         fprintf(out,
                 "%s{\"cycles\":%" PRIu64 ",\"activity\":\"%s\",\"thread\":\"%s\",\"line\":%u,\"file\":", i ? "," : "",
                 share->cycles, ttg_activities[share->activity].key, ttg_stream_names[share->stream], share->place.line);
-        ttg_json_text(out, share->place.file);
+        ttg_json_write_text(out, share->place.file);
         fputc('}', out);
     }
     fputs("],\"threads\":[", out);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/json_text.h"
+#include "plan/json_text.h"
 #include "analysis/timing/summary.h"
 #include "analysis/trace/trace.h"
 
@@ -45,7 +45,7 @@ static void begin_event(const struct writer *writer, char phase, const char *nam
 {
     fprintf(writer->out, ",\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u,\"name\":", phase, track.process + 1,
             (track.process + 10) * 100 + track.thread);
-    ttg_json_text(writer->out, name);
+    ttg_json_write_text(writer->out, name);
     write_time(writer, "ts", nanoseconds(writer, time));
 }
 
@@ -59,7 +59,7 @@ static void write_name(const struct writer *writer, const char *what, struct tra
 {
     begin_event(writer, 'M', what, track, 0);
     fputs(",\"args\":{\"name\":", writer->out);
-    ttg_json_text(writer->out, name);
+    ttg_json_write_text(writer->out, name);
     fputs("}}", writer->out);
 }
 
@@ -69,7 +69,7 @@ static void begin_arguments(const struct writer *writer, struct ttg_site site, u
     struct ttg_place place = ttg_source_place(writer->sources, site);
     const char *slash = strrchr(place.file, '/');
     fprintf(writer->out, ",\"args\":{\"cycles\":%" PRIu64 ",\"file\":", cycles);
-    ttg_json_text(writer->out, slash ? slash + 1 : place.file);
+    ttg_json_write_text(writer->out, slash ? slash + 1 : place.file);
     if (place.line != 0)
         fprintf(writer->out, ",\"line\":%u", place.line);
 }
@@ -82,7 +82,7 @@ static void write_span(const struct writer *writer, uint32_t core, uint32_t stre
         fprintf(writer->out, ",\"cb\":%u", span->subject);
     if (span->activity == TTG_WAITING_SEMAPHORE) {
         fputs(",\"on\":", writer->out);
-        ttg_json_text(writer->out, ttg_l1_phrase(writer->plan, core, span->subject).text);
+        ttg_json_write_text(writer->out, ttg_l1_phrase(writer->plan, core, span->subject).text);
     }
     fputs("}}", writer->out);
 }

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chip/array.h"
+
 enum column { KIND, ARCH, CASE, PARAMS, CYCLES, QUALITY, COLUMNS };
 enum { MAX_CELLS = 32 };
 
@@ -69,14 +71,12 @@ bool read_rows(const char *path, struct row **rows, size_t *count)
         split(line, cells);
         if (strcmp(cells[places[QUALITY]], "ok") != 0 || (problem = parse_row(cells, places, &row)))
             continue;
-        struct row *more = reallocarray(*rows, *count + 1, sizeof row);
-        if (!more) {
+        if (!TTG_GROW(*rows, *count, 1)) {
             problem = "out of memory";
             continue;
         }
         row.held_out = seen[row.kind]++ % 2 == 1;
-        more[(*count)++] = row;
-        *rows = more;
+        (*rows)[(*count)++] = row;
     }
     free(line);
     fclose(file);

@@ -1,9 +1,7 @@
 /* What the steps of a job came to. A step is one program, or all the programs of one operation. */
 #pragma once
-#include <jansson.h>
-#include <stdio.h>
-
 #include "client/lib/status.h"
+#include "plan/json_text.h"
 #include "proto/wire/ttgrid.pb-c.h"
 
 struct ttgrid_finding {
@@ -47,8 +45,6 @@ enum ttgrid_status ttg_result_add_run(struct ttgrid_result *result, Ttg__Result 
 const char *ttg_result_add_print(struct ttgrid_result *result, const Ttg__Print *print);
 void ttg_result_add_details(struct ttgrid_result *result, const char *details);
 
-/* A JSON string from any bytes: those that are not UTF-8 become '?'. */
-json_t *ttg_json_text(const char *text);
 /* Writes an entry of result->prints, each line labelled with its core and thread. */
 void ttg_write_print(FILE *out, const json_t *print);
 

@@ -5,8 +5,9 @@
  * with its value afterwards. A load is logged after it has happened. */
 #include <string.h>
 
+#include "core/arguments.h"
+#include "core/checks/access.h"
 #include "core/checks/cb_window.h"
-#include "core/worker.h"
 #include "proto/shared/segments.h"
 
 enum { CURSORS = 32, REPEATS_OF_A_POLL = 64, MOST_FLAGS = TTG_MAX_CORES, UNOWNED_SPAN = 256, PATCH_BYTES = 8192 };
@@ -334,3 +335,9 @@ TTK_API void *ttk_memmove(void *destination, const void *source, size_t bytes)
 {
     return move(destination, source, bytes, __builtin_return_address(0));
 }
+
+/* clang sends copies of structs here. NOLINTBEGIN(bugprone-reserved-identifier) */
+TTK_API void *__tsan_memset(void *destination, int value, size_t bytes) __attribute__((alias("ttk_memset")));
+TTK_API void *__tsan_memcpy(void *destination, const void *source, size_t bytes) __attribute__((alias("ttk_memcpy")));
+TTK_API void *__tsan_memmove(void *destination, const void *source, size_t bytes) __attribute__((alias("ttk_memmove")));
+/* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,39 +1,66 @@
-/* Findings that a thread makes about its own kernel. They wait in the control block for the daemon. */
+/* Findings that a thread makes about its own kernel. They go through a ring that the daemon empties. */
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/worker.h"
+#include "core/thread.h"
 #include "proto/shared/futex.h"
 
-/* Notes and warnings leave room for errors, and those for the one that ends the program. */
-static uint32_t room_for(enum ttg_level level) { return TTG_THREAD_FINDINGS - (level == TTG_ERROR ? 1 : 4); }
+enum { REMEMBERED = 8192, MOST_PROBES = 16 };
 
-static void record(struct ttg_thread *thread, uint32_t room, enum ttg_level level, struct ttg_blame blame,
-                   const char *format, va_list arguments)
+/* What has been reported in this launch. It only spares work, since the daemon drops repeats too. */
+static _Thread_local uint64_t reported[REMEMBERED];
+static _Thread_local bool has_reported;
+
+void ttg_reports_begin(void)
 {
-    struct ttg_finding *findings = thread->view.block->findings[thread->processor];
-    uint32_t count = atomic_load(&thread->shared->finding_count);
-    if (count >= room)
+    if (has_reported)
+        memset(reported, 0, sizeof reported);
+    has_reported = false;
+}
+
+static bool is_repeat(enum ttg_level level, struct ttg_blame blame)
+{
+    const uint64_t key = (uint64_t)blame.site << 32 | (blame.code * TTG_LEVELS + level + 1);
+    const uint64_t home = key * 0x9E3779B97F4A7C15U >> 40;
+    for (uint32_t probe = 0; probe < MOST_PROBES; probe++) {
+        uint64_t *entry = &reported[(home + probe) % REMEMBERED];
+        if (*entry == key)
+            return true;
+        if (*entry == 0) {
+            *entry = key;
+            has_reported = true;
+            break;
+        }
+    }
+    return false;
+}
+
+static void record(struct ttg_thread *thread, enum ttg_level level, struct ttg_blame blame, const char *format,
+                   va_list arguments)
+{
+    if (is_repeat(level, blame))
         return;
-    for (uint32_t i = 0; i < count; i++)
-        if (findings[i].code == blame.code && findings[i].level == level && findings[i].sites[0].offset == blame.site)
-            return;
+    struct ttg_thread_block *shared = thread->shared;
+    const uint32_t count = atomic_load(&shared->finding_count);
+    for (uint32_t taken; count - (taken = atomic_load(&shared->findings_taken)) >= TTG_THREAD_FINDINGS;)
+        ttg_await_daemon(thread, &shared->findings_taken, taken);
     struct ttg_site site = {(uint16_t)thread->core, (uint16_t)thread->processor, blame.site};
     struct ttg_site other = {site.core, site.processor, blame.other};
-    findings[count] = (struct ttg_finding){.code = blame.code,
-                                           .level = level,
-                                           .time_ns = ttg_now_ns(),
-                                           .site_count = blame.other ? 2 : 1,
-                                           .sites = {site, other}};
-    vsnprintf(findings[count].text, TTG_FINDING_TEXT, format, arguments);
-    atomic_store(&thread->shared->finding_count, count + 1);
+    struct ttg_finding *finding = &thread->view.block->findings[thread->processor][count % TTG_THREAD_FINDINGS];
+    *finding = (struct ttg_finding){.code = blame.code,
+                                    .level = level,
+                                    .time_ns = ttg_now_ns(),
+                                    .site_count = blame.other ? 2 : 1,
+                                    .sites = {site, other}};
+    vsnprintf(finding->text, TTG_FINDING_TEXT, format, arguments);
+    atomic_store(&shared->finding_count, count + 1);
 }
 
 void ttg_report(struct ttg_thread *thread, enum ttg_level level, struct ttg_blame blame, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    record(thread, room_for(level), level, blame, format, arguments);
+    record(thread, level, blame, format, arguments);
     va_end(arguments);
 }
 
@@ -41,7 +68,19 @@ void ttg_fault(struct ttg_thread *thread, struct ttg_blame blame, const char *fo
 {
     va_list arguments;
     va_start(arguments, format);
-    record(thread, TTG_THREAD_FINDINGS, TTG_ERROR, blame, format, arguments);
+    record(thread, TTG_ERROR, blame, format, arguments);
     va_end(arguments);
     ttg_leave(thread, TTG_FAULTED);
+}
+
+void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack)
+{
+    uint32_t available = ttg_local_memory_bytes(thread);
+    double used = (double)(thread->stack_limit - stack + available);
+    thread->stack_limit = 0;
+    ttg_report(thread, TTG_WARNING, ttg_here(thread, TTG_STACK_OVERFLOW),
+               "At {0} the kernel has about %.1f KiB of locals, as the host lays them out. A %s %s processor has %u "
+               "KiB of local memory in all.",
+               used / 1024, thread->chip->arch->title, thread->processor == TTG_COMPUTE ? "compute" : "data-movement",
+               available / 1024);
 }

@@ -1,6 +1,6 @@
 /* The NoC addresses of banks and pages. */
 #include "chip/noc_address.h"
-#include "core/worker.h"
+#include "core/movement/movement.h"
 #include "ttk/dataflow.h"
 
 static uint32_t bank_count(const struct ttg_chip *chip, bool dram)

@@ -1,6 +1,6 @@
 /* The circular-buffer calls of data-movement kernels. */
 #include "core/cb.h"
-#include "core/worker.h"
+#include "core/movement/movement.h"
 #include "ttk/dataflow.h"
 
 static struct ttg_condition condition_of(const struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb,

@@ -3,7 +3,7 @@
 
 #include "chip/format.h"
 #include "core/checks/cb_window.h"
-#include "core/worker.h"
+#include "core/movement/movement.h"
 #include "proto/shared/segments.h"
 #include "ttk/dataflow.h"
 
@@ -19,7 +19,7 @@ _Static_assert(TTK_READS_LANDED == 1 << TTG_READS_LANDED && TTK_WRITES_SENT == 1
 enum { ROUTE_FLAGS = TTK_MULTICAST | TTK_LOOPBACK | TTK_LINKED | TTK_POSTED | TTK_SEMAPHORE };
 
 static _Thread_local struct noc_state {
-    uint32_t issued, announced;
+    uint32_t issued;
     uint32_t counts[TTG_COUNTERS];  /* requests issued, by the counter that will count them */
     uint32_t covered[TTG_COUNTERS]; /* how many of them a barrier has waited for */
     uint32_t last_site[TTG_NOCS][TTG_STAGES];
@@ -38,15 +38,6 @@ void ttg_noc_begin(struct ttg_thread *thread)
 {
     (void)thread;
     state = (struct noc_state){0};
-}
-
-void ttg_noc_announce(struct ttg_thread *thread)
-{
-    if (state.announced == state.issued)
-        return;
-    state.announced = state.issued;
-    ttg_doorbell_ring(&thread->hub->doorbells[thread->view.block->router % TTG_MAX_ROUTERS],
-                      thread->core * TTG_DATA_MOVERS + thread->processor);
 }
 
 static void await_router(struct ttg_thread *thread)
@@ -156,6 +147,7 @@ static void issue(struct ttg_thread *thread, const struct ttg_request *request)
                                                  .issue = {*request, state.issued}});
     ring->slots[state.issued % TTG_RING_SLOTS] = *request;
     atomic_store_explicit(&ring->issued, ++state.issued, memory_order_release);
+    thread->has_new_requests = true;
 
     uint32_t stages = ttg_request_stages(request);
     for (uint32_t stage = 0; stage < TTG_STAGES; stage++) {

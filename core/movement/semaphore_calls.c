@@ -1,6 +1,6 @@
 /* Local semaphores. Any aligned word of L1 can be a semaphore. */
 #include "core/checks/cb_window.h"
-#include "core/worker.h"
+#include "core/movement/movement.h"
 #include "proto/shared/segments.h"
 #include "ttk/dataflow.h"
 
@@ -9,6 +9,7 @@ enum { WATCHED_WORDS = 64 };
 /* For each word, how many updates the core had had when this thread last waited on it or set it. */
 static _Thread_local struct watch {
     uint32_t address, since;
+    uint32_t last_set;
 } watches[WATCHED_WORDS];
 
 void ttg_semaphores_begin(void)
@@ -21,7 +22,7 @@ static struct watch *watch_of(const struct ttg_thread *thread, uint32_t address)
 {
     struct watch *watch = &watches[address / TTG_L1_SEMAPHORE_STRIDE % WATCHED_WORDS];
     if (watch->address != address) /* once a word's entry is lost, nothing earlier is known to be unseen */
-        *watch = (struct watch){address, watch->address ? atomic_load(&thread->view.block->word_updates) : 0};
+        *watch = (struct watch){.address = address, .since = watch->address ? atomic_load(&thread->view.block->word_updates) : 0};
     return watch;
 }
 
@@ -50,7 +51,11 @@ void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
     struct watch *watch = watch_of(thread, address);
     atomic_store(&thread->shared->watched_since, watch->since);
     enum ttg_wait_kind kind = at_least ? TTG_WAIT_WORD_AT_LEAST : TTG_WAIT_WORD_EQUALS;
-    ttg_wait(thread, &(struct ttg_condition){kind, address, value, thread->site}, NULL);
+    const struct ttg_condition condition = {kind, address, value, thread->site};
+    if (!ttg_holds(thread, &condition)) {
+        ttg_wait(thread, &condition, NULL);
+        ttg_note_progress(thread);
+    }
     uint32_t released_by = atomic_exchange(&thread->shared->released, 0);
     watch->since = released_by ? released_by : atomic_load(&thread->view.block->word_updates);
     ttg_noc_note_reply();
@@ -73,7 +78,12 @@ void ttk_semaphore_set(uint32_t address, uint32_t value)
                                          .stream = ttg_main_stream(thread),
                                          .site = thread->site,
                                          .word = {.address = address, .value = value, .before = atomic_load(word)}});
-    watch_of(thread, address)->since = atomic_load(&thread->view.block->word_updates);
+    struct watch *watch = watch_of(thread, address);
+    watch->since = atomic_load(&thread->view.block->word_updates);
+    /* A loop that polls may clear its word again before each look. */
+    if (value != watch->last_set && value != atomic_load(word))
+        ttg_note_progress(thread);
+    watch->last_set = value;
     ttg_define(thread, address, sizeof value);
     atomic_store(word, value);
     ttg_wake_ready(&thread->view);

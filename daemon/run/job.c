@@ -19,7 +19,7 @@ bool ttg_job_prepare(struct ttg_job *job, const Ttg__Run *run, struct ttg_grid *
     if (!ttg_program_plan(job->run, memory, &job->chip, &job->plan, &job->findings, &job->failure))
         return false;
     memory->has_raw_data |= run->raw_memory;
-    job->sources = ttg_sources_open(&job->plan);
+    job->sources = ttg_sources_open(&job->plan, grid->resources);
     if (!job->sources)
         return ttg_out_of_memory(&job->failure);
     if (job->findings.count > 0) {
@@ -71,6 +71,10 @@ void ttg_job_digest(struct ttg_job *job, bool ended_early)
         ttg_findings_report(&job->findings, TTG_KERNEL_CRASH, TTG_ERROR,
                             (struct ttg_parties){{ttg_site_of(TTG_MAX_CORES, TTG_PROCESSORS, 0)}},
                             "The program ended early, and a kernel has overwritten the record of why.");
+    if (job->findings.lost) {
+        ttg_refuse(&job->failure, TTG_HOST_SHORTAGE, "the program has more than %u findings over all of its cores, and there is no room for the rest", job->findings.count);
+        return;
+    }
     for (int pass = 0; pass < 2; pass++) {
         if (!ttg_digest_make(digest, &job->plan, &job->findings, job->sources)) {
             ttg_out_of_memory(&job->failure);

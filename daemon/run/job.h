@@ -26,6 +26,7 @@ struct ttg_job {
     /* What came of it. */
     struct ttg_failure failure;
     struct ttg_findings findings;
+    uint32_t findings_taken[TTG_MAX_THREADS]; /* from each thread's ring */
     struct ttg_sources *sources;
     struct ttg_digest digest;
     struct ttg_wait_graph *hang;   /* or NULL */

@@ -1,4 +1,5 @@
 /* Supervising a run: routing its traffic until it finishes, faults, hangs, runs out of time or is cancelled. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/hangs/hang.h"
@@ -22,12 +23,13 @@ enum verdict { GO_ON, COMPLETED, FAULTED, HUNG, TIMED_OUT, STALLED, CANCELLED };
 struct run {
     struct ttg_job *job;
     struct ttg_router *router;
-    uint64_t started, last_progress, last_stop_check, first_fault;
-    uint32_t calls;
+    double stall_s;
+    uint64_t started, last_progress, last_thread_progress, last_stop_check, first_fault;
+    uint32_t thread_progress, router_progress;
 };
 
 struct census {
-    uint32_t live, faulted, calls, cores_done;
+    uint32_t live, faulted, progress, cores_done;
 };
 
 /* Also wakes the threads whose wait a plain store has ended. */
@@ -43,7 +45,7 @@ static struct census take_census(const struct ttg_job *job)
             bool live = ttg_job_thread_is_live(job, thread);
             census.live += live;
             census.faulted += !live && atomic_load(&block->outcome) != TTG_RETURNED;
-            census.calls += atomic_load_explicit(&block->calls, memory_order_relaxed) + live;
+            census.progress += atomic_load_explicit(&block->progress, memory_order_relaxed) + live;
         }
         struct ttg_core_view view = ttg_plan_core(&job->plan, core);
         if (census.live > live_before)
@@ -52,6 +54,28 @@ static struct census take_census(const struct ttg_job *job)
             census.cores_done += ttg_core_runs(&job->plan, core);
     }
     return census;
+}
+
+static double seconds_between(uint64_t start, uint64_t end) { return (double)(end - start) / TTG_NS_PER_S; }
+
+static double stall_seconds(void)
+{
+    const char *text = getenv("TTGRID_STALL_TIMEOUT");
+    const double seconds = text ? strtod(text, NULL) : 0;
+    return seconds > 0 ? seconds : TTG_STALL_SECONDS;
+}
+
+static void note_progress(struct run *run, uint32_t thread_progress, uint64_t now)
+{
+    const uint32_t router_progress = ttg_router_progress(run->router);
+    if (thread_progress != run->thread_progress)
+        run->last_thread_progress = now;
+    if (thread_progress != run->thread_progress || router_progress != run->router_progress)
+        run->last_progress = now;
+    run->thread_progress = thread_progress;
+    run->router_progress = router_progress;
+    /* Most programs show progress without the router having to look at their bytes. */
+    ttg_router_watch(run->router, seconds_between(run->last_thread_progress, now) > run->stall_s / 10);
 }
 
 static enum verdict judge_time(struct run *run, uint64_t now)
@@ -65,8 +89,8 @@ static enum verdict judge_time(struct run *run, uint64_t now)
             return FAULTED;
     }
     if (options->timeout_s > 0)
-        return (double)(now - run->started) > options->timeout_s * TTG_NS_PER_S ? TIMED_OUT : GO_ON;
-    return now - run->last_progress > (uint64_t)TTG_STALL_SECONDS * TTG_NS_PER_S ? STALLED : GO_ON;
+        return seconds_between(run->started, now) > options->timeout_s ? TIMED_OUT : GO_ON;
+    return seconds_between(run->last_progress, now) > run->stall_s ? STALLED : GO_ON;
 }
 
 static enum verdict judge(struct run *run, uint64_t now)
@@ -77,10 +101,8 @@ static enum verdict judge(struct run *run, uint64_t now)
     atomic_store(&job->cores_done, census.cores_done);
     atomic_store(&job->noc_bytes, ttg_router_bytes(run->router));
     ttg_prints_collect(&job->prints, plan, false);
-    if (census.calls != run->calls) {
-        run->calls = census.calls;
-        run->last_progress = now;
-    }
+    ttg_gather_thread_findings(job, false);
+    note_progress(run, census.progress, now);
     if (atomic_load(job->cancelled))
         return CANCELLED;
     if (ttg_router_has_stopped(run->router) || ttg_memory_ran_short(job->memory) || ttg_report_lost_workers(job, false))
@@ -134,6 +156,13 @@ static void explain_hang(const struct run *run)
         ttg_out_of_memory(&job->failure);
 }
 
+/* A barrier always ends, so a thread in one is still going. */
+static bool waits_for_others(const struct ttg_thread_block *block)
+{
+    const uint32_t kind = atomic_load(&block->waits[0].kind);
+    return ttg_is_parked(atomic_load(&block->park)) && kind != TTG_WAIT_COUNTER && kind != TTG_WAIT_COMPLETED;
+}
+
 /* Blames the threads that were running. Where each one was is known once it has been stopped. */
 static void stop_for_time(struct ttg_job *job, enum verdict verdict)
 {
@@ -141,7 +170,7 @@ static void stop_for_time(struct ttg_job *job, enum verdict verdict)
     bool live[TTG_MAX_THREADS], parked[TTG_MAX_THREADS];
     for (uint32_t thread = 0; thread < threads; thread++) {
         live[thread] = ttg_job_thread_is_live(job, thread);
-        parked[thread] = ttg_is_parked(atomic_load(&ttg_job_thread(job, thread)->park));
+        parked[thread] = waits_for_others(ttg_job_thread(job, thread));
         running += live[thread] && !parked[thread];
     }
     if (ttg_report_lost_workers(job, true))
@@ -154,8 +183,7 @@ static void stop_for_time(struct ttg_job *job, enum verdict verdict)
                                                    atomic_load(&ttg_job_thread(job, thread)->last_site))}};
         if (verdict == STALLED)
             ttg_findings_report(&job->findings, TTG_TIMEOUT, TTG_ERROR, parties,
-                                "{0} has been spinning for %d s, while no kernel made any progress.",
-                                TTG_STALL_SECONDS);
+                                "{0} has been spinning for %g s, while no kernel made any progress.", stall_seconds());
         else
             ttg_findings_report(&job->findings, TTG_TIMEOUT, TTG_ERROR, parties,
                                 "The program was still running after %g s, at {0}.", job->run->options->timeout_s);
@@ -179,7 +207,7 @@ static void conclude(struct run *run, enum verdict verdict)
         stop_for_time(job, verdict);
     ttg_wind_down(job);
     ttg_prints_collect(&job->prints, &job->plan, true);
-    ttg_gather_thread_findings(job);
+    ttg_gather_thread_findings(job, true);
     ttg_review_cbs(&job->plan, job->completed, &job->findings);
 }
 
@@ -188,7 +216,11 @@ void ttg_job_run(struct ttg_job *job)
     uint64_t start = ttg_now_ns();
     if (!ttg_memory_mend(job->memory, &job->failure))
         return;
-    struct run run = {.job = job, .started = start, .last_progress = start};
+    struct run run = {.job = job,
+                      .stall_s = stall_seconds(),
+                      .started = start,
+                      .last_progress = start,
+                      .last_thread_progress = start};
     run.router = ttg_router_create(&job->plan, ttg_router_shares(&job->plan), &job->findings);
     if (!run.router) {
         ttg_out_of_memory(&job->failure);

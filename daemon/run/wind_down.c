@@ -25,9 +25,10 @@ static bool has_own_error(const struct ttg_job *job, uint32_t core)
 {
     const struct ttg_core_block *block = ttg_plan_core(&job->plan, core).block;
     for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++) {
-        uint32_t count = atomic_load(&block->threads[processor].finding_count);
-        if (count > 0 && count <= TTG_THREAD_FINDINGS && block->findings[processor][count - 1].level == TTG_ERROR &&
-            block->findings[processor][count - 1].code < TTG_CODES)
+        const uint32_t count = atomic_load(&block->threads[processor].finding_count);
+        const struct ttg_finding *last = &block->findings[processor][(count - 1) % TTG_THREAD_FINDINGS];
+        if (count > 0 && count - job->findings_taken[core * TTG_PROCESSORS + processor] <= TTG_THREAD_FINDINGS &&
+            last->level == TTG_ERROR && last->code < TTG_CODES)
             return true;
     }
     return false;
@@ -114,22 +115,34 @@ void ttg_wind_down(struct ttg_job *job)
             any |= urge(job, thread, by_signal, now - start >= GRACE_NS);
         if (!any)
             return;
+        ttg_gather_thread_findings(job, false);
         usleep(POLL_US);
     }
 }
 
-void ttg_gather_thread_findings(struct ttg_job *job)
+static void take_finding(struct ttg_job *job, uint32_t core, struct ttg_finding finding)
+{
+    atomic_signal_fence(memory_order_seq_cst); /* the checks are of the copy */
+    finding.text[TTG_FINDING_TEXT - 1] = '\0';
+    finding.sites[0].core = (uint16_t)core;
+    if (finding.code < TTG_CODES && finding.level < TTG_LEVELS && finding.site_count - 1 < TTG_FINDING_SITES)
+        ttg_findings_add(&job->findings, &finding, NULL);
+}
+
+void ttg_gather_thread_findings(struct ttg_job *job, bool at_end)
 {
     for (uint32_t thread = 0; thread < job->plan.chip->cores * TTG_PROCESSORS; thread++) {
-        uint32_t core = thread / TTG_PROCESSORS, processor = thread % TTG_PROCESSORS;
-        uint32_t count = atomic_load(&ttg_job_thread(job, thread)->finding_count);
-        for (uint32_t i = 0; i < count && i < TTG_THREAD_FINDINGS && ttg_runs(&job->plan, core, processor); i++) {
-            struct ttg_finding finding = ttg_plan_core(&job->plan, core).block->findings[processor][i];
-            atomic_signal_fence(memory_order_seq_cst); /* the checks are of the copy */
-            finding.text[TTG_FINDING_TEXT - 1] = '\0';
-            finding.sites[0].core = (uint16_t)core;
-            if (finding.code < TTG_CODES && finding.level < TTG_LEVELS && finding.site_count - 1 < TTG_FINDING_SITES)
-                ttg_findings_add(&job->findings, &finding, NULL);
-        }
+        const uint32_t core = thread / TTG_PROCESSORS, processor = thread % TTG_PROCESSORS;
+        if (!ttg_runs(&job->plan, core, processor))
+            continue;
+        struct ttg_thread_block *block = ttg_job_thread(job, thread);
+        uint32_t *taken = &job->findings_taken[thread];
+        const uint32_t waiting = atomic_load(&block->finding_count) - *taken;
+        if (waiting == 0 || waiting > TTG_THREAD_FINDINGS || (waiting < TTG_THREAD_FINDINGS && !at_end))
+            continue;
+        for (uint32_t i = 0; i < waiting; i++)
+            take_finding(job, core, ttg_plan_core(&job->plan, core).block->findings[processor][(*taken)++ % TTG_THREAD_FINDINGS]);
+        atomic_store(&block->findings_taken, *taken);
+        ttg_futex_wake(&block->findings_taken);
     }
 }

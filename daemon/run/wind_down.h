@@ -21,4 +21,5 @@ bool ttg_report_lost_workers(struct ttg_job *job, bool stopped_too);
 /* Asks the threads to leave their kernels, and kills the workers of those that do not. */
 void ttg_wind_down(struct ttg_job *job);
 
-void ttg_gather_thread_findings(struct ttg_job *job);
+/* Before the end, it empties only the rings that are full. */
+void ttg_gather_thread_findings(struct ttg_job *job, bool at_end);

@@ -14,7 +14,7 @@
 enum {
     TTG_RING_SLOTS = 256,
     TTG_PRINT_BYTES = 8192,
-    TTG_THREAD_FINDINGS = 12,
+    TTG_THREAD_FINDINGS = 8,
     TTG_MODULE_PATH_BYTES = 1024,
     TTG_MAILBOXES = TTG_STREAMS * TTG_STREAMS,
     TTG_MAX_ROUTERS = 16,
@@ -87,9 +87,9 @@ struct ttg_thread_block {
     _Atomic uint32_t watched_since; /* word_updates when it last waited on or set the word that it waits on */
     _Atomic uint32_t released;      /* the update, now overwritten, that the router ended an equality wait with */
 
-    _Alignas(64) _Atomic uint32_t calls; /* shows progress */
+    _Alignas(64) _Atomic uint32_t progress; /* counts the calls that changed something */
     _Atomic uint32_t last_site;
-    _Atomic uint32_t finding_count;
+    _Atomic uint32_t finding_count, findings_taken;
     _Atomic uint32_t printed, print_taken; /* bytes */
 };
 

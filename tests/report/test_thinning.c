@@ -53,7 +53,7 @@ static char *page_of(const struct ttg_timeline *timeline, const struct ttg_trans
     struct ttg_report report = {.name = "",
                                 .resources = test_path(""),
                                 .plan = plan,
-                                .sources = ttg_sources_open(plan),
+                                .sources = ttg_sources_open(plan, test_path("")),
                                 .digest = &(struct ttg_digest){0},
                                 .transcript = transcript,
                                 .timeline = timeline};

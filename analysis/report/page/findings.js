@@ -35,5 +35,7 @@ function findingElement(program, finding, index) {
 
 export function findingsSection(program) {
   const elements = program.findings.map((finding, index) => findingElement(program, finding, index));
-  return elements.length > 0 && section("findings", "Findings", null, elements);
+  const cut = program.findingCount > elements.length;
+  const remark = cut ? `The ${elements.length} gravest of ${program.findingCount}.` : null;
+  return elements.length > 0 && section("findings", "Findings", remark, elements);
 }

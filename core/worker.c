@@ -1,15 +1,15 @@
-/* The core's L1, mapped at its real address so that a kernel's addresses are pointers. */
+/* What the worker's threads share, above all the core's L1. That is mapped at its real address so that a kernel's addresses are pointers. */
 #include <errno.h>
-#include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/cb.h"
 #include "core/worker.h"
 #include "proto/shared/segments.h"
 #include "proto/wire/descriptors.h"
+
+struct ttg_worker ttg_worker;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t mapped_serial;
@@ -60,15 +60,4 @@ void ttg_l1_attach(struct ttg_thread *thread)
         _exit(3);
     }
     thread->shadow = thread->options.marks ? shadow : NULL;
-}
-
-void *ttg_l1(struct ttg_thread *thread, uint64_t address, uint64_t bytes)
-{
-    if (address >= TTG_L1_MAPPED_FROM && address + bytes <= thread->view.l1_bytes)
-        return (void *)(uintptr_t)address;
-    if (ttg_absent_cb_at(address) < TTG_MAX_CBS)
-        ttg_cb(thread, (uint32_t)ttg_absent_cb_at(address));
-    ttg_fault(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
-              "{0} touches %" PRIu64 " bytes at L1 address 0x%" PRIx64 ", but usable L1 is 0x%x to 0x%x.", bytes,
-              address, TTG_L1_MAPPED_FROM, thread->view.l1_bytes - 1);
 }
