@@ -4,7 +4,7 @@ test(
   'findings',
   executable(
     'test_findings',
-    files('long_runs.c', 'reports.c', 'rig.c', 'shuffle.c', 'verdicts.c'),
+    files('long_runs.c', 'many.c', 'reports.c', 'rig.c', 'shuffle.c', 'verdicts.c'),
     dependencies: support_dep,
   ),
   depends: manual,

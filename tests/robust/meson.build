@@ -7,6 +7,7 @@ test(
     'test_ending.c',
     'test_faults.c',
     'test_limits.c',
+    'test_progress.c',
     'test_protocol.c',
     'test_shortage.c',
     'test_soak.c',

@@ -2,18 +2,22 @@
 #include "tests/robust/faults.h"
 #include "tests/robust/observe.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 static void write_matmul_job(unsigned side, const char *memory)
 {
     setenv("XDG_RUNTIME_DIR", test_path(""), 1);
+    cr_assert_eq(RUN("cp", test_source_path("examples/tutorial/data/x.npy"), "a.npy")->status, 0);
     test_write_file(
         "job.json",
-        test_format("{\"tensors\": {\"a\": {\"shape\": [64, 64]}, \"big\": {\"shape\": [%u, %u], \"mem\": \"%s\"},"
+        test_format("{\"tensors\": {\"a\": {\"file\": \"a.npy\"}, \"big\": {\"shape\": [%u, %u], \"mem\": \"%s\"},"
                     "\"c\": {\"save\": \"c.npy\"}}, \"steps\": "
                     "[{\"op\": \"matmul\", \"inputs\": {\"a\": \"a\", \"b\": \"a\"}, \"output\": \"c\"}]}",
                     side, side, memory));
@@ -45,6 +49,46 @@ Test(shortage, a_small_dev_shm_is_no_obstacle)
     assert_success(
         with_own_mounts("mount -t tmpfs -o size=64m tmpfs /dev/shm", "\"$0\" run job.json --device-grid 2x2"));
     assert_success(with_own_mounts("mount -t tmpfs -o ro tmpfs /dev/shm", "\"$0\" run job.json --device-grid 2x2"));
+}
+
+static void leave_room_in_dev_shm(unsigned long long bytes)
+{
+    struct statvfs space;
+    cr_assert_eq(statvfs("/dev/shm", &space), 0);
+    const char *size = test_format("size=%llu", (space.f_blocks - space.f_bfree) * space.f_frsize + bytes);
+    cr_assert_eq(mount(NULL, "/dev/shm", NULL, MS_REMOUNT, size), 0);
+}
+
+/* Nothing reserves the marks that a kernel sends to a defined tensor, or the L1 above its CBs. The daemon touches the
+ * first, and a worker the second. */
+Test(shortage, of_dev_shm_during_a_run_ends_only_that_run)
+{
+    if (unshare(CLONE_NEWNS) != 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
+        cr_skip_test("this user cannot make a mount namespace");
+    cr_assert_eq(mount("tmpfs", "/dev/shm", "tmpfs", 0, "size=4096g"), 0);
+    struct ttgrid_device *device = test_device(NULL, "2x1");
+    const struct ttgrid_tensor *tensor =
+        test_tensor(device, test_spec(DIMS(512, 512), TTGRID_BFLOAT16), test_alloc(512 * 512 * sizeof(float)));
+    for (uint32_t by_worker = 0; by_worker < 2; by_worker++) {
+        struct ttgrid_program *program = test_program();
+        struct ttgrid_kernel *kernel =
+            test_kernel(program, "k.c", TTGRID_WRITER, CORES(0, 0, 0, 0),
+                        "#include \"ttgrid/dataflow.h\"\nvoid kernel_main(void) {\n"
+                        "const struct TensorAccessor out = TensorAccessor(0, get_common_arg_val(0), 2048);\n"
+                        "for (uint32_t page = 0; page < 256; page++)\n"
+                        "    if (get_common_arg_val(1)) *(volatile char *)l1_pointer(0x40000 + 4096 * page) = 1;\n"
+                        "    else noc_async_write_page(page, &out, get_write_ptr(0));\n"
+                        "noc_async_write_barrier(); }");
+        ttgrid_kernel_add_accessor_args(kernel, tensor);
+        ttgrid_kernel_add_common_args(kernel, ARGS(ttgrid_tensor_address(tensor), by_worker));
+        ttgrid_program_add_cb(program, CORES(0, 0, 0, 0), 2048, NULL);
+        ttgrid_program_add_cb_format(program, 0, TTGRID_BFLOAT16, 2048);
+        leave_room_in_dev_shm(256 << 10);
+        ASSERT_FAILS(ttgrid_program_run(device, program, OPTIONS(NULL), NULL), TTGRID_UNAVAILABLE,
+                     "shared memory during the run");
+        leave_room_in_dev_shm(1ULL << 42);
+        assert_sound(device);
+    }
 }
 
 Test(shortage, a_full_disk_leaves_the_old_output)

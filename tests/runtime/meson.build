@@ -1,3 +1,9 @@
-runtime_tests = files('allocator.c', 'chip.c', 'daemon.c', 'log.c', 'noc.c', 'ring.c')
-
-test('runtime', executable('test_runtime', runtime_tests, dependencies: [support_dep, daemon_dep]), timeout: 600)
+test(
+  'runtime',
+  executable(
+    'test_runtime',
+    files('allocator.c', 'arguments.c', 'chip.c', 'daemon.c', 'log.c', 'noc.c', 'placed.c', 'ring.c', 'streams.c', 'written.c'),
+    dependencies: [support_dep, daemon_dep],
+  ),
+  timeout: 600,
+)
