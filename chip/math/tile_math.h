@@ -8,6 +8,8 @@
 
 #include "chip/format.h"
 
+enum { TTG_DST_SLOTS = 16 }; /* of a 16-bit DST */
+
 /* A tile of SrcA, SrcB or DST, in face order (ttg_tile_position). A float is its binary32 pattern, so in a 16-bit DST
  * the low half of every word must be zero. An integer is zero-extended. A cleared DST tile is all zeros. */
 struct ttg_tile {

@@ -2,13 +2,10 @@
 #include <string.h>
 
 #include "core/checks/register_marks.h"
-#include "core/compute/vector/sfpu_table.h"
+#include "core/compute/habits.h"
 
 #define EXPONENT 0x7F800000U
 #define SIGN 0x80000000U
-
-/* Attention masks add -10000 or less where they mean minus infinity. */
-#define HIGHEST_MASK (-8192.0F)
 
 static const struct ttg_tile no_marks;
 
@@ -30,7 +27,7 @@ static bool is_exact_zero(struct operand operand, uint32_t at)
 
 static bool is_mask(struct operand operand, uint32_t at, float sign)
 {
-    return !operand.marks->bits[at] && sign * operand.values->values[at] <= HIGHEST_MASK;
+    return !operand.marks->bits[at] && ttg_habit_masks_with_a_large_number(sign * operand.values->values[at]);
 }
 
 static uint32_t eltwise_mark(enum ttg_eltwise_op op, struct operand a, struct operand b, uint32_t at)
@@ -41,20 +38,23 @@ static uint32_t eltwise_mark(enum ttg_eltwise_op op, struct operand a, struct op
     return is_mask(a, at, 1) || is_mask(b, at, op == TTG_ELTWISE_SUB ? -1 : 1) ? TTG_DEFINED : mark;
 }
 
-static bool sources_are_defined(void) { return !ttg_marks(TTG_SHADOW_SRCA) && !ttg_marks(TTG_SHADOW_SRCB); }
+static bool sources_are_defined(struct ttg_engine *engine)
+{
+    return !ttg_marks(engine, TTG_SHADOW_SRCA) && !ttg_marks(engine, TTG_SHADOW_SRCB);
+}
 
 void ttg_shadow_eltwise(struct ttg_engine *engine, uint32_t dst, const struct ttg_tile *a, const struct ttg_tile *b,
                         enum ttg_eltwise_op op, bool accumulate)
 {
     const uint32_t reg = ttg_shadow_slot(engine, dst);
     if (!accumulate)
-        ttg_marks_clear(reg);
-    if (ttg_marks(reg))
+        ttg_marks_clear(engine, reg);
+    if (ttg_marks(engine, reg))
         ttg_marks_computed(engine, reg, engine->thread->site);
-    if (sources_are_defined())
+    if (sources_are_defined(engine))
         return;
     const struct operand left = operand_in(engine, TTG_SHADOW_SRCA, a), right = operand_in(engine, TTG_SHADOW_SRCB, b);
-    struct ttg_tile *out = ttg_marks_to_write(reg);
+    struct ttg_tile *out = ttg_marks_to_write(engine, reg);
     for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
         out->bits[i] = ttg_either(out->bits[i], eltwise_mark(op, left, right, i));
 }
@@ -78,11 +78,11 @@ void ttg_shadow_reduce(struct ttg_engine *engine, uint32_t dst, const struct ttg
                        const struct ttg_tile *scaler, const struct ttg_reduction *reduction)
 {
     const uint32_t reg = ttg_shadow_slot(engine, dst);
-    if (sources_are_defined() && !ttg_marks(reg))
+    if (sources_are_defined(engine) && !ttg_marks(engine, reg))
         return;
     const struct operand values = operand_in(engine, TTG_SHADOW_SRCA, data);
     const struct operand weights = operand_in(engine, TTG_SHADOW_SRCB, scaler);
-    uint32_t *out = ttg_marks_to_write(reg)->bits, scratch[TTG_FACE_SIDE] = {0};
+    uint32_t *out = ttg_marks_to_write(engine, reg)->bits, scratch[TTG_FACE_SIDE] = {0};
     for (uint32_t face = 0; face < 4; face++) {
         uint32_t *totals = reduction->dim == TTG_DIM_ROW      ? out + face / 2 * 2 * TTG_FACE_VALUES
                            : reduction->dim == TTG_DIM_COLUMN ? out + face % 2 * TTG_FACE_VALUES
@@ -107,7 +107,7 @@ struct factor {
 static void read_factor(struct ttg_engine *engine, const struct ttg_source *source, uint32_t index, bool by_rows,
                         struct factor *factor)
 {
-    static struct ttg_tile values;
+    struct ttg_tile values;
     engine->math.unpack(&values, source->bytes + (size_t)index * source->stride, source->format->format, TTG_FLOAT32);
     ttg_shadow_unpack(engine, source, index, TTG_SHADOW_SRCA);
     const struct operand operand = operand_in(engine, TTG_SHADOW_SRCA, &values);
@@ -124,7 +124,7 @@ static void read_factor(struct ttg_engine *engine, const struct ttg_source *sour
     }
 }
 
-static void multiply(uint32_t reg, const struct factor *left, const struct factor *right)
+static void multiply(struct ttg_engine *engine, uint32_t reg, const struct factor *left, const struct factor *right)
 {
     struct ttg_tile *out = NULL;
     for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
@@ -133,7 +133,7 @@ static void multiply(uint32_t reg, const struct factor *left, const struct facto
                 (left->marked[row] & right->live[column]) | (right->marked[column] & left->live[row]);
             if (terms == 0)
                 continue;
-            out = out ? out : ttg_marks_to_write(reg);
+            out = out ? out : ttg_marks_to_write(engine, reg);
             const int k = __builtin_ctz(terms);
             uint32_t *mark = &out->bits[ttg_tile_position(row, column)];
             *mark = ttg_either(*mark, ttg_either(left->marks[row][k], right->marks[column][k]));
@@ -154,9 +154,7 @@ static uint32_t marked_tiles(const struct ttg_engine *engine, const struct ttg_s
 void ttg_shadow_matmul(struct ttg_engine *engine, uint32_t dst, const struct ttg_source *left, uint32_t rows,
                        const struct ttg_source *right, uint32_t columns, bool transpose_right)
 {
-    static struct factor row_factor, column_factors[TTG_DST_SLOTS];
-    if (!engine->thread->shadow)
-        return;
+    struct factor row_factor, column_factors[TTG_DST_SLOTS];
     const uint32_t marked_rows = marked_tiles(engine, left, rows),
                    marked_columns = marked_tiles(engine, right, columns);
     for (uint32_t column = 0; column < columns; column++)
@@ -168,7 +166,8 @@ void ttg_shadow_matmul(struct ttg_engine *engine, uint32_t dst, const struct ttg
         read_factor(engine, left, row, true, &row_factor);
         for (uint32_t column = 0; column < columns; column++)
             if ((marked_rows >> row | marked_columns >> column) & 1)
-                multiply(ttg_shadow_slot(engine, dst + row * columns + column), &row_factor, &column_factors[column]);
+                multiply(engine, ttg_shadow_slot(engine, dst + row * columns + column), &row_factor,
+                         &column_factors[column]);
     }
 }
 
@@ -176,14 +175,13 @@ void ttg_shadow_matmul(struct ttg_engine *engine, uint32_t dst, const struct ttg
 
 /* Rather than know which functions select, mask or multiply by zero, this tries other values in the marked lanes. A
  * result that none of them changes is defined. */
-static void clear_unaffected(const struct ttg_engine *engine, const struct ttg_shadow_sfpu *call,
+static void clear_unaffected(const struct ttg_engine *engine, const struct ttg_sfpu_call *call,
                              const struct operand operands[3], struct ttg_tile *result)
 {
     static const uint32_t probes[] = {0, 0x4F7F0001, 0xCF800000, 0x3F800000};
     enum { PROBES = sizeof probes / sizeof probes[0] };
-    static struct ttg_tile inputs[3], first, tried;
-    static bool varies[TTG_TILE_VALUES];
-    memset(varies, 0, sizeof varies);
+    struct ttg_tile inputs[3], first, tried;
+    bool varies[TTG_TILE_VALUES] = {0};
     for (uint32_t probe = 0; probe < PROBES; probe++) {
         for (uint32_t n = 0; n < 3; n++)
             for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
@@ -198,7 +196,7 @@ static void clear_unaffected(const struct ttg_engine *engine, const struct ttg_s
         result->bits[i] = varies[i] ? result->bits[i] : TTG_DEFINED;
 }
 
-static void sfpu_marks(const struct ttg_engine *engine, const struct ttg_shadow_sfpu *call,
+static void sfpu_marks(const struct ttg_engine *engine, const struct ttg_sfpu_call *call,
                        const struct operand operands[3], struct ttg_tile *result)
 {
     const bool adds = call->function == TTK_SFPU_add_binary_tile,
@@ -213,30 +211,31 @@ static void sfpu_marks(const struct ttg_engine *engine, const struct ttg_shadow_
         clear_unaffected(engine, call, operands, result);
 }
 
-void ttg_shadow_sfpu(struct ttg_engine *engine, const struct ttg_shadow_sfpu *call)
+void ttg_shadow_sfpu(struct ttg_engine *engine, const struct ttg_sfpu_call *call,
+                     const struct ttg_tile *const values[3])
 {
-    static struct ttg_tile result;
+    struct ttg_tile result;
     const uint32_t count = ttg_sfpu_functions[call->function].tiles;
-    bool any = ttg_marks(call->out);
+    bool any = ttg_marks(engine, call->out);
     for (uint32_t n = 0; n < count; n++)
-        any |= ttg_marks(call->operands[n]) != NULL;
+        any |= ttg_marks(engine, call->operands[n]) != NULL;
     if (!any)
         return;
     /* Copies, since an operand that is only read has not been through arithmetic itself. */
-    static struct ttg_tile marks[3];
+    struct ttg_tile marks[3];
     struct operand operands[3];
     for (uint32_t n = 0; n < 3; n++) {
-        operands[n] = (struct operand){call->values[n], &no_marks};
-        if (n >= count || !ttg_marks(call->operands[n]))
+        operands[n] = (struct operand){values[n], &no_marks};
+        if (n >= count || !ttg_marks(engine, call->operands[n]))
             continue;
-        ttg_marks_copy(TTG_SHADOW_SPARE, call->operands[n]);
+        ttg_marks_copy(engine, TTG_SHADOW_SPARE, call->operands[n]);
         marks[n] = *ttg_marks_computed(engine, TTG_SHADOW_SPARE, call->site);
         if (n == 1)
             engine->math.broadcast(&marks[n], call->broadcast, 0);
         operands[n].marks = &marks[n];
     }
     sfpu_marks(engine, call, operands, &result);
-    struct ttg_tile *out = ttg_marks_to_write(call->out);
+    struct ttg_tile *out = ttg_marks_to_write(engine, call->out);
     for (uint32_t face = 0; face < 4; face++)
         if (call->faces >> face & 1)
             memcpy(&out->bits[face * TTG_FACE_VALUES], &result.bits[face * TTG_FACE_VALUES], sizeof result / 4);

@@ -3,32 +3,26 @@
 
 #include <string.h>
 
-static struct ttg_tile registers[TTG_SHADOW_REGISTERS];
-static bool marked[TTG_SHADOW_REGISTERS];
-
-void ttg_shadow_reset(void)
+struct ttg_tile *ttg_marks(struct ttg_engine *engine, uint32_t reg)
 {
-    memset(marked, 0, sizeof marked);
-    ttg_shadow_routines_reset();
+    return engine->watch.marked[reg] ? &engine->storage.watch.marks[reg] : NULL;
 }
 
-struct ttg_tile *ttg_marks(uint32_t reg) { return marked[reg] ? &registers[reg] : NULL; }
-
-struct ttg_tile *ttg_marks_to_write(uint32_t reg)
+struct ttg_tile *ttg_marks_to_write(struct ttg_engine *engine, uint32_t reg)
 {
-    if (!marked[reg])
-        memset(&registers[reg], 0, sizeof registers[reg]);
-    marked[reg] = true;
-    return &registers[reg];
+    if (!engine->watch.marked[reg])
+        memset(&engine->storage.watch.marks[reg], 0, sizeof engine->storage.watch.marks[reg]);
+    engine->watch.marked[reg] = true;
+    return &engine->storage.watch.marks[reg];
 }
 
-void ttg_marks_clear(uint32_t reg) { marked[reg] = false; }
+void ttg_marks_clear(struct ttg_engine *engine, uint32_t reg) { engine->watch.marked[reg] = false; }
 
-void ttg_marks_copy(uint32_t to, uint32_t from)
+void ttg_marks_copy(struct ttg_engine *engine, uint32_t to, uint32_t from)
 {
-    marked[to] = marked[from];
-    if (marked[from])
-        registers[to] = registers[from];
+    engine->watch.marked[to] = engine->watch.marked[from];
+    if (engine->watch.marked[from])
+        engine->storage.watch.marks[to] = engine->storage.watch.marks[from];
 }
 
 static uint8_t mark_for(struct ttg_engine *engine, struct ttg_mark_use use, uint32_t site)
@@ -51,7 +45,7 @@ static uint8_t computed_mark(struct ttg_engine *engine, uint8_t mark, uint32_t s
 
 struct ttg_tile *ttg_marks_computed(struct ttg_engine *engine, uint32_t reg, uint32_t site)
 {
-    struct ttg_tile *marks = ttg_marks(reg);
+    struct ttg_tile *marks = ttg_marks(engine, reg);
     uint8_t renamed[TTG_MARKS] = {0};
     for (uint32_t i = 0; marks && i < TTG_TILE_VALUES; i++) {
         const uint8_t mark = (uint8_t)marks->bits[i];
@@ -87,16 +81,16 @@ static uint8_t unpacked_mark(struct ttg_engine *engine, uint8_t mark, const uint
 static void unpack(struct ttg_engine *engine, const struct ttg_format_info *format, const uint8_t *marks,
                    const uint8_t *values, uint32_t reg)
 {
-    marked[reg] = !ttg_all_defined(marks, format->tile_bytes);
+    engine->watch.marked[reg] = !ttg_all_defined(marks, format->tile_bytes);
     uint8_t renamed[TTG_MARKS] = {0};
-    for (uint32_t i = 0; marked[reg] && i < TTG_TILE_VALUES; i++) {
+    for (uint32_t i = 0; engine->watch.marked[reg] && i < TTG_TILE_VALUES; i++) {
         const struct ttg_value_bytes value = ttg_value_bytes(format, i);
         uint8_t mark = ttg_value_mark(marks, value);
         if (mark == TTG_DEFINED && format->kind == TTG_BLOCK_FLOAT && values && values[value.first] != 0)
             mark = marks[i / TTG_FACE_SIDE];
         if (mark != TTG_DEFINED && renamed[mark] == TTG_DEFINED)
             renamed[mark] = unpacked_mark(engine, mark, marks, format->tile_bytes, reg >= TTG_SHADOW_SRCA);
-        registers[reg].bits[i] = renamed[mark];
+        engine->storage.watch.marks[reg].bits[i] = renamed[mark];
     }
 }
 
@@ -133,7 +127,7 @@ void ttg_shadow_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uin
             marks[i] = renamed[marks[i]];
         }
     }
-    const struct ttg_tile *tile = ttg_marks(pack->slot);
+    const struct ttg_tile *tile = ttg_marks(engine, pack->slot);
     /* Two Bfp4_b values share a mark. One that is defined keeps its neighbour from being held against it. */
     const uint32_t neighbour = format->format == TTG_BFLOAT4_B;
     for (uint32_t i = 0; tile && i < TTG_TILE_VALUES; i++)

@@ -1,64 +1,24 @@
 #include "core/compute/engine.h"
 
-#include "core/checks/l1_acc.h"
-#include "core/checks/register_marks.h"
-#include "core/compute/buffers.h"
-#include "core/compute/dst.h"
-#include "core/compute/matrix/pooling.h"
-#include "core/compute/matrix/product_chain.h"
-#include "core/compute/pack/pack_queue.h"
-#include "core/compute/rounding.h"
-#include "core/compute/vector/routines.h"
-
 struct ttg_engine ttg_engine;
 
-void ttg_compute_begin(struct ttg_thread *thread)
+void ttg_engine_reset(struct ttg_engine *engine, struct ttg_thread *thread)
 {
     const struct ttg_compute_config *config = &thread->launch->compute;
-    const enum ttg_dst_format dst_format = config->fp32_dst ? TTG_DST_FLOAT32 : TTG_DST_BFLOAT16;
-    struct ttg_engine *engine = &ttg_engine;
-    *engine = (struct ttg_engine){
-        .thread = thread,
-        .mode = {.phases = (uint8_t)config->phases, .dst_format = dst_format},
-        .skip_math = thread->options.skip_math,
-        .setup.pack = {.dst_format = dst_format, .precise = config->precise_bfp},
-    };
+    const enum ttg_dst_format dst_format = config->dst_format;
+    memset(engine, 0, offsetof(struct ttg_engine, storage));
+    engine->thread = thread;
+    engine->mode = (struct ttg_math_mode){(uint8_t)config->phases, dst_format};
+    engine->skip_math = thread->options.skip_math;
+    engine->packer.settings = (struct ttg_pack_settings){.dst_format = dst_format, .precise = config->precise_bfp};
+    engine->dst.sections = config->full_sync ? 1 : 2;
+    engine->dst.capacity = TTG_DST_SLOTS / engine->dst.sections / (ttg_dst_is_wide(dst_format) ? 2 : 1);
+    engine->watch.first_sum = TTG_PACK_RECORDS;
     ttg_tile_math_init(&engine->math, (struct ttg_math_choice){
                                           .isa = thread->options.isa,
                                           .fast = thread->options.fast_math,
                                           .defect = thread->chip->arch->accumulate_defect,
                                       });
-    ttg_dst_begin(engine, config->full_sync);
-    ttg_rounding_begin(engine);
-    if (engine->mode.phases == 3)
-        engine->math.from_l1 = (struct ttg_shortcuts){0}; /* HiFi3 is not one product of cut operands */
-    ttg_pack_queue_reset();
-    ttg_l1_acc_reset();
-    ttg_pooling_reset();
-    ttg_product_chain_reset();
-    ttg_routines_reset();
-    ttg_shadow_reset();
-}
-
-void ttg_compute_end(struct ttg_thread *thread)
-{
-    struct ttg_engine *engine = &ttg_engine;
-    ttg_compute_finish_products(thread);
-    ttg_dst_check_committed(engine, "returned");
-    ttg_finish_deferred_waits(engine);
-    ttg_pack_queue_flush(engine);
-    ttg_dst_end(engine);
-    ttg_rounding_end(engine);
-    if (engine->setup.pack.accumulate)
-        ttg_report(thread, TTG_WARNING, (struct ttg_blame){TTG_L1_ACC_MISUSE, engine->setup.accumulate_site, 0},
-                   "{0} turns L1 accumulation on, and the kernel returns with it still on. On Blackhole it can outlive "
-                   "the program. Turn it off after the last block.");
-}
-
-void ttg_compute_drain(struct ttg_thread *thread, struct ttg_condition *blocked_on)
-{
-    (void)thread;
-    *blocked_on = ttg_pack_queue_run(&ttg_engine);
 }
 
 void ttg_engine_check_argument(struct ttg_engine *engine, const char *name, uint32_t value, uint32_t limit)
@@ -81,17 +41,7 @@ void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum tt
                       (struct ttg_event){.kind = (uint8_t)kind, .stream = (uint8_t)stream, .site = site});
 }
 
-void ttg_engine_log_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32_t tiles, uint32_t sfpu_cycles)
+void ttg_engine_fail_out_of_memory(struct ttg_engine *engine)
 {
-    const bool multiplies = kind == TTG_MATH_MULTIPLY || kind == TTG_MATH_MATMUL || kind == TTG_MATH_REDUCE;
-    if (multiplies || kind == TTG_MATH_ADD || kind == TTG_MATH_SFPU)
-        ttg_rounding_note_math(engine, multiplies, tiles);
-    if (!engine->thread->options.events)
-        return;
-    TTG_LOG_EVENT(engine->thread, (struct ttg_event){
-                                      .kind = TTG_EVENT_MATH,
-                                      .stream = TTG_STREAM_MATH,
-                                      .site = engine->thread->site,
-                                      .math = {kind, tiles, multiplies ? engine->mode.phases : 1, sfpu_cycles},
-                                  });
+    ttg_fault(engine->thread, ttg_here(engine->thread, TTG_WORKER_LOST), "The host ran out of memory at {0}.");
 }

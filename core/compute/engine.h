@@ -5,30 +5,32 @@
  * the thread's own later calls blocks only when the unpacker next needs them. All else happens at the call. */
 #pragma once
 #include "chip/math/tile_math.h"
+#include "chip/sfpu/welford.h"
 #include "core/cb.h"
+#include "core/checks/watch_state.h"
 #include "core/compute/vector/sfpu_table.h"
 #include "ttk/compute.h"
 
-enum { TTG_DST_SLOTS = 16, TTG_DEFERRED_WAITS = 8 };
+enum { TTG_DEFERRED_WAITS = 8, TTG_WINDOW_TILES = 2 * TTG_DST_SLOTS };
 
-enum ttg_program_kind {
-    TTG_PROGRAM_NONE,
-    TTG_PROGRAM_COPY,
-    TTG_PROGRAM_TRANSPOSE,
-    TTG_PROGRAM_UNARY_BCAST,
-    TTG_PROGRAM_BINARY,
-    TTG_PROGRAM_DEST_REUSE,
-    TTG_PROGRAM_MATMUL,
-    TTG_PROGRAM_REDUCE,
-    TTG_PROGRAM_TRANSPOSE_DEST,
-    TTG_PROGRAM_TILIZE,
-    TTG_PROGRAM_UNTILIZE,
-    TTG_PROGRAM_WINDOW,
+enum ttg_mop_kind {
+    TTG_MOP_NONE,
+    TTG_MOP_COPY,
+    TTG_MOP_TRANSPOSE,
+    TTG_MOP_UNARY_BCAST,
+    TTG_MOP_BINARY,
+    TTG_MOP_DEST_REUSE,
+    TTG_MOP_MATMUL,
+    TTG_MOP_REDUCE,
+    TTG_MOP_TRANSPOSE_DEST,
+    TTG_MOP_TILIZE,
+    TTG_MOP_UNTILIZE,
+    TTG_MOP_WINDOW,
 };
 
-/* What the unpacker or the matrix unit was last set up for. */
-struct ttg_program {
-    enum ttg_program_kind kind;
+/* The macro-op that an init leaves in the unpacker or the matrix unit, and that an operation then runs. */
+struct ttg_mop {
+    enum ttg_mop_kind kind;
     uint32_t op, variant, flags; /* as ttk_init takes them */
     uint32_t site;
 };
@@ -38,16 +40,38 @@ struct ttg_unit_format {
     uint32_t site;
 };
 
-/* Everything that inits and reconfigs set. The last writer wins. */
-struct ttg_setup {
-    bool started; /* by a full init */
-    struct ttg_program unpack, math;
-    struct ttg_program layout; /* a tilize or untilize mode, which stays on until its uninit */
-    struct ttg_unit_format formats[TTK_PACKER + 1];
-    struct ttg_pack_settings pack;
-    bool pack_untilize;
-    uint32_t pack_mode_site, mask_site, accumulate_site;
-    bool sfpu_ready;
+struct ttg_unpacker {
+    struct ttg_mop mop;
+    struct ttg_mop layout; /* a tilize or untilize mode, which stays on until its uninit */
+    struct ttg_cb_step deferred_waits[TTG_DEFERRED_WAITS];
+    uint32_t deferred_wait_count;
+    uint32_t window_tiles; /* unpacked for pooling */
+    bool has_tile_pointer; /* so the kernel may change an operand between two calls */
+};
+
+/* The matrix unit. */
+struct ttg_fpu {
+    struct ttg_mop mop;
+    uint32_t window_tiles; /* reduced */
+    struct ttg_product_chain chain;
+    struct ttg_tile *chain_target;
+    uint32_t chain_slot;
+};
+
+/* The vector unit, with what its registers keep from call to call. */
+struct ttg_sfpu {
+    bool ready; /* an init has run */
+    struct ttg_welford welford;
+    float carry[TTG_TILE_SIDE]; /* the last row of a scan */
+    uint64_t prng;
+};
+
+struct ttg_packer {
+    struct ttg_pack_settings settings;
+    bool untilizes;
+    uint32_t mode_site, mask_site, accumulate_site;
+    uint32_t last_cb;
+    uint32_t head, tail; /* of its queue */
 };
 
 /* What last gave a DST slot its values. A cleared slot has none, and reads as zeros. */
@@ -77,23 +101,49 @@ struct ttg_cb_use {
     bool produces, consumes;
 };
 
+/* A tile of a pooling window. On the chip, the unpacker would wait with it until math had taken the one before. */
+struct ttg_window_tile {
+    struct ttg_tile data, scaler, data_marks, scaler_marks;
+    enum ttg_format format;
+    uint32_t faces;
+};
+
+/* Too large to clear at each launch. Nothing here is read until the rest of the engine says that it has been written.
+ */
+struct ttg_engine_storage {
+    struct ttg_tile dst[TTG_DST_SLOTS], src_a, src_b;
+    struct ttg_matmul_operand left, rights[TTG_DST_SLOTS]; /* SrcB and SrcA, as a matmul takes them */
+    struct ttg_window_tile window[TTG_WINDOW_TILES];
+    struct ttg_watch_storage watch;
+    struct ttg_pack_step *pack_steps;
+    uint32_t *untilized_rows;
+    size_t pack_step_room, untilized_room;
+};
+
 struct ttg_engine {
     struct ttg_thread *thread;
     struct ttg_tile_math math;
     struct ttg_math_mode mode;
     bool skip_math;
 
-    struct ttg_setup setup;
+    bool started; /* by a full init */
+    struct ttg_unit_format formats[TTK_PACKER + 1];
+    struct ttg_unpacker unpacker;
+    struct ttg_fpu fpu;
+    struct ttg_sfpu sfpu;
+    struct ttg_packer packer;
     struct ttg_dst dst;
     struct ttg_cb_use cbs[TTG_MAX_CBS];
-    struct ttg_cb_step deferred_waits[TTG_DEFERRED_WAITS];
-    uint32_t deferred_wait_count;
-    uint32_t last_packed_cb;
-    bool has_tile_pointer; /* so the kernel may change an operand between two calls */
+    struct ttg_watch_state watch;
+
+    struct ttg_engine_storage storage; /* last, since the reset stops here */
 };
 
 /* A worker has one compute thread. */
 extern struct ttg_engine ttg_engine;
+
+/* Leaves the engine as a kernel finds it. */
+void ttg_engine_reset(struct ttg_engine *engine, struct ttg_thread *thread);
 
 static inline struct ttg_engine *ttg_engine_enter(struct ttg_thread *thread)
 {
@@ -123,6 +173,7 @@ void ttg_engine_check_argument(struct ttg_engine *engine, const char *name, uint
 /* Under --strict, notes that the call in progress departs from the textbook order. */
 void ttg_engine_note_style(struct ttg_engine *engine, enum ttg_code code, const char *departure);
 
-/* These do nothing unless events are on. */
+/* Does nothing unless events are on. */
 void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum ttg_stream stream, uint32_t site);
-void ttg_engine_log_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32_t tiles, uint32_t sfpu_cycles);
+
+_Noreturn void ttg_engine_fail_out_of_memory(struct ttg_engine *engine);

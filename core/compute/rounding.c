@@ -1,31 +1,19 @@
 #include "core/compute/rounding.h"
 
-enum { SITES = 64 };
-
-/* How often each line has met one kind of rounding. Lines beyond the first SITES are not counted. */
-struct tally {
-    struct entry {
-        uint32_t site, cb;
-        uint64_t tiles;
-    } entries[SITES];
-};
-
-static struct tally products, results, registers;
-
-static void count(struct tally *tally, uint32_t site, uint32_t cb, uint32_t tiles)
+static void count(struct ttg_tally *tally, uint32_t site, uint32_t subject, uint32_t tiles)
 {
-    for (struct entry *entry = tally->entries; entry < tally->entries + SITES; entry++) {
+    for (struct ttg_tally_entry *entry = tally->entries; entry < tally->entries + TTG_TALLY_SITES; entry++) {
         if (entry->site == 0 || entry->site == site) {
-            *entry = (struct entry){site, cb, entry->tiles + tiles};
+            *entry = (struct ttg_tally_entry){site, subject, entry->tiles + tiles};
             return;
         }
     }
 }
 
-static struct entry busiest(const struct tally *tally)
+static struct ttg_tally_entry busiest(const struct ttg_tally *tally)
 {
-    struct entry best = {0};
-    for (const struct entry *entry = tally->entries; entry < tally->entries + SITES; entry++)
+    struct ttg_tally_entry best = {0};
+    for (const struct ttg_tally_entry *entry = tally->entries; entry < tally->entries + TTG_TALLY_SITES; entry++)
         if (entry->tiles > best.tiles)
             best = *entry;
     return best;
@@ -36,11 +24,10 @@ void ttg_rounding_begin(struct ttg_engine *engine)
     const uint32_t left_out = engine->thread->options.unrounded;
     if (left_out == 0)
         return;
-    products = results = registers = (struct tally){0};
     if (left_out & (TTG_ROUNDING_FIDELITY | TTG_ROUNDING_REGISTERS))
         engine->mode.phases = 4;
     if (left_out & (TTG_ROUNDING_DST | TTG_ROUNDING_REGISTERS))
-        engine->mode.dst_format = engine->setup.pack.dst_format = TTG_DST_FLOAT32;
+        engine->mode.dst_format = engine->packer.settings.dst_format = TTG_DST_FLOAT32;
     if (left_out & TTG_ROUNDING_REGISTERS)
         ttg_tile_math_init_unrounded(&engine->math, engine->thread->options.isa);
 }
@@ -49,15 +36,54 @@ void ttg_rounding_note_math(struct ttg_engine *engine, bool multiplies, uint32_t
 {
     if (!engine->thread->options.unrounded)
         return;
-    count(&results, engine->thread->site, 0, tiles);
+    count(&engine->watch.results, engine->thread->site, 0, tiles);
     if (multiplies)
-        count(&products, engine->thread->site, 0, tiles);
+        count(&engine->watch.products, engine->thread->site, 0, tiles);
 }
 
 void ttg_rounding_note_register(struct ttg_engine *engine, uint32_t cb)
 {
     if (engine->thread->options.unrounded)
-        count(&registers, engine->thread->site, cb, 1);
+        count(&engine->watch.registers, engine->thread->site, cb, 1);
+}
+
+static enum ttk_sfpu_function true_function(enum ttk_sfpu_function function)
+{
+    switch (function) {
+    case TTK_SFPU_exp_approx_tile:
+    case TTK_SFPU_exp_approx_unclamped_tile:
+    case TTK_SFPU_exp_approx_piecewise_tile:
+        return TTK_SFPU_exp_tile;
+    case TTK_SFPU_gelu_approx_tile:
+        return TTK_SFPU_gelu_tile;
+    case TTK_SFPU_sigmoid_approx_tile:
+        return TTK_SFPU_sigmoid_tile;
+    case TTK_SFPU_tanh_approx_tile:
+    case TTK_SFPU_tanh_approx_coarse_tile:
+        return TTK_SFPU_tanh_tile;
+    default:
+        return function;
+    }
+}
+
+enum ttk_sfpu_function ttg_rounding_choose_function(struct ttg_engine *engine, enum ttk_sfpu_function function)
+{
+    if (!(engine->thread->options.unrounded & TTG_ROUNDING_REGISTERS) || true_function(function) == function)
+        return function;
+    count(&engine->watch.approximations, engine->thread->site, true_function(function), 1);
+    return true_function(function);
+}
+
+/* Returns whether there was one. */
+static bool note_approximation(struct ttg_engine *engine)
+{
+    const struct ttg_tally_entry used = busiest(&engine->watch.approximations);
+    if (used.site)
+        ttg_report(engine->thread, TTG_NOTE, (struct ttg_blame){TTG_PRECISION_LOSS, used.site, 0},
+                   "{0} runs the chip's coarse approximation of %s. Ask for the accurate function: in a kernel by its "
+                   "template argument, and in an operation by its activation or math_approx_mode.",
+                   ttg_sfpu_functions[used.subject].name);
+    return used.site;
 }
 
 void ttg_rounding_end(struct ttg_engine *engine)
@@ -67,10 +93,12 @@ void ttg_rounding_end(struct ttg_engine *engine)
     const uint32_t left_out = thread->options.unrounded;
     if (left_out == 0)
         return;
+    const bool approximated = note_approximation(engine);
     const struct ttg_compute_config *config = &thread->launch->compute;
-    const struct entry product = busiest(&products), result = busiest(&results), cut = busiest(&registers);
+    const struct ttg_tally_entry product = busiest(&engine->watch.products), result = busiest(&engine->watch.results),
+                                 cut = busiest(&engine->watch.registers);
     const bool low_fidelity = left_out & TTG_ROUNDING_FIDELITY && config->phases < 4 && product.site;
-    const bool narrow_dst = left_out & TTG_ROUNDING_DST && !config->fp32_dst && result.site;
+    const bool narrow_dst = left_out & TTG_ROUNDING_DST && !ttg_dst_is_wide(config->dst_format) && result.site;
     const char *fidelity = fidelities[(config->phases - 1) % 4];
     struct ttg_blame blame = {TTG_PRECISION_LOSS, low_fidelity ? product.site : result.site, 0};
     if (low_fidelity && narrow_dst)
@@ -85,7 +113,7 @@ void ttg_rounding_end(struct ttg_engine *engine)
         ttg_report(thread, TTG_NOTE, (struct ttg_blame){TTG_PRECISION_LOSS, cut.site, 0},
                    "{0} takes CB %u (Float32) through a source register, which keeps %s. To keep every bit, set "
                    "UnpackToDestFp32 for it, copy it to DST and compute with the SFPU.",
-                   cut.cb, config->fp32_dst ? "11 significant bits" : "8 significant bits");
-    else if (left_out & TTG_ROUNDING_REGISTERS && result.site && !low_fidelity && !narrow_dst)
+                   cut.subject, ttg_dst_is_wide(config->dst_format) ? "11 significant bits" : "8 significant bits");
+    else if (left_out & TTG_ROUNDING_REGISTERS && result.site && !low_fidelity && !narrow_dst && !approximated)
         ttg_report(thread, TTG_NOTE, blame, "The matrix unit drops low bits as it adds, most often at {0}.");
 }

@@ -10,3 +10,6 @@ void ttg_rounding_end(struct ttg_engine *engine);
 /* The call in progress does this much arithmetic, or takes Float32 values through a source register. */
 void ttg_rounding_note_math(struct ttg_engine *engine, bool multiplies, uint32_t tiles);
 void ttg_rounding_note_register(struct ttg_engine *engine, uint32_t cb);
+
+/* A run that leaves out all rounding has the true function in place of an approximation. */
+enum ttk_sfpu_function ttg_rounding_choose_function(struct ttg_engine *engine, enum ttk_sfpu_function function);

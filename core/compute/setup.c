@@ -2,49 +2,50 @@
 
 #include <stdio.h>
 
-#include "core/compute/buffers.h"
-#include "core/compute/dst.h"
+#include "core/compute/buffer_checks.h"
+#include "core/compute/habits.h"
+#include "core/compute/handshake.h"
 
-/* What each init sets, and so what its operation relies on. TTG_PROGRAM_NONE leaves a unit alone. */
+/* What each init sets, and so what its operation relies on. TTG_MOP_NONE leaves a unit alone. */
 static const struct init_effect {
-    enum ttg_program_kind unpack, math;
+    enum ttg_mop_kind unpack, math;
     uint32_t ops, variants; /* how many values of each are meaningful; 0 counts as 1 */
 } effects[TTK_INIT_KIND_COUNT] = {
-    [TTK_INIT_COPY] = {TTG_PROGRAM_COPY, TTG_PROGRAM_COPY, 0, 0},
-    [TTK_INIT_COPY_UNPACK] = {TTG_PROGRAM_COPY, TTG_PROGRAM_NONE, 0, 0},
-    [TTK_INIT_COPY_MATH] = {TTG_PROGRAM_NONE, TTG_PROGRAM_COPY, 0, 0},
-    [TTK_INIT_TRANSPOSE] = {TTG_PROGRAM_TRANSPOSE, TTG_PROGRAM_COPY, 0, 0},
-    [TTK_INIT_UNARY_BCAST] = {TTG_PROGRAM_UNARY_BCAST, TTG_PROGRAM_UNARY_BCAST, 0, 4},
-    [TTK_INIT_BINARY] = {TTG_PROGRAM_BINARY, TTG_PROGRAM_BINARY, 3, 4},
-    [TTK_INIT_BINARY_UNPACK] = {TTG_PROGRAM_BINARY, TTG_PROGRAM_NONE, 0, 4},
-    [TTK_INIT_BINARY_MATH] = {TTG_PROGRAM_NONE, TTG_PROGRAM_BINARY, 3, 4},
-    [TTK_INIT_DEST_REUSE] = {TTG_PROGRAM_DEST_REUSE, TTG_PROGRAM_DEST_REUSE, 3, 3},
-    [TTK_INIT_MATMUL] = {TTG_PROGRAM_MATMUL, TTG_PROGRAM_MATMUL, 0, 0},
-    [TTK_INIT_REDUCE] = {TTG_PROGRAM_REDUCE, TTG_PROGRAM_REDUCE, 3, 3},
-    [TTK_INIT_REDUCE_UNPACK] = {TTG_PROGRAM_REDUCE, TTG_PROGRAM_NONE, 3, 3},
-    [TTK_INIT_REDUCE_MATH] = {TTG_PROGRAM_NONE, TTG_PROGRAM_REDUCE, 3, 3},
-    [TTK_INIT_REDUCE_MASK] = {TTG_PROGRAM_NONE, TTG_PROGRAM_NONE, 0, 3},
-    [TTK_INIT_TRANSPOSE_DEST] = {TTG_PROGRAM_NONE, TTG_PROGRAM_TRANSPOSE_DEST, 0, 0},
-    [TTK_INIT_TILIZE] = {TTG_PROGRAM_TILIZE, TTG_PROGRAM_COPY, 0, 0},
-    [TTK_INIT_UNTILIZE] = {TTG_PROGRAM_UNTILIZE, TTG_PROGRAM_COPY, 0, 0},
-    [TTK_INIT_WINDOW_UNPACK] = {TTG_PROGRAM_WINDOW, TTG_PROGRAM_NONE, 0, 0},
-    [TTK_INIT_SFPU] = {TTG_PROGRAM_NONE, TTG_PROGRAM_NONE, TTK_SFPU_FUNCTION_COUNT, 0},
+    [TTK_INIT_COPY] = {TTG_MOP_COPY, TTG_MOP_COPY, 0, 0},
+    [TTK_INIT_COPY_UNPACK] = {TTG_MOP_COPY, TTG_MOP_NONE, 0, 0},
+    [TTK_INIT_COPY_MATH] = {TTG_MOP_NONE, TTG_MOP_COPY, 0, 0},
+    [TTK_INIT_TRANSPOSE] = {TTG_MOP_TRANSPOSE, TTG_MOP_COPY, 0, 0},
+    [TTK_INIT_UNARY_BCAST] = {TTG_MOP_UNARY_BCAST, TTG_MOP_UNARY_BCAST, 0, 4},
+    [TTK_INIT_BINARY] = {TTG_MOP_BINARY, TTG_MOP_BINARY, 3, 4},
+    [TTK_INIT_BINARY_UNPACK] = {TTG_MOP_BINARY, TTG_MOP_NONE, 0, 4},
+    [TTK_INIT_BINARY_MATH] = {TTG_MOP_NONE, TTG_MOP_BINARY, 3, 4},
+    [TTK_INIT_DEST_REUSE] = {TTG_MOP_DEST_REUSE, TTG_MOP_DEST_REUSE, 3, 3},
+    [TTK_INIT_MATMUL] = {TTG_MOP_MATMUL, TTG_MOP_MATMUL, 0, 0},
+    [TTK_INIT_REDUCE] = {TTG_MOP_REDUCE, TTG_MOP_REDUCE, 3, 3},
+    [TTK_INIT_REDUCE_UNPACK] = {TTG_MOP_REDUCE, TTG_MOP_NONE, 3, 3},
+    [TTK_INIT_REDUCE_MATH] = {TTG_MOP_NONE, TTG_MOP_REDUCE, 3, 3},
+    [TTK_INIT_REDUCE_MASK] = {TTG_MOP_NONE, TTG_MOP_NONE, 0, 3},
+    [TTK_INIT_TRANSPOSE_DEST] = {TTG_MOP_NONE, TTG_MOP_TRANSPOSE_DEST, 0, 0},
+    [TTK_INIT_TILIZE] = {TTG_MOP_TILIZE, TTG_MOP_COPY, 0, 0},
+    [TTK_INIT_UNTILIZE] = {TTG_MOP_UNTILIZE, TTG_MOP_COPY, 0, 0},
+    [TTK_INIT_WINDOW_UNPACK] = {TTG_MOP_WINDOW, TTG_MOP_NONE, 0, 0},
+    [TTK_INIT_SFPU] = {TTG_MOP_NONE, TTG_MOP_NONE, TTK_SFPU_FUNCTION_COUNT, 0},
 };
 
 static const struct {
     const char *call, *init;
-} program_names[] = {
-    [TTG_PROGRAM_COPY] = {"copy_tile", "copy_tile_init"},
-    [TTG_PROGRAM_TRANSPOSE] = {"transpose_wh_tile", "transpose_wh_init_short"},
-    [TTG_PROGRAM_UNARY_BCAST] = {"unary_bcast", "unary_bcast_init"},
-    [TTG_PROGRAM_BINARY] = {"tiles", NULL},
-    [TTG_PROGRAM_DEST_REUSE] = {"binary_dest_reuse_tiles", "binary_dest_reuse_tiles_init"},
-    [TTG_PROGRAM_MATMUL] = {"a matmul", "mm_init_short or mm_block_init_short"},
-    [TTG_PROGRAM_REDUCE] = {"reduce_tile", "reduce_init"},
-    [TTG_PROGRAM_TRANSPOSE_DEST] = {"transpose_wh_dest", "transpose_wh_dest_init_short"},
-    [TTG_PROGRAM_TILIZE] = {"tilize_block", "tilize_init"},
-    [TTG_PROGRAM_UNTILIZE] = {"untilize_block", "untilize_init"},
-    [TTG_PROGRAM_WINDOW] = {"unpack_tilizeA_B_block", "tilizeA_B_reduce_init"},
+} mop_names[] = {
+    [TTG_MOP_COPY] = {"copy_tile", "copy_tile_init"},
+    [TTG_MOP_TRANSPOSE] = {"transpose_wh_tile", "transpose_wh_init_short"},
+    [TTG_MOP_UNARY_BCAST] = {"unary_bcast", "unary_bcast_init"},
+    [TTG_MOP_BINARY] = {"tiles", NULL},
+    [TTG_MOP_DEST_REUSE] = {"binary_dest_reuse_tiles", "binary_dest_reuse_tiles_init"},
+    [TTG_MOP_MATMUL] = {"a matmul", "mm_init_short or mm_block_init_short"},
+    [TTG_MOP_REDUCE] = {"reduce_tile", "reduce_init"},
+    [TTG_MOP_TRANSPOSE_DEST] = {"transpose_wh_dest", "transpose_wh_dest_init_short"},
+    [TTG_MOP_TILIZE] = {"tilize_block", "tilize_init"},
+    [TTG_MOP_UNTILIZE] = {"untilize_block", "untilize_init"},
+    [TTG_MOP_WINDOW] = {"unpack_tilizeA_B_block", "tilizeA_B_reduce_init"},
 };
 
 static const char *const op_names[] = {"add", "sub", "mul"};
@@ -54,38 +55,37 @@ struct name {
     char text[64];
 };
 
-static struct name call_name(const struct ttg_program *program)
+static struct name call_name(const struct ttg_mop *mop)
 {
     static const char *const sides[] = {"NONE", "DEST_TO_SRCA", "DEST_TO_SRCB"};
     static const char *const pools[] = {"SUM", "AVG", "MAX"};
     static const char *const dims[] = {"REDUCE_ROW", "REDUCE_COL", "REDUCE_SCALAR"};
     static const char *const broadcasts[] = {"NONE", "COL", "ROW", "SCALAR"};
-    const char *call = program_names[program->kind].call;
+    const char *call = mop_names[mop->kind].call;
     struct name name;
-    if (program->kind == TTG_PROGRAM_BINARY)
-        snprintf(name.text, sizeof name.text, "%s_tiles%s", op_names[program->op], broadcast_names[program->variant]);
-    else if (program->kind == TTG_PROGRAM_DEST_REUSE)
-        snprintf(name.text, sizeof name.text, "%s<%s, %s>", call, op_names[program->op], sides[program->variant]);
-    else if (program->kind == TTG_PROGRAM_REDUCE)
-        snprintf(name.text, sizeof name.text, "%s<%s, %s>", call, pools[program->op], dims[program->variant]);
-    else if (program->kind == TTG_PROGRAM_UNARY_BCAST)
-        snprintf(name.text, sizeof name.text, "%s<%s>", call, broadcasts[program->variant]);
+    if (mop->kind == TTG_MOP_BINARY)
+        snprintf(name.text, sizeof name.text, "%s_tiles%s", op_names[mop->op], broadcast_names[mop->variant]);
+    else if (mop->kind == TTG_MOP_DEST_REUSE)
+        snprintf(name.text, sizeof name.text, "%s<%s, %s>", call, op_names[mop->op], sides[mop->variant]);
+    else if (mop->kind == TTG_MOP_REDUCE)
+        snprintf(name.text, sizeof name.text, "%s<%s, %s>", call, pools[mop->op], dims[mop->variant]);
+    else if (mop->kind == TTG_MOP_UNARY_BCAST)
+        snprintf(name.text, sizeof name.text, "%s<%s>", call, broadcasts[mop->variant]);
     else
         snprintf(name.text, sizeof name.text, "%s", call);
     return name;
 }
 
-static struct name init_name(const struct ttg_program *program)
+static struct name init_name(const struct ttg_mop *mop)
 {
     struct name name;
-    if (program->kind != TTG_PROGRAM_BINARY)
-        snprintf(name.text, sizeof name.text, "%s", program_names[program->kind].init);
-    else if (program->variant == TTK_BCAST_NONE)
-        snprintf(name.text, sizeof name.text, "%s_tiles_init", op_names[program->op]);
+    if (mop->kind != TTG_MOP_BINARY)
+        snprintf(name.text, sizeof name.text, "%s", mop_names[mop->kind].init);
+    else if (mop->variant == TTK_BCAST_NONE)
+        snprintf(name.text, sizeof name.text, "%s_tiles_init", op_names[mop->op]);
     else
-        snprintf(name.text, sizeof name.text, "%s%s%s_init_short", op_names[program->op],
-                 program->variant == TTK_BCAST_SCALAR && program->op != TTK_ADD ? "_tiles" : "",
-                 broadcast_names[program->variant]);
+        snprintf(name.text, sizeof name.text, "%s%s%s_init_short", op_names[mop->op],
+                 mop->variant == TTK_BCAST_SCALAR && mop->op != TTK_ADD ? "_tiles" : "", broadcast_names[mop->variant]);
     return name;
 }
 
@@ -99,27 +99,27 @@ static const struct init_effect *checked_effect(struct ttg_engine *engine, enum 
     return kind == TTK_INIT_UNARY_BCAST && variant == TTK_BCAST_NONE ? &effects[TTK_INIT_COPY] : effect;
 }
 
-static bool unpack_serves(const struct ttg_program *set, const struct ttg_program *needed)
+static bool unpack_serves(const struct ttg_mop *set, const struct ttg_mop *needed)
 {
     const uint32_t whole_transpose = TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES;
-    if (needed->kind == TTG_PROGRAM_TRANSPOSE && set->kind == TTG_PROGRAM_COPY)
+    if (needed->kind == TTG_MOP_TRANSPOSE && set->kind == TTG_MOP_COPY)
         return (set->flags & whole_transpose) == whole_transpose;
     return set->kind == needed->kind && set->variant == needed->variant;
 }
 
-static bool math_serves(const struct ttg_program *set, const struct ttg_program *needed)
+static bool math_serves(const struct ttg_mop *set, const struct ttg_mop *needed)
 {
     if (set->kind != needed->kind || set->variant != needed->variant)
         return false;
-    return set->kind == TTG_PROGRAM_REDUCE ? (set->op == TTK_POOL_MAX) == (needed->op == TTK_POOL_MAX)
-                                           : set->op == needed->op;
+    return set->kind == TTG_MOP_REDUCE ? (set->op == TTK_POOL_MAX) == (needed->op == TTK_POOL_MAX)
+                                       : set->op == needed->op;
 }
 
-static void report_program(struct ttg_engine *engine, const struct ttg_program *call, const struct ttg_program *set,
-                           const char *unit)
+static void report_mop(struct ttg_engine *engine, const struct ttg_mop *call, const struct ttg_mop *set,
+                       const char *unit)
 {
     const struct ttg_blame blame = ttg_engine_blame(engine, TTG_INIT_MISMATCH, set->site);
-    if (set->kind != TTG_PROGRAM_NONE)
+    if (set->kind != TTG_MOP_NONE)
         ttg_report(engine->thread, TTG_ERROR, blame, "{0} runs %s, but {1} last set the %s up for %s. Call %s first.",
                    call_name(call).text, unit, call_name(set).text, init_name(call).text);
     else
@@ -130,43 +130,43 @@ static void report_program(struct ttg_engine *engine, const struct ttg_program *
 
 static bool require_start(struct ttg_engine *engine)
 {
-    if (engine->setup.started)
+    if (engine->started)
         return true;
     ttg_report(engine->thread, TTG_ERROR, ttg_here(engine->thread, TTG_INIT_MISMATCH),
                "{0} uses the compute engine before it has been configured. Begin the kernel with "
                "compute_kernel_hw_startup or a full init, such as binary_op_init_common or mm_init.");
-    engine->setup.started = true;
+    engine->started = true;
     return false;
 }
 
-void ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
+struct ttg_engine *ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
 {
     const struct init_effect *effect = checked_effect(engine, kind, op, variant);
-    const struct ttg_setup *setup = &engine->setup;
-    const struct ttg_program unpack = {effect->unpack, op, variant, 0, 0};
-    const struct ttg_program math = {effect->math, op, variant, 0, 0};
-    const bool unpacks = unpack.kind != TTG_PROGRAM_NONE;
-    const struct ttg_program *call = unpacks ? &unpack : &math;
+    const struct ttg_mop unpack = {effect->unpack, op, variant, 0, 0};
+    const struct ttg_mop math = {effect->math, op, variant, 0, 0};
+    const bool unpacks = unpack.kind != TTG_MOP_NONE;
+    const struct ttg_mop *call = unpacks ? &unpack : &math;
     if (!require_start(engine))
-        return;
-    if (unpacks && !unpack_serves(&setup->unpack, &unpack))
-        report_program(engine, call, &setup->unpack, "unpacker");
-    else if (math.kind != TTG_PROGRAM_NONE && !math_serves(&setup->math, &math))
-        report_program(engine, call, &setup->math, "matrix unit");
-    else if (unpacks && setup->layout.kind != TTG_PROGRAM_NONE && setup->layout.kind != unpack.kind)
-        ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, setup->layout.site),
+        return engine;
+    if (unpacks && !unpack_serves(&engine->unpacker.mop, &unpack))
+        report_mop(engine, call, &engine->unpacker.mop, "unpacker");
+    else if (math.kind != TTG_MOP_NONE && !math_serves(&engine->fpu.mop, &math))
+        report_mop(engine, call, &engine->fpu.mop, "matrix unit");
+    else if (unpacks && engine->unpacker.layout.kind != TTG_MOP_NONE && engine->unpacker.layout.kind != unpack.kind)
+        ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, engine->unpacker.layout.site),
                    "{0} runs %s while the unpacker is still in the mode that %s set at {1}. Call %s_uninit first.",
-                   call_name(call).text, init_name(&setup->layout).text,
-                   setup->layout.kind == TTG_PROGRAM_TILIZE   ? "tilize"
-                   : setup->layout.kind == TTG_PROGRAM_WINDOW ? "unpack_tilizeA_B"
-                                                              : "untilize");
+                   call_name(call).text, init_name(&engine->unpacker.layout).text,
+                   engine->unpacker.layout.kind == TTG_MOP_TILIZE   ? "tilize"
+                   : engine->unpacker.layout.kind == TTG_MOP_WINDOW ? "unpack_tilizeA_B"
+                                                                    : "untilize");
+    return engine;
 }
 
 void ttg_require_pack_mode(struct ttg_engine *engine, bool untilize)
 {
-    if (!require_start(engine) || engine->setup.pack_untilize == untilize)
+    if (!require_start(engine) || engine->packer.untilizes == untilize)
         return;
-    ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, engine->setup.pack_mode_site),
+    ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, engine->packer.mode_site),
                "{0} packs %s, but the packer has been set for %s since {1}. Call %s first.",
                untilize ? "rows" : "tiles", untilize ? "tiles" : "rows",
                untilize ? "pack_untilize_dest_init" : "pack_untilize_uninit");
@@ -182,12 +182,12 @@ const struct ttg_format_info *ttg_unit_format(struct ttg_engine *engine, enum tt
         [TTK_PACKER] = {"writes", "the packer", "pack_reconfig_data_format"},
     };
     const struct ttg_format_info *actual = ttg_buffer_format(engine, cb);
-    const struct ttg_unit_format *set = &engine->setup.formats[unit];
+    const struct ttg_unit_format *set = &engine->formats[unit];
     /* The hardware sees four bits of the code, in which Int32 and UInt32 agree. */
     if (!set->format || set->format->format % 16 == actual->format % 16)
         return actual;
-    const bool same_words = set->format->value_bytes == 4 && actual->value_bytes == 4;
-    const bool swapped = unit != TTK_PACKER && engine->setup.unpack.kind == TTG_PROGRAM_MATMUL;
+    const bool same_words = ttg_habit_mixes_formats_of_32_bits(set->format, actual);
+    const bool swapped = unit != TTK_PACKER && engine->unpacker.mop.kind == TTG_MOP_MATMUL;
     ttg_report(engine->thread, same_words ? TTG_WARNING : TTG_ERROR,
                ttg_engine_blame(engine, TTG_FORMAT_MISMATCH, set->site),
                "{0} %s CB %u (%s) through %s, which has been set for %s since {1}. Call %s first.%s", units[unit].verb,
@@ -196,27 +196,25 @@ const struct ttg_format_info *ttg_unit_format(struct ttg_engine *engine, enum tt
     return same_words ? actual : set->format;
 }
 
-/* Inits may name buffers that do not exist, in kernels with optional inputs. Those have no format. */
 static const struct ttg_format_info *declared_format(const struct ttg_engine *engine, uint32_t cb)
 {
-    const struct ttg_cb_config *configs = engine->thread->cbs;
-    return cb < TTG_MAX_CBS && configs[cb].pages ? ttg_format_info(configs[cb].format) : NULL;
+    return ttg_habit_inits_an_absent_buffer(engine, cb) ? NULL : ttg_format_info(engine->thread->cbs[cb].format);
 }
 
 static void set_format(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb)
 {
-    engine->setup.formats[unit] = (struct ttg_unit_format){declared_format(engine, cb), engine->thread->site};
+    engine->formats[unit] = (struct ttg_unit_format){declared_format(engine, cb), engine->thread->site};
 }
 
 static void set_pack_mode(struct ttg_engine *engine, bool untilize)
 {
-    engine->setup.pack_untilize = untilize;
-    engine->setup.pack_mode_site = engine->thread->site;
+    engine->packer.untilizes = untilize;
+    engine->packer.mode_site = engine->thread->site;
 }
 
 static void reset_packer(struct ttg_engine *engine, bool untilize)
 {
-    struct ttg_pack_settings *pack = &engine->setup.pack;
+    struct ttg_pack_settings *pack = &engine->packer.settings;
     pack->edge_mask = TTG_DIM_NONE;
     pack->relu = TTG_RELU_NONE;
     pack->accumulate = false;
@@ -239,12 +237,12 @@ static bool narrows_to_float16(const struct ttg_engine *engine)
 void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
-    if (!engine->setup.started && narrows_to_float16(engine))
+    if (!engine->started && narrows_to_float16(engine))
         ttg_report(engine->thread, TTG_NOTE, ttg_here(engine->thread, TTG_PRECISION_LOSS),
                    "{0} configures a 16-bit DST for buffers that are all Float32. The chip then computes in Float16, "
                    "and ttgrid in bfloat16. Turn on fp32_dest_acc_en to keep the precision.");
-    engine->setup.started = true;
-    engine->setup.layout.kind = TTG_PROGRAM_NONE;
+    engine->started = true;
+    engine->unpacker.layout.kind = TTG_MOP_NONE;
     set_format(engine, TTK_SRCA, cb_srca);
     set_format(engine, TTK_SRCB, cb_srcb);
     set_format(engine, TTK_PACKER, cb_out);
@@ -259,8 +257,9 @@ void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
     ttg_engine_check_argument(engine, "unit", unit, TTK_PACKER + 1);
     if (old_cb != TTK_NO_CB && declared_format(engine, old_cb) == declared_format(engine, new_cb))
         return;
-    if (unit == TTK_PACKER && engine->setup.pack.accumulate && ttg_dst_is_wide(engine->mode.dst_format))
-        ttg_report(engine->thread, TTG_NOTE, ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->setup.accumulate_site),
+    if (unit == TTK_PACKER && engine->packer.settings.accumulate && ttg_dst_is_wide(engine->mode.dst_format))
+        ttg_report(engine->thread, TTG_NOTE,
+                   ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->packer.accumulate_site),
                    "{0} sets the pack format while L1 accumulation is on, since {1}. With a 32-bit DST, Wormhole "
                    "releases before March 2026 turn accumulation off here. Set the format first.");
     set_format(engine, unit, new_cb);
@@ -268,29 +267,28 @@ void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
                    engine->thread->site);
 }
 
-/* The effects of an init beyond the two programs. */
+/* The effects of an init beyond the two macro-ops. */
 static void set_modes(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t variant)
 {
-    struct ttg_setup *setup = &engine->setup;
     switch (kind) {
     case TTK_INIT_REDUCE:
     case TTK_INIT_REDUCE_MASK:
-        setup->pack.edge_mask = ttg_reduced_dim(variant);
-        setup->mask_site = engine->thread->site;
+        engine->packer.settings.edge_mask = ttg_reduced_dim(variant);
+        engine->packer.mask_site = engine->thread->site;
         break;
     case TTK_UNINIT_REDUCE:
-        setup->pack.edge_mask = TTG_DIM_NONE;
+        engine->packer.settings.edge_mask = TTG_DIM_NONE;
         break;
     case TTK_INIT_TILIZE:
     case TTK_INIT_UNTILIZE:
     case TTK_INIT_WINDOW_UNPACK:
-        setup->layout = setup->unpack;
+        engine->unpacker.layout = engine->unpacker.mop;
         break;
     case TTK_UNINIT_TILIZE:
     case TTK_UNINIT_UNTILIZE:
-        if (setup->unpack.kind == setup->layout.kind)
-            setup->unpack = (struct ttg_program){.site = engine->thread->site};
-        setup->layout.kind = TTG_PROGRAM_NONE;
+        if (engine->unpacker.mop.kind == engine->unpacker.layout.kind)
+            engine->unpacker.mop = (struct ttg_mop){.site = engine->thread->site};
+        engine->unpacker.layout.kind = TTG_MOP_NONE;
         break;
     case TTK_INIT_PACK_UNTILIZE:
         reset_packer(engine, true);
@@ -299,7 +297,7 @@ static void set_modes(struct ttg_engine *engine, enum ttk_init_kind kind, uint32
         set_pack_mode(engine, false);
         break;
     case TTK_INIT_SFPU:
-        setup->sfpu_ready = true;
+        engine->sfpu.ready = true;
         break;
     default:
         break;
@@ -311,10 +309,10 @@ void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t f
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     const struct init_effect *effect = checked_effect(engine, kind, op, variant);
     const uint32_t site = engine->thread->site;
-    if (effect->unpack != TTG_PROGRAM_NONE)
-        engine->setup.unpack = (struct ttg_program){effect->unpack, op, variant, flags, site};
-    if (effect->math != TTG_PROGRAM_NONE)
-        engine->setup.math = (struct ttg_program){effect->math, op, variant, flags, site};
+    if (effect->unpack != TTG_MOP_NONE)
+        engine->unpacker.mop = (struct ttg_mop){effect->unpack, op, variant, flags, site};
+    if (effect->math != TTG_MOP_NONE)
+        engine->fpu.mop = (struct ttg_mop){effect->math, op, variant, flags, site};
     set_modes(engine, kind, variant);
     ttg_engine_log(engine, TTG_EVENT_INIT, TTG_STREAM_MATH, site);
 }

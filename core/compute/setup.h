@@ -2,8 +2,12 @@
 #pragma once
 #include "core/compute/engine.h"
 
-/* Reports init-mismatch unless the unpacker and the matrix unit are as that init would leave them. */
-void ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant);
+/* Reports init-mismatch unless the unpacker and the matrix unit are as that init would leave them. Returns the
+ * engine. */
+struct ttg_engine *ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant);
+
+/* The first line of a call that depends on an init. */
+#define TTG_ENGINE_ENTER_AFTER(kind, op, variant) ttg_require_init(TTG_ENGINE_ENTER(), kind, op, variant)
 
 /* The same for the packer's mode. */
 void ttg_require_pack_mode(struct ttg_engine *engine, bool untilize);

@@ -2,15 +2,7 @@
  * run at the kernel's next call of any other kind, before which their results cannot be seen nor their operands
  * handed back. */
 #pragma once
-#include "core/compute/unpack/unpack.h"
-
-struct ttg_block_product {
-    const struct ttg_source *left, *right;
-    uint32_t rows, columns, dst;
-    bool transpose_right;
-};
-
-void ttg_product_chain_reset(void);
+#include "core/compute/matrix/operations.h"
 
 /* Returns false, with the earlier ones run, if the product is of a kind that the caller must work out itself. */
 bool ttg_product_chain_add(struct ttg_engine *engine, const struct ttg_block_product *product);

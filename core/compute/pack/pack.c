@@ -1,20 +1,16 @@
 #include "core/compute/pack/pack.h"
 
-#include <string.h>
-
-#include "core/checks/cb_window.h"
-#include "core/checks/l1_acc.h"
-#include "core/checks/register_marks.h"
-#include "core/compute/buffers.h"
+#include "core/compute/buffer_checks.h"
 #include "core/compute/dst.h"
+#include "core/compute/pack/pack_queue.h"
 #include "core/compute/setup.h"
 
 static const struct ttg_format_info *output_format(struct ttg_engine *engine, uint32_t cb)
 {
     const struct ttg_format_info *format = ttg_unit_format(engine, TTK_PACKER, cb);
-    if (engine->setup.pack.accumulate && format->kind != TTG_FLOAT && format->value_bytes != 4)
+    if (engine->packer.settings.accumulate && format->kind != TTG_FLOAT && format->value_bytes != 4)
         ttg_fault(
-            engine->thread, ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->setup.accumulate_site),
+            engine->thread, ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->packer.accumulate_site),
             "{0} accumulates into CB %u, but the packer has no adder for %s. Accumulation went on at {1}. Keep the "
             "partial sums in Float16_b or Float32.",
             cb, format->metal_name);
@@ -32,12 +28,12 @@ static void queue_pack(struct ttg_engine *engine, struct ttg_pack *pack, uint32_
     pack->page = page < INT32_MAX ? (uint32_t)page : INT32_MAX;
     ttg_check_write_extent(engine, pack->cb, pack->page, offset, bytes);
     pack->address = ttg_cb_write_address(thread, pack->cb) + (uint32_t)offset;
-    pack->mask_site = engine->setup.mask_site;
-    pack->accumulate_site = engine->setup.accumulate_site;
-    pack->settings = engine->setup.pack;
+    pack->mask_site = engine->packer.mask_site;
+    pack->accumulate_site = engine->packer.accumulate_site;
+    pack->settings = engine->packer.settings;
     pack->settings.format = pack->settings.accumulate && format->format == TTG_UINT32 ? TTG_INT32 : format->format;
     use->produces = true;
-    engine->last_packed_cb = pack->cb;
+    engine->packer.last_cb = pack->cb;
     if (pack->page >= use->reserved)
         ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "packs into a page that no cb_reserve_back covers");
     ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_PACK, .site = thread->site, .pack = *pack});
@@ -81,102 +77,11 @@ void ttg_pack_rows(struct ttg_engine *engine, uint32_t cb, const struct ttk_unti
     const uint64_t bytes = (uint64_t)(pack.face_rows * pack.face_lines - 1) * pack.row_stride + row_bytes;
     for (uint32_t row = 0; row < block->block_rows; row++) {
         for (uint32_t column = 0; column < block->block_columns; column++) {
-            const uint64_t offset = (uint64_t)row * block->full_columns * ttg_page_stride(engine, cb) +
+            const uint64_t offset = (uint64_t)row * block->full_columns * ttg_cb_page_stride(engine, cb) +
                                     ((uint64_t)block->block_index * block->block_columns + column) * row_bytes;
             queue_pack(engine, &pack, block->first_dst + row * block->block_columns + column, format, offset, bytes);
         }
     }
-}
-
-/* Moves the values that an untilizing pack covers, between a packed tile and the rows in L1. */
-static void move_rows(const struct ttg_pack *pack, uint8_t *tile, uint8_t *rows, uint32_t value_bytes, bool to_rows)
-{
-    for (uint32_t row = 0; row < pack->face_rows * pack->face_lines; row++) {
-        const uint32_t tile_row = row / pack->face_rows * TTG_FACE_SIDE + row % pack->face_rows;
-        for (uint32_t column = 0; column < pack->row_values; column += TTG_FACE_SIDE) {
-            const uint32_t values =
-                pack->row_values - column < TTG_FACE_SIDE ? pack->row_values - column : TTG_FACE_SIDE;
-            uint8_t *in_tile = tile + ttg_tile_position(tile_row, column) * value_bytes;
-            uint8_t *in_rows = rows + (size_t)row * pack->row_stride + column * value_bytes;
-            memcpy(to_rows ? in_rows : in_tile, to_rows ? in_tile : in_rows, (size_t)values * value_bytes);
-        }
-    }
-}
-
-static void write_rows(struct ttg_engine *engine, const struct ttg_pack *pack, uint8_t *rows, uint32_t value_bytes)
-{
-    static uint8_t tile[4 * TTG_TILE_VALUES];
-    if (pack->settings.accumulate)
-        move_rows(pack, tile, rows, value_bytes, false);
-    engine->math.pack(tile, ttg_dst_contents(engine, pack->slot), &pack->settings);
-    move_rows(pack, tile, rows, value_bytes, true);
-}
-
-static void write_marks(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t value_bytes, uint32_t site)
-{
-    static uint8_t tile[4 * TTG_TILE_VALUES];
-    uint8_t *marks = engine->thread->shadow + pack->address;
-    if (pack->face_rows == 0) {
-        ttg_shadow_pack(engine, pack, site, marks);
-        return;
-    }
-    if (pack->settings.accumulate) {
-        memset(tile, TTG_DEFINED, sizeof tile);
-        move_rows(pack, tile, marks, value_bytes, false);
-    }
-    ttg_shadow_pack(engine, pack, site, tile);
-    move_rows(pack, tile, marks, value_bytes, true);
-}
-
-/* The reduce mask is a fault only where it destroys values that no reduction produced. */
-static void check_mask(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
-{
-    const enum ttg_dim kept = pack->settings.edge_mask;
-    if (kept == TTG_DIM_NONE || engine->dst.states[pack->slot] != TTG_SLOT_WRITTEN || engine->skip_math)
-        return;
-    const struct ttg_tile *tile = ttg_dst_contents(engine, pack->slot);
-    for (uint32_t row = kept == TTG_DIM_COLUMN; row < TTG_TILE_SIDE; row++) {
-        const bool keeps_first = kept == TTG_DIM_ROW || (kept == TTG_DIM_SCALAR && row == 0);
-        for (uint32_t column = keeps_first; column < TTG_TILE_SIDE; column++) {
-            if (tile->bits[ttg_tile_position(row, column)] == 0)
-                continue;
-            ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_INIT_MISMATCH, site, pack->mask_site},
-                       "{0} packs a tile that is not the result of a reduction, under the mask that reduce_init set at "
-                       "{1}. Most of it becomes zero. Call reduce_uninit first.");
-            return;
-        }
-    }
-}
-
-void ttg_pack_run(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
-{
-    struct ttg_thread *thread = engine->thread;
-    const struct ttg_format_info *format = ttg_format_info(pack->settings.format);
-    const uint32_t rows = pack->face_rows * pack->face_lines;
-    const uint32_t runs = rows ? rows : 1;
-    const uint32_t run_bytes = rows ? pack->row_values * format->value_bytes : format->tile_bytes;
-    uint8_t *l1 = ttg_l1(thread, pack->address, (uint64_t)(runs - 1) * pack->row_stride + run_bytes);
-
-    ttg_window_use(thread, (struct ttg_page_use){TTG_CB_PRODUCER, pack->cb, pack->page, pack->address, site});
-    check_mask(engine, pack, site);
-    for (uint32_t run = 0; run < runs; run++)
-        ttg_l1_acc_note_pack(engine, pack, pack->address + run * pack->row_stride, run_bytes, site);
-    if (thread->options.events)
-        TTG_LOG_EVENT(thread, (struct ttg_event){
-                                  .kind = TTG_EVENT_PACK,
-                                  .stream = TTG_STREAM_PACK,
-                                  .site = site,
-                                  .tiles = {pack->cb, pack->address, run_bytes, runs, pack->row_stride, 0,
-                                            pack->settings.accumulate},
-                              });
-    if (engine->skip_math)
-        return;
-    if (thread->shadow)
-        write_marks(engine, pack, format->value_bytes, site);
-    if (rows)
-        write_rows(engine, pack, l1, format->value_bytes);
-    else
-        engine->math.pack(l1, ttg_dst_contents(engine, pack->slot), &pack->settings);
 }
 
 void ttk_pack(uint32_t dst, uint32_t cb, uint32_t count)
@@ -184,14 +89,14 @@ void ttk_pack(uint32_t dst, uint32_t cb, uint32_t count)
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_check_tile_pages(engine, cb);
     for (uint32_t i = 0; i < count; i++)
-        ttg_pack_next_tile(engine, dst + i, cb, ttg_page_stride(engine, cb));
+        ttg_pack_next_tile(engine, dst + i, cb, ttg_cb_page_stride(engine, cb));
 }
 
 void ttk_pack_at(uint32_t dst, uint32_t cb, uint32_t page)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_check_tile_pages(engine, cb);
-    ttg_pack_tile_at(engine, dst, cb, (uint64_t)page * ttg_page_stride(engine, cb));
+    ttg_pack_tile_at(engine, dst, cb, (uint64_t)page * ttg_cb_page_stride(engine, cb));
 }
 
 void ttk_pack_untilize_dest(uint32_t cb, const struct ttk_untilize_block *block)
@@ -202,9 +107,9 @@ void ttk_pack_untilize_dest(uint32_t cb, const struct ttk_untilize_block *block)
 void ttk_pack_l1_acc(bool enable)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
-    if (enable && !engine->setup.pack.accumulate)
-        engine->setup.accumulate_site = engine->thread->site;
-    engine->setup.pack.accumulate = enable;
+    if (enable && !engine->packer.settings.accumulate)
+        engine->packer.accumulate_site = engine->thread->site;
+    engine->packer.settings.accumulate = enable;
 }
 
 void ttk_pack_relu(uint32_t config)
@@ -214,6 +119,6 @@ void ttk_pack_relu(uint32_t config)
     if (config >> 31)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
                   "{0} gives the packer's ReLU a negative threshold.");
-    engine->setup.pack.relu = (enum ttg_relu)(config & 0xF);
-    engine->setup.pack.relu_threshold = (uint16_t)(config >> 16);
+    engine->packer.settings.relu = (enum ttg_relu)(config & 0xF);
+    engine->packer.settings.relu_threshold = (uint16_t)(config >> 16);
 }

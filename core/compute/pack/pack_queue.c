@@ -1,20 +1,12 @@
 #include "core/compute/pack/pack_queue.h"
 
-#include <stdlib.h>
-
-#include "core/compute/dst.h"
-#include "core/compute/pack/pack.h"
-#include "core/compute/vector/sfpu.h"
+#include "chip/array.h"
+#include "core/checks/compute_watch.h"
+#include "core/compute/dst_storage.h"
+#include "core/compute/vector/lanes.h"
 
 /* A kernel that only reserves and pushes never meets the back-pressure of DST. Past this many steps it waits. */
 enum { BACKLOG = 1 << 14 };
-
-static struct {
-    struct ttg_pack_step *steps;
-    uint32_t capacity, head, tail;
-} queue;
-
-void ttg_pack_queue_reset(void) { queue.head = queue.tail = 0; }
 
 static struct ttg_condition obstacle(struct ttg_engine *engine, const struct ttg_pack_step *step)
 {
@@ -38,13 +30,13 @@ static void run_step(struct ttg_engine *engine, const struct ttg_pack_step *step
         ttg_engine_log(engine, TTG_EVENT_DST_WAIT, TTG_STREAM_PACK, step->site);
         break;
     case TTG_STEP_SFPU:
-        ttg_sfpu_run_on_packer(engine, &step->sfpu, step->site);
+        ttg_sfpu_run(engine, &step->sfpu);
         break;
     case TTG_STEP_PACK:
         ttg_pack_run(engine, &step->pack, step->site);
         break;
     case TTG_STEP_DST_RELEASE:
-        ttg_engine_log(engine, TTG_EVENT_DST_RELEASE, TTG_STREAM_PACK, step->site);
+        ttg_watch_release(engine, step->section_base, step->site);
         ttg_dst_clear_section(engine, step->section_base);
         break;
     }
@@ -52,44 +44,42 @@ static void run_step(struct ttg_engine *engine, const struct ttg_pack_step *step
 
 struct ttg_condition ttg_pack_queue_run(struct ttg_engine *engine)
 {
-    while (queue.head < queue.tail) {
-        const struct ttg_condition blocked_on = obstacle(engine, &queue.steps[queue.head]);
+    while (engine->packer.head < engine->packer.tail) {
+        const struct ttg_condition blocked_on = obstacle(engine, &engine->storage.pack_steps[engine->packer.head]);
         if (blocked_on.kind != TTG_WAIT_NONE)
             return blocked_on;
-        run_step(engine, &queue.steps[queue.head++]);
+        run_step(engine, &engine->storage.pack_steps[engine->packer.head++]);
     }
-    ttg_pack_queue_reset();
+    engine->packer.head = engine->packer.tail = 0;
     return (struct ttg_condition){TTG_WAIT_NONE, 0, 0, 0};
 }
 
 static void make_room(struct ttg_engine *engine)
 {
-    if (queue.tail - queue.head >= BACKLOG) {
+    struct ttg_packer *packer = &engine->packer;
+    struct ttg_engine_storage *storage = &engine->storage;
+    if (packer->tail - packer->head >= BACKLOG) {
         ttg_pack_queue_flush(engine);
-    } else if (queue.head > queue.capacity / 2) {
-        queue.tail -= queue.head;
-        for (uint32_t i = 0; i < queue.tail; i++)
-            queue.steps[i] = queue.steps[queue.head + i];
-        queue.head = 0;
+    } else if (packer->head > storage->pack_step_room / 2) {
+        packer->tail -= packer->head;
+        memmove(storage->pack_steps, storage->pack_steps + packer->head, packer->tail * sizeof *storage->pack_steps);
+        packer->head = 0;
+    } else if (TTG_GROW(storage->pack_steps, storage->pack_step_room, 1)) {
+        storage->pack_step_room++;
     } else {
-        const uint32_t capacity = queue.capacity ? 2 * queue.capacity : 32;
-        struct ttg_pack_step *steps = realloc(queue.steps, capacity * sizeof *steps);
-        if (!steps)
-            ttg_fault(engine->thread, ttg_here(engine->thread, TTG_WORKER_LOST), "The host ran out of memory at {0}.");
-        queue.steps = steps;
-        queue.capacity = capacity;
+        ttg_engine_fail_out_of_memory(engine);
     }
 }
 
 void ttg_pack_queue_add(struct ttg_engine *engine, const struct ttg_pack_step *step)
 {
-    if (queue.head == queue.tail && obstacle(engine, step).kind == TTG_WAIT_NONE) {
+    if (engine->packer.head == engine->packer.tail && obstacle(engine, step).kind == TTG_WAIT_NONE) {
         run_step(engine, step);
         return;
     }
-    if (queue.tail == queue.capacity)
+    if (engine->packer.tail == engine->storage.pack_step_room)
         make_room(engine);
-    queue.steps[queue.tail++] = *step;
+    engine->storage.pack_steps[engine->packer.tail++] = *step;
     ttg_pack_queue_run(engine);
 }
 

@@ -3,22 +3,11 @@
 #include <string.h>
 
 #include "chip/sfpu/lane.h"
-#include "core/checks/register_marks.h"
+#include "core/checks/compute_watch.h"
 #include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 
 enum { VECTOR_ROWS = 4 };
-
-static struct {
-    float carry[TTG_TILE_SIDE]; /* the last row of a scan */
-    uint64_t random;
-} registers;
-
-void ttg_routines_reset(void)
-{
-    memset(&registers, 0, sizeof registers);
-    ttg_statistics_reset();
-}
 
 static uint32_t *cell(struct ttg_tile *tile, uint32_t row, uint32_t column)
 {
@@ -32,15 +21,14 @@ static uint32_t store(const struct ttg_routine_call *call, double value)
 
 static void clear_carry(const struct ttg_routine_call *call)
 {
-    (void)call;
-    memset(registers.carry, 0, sizeof registers.carry);
+    memset(call->engine->sfpu.carry, 0, sizeof call->engine->sfpu.carry);
 }
 
 static void scan(const struct ttg_routine_call *call, struct ttg_tile *out, double keep, double weight)
 {
     for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
         for (uint32_t column = 0; column < TTG_TILE_SIDE; column++) {
-            float *carry = &registers.carry[column];
+            float *carry = &call->engine->sfpu.carry[column];
             *carry = (float)(keep * *carry + weight * ttg_lane_load(*cell(call->tiles, row, column)));
             *cell(out, row, column) = store(call, *carry);
         }
@@ -141,13 +129,13 @@ static void pool_rows(const struct ttg_routine_call *call) { pool_lines(call, tr
 
 static void seed(const struct ttg_routine_call *call)
 {
-    registers.random = (uint64_t)call->arguments[1] << 32 | call->arguments[0];
+    call->engine->sfpu.prng = (uint64_t)call->arguments[1] << 32 | call->arguments[0];
 }
 
 /* SplitMix64, and not the chip's generator. */
-static uint32_t next_random(void)
+static uint32_t next_random(const struct ttg_routine_call *call)
 {
-    uint64_t mixed = registers.random += 0x9E3779B97F4A7C15;
+    uint64_t mixed = call->engine->sfpu.prng += 0x9E3779B97F4A7C15;
     mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
     mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
     return (uint32_t)((mixed ^ mixed >> 31) >> 32);
@@ -158,21 +146,21 @@ static void fill_random(const struct ttg_routine_call *call)
     const double from = ttg_lane_load(call->arguments[0]);
     const double scale = ttg_lane_load(call->arguments[1]);
     for (uint32_t i = 0; i < TTG_TILE_VALUES; i++)
-        call->tiles->bits[i] = store(call, from + scale * (next_random() >> 9) * 0x1p-23);
+        call->tiles->bits[i] = store(call, from + scale * (next_random(call) >> 9) * 0x1p-23);
 }
 
 static void dropout(const struct ttg_routine_call *call)
 {
     const double scale = ttg_lane_load(call->arguments[1]);
     for (uint32_t *bits = call->tiles->bits; bits < call->tiles->bits + TTG_TILE_VALUES; bits++)
-        *bits = next_random() >> 1 < call->arguments[0] ? 0 : store(call, scale * ttg_lane_load(*bits));
+        *bits = next_random(call) >> 1 < call->arguments[0] ? 0 : store(call, scale * ttg_lane_load(*bits));
 }
 
 static void round_stochastically(const struct ttg_routine_call *call)
 {
     for (uint32_t *bits = call->tiles->bits; bits < call->tiles->bits + TTG_TILE_VALUES; bits++) {
         const uint32_t value = ttg_lane_store(ttg_lane_load(*bits), TTG_DST_FLOAT32);
-        *bits = (value + (next_random() >> 16)) & 0xFFFF0000;
+        *bits = (value + (next_random(call) >> 16)) & 0xFFFF0000;
     }
 }
 
@@ -209,7 +197,7 @@ static void multiply_vectors(const struct ttg_routine_call *call)
 /* Solves L X = B by forward substitution. L has ones on its diagonal, whatever the tile holds. */
 static void solve_triangle(const struct ttg_routine_call *call)
 {
-    static struct ttg_tile lower;
+    struct ttg_tile lower;
     struct ttg_engine *engine = call->engine;
     const enum ttg_format format = call->arguments[2] == TTG_BFLOAT16 ? TTG_BFLOAT16 : TTG_FLOAT32;
     const double sign = call->arguments[3] ? 1 : -1;
@@ -273,7 +261,5 @@ void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arg
     const uint32_t slots = routines[routine].slots;
     routines[routine].run(
         &(struct ttg_routine_call){engine, slots ? ttg_dst_update(engine, dst, slots) : NULL, dst, arguments});
-    ttg_shadow_routine(engine, routine, dst, slots, arguments);
-    if (slots)
-        ttg_engine_log_math(engine, TTG_MATH_SFPU, 1, routines[routine].cycles);
+    ttg_watch_routine(engine, routine, dst, slots, arguments, routines[routine].cycles);
 }

@@ -1,8 +1,6 @@
-/* The SFPU's work across the values of a tile, and the registers that keep its results from call to call. */
+/* The SFPU's work across the values of a tile. */
 #pragma once
 #include "core/compute/engine.h"
-
-void ttg_routines_reset(void);
 
 struct ttg_routine_call {
     struct ttg_engine *engine;
@@ -12,7 +10,6 @@ struct ttg_routine_call {
 };
 
 /* Those that share Welford's registers, in statistics.c. */
-void ttg_statistics_reset(void);
 void ttg_routine_sum_shifted(const struct ttg_routine_call *call);
 void ttg_routine_finish_mean(const struct ttg_routine_call *call);
 void ttg_routine_sum_squares(const struct ttg_routine_call *call);

@@ -1,72 +1,28 @@
-#include "core/compute/vector/sfpu.h"
-
-#include <string.h>
-
-#include "core/checks/register_marks.h"
+/* The call of an elementwise SFPU function. */
 #include "core/compute/dst.h"
+#include "core/compute/habits.h"
+#include "core/compute/pack/pack_queue.h"
 #include "core/compute/rounding.h"
 #include "core/compute/setup.h"
-#include "core/compute/vector/sfpu_table.h"
+#include "core/compute/vector/lanes.h"
 
-enum { VECTORS_PER_FACE = 8 };
-
-static void apply(struct ttg_engine *engine, const struct ttg_sfpu_function *function, uint32_t faces, uint32_t vectors,
-                  struct ttg_tile *out, const struct ttg_tile *const operands[3], const uint32_t scalars[3])
+static void work_in_place(struct ttg_sfpu_call *call, uint32_t absolute_slot)
 {
-    static struct ttg_tile result;
-    if (engine->skip_math)
-        return;
-    const bool whole = faces == TTK_ALL_FACES && vectors == 0;
-    function->apply(whole ? out->bits : result.bits, operands[0]->bits, operands[1]->bits, operands[2]->bits, scalars,
-                    ttg_sfpu_mode_of(engine));
-    for (uint32_t face = 0; face < 4 && !whole; face++) {
-        const uint32_t first = face * TTG_FACE_VALUES;
-        if (faces >> face & 1 && vectors == 0)
-            memcpy(&out->bits[first], &result.bits[first], sizeof result / 4);
-        for (uint32_t i = 0; faces >> face & 1 && vectors != 0 && i < TTG_FACE_VALUES; i++)
-            if (i / (4 * TTG_FACE_SIDE) * 2 + i % 2 < vectors)
-                out->bits[first + i] = result.bits[first + i];
+    call->out = call->operands[0] = call->operands[1] = call->operands[2] = absolute_slot;
+}
+
+static void take_slots(struct ttg_engine *engine, struct ttg_sfpu_call *call, uint32_t out, const uint32_t operands[3])
+{
+    enum ttg_slot_state state = TTG_SLOT_WRITTEN;
+    ttg_dst_update(engine, out, 1);
+    work_in_place(call, engine->dst.math_base + out);
+    for (uint32_t i = 0; i < ttg_sfpu_functions[call->function].tiles && i < 3; i++) {
+        ttg_dst_read(engine, operands[i]);
+        call->operands[i] = engine->dst.math_base + operands[i];
+        if (ttg_habit_finishes_a_reduction_on_the_sfpu(engine->dst.states[call->operands[i]]))
+            state = TTG_SLOT_REDUCED;
     }
-}
-
-static void log_function(struct ttg_engine *engine, const struct ttg_sfpu_function *function, uint32_t faces,
-                         enum ttg_stream stream, uint32_t site)
-{
-    if (!engine->thread->options.events)
-        return;
-    const uint32_t cost = function->cycles * VECTORS_PER_FACE * (uint32_t)__builtin_popcount(faces);
-    TTG_LOG_EVENT(engine->thread, (struct ttg_event){.kind = TTG_EVENT_MATH,
-                                                     .stream = (uint8_t)stream,
-                                                     .site = site,
-                                                     .math = {TTG_MATH_SFPU, 1, 1, cost}});
-}
-
-void ttg_sfpu_run_on_packer(struct ttg_engine *engine, const struct ttg_packer_sfpu *call, uint32_t site)
-{
-    const struct ttg_sfpu_function *function = &ttg_sfpu_functions[call->function];
-    struct ttg_tile *tile = ttg_dst_modify(engine, call->slot);
-    const struct ttg_tile *const operands[] = {tile, tile, tile};
-    ttg_shadow_sfpu(engine, &(struct ttg_shadow_sfpu){call->function,
-                                                      call->faces,
-                                                      site,
-                                                      call->slot,
-                                                      {call->slot, call->slot, call->slot},
-                                                      operands,
-                                                      call->scalars,
-                                                      TTG_BROADCAST_NONE});
-    apply(engine, function, call->faces, call->vectors, tile, operands, call->scalars);
-    log_function(engine, function, call->faces, TTG_STREAM_PACK, site);
-}
-
-static const struct ttg_tile *spread(struct ttg_engine *engine, const struct ttg_tile *tile,
-                                     enum ttk_broadcast broadcast)
-{
-    static struct ttg_tile copy;
-    if (broadcast == TTK_BCAST_NONE || engine->skip_math)
-        return tile;
-    copy = *tile;
-    engine->math.broadcast(&copy, ttg_broadcast_kind(broadcast), 0);
-    return &copy;
+    engine->dst.states[call->out] = state;
 }
 
 void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
@@ -75,38 +31,22 @@ void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, 
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_engine_check_argument(engine, "SFPU function", function, TTK_SFPU_FUNCTION_COUNT);
     ttg_engine_check_argument(engine, "SFPU mode", mode, 8 * TTK_FIRST_VECTORS);
-    if (!engine->setup.sfpu_ready)
+    if (!engine->sfpu.ready)
         ttg_engine_note_style(engine, TTG_INIT_MISMATCH, "runs an SFPU function before any SFPU init");
-    const uint32_t faces = mode & TTK_ALL_FACES, vectors = mode / TTK_FIRST_VECTORS;
-    if (mode & TTK_ON_PACKER) {
-        const struct ttg_packer_sfpu call = {function, faces, vectors, ttg_dst_pack_slot(engine, dst_out), {a, b, c}};
-        ttg_pack_queue_add(engine,
-                           &(struct ttg_pack_step){.kind = TTG_STEP_SFPU, .site = engine->thread->site, .sfpu = call});
-        return;
+    struct ttg_sfpu_call call = {
+        .function = ttg_rounding_choose_function(engine, function),
+        .faces = mode & TTK_ALL_FACES,
+        .vectors = mode / TTK_FIRST_VECTORS,
+        .scalars = {a, b, c},
+        .broadcast = ttg_broadcast_kind(mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y),
+        .stream = mode & TTK_ON_PACKER ? TTG_STREAM_PACK : TTG_STREAM_MATH,
+        .site = engine->thread->site,
+    };
+    if (call.stream == TTG_STREAM_PACK) {
+        work_in_place(&call, ttg_dst_pack_slot(engine, dst_out));
+        ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_SFPU, .site = call.site, .sfpu = call});
+    } else {
+        take_slots(engine, &call, dst_out, (const uint32_t[]){dst_x, dst_y, dst_z});
+        ttg_sfpu_run(engine, &call);
     }
-
-    const struct ttg_sfpu_function *row = &ttg_sfpu_functions[function];
-    const uint32_t slots[] = {dst_x, dst_y, dst_z};
-    struct ttg_tile *out = ttg_dst_update(engine, dst_out, 1);
-    const struct ttg_tile *operands[3] = {out, out, out};
-    enum ttg_slot_state state = TTG_SLOT_WRITTEN;
-    for (uint32_t i = 0; i < row->tiles && i < 3; i++) {
-        operands[i] = ttg_dst_read(engine, slots[i]);
-        if (*ttg_dst_state(engine, slots[i]) == TTG_SLOT_REDUCED)
-            state = TTG_SLOT_REDUCED;
-    }
-    operands[1] = spread(engine, operands[1], mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y);
-    *ttg_dst_state(engine, dst_out) = state;
-    const uint32_t scalars[] = {a, b, c}, base = ttg_shadow_slot(engine, 0);
-    ttg_shadow_sfpu(engine, &(struct ttg_shadow_sfpu){function,
-                                                      faces,
-                                                      engine->thread->site,
-                                                      base + dst_out,
-                                                      {base + dst_x, base + dst_y, base + dst_z},
-                                                      operands,
-                                                      scalars,
-                                                      ttg_broadcast_kind(mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y)});
-    apply(engine, row, faces, vectors, out, operands, scalars);
-    ttg_rounding_note_math(engine, false, 1);
-    log_function(engine, row, faces, TTG_STREAM_MATH, engine->thread->site);
 }

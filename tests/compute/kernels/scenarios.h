@@ -39,6 +39,12 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(undeclared_buffer) X(pages_shorter_than_tiles) X(pack_across_the_end) X(pack_beyond_the_buffer) \
     X(read_beyond_the_wait) X(read_with_no_wait) X(pack_with_no_reserve) X(integers_in_the_matrix_unit) \
     X(rows_beyond_the_tile) X(pop_across_the_end) X(pop_of_the_wrong_buffer) X(read_after_an_idle_pop)
+#define HABITS(X) \
+    X(read_on_past_the_end) X(read_from_past_the_end) X(wait_for_some_rows) X(wait_for_some_tiles) \
+    X(init_absent_buffer) X(read_absent_buffer) X(pack_floats_as_integers) X(pack_floats_as_bfloat16) \
+    X(exp_of_a_reduction) X(exp_of_a_copy) X(first_sections_unacquired) X(third_section_unacquired) \
+    X(accumulate_onto_an_input) X(accumulate_onto_nothing) X(sum_for_the_writer) X(sum_for_nobody) \
+    X(mask_with_minus_10000) X(mask_with_minus_100)
 #define FIRST_GENERATION(X) \
     X(first_spellings) X(layouts) X(welford_with_a_table) X(random_numbers) X(topk) X(reduce_in_blocks) \
     X(reduce_with_strides)
@@ -50,7 +56,7 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
 
 #define SCENARIO(name) SCENARIO_##name
 #define SCENARIO_ENUMERATOR(name) SCENARIO(name),
-#define ALL_SCENARIOS(X) OPERATIONS(X) ORDERS(X) FAULTS(X) FIRST_GENERATION(X) SECOND_GENERATION(X)
+#define ALL_SCENARIOS(X) OPERATIONS(X) ORDERS(X) FAULTS(X) HABITS(X) FIRST_GENERATION(X) SECOND_GENERATION(X)
 enum { ALL_SCENARIOS(SCENARIO_ENUMERATOR) };
 
 #define SCENARIO_CASE(name)                                                                                            \

@@ -1,0 +1,289 @@
+#include "core/checks/compute_watch.h"
+
+#include "core/checks/cb_window.h"
+#include "core/checks/l1_acc.h"
+#include "core/checks/register_marks.h"
+#include "core/compute/dst_storage.h"
+#include "core/compute/rounding.h"
+
+enum { VECTORS_PER_FACE = 8, WELFORD_ROW_CYCLES = 12, WELFORD_MOVE_CYCLES = 16 };
+
+static void note_work(struct ttg_engine *engine, enum ttg_stream stream, uint32_t site, enum ttg_math_kind kind,
+                      uint32_t tiles, uint32_t sfpu_cycles)
+{
+    const bool multiplies = kind == TTG_MATH_MULTIPLY || kind == TTG_MATH_MATMUL || kind == TTG_MATH_REDUCE;
+    ttg_note_progress(engine->thread);
+    if (stream == TTG_STREAM_MATH && (multiplies || kind == TTG_MATH_ADD || kind == TTG_MATH_SFPU))
+        ttg_rounding_note_math(engine, multiplies, tiles);
+    if (engine->thread->options.events)
+        TTG_LOG_EVENT(engine->thread, (struct ttg_event){
+                                          .kind = TTG_EVENT_MATH,
+                                          .stream = (uint8_t)stream,
+                                          .site = site,
+                                          .math = {kind, tiles, multiplies ? engine->mode.phases : 1, sfpu_cycles},
+                                      });
+}
+
+static void note_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32_t tiles, uint32_t sfpu_cycles)
+{
+    note_work(engine, TTG_STREAM_MATH, engine->thread->site, kind, tiles, sfpu_cycles);
+}
+
+/* ---- The unpacker and the matrix unit ---- */
+
+void ttg_watch_unpack(struct ttg_engine *engine, const struct ttg_source *source, enum ttk_unit unit, uint32_t bytes,
+                      uint32_t count)
+{
+    struct ttg_thread *thread = engine->thread;
+    ttg_l1_acc_note_read(engine, source->address, source->stride * (count - 1) + bytes);
+    if (source->format->format == TTG_FLOAT32 && !(thread->launch->compute.unpack_to_dest >> source->cb & 1))
+        ttg_rounding_note_register(engine, source->cb);
+    if (thread->options.events)
+        TTG_LOG_EVENT(thread,
+                      (struct ttg_event){
+                          .kind = TTG_EVENT_UNPACK,
+                          .stream = TTG_STREAM_UNPACK,
+                          .site = thread->site,
+                          .tiles = {source->cb, source->address, bytes, count, source->stride, unit == TTK_SRCB, 0},
+                      });
+}
+
+static void check_fits_dst(struct ttg_engine *engine, const struct ttg_source *source)
+{
+    const struct ttg_format_info *format = source->format;
+    if (format->kind == TTG_INTEGER && format->value_bytes == 4 && !ttg_dst_is_wide(engine->mode.dst_format))
+        ttg_report(engine->thread, TTG_WARNING, ttg_here(engine->thread, TTG_FORMAT_MISMATCH),
+                   "{0} copies %s values from CB %u to a 16-bit DST. On the chip they need fp32_dest_acc_en.",
+                   format->metal_name, source->cb);
+}
+
+void ttg_watch_move(struct ttg_engine *engine, const struct ttg_move *move)
+{
+    const uint32_t reg = ttg_shadow_slot(engine, move->dst);
+    if (move->source) {
+        check_fits_dst(engine, move->source);
+        ttg_shadow_unpack(engine, move->source, 0, reg);
+    }
+    if (ttg_marks(engine, reg))
+        ttg_rearrange(engine, move, ttg_marks(engine, reg));
+    note_math(engine, move->kind, 1, 0);
+}
+
+/* Gives a source register the marks of its operand, or of the slot. Returns them, or NULL if there are none. */
+static struct ttg_tile *load_marks(struct ttg_engine *engine, uint32_t reg, const struct ttg_source *source,
+                                   uint32_t dst)
+{
+    if (source)
+        ttg_shadow_unpack(engine, source, 0, reg);
+    else
+        ttg_marks_copy(engine, reg, ttg_shadow_slot(engine, dst));
+    return ttg_marks(engine, reg);
+}
+
+void ttg_watch_binary(struct ttg_engine *engine, const struct ttg_binary *binary, const struct ttg_tile *slot)
+{
+    if (engine->thread->shadow) {
+        struct ttg_tile *a = load_marks(engine, TTG_SHADOW_SRCA, binary->a, binary->dst);
+        struct ttg_tile *b = load_marks(engine, TTG_SHADOW_SRCB, binary->b, binary->dst);
+        if (a)
+            ttg_transpose_parts(engine, a, binary->transposes);
+        if (b)
+            engine->math.broadcast(b, binary->broadcast, binary->row);
+        if (a || b) /* a zero or a mask among the values can clear a mark */
+            ttg_load_binary(engine, binary, slot);
+        ttg_shadow_eltwise(engine, binary->dst, &engine->storage.src_a, &engine->storage.src_b, binary->op,
+                           binary->accumulate);
+    }
+    note_math(engine, binary->op == TTG_ELTWISE_MUL ? TTG_MATH_MULTIPLY : TTG_MATH_ADD, 1, 0);
+}
+
+void ttg_watch_product(struct ttg_engine *engine, const struct ttg_block_product *product)
+{
+    if (engine->thread->shadow)
+        ttg_shadow_matmul(engine, product->dst, product->left, product->rows, product->right, product->columns,
+                          product->transpose_right);
+    note_math(engine, product->kind, product->rows * product->columns, 0);
+}
+
+void ttg_watch_pooling(struct ttg_engine *engine, const struct ttg_pooling *pooling)
+{
+    if (engine->thread->shadow) {
+        const struct ttg_tile *data = load_marks(engine, TTG_SHADOW_SRCA, pooling->data, pooling->dst);
+        const struct ttg_tile *scaler = load_marks(engine, TTG_SHADOW_SRCB, pooling->scaler, pooling->dst);
+        if (data || scaler || ttg_marks(engine, ttg_shadow_slot(engine, pooling->dst))) {
+            ttg_load_pooling(engine, pooling);
+            ttg_shadow_reduce(engine, pooling->dst, &engine->storage.src_a, &engine->storage.src_b,
+                              &pooling->reduction);
+        }
+    }
+    note_math(engine, TTG_MATH_REDUCE, 1, 0);
+}
+
+/* ---- Rows ---- */
+
+static void gather_marks(struct ttg_engine *engine, struct ttg_source rows, uint32_t index, uint32_t face_rows,
+                         uint32_t faces, uint32_t reg)
+{
+    uint8_t marks[sizeof(struct ttg_tile)];
+    memset(marks, TTG_DEFINED, sizeof marks);
+    rows.bytes = engine->thread->shadow + rows.address;
+    ttg_gather_tile(marks, &rows, index, face_rows, faces);
+    ttg_shadow_unpack_bytes(engine, rows.format, marks, reg);
+}
+
+void ttg_watch_window_unpack(struct ttg_engine *engine, const struct ttg_source *rows, uint32_t index,
+                             const struct ttg_source *scaler, const struct ttk_window *window,
+                             struct ttg_window_tile *tile)
+{
+    if (!engine->thread->shadow)
+        return;
+    gather_marks(engine, *rows, index, window->face_rows, window->faces, TTG_SHADOW_SPARE);
+    tile->data_marks = *ttg_marks_to_write(engine, TTG_SHADOW_SPARE);
+    ttg_shadow_unpack(engine, scaler, 0, TTG_SHADOW_SPARE);
+    tile->scaler_marks = *ttg_marks_to_write(engine, TTG_SHADOW_SPARE);
+    ttg_repeat_first_row(&tile->scaler_marks, window->faces);
+}
+
+void ttg_watch_window_reduce(struct ttg_engine *engine, const struct ttg_window_tile *tile, uint32_t dst,
+                             const struct ttg_reduction *reduction)
+{
+    if (engine->thread->shadow) {
+        *ttg_marks_to_write(engine, TTG_SHADOW_SRCA) = tile->data_marks;
+        *ttg_marks_to_write(engine, TTG_SHADOW_SRCB) = tile->scaler_marks;
+        ttg_shadow_reduce(engine, dst, &tile->data, &tile->scaler, reduction);
+    }
+    note_math(engine, TTG_MATH_REDUCE, 1, 0);
+}
+
+void ttg_watch_tilize(struct ttg_engine *engine, const struct ttg_source *rows, uint32_t index)
+{
+    check_fits_dst(engine, rows);
+    if (engine->thread->shadow)
+        gather_marks(engine, *rows, index, TTG_FACE_SIDE, 4, ttg_shadow_slot(engine, 0));
+    note_math(engine, TTG_MATH_TILIZE, 1, 0);
+}
+
+const uint32_t *ttg_watch_untilize(struct ttg_engine *engine, const struct ttg_source *source, uint32_t tiles,
+                                   uint32_t *rows)
+{
+    check_fits_dst(engine, source);
+    bool any = false;
+    for (uint32_t i = 0; i < tiles && engine->thread->shadow; i++) {
+        ttg_shadow_unpack(engine, source, i, TTG_SHADOW_SPARE);
+        any |= ttg_marks(engine, TTG_SHADOW_SPARE) != NULL;
+        ttg_scatter_tile(rows, tiles, i, ttg_marks_to_write(engine, TTG_SHADOW_SPARE));
+    }
+    return any ? rows : NULL;
+}
+
+void ttg_watch_untilized_lot(struct ttg_engine *engine, const uint32_t *marks)
+{
+    if (marks)
+        memcpy(ttg_marks_to_write(engine, ttg_shadow_slot(engine, 0)), marks, sizeof(struct ttg_tile));
+    else
+        ttg_marks_clear(engine, ttg_shadow_slot(engine, 0));
+    note_math(engine, TTG_MATH_TILIZE, 1, 0);
+}
+
+/* ---- The SFPU ---- */
+
+void ttg_watch_sfpu(struct ttg_engine *engine, const struct ttg_sfpu_call *call, const struct ttg_tile *const values[3])
+{
+    if (engine->thread->shadow)
+        ttg_shadow_sfpu(engine, call, values);
+    const uint32_t vectors = VECTORS_PER_FACE * (uint32_t)__builtin_popcount(call->faces);
+    note_work(engine, call->stream, call->site, TTG_MATH_SFPU, 1, vectors * ttg_sfpu_functions[call->function].cycles);
+}
+
+void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
+                       const uint32_t *arguments, uint32_t cycles)
+{
+    ttg_shadow_routine(engine, routine, dst, slots, arguments);
+    if (slots)
+        note_math(engine, TTG_MATH_SFPU, 1, cycles);
+}
+
+void ttg_watch_welford_clear(struct ttg_engine *engine) { ttg_shadow_welford_clear(engine); }
+
+void ttg_watch_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t first_row, uint32_t rows)
+{
+    ttg_shadow_welford_update(engine, dst, first_row, rows);
+    note_math(engine, TTG_MATH_SFPU, 1, rows * WELFORD_ROW_CYCLES);
+}
+
+void ttg_watch_welford_restore(struct ttg_engine *engine, uint32_t dst, uint32_t group)
+{
+    ttg_shadow_welford_restore(engine, dst, group);
+    note_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
+}
+
+void ttg_watch_welford_store(struct ttg_engine *engine, bool to_row, uint32_t dst, uint32_t group)
+{
+    ttg_shadow_welford_store(engine, to_row, dst, group);
+    note_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
+}
+
+/* ---- The packer ---- */
+
+static void write_marks(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
+{
+    uint8_t tile[4 * TTG_TILE_VALUES];
+    uint8_t *marks = engine->thread->shadow + pack->address;
+    if (pack->face_rows == 0) {
+        ttg_shadow_pack(engine, pack, site, marks);
+        return;
+    }
+    if (pack->settings.accumulate) {
+        memset(tile, TTG_DEFINED, sizeof tile);
+        ttg_move_rows(pack, tile, marks, false);
+    }
+    ttg_shadow_pack(engine, pack, site, tile);
+    ttg_move_rows(pack, tile, marks, true);
+}
+
+/* The reduce mask is a fault only where it destroys values that no reduction produced. */
+static void check_mask(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
+{
+    const enum ttg_dim kept = pack->settings.edge_mask;
+    if (kept == TTG_DIM_NONE || engine->dst.states[pack->slot] != TTG_SLOT_WRITTEN || engine->skip_math)
+        return;
+    const struct ttg_tile *tile = ttg_dst_contents(engine, pack->slot);
+    for (uint32_t row = kept == TTG_DIM_COLUMN; row < TTG_TILE_SIDE; row++) {
+        const bool keeps_first = kept == TTG_DIM_ROW || (kept == TTG_DIM_SCALAR && row == 0);
+        for (uint32_t column = keeps_first; column < TTG_TILE_SIDE; column++) {
+            if (tile->bits[ttg_tile_position(row, column)] == 0)
+                continue;
+            ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_INIT_MISMATCH, site, pack->mask_site},
+                       "{0} packs a tile that is not the result of a reduction, under the mask that reduce_init set at "
+                       "{1}. Most of it becomes zero. Call reduce_uninit first.");
+            return;
+        }
+    }
+}
+
+void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, struct ttg_pack_runs runs, uint32_t site)
+{
+    struct ttg_thread *thread = engine->thread;
+    ttg_note_progress(engine->thread);
+    ttg_window_use(thread, (struct ttg_page_use){TTG_CB_PRODUCER, pack->cb, pack->page, pack->address, site});
+    check_mask(engine, pack, site);
+    for (uint32_t run = 0; run < runs.count; run++)
+        ttg_l1_acc_note_pack(engine, pack, pack->address + run * pack->row_stride, runs.bytes, site);
+    if (thread->options.events)
+        TTG_LOG_EVENT(thread, (struct ttg_event){
+                                  .kind = TTG_EVENT_PACK,
+                                  .stream = TTG_STREAM_PACK,
+                                  .site = site,
+                                  .tiles = {pack->cb, pack->address, runs.bytes, runs.count, pack->row_stride, 0,
+                                            pack->settings.accumulate},
+                              });
+    if (thread->shadow)
+        write_marks(engine, pack, site);
+}
+
+void ttg_watch_release(struct ttg_engine *engine, uint32_t section_base, uint32_t site)
+{
+    ttg_engine_log(engine, TTG_EVENT_DST_RELEASE, TTG_STREAM_PACK, site);
+    for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
+        ttg_marks_clear(engine, section_base + slot);
+}

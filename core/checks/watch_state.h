@@ -1,0 +1,43 @@
+/* What the checks remember of a compute kernel. It is a part of the engine's state, and is reset with it. */
+#pragma once
+#include "chip/math/tile_math.h"
+
+/* Registers with marks are numbered by the slots of all of DST, and then these. What is unpacked to the last two enters
+ * arithmetic. */
+enum { TTG_SHADOW_SPARE = TTG_DST_SLOTS, TTG_SHADOW_SRCA, TTG_SHADOW_SRCB, TTG_SHADOW_REGISTERS };
+
+/* One mark for each column. */
+struct ttg_lane_marks {
+    uint32_t marks[TTG_TILE_SIDE];
+};
+
+/* How often each line has met one kind of rounding. Lines beyond the first TTG_TALLY_SITES are not counted. */
+enum { TTG_TALLY_SITES = 64 };
+struct ttg_tally {
+    struct ttg_tally_entry {
+        uint32_t site, subject; /* a CB or an SFPU function */
+        uint64_t tiles;
+    } entries[TTG_TALLY_SITES];
+};
+
+/* The last pack over the byte at a multiple of TTG_PACK_SPACING. Even the smallest tile covers one. */
+enum { TTG_PACK_SPACING = 512, TTG_PACK_RECORDS = (2 << 20) / TTG_PACK_SPACING };
+struct ttg_pack_record {
+    uint32_t site;   /* 0 if there was none */
+    uint32_t pushed; /* pages of its CB by then */
+    uint8_t format;
+    bool unread_sum;
+};
+
+struct ttg_watch_state {
+    bool marked[TTG_SHADOW_REGISTERS];
+    struct ttg_lane_marks statistics, anchor, carry; /* a mean and its variance share theirs */
+    struct ttg_tally products, results, registers, approximations;
+    uint32_t records_used;
+    uint32_t first_sum, end_of_sums; /* the records outside hold none */
+};
+
+struct ttg_watch_storage {
+    struct ttg_tile marks[TTG_SHADOW_REGISTERS];
+    struct ttg_pack_record records[TTG_PACK_RECORDS];
+};
