@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "core/compute/dst.h"
-#include "core/worker.h"
 
 void ttk_dst_print(uint32_t dst)
 {
