@@ -139,11 +139,8 @@ static void write_call(FILE *unit, struct ttg_token marker, struct ttg_token tem
     fputc('\n', unit);
 }
 
-void ttg_write_kernel_call(FILE *unit, const char *source)
+void ttg_write_kernel_call(FILE *unit, const char *text)
 {
-    char *text = ttg_read_whole(source, NULL);
-    if (!text)
-        return;
     struct ttg_token template_opening = {0};
     for (struct ttg_token token = ttg_next_token((struct ttg_token){text, 0}); token.length;
          token = ttg_next_token(token)) {
@@ -156,5 +153,4 @@ void ttg_write_kernel_call(FILE *unit, const char *source)
         else if (ttg_token_is(token, ";") || ttg_token_is(token, "{") || ttg_token_is(token, "}"))
             template_opening.length = 0;
     }
-    free(text);
 }

@@ -37,15 +37,16 @@ static bool find_builtin(struct ttg_task *task)
 struct queue {
     struct ttg_task *tasks;
     size_t count;
+    struct ttg_tools tools;
     _Atomic size_t next;
     _Atomic bool failed;
 };
 
-static bool run_task(struct ttg_task *task)
+static bool run_task(struct ttg_task *task, struct ttg_tools *tools)
 {
     if (task->build->cancelled && atomic_load(task->build->cancelled))
         return ttg_refuse(&task->failure, TTG_CANCELLED, "cancelled before compiling %s", task->name);
-    return is_builtin(task->kernel) ? find_builtin(task) : ttg_compile(task);
+    return is_builtin(task->kernel) ? find_builtin(task) : ttg_compile(task, tools);
 }
 
 static void *work(void *argument)
@@ -55,7 +56,7 @@ static void *work(void *argument)
         size_t index = atomic_fetch_add(&queue->next, 1);
         if (index >= queue->count)
             break;
-        if (!run_task(&queue->tasks[index]))
+        if (!run_task(&queue->tasks[index], &queue->tools))
             atomic_store(&queue->failed, true);
     }
     return NULL;
@@ -105,12 +106,16 @@ bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description 
     if (!queue.tasks)
         return ttg_out_of_memory(failure);
     build->kernel_count = count;
-    for (size_t i = 0; i < count; i++)
+    ttg_tools_init(&queue.tools);
+    for (size_t i = 0; i < count; i++) {
         queue.tasks[i] = (struct ttg_task){.build = build,
                                            .kernel = &kernels[i],
                                            .name = basename(kernels[i].source),
                                            .release = release,
                                            .built = &build->kernels[i]};
+        if (kernels[i].source[0] == '/' && !kernels[i].text[0])
+            ttg_strings_add(&queue.tasks[i].files, "%s", kernels[i].source);
+    }
     work_in_parallel(&queue, thread_count(&queue));
 
     for (struct ttg_task *task = queue.tasks; task < queue.tasks + count; task++) {
@@ -118,6 +123,8 @@ bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description 
             ttg_refuse(failure, task->failure.kind, "%s", task->failure.message);
         append_output(build, task->output);
         free(task->output);
+        task->built->files = task->files.items;
+        task->built->file_count = task->files.count;
     }
     free(queue.tasks);
     return !atomic_load(&queue.failed);

@@ -46,7 +46,8 @@ struct ttg_build_options {
 struct ttg_built_kernel {
     char module[TTG_MODULE_PATH_BYTES]; /* a path never names two different modules */
     /* The user's files that it was built from: the source if that is a file, then headers other than ttgrid's, the
-     * system's and those found through TT_METAL_HOME. The paths are absolute, and may hold ".." or links. */
+     * system's and those found through TT_METAL_HOME. The paths are absolute, and may hold ".." or links. If the build
+     * failed, these are the files that the compiler had reported by then. */
     char **files;
     size_t file_count;
 };

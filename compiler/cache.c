@@ -11,6 +11,9 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "compiler/cache_folder.h"
+#include "plan/file.h"
+
 enum { DAY_S = 24 * 3600, KEEP_UNUSED_S = 14 * DAY_S };
 
 struct hash {
@@ -29,9 +32,11 @@ static struct hash hash_bytes(const void *data, size_t size)
 
 static struct hash hash_file(const char *path)
 {
+    char *data;
     size_t size;
-    char *data = ttg_read_whole(path, &size);
-    struct hash hash = data ? hash_bytes(data, size) : absent;
+    if (ttg_file_read_regular(path, TTG_MAX_FILE_BYTES, &data, &size) < 0)
+        return absent;
+    struct hash hash = hash_bytes(data, size);
     free(data);
     return hash;
 }
@@ -42,63 +47,38 @@ static struct hash hash_more(struct hash hash, const char *text)
     return hash_bytes(both, sizeof both);
 }
 
-static bool make_folders(char *path)
+static struct hash hash_compiler(const struct ttg_compiler *compiler)
 {
-    for (char *slash = strchr(path + (path[0] == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-    return mkdir(path, 0700) == 0 || errno == EEXIST;
+    const int64_t stamp[] = {compiler->bytes, compiler->modified.tv_sec, compiler->modified.tv_nsec};
+    return hash_more(hash_more(hash_bytes(stamp, sizeof stamp), compiler->path), TTG_VERSION);
 }
 
-static bool usable_home_cache(char *path)
+static bool unwritable(struct ttg_task *task, const struct ttg_cache *cache)
 {
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (base && base[0] == '/')
-        ttg_path(path, "%s/ttgrid", base);
-    else if (home && home[0] == '/')
-        ttg_path(path, "%s/.cache/ttgrid", home);
-    else
+    return ttg_cache_folder_unwritable(cache->folder, &task->failure);
+}
+
+bool ttg_cache_open(struct ttg_task *task, struct ttg_cache *cache, const char *suffix)
+{
+    char folder[PATH_MAX];
+    if (!ttg_cache_folder_find(folder, &task->failure))
         return false;
-    return make_folders(path) && access(path, W_OK | X_OK) == 0;
-}
-
-/* Workers run what the cache holds, so in a public place it must be ours alone. */
-static bool usable_temporary_cache(char *path)
-{
-    const char *base = getenv("TMPDIR");
-    ttg_path(path, "%s/ttgrid-cache-%u", base && base[0] == '/' ? base : "/tmp", geteuid());
-    struct stat status;
-    if (!make_folders(path) || lstat(path, &status) < 0)
-        return false;
-    errno = EACCES;
-    return S_ISDIR(status.st_mode) && status.st_uid == geteuid() && (status.st_mode & 022) == 0;
-}
-
-static bool fail_at(struct ttg_task *task, const char *folder)
-{
-    return ttg_refuse(&task->failure, TTG_HOST_SHORTAGE,
-                      "cannot write to the kernel cache %s: %s; name another folder in the daemon's TTGRID_CACHE",
-                      folder, strerror(errno));
-}
-
-bool ttg_cache_unwritable(struct ttg_task *task, const struct ttg_cache *cache) { return fail_at(task, cache->folder); }
-
-bool ttg_cache_open(struct ttg_task *task, struct ttg_cache *cache)
-{
-    char path[PATH_MAX], resolved[PATH_MAX];
-    const char *named = getenv("TTGRID_CACHE");
-    if (named && *named)
-        ttg_path(path, "%s", named);
-    bool usable = named && *named ? make_folders(path) : usable_home_cache(path) || usable_temporary_cache(path);
-    if (!usable || !realpath(path, resolved))
-        return fail_at(task, path);
     errno = ENAMETOOLONG;
-    if (strlen(resolved) >= sizeof cache->folder)
-        return fail_at(task, path);
-    memcpy(cache->folder, resolved, strlen(resolved) + 1);
+    if (strlen(folder) >= sizeof cache->folder)
+        return ttg_cache_folder_unwritable(folder, &task->failure);
+    memcpy(cache->folder, folder, strlen(folder) + 1);
+    cache->suffix = suffix;
     return true;
+}
+
+/* Returns false with errno set. */
+static bool write_text(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return false;
+    bool written = fputs(text, file) >= 0;
+    return fclose(file) == 0 && written;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -129,7 +109,7 @@ static void trim(const struct ttg_cache *cache)
 {
     char path[PATH_MAX];
     ttg_path(path, "%s/trimmed", cache->folder);
-    if (!older_than(path, DAY_S) || !ttg_write_whole(path, "\n", 1))
+    if (!older_than(path, DAY_S) || !write_text(path, "\n"))
         return;
     DIR *folder = opendir(cache->folder);
     if (!folder)
@@ -140,34 +120,58 @@ static void trim(const struct ttg_cache *cache)
         const char *kind = entry->d_name + TTG_HASH_CHARS;
         ttg_path(path, "%s/%s", cache->folder, entry->d_name);
         bool scratch = strncmp(kind, ".scratch-", 9) == 0;
-        bool kept = strcmp(kind, ".manifest") == 0 || strcmp(kind, ".text") == 0 ||
-                    (strlen(kind) == TTG_HASH_CHARS + 4 && strcmp(kind + TTG_HASH_CHARS + 1, ".so") == 0);
+        const char *suffix = kind[0] == '-' && strlen(kind) > TTG_HASH_CHARS ? kind + TTG_HASH_CHARS + 1 : "";
+        bool kept = strcmp(kind, ".manifest") == 0 || strcmp(kind, ".text") == 0 || strcmp(kind, ".note") == 0 ||
+                    strcmp(suffix, ".so") == 0 || strcmp(suffix, ".pch") == 0;
         if ((scratch || kept) && older_than(path, scratch ? DAY_S : KEEP_UNUSED_S))
             remove_tree(path);
     }
     closedir(folder);
 }
 
-bool ttg_cache_make_scratch(struct ttg_task *task, struct ttg_cache *cache)
+static bool make_scratch(struct ttg_task *task, struct ttg_cache *cache)
 {
     if (cache->scratch[0])
         return true;
     ttg_path(cache->scratch, "%s/%s.scratch-XXXXXX", cache->folder, cache->key);
     if (!mkdtemp(cache->scratch)) {
         cache->scratch[0] = '\0';
-        return ttg_cache_unwritable(task, cache);
+        return unwritable(task, cache);
     }
     trim(cache);
     return true;
 }
 
-static bool publish(struct ttg_task *task, struct ttg_cache *cache, const char *path, const char *data, size_t size)
+bool ttg_cache_write_scratch(struct ttg_task *task, struct ttg_cache *cache, const char *name, const char *text,
+                             char *path)
 {
-    if (!ttg_cache_make_scratch(task, cache))
+    if (!make_scratch(task, cache))
         return false;
+    ttg_path(path, "%s/%s", cache->scratch, name);
+    return write_text(path, text) || unwritable(task, cache);
+}
+
+static bool publish(struct ttg_task *task, struct ttg_cache *cache, const char *path, const char *text)
+{
     char draft[PATH_MAX];
-    ttg_path(draft, "%s/draft", cache->scratch);
-    return (ttg_write_whole(draft, data, size) && rename(draft, path) == 0) || ttg_cache_unwritable(task, cache);
+    return ttg_cache_write_scratch(task, cache, "draft", text, draft) &&
+           (rename(draft, path) == 0 || unwritable(task, cache));
+}
+
+char *ttg_cache_read_note(struct ttg_cache *cache, const struct ttg_compiler *compiler, const char *probe)
+{
+    struct hash key = hash_more(hash_compiler(compiler), probe);
+    memcpy(cache->key, key.text, sizeof cache->key);
+    char path[PATH_MAX], *note;
+    ttg_path(path, "%s/%s.note", cache->folder, cache->key);
+    return ttg_file_read_regular(path, TTG_MAX_FILE_BYTES, &note, &(size_t){0}) == 0 ? note : NULL;
+}
+
+bool ttg_cache_write_note(struct ttg_task *task, struct ttg_cache *cache, const char *note)
+{
+    char path[PATH_MAX];
+    ttg_path(path, "%s/%s.note", cache->folder, cache->key);
+    return publish(task, cache, path, note);
 }
 
 bool ttg_cache_keep_text(struct ttg_task *task, struct ttg_cache *cache, char *path)
@@ -181,19 +185,18 @@ bool ttg_cache_keep_text(struct ttg_task *task, struct ttg_cache *cache, char *p
     mark_used(folder);
     if (strcmp(hash_file(path).text, hash.text) == 0)
         return true;
-    return make_folders(folder) ? publish(task, cache, path, text, strlen(text)) : ttg_cache_unwritable(task, cache);
+    return mkdir(folder, 0700) == 0 || errno == EEXIST ? publish(task, cache, path, text) : unwritable(task, cache);
 }
 
 static struct hash recipe_key(const struct ttg_recipe *recipe)
 {
     static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "COMPILER_PATH",
                                             "GCC_EXEC_PREFIX"};
-    struct hash key = hash_more(hash_more(hash_file(recipe->compiler), recipe->compiler), recipe->unit);
-    key = hash_more(key, TTG_VERSION);
+    struct hash key = hash_more(hash_compiler(recipe->compiler), recipe->unit);
     for (size_t i = 0; i < recipe->flags.count; i++)
         key = hash_more(key, recipe->flags.items[i]);
-    for (size_t i = 0; i < recipe->link_flags.count; i++)
-        key = hash_more(key, recipe->link_flags.items[i]);
+    for (size_t i = 0; i < recipe->last_flags.count; i++)
+        key = hash_more(key, recipe->last_flags.items[i]);
     for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
         const char *value = getenv(variables[i]);
         key = hash_more(key, value ? value : "");
@@ -201,22 +204,22 @@ static struct hash recipe_key(const struct ttg_recipe *recipe)
     return key;
 }
 
-static void name_module(struct ttg_task *task, const struct ttg_cache *cache, const char *hash)
+static void name_product(struct ttg_cache *cache, const char *hash)
 {
-    snprintf(task->built->module, sizeof task->built->module, "%s/%s-%.*s.so", cache->folder, cache->key,
-             TTG_HASH_CHARS, hash);
+    char path[sizeof cache->product];
+    snprintf(path, sizeof path, "%s/%s-%.*s%.4s", cache->folder, cache->key, TTG_HASH_CHARS, hash, cache->suffix);
+    memcpy(cache->product, path, sizeof path);
 }
 
-/* A manifest has a line with the module's hash, lines of "HASH PATH", an empty line, and the compiler's warnings.
+/* A manifest has a line with the product's hash, lines of "HASH PATH", an empty line, and the compiler's warnings.
  * Returns the warnings if every hash still holds. */
-static const char *check_manifest(struct ttg_task *task, const struct ttg_cache *cache, char *manifest,
-                                  struct ttg_strings *inputs)
+static const char *check_manifest(struct ttg_cache *cache, char *manifest, struct ttg_strings *inputs)
 {
     char *end = strchr(manifest, '\n');
     if (!end || end - manifest != TTG_HASH_CHARS)
         return NULL;
-    name_module(task, cache, manifest);
-    if (memcmp(hash_file(task->built->module).text, manifest, TTG_HASH_CHARS) != 0)
+    name_product(cache, manifest);
+    if (memcmp(hash_file(cache->product).text, manifest, TTG_HASH_CHARS) != 0)
         return NULL;
     for (char *line = end + 1; *line != '\n'; line = end + 1) {
         end = strchr(line, '\n');
@@ -238,13 +241,16 @@ bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct
     memcpy(cache->key, key.text, sizeof cache->key);
     char path[PATH_MAX];
     ttg_path(path, "%s/%s.manifest", cache->folder, cache->key);
-    char *manifest = ttg_read_whole(path, NULL);
-    const char *warnings = manifest ? check_manifest(task, cache, manifest, inputs) : NULL;
+    char *manifest;
+    if (ttg_file_read_regular(path, TTG_MAX_FILE_BYTES, &manifest, &(size_t){0}) < 0)
+        return false;
+    const char *warnings = check_manifest(cache, manifest, inputs);
     bool found = warnings != NULL;
     if (found) {
+        free(task->output);
         task->output = strdup(warnings);
         mark_used(path);
-        mark_used(task->built->module);
+        mark_used(cache->product);
     } else {
         ttg_strings_free(inputs);
     }
@@ -313,7 +319,7 @@ static bool list_inputs(FILE *manifest, const struct ttg_strings *inputs, struct
     for (size_t i = 0; i < inputs->count; i++) {
         struct hash hash = hash_file(inputs->items[i]);
         struct stat status;
-        if (stat(inputs->items[i], &status) < 0 || !before(status.st_ctim, started))
+        if (hash.text[0] == absent.text[0] || stat(inputs->items[i], &status) < 0 || !before(status.st_ctim, started))
             return false;
         fprintf(manifest, "%s %s\n", hash.text, inputs->items[i]);
     }
@@ -324,9 +330,10 @@ bool ttg_cache_store(struct ttg_task *task, struct ttg_cache *cache, const struc
                      const struct ttg_strings *inputs, struct timespec started)
 {
     struct hash hash = hash_file(built);
-    name_module(task, cache, hash.text);
-    if (rename(built, task->built->module) < 0)
-        return ttg_cache_unwritable(task, cache);
+    name_product(cache, hash.text);
+    errno = EFBIG;
+    if (hash.text[0] == absent.text[0] || rename(built, cache->product) < 0)
+        return unwritable(task, cache);
 
     char *text = NULL, path[PATH_MAX];
     size_t size;
@@ -337,7 +344,7 @@ bool ttg_cache_store(struct ttg_task *task, struct ttg_cache *cache, const struc
     bool reusable = list_inputs(manifest, inputs, started) && list_hiding_places(manifest, task, recipe, inputs);
     fprintf(manifest, "\n%s", task->output ? task->output : "");
     ttg_path(path, "%s/%s.manifest", cache->folder, cache->key);
-    bool stored = fclose(manifest) != 0 || !reusable || publish(task, cache, path, text, size);
+    bool stored = fclose(manifest) != 0 || !reusable || publish(task, cache, path, text);
     free(text);
     return stored;
 }

@@ -1,12 +1,14 @@
 compiler_needs = [plan_dep, threads_dep, dependency('libxxhash'), dependency('libelf')]
 compiler_lib = static_library(
   'compiler',
-  'aliases.c',
   'bindings.c',
   'build.c',
   'cache.c',
+  'cache_folder.c',
+  'choice.c',
   'command.c',
   'compile.c',
+  'inputs.c',
   'recipe.c',
   'release.c',
   'symbols.c',

@@ -1,25 +1,37 @@
-/* What to tell the compiler about a user's kernel. */
+/* What to tell the compiler. */
 #pragma once
 #include <limits.h>
+#include <sys/types.h>
+#include <time.h>
 
 #include "compiler/task.h"
 
-struct ttg_recipe {
-    bool cxx, cxx20;
-    bool pad_lines; /* give every source line an instruction of its own */
-    char compiler[PATH_MAX];
-    char *unit;                    /* the translation unit, which includes the kernel */
-    struct ttg_strings folders;    /* where headers are looked for, in order */
-    struct ttg_strings flags;      /* for preprocessing and compiling */
-    struct ttg_strings link_flags; /* these follow the input */
+/* Tenstorrent's compiler adds parts of C++20 to C++17, and its headers use them. */
+#define TTG_CXX_DIALECT "-std=c++20"
+#define TTG_C_DIALECT "-std=gnu11"
+
+struct ttg_compiler {
+    char path[PATH_MAX];
+    off_t bytes;
+    struct timespec modified;
+    bool clang;
+    bool complete; /* it takes all that tt-metal's headers use */
 };
 
-/* These two fill a zeroed recipe, for the kernel's text in the file `source`. Free it whatever the result. */
-bool ttg_recipe_choose_language(struct ttg_task *task, struct ttg_recipe *recipe);
-bool ttg_recipe_make(struct ttg_task *task, const char *source, struct ttg_recipe *recipe);
+struct ttg_recipe {
+    const struct ttg_compiler *compiler;
+    bool cxx;
+    bool pad_lines;                /* give every source line an instruction of its own */
+    char *unit;                    /* the translation unit */
+    struct ttg_strings folders;    /* where headers are looked for, in order */
+    struct ttg_strings flags;      /* for compiling */
+    struct ttg_strings last_flags; /* these follow the input, and say what to make of it */
+};
 
-/* Changes for a second try. The last returns false if clang++ is missing, or is the compiler already. */
-void ttg_recipe_use_cxx20(const struct ttg_build *build, struct ttg_recipe *recipe);
-bool ttg_recipe_use_clang(const struct ttg_build *build, struct ttg_recipe *recipe);
+/* These complete a recipe that has only its compiler and language. Free it whatever the result.
+ * The first is for the kernel in the file `source`, which holds `text`. */
+bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char *text, struct ttg_recipe *recipe);
+/* For clang to precompile the standard headers that a C++ kernel of the task's kind starts with. */
+bool ttg_recipe_for_standard_headers(struct ttg_task *task, struct ttg_recipe *recipe);
 
 void ttg_recipe_free(struct ttg_recipe *recipe);

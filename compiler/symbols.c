@@ -19,6 +19,11 @@ static bool worker_exports(const char *name)
     return strncmp(name, "ttk_", 4) == 0 || strncmp(name, "__tsan_", 7) == 0;
 }
 
+static bool fail_without_entry(struct ttg_task *task)
+{
+    return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s does not define kernel_main", task->name);
+}
+
 /* A C++ name at file scope is mangled as _Z, its length, itself, and its parameters. */
 static bool fail_undefined(struct ttg_task *task, const char *name)
 {
@@ -31,6 +36,8 @@ static bool fail_undefined(struct ttg_task *task, const char *name)
             length = plain_length;
         }
     }
+    if (length == strlen("kernel_main") && strncmp(name, "kernel_main", length) == 0)
+        return fail_without_entry(task);
     return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s uses %.*s, which is declared but never defined",
                       task->name, (int)length, name);
 }
@@ -56,7 +63,7 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
         else if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL && version <= VER_NDX_GLOBAL && !worker_exports(name))
             return fail_undefined(task, name);
     }
-    return has_entry || ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s does not define kernel_main", task->name);
+    return has_entry || fail_without_entry(task);
 }
 
 bool ttg_check_symbols(struct ttg_task *task, const char *module)

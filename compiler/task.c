@@ -1,30 +1,28 @@
 #include "compiler/task.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "chip/array.h"
 
 void ttg_strings_add(struct ttg_strings *list, const char *format, ...)
 {
-    char **items = realloc(list->items, (list->count + 2) * sizeof *items);
-    if (!items) {
+    va_list values;
+    va_start(values, format);
+    char *text;
+    if (vasprintf(&text, format, values) < 0)
+        text = NULL;
+    va_end(values);
+    size_t used = list->count > 0 ? list->count + 1 : 0;
+    if (!text || !TTG_GROW(list->items, used, list->count + 2 - used)) {
+        free(text);
         list->incomplete = true;
         return;
     }
-    list->items = items;
-    va_list values;
-    va_start(values, format);
-    if (vasprintf(&items[list->count], format, values) < 0)
-        list->incomplete = true;
-    else
-        list->count++;
-    va_end(values);
-    items[list->count] = NULL;
+    list->items[list->count++] = text;
+    list->items[list->count] = NULL;
 }
 
 void ttg_strings_add_folder_of(struct ttg_strings *list, const char *path)
@@ -62,54 +60,4 @@ const char *ttg_path_within(const char *path, const char *folder)
     while (length > 0 && folder[length - 1] == '/')
         length--;
     return strncmp(path, folder, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
-}
-
-static char *read_regular(int fd, size_t *size)
-{
-    struct stat status;
-    if (fstat(fd, &status) < 0)
-        return NULL;
-    if (!S_ISREG(status.st_mode)) {
-        errno = S_ISDIR(status.st_mode) ? EISDIR : EINVAL;
-        return NULL;
-    }
-    size_t capacity = (size_t)status.st_size, filled = 0;
-    char *data = malloc(capacity + 1);
-    if (!data)
-        return NULL;
-    while (filled < capacity) {
-        ssize_t got = read(fd, data + filled, capacity - filled);
-        if (got == 0)
-            break;
-        if (got < 0) {
-            free(data);
-            return NULL;
-        }
-        filled += (size_t)got;
-    }
-    data[filled] = '\0';
-    if (size)
-        *size = filled;
-    return data;
-}
-
-char *ttg_read_whole(const char *path, size_t *size)
-{
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* opening a FIFO would otherwise block */
-    if (fd < 0)
-        return NULL;
-    char *data = read_regular(fd, size);
-    int cause = errno;
-    close(fd);
-    errno = cause;
-    return data;
-}
-
-bool ttg_write_whole(const char *path, const char *data, size_t size)
-{
-    FILE *file = fopen(path, "we");
-    if (!file)
-        return false;
-    bool written = fwrite(data, 1, size, file) == size;
-    return fclose(file) == 0 && written;
 }

@@ -4,6 +4,8 @@
 
 #include "compiler/build.h"
 
+enum { TTG_MAX_FILE_BYTES = 256 << 20 }; /* of a source, a header or a module */
+
 /* A list that owns its strings and ends with NULL. A zeroed one is empty. */
 struct ttg_strings {
     char **items;
@@ -23,6 +25,7 @@ struct ttg_task {
     uint32_t release; /* as release.h counts */
 
     struct ttg_built_kernel *built;
+    struct ttg_strings files; /* for built->files */
     struct ttg_failure failure;
     char *output; /* of the last command */
 };
@@ -31,8 +34,3 @@ struct ttg_task {
 void ttg_path(char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* The part of path after folder, or NULL if it lies elsewhere. */
 const char *ttg_path_within(const char *path, const char *folder);
-
-/* Returns the contents of a regular file with a NUL after them, for the caller to free; or NULL with errno set. */
-char *ttg_read_whole(const char *path, size_t *size);
-/* Returns false with errno set. */
-bool ttg_write_whole(const char *path, const char *data, size_t size);

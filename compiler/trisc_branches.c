@@ -1,9 +1,9 @@
 #include "compiler/trisc_branches.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "compiler/task.h"
 #include "compiler/tokens.h"
 
 static bool names_a_trisc(struct ttg_token directive)
@@ -17,9 +17,9 @@ static bool names_a_trisc(struct ttg_token directive)
     return false;
 }
 
-void ttg_warn_of_trisc_branches(FILE *unit, const char *source)
+void ttg_warn_of_trisc_branches(FILE *unit, const char *source, const char *text)
 {
-    char *text = ttg_read_whole(source, NULL), *rest = text;
+    char *copy = strdup(text), *rest = copy;
     uint64_t chains = 0; /* a stack of bits, innermost lowest: whether an open conditional has named a TRISC */
     uint32_t number = 1;
     for (const char *line; (line = strsep(&rest, "\n")) != NULL; number++) {
@@ -40,5 +40,5 @@ void ttg_warn_of_trisc_branches(FILE *unit, const char *source)
             chains |= 1;
         }
     }
-    free(text);
+    free(copy);
 }

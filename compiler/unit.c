@@ -50,7 +50,7 @@ static void write_processor(FILE *unit, const struct ttg_kernel_description *ker
     fprintf(unit, "#define TTGRID_COMPUTE 1\n#define TTGRID_MATH_FIDELITY %" PRIu32 "\n",
             config->phases > 1 ? config->phases : 0);
     fprintf(unit, "#define TTGRID_FP32_DEST %d\n#define TTGRID_FULL_SYNC %d\n#define TTGRID_APPROX %d\n",
-            !!config->fp32_dst, !!config->full_sync, !!config->approximate);
+            ttg_dst_is_wide(config->dst_format), !!config->full_sync, !!config->approximate);
     fprintf(unit, "#define TTGRID_UNPACK_TO_DEST %" PRIu64 "ULL\n", config->unpack_to_dest);
 }
 
@@ -123,14 +123,14 @@ static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
     return true;
 }
 
-static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, bool cxx)
+static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, const char *text, bool cxx)
 {
     const struct ttg_kernel_description *kernel = task->kernel;
     if (strpbrk(source, "\"\r\n"))
         return ttg_refuse(&task->failure, TTG_BAD_INPUT,
                           "the path of the kernel %s has a double quote or a line break in it", task->name);
     if (cxx && kernel->processor == TTG_COMPUTE)
-        ttg_warn_of_trisc_branches(unit, source);
+        ttg_warn_of_trisc_branches(unit, source, text);
     fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
     write_chip(unit, task->build->chip);
     write_processor(unit, kernel);
@@ -139,7 +139,7 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, bo
             fprintf(unit, "#define TTGRID_RELEASE %" PRIu32 "\n", task->release);
         write_cbs(unit, task);
         write_arguments(unit, kernel);
-        ttg_write_kernel_call(unit, source);
+        ttg_write_kernel_call(unit, text);
     }
     if ((cxx && !ttg_write_bindings(unit, task)) || !write_defines(unit, task, true))
         return false;
@@ -153,19 +153,23 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, bo
     return true;
 }
 
-char *ttg_unit_text(struct ttg_task *task, const char *source, bool cxx)
+char *ttg_unit_text(struct ttg_task *task, const char *source, const char *text, bool cxx)
 {
-    char *text = NULL;
+    char *whole = NULL;
     size_t size;
-    FILE *unit = open_memstream(&text, &size);
-    if (!unit) {
-        ttg_out_of_memory(&task->failure);
-        return NULL;
-    }
-    bool written = write_unit(unit, task, source, cxx);
-    if (fclose(unit) == 0 && written)
-        return text;
-    free(text);
+    FILE *unit = open_memstream(&whole, &size);
+    bool written = unit && write_unit(unit, task, source, text, cxx);
+    if (unit && fclose(unit) == 0 && written)
+        return whole;
+    free(whole);
     ttg_out_of_memory(&task->failure);
     return NULL;
+}
+
+char *ttg_unit_of_standard_headers(enum ttg_processor processor)
+{
+    char *unit;
+    int size = asprintf(&unit, "%s#include <ttk/checked.h>\n#include <ttgrid_cxx/standard.h>\n",
+                        processor == TTG_COMPUTE ? "#define TTGRID_COMPUTE 1\n" : "");
+    return size < 0 ? NULL : unit;
 }

@@ -2,5 +2,9 @@
 #pragma once
 #include "compiler/task.h"
 
-/* Returns text for the caller to free, or NULL once the task has failed. */
-char *ttg_unit_text(struct ttg_task *task, const char *source, bool cxx);
+/* For the kernel in the file `source`, which holds `text`. Returns the unit for the caller to free, or NULL once the
+ * task has failed. */
+char *ttg_unit_text(struct ttg_task *task, const char *source, const char *text, bool cxx);
+
+/* The start that the units of all C++ kernels of one kind share, for the caller to free; or NULL. */
+char *ttg_unit_of_standard_headers(enum ttg_processor processor);

@@ -1,9 +1,30 @@
 """What a script needs to compile against the kernel headers without a daemon."""
 
+import os
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-OURS = [ROOT / "api/metal", ROOT / "api", ROOT]
+API = ROOT / "api"
+FORWARDERS = tempfile.TemporaryDirectory(prefix="ttgrid-forwarders-")
+subprocess.run([sys.executable, API / "write_forwarders.py", API / "forwarders.txt", FORWARDERS.name], check=True)
+OURS = [API / "metal", Path(FORWARDERS.name), API]
+
+# As compiler/recipe.c has them, as far as they decide what compiles.
+CLANG = os.environ.get("TTGRID_CXX") or "clang++-19"
+DIALECT = ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-fno-char8_t", "-funsigned-char", "-fms-extensions", "-w"]
+DIALECT += [
+    f"-Wno-{name}"
+    for name in (
+        "narrowing",
+        "invalid-constexpr",
+        "register",
+        "enum-constexpr-conversion",
+        "missing-template-arg-list-after-template-kw",
+    )
+]
 
 # What the builder defines for a kernel on an 8x8 Wormhole whose buffers all hold bfloat16.
 CONFIGURATION = {

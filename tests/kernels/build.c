@@ -47,6 +47,38 @@ Test(build, compiles_again_only_when_an_input_changes)
     cr_assert_eq(compilations(), 5);
 }
 
+static const char *sources_of(struct ttgrid_device *device, const struct ttgrid_program *program,
+                              enum ttgrid_status status)
+{
+    struct ttgrid_result *result = test_result();
+    cr_assert_eq(ttgrid_program_compile(device, program, OPTIONS(NULL), result), status, "%s", ttgrid_error());
+    const char *names = "", *path;
+    for (size_t i = 0; (path = ttgrid_result_source_at(result, i)) != NULL; i++)
+        names = test_format("%s%s ", names, path[0] == '/' ? basename(path) : "(relative)");
+    return names;
+}
+
+Test(build, lists_the_users_files_and_no_others)
+{
+    cr_assert_eq(RUN("mkdir", "-p", "own/tree/ttnn", "listed", "far")->status, 0);
+    setenv("TT_METAL_HOME", test_path("own/tree"), 1);
+    test_write_file("own/tree/ttnn/theirs.hpp", "\n");
+    test_write_file("own/beside.h", "#include <cmath>\n");
+    test_write_file("listed/listed.h", "#include \"../above.h\"\n");
+    test_write_file("above.h", "\n");
+    const char *text = test_format("#include \"beside.h\"\n#include \"theirs.hpp\"\n#include <listed.h>\n"
+                                   "#include \"%s\"\n#include \"dataflow_api.h\"\nvoid kernel_main() { BODY; }",
+                                   test_write_file("far/far.h", "\n"));
+    struct lone_kernel lone = lone_file(test_write_file("own/k.cpp", text));
+    ASSERT_OK(ttgrid_kernel_add_include_path(lone.kernel, test_path("listed")));
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    const char *wanted = "k.cpp beside.h listed.h above.h far.h ";
+    cr_expect_str_eq(sources_of(device, lone.program, TTGRID_FAULT), wanted, "though it does not compile");
+    ASSERT_OK(ttgrid_kernel_add_define(lone.kernel, "BODY", ""));
+    cr_expect_str_eq(sources_of(device, lone.program, TTGRID_OK), wanted);
+    cr_expect_str_eq(sources_of(device, lone.program, TTGRID_OK), wanted, "from the cache");
+}
+
 Test(build, does_not_keep_a_module_whose_header_changed_during_the_build)
 {
     const char *header = test_write_file("value.h", "#define VALUE 1\n");
@@ -144,58 +176,6 @@ Test(build, takes_helpers_from_tt_metal_home_but_no_platform_header)
     cr_assert_str_eq(prints_of(device, lone.program), "6\n");
     lone = lone_text("k.cpp", "#include \"tt_metal/hw/registers.h\"\nvoid kernel_main() {}");
     compiler_output(device, lone.program, TTGRID_FAULT, "registers.h, a platform header that ttgrid does not provide");
-}
-
-Test(build, accepts_what_tenstorrents_compiler_adds_to_cxx17)
-{
-    struct ttgrid_program *program = test_program();
-    test_kernel(program, "k.cpp", TTGRID_COMPUTE, CORES(0, 0, 0, 0),
-                "struct Count { int value; };\n"
-                "template <Count count, int unroll> void print() {\n"
-                "#pragma GCC unroll unroll\n"
-                "    for (int i = 0; i < count.value; i++) DPRINT << i;\n"
-                "}\n"
-                "namespace NAMESPACE { void MAIN { print<Count{3}, 2>(); } }\n");
-    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program), "012\n");
-}
-
-/* With no other compiler to turn to. */
-Test(build, steers_gcc_12_past_its_crash_on_alias_templates)
-{
-    cr_assert_eq(RUN("sh", "-c", "mkdir bin && ln -s $(command -v as) $(command -v ld) bin")->status, 0);
-    const char *compiler = RUN("sh", "-c", "printf %s $(command -v g++)")->out;
-    setenv("TTGRID_CXX", compiler, 1);
-    setenv("PATH", test_path("bin"), 1);
-    struct lone_kernel lone =
-        lone_text("k.cpp", "struct In { int cb; };\n"
-                           "struct Wide { In in; constexpr Wide(In narrow) : in(narrow) {} };\n"
-                           "template <int cb> constexpr In input{cb};\n"
-                           "template <int... n> struct Sum { static constexpr int value = (n + ...); };\n"
-                           "template <int times, In in,\n"
-                           "          Wide wide = input<100>>\n"
-                           "using Both = Sum<times * in.cb, wide.in.cb>;\n"
-                           "template <int x> void print() {\n"
-                           "#pragma GCC unroll x\n"
-                           "    for (int i = 0; i < 1; i++) DPRINT << Both<10, input<x>, input<x + 1>>::value;\n"
-                           "}\n"
-                           "void kernel_main() { print<2>(); DPRINT(\" {} {}\", Both<1, In{1}>::value, __LINE__); }\n");
-    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone.program), "23 101 12\n");
-}
-
-Test(build, turns_to_clang_if_the_compiler_crashes)
-{
-    if (RUN("sh", "-c", "command -v clang++")->status != 0)
-        cr_skip_test("clang++ is not installed");
-    use_compiler("echo 'internal compiler error'; exit 1");
-    setenv("TTGRID_CXX", test_path("compiler"), 1);
-    struct lone_kernel lone = lone_text("k.cpp", "const uint32_t word = (uint32_t)(uint32_t *)get_common_arg_addr(0);\n"
-                                                 "void kernel_main() { DPRINT(\"{}\\n\", *(uint32_t *)word); }");
-    ASSERT_OK(ttgrid_kernel_add_common_args(lone.kernel, ARGS(8)));
-    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone.program), "8\n");
-
-    setenv("PATH", test_path(""), 1);
-    lone = lone_text("k.cpp", "void kernel_main() {}");
-    compiler_output(test_device(NULL, "1x1"), lone.program, TTGRID_FAULT, "crashed on k.cpp: install clang++");
 }
 
 Test(build, checks_a_kernel_outside_any_program_with_bfloat16_tiles)

@@ -41,12 +41,7 @@ static void assert_fault(struct ttgrid_device *device, uint32_t fault, const cha
     cr_assert_eq(line, wanted_line, "fault %u is reported at line %u", fault, line);
 }
 
-static void use_clang(void)
-{
-    if (RUN("sh", "-c", "command -v clang++")->status != 0)
-        cr_skip_test("clang++ is not installed");
-    setenv("TTGRID_CXX", "clang++", 1);
-}
+static void use_gxx(void) { setenv("TTGRID_CXX", "g++", 1); }
 
 static void check_lines(void)
 {
@@ -65,10 +60,49 @@ static void check_lines(void)
 }
 
 Test(debugging, asserts_and_crashes_name_the_core_and_the_line) { check_lines(); }
-Test(debugging, asserts_and_crashes_name_the_line_under_clang)
+Test(debugging, asserts_and_crashes_name_the_line_under_gxx)
 {
-    use_clang();
+    use_gxx();
     check_lines();
+}
+
+static uint32_t line_blamed(struct ttgrid_device *device, uint32_t line, const char *code)
+{
+    struct ttgrid_program *program = test_program();
+    struct ttgrid_kernel *kernel = add_source(program, "lookalikes.cpp", TTGRID_READER, CORES(0, 0, 0, 0));
+    ASSERT_OK(ttgrid_kernel_add_common_args(kernel, ARGS(line, 8)));
+    ASSERT_OK(ttgrid_program_add_cb(program, CORES(0, 0, 0, 0), 4096, NULL));
+    ASSERT_OK(ttgrid_program_add_cb_format(program, 0, TTGRID_BFLOAT16, 2048));
+    const char *file;
+    uint32_t blamed;
+    cr_assert(ttgrid_finding_site_at(test_finding(test_run(device, program, NULL), code), 0, &file, &blamed, NULL));
+    ASSERT_CONTAINS(file, "/lookalikes.cpp");
+    return blamed;
+}
+
+static void check_lookalikes(void)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    for (uint32_t line = 19; line <= 32; line++)
+        cr_expect_eq(line_blamed(device, line, line <= 23 ? "kernel-assert" : "noc-read-early"), line, "line %u", line);
+    for (uint32_t line = 42; line <= 44; line += 2)
+        cr_expect_eq(line_blamed(device, line, "noc-read-early"), line, "line %u", line);
+
+    /* These are not volatile, and clang keeps only the statement that they are in. */
+    static const struct {
+        uint32_t line, first, last;
+    } moved[] = {{36, 34, 38}, {38, 34, 38}, {48, 46, 48}};
+    for (size_t i = 0; i < sizeof moved / sizeof *moved; i++) {
+        uint32_t blamed = line_blamed(device, moved[i].line, "noc-read-early");
+        cr_expect(blamed >= moved[i].first && blamed <= moved[i].last, "%u for line %u", blamed, moved[i].line);
+    }
+}
+
+Test(debugging, the_optimiser_leaves_each_call_and_access_on_its_line) { check_lookalikes(); }
+Test(debugging, the_optimiser_of_gxx_does_too)
+{
+    use_gxx();
+    check_lookalikes();
 }
 
 Test(debugging, the_large_frames_of_a_build_for_the_debugger_are_no_finding_on_the_other_cores)
@@ -93,8 +127,7 @@ static const char *await_debugger_request(const struct test_process *client)
 
 static void check_gdb(void)
 {
-    if (RUN("sh", "-c", "command -v gdb")->status != 0)
-        cr_skip_test("gdb is not installed");
+    cr_assert_eq(RUN("sh", "-c", "command -v gdb")->status, 0, "install gdb, as scripts/setup test does");
     struct test_process *client = test_spawn((const char *const[]){
         test_build_path("ttgrid-submit"), "run", test_source_path("examples/tutorial/2_cores/job.json"),
         "--device-grid", "2x2", "--debug-core", "1,1", NULL});
@@ -110,8 +143,8 @@ static void check_gdb(void)
 }
 
 Test(debugging, gdb_stops_one_core_and_shows_its_locals) { check_gdb(); }
-Test(debugging, gdb_does_the_same_under_clang)
+Test(debugging, gdb_does_the_same_under_gxx)
 {
-    use_clang();
+    use_gxx();
     check_gdb();
 }

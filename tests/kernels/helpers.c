@@ -30,7 +30,11 @@ struct ttgrid_kernel *add_source(struct ttgrid_program *program, const char *nam
 
 const char *prints_of(struct ttgrid_device *device, const struct ttgrid_program *program)
 {
-    struct ttgrid_result *result = test_run(device, program, NULL);
+    return prints_in(test_run(device, program, NULL));
+}
+
+const char *prints_in(struct ttgrid_result *result)
+{
     test_assert_clean(result);
     const char *labelled = ttgrid_result_render(result, TTGRID_AS_PRINTS);
     char *plain = test_alloc(strlen(labelled) + 1), *end = plain;
@@ -44,10 +48,15 @@ const char *prints_of(struct ttgrid_device *device, const struct ttgrid_program 
     return plain;
 }
 
-void use_compiler(const char *first)
+static void wrap_compiler(const char *variable, const char *compiler, const char *first)
 {
-    const char *path = test_write_file("compiler", test_format("#!/bin/sh\n%s\nexec gcc \"$@\"\n", first));
+    const char *path = test_write_file(
+        variable, test_format("#!/bin/sh\ncase \"$*\" in *-shared*)\n%s\nesac\nexec %s \"$@\"\n", first, compiler));
     cr_assert_eq(chmod(path, 0700), 0);
-    setenv("TTGRID_CC", path, 1);
+    setenv(variable, path, 1);
     setenv("TTGRID_CACHE", test_path("cache"), 1);
 }
+
+void use_compiler(const char *first) { wrap_compiler("TTGRID_CC", "gcc", first); }
+
+void use_cxx_compiler(const char *compiler, const char *first) { wrap_compiler("TTGRID_CXX", compiler, first); }

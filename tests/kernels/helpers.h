@@ -15,9 +15,14 @@ struct lone_kernel lone_text(const char *name, const char *text);
 
 /* Runs a program that must have no warning, and returns what it printed without the labels. */
 const char *prints_of(struct ttgrid_device *device, const struct ttgrid_program *program);
+const char *prints_in(struct ttgrid_result *result);
 
-/* Gives daemons that start later an empty cache, and a C compiler that runs this shell text and then gcc. */
+/* Give daemons that start later an empty cache, and a compiler that runs this shell text before it makes a module. */
 void use_compiler(const char *first);
+void use_cxx_compiler(const char *compiler, const char *first);
+
+/* The one that scripts/packages installs. */
+#define CLANGXX "clang++-19"
 
 /* Adds a kernel of tests/kernels/sources. */
 struct ttgrid_kernel *add_source(struct ttgrid_program *program, const char *name, enum ttgrid_kernel_type type,

@@ -3,14 +3,6 @@
 #error "This header is for compute kernels, and the kernel's type is not compute."
 #endif
 
-#ifndef TTGRID_COMPUTE_GENERATION
-#ifdef TTGRID_API_COMPUTE
-#define TTGRID_COMPUTE_GENERATION 2
-#else
-#define TTGRID_COMPUTE_GENERATION 1
-#endif
-#endif
-
 #include "ttgrid_compute/pooling.h"
 #include "ttgrid_compute/quantization.h"
 #include "ttgrid_compute/raw.h"

@@ -13,8 +13,6 @@ enum class SrcOrder : uint8_t { Regular, Reverse };
 
 namespace ttgrid_detail
 {
-constexpr bool second_generation = TTGRID_COMPUTE_GENERATION == 2;
-
 template <typename T>
 constexpr bool same(T a, T b)
 {

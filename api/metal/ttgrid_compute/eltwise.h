@@ -129,12 +129,18 @@ TTK_INLINE void any_tiles_bcast(uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, u
     ttk_binary(ttgrid_detail::binary_op<Op>(), ttk_broadcast(Dim), cb_a, cb_b, tile_a, tile_b, dst, row);
 }
 
-#define TTGRID_BINARY_INIT(name, op, dim)                                                                              \
+#define TTGRID_BINARY_INIT(name, op)                                                                                   \
     TTK_INLINE void name(uint32_t /*cb_a*/, uint32_t /*cb_b*/, bool acc_to_dest = false, uint32_t /*line*/ = 0)        \
     {                                                                                                                  \
-        ttk_init(TTK_INIT_BINARY, ttgrid_detail::binary_op<op>(), dim,                                                 \
-                 acc_to_dest &&dim == NONE ? TTK_ACC_TO_DEST : 0);                                                     \
+        ttk_init(TTK_INIT_BINARY, ttgrid_detail::binary_op<op>(), NONE, acc_to_dest ? TTK_ACC_TO_DEST : 0);            \
     }
+/* Kernels keep pointers to these, of either type, so a default argument will not do. */
+#define TTGRID_BCAST_INIT(name, op, dim)                                                                               \
+    TTK_INLINE void name(uint32_t /*cb_a*/, uint32_t /*cb_b*/)                                                         \
+    {                                                                                                                  \
+        ttk_init(TTK_INIT_BINARY, ttgrid_detail::binary_op<op>(), dim, 0);                                             \
+    }                                                                                                                  \
+    TTK_INLINE void name(uint32_t cb_a, uint32_t cb_b, uint32_t /*line*/) { name(cb_a, cb_b); }
 #define TTGRID_BINARY_CALL(name, op, dim)                                                                              \
     TTK_INLINE void name(uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, uint32_t tile_b, uint32_t dst,                 \
                          uint32_t row = 0)                                                                             \
@@ -142,8 +148,8 @@ TTK_INLINE void any_tiles_bcast(uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, u
         any_tiles_bcast<op, dim>(cb_a, cb_b, tile_a, tile_b, dst, row);                                                \
     }
 #define TTGRID_BINARY(verb, op)                                                                                        \
-    TTGRID_BINARY_INIT(verb##_tiles_init, op, NONE)                                                                    \
-    TTGRID_BINARY_INIT(verb##_bcast_cols_init_short, op, COL)                                                          \
+    TTGRID_BINARY_INIT(verb##_tiles_init, op)                                                                          \
+    TTGRID_BCAST_INIT(verb##_bcast_cols_init_short, op, COL)                                                           \
     template <auto...>                                                                                                 \
     TTGRID_BINARY_CALL(verb##_tiles, op, NONE)                                                                         \
     template <auto...>                                                                                                 \
@@ -158,11 +164,11 @@ TTK_INLINE void any_tiles_bcast(uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, u
 TTGRID_BINARY(add, ELWADD)
 TTGRID_BINARY(sub, ELWSUB)
 TTGRID_BINARY(mul, ELWMUL)
-TTGRID_BINARY_INIT(add_bcast_rows_init_short, ELWADD, ROW)
-TTGRID_BINARY_INIT(mul_bcast_rows_init_short, ELWMUL, ROW)
-TTGRID_BINARY_INIT(add_bcast_scalar_init_short, ELWADD, SCALAR)
-TTGRID_BINARY_INIT(sub_tiles_bcast_scalar_init_short, ELWSUB, SCALAR)
-TTGRID_BINARY_INIT(mul_tiles_bcast_scalar_init_short, ELWMUL, SCALAR)
+TTGRID_BCAST_INIT(add_bcast_rows_init_short, ELWADD, ROW)
+TTGRID_BCAST_INIT(mul_bcast_rows_init_short, ELWMUL, ROW)
+TTGRID_BCAST_INIT(add_bcast_scalar_init_short, ELWADD, SCALAR)
+TTGRID_BCAST_INIT(sub_tiles_bcast_scalar_init_short, ELWSUB, SCALAR)
+TTGRID_BCAST_INIT(mul_tiles_bcast_scalar_init_short, ELWMUL, SCALAR)
 
 template <EltwiseBinaryType Op = ELWADD, EltwiseBinaryReuseDestType Side = EltwiseBinaryReuseDestType::NONE>
 TTK_INLINE void binary_dest_reuse_tiles_init(uint32_t /*cb*/)

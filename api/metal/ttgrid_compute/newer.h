@@ -1,4 +1,4 @@
-/* The names that came with the second generation. They are hidden from the first, whose kernels define functions of
+/* The names that only api/compute/ has. Kernels that include compute_kernel_api/ define functions of
  * their own called copy_block and the like. */
 #pragma once
 #include "ttgrid_compute/packing.h"
@@ -55,10 +55,10 @@ TTK_INLINE void transpose_dest(uint32_t dst)
 }
 
 #define TTGRID_NEWER_BINARY(verb, op)                                                                                  \
-    TTGRID_BINARY_INIT(verb##_init, op, NONE)                                                                          \
-    TTGRID_BINARY_INIT(verb##_bcast_rows_init, op, ROW)                                                                \
-    TTGRID_BINARY_INIT(verb##_bcast_cols_init, op, COL)                                                                \
-    TTGRID_BINARY_INIT(verb##_bcast_scalar_init, op, SCALAR)                                                           \
+    TTGRID_BINARY_INIT(verb##_init, op)                                                                                \
+    TTGRID_BCAST_INIT(verb##_bcast_rows_init, op, ROW)                                                                 \
+    TTGRID_BCAST_INIT(verb##_bcast_cols_init, op, COL)                                                                 \
+    TTGRID_BCAST_INIT(verb##_bcast_scalar_init, op, SCALAR)                                                            \
     template <EltwiseBinaryReuseDestType Side>                                                                         \
     TTK_INLINE void verb##_reuse_dest_init(uint32_t cb)                                                                \
     {                                                                                                                  \

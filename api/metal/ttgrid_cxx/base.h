@@ -1,13 +1,6 @@
 // Attributes, the chip's constants, and what code written for 32-bit RISC-V needs on the host.
 #pragma once
-#include <array>
-#include <climits>
-#include <cstddef>
-#include <cstdint>
-#include <limits>
-#include <type_traits>
-#include <utility>
-
+#include <ttgrid_cxx/standard.h>
 #include <ttk/common.h>
 
 #define TTGRID_INLINE TTK_NO_FRAME

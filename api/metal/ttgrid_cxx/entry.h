@@ -18,6 +18,10 @@ TTK_NO_FRAME int ckernel::ttgrid_detail::ttnn_release()
 }
 #endif
 
+// Any kernel_main of the kernel's is a better match. Without one, the builder finds this undefined and says so.
+template <class... None>
+void kernel_main(None...);
+
 // From here, lookup finds both a global kernel_main and the MAIN of the older `namespace NAMESPACE`.
 namespace ttgrid_kernel
 {

@@ -16,10 +16,6 @@
 #ifdef TTGRID_COMPUTE
 #include <ttgrid_cxx/triscs.h>
 #else
-#include <algorithm>
-#include <cstring>
-#include <tuple>
-
 #include <api/dataflow/dataflow_api.h>
 #endif
 
