@@ -2,8 +2,8 @@ test(
   'compute',
   executable(
     'test_compute',
-    files('faults.c', 'habits.c', 'metal.c', 'names.c', 'operations.c', 'orders.c', 'rig.c', 'shortcuts.c'),
-    files('sfpu.c', 'sfpu_recordings.c', 'sfpu_references.c'),
+    files('approximations.c', 'faults.c', 'habits.c', 'metal.c', 'names.c', 'operations.c', 'orders.c'),
+    files('rig.c', 'sfpu.c', 'sfpu_recordings.c', 'sfpu_references.c', 'shortcuts.c'),
     dependencies: [support_dep, sfpu_dep],
   ),
   timeout: 300,

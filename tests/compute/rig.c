@@ -49,6 +49,7 @@ static void configure(struct ttgrid_kernel *compute, const struct rig *rig)
     struct ttgrid_settings *config = ttgrid_kernel_config(compute);
     ASSERT_OK(ttgrid_set(config, "fp32_dest_acc_en", rig->fp32_dst ? "true" : "false"));
     ASSERT_OK(ttgrid_set(config, "dst_full_sync_en", rig->full_sync ? "true" : "false"));
+    ASSERT_OK(ttgrid_set(config, "math_approx_mode", rig->approximate ? "true" : "false"));
     if (rig->unpack_to_dest)
         ASSERT_OK(ttgrid_set(config, "unpack_to_dest_mode", "0,1"));
 }
@@ -63,7 +64,7 @@ struct outcome rig_run(struct rig rig)
 {
     static struct ttgrid_device *device;
     if (!device)
-        device = test_device(NULL, rig.scenarios ? test_format("%ux1", RIG_CORES) : "1x1");
+        device = test_device(rig.arch, rig.scenarios ? test_format("%ux1", RIG_CORES) : "1x1");
     const uint32_t core_count = rig.scenarios ? rig.scenario_count : 1;
     cores.x1 = core_count - 1;
     const enum ttgrid_dtype dtype = rig.int32 ? TTGRID_INT32 : rig.float32 ? TTGRID_FLOAT32 : TTGRID_BFLOAT16;
@@ -90,7 +91,9 @@ struct outcome rig_run(struct rig rig)
         ASSERT_OK(ttgrid_kernel_add_runtime_args(compute, core, ARGS(rig.scenarios ? rig.scenarios[x] : rig.scenario)));
     }
 
-    run.result = test_run(device, program, OPTIONS("math", rig.fast_math ? "fast" : "exact", rig.option, "true"));
+    struct ttgrid_settings *options = OPTIONS("math", rig.fast_math ? "fast" : "exact", rig.option, "true");
+    ASSERT_OK(ttgrid_set(options, "unrounded", rig.unrounded));
+    run.result = test_run(device, program, options);
     if (ttgrid_result_status(run.result) == TTGRID_OK)
         run.out = test_read(out);
     return run;

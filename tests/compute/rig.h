@@ -14,9 +14,11 @@ struct rig {
     const float *a, *b; /* row-major within each tile; by default, small whole numbers */
     bool float32;       /* for all three tensors, in place of bfloat16 */
     bool int32;
-    bool fp32_dst, full_sync, unpack_to_dest, fast_math;
+    bool fp32_dst, full_sync, unpack_to_dest, fast_math, approximate;
     uint32_t out_pages; /* of CB_OUT, whose default is 8 */
     const char *option; /* a run option to turn on */
+    const char *unrounded;
+    const char *arch; /* of a test's first run, whose device the later ones share */
     /* In place of `scenario`, up to RIG_CORES that run side by side. Their outputs follow one another. */
     const uint32_t *scenarios;
     uint32_t scenario_count;
