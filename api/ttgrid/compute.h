@@ -413,7 +413,7 @@ TTK_INLINE void round_tile(uint32_t dst, int32_t decimals)
 {
     ttk_sfpu(TTK_SFPU_round_tile, TTK_ALL_FACES, dst, dst, 0, 0, ttk_float_bits((float)decimals), 0, 0);
 }
-/* The second generation's: x * clamp(x / 2 + 1, 0, 1). */
+/* As since ttnn 0.69: x * clamp(x / 2 + 1, 0, 1). */
 TTK_INLINE void hardmish_tile(uint32_t dst)
 {
     ttk_sfpu(TTK_SFPU_hardmish_tile, TTK_ALL_FACES, dst, dst, 0, 0, ttk_float_bits(0.5F), ttk_float_bits(1), 0);

@@ -63,7 +63,7 @@ static const struct ttg_window_tile *take_tile(struct ttg_engine *engine, enum t
     const struct ttg_window_tile *tile = &engine->storage.window[engine->fpu.window_tiles++ % TTG_WINDOW_TILES];
     if (faces != tile->faces || dim != TTK_REDUCE_COL)
         ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
-                  "{0} must reduce the columns of the %u faces that were unpacked. In the second generation, "
+                  "{0} must reduce the columns of the %u faces that were unpacked. Since ttnn 0.73, "
                   "TTGRID_FACE_GEOMETRY gives a CB's faces.",
                   tile->faces);
     return tile;
