@@ -15,6 +15,6 @@ test(
     'test_recordings.c',
     dependencies: [support_dep, jansson_dep],
   ),
-  depends: ttgrid_submit,
+  depends: [ttgrid_submit, get_variable('man_pages', [])],
   timeout: 600,
 )

@@ -73,7 +73,7 @@ Test(help, of_the_other_commands_and_the_version)
 Test(help, agrees_with_the_manual_on_the_common_options)
 {
     const char *manual = test_read_file(test_source_path("docs/command-line.md"), NULL);
-    const char *page = test_read_file(test_source_path("man/ttgrid-submit.1"), NULL);
+    const char *page = test_read_file(test_build_path("man/ttgrid-submit.1"), NULL);
     char *options = assert_succeeds(SUBMIT("__complete", "run", "job.json"))->out,
          *plain = test_alloc(strlen(page) + 1);
     for (char *end = plain; *page; page++)
