@@ -123,7 +123,9 @@ static enum ttgrid_status compare_by_default(const struct ttg_pairs *p, struct t
     if (p->dtype != TTGRID_FLOAT32)
         snprintf(proviso, sizeof proviso, "beyond the rounding of %s, ", ttgrid_dtype_name(p->dtype));
     enum ttgrid_status status = TTGRID_OK;
-    if (whole_is_close(&undone, measure(&undone), DEFAULT_PCC, DEFAULT_FROBENIUS, proviso, result))
+    /* A step of bfloat4_b is a quarter of its block's range, and says nothing of a spread that is finer. */
+    const double pcc = p->dtype == TTGRID_BFLOAT4_B ? NAN : DEFAULT_PCC;
+    if (whole_is_close(&undone, measure(&undone), pcc, DEFAULT_FROBENIUS, proviso, result))
         status = ttg_judge_parts(p, values, result->miss, sizeof result->miss);
     free(values);
     return status;

@@ -83,6 +83,15 @@ Test(expect_by_default, noise_passes_where_the_expected_values_vanish)
         assert_succeeds(judge(*dtype));
 }
 
+Test(expect_by_default, the_errors_of_a_very_large_row_are_not_held_against_the_columns)
+{
+    scale(want, 7, 0, 1, SIDE, 512);
+    scale(got, 7, 0, 1, SIDE, 512);
+    want[7 * SIDE] = 0;
+    got[7 * SIDE] = 8;
+    assert_succeeds(judge("float32"));
+}
+
 Test(expect_by_default, zeros_never_pass)
 {
     scale(got, 0, 0, SIDE, SIDE, 0);
