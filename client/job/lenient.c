@@ -8,44 +8,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Without a mark, the zero half of the first character gives UTF-16 away. */
-static const char *wide_encoding(const char *bytes, size_t size)
-{
-    if (size < 2)
-        return NULL;
-    if (memcmp(bytes, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1]))
-        return "UTF-16LE";
-    if (memcmp(bytes, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1]))
-        return "UTF-16BE";
-    return NULL;
-}
-
 /* Gives the text as UTF-8 with no zero in it. */
 static enum ttgrid_status decode(const char *path, const char *bytes, size_t size, char **decoded)
 {
-    const char *encoding = wide_encoding(bytes, size);
-    size_t room = encoding ? 2 * size : size;
+    /* Windows PowerShell saves text as UTF-16, with a mark. */
+    const bool wide = size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+    size_t room = wide ? 2 * size : size;
     char *text = calloc(room + 1, 1), *end = text;
     if (!text)
         return ttg_no_memory();
     bool ok = true;
-    if (encoding) {
+    if (wide) {
         char *in = (char *)bytes;
-        iconv_t converter = iconv_open("UTF-8", encoding);
+        iconv_t converter = iconv_open("UTF-8", "UTF-16");
         ok = converter != (iconv_t)-1 && iconv(converter, &in, &size, &end, &room) != (size_t)-1;
         if (converter != (iconv_t)-1)
             iconv_close(converter);
     } else {
         end = mempcpy(text, bytes, size);
     }
-    while (end > text && (end[-1] == '\0' || end[-1] == '\x1a')) /* padding, or DOS's end of file */
-        *--end = '\0';
     if (ok && text + strlen(text) == end) {
         *decoded = text;
         return TTGRID_OK;
     }
     free(text);
-    return ttg_invalid("%s: not a job file: it is not text in UTF-8 or UTF-16", path);
+    return ttg_invalid("%s: not a job file: it is not text in UTF-8, or in UTF-16 with a byte-order mark", path);
 }
 
 struct rewriter {

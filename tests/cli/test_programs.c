@@ -174,3 +174,24 @@ Test(compile, refuses_bad_input)
     assert_exits(SUBMIT("compile", "k.c", "--as", "reader", "--compile-time-args", "1,x"), 2, "--compile-time-args: ");
     assert_exits(SUBMIT("compile", test_write_file("k.py", ""), "--as", "reader"), 2, "k.py");
 }
+
+Test(programs, a_kernel_gets_all_of_4094_runtime_arguments)
+{
+    write_program("if (get_arg_val(4093) != 4093) __builtin_trap();", 1);
+    char *args = test_alloc(4094 * 8), *end = args;
+    for (int i = 0; i < 4094; i++)
+        end += sprintf(end, "%d,", i);
+    assert_succeeds(run_job(
+        test_format("{'steps': [{'program': {'kernels': [{'kernel_source': 'k.c', 'core_ranges': [0, 0],"
+                    "'config': {'type': 'reader'}, 'runtime_args': [{'core_ranges': [0, 0], 'args': [%s]}]}]}}]}",
+                    args)));
+}
+
+Test(programs, the_option_release_goes_before_the_job_files)
+{
+    write_program("", 1);
+    write_job("{'release': 'soon', 'steps': [{'program': {'kernels': [{'kernel_source': 'k.c', 'core_ranges': [0, 0],"
+              "'config': {'type': 'reader'}}]}}]}");
+    assert_exits(SUBMIT("run", "job.json"), 2, "soon");
+    assert_succeeds(SUBMIT("run", "job.json", "--release", "0.81"));
+}
