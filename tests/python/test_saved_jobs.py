@@ -257,3 +257,25 @@ def test_programs_share_one_copy_of_an_input_that_they_leave_alone(device, weigh
         ttgrid.generic_op([weights, source, target], copy_program(source, target))
         results.append(device.last_result)
     assert tracemalloc.get_traced_memory()[1] < WEIGHT_BYTES * 1.25
+
+
+def test_each_run_of_a_kernel_that_stores_to_a_shard_is_saved_with_its_own_input(device):
+    config = ttgrid.create_sharded_memory_config((1, 4), ttgrid.CoreGrid(x=1, y=1), ttgrid.ShardStrategy.HEIGHT)
+    counter, results = ttgrid.from_numpy([[0, 0, 0, 0]], device=device, memory_config=config), []
+    text = '#include "ttgrid/dataflow.h"\nvoid kernel_main(void) { ++*(int *)(uintptr_t)get_common_arg_val(0); }'
+    for _ in range(3):
+        ttgrid.generic_op([counter], program_of(from_text(text, common_runtime_args=[counter.buffer_address()])))
+        results.append(device.last_result)
+    assert [saved_input(result, "tensor_0")[0, 0] for result in results] == [0, 1, 2]
+
+
+def test_a_loaded_job_returns_what_it_saved_and_nothing_else(tmp_path):
+    (tmp_path / "out").mkdir()
+    for name in ("in.npy", "out/b.npy"):
+        np.save(tmp_path / name, np.full(3, len(name), np.float32))
+    (tmp_path / "trace.json").write_text("of an earlier run")
+    tensors = {"a": {"file": "in.npy", "save": "./a.npy"}, "b": {"file": "in.npy", "save": "out\\b.npy"}}
+    (tmp_path / "job.json").write_text(json.dumps({"version": 1, "tensors": tensors, "steps": []}))
+    arrays, result = ttgrid.Job.load(tmp_path / "job.json", device_grid=(1, 1)).run()
+    assert {name: array.tolist() for name, array in arrays.items()} == {"a.npy": [6] * 3, "out/b.npy": [6] * 3}
+    assert not result.trace

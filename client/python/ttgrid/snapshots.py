@@ -41,9 +41,9 @@ class Snapshot:
         return self._pages is None and self._loss is None
 
     def _is_current(self) -> bool:
-        # The daemon cannot see stores to L1, so its revisions say little. generic_op copies all of L1 out instead.
-        if self._on_device and self.in_l1:
-            return True
+        # The daemon need not see a store to L1, so generic_op copies out every snapshot there beforehand.
+        if self.in_l1:
+            return self._on_device
         return self._loss is None and self._revision == _revision_of(self._tensor)
 
     def _read_pages(self) -> NDArray[np.uint8]:

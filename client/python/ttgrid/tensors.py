@@ -44,7 +44,7 @@ class Tensor:
         self.spec, self._values = made.spec, made._values
 
     @classmethod
-    def _on_host(cls, spec: TensorSpec, values: NDArray[Any]) -> "Tensor":
+    def _of_values(cls, spec: TensorSpec, values: NDArray[Any]) -> "Tensor":
         tensor = cls.__new__(cls)
         tensor.spec, tensor._values = spec, values
         return tensor
@@ -78,7 +78,7 @@ class Tensor:
     def __reduce__(self) -> tuple[Any, ...]:
         if self._device is not None:
             raise InputError("a tensor on a device cannot be pickled: call from_device first")
-        return Tensor._on_host, (self.spec, self._values)
+        return Tensor._of_values, (self.spec, self._values)
 
     @property
     def shape(self) -> Shape:
@@ -180,7 +180,7 @@ def _allocate(spec: TensorSpec, device: Device) -> Tensor:
 def make_tensor(array: NDArray[Any], spec: TensorSpec, device: Device | None) -> Tensor:
     check_padding(spec)
     if device is None:
-        return Tensor._on_host(spec, for_host(array, spec))
+        return Tensor._of_values(spec, for_host(array, spec))
     values = for_device(array, spec)
     tensor = _allocate(spec, device)
     try:
