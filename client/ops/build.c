@@ -147,6 +147,16 @@ struct ttgrid_kernel *ttg_op_compute_kernel(const struct ttg_op_call *call, stru
     return kernel;
 }
 
+void ttg_op_unpack_to_dest(struct ttgrid_kernel *kernel, uint32_t cbs)
+{
+    int64_t indices[32];
+    size_t count = 0;
+    for (; cbs; cbs &= cbs - 1)
+        indices[count++] = __builtin_ctz(cbs);
+    if (count > 0)
+        ttgrid_set_ints(ttgrid_kernel_config(kernel), "unpack_to_dest_mode", indices, count);
+}
+
 struct ttgrid_kernel *ttg_op_movement_kernel(struct ttgrid_program *program, const char *source, uint32_t processor,
                                              uint32_t noc, const struct ttgrid_range *cores, size_t range_count)
 {
@@ -175,7 +185,26 @@ void ttg_op_shard_cb(struct ttgrid_program *program, uint32_t index, const struc
     ttgrid_program_add_cb_format(program, index, operand->dtype, page_size);
 }
 
+static enum ttgrid_status check_written(const struct ttg_op_call *call)
+{
+    const struct ttgrid_settings *options = call->state->options;
+    if (ttg_setting_bool(options, "skip_math", false) || ttg_setting_bool(options, "dry_run", false))
+        return TTGRID_OK;
+    for (size_t i = 0; i < TTG_OP_MAX_INPUTS; i++) {
+        const struct ttg_operand *input = &call->inputs[i];
+        if (!input->tensor || input->volume == 0 || ttgrid_tensor_is_written(input->tensor))
+            continue;
+        const char *name = input->spec->name;
+        return ttg_op_refuse(call,
+                             "nothing has written the input \"%s\" (tensor %s); give it values, or skip the arithmetic",
+                             call->op->inputs[i].role, *name ? name : ttg_shape_text(input).text);
+    }
+    return TTGRID_OK;
+}
+
 enum ttgrid_status ttg_op_launch(struct ttg_op_call *call, const struct ttgrid_program *program)
 {
-    return ttg_run_in_step(call->device, program, call->state->options, call->state->result);
+    enum ttgrid_status status = check_written(call);
+    return status != TTGRID_OK ? status
+                               : ttg_run_in_step(call->device, program, call->state->options, call->state->result);
 }

@@ -136,6 +136,7 @@ static enum ttgrid_status run(struct ttgrid_device *device, const struct ttgrid_
         return status;
     state->fields = &call->fields;
     struct ttg_op_call view = {.op = call->op, .device = device, .state = state};
+    view.fast_math = strcmp(ttg_setting_text(state->options, "math", "exact"), "fast") == 0;
     for (size_t i = 0; i < TTG_OP_MAX_INPUTS; i++) {
         if (call->inputs[i] && ttg_tensor_device(call->inputs[i]) != device)
             return ttg_op_refuse(&view, "the input \"%s\" lies on another device", call->op->inputs[i].role);

@@ -18,7 +18,17 @@ operations = {
   'dot': files('reduce/dot.c'),
 }
 
-ops_sources = files('build.c', 'call.c', 'describe.c', 'fields.c', 'operand.c', 'split.c', 'table.c', 'verify.c')
+ops_sources = files(
+  'build.c',
+  'call.c',
+  'describe.c',
+  'fields.c',
+  'judge.c',
+  'operand.c',
+  'split.c',
+  'table.c',
+  'verify.c',
+)
 operation_rows = []
 foreach name, sources : operations
   ops_sources += sources

@@ -6,8 +6,10 @@
  */
 #pragma once
 #include "chip/convert.h"
+#include "chip/format.h"
 #include "client/include/ttgrid.h"
 #include "client/lib/field.h"
+#include "client/lib/status.h"
 
 enum { TTG_OP_MAX_INPUTS = 6 };
 
@@ -52,8 +54,17 @@ struct ttg_op_call {
     struct ttg_operand inputs[TTG_OP_MAX_INPUTS]; /* in the order of op->inputs; the required ones are present */
     struct ttg_operand wanted;     /* what the user said of the output: ask ttgrid_spec_has(wanted.spec) */
     struct ttg_op_compute compute; /* the operation's defaults, overridden by the fields given */
+    bool fast_math;                /* the option "math" is "fast"; false while inputs are being placed */
     struct ttg_operand output;     /* set by ttg_op_output() or ttg_op_output_view() */
     struct ttg_op_state *state;    /* the framework's own */
+};
+
+/* What the option "verify" compares an output with. Both arrays are row-major, and start as zeros. */
+struct ttg_reference {
+    double *values;
+    double *errors;     /* how far the configuration's rounding may move each value before it is packed */
+    double noise;       /* the norm of the error that even float32 would leave, as where terms cancel; or 0 */
+    const char *advice; /* what to change first if rounding ruins the result, as "turn on ..."; or NULL */
 };
 
 struct ttg_op_input {
@@ -72,14 +83,10 @@ struct ttgrid_op {
      * nothing: run will. specs[i] is call->inputs[i].spec, or NULL. */
     void (*place)(struct ttg_op_call *call, struct ttgrid_spec *const *specs);
     enum ttgrid_status (*run)(struct ttg_op_call *call);
-    /* After a run, for the option "verify": fills call->output.volume values, which start as zeros. inputs[i] holds the
-     * row-major values that input i had on the device before the run, or is NULL. */
-    void (*reference)(const struct ttg_op_call *call, const double *const *inputs, double *output);
-    /* The largest error that the chip's arithmetic explains, as a fraction of the reference's Frobenius norm. */
-    double (*tolerance)(const struct ttg_op_call *call);
-    /* Optional. The norm of a further error that depends on the values, as where terms cancel. output is the
-     * reference. */
-    double (*error_norm)(const struct ttg_op_call *call, const double *const *inputs, const double *output);
+    /* After a run, for the option "verify", unless the output is empty. inputs[i] holds the row-major values that input
+     * i had on the device before the run, or is NULL. */
+    enum ttgrid_status (*reference)(const struct ttg_op_call *call, const double *const *inputs,
+                                    struct ttg_reference *reference);
 };
 
 /* ---- Fields. Their types and bounds have been checked. Each getter returns `otherwise` for a field not given. ---- */
@@ -108,7 +115,11 @@ enum ttgrid_status ttg_op_refuse(const struct ttg_op_call *call, const char *for
 struct ttg_shape_text {
     char text[12 * TTGRID_MAX_RANK + 4];
 };
-struct ttg_shape_text ttg_shape_text(const struct ttg_operand *operand);
+struct ttg_shape_text ttg_sizes_text(const uint32_t *shape, uint32_t rank);
+static inline struct ttg_shape_text ttg_shape_text(const struct ttg_operand *operand)
+{
+    return ttg_sizes_text(operand->shape, operand->rank);
+}
 
 /* ---- Tensors ---- */
 
@@ -117,6 +128,9 @@ struct ttg_operand ttg_operand_of_tensor(const struct ttgrid_tensor *tensor);
 bool ttg_same_shape(const struct ttg_operand *a, const struct ttg_operand *b);
 /* The same memory and, if sharded, the same shard shape, orientation and cores in the same order. */
 bool ttg_same_placement(const struct ttg_operand *a, const struct ttg_operand *b);
+
+/* Whether an input is float32, or the user wants such an output. */
+bool ttg_op_has_float32(const struct ttg_op_call *call);
 
 /* A copy of like, or an empty spec if like is NULL. */
 struct ttgrid_spec *ttg_op_spec(struct ttg_op_call *call, const struct ttgrid_spec *like);
@@ -160,6 +174,26 @@ struct ttg_share ttg_split_share(const struct ttg_split *split, uint32_t index);
  */
 #define TTG_WORDS(object) (const uint32_t *)&(object), sizeof(object) / sizeof(uint32_t)
 
+/* The relative error of a product in the matrix unit: the bits that the fidelity never sees, and its rounding. */
+static inline double ttg_product_error(const struct ttg_op_compute *compute)
+{
+    static const double errors[] = {[TTG_OP_LOFI] = 0x1p-4 + 0x1p-6, [TTG_OP_HIFI2] = 0x1p-6, 0x1p-8, 0x1p-8};
+    return errors[compute->math_fidelity];
+}
+
+/* The error of packing a value, relative to the largest near it. The packer truncates to bfloat4_b. */
+static inline double ttg_packing_error(enum ttgrid_dtype dtype)
+{
+    return dtype == TTGRID_BFLOAT4_B ? 0.4 : dtype == TTGRID_BFLOAT8_B ? 0x1p-6 : dtype == TTGRID_BFLOAT16 ? 0x1p-8 : 0;
+}
+
+/* Whether a value of the output, counted in row-major order, shares a block-float exponent with padding. */
+static inline bool ttg_beside_padding(const struct ttg_operand *output, size_t element)
+{
+    return (output->dtype == TTGRID_BFLOAT8_B || output->dtype == TTGRID_BFLOAT4_B) &&
+           element % output->width >= output->width - output->width % TTG_FACE_SIDE;
+}
+
 /* Tiles that DST holds between an acquire and a release. */
 static inline uint32_t ttg_dst_tiles(const struct ttg_op_compute *compute)
 {
@@ -178,6 +212,9 @@ void ttg_op_cb(struct ttgrid_program *program, const struct ttgrid_range *cores,
                enum ttgrid_dtype dtype, uint32_t tiles);
 /* A circular buffer that is the whole of a tensor's shard on each of its cores, in the tensor's pages. */
 void ttg_op_shard_cb(struct ttgrid_program *program, uint32_t index, const struct ttg_operand *operand);
+/* Lets these float32 buffers, a bit for each index, bypass the source registers on their way to a 32-bit
+ * DST. Otherwise they are cut to TF32. */
+void ttg_op_unpack_to_dest(struct ttgrid_kernel *kernel, uint32_t cbs);
 /* Runs a program with the user's options and adds its figures to the call's step. A program with no kernels does
- * nothing. */
+ * nothing. Refuses if nothing has written one of the call's inputs. */
 enum ttgrid_status ttg_op_launch(struct ttg_op_call *call, const struct ttgrid_program *program);

@@ -50,11 +50,19 @@ struct ttg_operand ttg_operand_of_tensor(const struct ttgrid_tensor *tensor)
     return o;
 }
 
-struct ttg_shape_text ttg_shape_text(const struct ttg_operand *operand)
+struct ttg_shape_text ttg_sizes_text(const uint32_t *shape, uint32_t rank)
 {
-    struct ttg_shape_text shape;
-    ttg_format_shape(shape.text, sizeof shape.text, operand->shape, operand->rank);
-    return shape;
+    struct ttg_shape_text sizes;
+    ttg_format_shape(sizes.text, sizeof sizes.text, shape, rank);
+    return sizes;
+}
+
+bool ttg_op_has_float32(const struct ttg_op_call *call)
+{
+    for (size_t i = 0; i < TTG_OP_MAX_INPUTS; i++)
+        if (call->inputs[i].spec && call->inputs[i].dtype == TTGRID_FLOAT32)
+            return true;
+    return ttgrid_spec_has(call->wanted.spec, TTGRID_DTYPE) && call->wanted.dtype == TTGRID_FLOAT32;
 }
 
 bool ttg_same_shape(const struct ttg_operand *a, const struct ttg_operand *b)

@@ -1,9 +1,10 @@
 /* The option "verify": an operation's output against its double-precision reference. */
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "client/lib/result.h"
 #include "client/ops/call.h"
+#include "client/ops/judge.h"
 
 /* The caller frees *values, on failure too. */
 static enum ttgrid_status read_doubles(const struct ttg_operand *operand, double **values)
@@ -21,62 +22,58 @@ static enum ttgrid_status read_doubles(const struct ttg_operand *operand, double
     return status;
 }
 
-struct accuracy {
-    double relative_error, max_error;
-    double scale;          /* what the error is relative to */
-    size_t wrong_specials; /* elements that are infinite or NaN on one side only */
-};
-
-static struct accuracy measure(const double *got, const double *want, size_t count)
+static const char *advice_of(const struct ttg_op_call *call, const struct ttg_reference *reference)
 {
-    struct accuracy accuracy = {0};
-    double error_squares = 0, want_squares = 0;
-    for (size_t i = 0; i < count; i++) {
-        /* Where the reference has no finite value the chip's answer is its own: it knows no NaN. */
-        if (!isfinite((float)want[i]))
-            continue;
-        double error = fabs(got[i] - want[i]);
-        want_squares += want[i] * want[i];
-        if (isfinite(error)) {
-            error_squares += error * error;
-            accuracy.max_error = fmax(accuracy.max_error, error);
-        } else {
-            accuracy.wrong_specials++;
-        }
-    }
-    /* A reference of all zeros has no scale, so the error is then absolute. */
-    accuracy.scale = sqrt(want_squares > 0 ? want_squares : (double)count + (count == 0));
-    accuracy.relative_error = sqrt(error_squares) / accuracy.scale;
-    return accuracy;
+    const bool low_fidelity = call->compute.math_fidelity < TTG_OP_HIFI4;
+    if (reference->advice)
+        return reference->advice;
+    if (!call->compute.fp32_dest_acc_en)
+        return low_fidelity ? "turn on fp32_dest_acc_en and raise math_fidelity" : "turn on fp32_dest_acc_en";
+    return low_fidelity ? "raise math_fidelity"
+                        : "rescale or centre the inputs, since terms cancel or their errors are magnified";
 }
 
-static enum ttgrid_status judge(struct ttg_op_call *call, struct accuracy accuracy, double error_norm)
+static enum ttgrid_status report(const struct ttg_op_call *call, const struct ttg_reference *reference,
+                                 struct ttg_op_judgement judgement)
 {
-    double tolerance = call->op->tolerance(call) + (isfinite(error_norm) ? error_norm / accuracy.scale : 0);
-    json_t *figures = json_pack("{sfsfsf}", "relative_error", accuracy.relative_error, "max_error", accuracy.max_error,
-                                "tolerance", tolerance);
+    json_t *figures = json_pack("{sfsfsf}", "relative_error", judgement.relative_error, "max_error",
+                                judgement.max_error, "tolerance", judgement.tolerance);
     json_object_set_new(ttg_result_step(call->state->result), "verify", figures);
-    if (accuracy.wrong_specials > 0)
+    if (judgement.verdict == TTG_OP_SOUND)
+        return TTGRID_OK;
+    if (judgement.verdict == TTG_OP_NOT_FINITE)
         return ttg_fail(TTGRID_FAULT,
-                        "%s does not verify: %zu values are infinite or NaN where the reference's are not",
-                        call->op->name, accuracy.wrong_specials);
-    if (accuracy.relative_error > tolerance)
-        return ttg_fail(TTGRID_FAULT, "%s does not verify: its relative error is %.3g, and the tolerance is %.3g",
-                        call->op->name, accuracy.relative_error, tolerance);
-    return TTGRID_OK;
+                        "%s does not verify: %zu values are infinite or NaN where the reference's are not%s%s",
+                        call->op->name, judgement.not_finite, reference->advice ? "; " : "",
+                        reference->advice ? reference->advice : "");
+
+    char error[sizeof judgement.part + 64];
+    if (judgement.part[0])
+        snprintf(error, sizeof error, "%s has a relative error of %.3g", judgement.part, judgement.part_error);
+    else
+        snprintf(error, sizeof error, "its relative error is %.3g, and the tolerance is %.3g", judgement.relative_error,
+                 judgement.tolerance);
+    if (judgement.verdict == TTG_OP_BEYOND_ROUNDING)
+        return ttg_fail(TTGRID_FAULT, "%s does not verify: %s. The configuration's rounding does not explain that",
+                        call->op->name, error);
+    return ttg_fail(TTGRID_FAULT, "%s does not verify: %s. The configuration's rounding explains that: %s",
+                    call->op->name, error, advice_of(call, reference));
 }
 
 static enum ttgrid_status compare(struct ttg_op_call *call, const double *const *inputs)
 {
-    double *got = NULL, *want = calloc(call->output.volume + 1, sizeof *want);
-    enum ttgrid_status status = want ? read_doubles(&call->output, &got) : ttg_no_memory();
-    if (status == TTGRID_OK) {
-        call->op->reference(call, inputs, want);
-        double error_norm = call->op->error_norm ? call->op->error_norm(call, inputs, want) : 0;
-        status = judge(call, measure(got, want, call->output.volume), error_norm);
-    }
+    double *got = NULL;
+    struct ttg_reference reference = {.values = calloc(call->output.volume + 1, sizeof(double)),
+                                      .errors = calloc(call->output.volume + 1, sizeof(double))};
+    enum ttgrid_status status =
+        reference.values && reference.errors ? read_doubles(&call->output, &got) : ttg_no_memory();
+    if (status == TTGRID_OK && call->output.volume > 0)
+        status = call->op->reference(call, inputs, &reference);
+    if (status == TTGRID_OK)
+        status = report(call, &reference, ttg_op_judge(&call->output, got, reference));
     free(got);
-    free(want);
+    free(reference.values);
+    free(reference.errors);
     return status;
 }
 

@@ -17,11 +17,11 @@ static inline void activate(enum matmul_activation activation, uint32_t tiles)
     case MATMUL_NO_ACTIVATION:  break;
     case MATMUL_RELU:           APPLY(relu_tile, dst);
     case MATMUL_RELU6:          APPLY(relu_max_tile, dst, FLOAT_6);
-    case MATMUL_GELU:
-    case MATMUL_GELU_APPROX:    APPLY(gelu_tile, dst);
+    case MATMUL_GELU:           APPLY(gelu_tile, dst);
+    case MATMUL_GELU_APPROX:    APPLY(gelu_approx_tile, dst);
     case MATMUL_SILU:           APPLY(silu_tile, dst);
-    case MATMUL_SIGMOID:
-    case MATMUL_SIGMOID_APPROX: APPLY(sigmoid_tile, dst);
+    case MATMUL_SIGMOID:        APPLY(sigmoid_tile, dst);
+    case MATMUL_SIGMOID_APPROX: APPLY(sigmoid_approx_tile, dst);
     case MATMUL_HARDSIGMOID:    APPLY(hardsigmoid_tile, dst);
     case MATMUL_TANH:           APPLY(tanh_tile, dst);
     case MATMUL_SOFTPLUS:       APPLY(softplus_tile, dst, FLOAT_1, FLOAT_1, FLOAT_20);

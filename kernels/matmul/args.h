@@ -57,10 +57,12 @@ struct matmul_args {
     /* The loops, outermost first. */
     uint32_t batches, blocks_h, blocks_w, blocks_k;
     uint32_t block_h, block_w, block_k;
+    uint32_t dst_k; /* tiles of a K block that DST sums before it is packed */
     uint32_t subblock_h, subblock_w;
 
     uint32_t double_buffered;
     uint32_t has_bias, activation, l1_acc;
+    uint32_t ends_in_partials; /* the last K block leaves the sums in L1, and one more pass makes the output */
     uint32_t out_in_place;     /* the output's buffer is its shard, so nothing is written */
     uint32_t partials_in_out;  /* the partial sums share the output buffer's memory */
     uint32_t blocks_per_owner; /* K blocks in a shard of a block-sharded in0 */
@@ -76,11 +78,21 @@ struct matmul_core_args {
     uint32_t position, has_work;
 };
 
-/* The compile-time arguments of the pass that adds a matrix or applies an activation after the product. The runtime
+enum { MATMUL_BATCH_DIMS = 6 };
+
+/* A tensor that is broadcast to the output. */
+struct matmul_addend {
+    struct matmul_matrix matrix;
+    uint32_t steps[MATMUL_BATCH_DIMS]; /* in matrices, along each batch dimension of the output; 0 where it repeats */
+};
+
+/* The compile-time arguments of the program that adds a bias or applies an activation after the product. The runtime
  * arguments are a first tile and a count. */
 struct matmul_finish_args {
     uint32_t has_bias, activation;
-    struct matmul_matrix out, bias;
+    uint32_t batch_sizes[MATMUL_BATCH_DIMS]; /* of the output, innermost first */
+    struct matmul_matrix out;
+    struct matmul_addend product, bias;
 };
 enum { MATMUL_FINISH_BATCH = 8 };
 

@@ -88,6 +88,39 @@ static void reload_subblock(const struct matmul_args *args)
     init_matmul(args);
 }
 
+/* Moves the sums in DST to the subblock's pages of partial sums, and starts again from zero. */
+static void flush_sums(const struct matmul_args *args)
+{
+    uint32_t tiles = args->subblock_h * args->subblock_w;
+    tile_regs_commit();
+    cb_reserve_back(MATMUL_CB_PARTIALS, tiles);
+    tile_regs_wait();
+    for (uint32_t i = 0; i < tiles; i++)
+        pack_tile_at(i, MATMUL_CB_PARTIALS, i);
+    tile_regs_release();
+    tile_regs_acquire();
+}
+
+static void multiply_subblock(const struct matmul_args *args, struct pass pass, uint32_t h, uint32_t w)
+{
+    /* In the first K block, only the sums after a flush have something to be added to. */
+    const bool starts_adding = !pass.accumulate && args->dst_k < args->block_k;
+    tile_regs_acquire();
+    if (pass.reload)
+        reload_subblock(args);
+    for (uint32_t k = 0; k < args->block_k; k++) {
+        if (k > 0 && k % args->dst_k == 0)
+            flush_sums(args);
+        if (k == args->dst_k && starts_adding)
+            pack_reconfig_l1_acc(true);
+        matmul_block(in0_cb(args), MATMUL_CB_IN1, h * args->block_k + k, k * args->block_w + w, 0, args->in1.transposed,
+                     args->subblock_w, args->subblock_h, args->block_k);
+    }
+    finish_subblock(args, pass);
+    if (starts_adding)
+        pack_reconfig_l1_acc(false);
+}
+
 static void multiply_block(const struct matmul_args *args, struct pass pass)
 {
     uint32_t in0 = in0_cb(args);
@@ -99,36 +132,37 @@ static void multiply_block(const struct matmul_args *args, struct pass pass)
         cb_pop_front(MATMUL_CB_PARTIALS, args->block_h * args->block_w);
     }
     begin_pass(args, pass);
-    for (uint32_t h = 0; h < args->block_h; h += args->subblock_h) {
-        for (uint32_t w = 0; w < args->block_w; w += args->subblock_w) {
-            tile_regs_acquire();
-            if (pass.reload)
-                reload_subblock(args);
-            for (uint32_t k = 0; k < args->block_k; k++)
-                matmul_block(in0, MATMUL_CB_IN1, h * args->block_k + k, k * args->block_w + w, 0, args->in1.transposed,
-                             args->subblock_w, args->subblock_h, args->block_k);
-            finish_subblock(args, pass);
-        }
-    }
+    for (uint32_t h = 0; h < args->block_h; h += args->subblock_h)
+        for (uint32_t w = 0; w < args->block_w; w += args->subblock_w)
+            multiply_subblock(args, pass, h, w);
     end_pass(args, pass);
     cb_pop_front(in0, args->block_h * args->block_k);
     cb_pop_front(MATMUL_CB_IN1, args->block_k * args->block_w);
 }
 
-static void add_bias(const struct matmul_args *args)
+/* Turns the finished sums into the output, adding the bias if there is one. */
+static void output_partials(const struct matmul_args *args)
 {
     const struct pass pass = {.final = true};
     uint32_t tiles = args->subblock_h * args->subblock_w;
-    reconfig_data_format(MATMUL_CB_PARTIALS, MATMUL_CB_BIAS);
-    add_bcast_rows_init_short(MATMUL_CB_PARTIALS, MATMUL_CB_BIAS);
-    cb_wait_front(MATMUL_CB_BIAS, args->block_w);
+    if (args->has_bias) {
+        reconfig_data_format(MATMUL_CB_PARTIALS, MATMUL_CB_BIAS);
+        add_bcast_rows_init_short(MATMUL_CB_PARTIALS, MATMUL_CB_BIAS);
+        cb_wait_front(MATMUL_CB_BIAS, args->block_w);
+    } else {
+        copy_tile_to_dst_init_short_with_dt(MATMUL_CB_IN1, MATMUL_CB_PARTIALS);
+    }
     begin_pass(args, pass);
     for (uint32_t h = 0; h < args->block_h; h += args->subblock_h) {
         for (uint32_t w = 0; w < args->block_w; w += args->subblock_w) {
             cb_wait_front(MATMUL_CB_PARTIALS, tiles);
             tile_regs_acquire();
-            for (uint32_t i = 0; i < tiles; i++)
-                add_tiles_bcast_rows(MATMUL_CB_PARTIALS, MATMUL_CB_BIAS, i, w + i % args->subblock_w, i);
+            for (uint32_t i = 0; i < tiles; i++) {
+                if (args->has_bias)
+                    add_tiles_bcast_rows(MATMUL_CB_PARTIALS, MATMUL_CB_BIAS, i, w + i % args->subblock_w, i);
+                else
+                    copy_tile(MATMUL_CB_PARTIALS, i, i);
+            }
             cb_pop_front(MATMUL_CB_PARTIALS, tiles);
             finish_subblock(args, pass);
         }
@@ -151,15 +185,14 @@ void kernel_main(void)
             /* The first partial sums must not overwrite output that the writer has yet to send. */
             if (k == 0 && args.partials_in_out)
                 cb_reserve_back(MATMUL_CB_OUT, args.block_h * args.block_w);
-            struct pass pass = {.final = k + 1 == args.blocks_k && !args.has_bias};
+            struct pass pass = {.final = k + 1 == args.blocks_k && !args.ends_in_partials};
             pass.accumulate = k > 0 && args.l1_acc && !pass.final;
             pass.reload = k > 0 && !pass.accumulate;
             multiply_block(&args, pass);
         }
-        if (args.has_bias) {
-            add_bias(&args);
-            if (args.blocks_w > 1 || i + 1 == output_blocks)
-                cb_pop_front(MATMUL_CB_BIAS, args.block_w);
-        }
+        if (args.ends_in_partials)
+            output_partials(&args);
+        if (args.has_bias && (args.blocks_w > 1 || i + 1 == output_blocks))
+            cb_pop_front(MATMUL_CB_BIAS, args.block_w);
     }
 }

@@ -1,14 +1,13 @@
-/* Adds a bias that is a whole matrix to the product, and applies an activation that is not fused. */
+/* Adds a bias that is more than a row to the product, and applies an activation that is not fused. */
+#include "kernels/lib/vector_unit.h"
 #include "kernels/matmul/activation.h"
 #include "kernels/matmul/load.h"
 
-static void take_tile(uint32_t cb, uint32_t dst)
+static enum ttk_broadcast broadcast_of(const struct matmul_matrix *addend, const struct matmul_matrix *out)
 {
-    reconfig_data_format_srca(cb);
-    copy_tile_init(cb);
-    cb_wait_front(cb, 1);
-    copy_tile(cb, 0, dst);
-    cb_pop_front(cb, 1);
+    if (addend->height < out->height)
+        return addend->width < out->width ? BCAST_SCALAR : BCAST_ROW;
+    return addend->width < out->width ? BCAST_COL : BCAST_NONE;
 }
 
 void kernel_main(void)
@@ -18,11 +17,10 @@ void kernel_main(void)
 
     for (uint32_t left = get_arg_val(1); left > 0; left--) {
         tile_regs_acquire();
-        take_tile(MATMUL_CB_IN0, 0);
+        take_tile(broadcast_of(&args.product.matrix, &args.out), MATMUL_CB_IN0, 0);
         if (args.has_bias) {
-            take_tile(MATMUL_CB_BIAS, 1);
-            add_binary_tile_init();
-            add_binary_tile(0, 1, 0);
+            take_tile(broadcast_of(&args.bias.matrix, &args.out), MATMUL_CB_BIAS, 1);
+            combine_slots(ELWADD, 0, 1);
         }
         activate(args.activation, 1);
         tile_regs_commit();

@@ -1,4 +1,4 @@
-/* Writes finished tiles over the product that they came from. */
+/* Writes finished tiles to the output, which may be the product that they came from. */
 #include "kernels/matmul/blocks.h"
 
 void kernel_main(void)

@@ -23,7 +23,8 @@ enum norm_cb {
     NORM_CB_SCRATCH = 20, /* and the next: a block between two steps */
     NORM_CB_SUM = 23,     /* input + residual */
     NORM_CB_RECIPROCALS = 25,
-    NORM_CB_TOTAL = 26, /* a row's running total, always in float32 */
+    NORM_CB_TOTAL = 26,  /* a row's running total, always in float32 */
+    NORM_CB_ANCHOR = 27, /* on the SFPU: the first tile of this core's part of a row */
 };
 
 /* All three only ever rise, so no signal can be lost or missed. */
@@ -51,6 +52,7 @@ struct norm_config {
     uint32_t large;                                 /* a row is not kept, so each pass fetches it again */
     uint32_t output_on_shard;                       /* compute packs straight into the output tensor */
     uint32_t fp32_reduction;                        /* enforce_fp32_accumulation */
+    uint32_t on_sfpu;                               /* the vector unit does all the arithmetic, in float32 */
     uint32_t reciprocal_count;                      /* 0 if Welford has no table */
     uint32_t epsilon, mean_factor, variance_factor; /* the bits of floats */
 

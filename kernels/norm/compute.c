@@ -30,19 +30,25 @@ static void normalise_block(const struct job *job, const struct recipe *recipe, 
                             struct tiles x, struct tiles output)
 {
     struct tiles source = skip(x, block.first);
+    tile_regs_acquire();
     for (uint32_t i = 0; i < recipe->count; i++) {
         const struct step *step = &recipe->steps[i];
-        tile_regs_acquire();
-        binary_to_dst(step->op, step->broadcast, source,
-                      skip(step->operand, step->broadcast == BCAST_ROW ? block.first : 0), block.count);
-        if (i > 0)
-            drop_scratch(job, source);
-        if (i + 1 < recipe->count)
+        const struct tiles operand = skip(step->operand, step->broadcast == BCAST_ROW ? block.first : 0);
+        if (i == 0) {
+            binary_to_dst(job, step->op, step->broadcast, source, operand, block.count);
+        } else if (job->config.on_sfpu) {
+            apply_on_sfpu(step->op, step->broadcast, operand, block.count);
+        } else {
+            /* The matrix unit takes its operands from L1. */
             source = pack_to_scratch(job, NORM_CB_SCRATCH + i % 2, block.count);
+            tile_regs_acquire();
+            binary_to_dst(job, step->op, step->broadcast, source, operand, block.count);
+            drop_scratch(job, source);
+        }
     }
     /* In a block-float output, large padding would take the shared exponent from its neighbours. */
     if (ragged)
-        clear_padding();
+        mask_slot(0, NORM_CB_MASK);
     pack_dst(skip(output, block.first), block.count);
 }
 

@@ -108,7 +108,7 @@ static void push_shard(const struct job *job, uint32_t cb)
 
 static void push_constants(const struct job *job, const struct sources *sources)
 {
-    if (job->config.method != NORM_WELFORD)
+    if (job->config.method != NORM_WELFORD && !job->config.on_sfpu)
         ttl_push_scaler(NORM_CB_SCALER, 1);
     if (job->ragged_columns)
         ttl_push_mask(NORM_CB_MASK, TILE_HEIGHT, job->ragged_columns);

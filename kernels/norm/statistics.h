@@ -10,36 +10,28 @@ struct parts {
     bool whole;              /* they cover the rows, so what they combine to is finished */
 };
 
-static inline uint32_t bits_of(float value)
+/* Moves DST[dst] towards DST[part] by `weight` of the way, and leaves that step in DST[part]. */
+static inline void blend(uint32_t dst, uint32_t part, float weight)
 {
-    const union {
-        float value;
-        uint32_t bits;
-    } number = {value};
-    return number.bits;
+    combine_slots(ELWSUB, part, dst);
+    binop_with_scalar_tile_init();
+    mul_unary_tile(part, ttk_float_bits(weight));
+    combine_slots(ELWADD, dst, part);
 }
 
 /* Chan's formula. DST holds a mean and a variance, then those of a part that makes up `weight` of the union. */
 static inline void merge_moments(float weight)
 {
     enum { MEAN, VARIANCE, PART_MEAN, PART_VARIANCE };
-    sub_binary_tile_init();
-    sub_binary_tile(PART_MEAN, MEAN, PART_MEAN);
-    sub_binary_tile(PART_VARIANCE, VARIANCE, PART_VARIANCE);
-    binop_with_scalar_tile_init();
-    mul_unary_tile(PART_MEAN, bits_of(weight));
-    mul_unary_tile(PART_VARIANCE, bits_of(weight));
-    add_binary_tile_init();
-    add_binary_tile(MEAN, PART_MEAN, MEAN);
+    blend(MEAN, PART_MEAN, weight);
+    blend(VARIANCE, PART_VARIANCE, weight);
 
     /* The shift of the mean adds weight * (1 - weight) * difference^2. */
     square_tile_init();
     square_tile(PART_MEAN);
     binop_with_scalar_tile_init();
-    mul_unary_tile(PART_MEAN, bits_of((1 - weight) / weight));
-    add_binary_tile_init();
-    add_binary_tile(PART_VARIANCE, PART_MEAN, PART_VARIANCE);
-    add_binary_tile(VARIANCE, PART_VARIANCE, VARIANCE);
+    mul_unary_tile(PART_MEAN, ttk_float_bits((1 - weight) / weight));
+    combine_slots(ELWADD, VARIANCE, PART_MEAN);
 }
 
 static inline void finish(const struct job *job, enum statistic statistic)
@@ -61,13 +53,14 @@ static inline void combine(const struct job *job, enum statistic statistic, stru
     copy_to_dst(parts.tiles, 0, tiles);
     for (uint32_t i = 1; i < parts.count; i++) {
         copy_to_dst(skip(parts.tiles, i * parts.stride), tiles, tiles);
-        if (statistic == MEAN_AND_VARIANCE) {
-            struct span columns = span_at(i * parts.columns, parts.columns, parts.total);
-            merge_moments((float)columns.count / (float)span_end(columns));
-        } else {
-            add_binary_tile_init();
-            add_binary_tile(0, 1, 0);
-        }
+        const struct span columns = span_at(i * parts.columns, parts.columns, parts.total);
+        const float weight = (float)columns.count / (float)span_end(columns);
+        if (statistic == MEAN_AND_VARIANCE)
+            merge_moments(weight);
+        else if (statistic == SUM_OF_VALUES && job->config.on_sfpu)
+            blend(0, 1, weight);
+        else
+            combine_slots(ELWADD, 0, 1);
     }
     if (parts.whole)
         finish(job, statistic);

@@ -1,7 +1,7 @@
 /* The compute kernel's small steps: getting at a chunk of x = input + residual, and moving blocks through DST. */
 #pragma once
+#include "kernels/lib/vector_unit.h"
 #include "kernels/norm/job.h"
-#include "ttgrid/compute.h"
 
 /* Consecutive tiles of a buffer, counted from its read pointer or, as a target, from its write pointer. */
 struct tiles {
@@ -37,23 +37,31 @@ static inline void copy_to_dst(struct tiles source, uint32_t dst, uint32_t count
         copy_tile(source.cb, source.first + i, dst + i);
 }
 
-/* DST[i] = left[i] op right[i]. A column broadcast has one tile on the right for the whole row. */
-static inline void binary_to_dst(enum ttk_binary_op op, enum ttk_broadcast broadcast, struct tiles left,
-                                 struct tiles right, uint32_t count)
+/* DST[i] = DST[i] op right[i], with DST[count] to spare. A column broadcast has one tile for the whole row. */
+static inline void apply_on_sfpu(enum ttk_binary_op op, enum ttk_broadcast broadcast, struct tiles right,
+                                 uint32_t count)
 {
+    for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || broadcast != BCAST_COL)
+            load_tile(broadcast, right.cb, right.first + i, count);
+        combine_slots(op, i, count);
+    }
+}
+
+/* DST[i] = left[i] op right[i], likewise, in the unit that the job computes with. */
+static inline void binary_to_dst(const struct job *job, enum ttk_binary_op op, enum ttk_broadcast broadcast,
+                                 struct tiles left, struct tiles right, uint32_t count)
+{
+    if (job->config.on_sfpu) {
+        copy_to_dst(left, 0, count);
+        apply_on_sfpu(op, broadcast, right, count);
+        return;
+    }
     reconfig_data_format(left.cb, right.cb);
     bcast_init_short(op, broadcast, left.cb, right.cb);
     for (uint32_t i = 0; i < count; i++)
         any_tiles_bcast(op, broadcast, left.cb, right.cb, left.first + i,
                         right.first + (broadcast == BCAST_COL ? 0 : i), i);
-}
-
-/* Overwrites the padding of DST[0], whatever it holds, with zeros. */
-static inline void clear_padding(void)
-{
-    copy_to_dst((struct tiles){NORM_CB_MASK, 0}, 1, 1);
-    mask_tile_init();
-    mask_tile(0, 1);
 }
 
 /* Ends a DST cycle by packing its first tiles into reserved pages. */
@@ -103,7 +111,7 @@ static inline void add_residual(const struct job *job, uint32_t row, struct span
     cb_reserve_back(NORM_CB_SUM, job->config.chunk_tiles);
     for (struct span block = block_at(job, chunk, 0); block.count; block = block_at(job, chunk, span_end(block))) {
         tile_regs_acquire();
-        binary_to_dst(ELWADD, BCAST_NONE, skip(input, block.first), skip(residual, block.first), block.count);
+        binary_to_dst(job, ELWADD, BCAST_NONE, skip(input, block.first), skip(residual, block.first), block.count);
         pack_dst((struct tiles){NORM_CB_SUM, block.first}, block.count);
     }
     cb_push_back(NORM_CB_SUM, job->config.chunk_tiles);

@@ -9,7 +9,7 @@
 enum {
     LINE_CB_IN,
     LINE_CB_OTHER,  /* dot's second operand, or the gatherer's staging area */
-    LINE_CB_SCALER, /* ones, then ones that stop where the line's last tile does */
+    LINE_CB_SCALER, /* ones, then ones that stop where the line's last tile does; on the SFPU, the result's mask */
     LINE_CB_OUT,
     LINE_CB_TERMS, /* products or exponentials, to be summed */
     LINE_CB_MAX,
@@ -43,6 +43,7 @@ struct line_reader_args {
     struct line_walk walk;
     uint32_t axis;
     uint32_t pad_with_minus_infinity; /* beyond the end of a line; all other padding becomes 0 */
+    uint32_t on_sfpu;
     uint32_t has_other, other_address;
 };
 
@@ -56,9 +57,11 @@ struct line_compute_args {
     uint32_t axis, length;
     uint32_t levels; /* of subtotals */
     uint32_t dst32;
+    uint32_t on_sfpu;        /* the vector unit does all the arithmetic, in float32 */
     uint32_t scale;          /* sum: the float bits of the factor for each total, or 0 for none */
     uint32_t resident;       /* softmax: the line stays in L1 */
     uint32_t numeric_stable; /* softmax: the maximum is subtracted */
+    uint32_t approximate;    /* softmax: exp is the chip's approximation */
 };
 
 #define LINE_WORDS(type) ((uint32_t)(sizeof(type) / sizeof(uint32_t)))

@@ -15,6 +15,17 @@ static void multiply_block(uint32_t tiles)
     pack_results(LINE_CB_TERMS, tiles);
 }
 
+static void multiply_on_sfpu(uint32_t tiles)
+{
+    for (uint32_t i = 0; i < tiles; i++) {
+        tile_regs_acquire();
+        take_tile(BCAST_NONE, LINE_CB_IN, 0);
+        take_tile(BCAST_NONE, LINE_CB_OTHER, 1);
+        combine_slots(ELWMUL, 0, 1);
+        pack_results(LINE_CB_TERMS, 1);
+    }
+}
+
 void kernel_main(void)
 {
     const struct line_compute_args args = LINE_ARGS(struct line_compute_args);
@@ -25,7 +36,7 @@ void kernel_main(void)
                                      .input = TTL_STREAMING_BATCHED};
     binary_op_init_common(LINE_CB_IN, LINE_CB_OTHER, LINE_CB_TERMS);
     for (uint32_t first = 0; first < args.length; first += LINE_BLOCK) {
-        multiply_block(line_min(LINE_BLOCK, args.length - first));
+        (args.on_sfpu ? multiply_on_sfpu : multiply_block)(line_min(LINE_BLOCK, args.length - first));
         total_add_block(&total, first);
     }
 }

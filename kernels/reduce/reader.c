@@ -5,6 +5,10 @@ static void push_scalers(const struct line_reader_args *args)
 {
     const bool along_w = args->axis == LINE_ALONG_W;
     const uint32_t elements = along_w ? args->walk.width : args->walk.height;
+    if (args->on_sfpu) {
+        ttl_push_mask(LINE_CB_SCALER, along_w ? TILE_HEIGHT : 1, along_w ? 1 : TILE_WIDTH);
+        return;
+    }
     ttl_push_scaler(LINE_CB_SCALER, 1);
     ttl_push_partial_scaler(LINE_CB_SCALER, along_w ? TTK_REDUCE_ROW : TTK_REDUCE_COL, (elements - 1) % TILE_WIDTH + 1,
                             1);

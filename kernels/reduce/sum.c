@@ -13,7 +13,7 @@ void kernel_main(void)
     const struct line_compute_args args = LINE_ARGS(struct line_compute_args);
     const struct line_total total = {
         .args = &args,
-        .block = args.dst32 ? args.length : LINE_BLOCK,
+        .block = args.levels == 1 ? args.length : LINE_BLOCK,
         .cb_in = LINE_CB_IN,
         .cb_out = LINE_CB_OUT,
         .post_op = args.scale ? scale_total : 0,

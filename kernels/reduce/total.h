@@ -1,10 +1,11 @@
 /* Reducing a line of any axis, and summing a long one accurately.
  *
  * A 16-bit DST stops growing once the total is 256 times a term. So each block of tiles is summed alone, and the
- * subtotals are added in a tree whose levels each keep one running tile. A 32-bit DST needs just one level. */
+ * subtotals are added in a tree whose levels each keep one running tile. So does a float32 sum that is to stay
+ * within 1e-6 at any length. The matrix unit with a 32-bit DST needs just one level. */
 #pragma once
+#include "kernels/lib/vector_unit.h"
 #include "kernels/reduce/args.h"
-#include "ttgrid/compute.h"
 #include "ttgrid/reduce.h"
 
 /* Packs the first `tiles` slots, and ends the DST cycle. They are pushed singly, so that after the short block at the
@@ -22,34 +23,40 @@ static inline void pack_results(uint32_t cb, uint32_t tiles)
     tile_regs_release();
 }
 
-static inline void take_tile(uint32_t cb, uint32_t dst)
+static inline void fetch_tile(const struct ttl_reduction *reduction, uint32_t index, uint32_t dst)
 {
-    cb_wait_front(cb, 1);
-    copy_tile(cb, 0, dst);
-    cb_pop_front(cb, 1);
+    if (reduction->input != TTL_PERSISTENT) {
+        take_tile(BCAST_NONE, reduction->cb_in, dst);
+        return;
+    }
+    cb_wait_front(reduction->cb_in, reduction->first_tile + index + 1);
+    load_tile(BCAST_NONE, reduction->cb_in, reduction->first_tile + index, dst);
 }
 
-/* As ttl_reduce does within tiles, this reduces across a row of streamed ones, element by element. */
-static inline void fold_tiles(const struct ttl_reduction *reduction, const struct ttl_accumulation *accumulation)
+/* Reduces a row of tiles to one, element by element. If that ends a line on the SFPU, the tile itself comes next. */
+static inline void fold_tiles(const struct line_compute_args *args, const struct ttl_reduction *reduction,
+                              const struct ttl_accumulation *accumulation, bool ends_line)
 {
     const bool reload = accumulation && accumulation->iteration > 0;
-    const uint32_t cb_first = reload ? accumulation->cb : reduction->cb_in;
     tile_regs_acquire();
-    reconfig_data_format_srca(cb_first);
-    copy_tile_init(cb_first);
-    take_tile(cb_first, 0);
-
-    copy_tile_to_dst_init_short_with_dt(cb_first, reduction->cb_in);
-    if (reduction->pool == POOL_MAX)
-        binary_max_tile_init();
+    if (reload)
+        take_tile(BCAST_NONE, accumulation->cb, 0);
     else
-        add_binary_tile_init();
+        fetch_tile(reduction, 0, 0);
     for (uint32_t i = reload ? 0 : 1; i < reduction->columns; i++) {
-        take_tile(reduction->cb_in, 1);
-        if (reduction->pool == POOL_MAX)
+        fetch_tile(reduction, i, 1);
+        if (reduction->pool == POOL_MAX) {
+            binary_max_tile_init();
             binary_max_tile(0, 1, 0);
-        else
-            add_binary_tile(0, 1, 0);
+        } else {
+            combine_slots(ELWADD, 0, 1);
+        }
+    }
+    if (ends_line && args->on_sfpu && args->axis != LINE_ALONG_OUTER) {
+        reduce_slot(reduction->pool, args->axis == LINE_ALONG_W ? REDUCE_ROW : REDUCE_COL, 0);
+        /* In a block-float output, what is left beside a total would take the shared exponent from it. */
+        cb_wait_front(LINE_CB_SCALER, 1);
+        mask_slot(0, LINE_CB_SCALER);
     }
     if (reduction->post_op)
         reduction->post_op(0, reduction->post_op_context);
@@ -58,10 +65,10 @@ static inline void fold_tiles(const struct ttl_reduction *reduction, const struc
 
 /* Reduces reduction.columns tiles of a line to one. This fills in the dim, the shape and the scaler's buffer. */
 static inline void reduce_line(const struct line_compute_args *args, struct ttl_reduction reduction,
-                               const struct ttl_accumulation *accumulation)
+                               const struct ttl_accumulation *accumulation, bool ends_line)
 {
-    if (args->axis == LINE_ALONG_OUTER) {
-        fold_tiles(&reduction, accumulation);
+    if (args->axis == LINE_ALONG_OUTER || args->on_sfpu) {
+        fold_tiles(args, &reduction, accumulation, ends_line);
         return;
     }
     reduction.cb_scaler = LINE_CB_SCALER;
@@ -108,14 +115,14 @@ static inline void total_add_block(const struct line_total *total, uint32_t firs
             .post_op_context = args,
         };
         if (level > 0) {
-            fold_tiles(&step, &subtotal);
+            fold_tiles(args, &step, &subtotal, top && last);
         } else {
             step.cb_in = total->cb_in;
             step.columns = tiles;
             step.input = total->input;
             step.first_tile = first;
             step.last_scaler = last;
-            reduce_line(args, step, &subtotal);
+            reduce_line(args, step, &subtotal, top && last);
         }
         if (top || !full)
             return;

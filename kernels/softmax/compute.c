@@ -27,7 +27,7 @@ static void find_maximum(const struct line_compute_args *args)
         .columns = args->length,
         .input = args->resident ? TTL_PERSISTENT : TTL_STREAMING,
     };
-    reduce_line(args, maximum, 0);
+    reduce_line(args, maximum, 0, true);
     cb_wait_front(LINE_CB_MAX, 1);
 }
 
@@ -35,6 +35,14 @@ static void find_maximum(const struct line_compute_args *args)
 static void combine_block(const struct line_compute_args *args, enum ttk_binary_op op, uint32_t cb, uint32_t cb_line,
                           uint32_t tiles)
 {
+    if (args->on_sfpu) {
+        load_tile(broadcast_of(args), cb_line, 0, tiles);
+        for (uint32_t i = 0; i < tiles; i++) {
+            take_tile(BCAST_NONE, cb, i);
+            combine_slots(op, i, tiles);
+        }
+        return;
+    }
     reconfig_data_format(cb, cb_line);
     bcast_init_short(op, broadcast_of(args), cb, cb_line);
     for (uint32_t i = 0; i < tiles; i++) {
@@ -44,20 +52,29 @@ static void combine_block(const struct line_compute_args *args, enum ttk_binary_
     }
 }
 
-static void exponentiate_block(const struct line_compute_args *args, uint32_t tiles)
+/* The SFPU needs a slot of DST for the line's own tile. */
+static uint32_t cycle_tiles(const struct line_compute_args *args)
+{
+    return args->on_sfpu ? LINE_BLOCK / 2 : LINE_BLOCK;
+}
+
+static void exponentiate_cycle(const struct line_compute_args *args, uint32_t tiles)
 {
     tile_regs_acquire();
-    if (args->numeric_stable) {
+    if (args->numeric_stable)
         combine_block(args, ELWSUB, LINE_CB_IN, LINE_CB_MAX, tiles);
-    } else {
-        reconfig_data_format_srca(LINE_CB_IN);
-        copy_tile_init(LINE_CB_IN);
+    else
         for (uint32_t i = 0; i < tiles; i++)
-            take_tile(LINE_CB_IN, i);
+            take_tile(BCAST_NONE, LINE_CB_IN, i);
+    if (args->approximate) {
+        exp_approx_tile_init();
+        for (uint32_t i = 0; i < tiles; i++)
+            exp_approx_tile(i, ttk_float_bits(1));
+    } else {
+        exp_tile_init();
+        for (uint32_t i = 0; i < tiles; i++)
+            exp_tile(i);
     }
-    exp_tile_init();
-    for (uint32_t i = 0; i < tiles; i++)
-        exp_tile(i);
     pack_results(LINE_CB_TERMS, tiles);
 }
 
@@ -72,7 +89,9 @@ static void sum_exponentials(const struct line_compute_args *args)
         .post_op = invert_total,
     };
     for (uint32_t first = 0; first < args->length; first += LINE_BLOCK) {
-        exponentiate_block(args, line_min(LINE_BLOCK, args->length - first));
+        const uint32_t end = line_min(first + LINE_BLOCK, args->length);
+        for (uint32_t tile = first; tile < end; tile += cycle_tiles(args))
+            exponentiate_cycle(args, line_min(cycle_tiles(args), end - tile));
         total_add_block(&total, first);
     }
     cb_wait_front(LINE_CB_RECIPROCAL, 1);
@@ -80,10 +99,10 @@ static void sum_exponentials(const struct line_compute_args *args)
 
 static void normalize(const struct line_compute_args *args)
 {
-    for (uint32_t first = 0; first < args->length; first += LINE_BLOCK) {
-        const uint32_t tiles = line_min(LINE_BLOCK, args->length - first);
+    for (uint32_t first = 0; first < args->length; first += cycle_tiles(args)) {
+        const uint32_t tiles = line_min(cycle_tiles(args), args->length - first);
         if (!args->resident)
-            exponentiate_block(args, tiles);
+            exponentiate_cycle(args, tiles);
         tile_regs_acquire();
         combine_block(args, ELWMUL, LINE_CB_TERMS, LINE_CB_RECIPROCAL, tiles);
         pack_results(LINE_CB_OUT, tiles);

@@ -51,6 +51,8 @@ Test(operations, refuse_a_bad_call_before_anything_runs)
         {test_defer(test_free_call, ttgrid_call_new("matmull")), "did you mean \"matmul\"?"},
         {matmul_of(a, NULL), "the input \"b\" is missing"},
         {matmul_of(a, square(test_connect(daemon))), "another device"},
+        {matmul_of(a, test_tensor(device, test_spec(DIMS(64, 64), TTGRID_BFLOAT16), NULL)),
+         "nothing has written the input \"b\""},
         {misplaced, "did you mean \"program_config.in0_block_w\"?"},
         {wide, "does not fit the device's 2x2"},
         {reshaped, "shape is [64, 64], not [4096]"},
@@ -90,6 +92,13 @@ Test(operations, fill_in_the_output_and_add_a_step_each)
                        test_relative_error(test_read(output), product, 4096), 1e-9);
     ttgrid_tensor_free(output);
     cr_assert_eq(ttgrid_device_get(device, TTGRID_L1_FREE), free_l1);
+}
+
+Test(operations, need_no_values_when_the_arithmetic_is_skipped)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    struct ttgrid_tensor *unwritten = test_tensor(device, test_spec(DIMS(64, 64), TTGRID_BFLOAT16), NULL);
+    ASSERT_OK(ttgrid_call_run(device, matmul_of(unwritten, unwritten), OPTIONS("skip_math", "true"), NULL, NULL));
 }
 
 Test(operations, the_shorthands_chain)

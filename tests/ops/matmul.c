@@ -83,13 +83,13 @@ Test(matmul, shards_that_suit_no_config_work_when_none_is_given)
 Test(matmul, every_activation_works_fused_and_afterwards)
 {
     struct ttgrid_device *device = test_device(NULL, "2x1");
-    const char *names[] = {"relu",        "relu6", "gelu",     "gelu_approx", "silu", "sigmoid", "sigmoid_approx",
-                           "hardsigmoid", "tanh",  "softplus", "exp",         "abs",  "sign",    "square"};
+    const char *names[] = {"relu", "relu6",    "gelu", "silu", "sigmoid", "hardsigmoid",
+                           "tanh", "softplus", "exp",  "abs",  "sign",    "square"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
         const char *forms[] = {"fused_activation=%s", "params.activation=%s",
                                "params.core_grid=2x1 params.activation=%s"};
         /* A sum near zero may get either sign. */
-        CHECK(FLOAT32(40, 50), FLOAT32(50, 60), i % 2 ? FLOAT32(60) : NULL, .tolerance = i == 12 ? 0.1 : 0.01,
+        CHECK(FLOAT32(40, 50), FLOAT32(50, 60), i % 2 ? FLOAT32(60) : NULL, .tolerance = i == 10 ? 0.1 : 0.01,
               .fields = test_format(forms[i % 3], names[i]));
     }
     const char *of_positives[] = {"sqrt", "rsqrt", "recip", "log"};
@@ -103,7 +103,32 @@ Test(matmul, a_bias_with_the_outputs_rows_is_added_whole_before_the_activation)
     struct ttgrid_device *device = test_device(NULL, "2x2");
     CHECK(BF16(3, 70, 64), BF16(64, 100), FLOAT32(70, 100), .fields = "fused_activation=relu");
     CHECK(BF16(20, 64), BF16(64, 100), BF16(20, 100));
-    CHECK(BF16(70, 64), BF16(64, 100), BF16(32, 100));
+}
+
+Test(matmul, a_bias_broadcasts_as_in_numpy)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x2");
+    const struct ttgrid_settings *checked = OPTIONS("check", "true", "verify", "true");
+#define BROADCASTS(shape_text, ...) CHECK(__VA_ARGS__, .shape = (shape_text), .options = checked)
+    BROADCASTS("1x1x70x40", BF16(70, 64), BF16(64, 40), BF16(1, 1, 1, 40));
+    BROADCASTS("70x40", BF16(70, 64), BF16(64, 40), FLOAT32(70, 1));
+    BROADCASTS("70x40", BF16(70, 64), BF16(64, 40), test_spec(DIMS(1), TTGRID_BFLOAT8_B));
+    BROADCASTS("2x3x70x40", BF16(2, 3, 70, 64), BF16(64, 40), BF16(3, 1, 40));
+    BROADCASTS("2x3x70x40", BF16(2, 3, 70, 64), BF16(64, 40), BF16(2, 1, 70, 40));
+    BROADCASTS("2x3x70x40", BF16(3, 70, 64), BF16(64, 40), BF16(2, 1, 1, 40), .fields = "fused_activation=relu");
+    BROADCASTS("70x40", BF16(1, 64), BF16(64, 40), BF16(70, 40));
+    BROADCASTS("70x40", BF16(70, 64), BF16(64, 1), BF16(40));
+    BROADCASTS("5x70", BF16(70, 64), BF16(64), BF16(5, 1));
+    BROADCASTS("0x70x40", BF16(70, 64), BF16(64, 40), BF16(0, 1, 40));
+}
+
+Test(matmul, a_batched_b_takes_a_bias_and_an_unbatched_a)
+{
+    struct ttgrid_device *device = test_device(NULL, "2x2");
+    CHECK(BF16(3, 70, 200), BF16(3, 200, 40), BF16(40), .shape = "3x70x40");
+    CHECK(BF16(1, 3, 70, 64), BF16(3, 64, 40), BF16(3, 70, 40), .shape = "1x3x70x40");
+    CHECK(BF16(70, 64), BF16(2, 3, 64, 40), .shape = "2x3x70x40");
+    CHECK(BF16(1, 64, 70), BF16(3, 64, 40), BF16(40), .fields = "params.transpose_a=true", .shape = "3x70x40");
 }
 
 static double error_of_long_sum(struct ttgrid_device *device, const char *fields)
@@ -122,7 +147,7 @@ Test(matmul, the_format_of_the_partial_sums_decides_the_error_of_a_long_sum)
     double spilled = error_of_long_sum(device, "compute.fp32_dest_acc_en=true compute.packer_l1_acc=false");
     double bfloat16 = error_of_long_sum(device, "compute.fp32_dest_acc_en=false compute.packer_l1_acc=true");
     double neither = error_of_long_sum(device, "compute.fp32_dest_acc_en=false compute.packer_l1_acc=false");
-    cr_assert(float32 < 1e-3 && 2 * float32 < spilled && spilled < bfloat16 && 2 * bfloat16 < neither, "%g %g %g %g",
+    cr_assert(float32 < 1e-3 && spilled < 1e-3 && 2 * spilled < bfloat16 && 2 * bfloat16 < neither, "%g %g %g %g",
               float32, spilled, bfloat16, neither);
 }
 

@@ -93,10 +93,8 @@ static double activate(const char *fields, const char *key, double x)
         {"relu", x > 0 ? x : 0},
         {"relu6", fmax(0, fmin(6, x))},
         {"gelu", gelu},
-        {"gelu_approx", gelu},
         {"silu", x * sigmoid},
         {"sigmoid", sigmoid},
-        {"sigmoid_approx", sigmoid},
         {"hardsigmoid", fmax(0, fmin(6, x + 3)) / 6},
         {"tanh", tanh(x)},
         {"softplus", log(1 + exp(x))},
@@ -115,26 +113,56 @@ static double activate(const char *fields, const char *key, double x)
     return table[i].value;
 }
 
+/* The element of a tensor of this shape that numpy broadcasts to an element of the output. */
+static size_t broadcast_from(const uint32_t *shape, size_t rank, const struct ttgrid_spec *out, size_t element)
+{
+    const uint32_t *size = ttgrid_spec_shape(out) + ttgrid_spec_rank(out);
+    size_t source = 0, step = 1;
+    while (rank-- > 0) {
+        size--;
+        source += shape[rank] == 1 ? 0 : element % *size * step;
+        step *= shape[rank];
+        element /= *size;
+    }
+    return source;
+}
+
 static double *reference(const struct matmul_case *test, struct matrix a, struct matrix b, struct matrix bias,
-                         size_t volume)
+                         const struct ttgrid_spec *out)
 {
     bool transpose_a = strstr(test->fields, "transpose_a=true");
     bool transpose_b = strstr(test->fields, "transpose_b=true") || ttgrid_spec_rank(test->b) == 1;
     size_t rows = transpose_a ? a.width : a.height, depth = transpose_a ? a.height : a.width;
-    size_t columns = transpose_b ? b.height : b.width;
-    double *want = calloc(volume + 1, sizeof *want);
-    for (size_t first = 0; first < volume; first += columns) {
+    size_t columns = transpose_b ? b.height : b.width, volume = ttgrid_spec_volume(out);
+    bool batched_a = a.volume > rows * depth, batched_b = b.volume > depth * columns;
+
+    const struct ttgrid_spec *batched = batched_b ? test->b : test->a;
+    uint32_t shape[TTGRID_MAX_RANK];
+    size_t rank = 0, count = rows * columns;
+    for (; rank + 2 < ttgrid_spec_rank(batched); rank++)
+        count *= shape[rank] = ttgrid_spec_shape(batched)[rank];
+    if (ttgrid_spec_rank(test->a) > 1)
+        shape[rank++] = (uint32_t)rows;
+    if (ttgrid_spec_rank(test->b) > 1)
+        shape[rank++] = (uint32_t)columns;
+
+    double *product = calloc(count + 1, sizeof *product), *want = calloc(volume + 1, sizeof *want);
+    for (size_t first = 0; first < count; first += columns) {
         size_t batch = first / columns / rows, m = first / columns % rows;
-        const float *left = a.values + batch * rows * depth;
-        const float *right = b.values + (b.volume > depth * columns ? batch * depth * columns : 0);
+        const float *left = a.values + (batched_a ? batch * rows * depth : 0);
+        const float *right = b.values + (batched_b ? batch * depth * columns : 0);
         for (size_t k = 0; k < depth; k++) {
             double x = left[transpose_a ? k * rows + m : m * depth + k];
             for (size_t n = 0; x != 0 && n < columns; n++)
-                want[first + n] += x * right[transpose_b ? n * depth + k : k * columns + n];
+                product[first + n] += x * right[transpose_b ? n * depth + k : k * columns + n];
         }
-        for (size_t n = 0; bias.tensor && n < columns; n++)
-            want[first + n] += bias.values[(bias.height == rows ? m : 0) * bias.width + n];
     }
+    for (size_t i = 0; i < volume; i++) {
+        want[i] = product[broadcast_from(shape, rank, out, i)];
+        if (bias.tensor)
+            want[i] += bias.values[broadcast_from(ttgrid_spec_shape(test->bias), ttgrid_spec_rank(test->bias), out, i)];
+    }
+    free(product);
     for (size_t i = 0; strstr(test->fields, "activation") && i < volume; i++)
         want[i] = activate(test->fields, "params.activation=", activate(test->fields, "fused_activation=", want[i]));
     return want;
@@ -176,6 +204,14 @@ static enum ttgrid_status surround_output(struct ttgrid_device *device, const st
     return TTGRID_OK;
 }
 
+static const char *shape_text(const struct ttgrid_spec *spec)
+{
+    const char *text = "";
+    for (size_t dim = 0; dim < ttgrid_spec_rank(spec); dim++)
+        text = test_format("%s%s%u", text, dim ? "x" : "", ttgrid_spec_shape(spec)[dim]);
+    return text;
+}
+
 enum ttgrid_status matmul_try(struct ttgrid_device *device, struct matmul_case test, struct ttgrid_result *result)
 {
     struct test_rng rng = {test.seed};
@@ -204,7 +240,9 @@ enum ttgrid_status matmul_try(struct ttgrid_device *device, struct matmul_case t
         ASSERT_OK(status);
         test_assert_clean(result);
         struct matrix got = read_matrix(output);
-        double *want = reference(&test, a, b, bias, got.volume);
+        if (test.shape)
+            cr_assert_str_eq(shape_text(ttgrid_tensor_spec(output)), test.shape);
+        double *want = reference(&test, a, b, bias, ttgrid_tensor_spec(output));
         judge(&test, got, want);
         free(want);
         free_matrix(got);

@@ -8,6 +8,7 @@ struct matmul_case {
     const char *fields;
     /* The largest relative error. With 0 the values are -1, 0 and 1, whose sums the chip must get exactly right. */
     double tolerance;
+    const char *shape; /* that the output must have, as "2x64x32"; or NULL */
     uint64_t seed;
     const struct ttgrid_settings *options;
 };

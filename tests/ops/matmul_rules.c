@@ -27,12 +27,15 @@ Test(matmul_rules, operands)
     REFUSES("at least one dimension", test_spec((const uint32_t[]){0}, 0, TTGRID_BFLOAT16), SQUARE);
     REFUSES("a vector b needs an unbatched a", BF16(2, 32, 32), BF16(32));
     REFUSES("a batched b must match a", BF16(2, 32, 32), BF16(3, 32, 32));
-    REFUSES("a batched b must match a", BF16(32, 32), BF16(3, 32, 32));
-    REFUSES("a bias needs an unbatched b", BF16(2, 32, 32), BF16(2, 32, 32), BF16(32));
-    REFUSES("the bias must be unbatched", SQUARE, SQUARE, BF16(2, 1, 128));
-    REFUSES("as wide as the output", SQUARE, SQUARE, BF16(127));
-    REFUSES("as wide as the output", SQUARE, SQUARE, BF16(129));
-    REFUSES("one tile high or have the output's 128 rows", SQUARE, SQUARE, BF16(64, 128));
+    REFUSES("a batched b must match a", BF16(2, 1, 32, 32), BF16(1, 2, 32, 32));
+    REFUSES("a vector a needs an unbatched b", BF16(32), BF16(2, 32, 32));
+    REFUSES("the bias [127] does not broadcast with the product [128, 128]", SQUARE, SQUARE, BF16(127));
+    REFUSES("does not broadcast", SQUARE, SQUARE, BF16(8, 128));
+    REFUSES("does not broadcast", SQUARE, SQUARE, BF16(32, 128));
+    REFUSES("does not broadcast", SQUARE, BF16(128, 40), BF16(64));
+    REFUSES("does not broadcast", BF16(3, 32, 32), BF16(32, 32), BF16(2, 1, 32));
+    REFUSES("its shard must be given", SQUARE, SQUARE, BF16(2, 1, 128),
+            .out = matmul_output(TTGRID_BFLOAT16, TTGRID_BLOCK_SHARDED));
     REFUSES("the output's shape is [128, 128]", SQUARE, SQUARE, .out = BF16(128, 64));
     REFUSES("N must be a multiple of 16", SQUARE, BF16(128, 40), .out = matmul_output(TTGRID_BFLOAT8_B, TTGRID_DRAM),
             .fields = "fused_activation=log");

@@ -1,5 +1,6 @@
 ops_tests = files(
   'convert_to_chw.c',
+  'defaults.c',
   'matmul.c',
   'matmul_case.c',
   'matmul_random.c',
@@ -10,7 +11,10 @@ ops_tests = files(
   'reduce.c',
   'reduce_helper.c',
   'reduce_trial.c',
+  'sample.c',
   'softmax.c',
+  'verify.c',
+  '../../client/ops/judge.c',
 )
 
 test('ops', executable('test_ops', ops_tests, dependencies: support_dep), timeout: 600)

@@ -1,4 +1,6 @@
 /* The operation "convert_to_chw" (docs/ops/convert_to_chw.md): each core transposes its own shard. */
+#include <math.h>
+
 #include "chip/format.h"
 #include "client/ops/op.h"
 #include "kernels/convert_to_chw/args.h"
@@ -121,7 +123,7 @@ static enum ttgrid_status convert(struct ttg_op_call *call, const struct ttg_ope
         ttgrid_program_add_kernel(program, "builtin:convert_to_chw/writer", TTGRID_WRITER, in->ranges, in->range_count),
     };
     if (args[CHW_ARG_UNPACK_TO_DEST])
-        ttgrid_set_int(ttgrid_kernel_config(kernels[0]), "unpack_to_dest_mode", CHW_CB_IN);
+        ttg_op_unpack_to_dest(kernels[0], 1U << CHW_CB_IN);
     uint32_t shard_tiles = in->shard_height / TTG_TILE_SIDE;
     for (size_t i = 0; i < sizeof kernels / sizeof kernels[0]; i++) {
         ttgrid_kernel_add_compile_args(kernels[i], args, CHW_ARG_COUNT);
@@ -142,19 +144,17 @@ static enum ttgrid_status run(struct ttg_op_call *call)
     return status == TTGRID_OK ? convert(call, in) : status;
 }
 
-static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
+static enum ttgrid_status transpose_on_host(const struct ttg_op_call *call, const double *const *inputs,
+                                            struct ttg_reference *reference)
 {
+    /* Values are only moved, unless float32 has to pass through bfloat16. */
+    const double cut = call->inputs[0].dtype == TTGRID_FLOAT32 && !call->compute.fp32_dest_acc_en ? 0x1p-7 : 0;
     size_t pixels = call->inputs[0].height, channels = call->inputs[0].width;
-    for (size_t pixel = 0; pixel < pixels; pixel++)
-        for (size_t channel = 0; channel < channels; channel++)
-            output[channel * pixels + pixel] = inputs[0][pixel * channels + channel];
-}
-
-/* Values are only moved, unless float32 has to pass through bfloat16. */
-static double tolerance(const struct ttg_op_call *call)
-{
-    bool all_32_bit = call->output.dtype == TTGRID_FLOAT32 && call->compute.fp32_dest_acc_en;
-    return call->inputs[0].dtype == TTGRID_FLOAT32 && !all_32_bit ? 0x1p-7 : 0;
+    for (size_t i = 0; i < pixels * channels; i++) {
+        reference->values[i] = inputs[0][i % pixels * channels + i / pixels];
+        reference->errors[i] = cut * fabs(reference->values[i]);
+    }
+    return TTGRID_OK;
 }
 
 const struct ttgrid_op ttg_op_convert_to_chw = {
@@ -164,6 +164,5 @@ const struct ttgrid_op ttg_op_convert_to_chw = {
     .default_compute = default_compute,
     .place = place,
     .run = run,
-    .reference = reference,
-    .tolerance = tolerance,
+    .reference = transpose_on_host,
 };

@@ -26,17 +26,30 @@ struct ttg_matmul_buffers ttg_matmul_buffers(const struct ttg_op_call *call, con
         .in1 = tile_count(config->n.block, config->block_k, depth),
         .bias = problem->row_bias ? config->n.block : 0,
         .out = config->follows_out ? tile_count(config->m.per_core, config->n.per_core, 1) : block,
-        .partials = blocks_k > 1 || problem->row_bias ? block : 0,
+        .partials_dtype = problem->out_dtype,
+        .transposed_dtype = problem->in0->dtype,
         /* Without a bias the last K block reloads, so the packer has nothing to add unless there is one in between. */
         .l1_acc = call->compute.packer_l1_acc && blocks_k > (problem->row_bias ? 1 : 2),
+        .ends_in_partials = problem->row_bias != NULL,
     };
-    b.partials_dtype = b.l1_acc ? TTGRID_BFLOAT16 : problem->out_dtype;
-    if (call->compute.fp32_dest_acc_en)
+    if (config->short_sums) {
+        b.l1_acc = blocks_k > 1 || config->block_k > ttg_matmul_most_dst_k(call);
+        b.ends_in_partials |= b.l1_acc;
+    }
+    b.partials = blocks_k > 1 || b.ends_in_partials ? block : 0;
+    if (call->compute.fp32_dest_acc_en || (config->short_sums && b.l1_acc))
         b.partials_dtype = TTGRID_FLOAT32;
+    else if (b.l1_acc || config->short_sums)
+        b.partials_dtype = TTGRID_BFLOAT16;
     b.partials_in_out = b.partials == b.out && b.partials_dtype == problem->out_dtype;
+    /* A transposed tile's values share other exponents, so a block format would round them again. */
+    if (ttg_matmul_is_block_float(b.transposed_dtype) && ttg_matmul_sums_are_free(call))
+        b.transposed_dtype = TTGRID_BFLOAT16;
 
-    b.bytes = (uint64_t)b.in0 * problem->in0->tile_bytes * (problem->transpose_in0 ? 2 : 1) +
-              (uint64_t)b.in1 * problem->in1->tile_bytes + (uint64_t)b.bias * call->inputs[TTG_MATMUL_BIAS].tile_bytes;
+    b.bytes = (uint64_t)b.in0 * problem->in0->tile_bytes + (uint64_t)b.in1 * problem->in1->tile_bytes +
+              (uint64_t)b.bias * call->inputs[TTG_MATMUL_BIAS].tile_bytes;
+    if (problem->transpose_in0)
+        b.bytes += (uint64_t)b.in0 * ttgrid_tile_bytes(b.transposed_dtype);
     if (!config->follows_out)
         b.bytes += (uint64_t)b.out * ttgrid_tile_bytes(problem->out_dtype);
     if (!b.partials_in_out)
@@ -78,9 +91,14 @@ static uint32_t least_per_core(struct ttg_matmul_cut cut, uint32_t cores)
     return round_up(ttg_div_up(cut.total, cores), first_of(cut.block, first_of(cut.subblock, 1)));
 }
 
+/* What a config is to do, if it can. */
+struct aims {
+    bool follow_inputs, follow_output, short_sums;
+};
+
 /* Leaves 0 for the sizes that nothing settles. */
 static struct ttg_matmul_config read_config(const struct ttg_op_call *call, const struct ttg_matmul_problem *p,
-                                            bool follow_inputs, bool follow_output)
+                                            struct aims aims)
 {
     struct ttg_matmul_config c = {
         .grid = ttg_op_pair(call, TTG_MATMUL_FIELD("compute_with_storage_grid_size"),
@@ -94,9 +112,10 @@ static struct ttg_matmul_config read_config(const struct ttg_op_call *call, cons
               .subblock = given(call, TTG_MATMUL_FIELD("out_subblock_w"))},
         .block_k = given(call, TTG_MATMUL_FIELD("in0_block_w")),
         .fuse_batch = ttg_op_bool(call, TTG_MATMUL_FIELD("fuse_batch"), p->in1->batch == 1),
-        .follows_in0 = follow_inputs && p->in0->sharded && !p->transpose_in0,
-        .follows_in1 = follow_inputs && p->in1->sharded && !p->transpose_in1,
-        .follows_out = follow_output && call->wanted.sharded,
+        .short_sums = aims.short_sums,
+        .follows_in0 = aims.follow_inputs && p->in0->sharded && !p->transpose_in0,
+        .follows_in1 = aims.follow_inputs && p->in1->sharded && !p->transpose_in1,
+        .follows_out = aims.follow_output && call->wanted.sharded,
     };
     c.m.total = c.fuse_batch ? p->batch * p->m_tiles : p->m_tiles;
     bool column_major = c.follows_in0 ? is_column_major_block(p->in0)
@@ -235,9 +254,9 @@ static void choose_subblock(struct ttg_matmul_config *c, uint32_t dst_tiles)
 }
 
 static enum ttgrid_status complete(const struct ttg_op_call *call, const struct ttg_matmul_problem *problem,
-                                   bool follow_inputs, bool follow_output, struct ttg_matmul_config *config)
+                                   struct aims aims, struct ttg_matmul_config *config)
 {
-    struct search search = {call, problem, .fixed = read_config(call, problem, follow_inputs, follow_output)};
+    struct search search = {call, problem, .fixed = read_config(call, problem, aims)};
     *config = choose_blocks(&search);
     choose_subblock(config, ttg_dst_tiles(&call->compute));
     return ttg_matmul_check_config(call, problem, config);
@@ -246,10 +265,16 @@ static enum ttgrid_status complete(const struct ttg_op_call *call, const struct 
 enum ttgrid_status ttg_matmul_configure(const struct ttg_op_call *call, const struct ttg_matmul_problem *problem,
                                         struct ttg_matmul_config *config)
 {
-    enum ttgrid_status status = complete(call, problem, true, true, config);
-    if (status == TTGRID_OK || ttg_op_has_any(call, TTG_MATMUL_FIELD("")))
-        return status;
-    /* The user chose no config, so shards that suit none are no fault of theirs. */
-    bool shard_is_derived = !call->output.tensor;
-    return complete(call, problem, false, shard_is_derived, config);
+    struct aims aims = {true, true, .short_sums = ttg_matmul_sums_are_free(call) && !call->compute.fp32_dest_acc_en};
+    if (complete(call, problem, aims, config) == TTGRID_OK)
+        return TTGRID_OK;
+    if (ttg_op_has_any(call, TTG_MATMUL_FIELD(""))) {
+        /* The blocks that the user asks for may leave no room for float32 sums. */
+        aims.short_sums = false;
+    } else {
+        /* The user chose no config, so shards that suit none are no fault of theirs. */
+        aims.follow_inputs = false;
+        aims.follow_output = !call->output.tensor;
+    }
+    return complete(call, problem, aims, config);
 }

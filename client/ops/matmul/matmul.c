@@ -1,29 +1,6 @@
 /* The operation "matmul": its fields, its defaults and the steps of a run. */
 #include "client/ops/matmul/matmul.h"
 
-const char *const ttg_matmul_activation_names[] = {
-    [MATMUL_NO_ACTIVATION] = "none",
-    [MATMUL_RELU] = "relu",
-    [MATMUL_RELU6] = "relu6",
-    [MATMUL_GELU] = "gelu",
-    [MATMUL_GELU_APPROX] = "gelu_approx",
-    [MATMUL_SILU] = "silu",
-    [MATMUL_SIGMOID] = "sigmoid",
-    [MATMUL_SIGMOID_APPROX] = "sigmoid_approx",
-    [MATMUL_HARDSIGMOID] = "hardsigmoid",
-    [MATMUL_TANH] = "tanh",
-    [MATMUL_SOFTPLUS] = "softplus",
-    [MATMUL_EXP] = "exp",
-    [MATMUL_ABS] = "abs",
-    [MATMUL_SIGN] = "sign",
-    [MATMUL_SQUARE] = "square",
-    [MATMUL_SQRT] = "sqrt",
-    [MATMUL_RSQRT] = "rsqrt",
-    [MATMUL_RECIP] = "recip",
-    [MATMUL_LOG] = "log",
-    NULL,
-};
-
 /* The bound is far above what L1 or DRAM holds, and keeps sums and products of sizes within 64 bits. */
 #define TILES(field, text)                                                                                             \
     {                                                                                                                  \
@@ -62,16 +39,21 @@ static const struct ttgrid_field fields[] = {
     {0},
 };
 
+/* With a program config these are ttnn's. Without one they are whatever keeps the result within 3%. */
 static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
 {
-    enum ttgrid_dtype a = call->inputs[TTG_MATMUL_A].dtype, b = call->inputs[TTG_MATMUL_B].dtype;
-    bool tuned = ttg_op_has_any(call, TTG_MATMUL_FIELD("")) || ttg_op_has(call, "params.core_grid");
-    bool float32_out = ttg_matmul_describe(call).out_dtype == TTGRID_FLOAT32;
+    const struct ttg_matmul_problem p = ttg_matmul_describe(call);
+    const enum ttgrid_dtype a = p.in0->dtype, b = p.in1->dtype;
+    const bool tuned = ttg_op_has_any(call, TTG_MATMUL_FIELD("")), float32_out = p.out_dtype == TTGRID_FLOAT32;
+    const bool delicate = !tuned && ttg_matmul_is_delicate(&p);
     struct ttg_op_compute compute = {
-        .math_fidelity = TTG_OP_HIFI2, .fp32_dest_acc_en = float32_out, .packer_l1_acc = !float32_out};
-    if (a == TTGRID_FLOAT32 && b == TTGRID_FLOAT32)
+        .math_fidelity = TTG_OP_HIFI2,
+        .fp32_dest_acc_en = float32_out || delicate || (!tuned && (a == TTGRID_FLOAT32 || b == TTGRID_FLOAT32)),
+        .packer_l1_acc = !float32_out,
+    };
+    if ((a == TTGRID_FLOAT32 && b == TTGRID_FLOAT32) || delicate)
         compute.math_fidelity = TTG_OP_HIFI4;
-    else if (tuned || (ttg_matmul_is_block_float(a) && ttg_matmul_is_block_float(b)))
+    else if (tuned || (ttg_matmul_is_block_float(a) && b == TTGRID_BFLOAT4_B)) /* LoFi sees all the bits of those */
         compute.math_fidelity = TTG_OP_LOFI;
     return compute;
 }
@@ -81,7 +63,7 @@ static enum ttgrid_status make_output(struct ttg_op_call *call, const struct ttg
                                       const struct ttg_matmul_config *config)
 {
     struct ttgrid_spec *spec = ttg_op_spec(call, NULL);
-    ttgrid_spec_set_shape(spec, problem->out_shape, problem->out_rank);
+    ttgrid_spec_set_shape(spec, problem->out.sizes, problem->out.rank);
     ttgrid_spec_set_dtype(spec, problem->out_dtype);
     if (config) {
         struct ttgrid_range cores = ttg_matmul_working_cores(config);
@@ -92,29 +74,49 @@ static enum ttgrid_status make_output(struct ttg_op_call *call, const struct ttg
     return ttg_op_output(call, spec);
 }
 
+static enum ttgrid_status multiply_into_output(struct ttg_op_call *call, const struct ttg_matmul_problem *problem)
+{
+    struct ttg_matmul_config config;
+    enum ttgrid_status status = ttg_matmul_configure(call, problem, &config);
+    if (status == TTGRID_OK && !call->output.tensor)
+        status = make_output(call, problem, &config);
+    return status == TTGRID_OK ? ttg_matmul_multiply(call, problem, &config) : status;
+}
+
+static enum ttgrid_status multiply_into_scratch(struct ttg_op_call *call, struct ttg_matmul_problem problem,
+                                                struct ttg_operand *product)
+{
+    struct ttgrid_spec *spec = ttg_op_spec(call, NULL);
+    problem.out_dtype = call->compute.fp32_dest_acc_en ? TTGRID_FLOAT32 : TTGRID_BFLOAT16;
+    ttgrid_spec_set_shape(spec, problem.product.sizes, problem.product.rank);
+    ttgrid_spec_set_dtype(spec, problem.out_dtype);
+    enum ttgrid_status status = ttg_op_scratch(call, spec, NULL, product);
+    struct ttg_op_call inner = *call;
+    inner.wanted = inner.output = *product;
+    return status == TTGRID_OK ? multiply_into_output(&inner, &problem) : status;
+}
+
 static enum ttgrid_status run(struct ttg_op_call *call)
 {
     struct ttg_matmul_problem problem = ttg_matmul_describe(call);
     enum ttgrid_status status = ttg_matmul_check_problem(call, &problem);
-    if (status != TTGRID_OK)
-        return status;
-    if (problem.batch == 0 || problem.m == 0 || problem.n == 0)
-        return make_output(call, &problem, NULL);
-
-    bool derive_shard = call->wanted.sharded && !ttgrid_spec_has(call->wanted.spec, TTGRID_SHARD);
-    struct ttg_matmul_config config;
-    if (!derive_shard && (status = make_output(call, &problem, NULL)) != TTGRID_OK)
-        return status;
-    if ((status = ttg_matmul_configure(call, &problem, &config)) != TTGRID_OK)
-        return status;
-    if (derive_shard && (status = make_output(call, &problem, &config)) != TTGRID_OK)
+    const bool empty = ttg_matmul_volume(problem.out) == 0;
+    if (status == TTGRID_OK && (empty || !ttg_matmul_derives_shard(call)))
+        status = make_output(call, &problem, NULL);
+    if (status != TTGRID_OK || empty)
         return status;
 
-    status = ttg_matmul_multiply(call, &problem, &config);
-    if (status == TTGRID_OK && problem.matrix_bias)
-        status = ttg_matmul_finish(call, problem.matrix_bias, problem.fused_activation);
+    struct ttg_operand scratch = {0};
+    status = ttg_matmul_needs_scratch(call, &problem) ? multiply_into_scratch(call, problem, &scratch)
+                                                      : multiply_into_output(call, &problem);
+    const struct ttg_operand *product = scratch.tensor ? &scratch : &call->output;
+    if (status != TTGRID_OK || !(problem.later_bias || problem.later_activation))
+        return status;
+    if (!problem.later_bias || !problem.fused_activation)
+        return ttg_matmul_finish(call, product, problem.later_bias, problem.later_activation);
+    status = ttg_matmul_finish(call, product, problem.later_bias, problem.fused_activation);
     if (status == TTGRID_OK && problem.later_activation)
-        status = ttg_matmul_finish(call, NULL, problem.later_activation);
+        status = ttg_matmul_finish(call, &call->output, NULL, problem.later_activation);
     return status;
 }
 
@@ -123,11 +125,9 @@ const struct ttgrid_op ttg_op_matmul = {
     .summary = "multiply matrices, multicasting a along rows of cores and b along columns",
     .inputs = {{"a", "the left matrix, or a batch of them: [..., M, K]", false},
                {"b", "the right matrix, or a batch of them: [..., K, N]", false},
-               {"bias", "N values added to every row, or an M by N matrix", true}},
+               {"bias", "added to the product, with broadcasting: [N], [..., M, N] and so on", true}},
     .fields = fields,
     .default_compute = default_compute,
     .run = run,
     .reference = ttg_matmul_reference,
-    .tolerance = ttg_matmul_tolerance,
-    .error_norm = ttg_matmul_error_norm,
 };

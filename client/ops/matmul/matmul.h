@@ -8,21 +8,28 @@
 
 enum { TTG_MATMUL_A, TTG_MATMUL_B, TTG_MATMUL_BIAS };
 
-/* Beyond this many tiles of K, a 16-bit DST drifts by more than the partial sums' own rounding. */
 enum { TTG_MATMUL_MOST_CHOSEN_BLOCK_K = 8 };
 
-extern const char *const ttg_matmul_activation_names[];
+/* The longest of the short sums, in tiles. A 16-bit DST that sums 4 tiles of equal terms is off by up to 2.4%, and one
+ * that sums 8 by up to 4.7%. Fast math rounds a quarter as often. */
+static inline uint32_t ttg_matmul_most_dst_k(const struct ttg_op_call *call) { return call->fast_math ? 8 : 4; }
+
+extern const char *const ttg_matmul_activation_names[]; /* problem.c */
+
+struct ttg_matmul_shape {
+    uint32_t rank, sizes[TTGRID_MAX_RANK];
+};
 
 /* What is to be computed: batch products of m by k and k by n elements. */
 struct ttg_matmul_problem {
     const struct ttg_operand *in0, *in1;
-    const struct ttg_operand *row_bias, *matrix_bias; /* at most one is set */
+    const struct ttg_operand *row_bias, *later_bias; /* at most one is set; only a row of N values is fused */
     bool transpose_in0, transpose_in1;
     uint32_t batch, m, k, n;
     uint32_t m_tiles, k_tiles, n_tiles; /* an empty K counts as one tile of zeros */
     enum matmul_activation fused_activation, later_activation;
     enum ttgrid_dtype out_dtype;
-    uint32_t out_rank, out_shape[TTGRID_MAX_RANK];
+    struct ttg_matmul_shape product, out; /* they differ where the product is broadcast to the bias */
 };
 
 /* How one dimension of the output is cut up, in tiles. */
@@ -35,6 +42,8 @@ struct ttg_matmul_config {
     struct ttg_matmul_cut m, n;
     uint32_t block_k;
     bool transpose_mcast, fuse_batch, double_buffered;
+    /* The user has left the summing to the builder: DST sums a few tiles, and the packer adds those up in float32. */
+    bool short_sums;
     /* Whether the work is laid out to match each tensor's shards. If not, its tiles are reached through the NoC
      * wherever they lie. */
     bool follows_in0, follows_in1, follows_out;
@@ -43,8 +52,8 @@ struct ttg_matmul_config {
 /* The circular buffers of a working core, in tiles. */
 struct ttg_matmul_buffers {
     uint32_t in0, in1, bias, out, partials;
-    enum ttgrid_dtype partials_dtype;
-    bool l1_acc, partials_in_out;
+    enum ttgrid_dtype partials_dtype, transposed_dtype;
+    bool l1_acc, ends_in_partials, partials_in_out;
     uint64_t bytes; /* without an output that lies on its shard */
 };
 
@@ -61,8 +70,39 @@ static inline bool ttg_matmul_is_block_float(enum ttgrid_dtype dtype)
     return dtype == TTGRID_BFLOAT8_B || dtype == TTGRID_BFLOAT4_B;
 }
 
+/* The size of a dimension, counted from the last, which is 0. It is 1 beyond the rank. */
+static inline uint32_t ttg_matmul_size(const uint32_t *shape, uint32_t rank, uint32_t from_end)
+{
+    return from_end < rank ? shape[rank - 1 - from_end] : 1;
+}
+
+static inline size_t ttg_matmul_volume(struct ttg_matmul_shape shape)
+{
+    size_t volume = 1;
+    for (uint32_t dim = 0; dim < shape.rank; dim++)
+        volume *= shape.sizes[dim];
+    return volume;
+}
+
+static inline bool ttg_matmul_derives_shard(const struct ttg_op_call *call)
+{
+    return call->wanted.sharded && !ttgrid_spec_has(call->wanted.spec, TTGRID_SHARD);
+}
+
+/* Whether the user has said nothing of how the sums over K are kept. */
+static inline bool ttg_matmul_sums_are_free(const struct ttg_op_call *call)
+{
+    return !ttg_op_has(call, TTG_MATMUL_FIELD("in0_block_w")) && !ttg_op_has(call, "compute.fp32_dest_acc_en") &&
+           !ttg_op_has(call, "compute.packer_l1_acc");
+}
+
 /* problem.c. Describing checks nothing, and is safe on any call. */
 struct ttg_matmul_problem ttg_matmul_describe(const struct ttg_op_call *call);
+/* Whether an activation magnifies the error of a sum, as one does that is steep or that levels off. */
+bool ttg_matmul_is_delicate(const struct ttg_matmul_problem *p);
+/* The output cannot hold the product for a later program if it has another size, and should not if it is so coarse that
+ * the program would magnify its rounding. */
+bool ttg_matmul_needs_scratch(const struct ttg_op_call *call, const struct ttg_matmul_problem *p);
 enum ttgrid_status ttg_matmul_check_problem(const struct ttg_op_call *call, const struct ttg_matmul_problem *problem);
 
 /* config.c. Follows the fields that are given and chooses the rest. Unless the output's shard is to be derived from the
@@ -86,11 +126,11 @@ uint32_t ttg_matmul_owners(const struct ttg_matmul_problem *problem, const struc
 enum ttgrid_status ttg_matmul_multiply(struct ttg_op_call *call, const struct ttg_matmul_problem *problem,
                                        const struct ttg_matmul_config *config);
 
-/* finish.c. Adds bias, which may be NULL, to the output and applies the activation, in a program of its own. */
-enum ttgrid_status ttg_matmul_finish(struct ttg_op_call *call, const struct ttg_operand *bias,
-                                     enum matmul_activation activation);
+/* finish.c. Writes activation(product + bias) to the output, in a program of its own. bias may be NULL, and product may
+ * be the output. */
+enum ttgrid_status ttg_matmul_finish(struct ttg_op_call *call, const struct ttg_operand *product,
+                                     const struct ttg_operand *bias, enum matmul_activation activation);
 
 /* reference.c */
-void ttg_matmul_reference(const struct ttg_op_call *call, const double *const *inputs, double *output);
-double ttg_matmul_tolerance(const struct ttg_op_call *call);
-double ttg_matmul_error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output);
+enum ttgrid_status ttg_matmul_reference(const struct ttg_op_call *call, const double *const *inputs,
+                                        struct ttg_reference *reference);

@@ -61,6 +61,8 @@ static struct matmul_args compile_time_args(const struct builder *b, const struc
 {
     const struct ttg_matmul_problem *p = b->problem;
     const struct ttg_matmul_config *c = b->config;
+    uint32_t packs = c->short_sums ? ttg_div_up(c->block_k, ttg_matmul_most_dst_k(b->call)) : 1;
+    uint32_t in0_batch_rows = p->in0->batch > 1 ? p->m_tiles : 0;
     uint32_t in1_batch_rows = p->in1->batch > 1 ? p->k_tiles : 0;
     return (struct matmul_args){
         .batches = c->fuse_batch ? 1 : p->batch,
@@ -71,16 +73,18 @@ static struct matmul_args compile_time_args(const struct builder *b, const struc
         .block_h = c->m.block,
         .block_w = c->n.block,
         .block_k = c->block_k,
+        .dst_k = ttg_div_up(c->block_k, packs),
         .subblock_h = c->m.subblock,
         .subblock_w = c->n.subblock,
         .double_buffered = c->double_buffered,
         .has_bias = p->row_bias != NULL,
-        .activation = p->matrix_bias ? MATMUL_NO_ACTIVATION : p->fused_activation,
+        .activation = p->later_bias ? MATMUL_NO_ACTIVATION : p->fused_activation,
         .l1_acc = buffers->l1_acc,
+        .ends_in_partials = buffers->ends_in_partials,
         .out_in_place = c->follows_out,
         .partials_in_out = buffers->partials_in_out,
         .blocks_per_owner = b->owners ? p->in0->shard_width / TTG_TILE_SIDE / c->block_k : 0,
-        .in0 = {p->in0->address, p->m, p->k, p->transpose_in0, c->m.total, p->m_tiles},
+        .in0 = {p->in0->address, p->m, p->k, p->transpose_in0, c->m.total, in0_batch_rows},
         .in1 = {p->in1->address, p->k, p->n, p->transpose_in1, p->k_tiles, in1_batch_rows},
         .bias = {b->call->inputs[TTG_MATMUL_BIAS].address, 1, p->n, .rows = 1},
         .out = {b->call->output.address, p->m, p->n, false, c->m.total, p->m_tiles},
@@ -206,7 +210,7 @@ static void add_buffers(const struct builder *b, const struct ttg_matmul_buffers
     ttg_op_cb(b->program, &all, 1, MATMUL_CB_IN0, p->in0->dtype, buffers->in0);
     ttg_op_cb(b->program, &working, 1, MATMUL_CB_IN1, p->in1->dtype, buffers->in1);
     if (p->transpose_in0)
-        ttg_op_cb(b->program, &working, 1, MATMUL_CB_IN0_TRANSPOSED, p->in0->dtype, buffers->in0);
+        ttg_op_cb(b->program, &working, 1, MATMUL_CB_IN0_TRANSPOSED, buffers->transposed_dtype, buffers->in0);
     if (p->row_bias)
         ttg_op_cb(b->program, &working, 1, MATMUL_CB_BIAS, p->row_bias->dtype, buffers->bias);
     if (b->config->follows_out)
@@ -238,5 +242,8 @@ enum ttgrid_status ttg_matmul_multiply(struct ttg_op_call *call, const struct tt
     struct ttgrid_range working = ttg_matmul_working_cores(config);
     struct ttgrid_kernel *compute = ttg_op_compute_kernel(call, b.program, "builtin:matmul/compute", &working, 1);
     ttgrid_kernel_add_compile_args(compute, TTG_WORDS(b.args));
+    /* As in ttnn, float32 partial sums come back to DST whole. */
+    if (buffers.partials && call->compute.fp32_dest_acc_en)
+        ttg_op_unpack_to_dest(compute, 1U << MATMUL_CB_PARTIALS);
     return ttg_op_launch(call, b.program);
 }

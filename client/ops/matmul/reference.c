@@ -1,4 +1,5 @@
 /* The double-precision product that the option "verify" compares with, and the error that the chip may show. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -24,8 +25,13 @@ static double at(struct view view, size_t row, size_t column)
     return view.values[row * view.row_stride + column * view.column_stride];
 }
 
+/* An element of the product. Its error follows the size of its terms and of its partial sums, even if they cancel. */
+struct sum {
+    double total, squares, peak;
+};
+
 static void add_panel(const struct ttg_matmul_problem *p, struct view in0, struct view in1, size_t k0, size_t n0,
-                      double *out)
+                      struct sum *out)
 {
     size_t depth = p->k - k0 < PANEL_DEPTH ? p->k - k0 : PANEL_DEPTH;
     size_t width = p->n - n0 < PANEL_WIDTH ? p->n - n0 : PANEL_WIDTH;
@@ -34,15 +40,34 @@ static void add_panel(const struct ttg_matmul_problem *p, struct view in0, struc
         for (size_t n = 0; n < PANEL_WIDTH; n++)
             panel[k][n] = n < width ? at(in1, k0 + k, n0 + n) : 0;
     for (size_t m = 0; m < p->m; m++) {
-        double sums[PANEL_WIDTH] = {0};
+        double sums[PANEL_WIDTH] = {0}, squares[PANEL_WIDTH] = {0};
         for (size_t k = 0; k < depth; k++) {
             double left = at(in0, m, k0 + k);
 #pragma GCC unroll 16
-            for (size_t n = 0; n < PANEL_WIDTH; n++)
-                sums[n] += left * panel[k][n];
+            for (size_t n = 0; n < PANEL_WIDTH; n++) {
+                double term = left * panel[k][n];
+                sums[n] += term;
+                squares[n] += term * term;
+            }
         }
-        for (size_t n = 0; n < width; n++)
-            out[m * p->n + n0 + n] += sums[n];
+        for (size_t n = 0; n < width; n++) {
+            struct sum *sum = &out[m * p->n + n0 + n];
+            sum->total += sums[n];
+            sum->squares += squares[n];
+            sum->peak = fmax(sum->peak, fabs(sum->total));
+        }
+    }
+}
+
+static void multiply(const struct ttg_op_call *call, const struct ttg_matmul_problem *p, const double *const *inputs,
+                     struct sum *sums)
+{
+    for (size_t batch = 0; batch < p->batch; batch++, sums += (size_t)p->m * p->n) {
+        struct view in0 = view_of(call, inputs, p->in0, p->transpose_in0, batch);
+        struct view in1 = view_of(call, inputs, p->in1, p->transpose_in1, batch);
+        for (size_t k = 0; k < p->k; k += PANEL_DEPTH)
+            for (size_t n = 0; n < p->n; n += PANEL_WIDTH)
+                add_panel(p, in0, in1, k, n, sums);
     }
 }
 
@@ -74,113 +99,127 @@ static double activate(enum matmul_activation activation, double x)
     return x;
 }
 
-static double activations(const struct ttg_matmul_problem *p, double x)
+/* The most that the chip's approximation is off. */
+static double approximation_error(enum matmul_activation activation)
 {
-    return activate(p->later_activation, activate(p->fused_activation, x));
+    return activation == MATMUL_SIGMOID_APPROX ? 0.125 : activation == MATMUL_GELU_APPROX ? 0.03 : 0;
 }
 
-/* Adds the product and the bias to sums. */
-static void multiply(const struct ttg_op_call *call, const struct ttg_matmul_problem *p, const double *const *inputs,
-                     double *sums)
+/* Takes a value and its error through an activation, whose result is rounded by the fraction `rounding`. */
+static void pass_through(enum matmul_activation activation, double rounding, double *value, double *error)
 {
-    const double *bias = inputs[TTG_MATMUL_BIAS];
-    size_t bias_stride = p->matrix_bias ? p->matrix_bias->width : 0;
-    for (size_t batch = 0; batch < p->batch; batch++, sums += (size_t)p->m * p->n) {
-        struct view in0 = view_of(call, inputs, p->in0, p->transpose_in0, batch);
-        struct view in1 = view_of(call, inputs, p->in1, p->transpose_in1, batch);
-        for (size_t k = 0; k < p->k; k += PANEL_DEPTH)
-            for (size_t n = 0; n < p->n; n += PANEL_WIDTH)
-                add_panel(p, in0, in1, k, n, sums);
-        for (size_t m = 0; bias && m < p->m; m++)
-            for (size_t n = 0; n < p->n; n++)
-                sums[m * p->n + n] += bias[m * bias_stride + n];
-    }
+    if (activation == MATMUL_NO_ACTIVATION)
+        return;
+    const double x = *value, y = activate(activation, x);
+    double change = fmax(fabs(activate(activation, x - *error) - y), fabs(activate(activation, x + *error) - y));
+    if (fabs(x) < *error) /* several have a turn, a step or a pole at 0 */
+        change = fmax(change, fabs(activate(activation, 0) - y));
+    *value = y;
+    *error = fmin(change, FLT_MAX) + rounding * fabs(y) + approximation_error(activation) + 0x1p-20;
 }
 
-void ttg_matmul_reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
-{
-    struct ttg_matmul_problem p = ttg_matmul_describe(call);
-    multiply(call, &p, inputs, output);
-    for (size_t i = 0; i < call->output.volume; i++)
-        output[i] = activations(&p, output[i]);
-}
+/* Fractions of a sum's size. */
+struct sum_errors {
+    double scatter;
+    double drift;   /* further, where the terms have one sign, so that their roundings do too */
+    double packing; /* of sums that pass through the output's format before they are finished */
+};
 
-/* The error of packing a value, relative to the values around it. The packer truncates to bfloat4_b. */
-static double packing_error(enum ttgrid_dtype dtype)
+static struct sum_errors errors_of(const struct ttg_op_call *call, const struct ttg_matmul_problem *p)
 {
-    return dtype == TTGRID_BFLOAT4_B ? 0.4 : dtype == TTGRID_BFLOAT8_B ? 0x1p-6 : dtype == TTGRID_BFLOAT16 ? 0x1p-8 : 0;
-}
-
-double ttg_matmul_tolerance(const struct ttg_op_call *call)
-{
-    /* The bits of the operands that the multiplier never sees, and the rounding of each product to 11 bits. */
-    static const double fidelity_error[] = {0x1p-4 + 0x1p-6, 0x1p-6, 0x1p-8, 0x1p-8};
-    struct ttg_matmul_problem p = ttg_matmul_describe(call);
     const struct ttg_op_compute *compute = &call->compute;
-    double error = fidelity_error[compute->math_fidelity] + packing_error(p.out_dtype);
-    if (p.transpose_in0 && ttg_matmul_is_block_float(p.in0->dtype))
-        error += packing_error(p.in0->dtype);
-
-    double block_k = ttg_op_u32(call, TTG_MATMUL_FIELD("in0_block_w"), 0), k_tiles = p.k_tiles;
-    double most_blocks = block_k > 0 ? k_tiles / block_k : k_tiles;
+    const bool free_sums = ttg_matmul_sums_are_free(call), tuned = ttg_op_has_any(call, TTG_MATMUL_FIELD(""));
+    struct sum_errors errors = {.scatter = ttg_product_error(compute)};
+    if (p->transpose_in0 && ttg_matmul_is_block_float(p->in0->dtype) && !free_sums)
+        errors.scatter += ttg_packing_error(p->in0->dtype);
+    if ((p->later_bias || p->later_activation) && !ttg_matmul_needs_scratch(call, p))
+        errors.packing = ttg_packing_error(p->out_dtype);
     if (compute->fp32_dest_acc_en)
-        return error + (compute->packer_l1_acc ? 0 : 0x1p-11 * most_blocks); /* each reload truncates to TF32 */
+        return errors;
 
-    /* A 16-bit DST is rounded twice for each tile and phase, with a bias upwards, until the packer takes the sum. */
+    /* A 16-bit DST is rounded twice for each tile and phase, until the packer takes the sum. */
+    double block_k = ttg_op_u32(call, TTG_MATMUL_FIELD("in0_block_w"), 0), k_tiles = p->k_tiles;
+    double blocks = block_k > 0 ? k_tiles / block_k : k_tiles;
     if (block_k == 0)
-        block_k = p.in0->memory == TTGRID_HEIGHT_SHARDED ? k_tiles : TTG_MATMUL_MOST_CHOSEN_BLOCK_K;
+        block_k = p->in0->memory == TTGRID_HEIGHT_SHARDED ? k_tiles : TTG_MATMUL_MOST_CHOSEN_BLOCK_K;
     double tiles_in_dst = compute->packer_l1_acc ? fmin(k_tiles, 2 * block_k) : k_tiles;
-    double roundings = 2 * (compute->math_fidelity + 1) * tiles_in_dst;
-    error += 0x1p-9 * sqrt(roundings + most_blocks) + 0x1p-13 * roundings;
-    error += 0x1p-7 * ((p.in0->dtype == TTGRID_FLOAT32) + (p.in1->dtype == TTGRID_FLOAT32));
-    if (ttg_matmul_is_block_float(p.out_dtype))
-        error += packing_error(p.out_dtype) * sqrt(compute->packer_l1_acc ? 1 : most_blocks);
-    return error;
+    if (free_sums && !tuned) {
+        tiles_in_dst = fmin(k_tiles, ttg_matmul_most_dst_k(call));
+        blocks = 1;
+    }
+    double roundings = 2 * (compute->math_fidelity + 1) * tiles_in_dst + blocks;
+    errors.scatter += 0x1p-9 * sqrt(roundings) + 0x1p-13 * roundings + 0x1p-7;
+    errors.scatter += 0x1p-7 * ((p->in0->dtype == TTGRID_FLOAT32) + (p->in1->dtype == TTGRID_FLOAT32));
+    errors.drift = 0x1p-9 * roundings;
+    if (ttg_matmul_is_block_float(p->out_dtype) && (blocks > 1 || (p->row_bias && !free_sums)))
+        errors.packing += ttg_packing_error(p->out_dtype) * sqrt(compute->packer_l1_acc ? 1 : blocks);
+    return errors;
 }
 
-/* The sum of the squares of all the products that are added up. */
-static double squares_of_terms(const struct ttg_op_call *call, const struct ttg_matmul_problem *p,
-                               const double *const *inputs)
+/* The element of a tensor of this shape that is broadcast to an element of the output. */
+static size_t source_of(const struct ttg_matmul_shape *out, const uint32_t *shape, uint32_t rank, size_t element)
 {
-    double total = 0;
-    for (size_t batch = 0; batch < p->batch; batch++) {
-        struct view in0 = view_of(call, inputs, p->in0, p->transpose_in0, batch);
-        struct view in1 = view_of(call, inputs, p->in1, p->transpose_in1, batch);
-        for (size_t k = 0; k < p->k; k++) {
-            double left = 0, right = 0;
-            for (size_t m = 0; m < p->m; m++)
-                left += at(in0, m, k) * at(in0, m, k);
-            for (size_t n = 0; n < p->n; n++)
-                right += at(in1, k, n) * at(in1, k, n);
-            total += left * right;
-        }
+    size_t source = 0;
+    for (size_t dim = 0, step = 1; dim < rank; step *= shape[rank - 1 - dim++]) {
+        source += element % out->sizes[out->rank - 1 - dim] % shape[rank - 1 - dim] * step;
+        element /= out->sizes[out->rank - 1 - dim];
     }
-    return total;
+    return source;
 }
 
-static double finite_square(double x) { return isfinite(x) ? x * x : 0; }
-
-/* A sum's error follows the size of its terms even where they cancel, and an activation may magnify it. Returns how far
- * that goes beyond the tolerance. */
-double ttg_matmul_error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output)
+/* The largest of the sums that share a block-float exponent with this one. */
+static double largest_near(const struct ttg_matmul_problem *p, const struct sum *sums, size_t element)
 {
-    struct ttg_matmul_problem p = ttg_matmul_describe(call);
-    size_t count = call->output.volume;
-    double tolerance = ttg_matmul_tolerance(call), terms = squares_of_terms(call, &p, inputs);
-    double error_squares = tolerance * tolerance * terms, output_squares = 0;
-    for (size_t i = 0; i < count; i++)
-        output_squares += finite_square(output[i]);
+    const size_t column = element % p->n, first = element - column % TTG_FACE_SIDE;
+    double largest = 0;
+    for (size_t i = first; i < first + TTG_FACE_SIDE && i < element - column + p->n; i++)
+        largest = fmax(largest, fmax(sums[i].peak, sqrt(sums[i].squares)));
+    return largest;
+}
 
-    double *sums = p.fused_activation || p.later_activation ? calloc(count + 1, sizeof *sums) : NULL;
-    if (sums) {
-        multiply(call, &p, inputs, sums);
-        error_squares = 0;
-        for (size_t i = 0; i < count; i++) {
-            double slack = tolerance * fmax(fabs(sums[i]), sqrt(terms / (double)count));
-            error_squares += fmax(finite_square(activations(&p, sums[i] - slack) - output[i]),
-                                  finite_square(activations(&p, sums[i] + slack) - output[i]));
-        }
-        free(sums);
+static const char *advice_of(const struct ttg_op_call *call, const struct ttg_matmul_problem *p,
+                             struct sum_errors model)
+{
+    if (approximation_error(p->fused_activation) + approximation_error(p->later_activation) > 0)
+        return "use the activation without _approx";
+    if (model.packing > ttg_packing_error(TTGRID_BFLOAT16))
+        return call->compute.fp32_dest_acc_en ? "give the output a wider dtype"
+                                              : "give the output a wider dtype, or turn on fp32_dest_acc_en";
+    return NULL;
+}
+
+enum ttgrid_status ttg_matmul_reference(const struct ttg_op_call *call, const double *const *inputs,
+                                        struct ttg_reference *reference)
+{
+    const struct ttg_matmul_problem p = ttg_matmul_describe(call);
+    struct sum *sums = calloc(ttg_matmul_volume(p.product), sizeof *sums);
+    if (!sums)
+        return ttg_no_memory();
+    multiply(call, &p, inputs, sums);
+
+    const struct ttg_operand *bias = &call->inputs[TTG_MATMUL_BIAS];
+    const struct sum_errors model = errors_of(call, &p);
+    const double rounding = call->compute.fp32_dest_acc_en ? 0x1p-9 : 0x1p-6;
+    const double padding = activate(p.later_activation, activate(p.fused_activation, 0));
+    for (size_t i = 0; i < call->output.volume; i++) {
+        const size_t element = source_of(&p.out, p.product.sizes, p.product.rank, i);
+        const double terms = sqrt(sums[element].squares), peak = sums[element].peak;
+        const double added = bias->spec ? inputs[TTG_MATMUL_BIAS][source_of(&p.out, bias->shape, bias->rank, i)] : 0;
+        double value = sums[element].total + added;
+        double error =
+            model.scatter * fmax(terms, peak) + model.drift * fmax(0, peak - 2 * terms) + rounding * fabs(added);
+        if (model.packing > 0)
+            error += model.packing * largest_near(&p, sums, element);
+        pass_through(p.fused_activation, rounding, &value, &error);
+        if (p.fused_activation && p.later_activation) /* the first may leave its result in the output */
+            error += ttg_packing_error(p.out_dtype) * fmax(fabs(value), largest_near(&p, sums, element));
+        pass_through(p.later_activation, rounding, &value, &error);
+        if (ttg_beside_padding(&call->output, i))
+            error += ttg_packing_error(p.out_dtype) * fabs(padding);
+        reference->values[i] = value;
+        reference->errors[i] = error;
     }
-    return fmax(0, sqrt(error_squares) - tolerance * sqrt(output_squares));
+    reference->advice = advice_of(call, &p, model);
+    free(sums);
+    return TTGRID_OK;
 }

@@ -30,7 +30,9 @@ static const struct ttgrid_field fields[] = {
 static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
 {
     bool rms = ttg_norm_method(call) == NORM_RMS;
-    return (struct ttg_op_compute){.math_fidelity = TTG_OP_HIFI4, .math_approx_mode = rms, .fp32_dest_acc_en = !rms};
+    /* ttnn's RMSNorm has a 16-bit DST, and its subblocks may need one. */
+    bool narrow = rms && (!ttg_op_has_float32(call) || ttg_op_u32(call, "program_config.subblock_w", 1) > 4);
+    return (struct ttg_op_compute){.math_fidelity = TTG_OP_HIFI4, .fp32_dest_acc_en = !narrow};
 }
 
 static enum ttgrid_status run(struct ttg_op_call *call)
@@ -69,40 +71,48 @@ static struct row_statistics statistics_of(const struct ttg_op_call *call, const
     return (struct row_statistics){mean, 1 / sqrt(squares / (double)width + epsilon)};
 }
 
-static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
-{
-    for (size_t first = 0; first < call->output.volume; first += call->output.width) {
-        struct row_statistics row = statistics_of(call, inputs, first);
-        for (size_t i = 0; i < call->output.width; i++)
-            output[first + i] =
-                (x_at(inputs, first + i) - row.mean) * row.scale * value_or(inputs[TTG_NORM_WEIGHT], i, 1) +
-                value_or(inputs[TTG_NORM_BIAS], i, 0);
-    }
-}
+/* Relative errors: of the result, and of x and its mean, which are much where those dwarf the row's spread. */
+struct norm_errors {
+    double of_result, of_x;
+};
 
-/* The mean is off by up to a step of the source registers, which is much where it dwarfs the row's spread. */
-static double error_of_means(const struct ttg_op_call *call, const double *const *inputs, const double *output)
+static struct norm_errors errors_of(const struct ttg_op_call *call)
 {
-    (void)output;
-    double weights = 0, means = 0;
-    for (size_t i = 0; i < call->output.width; i++)
-        weights += pow(value_or(inputs[TTG_NORM_WEIGHT], i, 1), 2);
-    for (size_t first = 0; first < call->output.volume; first += call->output.width) {
-        struct row_statistics row = statistics_of(call, inputs, first);
-        if (isfinite(row.mean * row.scale))
-            means += pow(row.mean * row.scale, 2);
-    }
-    double step = call->compute.fp32_dest_acc_en ? 0x1p-10 : 0x1p-7;
+    if (ttg_norm_on_sfpu(call))
+        return (struct norm_errors){0x1p-20 + 0x1p-24 * call->output.width, 0x1p-22};
+    const double product = ttg_product_error(&call->compute);
+    struct norm_errors errors = {(call->compute.fp32_dest_acc_en ? 0.004 : 0.025) + 2 * product,
+                                 fmax(call->compute.fp32_dest_acc_en ? 0x1p-10 : 0x1p-7, product / 2)};
+    if (call->compute.math_fidelity == TTG_OP_LOFI)
+        errors.of_x = product;
     if (ttg_op_bool(call, "program_config.legacy_reduction", false))
-        step = 0x1p-6; /* it truncates after every tile */
-    return sqrt(weights * means) * (call->compute.math_fidelity == TTG_OP_LOFI ? 0x1p-4 : step);
+        errors.of_x += 0x1p-6; /* it truncates after every tile */
+    return errors;
 }
 
-static double tolerance(const struct ttg_op_call *call)
+static enum ttgrid_status normalise_on_host(const struct ttg_op_call *call, const double *const *inputs,
+                                            struct ttg_reference *reference)
 {
-    static const double of_fidelity[] = {[TTG_OP_LOFI] = 0.12, [TTG_OP_HIFI2] = 0.03, [TTG_OP_HIFI4] = 0};
-    double of_output = call->output.dtype == TTGRID_BFLOAT4_B ? 0.4 : call->output.dtype == TTGRID_BFLOAT8_B ? 0.02 : 0;
-    return (call->compute.fp32_dest_acc_en ? 0.01 : 0.03) + of_fidelity[call->compute.math_fidelity] + of_output;
+    const struct norm_errors model = errors_of(call);
+    for (size_t first = 0; first < call->output.volume; first += call->output.width) {
+        const struct row_statistics row = statistics_of(call, inputs, first);
+        for (size_t column = 0, i = first; column < call->output.width; column++, i++) {
+            const double weight = value_or(inputs[TTG_NORM_WEIGHT], column, 1);
+            const double bias = value_or(inputs[TTG_NORM_BIAS], column, 0),
+                         y = (x_at(inputs, i) - row.mean) * row.scale;
+            const double size = fabs(row.mean) + fabs(value_or(inputs[TTG_NORM_RESIDUAL], i, 0));
+            reference->values[i] = y * weight + bias;
+            reference->errors[i] = model.of_result * (hypot(y, 0.5) * fabs(weight) + fabs(bias)) +
+                                   model.of_x * size * row.scale * fabs(weight);
+        }
+    }
+    if (ttg_op_bool(call, "program_config.legacy_reduction", false))
+        reference->advice = "turn off legacy_reduction and give no compute config";
+    else if (call->compute.fp32_dest_acc_en && !ttg_norm_on_sfpu(call))
+        reference->advice = "make the input float32, so that the vector unit does the arithmetic";
+    else if (!call->compute.fp32_dest_acc_en && ttg_op_has_float32(call))
+        reference->advice = "turn on fp32_dest_acc_en";
+    return TTGRID_OK;
 }
 
 #define NORM_OP(op_name, op_summary)                                                                                   \
@@ -113,7 +123,7 @@ static double tolerance(const struct ttg_op_call *call)
                    [TTG_NORM_BIAS] = {"bias", "a vector that is added last", true},                                    \
                    [TTG_NORM_RESIDUAL] = {"residual", "a tensor that is added to the input first", true}},             \
         .fields = fields, .default_compute = default_compute, .place = ttg_norm_place, .run = run,                     \
-        .reference = reference, .tolerance = tolerance, .error_norm = error_of_means,                                  \
+        .reference = normalise_on_host,                                                                                \
     }
 
 const struct ttgrid_op ttg_op_layernorm = NORM_OP("layernorm", "give each row a mean of 0 and a variance of 1");

@@ -29,7 +29,7 @@ struct ttg_norm_buffer {
 
 /* Those that lie on no tensor. */
 struct ttg_norm_buffers {
-    struct ttg_norm_buffer list[NORM_CB_TOTAL + 1];
+    struct ttg_norm_buffer list[NORM_CB_ANCHOR + 1];
     size_t count;
 };
 
@@ -38,6 +38,16 @@ static inline enum norm_method ttg_norm_method(const struct ttg_op_call *call)
     if (strcmp(call->op->name, "rmsnorm") == 0)
         return NORM_RMS;
     return ttg_op_bool(call, "program_config.use_welford", false) ? NORM_WELFORD : NORM_TWO_PASS;
+}
+
+/* Whether the vector unit does all the arithmetic. The matrix unit would keep 11 bits of a float32, of a sum with the
+ * residual, and of the mean. The last is a small fraction of a narrower input's own step, which fast math gives up
+ * for a shorter run. */
+static inline bool ttg_norm_on_sfpu(const struct ttg_op_call *call)
+{
+    const bool wide = call->inputs[TTG_NORM_A].dtype == TTGRID_FLOAT32 || call->inputs[TTG_NORM_RESIDUAL].spec;
+    return call->compute.fp32_dest_acc_en && !ttg_op_bool(call, "program_config.legacy_reduction", false) &&
+           (wide || !(ttg_op_has_any(call, "compute.") || call->fast_math));
 }
 
 static inline uint32_t ttg_norm_tile_rows(const struct ttg_operand *a) { return a->batch * a->height_tiles; }

@@ -25,14 +25,15 @@ struct ttg_norm_buffers ttg_norm_buffers(const struct ttg_op_call *call, const s
     add(&b, c->bias.present, NORM_CB_BIAS, inputs[TTG_NORM_BIAS].dtype, vector);
     add(&b, !c->output_on_shard, NORM_CB_OUTPUT, plan->output_dtype, stream);
 
-    /* With no bfloat16 buffer at all, the chip would unpack float32 to float16. So Welford declares the scaler too. */
+    /* With no bfloat16 buffer at all, the chip would unpack float32 to float16. So the scaler is always there. */
     add(&b, true, NORM_CB_SCALER, TTGRID_BFLOAT16, 1);
     add(&b, c->width % TTG_TILE_SIDE, NORM_CB_MASK, TTGRID_BFLOAT16, 1);
     add(&b, c->reciprocal_count, NORM_CB_RECIPROCALS, TTGRID_FLOAT32, norm_reciprocal_tiles(c));
 
     add(&b, c->has_residual, NORM_CB_SUM, working, c->band_rows * c->chunk_tiles);
-    add(&b, true, NORM_CB_SCRATCH, working, c->block_tiles);
-    add(&b, true, NORM_CB_SCRATCH + 1, working, c->block_tiles);
+    add(&b, !c->on_sfpu, NORM_CB_SCRATCH, working, c->block_tiles);
+    add(&b, !c->on_sfpu, NORM_CB_SCRATCH + 1, working, c->block_tiles);
+    add(&b, c->on_sfpu && c->method != NORM_RMS, NORM_CB_ANCHOR, working, 1);
     add(&b, true, NORM_CB_TOTAL, TTGRID_FLOAT32, norm_statistic_tiles(c));
     add(&b, c->method == NORM_TWO_PASS, NORM_CB_MEAN, working, norm_band_tiles(c));
     add(&b, true, NORM_CB_SCALE, working, norm_band_tiles(c));
@@ -58,16 +59,20 @@ static struct norm_vector vector_of(const struct ttg_operand *vector)
 static struct norm_config fixed_config(const struct ttg_op_call *call, const struct ttg_operand *a)
 {
     /* The unpacker will truncate the mean to 11 bits. Raised by less than that step, it is rounded instead, and the
-     * mean of a constant row stays exact although 1 / width is not. */
+     * mean of a constant row stays exact although 1 / width is not. The SFPU arrives with the mean itself. */
     const double round_up = 1 + 0x1p-12;
+    const double mean_factor = ttg_norm_on_sfpu(call)                  ? 1
+                               : ttg_norm_method(call) == NORM_WELFORD ? round_up
+                                                                       : round_up / a->width;
     return (struct norm_config){
         .method = ttg_norm_method(call),
         .width = a->width,
         .width_tiles = a->width_tiles,
         .fp32_reduction =
             call->compute.fp32_dest_acc_en && !ttg_op_bool(call, "program_config.legacy_reduction", false),
+        .on_sfpu = ttg_norm_on_sfpu(call),
         .epsilon = ttg_float_bits((float)ttg_op_float(call, "params.epsilon", TTG_NORM_EPSILON)),
-        .mean_factor = ttg_float_bits((float)(ttg_norm_method(call) == NORM_WELFORD ? round_up : round_up / a->width)),
+        .mean_factor = ttg_float_bits((float)mean_factor),
         .variance_factor = ttg_float_bits((float)(1.0 / a->width)),
         .members = 1,
         .line_members = 1,
@@ -98,8 +103,9 @@ static bool try_sizes(const struct ttg_op_call *call, struct ttg_norm_plan *plan
     plan->stream_depth = stream_depth;
     config->band_rows = band_rows;
     config->chunk_tiles = chunk_tiles;
-    config->block_tiles =
-        norm_min(chunk_tiles, ttg_op_u32(call, "program_config.subblock_w", ttg_dst_tiles(&call->compute)));
+    /* The SFPU needs a slot of DST for its second operand. */
+    uint32_t most_tiles = norm_min(chunk_tiles, ttg_dst_tiles(&call->compute) - config->on_sfpu);
+    config->block_tiles = norm_min(most_tiles, ttg_op_u32(call, "program_config.subblock_w", most_tiles));
     config->worker_rows = ttg_div_up(band_rows, last_line);
     config->workers = ttg_div_up(band_rows, config->worker_rows);
 

@@ -121,10 +121,24 @@ static void add_buffers(struct ttgrid_program *program, const struct ttg_op_call
         ttgrid_program_add_semaphore(program, id, cores->list, cores->count, 0);
 }
 
+/* The float32 buffers that the matrix unit never reads, a bit for each. */
+static uint32_t copied_buffers(const struct ttg_op_call *call, const struct ttg_norm_plan *plan)
+{
+    const struct ttg_operand *a = &call->inputs[TTG_NORM_A], *residual = &call->inputs[TTG_NORM_RESIDUAL];
+    const struct ttg_norm_buffers buffers = ttg_norm_buffers(call, plan);
+    uint32_t float32 = (uint32_t)(a->dtype == TTGRID_FLOAT32) << NORM_CB_INPUT |
+                       (uint32_t)(residual->spec && residual->dtype == TTGRID_FLOAT32) << NORM_CB_RESIDUAL;
+    for (size_t i = 0; i < buffers.count; i++)
+        if (buffers.list[i].dtype == TTGRID_FLOAT32)
+            float32 |= 1U << buffers.list[i].cb;
+    return plan->config.on_sfpu ? float32 : float32 & (1U << NORM_CB_TOTAL | 1U << NORM_CB_GATHERED);
+}
+
 static void add_kernels(struct ttgrid_program *program, const struct ttg_op_call *call,
-                        const struct norm_config *config, const struct team *team, const struct rectangles *cores,
+                        const struct ttg_norm_plan *plan, const struct team *team, const struct rectangles *cores,
                         const struct ttgrid_tensor *reciprocals)
 {
+    const struct norm_config *config = &plan->config;
     struct ttgrid_kernel *reader =
         ttgrid_program_add_kernel(program, "builtin:norm/reader", TTGRID_READER, cores->list, cores->count);
     ttgrid_kernel_add_compile_args(reader, TTG_WORDS(*config));
@@ -137,10 +151,8 @@ static void add_kernels(struct ttgrid_program *program, const struct ttg_op_call
     struct ttgrid_kernel *compute =
         ttg_op_compute_kernel(call, program, "builtin:norm/compute", cores->list, cores->count);
     ttgrid_kernel_add_compile_args(compute, TTG_WORDS(*config));
-    /* Totals and partials keep all their bits on the way back into a 32-bit DST. */
-    static const int64_t exact_cbs[] = {NORM_CB_TOTAL, NORM_CB_GATHERED};
     if (call->compute.fp32_dest_acc_en)
-        ttgrid_set_ints(ttgrid_kernel_config(compute), "unpack_to_dest_mode", exact_cbs, config->members > 1 ? 2 : 1);
+        ttg_op_unpack_to_dest(compute, copied_buffers(call, plan));
     for (uint32_t i = 0; i < team->count; i++) {
         ttgrid_kernel_add_runtime_args(reader, ttg_one_core(team->cores[i]), TTG_WORDS(team->shares[i]));
         ttgrid_kernel_add_runtime_args(compute, ttg_one_core(team->cores[i]), TTG_WORDS(team->shares[i]));
@@ -195,6 +207,6 @@ enum ttgrid_status ttg_norm_launch(struct ttg_op_call *call)
 
     struct ttgrid_program *program = ttg_op_program(call);
     add_buffers(program, call, &plan, &cores);
-    add_kernels(program, call, config, &team, &cores, reciprocals.tensor);
+    add_kernels(program, call, &plan, &team, &cores, reciprocals.tensor);
     return ttg_op_launch(call, program);
 }

@@ -37,30 +37,14 @@ static enum ttgrid_status run(struct ttg_op_call *call)
     return ttg_line_job_run(call, &job);
 }
 
-static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
+static enum ttgrid_status dot_on_host(const struct ttg_op_call *call, const double *const *inputs,
+                                      struct ttg_reference *reference)
 {
+    struct ttg_host_total total = {0};
     for (size_t i = 0; i < call->inputs[0].volume; i++)
-        *output += inputs[0][i] * inputs[1][i];
-}
-
-static double tolerance(const struct ttg_op_call *call) { return ttg_line_tolerance(call, 2); }
-
-static double error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output)
-{
-    (void)output;
-    struct ttg_cancellation terms = {0};
-    for (size_t i = 0; i < call->inputs[0].volume; i++)
-        ttg_cancellation_add(&terms, inputs[0][i] * inputs[1][i]);
-    return tolerance(call) * ttg_cancellation_size(&terms);
-}
-
-static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
-{
-    return (struct ttg_op_compute){
-        .math_fidelity = TTG_OP_HIFI4,
-        .math_approx_mode = true,
-        .fp32_dest_acc_en = call->inputs[0].dtype == TTGRID_FLOAT32 || call->inputs[1].dtype == TTGRID_FLOAT32,
-    };
+        ttg_host_total_add(&total, inputs[0][i] * inputs[1][i]);
+    ttg_line_reference(call, &total, reference);
+    return TTGRID_OK;
 }
 
 const struct ttgrid_op ttg_op_dot = {
@@ -68,9 +52,7 @@ const struct ttgrid_op ttg_op_dot = {
     .summary = "take the inner product of two vectors",
     .inputs = {{.role = "a", .help = "a vector, such as [W] or [1, 1, 1, W]"},
                {.role = "b", .help = "a vector of the same length"}},
-    .default_compute = default_compute,
+    .default_compute = ttg_line_default_compute,
     .run = run,
-    .reference = reference,
-    .tolerance = tolerance,
-    .error_norm = error_norm,
+    .reference = dot_on_host,
 };

@@ -33,7 +33,7 @@ struct ttg_lines ttg_lines_along(const struct ttg_operand *operand, uint32_t fir
 static uint32_t level_count(const struct ttg_op_call *call, const struct ttg_line_job *job)
 {
     uint32_t levels = 1;
-    if (!call->compute.fp32_dest_acc_en)
+    if (!call->compute.fp32_dest_acc_en || ttg_line_on_sfpu(call))
         for (uint32_t left = ttg_div_up(job->lines.length, LINE_BLOCK); left > 1 && levels < LINE_MAX_LEVELS; levels++)
             left = ttg_div_up(left, LINE_FAN_IN);
     return levels;
@@ -111,13 +111,14 @@ static struct ttgrid_kernel *add_gatherer(struct ttgrid_program *program, const 
     return kernel;
 }
 
-static struct ttgrid_kernel *add_reader(struct ttgrid_program *program, const struct ttg_split *split,
-                                        const struct ttg_line_job *job)
+static struct ttgrid_kernel *add_reader(const struct ttg_op_call *call, struct ttgrid_program *program,
+                                        const struct ttg_split *split, const struct ttg_line_job *job)
 {
     struct line_reader_args args = {
         .walk = walk_of(job->input, &job->lines, input_burst(job)),
         .axis = job->lines.axis,
         .pad_with_minus_infinity = job->work == TTG_LINE_SOFTMAX,
+        .on_sfpu = ttg_line_on_sfpu(call),
         .has_other = job->other != NULL,
         .other_address = job->other ? job->other->address : 0,
     };
@@ -144,13 +145,18 @@ static struct ttgrid_kernel *add_writer(struct ttgrid_program *program, const st
     return kernel;
 }
 
-/* Float32 buffers that are only ever copied bypass the source registers, which would cut them to TF32. */
-static void keep_float32(struct ttgrid_kernel *kernel, const struct ttg_line_job *job, const struct buffers *plan)
+/* The float32 buffers that the matrix unit never reads, a bit for each. */
+static uint32_t copied_buffers(const struct ttg_op_call *call, const struct ttg_line_job *job,
+                               const struct buffers *plan)
 {
-    static const int64_t copied[] = {LINE_CB_LEVELS, LINE_CB_IN};
-    const bool input_too = job->work != TTG_LINE_SOFTMAX && job->lines.axis == LINE_ALONG_OUTER &&
-                           plan->at[LINE_CB_IN].dtype == TTGRID_FLOAT32;
-    ttgrid_set_ints(ttgrid_kernel_config(kernel), "unpack_to_dest_mode", copied, input_too ? 2 : 1);
+    uint32_t float32 = 0;
+    for (uint32_t cb = 0; cb < CB_COUNT; cb++)
+        if (plan->at[cb].tiles > 0 && plan->at[cb].dtype == TTGRID_FLOAT32)
+            float32 |= 1U << cb;
+    if (ttg_line_on_sfpu(call))
+        return float32;
+    const bool input_too = job->work != TTG_LINE_SOFTMAX && job->lines.axis == LINE_ALONG_OUTER;
+    return float32 & (1U << LINE_CB_LEVELS | (uint32_t)input_too << LINE_CB_IN);
 }
 
 static struct ttgrid_kernel *add_compute(const struct ttg_op_call *call, struct ttgrid_program *program,
@@ -167,8 +173,10 @@ static struct ttgrid_kernel *add_compute(const struct ttg_op_call *call, struct 
         .length = job->lines.length,
         .levels = level_count(call, job),
         .dst32 = call->compute.fp32_dest_acc_en,
+        .on_sfpu = ttg_line_on_sfpu(call),
         .scale = ttg_float_bits(job->scale),
         .resident = job->resident,
+        .approximate = job->approximate,
         .numeric_stable = job->numeric_stable,
     };
     struct ttgrid_kernel *kernel =
@@ -193,11 +201,12 @@ enum ttgrid_status ttg_line_job_run(struct ttg_op_call *call, const struct ttg_l
         if (plan.at[cb].tiles > 0)
             ttg_op_cb(program, split.ranges, split.range_count, cb, plan.at[cb].dtype, plan.at[cb].tiles);
 
-    struct ttgrid_kernel *reader = (job->work == TTG_LINE_RETILE ? add_gatherer : add_reader)(program, &split, job);
+    struct ttgrid_kernel *reader =
+        job->work == TTG_LINE_RETILE ? add_gatherer(program, &split, job) : add_reader(call, program, &split, job);
     struct ttgrid_kernel *compute = add_compute(call, program, &split, job);
     struct ttgrid_kernel *writer = add_writer(program, &split, job);
     if (call->compute.fp32_dest_acc_en)
-        keep_float32(compute, job, &plan);
+        ttg_op_unpack_to_dest(compute, copied_buffers(call, job, &plan));
     for (uint32_t i = 0; i < split.core_count; i++) {
         const struct ttg_share share = ttg_split_share(&split, i);
         const uint32_t args[] = {share.first, share.count};

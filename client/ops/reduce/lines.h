@@ -27,7 +27,7 @@ struct ttg_line_job {
     struct ttg_lines lines;
     const struct ttg_operand *input, *other, *output;
     float scale; /* of a sum, or 0 for none */
-    bool resident, numeric_stable;
+    bool resident, numeric_stable, approximate;
 };
 
 /* The L1 that a job's circular buffers need at the least. */
@@ -40,6 +40,13 @@ static inline enum ttgrid_dtype ttg_line_dtype(const struct ttg_op_call *call)
     return call->compute.fp32_dest_acc_en ? TTGRID_FLOAT32 : TTGRID_BFLOAT16;
 }
 
+/* Whether the vector unit does all the arithmetic. The matrix unit would keep 11 bits of each term, so it serves only a
+ * 16-bit DST, and a user's own compute config on tensors that have no more bits than that. */
+static inline bool ttg_line_on_sfpu(const struct ttg_op_call *call)
+{
+    return call->compute.fp32_dest_acc_en && (ttg_op_has_float32(call) || !ttg_op_has_any(call, "compute."));
+}
+
 /* Refuses inputs, and a wanted output, that are not tiled floats. */
 enum ttgrid_status ttg_line_check_tensors(const struct ttg_op_call *call);
 /* Refuses a dim that the first input lacks. A negative one counts from the end, and a scalar has one dimension. */
@@ -47,13 +54,17 @@ enum ttgrid_status ttg_line_dim(const struct ttg_op_call *call, int64_t given, u
 /* Allocates an output that is interleaved: in L1 if the first input is, else in DRAM. */
 enum ttgrid_status ttg_line_output(struct ttg_op_call *call, const uint32_t *shape, size_t rank);
 
-/* The tolerance of a result that passed through the matrix unit's multiplier this many times. */
-double ttg_line_tolerance(const struct ttg_op_call *call, unsigned multiplications);
+/* Of sum, mean and dot. */
+struct ttg_op_compute ttg_line_default_compute(const struct ttg_op_call *call);
 
-/* Terms that cancel leave behind their own rounding errors, and those of the subtotals that they passed through. */
-struct ttg_cancellation {
+/* The relative error of a total whose terms do not cancel. */
+double ttg_line_error(const struct ttg_op_call *call);
+
+/* A total on the host. Terms that cancel leave behind their own rounding errors, and those of their subtotals. */
+struct ttg_host_total {
     double total, peak, squares;
 };
-void ttg_cancellation_add(struct ttg_cancellation *terms, double term);
-/* The magnitude, beyond the total's own, that those errors are a fraction of. */
-double ttg_cancellation_size(const struct ttg_cancellation *terms);
+void ttg_host_total_add(struct ttg_host_total *total, double term);
+/* Makes totals the reference, one for each element of the output. */
+void ttg_line_reference(const struct ttg_op_call *call, const struct ttg_host_total *totals,
+                        struct ttg_reference *reference);

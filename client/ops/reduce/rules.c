@@ -1,4 +1,4 @@
-/* The rules, the default output and the tolerance that the reductions share. */
+/* The rules, the defaults and the reference that the reductions share. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -44,33 +44,39 @@ enum ttgrid_status ttg_line_output(struct ttg_op_call *call, const uint32_t *sha
     return ttg_op_output(call, proposal);
 }
 
-double ttg_line_tolerance(const struct ttg_op_call *call, unsigned multiplications)
+struct ttg_op_compute ttg_line_default_compute(const struct ttg_op_call *call)
 {
-    /* LoFi cuts one operand to 5 bits and the other to 7. HiFi2 restores the first, and HiFi3 the second. */
-    static const double cut[] = {
-        [TTG_OP_LOFI] = 0x1p-4 + 0x1p-6, [TTG_OP_HIFI2] = 0x1p-6, [TTG_OP_HIFI3] = 0x1p-9, [TTG_OP_HIFI4] = 0x1p-9};
-    double tolerance =
-        (call->compute.fp32_dest_acc_en ? 0x1p-9 : 0x1p-5) + multiplications * cut[call->compute.math_fidelity];
-    switch (call->output.dtype) {
-    case TTGRID_BFLOAT16:
-        return tolerance + 0x1p-8;
-    case TTGRID_BFLOAT8_B:
-        return tolerance + 0x1p-5;
-    case TTGRID_BFLOAT4_B:
-        return tolerance + M_SQRT1_2;
-    default:
-        return tolerance;
+    (void)call;
+    return (struct ttg_op_compute){.math_fidelity = TTG_OP_HIFI4, .fp32_dest_acc_en = true};
+}
+
+static const double float32_error = 0x1p-20;
+
+double ttg_line_error(const struct ttg_op_call *call)
+{
+    if (ttg_line_on_sfpu(call))
+        return float32_error;
+    return (call->compute.fp32_dest_acc_en ? 0 : 0x1p-5) + 2 * ttg_product_error(&call->compute);
+}
+
+void ttg_host_total_add(struct ttg_host_total *total, double term)
+{
+    total->total += term;
+    total->peak = fmax(total->peak, fabs(total->total));
+    total->squares += term * term;
+}
+
+void ttg_line_reference(const struct ttg_op_call *call, const struct ttg_host_total *totals,
+                        struct ttg_reference *reference)
+{
+    const double error = ttg_line_error(call);
+    for (size_t i = 0; i < call->output.volume; i++) {
+        const double size = sqrt(totals[i].squares) + totals[i].peak;
+        reference->values[i] = totals[i].total;
+        reference->errors[i] = error * size;
+        if (isfinite(size))
+            reference->noise = hypot(reference->noise, float32_error * size);
     }
-}
-
-void ttg_cancellation_add(struct ttg_cancellation *terms, double term)
-{
-    terms->total += term;
-    terms->peak = fmax(terms->peak, fabs(terms->total));
-    terms->squares += term * term;
-}
-
-double ttg_cancellation_size(const struct ttg_cancellation *terms)
-{
-    return sqrt(terms->squares) + terms->peak - fabs(terms->total);
+    if (call->compute.fp32_dest_acc_en && !ttg_line_on_sfpu(call))
+        reference->advice = "give no compute config, so that the vector unit adds in float32";
 }

@@ -1,6 +1,5 @@
 /* sum and mean: a pass for each run of outer dimensions, one for H and one for W, then a retiling if the output drops
  * either of those two (docs/ops/sum-and-mean.md). */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -159,37 +158,19 @@ static size_t target_of(const struct ttg_operand *a, uint32_t dims, size_t eleme
     return target;
 }
 
-static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
+static enum ttgrid_status sum_on_host(const struct ttg_op_call *call, const double *const *inputs,
+                                      struct ttg_reference *reference)
 {
+    struct ttg_host_total *totals = calloc(call->output.volume, sizeof *totals);
+    if (!totals)
+        return ttg_no_memory();
     uint32_t dims = 0;
     read_dims(call, &dims);
     for (size_t i = 0; i < call->inputs[0].volume; i++)
-        output[target_of(&call->inputs[0], dims, i)] += inputs[0][i] * scale_of(call);
-}
-
-static double tolerance(const struct ttg_op_call *call) { return ttg_line_tolerance(call, 2); }
-
-static double error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output)
-{
-    struct ttg_cancellation *terms = calloc(call->output.volume + 1, sizeof *terms);
-    if (!terms)
-        return 0;
-    uint32_t dims = 0;
-    read_dims(call, &dims);
-    for (size_t i = 0; i < call->inputs[0].volume; i++)
-        ttg_cancellation_add(&terms[target_of(&call->inputs[0], dims, i)], inputs[0][i] * scale_of(call));
-    double norm = 0;
-    for (size_t i = 0; i < call->output.volume; i++)
-        if (isfinite(output[i]))
-            norm = hypot(norm, ttg_cancellation_size(&terms[i]));
-    free(terms);
-    return tolerance(call) * norm;
-}
-
-static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
-{
-    (void)call;
-    return (struct ttg_op_compute){.math_fidelity = TTG_OP_HIFI4, .fp32_dest_acc_en = true};
+        ttg_host_total_add(&totals[target_of(&call->inputs[0], dims, i)], inputs[0][i] * scale_of(call));
+    ttg_line_reference(call, totals, reference);
+    free(totals);
+    return TTGRID_OK;
 }
 
 static const struct ttgrid_field fields[] = {
@@ -203,8 +184,7 @@ static const struct ttgrid_field fields[] = {
 #define REDUCTION(op_name, op_summary)                                                                                 \
     {                                                                                                                  \
         .name = (op_name), .summary = (op_summary), .inputs = {{.role = "a", .help = "the tensor to reduce"}},         \
-        .fields = fields, .default_compute = default_compute, .run = run, .reference = reference,                      \
-        .tolerance = tolerance, .error_norm = error_norm,                                                              \
+        .fields = fields, .default_compute = ttg_line_default_compute, .run = run, .reference = sum_on_host,           \
     }
 
 const struct ttgrid_op ttg_op_sum = REDUCTION("sum", "sum a tensor over some of its dimensions");

@@ -17,6 +17,16 @@ static enum ttgrid_status read_dim(const struct ttg_op_call *call, uint32_t *dim
     return ttg_line_dim(call, ttg_op_int(call, "params.dim", -1), dim);
 }
 
+/* ttnn takes the approximate exp only in its attention kernel, which has the last dimension up to rank 4. Unlike
+ * there, a 32-bit DST on narrower tensors keeps the true exp (docs/ops/softmax.md). */
+static bool approximates(const struct ttg_op_call *call)
+{
+    const int64_t rank = call->inputs[0].rank, dim = ttg_op_int(call, "params.dim", -1);
+    const bool widened = call->compute.fp32_dest_acc_en && !ttg_op_has_float32(call);
+    return call->compute.math_approx_mode && !widened && strategy_of(call) == NONE && rank <= 4 &&
+           (dim == -1 || dim >= rank - 1);
+}
+
 static enum ttgrid_status check_strategy(const struct ttg_op_call *call, uint32_t dim)
 {
     const struct ttg_operand *a = &call->inputs[0];
@@ -72,24 +82,45 @@ static enum ttgrid_status run(struct ttg_op_call *call)
         .lines = ttg_lines_along(a, dim, dim),
         .input = a,
         .output = &call->output,
+        .approximate = approximates(call),
         .numeric_stable = ttg_op_bool(call, "params.numeric_stable", true),
     };
     status = choose_residence(call, &job);
     return status != TTGRID_OK ? status : ttg_line_job_run(call, &job);
 }
 
-static void reference_line(const double *x, double *y, size_t length, size_t step)
+/* exp turns an absolute error of its argument into a relative one. */
+struct softmax_errors {
+    double of_result, of_input, of_difference;
+};
+
+static struct softmax_errors errors_of(const struct ttg_op_call *call)
 {
-    double largest = -INFINITY, total = 0;
-    for (size_t i = 0; i < length; i++)
-        largest = fmax(largest, x[i * step]);
-    for (size_t i = 0; i < length; i++)
-        total += y[i * step] = exp(x[i * step] - largest);
-    for (size_t i = 0; i < length; i++)
-        y[i * step] /= total;
+    const bool narrow = !call->compute.fp32_dest_acc_en;
+    return (struct softmax_errors){
+        .of_result = ttg_line_error(call) + (approximates(call) ? 0.08 : 0x1p-18),
+        .of_input = narrow && call->inputs[0].dtype == TTGRID_FLOAT32 ? 0x1p-7 : 0,
+        .of_difference = ttg_line_on_sfpu(call) ? 0x1p-22 : 0x1p-7,
+    };
 }
 
-static void reference(const struct ttg_op_call *call, const double *const *inputs, double *output)
+static void softmax_of_line(const double *x, double *y, double *errors, size_t length, size_t step,
+                            struct softmax_errors model)
+{
+    double largest = -INFINITY, total = 0;
+    for (size_t i = 0; i < length * step; i += step)
+        largest = fmax(largest, x[i]);
+    for (size_t i = 0; i < length * step; i += step)
+        total += y[i] = exp(x[i] - largest);
+    for (size_t i = 0; i < length * step; i += step) {
+        const double slack = model.of_input * (fabs(x[i]) + fabs(largest)) + model.of_difference * (largest - x[i]);
+        y[i] /= total;
+        errors[i] = isfinite(slack) ? fmin(exp(x[i] - largest + slack) / total * (1 + model.of_result) - y[i], 1) : 0;
+    }
+}
+
+static enum ttgrid_status softmax_on_host(const struct ttg_op_call *call, const double *const *inputs,
+                                          struct ttg_reference *reference)
 {
     const struct ttg_operand *a = &call->inputs[0];
     uint32_t dim = 0;
@@ -97,33 +128,22 @@ static void reference(const struct ttg_op_call *call, const double *const *input
     size_t length = a->rank > 0 ? a->shape[dim] : 1, step = 1;
     for (uint32_t inner = dim + 1; inner < a->rank; inner++)
         step *= a->shape[inner];
+    const struct softmax_errors model = errors_of(call);
     for (size_t slab = 0; slab < a->volume; slab += length * step)
-        for (size_t start = slab; start < slab + step; start++)
-            reference_line(inputs[0] + start, output + start, length, step);
-}
-
-static double tolerance(const struct ttg_op_call *call) { return ttg_line_tolerance(call, 2); }
-
-/* The unpacker cuts a float32 input to TF32 or bfloat16, and exp turns that absolute error into a relative one. */
-static double error_norm(const struct ttg_op_call *call, const double *const *inputs, const double *output)
-{
-    if (call->inputs[0].dtype != TTGRID_FLOAT32)
-        return 0;
-    const double cut = call->compute.fp32_dest_acc_en ? 0x1p-10 : 0x1p-7;
-    double norm = 0;
-    for (size_t i = 0; i < call->output.volume; i++)
-        if (output[i] > 0)
-            norm = hypot(norm, output[i] * fmin(fabs(inputs[0][i]) * cut, 1));
-    return norm;
+        for (size_t i = slab; i < slab + step; i++)
+            softmax_of_line(inputs[0] + i, reference->values + i, reference->errors + i, length, step, model);
+    /* Across the last dimension the padding is lines of its own, which come out uniform. */
+    for (size_t i = 0; dim + 1 < a->rank && i < a->volume; i++)
+        if (ttg_beside_padding(&call->output, i))
+            reference->errors[i] += ttg_packing_error(call->output.dtype) / (double)length;
+    if (!ttg_op_bool(call, "params.numeric_stable", true))
+        reference->advice = "turn on numeric_stable";
+    return TTGRID_OK;
 }
 
 static struct ttg_op_compute default_compute(const struct ttg_op_call *call)
 {
-    return (struct ttg_op_compute){
-        .math_fidelity = TTG_OP_HIFI4,
-        .math_approx_mode = true,
-        .fp32_dest_acc_en = call->inputs[0].dtype == TTGRID_FLOAT32,
-    };
+    return (struct ttg_op_compute){.math_fidelity = TTG_OP_HIFI4, .fp32_dest_acc_en = ttg_op_has_float32(call)};
 }
 
 static const struct ttgrid_field fields[] = {
@@ -145,7 +165,5 @@ const struct ttgrid_op ttg_op_softmax = {
     .fields = fields,
     .default_compute = default_compute,
     .run = run,
-    .reference = reference,
-    .tolerance = tolerance,
-    .error_norm = error_norm,
+    .reference = softmax_on_host,
 };
