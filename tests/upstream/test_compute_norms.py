@@ -1,11 +1,28 @@
 """Compute kernels that normalise."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from compute_rig import Rig, constant, scaler
-from job import TILE, relative_error
+from job import TILE, Job, relative_error
+from wheels import BETWEEN, tree
 
 EPSILON = 2**-10
+
+
+def test_softmax_of_a_release_that_has_the_new_headers_and_the_old_row_sum(tmp_path: Path) -> None:
+    """The sum's data and scaler differ in format, so it matters which unpacker takes which."""
+    rig = Rig(Job(tree(BETWEEN), False, tmp_path))
+    x = rig.normal(2, 4)
+    rig.feed("in0", 0, x)
+    rig.feed("scaler", 2, scaler(1))
+    rig.scratch("float32", exps=(6, 4), recip_sum_exps=(7, 1))
+    rig.drain("out0", 11, x.shape)
+    source = "normalization/softmax/device/kernels/attention/compute/softmax"
+    defines = {"EXP_APPROX": 0, "ENABLE_FP32_DEST_ACC": 1}
+    y = rig.run(source, [], [2, 2, 4, 2, 0, 0], defines=defines, fp32_dest_acc_en=True)["out0"]
+    assert relative_error(y, np.exp(x) / np.exp(x).sum(1, keepdims=True)) < 0.02
 
 
 @pytest.mark.thorough

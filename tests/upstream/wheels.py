@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-FEBRUARY, NEWEST = "0.66.0", "0.81.1"
+FEBRUARY, BETWEEN, NEWEST = "0.66.0", "0.68.0", "0.81.1"
 SOURCE_SUFFIXES = (".cpp", ".h", ".hpp", ".inl")
 
 
@@ -22,7 +22,8 @@ def tree(release: str) -> Path:
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         platform = ["--python-version", "3.10", "--platform", "manylinux_2_34_x86_64", "--only-binary", ":all:"]
         download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", scratch]
-        subprocess.run([*download, *platform, f"ttnn=={release}"], check=True, stdout=sys.stderr)
+        if subprocess.run([*download, *platform, f"ttnn=={release}"], check=False, stdout=sys.stderr).returncode:
+            raise RuntimeError(f"pip could not download ttnn {release}, and {home} does not hold it")
         with zipfile.ZipFile(next(Path(scratch).glob("*.whl"))) as wheel:
             names = [name for name in wheel.namelist() if name.startswith(("ttnn/ttnn/", "ttnn/tt_metal/"))]
             wheel.extractall(scratch, [name for name in names if name.endswith(SOURCE_SUFFIXES)])

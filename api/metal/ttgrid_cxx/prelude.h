@@ -17,6 +17,7 @@
 #include <ttgrid_cxx/triscs.h>
 #else
 #include <api/dataflow/dataflow_api.h>
+#include <ttgrid_cxx/habits.h>
 #endif
 
 #ifdef TTGRID_HAS_BINDINGS
