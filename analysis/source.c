@@ -101,12 +101,26 @@ static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel
     return false;
 }
 
+/* clang gives line 0 to a store that it made of two, and to a load that it lifted out of a loop. The code before is of
+ * the same statement. */
+static Dwarf_Line *row_with_line(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit, Dwarf_Addr *address)
+{
+    Dwarf_Line *row;
+    for (int line; (row = dwarf_getsrc_die(unit, *address)) != NULL; --*address) {
+        const char *file = dwarf_linesrc(row, NULL, NULL);
+        if (!file || is_api_header(sources, kernel, file) || dwarf_lineno(row, &line) != 0 || line != 0 ||
+            dwarf_lineaddr(row, address) != 0)
+            break;
+    }
+    return row;
+}
+
 static void look_up(const struct ttg_sources *sources, uint32_t kernel, Dwarf *dwarf, Dwarf_Addr address, struct ttg_place *place)
 {
     Dwarf_CU *cursor = NULL;
     Dwarf_Die unit;
     while (dwarf_get_units(dwarf, cursor, &cursor, NULL, NULL, &unit, NULL) == 0) {
-        Dwarf_Line *row = dwarf_haspc(&unit, address) == 1 ? dwarf_getsrc_die(&unit, address) : NULL;
+        Dwarf_Line *row = dwarf_haspc(&unit, address) == 1 ? row_with_line(sources, kernel, &unit, &address) : NULL;
         const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
         int line = 0;
         if (file && !is_api_header(sources, kernel, file) && dwarf_lineno(row, &line) == 0)

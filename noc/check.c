@@ -91,7 +91,7 @@ static bool check_destinations(const struct check *check)
 static void check_link(const struct check *check)
 {
     const struct ttg_request *request = check->request;
-    struct ttg_link *link = &check->router->issuers[check->transfer->core].links[request->noc];
+    struct ttg_linked_multicast *link = &check->router->issuers[check->transfer->core].links[request->noc];
     if (link->open && !ttg_same_channel(&link->opener.request, &link->opener.target, request, check->target))
         ttg_findings_report(
             check->router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR,

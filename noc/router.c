@@ -160,7 +160,7 @@ void ttg_router_finish(struct ttg_router *router)
         continue;
     for (uint32_t core = 0; core < router->plan->chip->cores; core++) {
         for (uint32_t noc = 0; noc < TTG_NOCS; noc++) {
-            const struct ttg_link *link = &router->issuers[core].links[noc];
+            const struct ttg_linked_multicast *link = &router->issuers[core].links[noc];
             struct ttg_thread_block *opener = &ttg_plan_core(router->plan, core).block->threads[link->opener.processor];
             if (link->open && !ttg_is_parked(atomic_load(&opener->park)))
                 ttg_findings_report(router->findings, TTG_NOC_LINKED_OPEN, TTG_ERROR,

@@ -9,7 +9,7 @@ struct ttg_transfer {
     uint32_t core, processor, serial;
 };
 
-struct ttg_link {
+struct ttg_linked_multicast {
     bool open;
     struct ttg_transfer opener;
 };
@@ -18,7 +18,7 @@ struct ttg_router {
     struct ttg_issuer {
         _Alignas(64) _Atomic uint32_t taken[TTG_DATA_MOVERS];
         _Atomic bool halted[TTG_DATA_MOVERS];
-        struct ttg_link links[TTG_NOCS];
+        struct ttg_linked_multicast links[TTG_NOCS];
         struct ttg_traffic traffic;
         pthread_mutex_t history_lock; /* other shares deliver to this core too */
     } issuers[TTG_MAX_CORES];

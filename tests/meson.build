@@ -1,6 +1,7 @@
 criterion_dep = dependency('criterion')
 subdir('support')
 
+subdir('structure')
 subdir('chip_math')
 subdir('ops')
 subdir('client')

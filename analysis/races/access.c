@@ -99,7 +99,7 @@ void ttg_channel_prove(struct ttg_heap *heap, struct ttg_channel *channel, uint3
     add_sighting(heap, &channel->lane->witnesses, sequence, TTG_ANYWHERE, stream_id, epoch);
 }
 
-struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_lane *lane, const struct ttg_request *request,
+struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_channel_lane *lane, const struct ttg_request *request,
                                      const struct ttg_target *target)
 {
     struct ttg_channel *channel = lane->channels;
@@ -121,7 +121,7 @@ static void free_witnesses(struct ttg_witness *witness)
     }
 }
 
-void ttg_lane_free(struct ttg_lane *lane)
+void ttg_lane_free(struct ttg_channel_lane *lane)
 {
     for (struct ttg_channel *channel = lane->channels, *next; channel; channel = next) {
         next = channel->next;

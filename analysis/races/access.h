@@ -28,7 +28,7 @@ struct ttg_witness {
 enum { TTG_ANYWHERE = TTG_MAX_CORES };
 
 /* One core's requests on one NoC and virtual channel leave in order. */
-struct ttg_lane {
+struct ttg_channel_lane {
     uint32_t sequence;
     struct ttg_witness *witnesses;
     struct ttg_channel *channels;
@@ -37,7 +37,7 @@ struct ttg_lane {
 /* Those of a lane's requests that go to one place also land in order. */
 struct ttg_channel {
     struct ttg_channel *next;
-    struct ttg_lane *lane;
+    struct ttg_channel_lane *lane;
     struct ttg_request request; /* the first, which names it */
     struct ttg_target target;
     struct ttg_witness *witnesses;
@@ -101,6 +101,6 @@ bool ttg_ordered_before(const struct ttg_access *earlier, const struct ttg_acces
 void ttg_channel_prove(struct ttg_heap *heap, struct ttg_channel *channel, uint32_t sequence, uint32_t place,
                        uint32_t stream_id, uint32_t epoch);
 
-struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_lane *lane, const struct ttg_request *request,
+struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_channel_lane *lane, const struct ttg_request *request,
                                      const struct ttg_target *target);
-void ttg_lane_free(struct ttg_lane *lane);
+void ttg_lane_free(struct ttg_channel_lane *lane);

@@ -67,8 +67,8 @@ static void release(struct ttg_races *races, const struct ttg_stream_state *stre
     const struct release *last = &side->releases[(side->count + fifo->capacity - 1) % fifo->capacity];
     if (side->count > 0 && ttg_clock_get(&stream->clock, last->stream_id) < last->epoch)
         ttg_findings_report(races->findings, TTG_L1_RACE, TTG_ERROR,
-                            (struct ttg_parties){{ttg_stream_site(stream->id, event->site),
-                                                  ttg_stream_site(last->stream_id, last->site)}},
+                            (struct ttg_parties){{ttg_site_in_stream(stream->id, event->site),
+                                                  ttg_site_in_stream(last->stream_id, last->site)}},
                             "{0} and {1} both %s CB %u, from different processors and in no fixed order. A circular "
                             "buffer has one %s at a time.",
                             event->kind == TTG_EVENT_CB_PUSH ? "push to" : "pop", event->cb.index,

@@ -64,8 +64,7 @@ static void remember_further_read(const struct touch *touch, struct ttg_interval
     replace(&interval->further[slot], touch->access);
 }
 
-/* A read that is behind the new one adds nothing. Every core may read every page of DRAM, so there only a few readers
- * are kept, and a race with another may go unseen. */
+/* A read that is behind the new one adds nothing. */
 static void remember_read(const struct touch *touch, struct ttg_interval *interval)
 {
     struct ttg_access *read = touch->access;
@@ -77,10 +76,10 @@ static void remember_read(const struct touch *touch, struct ttg_interval *interv
         if (is_ordered(touch, kept) || is_same_reader(kept, read))
             break;
     }
-    if (slot == TTG_KEPT_READS && !touch->range.dram)
+    if (slot == TTG_KEPT_READS)
         remember_further_read(touch, interval);
     else
-        replace(&interval->reads[slot < TTG_KEPT_READS ? slot : read->stream_id % TTG_KEPT_READS], read);
+        replace(&interval->reads[slot], read);
 }
 
 static void see_read(void *context, struct ttg_interval *interval)
@@ -127,9 +126,11 @@ void ttg_touch(struct ttg_races *races, struct ttg_access *access, const struct 
 {
     const struct ttg_plan *plan = races->plan;
     const struct ttg_buffer *buffer = range.dram ? ttg_buffer_at(&plan->memory->dram_buffers, range.address) : NULL;
-    uint64_t limit = buffer ? (uint64_t)buffer->address + buffer->bank_bytes : plan->chip->arch->l1_bytes;
+    const uint64_t limit = buffer       ? (uint64_t)buffer->address + buffer->bank_bytes
+                           : range.dram ? plan->chip->arch->dram_bank_bytes
+                                        : plan->chip->arch->l1_bytes;
     /* The router and the worker report these themselves. */
-    if ((range.dram && !buffer) || range.address + range.bytes > limit)
+    if ((range.dram && !buffer && !plan->raw_memory) || range.address + range.bytes > limit)
         return;
     if (!range.dram && range.index == ttg_access_core(access) && access->kind != TTG_ACCESS_READ_SOURCE &&
         access->kind < TTG_ACCESS_WRITE_LANDING)
@@ -147,7 +148,7 @@ void ttg_check_tensor_end(struct ttg_races *races, const struct ttg_event *event
     const struct ttg_buffer *buffer = ttg_l1_buffer_at(plan, event->core, address);
     /* L1 has no gaps between tensors, but a core that holds no shard of the next one has. */
     if (!buffer && address > plan->cores[event->core].cbs_end && !plan->raw_memory &&
- !ttg_plan_scratch_at(plan, event->core, address))
+        !ttg_plan_scratch_at(plan, event->core, address))
         buffer = ttg_l1_buffer_at(plan, event->core, address - TTG_L1_ALIGNMENT);
     if (!buffer || end <= (uint64_t)buffer->address + buffer->bank_bytes)
         return;

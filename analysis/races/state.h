@@ -36,7 +36,7 @@ struct ttg_mover_state {
 struct ttg_core_state {
     struct ttg_stream_state streams[TTG_STREAMS];
     struct ttg_mover_state movers[TTG_DATA_MOVERS];
-    struct ttg_lane lanes[TTG_NOCS][TTG_VCS];
+    struct ttg_channel_lane lanes[TTG_NOCS][TTG_VCS];
     struct ttg_fifo *fifos[TTG_MAX_CBS]; /* NULL until a kernel makes a CB call on it */
     struct ttg_word *words[TTG_WORD_BUCKETS];
     struct ttg_clock mail;
@@ -79,7 +79,7 @@ static inline void ttg_acquire(struct ttg_races *races, struct ttg_stream_state 
     ttg_clock_join(&races->heap, &stream->clock, clock, races->streams);
 }
 
-static inline struct ttg_site ttg_stream_site(uint32_t stream_id, uint32_t offset)
+static inline struct ttg_site ttg_site_in_stream(uint32_t stream_id, uint32_t offset)
 {
     return ttg_site_of(stream_id / TTG_STREAMS, ttg_stream_processor(stream_id % TTG_STREAMS), offset);
 }

@@ -138,8 +138,8 @@ static void see_increment(const struct issue *issue, uint32_t serial)
     if (issue->races->plan->options.strict && unacknowledged &&
         issue->channel->last_write + 1 == issue->channel->lane->sequence && issue->channel->last_write)
         ttg_findings_report(issue->races->findings, TTG_SIGNAL_BEFORE_DATA, TTG_NOTE,
-                            (struct ttg_parties){{ttg_stream_site(issue->stream->id, request->site),
-                                                  ttg_stream_site(issue->stream->id, issue->channel->last_write_site)}},
+                            (struct ttg_parties){{ttg_site_in_stream(issue->stream->id, request->site),
+                                                  ttg_site_in_stream(issue->stream->id, issue->channel->last_write_site)}},
                             "{0} increments right behind the write at {1}, with no barrier. The increment may overtake "
                             "part of the data.");
     imply_proof(issue, TTG_ATOMICS_LANDED);
@@ -154,7 +154,7 @@ void ttg_transfer_see_issue(struct ttg_races *races, struct ttg_stream_state *st
     if (event->stream >= TTG_DATA_MOVERS ||
         ttg_target_resolve(races->plan->chip, event->core, request, &issue.target) != TTG_TARGET_OK)
         return;
-    struct ttg_lane *lane = &core->lanes[request->noc][request->vc % TTG_VCS];
+    struct ttg_channel_lane *lane = &core->lanes[request->noc][request->vc % TTG_VCS];
     lane->sequence++;
     issue.mover = &core->movers[event->stream];
     issue.channel = ttg_lane_channel(&races->heap, lane, request, &issue.target);

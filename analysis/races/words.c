@@ -89,7 +89,7 @@ static void check_exact_wait(struct ttg_races *races, struct ttg_word *word, con
         ttg_findings_report(
             races->findings, TTG_SEM_STUCK, increments ? TTG_ERROR : TTG_WARNING,
             (struct ttg_parties){
-                {ttg_stream_site(wait.stream_id, wait.site), ttg_stream_site(access->stream_id, access->site)}},
+                {ttg_site_in_stream(wait.stream_id, wait.site), ttg_site_in_stream(access->stream_id, access->site)}},
             "{0} waits for %s to equal %u, but the %s from {1} on %s can make it %u first, and then the wait never "
             "ends. Use noc_semaphore_wait_min, or hold that back until this kernel has replied.",
             ttg_l1_phrase(races->plan, word->core, word->address).text, wait.value, increments ? "increment" : "store",
@@ -321,7 +321,7 @@ struct ttg_site ttg_signal_after(const struct ttg_races *races, const struct ttg
     for (uint32_t i = 0; i < TTG_KEPT_SIGNALS; i++) {
         uint32_t slot = (stream->signal_count + i) % TTG_KEPT_SIGNALS;
         if (stream->signals[slot].epoch > access->epoch)
-            return ttg_stream_site(stream->id, stream->signals[slot].site);
+            return ttg_site_in_stream(stream->id, stream->signals[slot].site);
     }
     return (struct ttg_site){0};
 }
@@ -331,7 +331,7 @@ struct ttg_site ttg_signal_by(const struct ttg_stream_state *stream, uint32_t ep
     for (uint32_t i = 1; i <= TTG_KEPT_SIGNALS; i++) {
         uint32_t slot = (stream->signal_count - i) % TTG_KEPT_SIGNALS;
         if (stream->signals[slot].epoch <= epoch)
-            return ttg_stream_site(stream->id, stream->signals[slot].site);
+            return ttg_site_in_stream(stream->id, stream->signals[slot].site);
     }
     return (struct ttg_site){0};
 }

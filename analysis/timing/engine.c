@@ -68,7 +68,7 @@ void ttg_time_pack(struct ttg_machine *machine, struct ttg_runner *runner, const
 /* The unpackers and math form a pipeline through the two banks of the source registers. Math starts one tile behind
  * the unpackers, they can get two tiles ahead of it, and the slower sets the pace. Each stream's waits, which are
  * really spread between the tiles, are recorded in one piece. */
-void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_core_state *core, const struct ttg_op *op,
+void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_timed_core *core, const struct ttg_op *op,
                        uint32_t count)
 {
     const struct ttg_timing *timing = machine->timing;

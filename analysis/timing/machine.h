@@ -40,7 +40,7 @@ struct ttg_runner {
     struct ttg_span sketch[TTG_ACTIVITIES];
 };
 
-struct ttg_core_state {
+struct ttg_timed_core {
     struct ttg_runner runners[TTG_STREAMS];
     int64_t dst_sections, dst_committed;
     int64_t cb_pages[TTG_MAX_CBS];
@@ -64,7 +64,7 @@ struct ttg_machine {
     size_t details;
     double matrix_cycles; /* at the units' peak rate */
     struct ttg_word_state *words;
-    struct ttg_core_state cores[];
+    struct ttg_timed_core cores[];
 };
 
 static inline const struct ttg_op *ttg_runner_op(const struct ttg_machine *machine, const struct ttg_runner *runner)
@@ -105,7 +105,7 @@ void ttg_record_transfer(struct ttg_machine *machine, struct ttg_runner *runner,
 void ttg_record_end(struct ttg_machine *machine);
 
 /* Each does an operation count times over. */
-void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_core_state *core, const struct ttg_op *op,
+void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_timed_core *core, const struct ttg_op *op,
                        uint32_t count);
 void ttg_time_math(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count);
 void ttg_time_pack(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count);

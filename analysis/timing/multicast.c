@@ -248,7 +248,7 @@ void ttg_multicast_send(struct ttg_network *network, struct ttg_packet *packet)
     if (!packet->tree)
         return;
     packet->flits = ttg_flits(network, packet->bytes);
-    ttg_queue_add(&sender->packets, packet);
+    ttg_packets_add(&sender->packets, packet);
     if (!sender->busy)
         start_next(network, sender);
 }

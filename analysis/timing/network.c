@@ -81,7 +81,7 @@ static void enter_queue(struct ttg_network *network, struct ttg_packet_queue *qu
                         uint64_t arrival)
 {
     packet->arrival = arrival;
-    ttg_queue_add(queue, packet);
+    ttg_packets_add(queue, packet);
     if (queue->first == packet)
         ttg_packet_wake(network, packet, ttg_later(arrival, queue->free_at), reach_link);
 }

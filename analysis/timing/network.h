@@ -108,7 +108,7 @@ static inline uint16_t ttg_flits(const struct ttg_network *network, uint32_t byt
     return (uint16_t)(1 + (bytes + flit_bytes - 1) / flit_bytes);
 }
 
-static inline void ttg_queue_add(struct ttg_packet_queue *queue, struct ttg_packet *packet)
+static inline void ttg_packets_add(struct ttg_packet_queue *queue, struct ttg_packet *packet)
 {
     packet->behind = NULL;
     packet->queue = queue;

@@ -35,7 +35,7 @@ static struct ttg_runner *partner_of(struct ttg_machine *machine, const struct t
 
 static bool can_proceed(struct ttg_machine *machine, const struct ttg_runner *runner, const struct ttg_op *op)
 {
-    const struct ttg_core_state *core = &machine->cores[runner->core];
+    const struct ttg_timed_core *core = &machine->cores[runner->core];
     switch (op->kind) {
     case TTG_OP_CB_RESERVE:
         return core->cb_pages[op->cb.index] + op->cb.pages <=
@@ -257,7 +257,7 @@ static void run_fed_math(struct ttg_machine *machine, struct ttg_runner *runner,
 /* A call that takes a few cycles, and perhaps changes what the core's other streams wait for. */
 static void run_control(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op)
 {
-    struct ttg_core_state *core = &machine->cores[runner->core];
+    struct ttg_timed_core *core = &machine->cores[runner->core];
     uint32_t cycles = machine->timing->call;
     bool wakes = true;
     switch (op->kind) {

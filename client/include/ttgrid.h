@@ -248,9 +248,12 @@ enum ttgrid_status ttgrid_tensor_read_ints(const struct ttgrid_tensor *tensor, i
 enum ttgrid_status ttgrid_tensor_write_pages(struct ttgrid_tensor *tensor, const void *bytes, size_t size);
 enum ttgrid_status ttgrid_tensor_read_pages(const struct ttgrid_tensor *tensor, void *bytes, size_t size);
 
-/* False if neither the host nor a program has given it a value. Operations refuse such an input. It is true if the
- * device cannot be asked, and the next use of the tensor then says why. */
+/* False if neither the host nor a program has given it a value. It is true if the device cannot be asked, and the next
+ * use of the tensor then says why. */
 bool ttgrid_tensor_is_written(const struct ttgrid_tensor *tensor);
+/* Whether some page is known to hold nothing, and the first such. Operations refuse an input that has one. Only
+ * programs run with "check" tell the pages that they wrote from the others. */
+bool ttgrid_tensor_has_gap(const struct ttgrid_tensor *tensor, uint32_t *page);
 /* A number that rises whenever the tensor may have been written. */
 enum ttgrid_status ttgrid_tensor_revision(const struct ttgrid_tensor *tensor, uint64_t *revision);
 

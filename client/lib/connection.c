@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "client/lib/device.h"
+#include "proto/failure_kind.h"
 #include "proto/maxima.h"
 #include "proto/wire/wire.h"
 
@@ -63,12 +64,12 @@ enum ttgrid_status ttg_reply_failure(struct ttgrid_device *device, const Ttg__Re
         return ttg_device_lose(device, -EPROTO);
     ttg_set_error("%s", reply->failure->message);
     switch (reply->failure->kind) {
-    case TTG__FAILURE__KIND__BAD_INPUT:
-    case TTG__FAILURE__KIND__DEVICE_FULL:
+    case TTG_BAD_INPUT:
+    case TTG_DEVICE_FULL:
         return TTGRID_INVALID;
-    case TTG__FAILURE__KIND__COMPILE_ERROR:
+    case TTG_COMPILE_ERROR:
         return TTGRID_FAULT;
-    case TTG__FAILURE__KIND__CANCELLED:
+    case TTG_CANCELLED:
         return TTGRID_CANCELLED;
     default:
         return TTGRID_UNAVAILABLE;

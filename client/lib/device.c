@@ -158,7 +158,7 @@ void ttgrid_device_close(struct ttgrid_device *device)
 {
     if (!device)
         return;
-    ttg_buffers_orphan(device->buffers);
+    ttg_allocations_orphan(device->buffers);
     /* A forked child has no such mappings, and may have others at their addresses. */
     if (device->owner == getpid()) {
         if (device->l1)
@@ -186,7 +186,7 @@ uint64_t ttgrid_device_get(const struct ttgrid_device *device, enum ttgrid_prope
     case TTGRID_L1_BASE:
         return arch->l1_first_free;
     case TTGRID_L1_FREE:
-        return ttg_buffers_lowest_l1(device->buffers, arch->l1_bytes) - arch->l1_first_free;
+        return ttg_allocations_lowest_l1(device->buffers, arch->l1_bytes) - arch->l1_first_free;
     case TTGRID_L1_ALIGNMENT:
         return TTG_L1_ALIGNMENT;
     case TTGRID_DRAM_ALIGNMENT:

@@ -5,7 +5,7 @@
 #include "client/lib/status.h"
 #include "proto/wire/ttgrid.pb-c.h"
 
-struct ttg_buffer;
+struct ttg_allocation;
 
 struct ttgrid_device {
     int socket;                         /* -1 in a forked child, as cancel_fd is */
@@ -17,7 +17,7 @@ struct ttgrid_device {
     struct ttg_private_daemon private_daemon;
     struct ttg_chip chip;
     uint8_t *l1, *dram;
-    struct ttg_buffer *buffers; /* a list */
+    struct ttg_allocation *buffers; /* a list */
     char *status_json;
     ttgrid_progress_fn *on_progress;
     ttgrid_output_fn *on_output;

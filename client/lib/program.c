@@ -6,11 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "client/lib/ranges.h"
-#include "client/lib/tensor.h"
 #include "chip/array.h"
 #include "chip/format.h"
+#include "client/lib/ranges.h"
+#include "client/lib/tensor.h"
 #include "proto/maxima.h"
+#include "proto/shared/finding.h"
 #include "proto/wire/builtin.h"
 
 static const struct ttgrid_field movement_fields[] = {
@@ -41,13 +42,13 @@ static const struct ttgrid_field compute_fields[] = {
 static const struct {
     const char *title;
     const struct ttgrid_field *fields;
-    Ttg__Kernel__Processor processor;
+    enum ttg_processor processor;
     uint32_t noc;
 } kernel_types[] = {
-    [TTGRID_READER] = {"a reader's config", NULL, TTG__KERNEL__PROCESSOR__RISCV_1, 0},
-    [TTGRID_WRITER] = {"a writer's config", NULL, TTG__KERNEL__PROCESSOR__RISCV_0, 1},
-    [TTGRID_DATA_MOVEMENT] = {"a data movement config", movement_fields, TTG__KERNEL__PROCESSOR__RISCV_0, 0},
-    [TTGRID_COMPUTE] = {"a compute config", compute_fields, TTG__KERNEL__PROCESSOR__COMPUTE, 0},
+    [TTGRID_READER] = {"a reader's config", NULL, TTG_RISCV_1, 0},
+    [TTGRID_WRITER] = {"a writer's config", NULL, TTG_RISCV_0, 1},
+    [TTGRID_DATA_MOVEMENT] = {"a data movement config", movement_fields, TTG_RISCV_0, 0},
+    [TTGRID_COMPUTE] = {"a compute config", compute_fields, TTG_COMPUTE, 0},
 };
 
 /* ---- Growing messages. After a failure a message is incomplete, but can still be freed. ---- */
@@ -225,7 +226,8 @@ enum ttgrid_status ttgrid_program_place_cb(struct ttgrid_program *program, uint3
         return ttg_no_memory();
     Ttg__CircularBuffer *cb = program->message->n_cbs ? program->message->cbs[program->message->n_cbs - 1] : NULL;
     if (!cb || cb->buffer || address == 0)
-        return note(program, ttg_invalid("an address must be above 0, and follow a circular buffer that is on no tensor"));
+        return note(program,
+                    ttg_invalid("an address must be above 0, and follow a circular buffer that is on no tensor"));
     cb->address = address;
     cb->holds_data = holds_data;
     return TTGRID_OK;
@@ -249,7 +251,8 @@ enum ttgrid_status ttgrid_program_add_scratch(struct ttgrid_program *program, co
         return note(program, ttg_no_memory());
     scratch->address = address;
     scratch->bytes = size;
-    return note(program, append_ranges("scratch memory", &scratch->core_ranges, &scratch->n_core_ranges, cores, range_count));
+    return note(program,
+                append_ranges("scratch memory", &scratch->core_ranges, &scratch->n_core_ranges, cores, range_count));
 }
 
 enum ttgrid_status ttgrid_program_add_l1_bank(struct ttgrid_program *program, struct ttgrid_core core)
@@ -283,7 +286,8 @@ struct ttgrid_kernel *ttgrid_program_add_kernel(struct ttgrid_program *program, 
     Ttg__Source *described = new_message(&ttg__source__descriptor);
     Ttg__Kernel *message = new_message(&ttg__kernel__descriptor);
     struct ttgrid_kernel *kernel =
-        described && message ? append_pointer(&program->kernels, &program->kernel_count, calloc(1, sizeof *kernel)) : NULL;
+        described && message ? append_pointer(&program->kernels, &program->kernel_count, calloc(1, sizeof *kernel))
+                             : NULL;
     if (!kernel) {
         free(described);
         free(message);
@@ -296,7 +300,8 @@ struct ttgrid_kernel *ttgrid_program_add_kernel(struct ttgrid_program *program, 
     kernel->source = described;
     kernel->config = (struct ttgrid_settings){
         .owner = kernel_types[type].title, .tables = {kernel_types[type].fields}, .error = &program->error};
-    note(program, source && ttg_is_builtin(source) ? set_string(&message->source, source) : set_path(&message->source, source));
+    note(program,
+         source && ttg_is_builtin(source) ? set_string(&message->source, source) : set_path(&message->source, source));
     note(program, append_ranges("a kernel", &message->core_ranges, &message->n_core_ranges, cores, range_count));
     return kernel;
 }
@@ -401,8 +406,7 @@ void ttg_kernel_configure(const struct ttgrid_kernel *kernel, struct ttg_configu
     const struct ttgrid_settings *config = &kernel->config;
     Ttg__Kernel *message = &configured->message;
     *message = *kernel->source->kernel;
-    message->processor =
-        (Ttg__Kernel__Processor)ttg_setting_int(config, "processor", kernel_types[kernel->type].processor);
+    message->processor = (uint32_t)ttg_setting_int(config, "processor", kernel_types[kernel->type].processor);
     message->noc = (uint32_t)ttg_setting_int(config, "noc", kernel_types[kernel->type].noc);
     if (kernel->type != TTGRID_COMPUTE)
         return;

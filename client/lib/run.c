@@ -7,6 +7,7 @@
 #include "client/lib/result.h"
 #include "client/lib/run_options.h"
 #include "client/lib/waiting.h"
+#include "proto/failure_kind.h"
 #include "proto/shared/futex.h"
 #include "proto/wire/builtin.h"
 
@@ -33,7 +34,7 @@ static enum ttgrid_status build(struct submission *submission)
     if (status != TTGRID_OK)
         return status;
     const Ttg__Built *built = submission->built->built;
-    if (!built->failure || built->failure->kind == TTG__FAILURE__KIND__COMPILE_ERROR)
+    if (!built->failure || built->failure->kind == TTG_COMPILE_ERROR)
         status = ttg_result_add_build(submission->result, request.build, built, (double)(ttg_now_ns() - start) / 1e6);
     if (built->failure) {
         ttg_result_add_details(submission->result, built->output);

@@ -5,13 +5,13 @@
 
 enum { ACCESSOR_SHARDED = 1, ACCESSOR_IS_DRAM = 2 };
 
-void ttg_buffers_orphan(struct ttg_buffer *buffers)
+void ttg_allocations_orphan(struct ttg_allocation *buffers)
 {
     for (; buffers; buffers = buffers->next)
         buffers->device = NULL;
 }
 
-uint32_t ttg_buffers_lowest_l1(const struct ttg_buffer *buffers, uint32_t top)
+uint32_t ttg_allocations_lowest_l1(const struct ttg_allocation *buffers, uint32_t top)
 {
     for (; buffers; buffers = buffers->next)
         if (buffers->in_l1 && buffers->address < top)
@@ -20,14 +20,14 @@ uint32_t ttg_buffers_lowest_l1(const struct ttg_buffer *buffers, uint32_t top)
 }
 
 static enum ttgrid_status ask_for_memory(struct ttgrid_device *device, const struct ttgrid_tensor *tensor,
-                                         struct ttg_buffer *buffer)
+                                         struct ttg_allocation *buffer)
 {
     const struct ttg_page_map *map = &tensor->geometry.map;
     uint32_t cores[TTG_MAX_CORES];
     for (uint32_t i = 0; i < map->core_count; i++)
         cores[i] = map->cores[i];
     Ttg__Buffer wanted = TTG__BUFFER__INIT;
-    wanted.memory = (Ttg__Buffer__Memory)map->memory;
+    wanted.memory = map->memory;
     wanted.page_bytes = map->page_bytes;
     wanted.pages_high = map->pages_high;
     wanted.pages_wide = map->pages_wide;
@@ -59,10 +59,11 @@ static enum ttgrid_status ask_for_memory(struct ttgrid_device *device, const str
 
 static enum ttgrid_status allocate_buffer(struct ttgrid_device *device, struct ttgrid_tensor *tensor)
 {
-    struct ttg_buffer *buffer = malloc(sizeof *buffer);
+    struct ttg_allocation *buffer = malloc(sizeof *buffer);
     if (!buffer)
         return ttg_no_memory();
-    *buffer = (struct ttg_buffer){.device = device, .handles = 1, .next = device->buffers, .link = &device->buffers};
+    *buffer =
+        (struct ttg_allocation){.device = device, .handles = 1, .next = device->buffers, .link = &device->buffers};
     buffer->height = tensor->geometry.height;
     buffer->width = tensor->geometry.width;
     if (buffer->next)
@@ -72,7 +73,7 @@ static enum ttgrid_status allocate_buffer(struct ttgrid_device *device, struct t
 }
 
 /* Freeing reports nothing, and leaves the message of an earlier failure for its caller to read. */
-static void return_memory(const struct ttg_buffer *buffer)
+static void return_memory(const struct ttg_allocation *buffer)
 {
     struct ttg_sticky earlier = {0};
     ttg_sticky_note(&earlier, TTGRID_INVALID);
@@ -83,7 +84,7 @@ static void return_memory(const struct ttg_buffer *buffer)
     ttg_sticky_check(&earlier);
 }
 
-static void release_buffer(struct ttg_buffer *buffer)
+static void release_buffer(struct ttg_allocation *buffer)
 {
     if (!buffer || --buffer->handles > 0)
         return;
@@ -232,33 +233,46 @@ enum ttgrid_status ttgrid_tensor_page_writer(struct ttgrid_tensor *tensor, uint3
     return TTGRID_OK;
 }
 
-static enum ttgrid_status ask_state(const struct ttgrid_tensor *tensor, uint64_t *revision)
+/* An empty tensor lacks nothing. Nor, as far as is known, does one whose device cannot be asked. */
+static enum ttgrid_status ask_state(const struct ttgrid_tensor *tensor, Ttg__BufferState *state)
 {
+    *state = (Ttg__BufferState){.written = true, .first_gap = ttgrid_tensor_page_count(tensor)};
+    if (tensor->buffer->id == 0)
+        return TTGRID_OK;
     Ttg__Request request = TTG__REQUEST__INIT;
     request.body_case = TTG__REQUEST__BODY_STATE;
     request.state = tensor->buffer->id;
     Ttg__Reply *reply;
     enum ttgrid_status status = ttg_device_ask(ttg_tensor_device(tensor), &request, TTG__REPLY__BODY_STATE, &reply);
-    if (status != TTGRID_OK)
-        return status;
-    tensor->buffer->written = reply->state->written;
-    *revision = reply->state->revision;
-    ttg_reply_free(reply);
-    return TTGRID_OK;
+    if (status == TTGRID_OK) {
+        *state = *reply->state;
+        ttg_reply_free(reply);
+    }
+    return status;
 }
 
 bool ttgrid_tensor_is_written(const struct ttgrid_tensor *tensor)
 {
-    return tensor->buffer->id == 0 || tensor->buffer->written || ask_state(tensor, &(uint64_t){0}) != TTGRID_OK ||
-           tensor->buffer->written;
+    Ttg__BufferState state;
+    ask_state(tensor, &state);
+    return state.written;
+}
+
+bool ttgrid_tensor_has_gap(const struct ttgrid_tensor *tensor, uint32_t *page)
+{
+    Ttg__BufferState state;
+    ask_state(tensor, &state);
+    *page = state.first_gap;
+    return state.first_gap < ttgrid_tensor_page_count(tensor);
 }
 
 enum ttgrid_status ttgrid_tensor_revision(const struct ttgrid_tensor *tensor, uint64_t *revision)
 {
-    if (tensor->buffer->id != 0)
-        return ask_state(tensor, revision);
-    *revision = 0;
-    return TTGRID_OK;
+    Ttg__BufferState state;
+    const enum ttgrid_status status = ask_state(tensor, &state);
+    if (status == TTGRID_OK)
+        *revision = state.revision;
+    return status;
 }
 
 const struct ttgrid_core *ttgrid_tensor_shard_cores(const struct ttgrid_tensor *tensor, size_t *count)

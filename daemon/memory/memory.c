@@ -123,8 +123,7 @@ bool ttg_tile_read(const Ttg__TileShape *given, struct ttg_tile_shape *tile, str
 static bool read_request(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
                          struct ttg_failure *failure)
 {
-    if ((uint32_t)request->memory > TTG_L1_SHARDED || request->n_shape > TTG_MAX_RANK ||
-        !ttg_format_info(request->format))
+    if (request->memory > TTG_L1_SHARDED || request->n_shape > TTG_MAX_RANK || !ttg_format_info(request->format))
         return ttg_refuse(failure, TTG_BAD_INPUT, "a tensor's memory, rank or format is unknown");
     if ((uint64_t)request->pages_high * request->pages_wide > UINT32_MAX || request->page_bytes > INT32_MAX)
         return ttg_refuse(failure, TTG_DEVICE_FULL, "tensor %s is larger than the chip's memory", buffer->name);
@@ -310,9 +309,9 @@ bool ttg_memory_open_raw(struct ttg_client_memory *memory, const Ttg__RawAccess 
         return ttg_refuse(failure, TTG_BAD_INPUT, "%" PRIu64 " bytes at %#x are not within %s, which is %#x to %#x",
                           access->bytes, access->address, access->dram ? "a DRAM bank" : "usable L1", first, end - 1);
     const size_t bank = access->dram ? ttg_dram_offset(chip, access->bank) : ttg_l1_offset(chip, access->bank);
-    const int err = host_has_room(access->bytes)
-                        ? ttg_shm_reserve(access->dram ? &memory->dram : &memory->l1, bank + access->address, access->bytes)
-                        : -ENOMEM;
+    const int err = host_has_room(access->bytes) ? ttg_shm_reserve(access->dram ? &memory->dram : &memory->l1,
+                                                                   bank + access->address, access->bytes)
+                                                 : -ENOMEM;
     if (err < 0)
         return no_shared_memory(failure, err);
     if (!access->write || access->bytes == 0)
@@ -321,8 +320,8 @@ bool ttg_memory_open_raw(struct ttg_client_memory *memory, const Ttg__RawAccess 
     const struct ttg_buffers *buffers = access->dram ? &memory->view.dram_buffers : &memory->view.l1_buffers;
     for (uint32_t i = 0; i < buffers->count; i++) {
         struct ttg_buffer *buffer = buffers->items[i];
-        if (buffer->address < access->address + access->bytes && access->address < buffer->address + buffer->bank_bytes &&
-            ttg_has_bank(&buffer->map, access->bank))
+        if (buffer->address < access->address + access->bytes &&
+            access->address < buffer->address + buffer->bank_bytes && ttg_has_bank(&buffer->map, access->bank))
             ttg_memory_note_host_write(memory, buffer, false);
     }
     return true;

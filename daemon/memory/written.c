@@ -14,20 +14,29 @@ static bool has_changed(const struct ttg_client_memory *memory, const struct ttg
     return false;
 }
 
-static bool is_all_marked(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
+/* The first page that has a defined byte, or with `blank` the first that has none; else the number of pages. */
+static uint32_t first_page(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer, bool blank)
 {
-    for (uint32_t page = 0; page < ttg_page_count(&buffer->map); page++) {
+    uint32_t page = 0;
+    for (; page < ttg_page_count(&buffer->map); page++) {
         const struct ttg_page_place place = ttg_page_place(memory->chip, &buffer->map, page);
         const uint8_t *marks = ttg_bank_marks(memory->chip, &memory->view, buffer, place.bank) + place.offset;
-        if (memchr(marks, TTG_DEFINED, buffer->map.page_bytes))
-            return false;
+        if ((memchr(marks, TTG_DEFINED, buffer->map.page_bytes) == NULL) == blank)
+            break;
     }
-    return true;
+    return page;
 }
 
 bool ttg_buffer_is_written(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
 {
     if (atomic_load(&buffer->ledger.marked))
-        return !is_all_marked(memory, buffer);
+        return first_page(memory, buffer, false) < ttg_page_count(&buffer->map);
     return buffer->ledger.written || (!ttg_in_dram(buffer) && has_changed(memory, buffer));
+}
+
+uint32_t ttg_buffer_first_gap(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
+{
+    if (atomic_load(&buffer->ledger.marked))
+        return first_page(memory, buffer, true);
+    return ttg_buffer_is_written(memory, buffer) ? ttg_page_count(&buffer->map) : 0;
 }

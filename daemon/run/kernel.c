@@ -27,7 +27,7 @@ static bool read_compute(const struct ttg_chip *chip, const Ttg__Kernel *kernel,
 bool ttg_kernel_read(const struct ttg_chip *chip, const Ttg__Kernel *kernel, struct ttg_kernel_plan *read,
                      struct ttg_failure *failure)
 {
-    if ((uint32_t)kernel->processor >= TTG_PROCESSORS || kernel->noc >= TTG_NOCS)
+    if (kernel->processor >= TTG_PROCESSORS || kernel->noc >= TTG_NOCS)
         return ttg_refuse(failure, TTG_BAD_INPUT, "the processor or NoC of %s is unknown", kernel->source);
     if (kernel->n_compile_time_args > TTG_MAX_COMPILE_TIME_ARGS)
         return ttg_refuse(failure, TTG_BAD_INPUT, "%s has %zu compile-time arguments, and the limit is %d",
@@ -41,5 +41,7 @@ bool ttg_kernel_read(const struct ttg_chip *chip, const Ttg__Kernel *kernel, str
 
 bool ttg_kernel_count_is_allowed(size_t count, struct ttg_failure *failure)
 {
-    return count <= TTG_MAX_KERNELS || ttg_refuse(failure, TTG_BAD_INPUT, "the program has %zu kernels, and the limit is %d", count, TTG_MAX_KERNELS);
+    return count <= TTG_MAX_KERNELS ||
+           ttg_refuse(failure, TTG_BAD_INPUT, "the program has %zu kernels, and the limit is %d", count,
+                      TTG_MAX_KERNELS);
 }

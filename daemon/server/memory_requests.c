@@ -27,6 +27,7 @@ static uint8_t *tell_state(const struct ttg_client_memory *memory, const struct 
 {
     Ttg__BufferState state = TTG__BUFFER_STATE__INIT;
     state.written = ttg_buffer_is_written(memory, buffer);
+    state.first_gap = ttg_buffer_first_gap(memory, buffer);
     state.revision = buffer->ledger.revision;
     Ttg__Reply reply = TTG__REPLY__INIT;
     reply.body_case = TTG__REPLY__BODY_STATE;

@@ -93,7 +93,7 @@ static uint8_t *pack_result(const struct ttg_job *job, size_t *size)
 static Ttg__Failure message_of(const struct ttg_failure *failure)
 {
     Ttg__Failure message = TTG__FAILURE__INIT;
-    message.kind = (Ttg__Failure__Kind)failure->kind;
+    message.kind = failure->kind;
     message.message = (char *)failure->message;
     return message;
 }

@@ -41,5 +41,5 @@ Test(many_findings, are_cut_after_the_errors_and_counted)
     assert_error_leads(result);
     cr_assert_null(ttgrid_result_finding_at(result, TTG_MAX_FINDINGS));
     cr_assert_eq(ttgrid_result_get(result, 0, "findings_left_out.warning"), 51);
-    cr_assert_not_null(strstr(ttgrid_result_render(result, TTGRID_AS_TEXT), "51 "));
+    cr_assert_not_null(strstr(ttgrid_result_render(result, TTGRID_AS_TEXT), " 51 "));
 }

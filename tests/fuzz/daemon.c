@@ -61,7 +61,7 @@ static void send_prelude(int socket)
     buffer.cores = &(uint32_t){0};
     request.body_case = TTG__REQUEST__BODY_ALLOCATE;
     request.allocate = &buffer;
-    for (buffer.memory = 0; buffer.memory <= TTG__BUFFER__MEMORY__L1_SHARDED; buffer.memory++)
+    for (buffer.memory = 0; buffer.memory <= TTG_L1_SHARDED; buffer.memory++)
         send_request(socket, request);
 }
 

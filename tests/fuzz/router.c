@@ -26,7 +26,7 @@ static void set_up(struct bench *bench, const struct ttg_arch *arch)
     Ttg__Buffer buffer = TTG__BUFFER__INIT;
     buffer.page_bytes = TILE;
     buffer.pages_high = buffer.pages_wide = 4;
-    for (buffer.memory = 0; buffer.memory <= TTG__BUFFER__MEMORY__L1_INTERLEAVED; buffer.memory++)
+    for (buffer.memory = 0; buffer.memory <= TTG_L1_INTERLEAVED; buffer.memory++)
         REQUIRE(ttg_memory_allocate(bench->memory, &buffer, &failure));
 
     struct ttg_plan *plan = &bench->plan;

@@ -83,6 +83,35 @@ Test(placed, a_race_is_still_found_without_tensors)
     cr_assert_eq(line, 6);
 }
 
+/* Eight cores read a page, and all but one say so before the first overwrites it. Readers go in the order of x. */
+Test(placed, a_race_in_dram_is_found_whichever_of_many_readers_has_it)
+{
+    struct ttgrid_device *wide = test_device(NULL, "8x1");
+    for (uint32_t silent = 1; silent <= 8; silent++) {
+        struct ttgrid_program *program = test_program();
+        struct ttgrid_kernel *kernel =
+            test_kernel(program, "k.c", TTGRID_READER, CORES(0, 0, 7, 0),
+                        "#include <unistd.h>\n#include \"ttgrid/dataflow.h\"\nvoid kernel_main(void) {\n"
+                        "const uint32_t x = get_absolute_logical_x(), silent = get_common_arg_val(0);\n"
+                        "const uint64_t page = get_noc_addr_from_bank_id(true, 0, 0x100000);\n"
+                        "usleep(2000 * x); noc_async_read(page, 0x80000, 64); noc_async_read_barrier();\n"
+                        "if (x != silent) noc_semaphore_inc(get_noc_addr(get_common_arg_val(1), get_common_arg_val(2), "
+                        "get_semaphore(0)), 1);\n"
+                        "if (x == 0) { noc_semaphore_wait(get_semaphore(0), silent < 8 ? 7 : 8); usleep(20000);\n"
+                        "noc_async_write(MEM_ZEROS_BASE, page, 64); }\n"
+                        "noc_async_full_barrier(); }");
+        const struct ttgrid_core first = ttgrid_device_noc_core(wide, (struct ttgrid_core){0, 0});
+        ttgrid_kernel_add_common_args(kernel, ARGS(silent, first.x, first.y));
+        ttgrid_program_add_semaphore(program, 0, CORES(0, 0, 7, 0), 0);
+        ttgrid_program_use_raw_memory(program);
+        struct ttgrid_result *result = test_run(wide, program, NULL);
+        if (silent == 8)
+            test_assert_clean(result);
+        else
+            cr_assert_eq(ttgrid_result_status(result), TTGRID_FAULT, "the read of core %u", silent);
+    }
+}
+
 Test(placed, a_cb_that_holds_data_keeps_it)
 {
     ASSERT_OK(ttgrid_device_write(device, &(struct ttgrid_place){.address = CB}, &(uint32_t){41}, 4));

@@ -72,6 +72,21 @@ Test(written, not_by_a_kernel_that_only_has_its_address_or_copies_nothing_into_i
     }
 }
 
+Test(written, in_part_has_a_gap_until_the_rest_is)
+{
+    struct ttgrid_tensor *from = tile_in(TTGRID_DRAM),
+                         *to = test_tensor(device, test_spec(DIMS(64, 32), TTGRID_BFLOAT16), NULL);
+    uint32_t page;
+    cr_assert(ttgrid_tensor_has_gap(to, &page) && page == 0);
+    ASSERT_OK(ttgrid_tensor_write(from, test_alloc(1024 * sizeof(float)), 1024));
+    run_with(from, to, true, copy);
+    cr_assert(ttgrid_tensor_is_written(to) && ttgrid_tensor_has_gap(to, &page) && page == 1);
+    run_with(from, to, true,
+             "noc_async_read(from, spare, 2048); noc_async_read_barrier();\n"
+             "noc_async_write_page(1, &b, spare); noc_async_write_barrier();");
+    cr_assert_not(ttgrid_tensor_has_gap(to, &page));
+}
+
 static size_t shared_kib(void)
 {
     glob_t files;
