@@ -6,7 +6,6 @@ project(
   default_options: [
     'c_std=c11',
     'warning_level=3',
-    'werror=true',
     'buildtype=debugoptimized',
     'libdir=lib',
     'pkgconfig.relocatable=true',

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "plan/codes.h"
+
 static void print_other_arguments(FILE *out, const struct ttg_plan *plan, struct ttg_site site)
 {
     if (site.core >= plan->chip->cores || site.processor >= TTG_PROCESSORS)
@@ -105,28 +107,13 @@ static void fold(struct ttg_digest_entry *into, struct ttg_digest_entry entry)
         into->details = before.details ? before.details : entry.details;
 }
 
-/* The analysis runs behind the kernels, so time alone cannot put a cause before its consequences. A bad CB can cause
- * any other fault, a misused call a race, a race stale values, and any of them a crash or a hang. */
-static int depth_of(enum ttg_code code)
-{
-    static const int depths[TTG_CODES] = {
-        [TTG_CB_BAD_CONFIG] = -1,    [TTG_SEM_LOST_UPDATE] = 1,    [TTG_NOC_READ_EARLY] = 2,
-        [TTG_NOC_SOURCE_REUSED] = 3, [TTG_SIGNAL_BEFORE_DATA] = 4, [TTG_L1_RACE] = 5,
-        [TTG_UNINIT_READ] = 6,       [TTG_PADDING_LEAK] = 6,       [TTG_WRONG_INDEX] = 6,
-        [TTG_KERNEL_CRASH] = 6,      [TTG_KERNEL_ASSERT] = 6,      [TTG_NOC_PENDING_AT_EXIT] = 7,
-        [TTG_CB_STARVED] = 8,        [TTG_CB_NEVER_FREED] = 8,     [TTG_SEM_STUCK] = 8,
-        [TTG_TIMEOUT] = 8,
-    };
-    return depths[code];
-}
-
 static int by_level_and_cause(const void *left, const void *right)
 {
     const struct ttg_digest_entry *a = left, *b = right;
     if (a->level != b->level)
         return a->level < b->level ? -1 : 1;
-    if (depth_of(a->code) != depth_of(b->code))
-        return depth_of(a->code) - depth_of(b->code);
+    if (ttg_codes[a->code].depth != ttg_codes[b->code].depth)
+        return ttg_codes[a->code].depth - ttg_codes[b->code].depth;
     return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
 }
 

@@ -1,10 +1,13 @@
-"""Measures ttgrid beside OpenBLAS and numpy, and prints medians and ratios as a Markdown table."""
+"""Measures ttgrid beside OpenBLAS and numpy, and prints medians and ratios of speed as a Markdown table."""
 
 import os
 import sys
 
 # OpenBLAS reads these when it is loaded, which importing numpy may do.
-os.environ["OPENBLAS_CORETYPE"] = "Haswell"
+# Its own choice on a processor that is newer than it can be far from the widest kernels.
+with open("/proc/cpuinfo") as processor:
+    HAS_AVX512 = "avx512bw" in processor.read()
+os.environ["OPENBLAS_CORETYPE"] = "SkylakeX" if HAS_AVX512 else "Haswell"
 os.environ.pop("OPENBLAS_L2_SIZE", None)
 sys.path += [os.path.join(sys.path[0], "..", "tests", folder) for folder in ("report", "upstream")]
 
@@ -63,8 +66,6 @@ def matmul(rounds: int) -> None:
         f"{fidelity}, {math}": ("--math", math, "--math-fidelity", fidelity)
         for math, fidelity in [("fast", "HiFi2"), ("exact", "HiFi2"), ("exact", "LoFi")]
     }
-    if "avx512bw" in Path("/proc/cpuinfo").read_text():  # the Haswell kernels have only AVX2
-        modes |= {f"{name}, `--without-avx512`": (*words, "--without-avx512") for name, words in modes.items()}
     with daemon():
         runs = [run_ms(*matmul_of(2048), *ON_DAEMON, *words) for words in modes.values()]
         sgemm, *times = medians(rounds, blas.sgemm_ms(a, a), *runs)
@@ -85,7 +86,7 @@ def layernorm(rounds: int) -> None:
             rounds, lambda: wall_ms(with_numpy), run_ms(*LAYERNORM, "--math", "fast"), run_ms(*LAYERNORM)
         )
     for math, ms in zip(("fast", "exact"), times, strict=True):
-        row(f"Sharded layernorm 2048x2048, {math}", f"{ms:.1f} ms", f"numpy: {host:.1f} ms", ms / host)
+        row(f"Sharded layernorm 2048x2048, {math}", f"{ms:.1f} ms", f"numpy: {host:.1f} ms", host / ms)
 
 
 def overheads(rounds: int) -> None:
@@ -121,7 +122,7 @@ def analyses(rounds: int) -> None:
         for name, words in works.items():
             plain, *times = medians(rounds, run_ms(*words), run_ms(*words, "--check"), run_ms(*words, "--time"))
             for option, ms in zip(("--check", "--time"), times, strict=True):
-                row(f"{name}, `{option}`", f"{ms:.0f} ms", f"without: {plain:.0f} ms", ms / plain)
+                row(f"{name}, `{option}`", f"{ms:.0f} ms", "the same without", plain / ms)
 
 
 def report(rounds: int) -> None:
@@ -152,17 +153,12 @@ def scaling(rounds: int) -> None:
         with daemon() as pid:
             little_mib, big_mib = peak_pss_mib(little, pid), peak_pss_mib(big, pid)
             little_ms, big_ms = medians(max(rounds // 2, 1), run_ms(*little), run_ms(*big))
-        against = f"{base}: {little_ms:.0f} ms, {little_mib:.0f} MiB"
-        row(
-            f"{name}, time for each unit of work",
-            f"{big_ms:.0f} ms, {big_mib:.0f} MiB",
-            against,
-            big_ms / little_ms / factor,
-        )
+        against = f"{base} ({little_mib:.0f} MiB), for each unit of work"
+        row(name, f"{big_ms:.0f} ms, {big_mib:.0f} MiB", against, little_ms * factor / big_ms)
     processors = sorted(os.sched_getaffinity(0))
     with daemon("one", set(processors[:1])), daemon("two", set(processors[:2])):
         one, two = medians(rounds, *(run_ms(*matmul_of(2048), "--socket", name) for name in ("one", "two")))
-    row("Matmul 2048 cubed on two processors", f"{two:.0f} ms", f"on one: {one:.0f} ms", one / two)
+    row("Matmul 2048 cubed on two processors", "", "on one", one / two)
 
 
 def builds(rounds: int) -> None:
@@ -181,8 +177,9 @@ def builds(rounds: int) -> None:
     with daemon():
         first = command_ms()
         fresh, cached = medians(rounds, after_edit_ms, command_ms)
-    row("Three new C++ kernels, built and run", f"{fresh:.0f} ms", f"with an empty cache: {first:.0f} ms")
-    row("The same from the cache", f"{cached:.0f} ms")
+    row("Three new C++ kernels, built and run", f"{fresh:.0f} ms")
+    row("The same with an empty cache", f"{first:.0f} ms")
+    row("The same, unchanged", f"{cached:.0f} ms")
 
 
 def upstream(rounds: int) -> None:
@@ -195,7 +192,7 @@ def upstream(rounds: int) -> None:
         results = [submit("run", str(job.write()), "--no-check", *ON_DAEMON)["steps"] for _ in range(rounds + 1)][1:]
     del os.environ["TT_METAL_HOME"]
     theirs, ours = (statistics.median(steps[i]["run_ms"] for steps in results) for i in range(2))
-    row("Matmul 2048 cubed by tt-metal's own kernels", f"{theirs:.0f} ms", f"built-in: {ours:.0f} ms", theirs / ours)
+    row("Matmul 2048 cubed by tt-metal's own kernels", "", "the built-in kernels", ours / theirs)
 
 
 PARTS: dict[str, Callable[[int], None]] = {
@@ -215,7 +212,7 @@ def main() -> None:
         # No daemon of the user's may answer, and no kernel may be built already.
         os.environ.pop("TTGRID_SOCKET", None)
         os.environ.update(XDG_RUNTIME_DIR=folder, TTGRID_CACHE=f"{folder}/cache")
-        print("| Work | ttgrid | Against | Ratio |\n|---|---|---|---|")
+        print("| Work | ttgrid | Against | Speed ratio |\n|---|---|---|---|")
         for name in arguments.parts or PARTS:
             PARTS[name](arguments.rounds)
 

@@ -5,6 +5,10 @@
 struct ttg_code_info {
     const char *name;     /* "cb-starved"; never renamed or reused */
     enum ttg_level level; /* the usual one; a finding that is less sure has a lower one */
+    /* Of findings at one level, the lower depth comes first. The analysis runs behind the kernels, so time alone cannot
+     * put a cause before its consequences. A bad CB can cause any other fault, a misused call a race, a race stale
+     * values, and any of them a crash or a hang. */
+    int depth;
     const char *summary;
     const char *on_silicon;
     const char *fix;

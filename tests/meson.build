@@ -1,4 +1,8 @@
-criterion_dep = dependency('criterion')
+criterion = dependency('criterion')
+criterion_dep = declare_dependency(
+  link_whole: static_library('left_out', 'support/left_out.c', dependencies: criterion),
+  dependencies: criterion,
+)
 subdir('support')
 
 subdir('structure')

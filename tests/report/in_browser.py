@@ -180,7 +180,7 @@ class Page(unittest.TestCase):
 
 if __name__ == "__main__":
     if not CHROMIUM:
-        print("Chromium is not installed")
+        print("left out: the report in a browser, since Chromium is not installed")
         sys.exit(SKIPPED)
     submit = Path(sys.argv.pop(1)).resolve()
     with tempfile.TemporaryDirectory() as folder, chromium() as tab:

@@ -8,6 +8,6 @@ support_lib = static_library(
     '-DTEST_BUILD_DIR="@0@"'.format(meson.project_build_root()),
     '-DTEST_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
   ],
-  dependencies: [criterion_dep, libttgrid_dep],
+  dependencies: [criterion, libttgrid_dep],
 )
 support_dep = declare_dependency(link_with: support_lib, dependencies: [criterion_dep, libttgrid_dep, m_dep])
