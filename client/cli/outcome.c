@@ -3,6 +3,7 @@
 #include "client/lib/render.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static double number(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
 
@@ -68,7 +69,7 @@ static void print_summary(struct ttg_session *session, const json_t *result)
 static json_t *expectations_json(const struct ttg_job *job)
 {
     json_t *all = json_object();
-    for (const struct ttg_job_tensor *tensor = job->tensors; tensor < job->tensors + job->tensor_count; tensor++) {
+    TTG_FOR_EACH_TENSOR (job, tensor) {
         const struct ttg_comparison *found = &tensor->expect.comparison;
         if (tensor->expect.judged) /* json_real() has no NaN, so a figure that is not defined is left out */
             json_object_set_new(all, tensor->node.key,
@@ -82,10 +83,12 @@ static json_t *expectations_json(const struct ttg_job *job)
 static json_t *saved_json(const struct ttg_job *job)
 {
     json_t *all = json_object();
-    for (const struct ttg_job_tensor *tensor = job->tensors; tensor < job->tensors + job->tensor_count; tensor++)
+    TTG_FOR_EACH_TENSOR (job, tensor) {
+        /* The end of the real path is what was typed, with any backslashes made slashes. */
+        const size_t typed = json_string_length(ttg_member(&tensor->node, "save").json);
         if (tensor->save)
-            json_object_set_new(all, tensor->node.key,
-                                ttg_json_text(json_string_value(ttg_member(&tensor->node, "save").json)));
+            json_object_set_new(all, tensor->node.key, ttg_json_text(tensor->save + strlen(tensor->save) - typed));
+    }
     return all;
 }
 

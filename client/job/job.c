@@ -29,6 +29,7 @@ static bool read_tensors(struct ttg_job *job)
         return false;
     if (count > TTG_MAX_JOB_TENSORS)
         return ttg_reject(&job->tensor_table, "%zu tensors are more than the limit of %d", count, TTG_MAX_JOB_TENSORS);
+    job->tensor_count = 0;
     job->tensors = calloc(count + 1, sizeof *job->tensors);
     job->tensor_names = calloc(count + 1, sizeof *job->tensor_names);
     if (!job->tensors || !job->tensor_names)

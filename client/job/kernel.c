@@ -103,11 +103,10 @@ static bool read_arguments(struct ttg_job *job, const struct ttg_node *list, str
         struct argument argument;
         if (!read_argument(job, &node, &argument))
             return false;
-        if (!TTG_GROW(words->at, words->count, argument.count))
+        if (!TTG_GROW(words->at, words->count, argument.count) || !words->at)
             return ttg_succeeds_at(list, ttg_no_memory());
-        memcpy(words->at + words->count, argument.words ? argument.words : &argument.word,
-               argument.count * sizeof(uint32_t));
-        words->count += argument.count;
+        for (size_t word = 0; word < argument.count; word++)
+            words->at[words->count++] = argument.words ? argument.words[word] : argument.word;
     }
     return true;
 }

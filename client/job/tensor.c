@@ -106,10 +106,8 @@ static bool read_shape(struct ttg_job *job, struct ttg_job_tensor *tensor, const
 static bool read_dtype(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
 {
     (void)job;
-    const char *name = NULL;
-    enum ttgrid_dtype dtype;
-    return ttg_read_string(node, &name) && ttg_succeeds_at(node, ttgrid_dtype_parse(name, &dtype)) &&
-           ttg_succeeds_at(node, ttgrid_spec_set_dtype(tensor->spec, dtype));
+    enum ttgrid_dtype dtype = TTGRID_BFLOAT16;
+    return ttg_read_dtype(node, &dtype) && ttg_succeeds_at(node, ttgrid_spec_set_dtype(tensor->spec, dtype));
 }
 
 static bool read_layout(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
