@@ -46,13 +46,9 @@ static void drop_undefined(double *got, struct ttg_reference reference, size_t c
             got[i] = reference.values[i] = reference.errors[i] = 0;
 }
 
-struct squares {
-    double errors, steps;
-};
-
 /* Turns values that share an exponent into their excesses. */
 static void take_excesses(enum ttgrid_dtype dtype, double *got, const double *want, const double *explained,
-                          size_t count, struct ttg_op_judgement *judgement, struct squares *squares)
+                          size_t count, struct ttg_op_judgement *judgement, double *error_squares)
 {
     double largest = 0;
     for (size_t i = 0; i < count; i++) /* an error, or the packer's first rounding, may carry it over a power of two */
@@ -61,8 +57,7 @@ static void take_excesses(enum ttgrid_dtype dtype, double *got, const double *wa
         const double error = isfinite(got[i]) ? fabs(got[i] - want[i]) : 0, step = format_step(dtype, want[i], largest);
         judgement->not_finite += isfinite(got[i]) ? 0U : 1U;
         judgement->max_error = fmax(judgement->max_error, error);
-        squares->errors += error * error;
-        squares->steps += step * step;
+        *error_squares += error * error;
         got[i] = fmax(0, error - step);
     }
 }
@@ -131,19 +126,19 @@ struct ttg_op_judgement ttg_op_judge(const struct ttg_operand *output, double *g
     if (output->volume == 0)
         return judgement;
     drop_undefined(got, reference, output->volume);
-    struct squares squares = {0};
+    double error_squares = 0;
     for (size_t row = 0; row < output->volume; row += output->width)
         for (size_t i = row; i < row + output->width; i += TTG_FACE_SIDE)
             take_excesses(output->dtype, got + i, reference.values + i, reference.errors + i,
-                          smaller(TTG_FACE_SIDE, row + output->width - i), &judgement, &squares);
+                          smaller(TTG_FACE_SIDE, row + output->width - i), &judgement, &error_squares);
 
     const struct comparison c = {output, reference.values, reference.errors, got};
     const struct norms whole = norms_of(&c, (struct region){0, 0, 0, output->volume / output->width, output->width});
     /* A reference of all zeros has no scale, so the error is then absolute. */
     const double scale = whole.want > 0 ? whole.want : sqrt((double)whole.count);
     const double far = fmax(scale * (whole.count < FEW_VALUES ? far_for_part : far_for_whole), reference.noise);
-    judgement.relative_error = sqrt(squares.errors) / scale;
-    judgement.tolerance = (fmin(whole.explained, far) + sqrt(squares.steps)) / scale;
+    judgement.relative_error = sqrt(error_squares) / scale;
+    judgement.tolerance = judgement.relative_error + (fmin(whole.explained, far) - whole.excess) / scale;
     judgement.verdict = judgement.not_finite ? TTG_OP_NOT_FINITE : verdict_of(whole, far);
 
     const double usual_value = far / far_for_whole / sqrt((double)whole.count);

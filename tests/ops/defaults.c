@@ -71,6 +71,19 @@ Test(defaults, a_float32_dst_reloads_its_partial_sums_whole)
         product_of(a, b, 4, 32768, 16), 64, 0.002);
 }
 
+Test(defaults, an_activation_sees_the_product_before_a_block_format_rounds_it)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    const struct sample a = sample_of(device, BF16(32, 64), 0.3, 0.5), b = sample_of(device, BF16(64, 64), -0.2, 0.9);
+    double *want = product_of(a, b, 32, 64, 64);
+    for (size_t i = 0; i < 32 * 64; i++)
+        want[i] = fmax(want[i], 0);
+    for (size_t sharded = 0; sharded < 2; sharded++) {
+        const struct ttgrid_spec *output = matmul_output(TTGRID_BFLOAT4_B, sharded ? TTGRID_BLOCK_SHARDED : TTGRID_DRAM);
+        ASSERT_NEAR(RUNS("matmul", a, b, "b", {"params.activation", "relu"}, output), want, 32 * 64, 0.2);
+    }
+}
+
 Test(defaults, only_the_approx_activations_are_approximate)
 {
     struct ttgrid_device *device = test_device(NULL, "1x1");

@@ -90,7 +90,10 @@ struct ttg_matmul_problem ttg_matmul_describe(const struct ttg_op_call *call)
         p.later_bias = bias;
 
     enum matmul_activation activation = (enum matmul_activation)ttg_op_choice(call, "params.activation", 0);
-    if (ttg_op_has(call, "params.core_grid")) {
+    /* A derived shard leaves no place for the product but the output, whose block format would spoil it. */
+    bool must_fuse = ttg_matmul_derives_shard(call) && ttg_matmul_is_block_float(p.out_dtype) &&
+                     !ttg_op_has_any(call, TTG_MATMUL_FIELD("")) && ttg_matmul_sums_are_free(call);
+    if (ttg_op_has(call, "params.core_grid") || must_fuse) {
         p.fused_activation = activation;
     } else {
         p.fused_activation = (enum matmul_activation)ttg_op_choice(call, TTG_MATMUL_FIELD("fused_activation"), 0);
@@ -114,7 +117,7 @@ bool ttg_matmul_needs_scratch(const struct ttg_op_call *call, const struct ttg_m
     const bool coarse =
         ttg_matmul_is_block_float(p->out_dtype) || (p->out_dtype == TTGRID_BFLOAT16 && ttg_matmul_is_delicate(p));
     return ttg_matmul_volume(p->product) != ttg_matmul_volume(p->out) ||
-           (has_later_program && coarse && ttg_matmul_sums_are_free(call) && !call->wanted.sharded);
+           (has_later_program && coarse && ttg_matmul_sums_are_free(call) && !ttg_matmul_derives_shard(call));
 }
 
 static enum ttgrid_status check_format(const struct ttg_op_call *call, const char *name, enum ttgrid_layout layout,

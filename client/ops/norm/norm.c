@@ -108,7 +108,7 @@ static enum ttgrid_status normalise_on_host(const struct ttg_op_call *call, cons
     }
     if (ttg_op_bool(call, "program_config.legacy_reduction", false))
         reference->advice = "turn off legacy_reduction and give no compute config";
-    else if (call->compute.fp32_dest_acc_en && !ttg_norm_on_sfpu(call))
+    else if (call->compute.fp32_dest_acc_en && call->compute.math_fidelity == TTG_OP_HIFI4 && !ttg_norm_on_sfpu(call))
         reference->advice = "make the input float32, so that the vector unit does the arithmetic";
     else if (!call->compute.fp32_dest_acc_en && ttg_op_has_float32(call))
         reference->advice = "turn on fp32_dest_acc_en";
