@@ -4,6 +4,7 @@ daemon_deps = [analysis_dep, compiler_dep, libuv_dep, proto_dep, threads_dep]
 daemon_lib = static_library(
   'daemon',
   'memory/allocator.c',
+  'memory/descriptions.c',
   'memory/memory.c',
   'memory/shm.c',
   'memory/written.c',

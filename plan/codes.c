@@ -1,6 +1,6 @@
 #include "plan/codes.h"
 
-#include <strings.h>
+#include <string.h>
 
 const char *const ttg_level_names[TTG_LEVELS] = {"error", "warning", "note"};
 
@@ -155,7 +155,7 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
 enum ttg_code ttg_code_find(const char *name)
 {
     enum ttg_code code = 0;
-    while (code < TTG_CODES && strcasecmp(ttg_codes[code].name, name) != 0)
+    while (code < TTG_CODES && strcmp(ttg_codes[code].name, name) != 0)
         code++;
     return code;
 }

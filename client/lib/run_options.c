@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "client/lib/names.h"
+#include "plan/codes.h"
 #include "proto/shared/control.h"
 
 static char *trim(char *text)
@@ -10,6 +12,17 @@ static char *trim(char *text)
     for (size_t length = strlen(text); length > 0 && strchr(" \t", text[length - 1]);)
         text[--length] = '\0';
     return text;
+}
+
+static enum ttgrid_status find_code(const char *typed, uint32_t *code)
+{
+    struct ttg_suggestion suggestion = {.text = typed};
+    for (*code = 0; *code < TTG_CODES; ++*code) {
+        if (ttg_find_name(typed, TTG_NAMES(ttg_codes[*code].name)) == 0)
+            return TTGRID_OK;
+        ttg_suggest(&suggestion, ttg_codes[*code].name);
+    }
+    return ttg_invalid("cannot suppress \"%s\", which is not the code of a finding%s", typed, suggestion.hint);
 }
 
 static enum ttgrid_status describe_suppressions(struct ttg_run_options *request, const char *text)
@@ -27,7 +40,8 @@ static enum ttgrid_status describe_suppressions(struct ttg_run_options *request,
             return ttg_invalid("at most %d findings can be suppressed", TTG_MAX_SUPPRESSIONS);
         Ttg__Options__Suppression *suppression = &request->suppressions[options->n_suppressions];
         ttg__options__suppression__init(suppression);
-        suppression->code = code;
+        if (find_code(code, &suppression->code) != TTGRID_OK)
+            return TTGRID_INVALID;
         if (item)
             suppression->file = trim(item);
         options->suppressions[options->n_suppressions++] = suppression;
@@ -36,7 +50,7 @@ static enum ttgrid_status describe_suppressions(struct ttg_run_options *request,
 }
 
 enum ttgrid_status ttg_run_options_read(struct ttg_run_options *request, const struct ttgrid_settings *given,
-                                           bool has_user_kernel)
+                                        bool has_user_kernel)
 {
     Ttg__Options *options = &request->message;
     ttg__options__init(options);

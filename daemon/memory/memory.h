@@ -11,7 +11,7 @@ struct ttg_client_memory {
     uint32_t serial; /* tells workers one L1 segment from another */
     struct ttg_memory_view view;
     uint32_t last_id;
-    bool has_raw_data; /* DRAM may hold something where no buffer lies */
+    bool has_raw_data;                      /* DRAM may hold something where no buffer lies */
     uint32_t l1_reserved[TTG_MAX_CORES];    /* each core has its pages up to this address */
     uint32_t marks_reserved[TTG_MAX_CORES]; /* the same in the shadow plane */
 };
@@ -39,9 +39,6 @@ void ttg_memory_forget_marks(struct ttg_client_memory *memory, struct ttg_buffer
 /* For both segments: ttg_shm_ran_short and ttg_shm_mend. */
 bool ttg_memory_ran_short(const struct ttg_client_memory *memory);
 bool ttg_memory_mend(struct ttg_client_memory *memory, struct ttg_failure *failure);
-
-/* given may be NULL. */
-bool ttg_tile_read(const Ttg__TileShape *given, struct ttg_tile_shape *tile, struct ttg_failure *failure);
 
 /* Reserves a core's L1 from the firmware's area up to end. */
 bool ttg_memory_reserve_l1(struct ttg_client_memory *memory, uint32_t core, uint32_t end, struct ttg_failure *failure);

@@ -4,10 +4,8 @@
 
 #include "daemon/run/program.h"
 #include "daemon/run/report.h"
-#include "plan/codes.h"
 
-bool ttg_job_prepare(struct ttg_job *job, const Ttg__Run *run, struct ttg_grid *grid,
-                     struct ttg_client_memory *memory)
+bool ttg_job_prepare(struct ttg_job *job, const Ttg__Run *run, struct ttg_grid *grid, struct ttg_client_memory *memory)
 {
     job->run = run;
     job->grid = grid;
@@ -72,7 +70,9 @@ void ttg_job_digest(struct ttg_job *job, bool ended_early)
                             (struct ttg_parties){{ttg_site_of(TTG_MAX_CORES, TTG_PROCESSORS, 0)}},
                             "The program ended early, and a kernel has overwritten the record of why.");
     if (job->findings.lost) {
-        ttg_refuse(&job->failure, TTG_HOST_SHORTAGE, "the program has more than %u findings over all of its cores, and there is no room for the rest", job->findings.count);
+        ttg_refuse(&job->failure, TTG_HOST_SHORTAGE,
+                   "the program has more than %u findings over all of its cores, and there is no room for the rest",
+                   job->findings.count);
         return;
     }
     for (int pass = 0; pass < 2; pass++) {
@@ -82,7 +82,7 @@ void ttg_job_digest(struct ttg_job *job, bool ended_early)
         }
         const Ttg__Options *options = job->run->options;
         for (size_t i = 0; i < options->n_suppressions && pass == 0; i++)
-            ttg_digest_suppress(digest, ttg_code_find(options->suppressions[i]->code), options->suppressions[i]->file);
+            ttg_digest_suppress(digest, options->suppressions[i]->code, options->suppressions[i]->file);
         if (!ended_early || has_error(digest))
             return;
         /* What ended a program cannot be suppressed, or its outputs would pass for good. */

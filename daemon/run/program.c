@@ -6,8 +6,8 @@
 
 #include "chip/format.h"
 #include "chip/math/tile_math.h"
+#include "daemon/memory/descriptions.h"
 #include "daemon/run/kernel.h"
-#include "plan/codes.h"
 #include "plan/l1_fit.h"
 
 struct planner {
@@ -102,8 +102,13 @@ static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, co
         if (config->pages != 0)
             return REFUSE(planner, "CB %u is declared twice on %s", view->index,
                           ttg_core_phrase(planner->plan, core).text);
-        *config = (struct ttg_cb_config){
-.address = (uint32_t)cb->address, .bytes = cb->total_size, .page_bytes = view->page_size, .pages = cb->total_size / view->page_size, .format = view->format, .on_tensor = cb->holds_data != 0, .tile = tile};
+        *config = (struct ttg_cb_config){.address = (uint32_t)cb->address,
+                                         .bytes = cb->total_size,
+                                         .page_bytes = view->page_size,
+                                         .pages = cb->total_size / view->page_size,
+                                         .format = view->format,
+                                         .on_tensor = cb->holds_data != 0,
+                                         .tile = tile};
         if (!cb->holds_data)
             planner->cbs_end[core] = MAX(planner->cbs_end[core], cb->address + cb->total_size);
     }
@@ -119,8 +124,9 @@ static bool is_free_l1(const struct planner *planner, uint64_t address, uint64_t
 
 static bool refuse_place(const struct planner *planner, const char *what, uint32_t number, uint64_t address)
 {
-    return REFUSE(planner, "%s %u cannot lie at %#" PRIx64 ": it must begin at a multiple of %d, and lie between %#x and %#x",
-                  what, number, address, TTG_L1_ALIGNMENT, planner->chip->arch->l1_first_free, planner->chip->arch->l1_bytes);
+    return REFUSE(
+        planner, "%s %u cannot lie at %#" PRIx64 ": it must begin at a multiple of %d, and lie between %#x and %#x",
+        what, number, address, TTG_L1_ALIGNMENT, planner->chip->arch->l1_first_free, planner->chip->arch->l1_bytes);
 }
 
 static bool check_cb_on_tensor(const struct planner *planner, const Ttg__CircularBuffer *cb)
@@ -192,8 +198,8 @@ static bool plan_scratch(const struct planner *planner, const Ttg__Scratch *scra
         if (own->scratch_count == TTG_MAX_SCRATCH)
             return REFUSE(planner, "a core may have at most %d scratch regions", TTG_MAX_SCRATCH);
         if (!is_vacant(planner->plan, core, region))
-            return REFUSE(planner, "scratch region %u overlaps a circular buffer, a tensor or another region on %s", index,
-                          ttg_core_phrase(planner->plan, core).text);
+            return REFUSE(planner, "scratch region %u overlaps a circular buffer, a tensor or another region on %s",
+                          index, ttg_core_phrase(planner->plan, core).text);
         own->scratch[own->scratch_count++] = region;
     }
     return true;
@@ -256,10 +262,6 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
         .marks = options->check && !options->skip_math,
         .unrounded = (uint8_t)options->unrounded,
     };
-    for (size_t i = 0; i < options->n_suppressions; i++)
-        if (ttg_code_find(options->suppressions[i]->code) == TTG_CODES)
-            return REFUSE(planner, "cannot suppress \"%s\", which is not the code of a finding",
-                          options->suppressions[i]->code);
     if (!(options->timeout_s >= 0))
         return REFUSE(planner, "the timeout must not be negative");
     const Ttg__CoreRange *debugged = options->debug_core;
@@ -268,8 +270,8 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
     return true;
 }
 
-bool ttg_program_plan(const Ttg__Run *run, const struct ttg_client_memory *memory, struct ttg_chip *chip, struct ttg_plan *plan,
-                      struct ttg_findings *findings, struct ttg_failure *failure)
+bool ttg_program_plan(const Ttg__Run *run, const struct ttg_client_memory *memory, struct ttg_chip *chip,
+                      struct ttg_plan *plan, struct ttg_findings *findings, struct ttg_failure *failure)
 {
     struct planner planner = {.chip = chip, .memory = memory, .plan = plan, .findings = findings, .failure = failure};
     *chip = *memory->chip;

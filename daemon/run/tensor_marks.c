@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/outputs/outputs.h"
+#include "daemon/memory/written.h"
 #include "plan/tensor_pages.h"
 
 /* About 0.75 as a float: plain in a result, but too small to take over the exponent of a block format. */
@@ -197,7 +198,8 @@ static void sweep_l1(const struct ttg_job *job, bool everywhere)
         memset(l1_marks(plan, core) + TTG_L1_MAPPED_FROM, TTG_DEFINED, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
         memset(l1_marks(plan, core) + first_free, TTG_DEFINED, plan->cores[core].cbs_end - first_free);
         for (uint32_t i = 0; i < plan->cores[core].scratch_count; i++)
-            memset(l1_marks(plan, core) + plan->cores[core].scratch[i].address, TTG_DEFINED, plan->cores[core].scratch[i].bytes);
+            memset(l1_marks(plan, core) + plan->cores[core].scratch[i].address, TTG_DEFINED,
+                   plan->cores[core].scratch[i].bytes);
     }
 }
 
@@ -207,38 +209,6 @@ static void give_up(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
     ttg_memory_forget_marks(memory, buffer);
     buffer->ledger.has_values = true;
     buffer->padding_is_junk = false;
-}
-
-static bool points_into(const struct ttg_buffer *buffer, const uint32_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (words[i] - buffer->address < buffer->bank_bytes)
-            return true;
-    return false;
-}
-
-static bool is_given_address(const Ttg__Run *run, const struct ttg_buffer *buffer)
-{
-    bool given = false;
-    for (size_t i = 0; i < run->n_cbs; i++)
-        given |= run->cbs[i]->holds_data && run->cbs[i]->address - buffer->address < buffer->bank_bytes;
-    for (size_t i = 0; i < run->n_kernels && !given; i++) {
-        const Ttg__Kernel *kernel = run->kernels[i];
-        given = points_into(buffer, kernel->compile_time_args, kernel->n_compile_time_args) ||
-                points_into(buffer, kernel->common_runtime_args, kernel->n_common_runtime_args);
-        for (size_t entry = 0; entry < kernel->n_runtime_args && !given; entry++)
-            given = points_into(buffer, kernel->runtime_args[entry]->args, kernel->runtime_args[entry]->n_args);
-    }
-    return given;
-}
-
-/* Nothing sees what an unchecked program stores in L1, so there it may have written whatever it knows the place of. */
-static void note_writes(const struct ttg_job *job, struct ttg_buffer *buffer, bool seen)
-{
-    struct ttg_ledger *ledger = &buffer->ledger;
-    const bool unwatched = !ttg_in_dram(buffer) && !(job->plan.options.marks && job->completed);
-    ledger->revision += seen || unwatched;
-    ledger->written = ledger->written || seen || (unwatched && is_given_address(job->run, buffer));
 }
 
 void ttg_marks_conclude(struct ttg_job *job)
@@ -252,7 +222,7 @@ void ttg_marks_conclude(struct ttg_job *job)
     for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++) {
         struct ttg_ledger *ledger = &buffer->ledger;
         const bool written = atomic_load(&ledger->touched) || ledger->claims || ledger->history;
-        note_writes(job, buffer, written);
+        ttg_buffer_note_run(buffer, job->run, written, judged);
         /* Only the router writes DRAM, but any kernel may have written L1. */
         if (judged ? ledger->claims && !ledger->history : written || !ttg_in_dram(buffer))
             give_up(job->memory, buffer);

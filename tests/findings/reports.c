@@ -26,7 +26,7 @@ Test(reports, are_suppressed_by_code_and_file)
         enum ttgrid_status status;
     } cases[] = {
         {"noc-source-reused", TTGRID_OK},
-        {"noc-source-reused:transfers.c", TTGRID_OK},
+        {"NOC_Source_Reused:transfers.c", TTGRID_OK},
         {"l1-race,noc-source-reused:kernels/transfers.c", TTGRID_OK},
         {"noc-source-reused:fers.c", TTGRID_FAULT},
         {"noc-source-reused:movers.h", TTGRID_FAULT},
