@@ -27,6 +27,7 @@ static const char cxx_probe[] = FAMILY_PROBE "template <int count> void repeat()
                                              "template <int cb> constexpr int copied = Copy<input<cb>>::value;\n"
                                              "static_assert(copied<3> == 3);\n";
 
+/* Tenstorrent's compiler is a g++, so one that is new enough comes first. */
 static const struct language {
     const char *variable, *probe;
     char *option, *dialect;
@@ -34,7 +35,7 @@ static const struct language {
 } languages[] = {
     {"TTGRID_CC", FAMILY_PROBE, "-xc", TTG_C_DIALECT, (const char *const[]){"gcc", "cc", "clang-19", "clang", NULL}},
     {"TTGRID_CXX", cxx_probe, "-xc++", TTG_CXX_DIALECT,
-     (const char *const[]){"clang++-19", "g++", "c++", "clang++", "clang++-20", "clang++-21", "clang++-22",
+     (const char *const[]){"g++", "clang++-19", "c++", "clang++", "clang++-20", "clang++-21", "clang++-22",
                            "clang++-23", "g++-14", "g++-15", "g++-16", NULL}},
 };
 
