@@ -10,6 +10,7 @@ struct ttg_job_tensor {
     struct ttgrid_spec *spec;
     char *file, *save;
     struct ttg_npy values;
+    bool padded; /* the file holds whole tiles */
     struct ttg_expectation expect;
     bool mentioned;               /* by a step read so far */
     bool made_by_op;              /* it has no file, and is first mentioned as an operation's output */

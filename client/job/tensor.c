@@ -1,5 +1,6 @@
 #include "client/job/tensor.h"
 
+#include "chip/format.h"
 #include "client/job/npy_values.h"
 #include "client/job/settings.h"
 #include "client/job/values.h"
@@ -91,15 +92,35 @@ static bool read_file(struct ttg_job *job, struct ttg_job_tensor *tensor, const 
     return ttg_member(&tensor->node, "shape").json || set_shape(tensor, node, &stored);
 }
 
+static bool read_padded(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+{
+    (void)job;
+    if (!ttg_read_flag(node, &tensor->padded))
+        return false;
+    const bool fits = tensor->file && ttg_member(&tensor->node, "shape").json && !ttg_member(&tensor->node, "pad").json;
+    return !tensor->padded || fits || ttg_reject(node, "it needs a file and a shape, and takes the place of pad");
+}
+
+static struct shape in_whole_tiles(const struct shape *shape)
+{
+    struct shape padded = {.rank = shape->rank < 2 ? 2 : shape->rank, .extents = {1, 1}};
+    for (size_t i = 1; i <= shape->rank; i++)
+        padded.extents[padded.rank - i] = shape->extents[shape->rank - i];
+    for (size_t i = padded.rank - 2; i < padded.rank; i++)
+        padded.extents[i] = (padded.extents[i] + TTG_TILE_SIDE - 1) / TTG_TILE_SIDE * TTG_TILE_SIDE;
+    return padded;
+}
+
 static bool read_shape(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
 {
     (void)job;
     struct shape stored = shape_of_file(&tensor->values), shape;
     if (!ttg_read_integers(node, 0, TTGRID_MAX_RANK, 0, UINT32_MAX, shape.extents, &shape.rank))
         return false;
-    if (tensor->file && !same_shape(&shape, &stored))
-        return ttg_reject(node, "the shape is %s, but %s holds %s", shape_text(&shape).text, tensor->file,
-                          shape_text(&stored).text);
+    const struct shape wanted = tensor->padded ? in_whole_tiles(&shape) : shape;
+    if (tensor->file && (!same_shape(&wanted, &stored) || (tensor->padded && stored.rank > TTGRID_MAX_RANK)))
+        return ttg_reject(node, "the %sshape is %s, but %s holds %s", tensor->padded ? "padded " : "",
+                          shape_text(&wanted).text, tensor->file, shape_text(&stored).text);
     return set_shape(tensor, node, &shape);
 }
 
@@ -211,6 +232,7 @@ static bool read_save(struct ttg_job *job, struct ttg_job_tensor *tensor, const 
 
 const struct ttg_tensor_key ttg_tensor_keys[] = {
     {.key = "file", .read = read_file},
+    {.key = "padded", .read = read_padded},
     {.key = "shape", .read = read_shape},
     {.key = "dtype",
      .read = read_dtype,

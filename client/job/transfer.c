@@ -13,26 +13,48 @@ static void *new_values(const struct ttgrid_spec *spec)
     return calloc(ttgrid_spec_volume(spec) + 1, integers ? sizeof(int64_t) : sizeof(float));
 }
 
-static enum ttgrid_status write_values(const struct ttg_job_tensor *tensor, const void *values)
+static enum ttgrid_status write_values(const struct ttg_job_tensor *tensor, struct ttgrid_tensor *target,
+                                       const void *values)
 {
-    const struct ttgrid_spec *spec = ttgrid_tensor_spec(tensor->tensor);
+    const struct ttgrid_spec *spec = ttgrid_tensor_spec(target);
     if (ttgrid_dtype_is_integer(ttgrid_spec_dtype(spec)))
-        return ttgrid_tensor_write_ints(tensor->tensor, values, tensor->values.count);
+        return ttgrid_tensor_write_ints(target, values, tensor->values.count);
     if (ttg_check_blocks(spec, values, ttg_npy_origin(&tensor->values)) != TTGRID_OK)
         return ttg_invalid("%s: %s", tensor->file, ttgrid_error());
-    return ttgrid_tensor_write(tensor->tensor, values, tensor->values.count);
+    return ttgrid_tensor_write(target, values, tensor->values.count);
 }
 
-enum ttgrid_status ttg_upload(struct ttg_job_tensor *tensor)
+static enum ttgrid_status upload_to(struct ttg_job_tensor *tensor, struct ttgrid_tensor *target)
 {
-    const struct ttgrid_spec *spec = ttgrid_tensor_spec(tensor->tensor);
+    const struct ttgrid_spec *spec = ttgrid_tensor_spec(target);
     void *values = new_values(spec);
     enum ttgrid_status status =
         values ? ttg_npy_read_for(&tensor->values, ttgrid_spec_dtype(spec), values) : ttg_no_memory();
     if (status == TTGRID_OK)
-        status = write_values(tensor, values);
+        status = write_values(tensor, target, values);
     free(values);
-    return ttg_status_at(&tensor->node, status);
+    return status;
+}
+
+/* The file's shape has the same pages as the tensor's. */
+static enum ttgrid_status upload_padded(struct ttg_job_tensor *tensor)
+{
+    if (ttgrid_spec_layout(tensor->spec) != TTGRID_TILE)
+        return ttg_invalid("only a tensor in the TILE layout can be padded");
+    uint32_t shape[TTGRID_MAX_RANK];
+    for (size_t i = 0; i < tensor->values.rank; i++)
+        shape[i] = (uint32_t)tensor->values.shape[i];
+    struct ttgrid_tensor *view = NULL;
+    enum ttgrid_status status = ttgrid_tensor_view(tensor->tensor, shape, tensor->values.rank, &view);
+    if (status == TTGRID_OK)
+        status = upload_to(tensor, view);
+    ttgrid_tensor_free(view);
+    return status;
+}
+
+enum ttgrid_status ttg_upload(struct ttg_job_tensor *tensor)
+{
+    return ttg_status_at(&tensor->node, tensor->padded ? upload_padded(tensor) : upload_to(tensor, tensor->tensor));
 }
 
 /* values is from new_values(). */

@@ -61,6 +61,9 @@ REFUSES(a_pad_past_float32, TENSOR("'shape': [1], 'pad': 1e39"), "tensors.x.pad:
 REFUSES(a_pad_past_bfloat16, TENSOR("'file': 'a.npy', 'pad': 3.4e38"), "would become infinite")
 REFUSES(a_fractional_pad, TENSOR("'shape': [1], 'dtype': 'int32', 'pad': 0.5"), "round it")
 REFUSES(a_pad_that_float32_rounds, TENSOR("'shape': [1], 'dtype': 'int32', 'pad': 16777217"), "become 16777216")
+REFUSES(a_padded_file_of_another_shape, TENSOR("'file': 'a.npy', 'padded': true, 'shape': [33, 60]"),
+        "the padded shape is [64, 64], but a.npy holds [32, 64]")
+REFUSES(a_padded_file_without_a_shape, TENSOR("'file': 'a.npy', 'padded': true"), "it needs a file and a shape")
 REFUSES(saving_what_nothing_wrote, TENSOR("'shape': [1], 'save': 'x.npy'"), "x.save: nothing has written tensor 'x'")
 REFUSES(expecting_what_nothing_wrote, TENSOR("'shape': [32, 64], 'expect': {'file': 'a.npy'}"), "nothing has written")
 REFUSES(an_input_that_nothing_wrote, "{'tensors': {'a': {'shape': [32, 32]}, 'c': {}}, 'steps': [" GOOD_MATMUL "]}",
