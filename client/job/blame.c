@@ -50,7 +50,8 @@ static bool passes(struct ttg_job *job, struct ttg_run *run, struct ttg_job_tens
     attempt->status = attempt->result ? ttgrid_set(job->options, "unrounded", attempt->unrounded) : ttg_no_memory();
     if (attempt->status == TTGRID_OK)
         attempt->status = rerun(job, run, attempt->result);
-    bool passed = attempt->status == TTGRID_OK && ttg_judge(tensor) == TTGRID_OK && !tensor->expect.comparison.miss[0];
+    bool passed =
+        attempt->status == TTGRID_OK && ttg_judge(job, tensor) == TTGRID_OK && !tensor->expect.comparison.miss[0];
     ttgrid_set(job->options, "unrounded", NULL);
     attempt->relative_error = tensor->expect.comparison.relative_error;
     tensor->expect = real;

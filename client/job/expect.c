@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "chip/format.h"
+#include "chip/convert.h"
 #include "client/job/parts.h"
 
 #define DEFAULT_PCC 0.999
@@ -20,8 +20,8 @@ static struct ttg_comparison measure(const struct ttg_pairs *p)
             count++;
             got_sum += p->got[i];
             want_sum += p->want[i];
-            low = fmin(low, p->want[i]);
-            high = fmax(high, p->want[i]);
+            low = MIN(low, p->want[i]);
+            high = MAX(high, p->want[i]);
         }
     }
     struct ttg_comparison result = {.pcc = NAN};
@@ -35,7 +35,7 @@ static struct ttg_comparison measure(const struct ttg_pairs *p)
             covariance += got * want;
             error_squares += error * error;
             want_squares += p->want[i] * p->want[i];
-            result.max_error = fmax(result.max_error, error);
+            result.max_error = MAX(result.max_error, error);
         }
     }
     result.relative_error = error_squares == 0 ? 0 : sqrt(error_squares / want_squares);
@@ -87,8 +87,12 @@ static bool whole_is_close(const struct ttg_pairs *p, struct ttg_comparison figu
 static double spacing(enum ttgrid_dtype dtype, double magnitude)
 {
     int bits = dtype == TTGRID_FLOAT32 ? 24 : dtype == TTGRID_BFLOAT16 ? 8 : dtype == TTGRID_BFLOAT8_B ? 7 : 3;
-    return magnitude == 0 ? 0 : ldexp(1, ilogb(magnitude) + 1 - bits);
+    double power_of_two = ttg_bits_float(ttg_float_bits((float)MIN(magnitude, FLT_MAX)) & ttg_float_bits(INFINITY));
+    return power_of_two / (1 << (bits - 1));
 }
+
+/* A small error can carry a value over to the next exponent. */
+static double carried_magnitude(double got, double want) { return got < want ? want : MIN(got, 1.125 * want); }
 
 /* Moves each value towards the expected one by what storing it can have cost: half a step, or for a block format a
  * whole one towards zero, since the packer cuts its last bits off. Denormals become zero. */
@@ -100,8 +104,8 @@ static void undo_rounding(const struct ttg_pairs *p, double *undone)
         end = first + (blocks ? MIN(TTG_FACE_SIDE, width - first % width) : 1);
         double largest = 0;
         for (size_t i = first; i < end; i++)
-            if (both_finite(p, i)) /* a small error can carry a block over to the next exponent */
-                largest = fmax(largest, fmax(fabs(p->want[i]), fmin(fabs(p->got[i]), 1.125 * fabs(p->want[i]))));
+            if (both_finite(p, i))
+                largest = MAX(largest, carried_magnitude(fabs(p->got[i]), fabs(p->want[i])));
         const double step = spacing(p->dtype, largest);
         for (size_t i = first; i < end; i++) {
             double error = p->got[i] - p->want[i];

@@ -145,12 +145,6 @@ static void set_limits(struct partition *partition, double negligible, double *s
     }
 }
 
-static double value_limit(const struct survey *s, size_t row, size_t column)
-{
-    double peak = fmax(part_at(s, ROWS, row, column)->peak, part_at(s, COLUMNS, row, column)->peak);
-    return fmax(VALUE_TOLERANCE * peak, NOISE_PEAK * s->of[ROWS].noise);
-}
-
 /* How many times its limit an error is, or 0 if it is within it. */
 static double excess(double error, double limit) { return error > limit ? error / limit : 0; }
 
@@ -171,13 +165,17 @@ static struct worst find_worst(const struct survey *s)
 {
     struct worst worst = {0};
     for (size_t row = 0, i = 0; row < s->rows; row++) {
+        const struct part *first[KINDS] = {part_at(s, TILES, row, 0), part_at(s, ROWS, row, 0),
+                                           part_at(s, COLUMNS, row, 0)};
         for (size_t column = 0; column < s->width; column++, i++) {
+            const double error = error_at(s, i);
             for (enum kind kind = 0; kind < KINDS; kind++) {
-                const struct part *part = part_at(s, kind, row, column);
+                const struct part *part = first[kind] + parts_to(kind, column);
                 note(&worst, excess(part->error, part->limit), kind, i);
-                s->pairs->wrong[i] |= part->error > part->limit && error_at(s, i) > part->limit;
+                s->pairs->wrong[i] |= part->error > part->limit && error > part->limit;
             }
-            const double over = excess(error_at(s, i), value_limit(s, row, column));
+            const double peak = MAX(first[ROWS]->peak, first[COLUMNS][column].peak);
+            const double over = excess(error, MAX(VALUE_TOLERANCE * peak, NOISE_PEAK * s->of[ROWS].noise));
             note(&worst, over, KINDS, i);
             s->pairs->wrong[i] |= over > 0;
         }

@@ -180,7 +180,7 @@ static enum ttgrid_status judge_and_save(struct ttg_job *job, struct ttg_run *ru
     enum ttgrid_status status = check_written(job);
     TTG_FOR_EACH_TENSOR (job, tensor)
         if (status == TTGRID_OK && tensor->expect.file)
-            status = ttg_judge(tensor);
+            status = ttg_judge(job, tensor);
     TTG_FOR_EACH_TENSOR (job, tensor)
         if (status == TTGRID_OK && tensor->expect.comparison.miss[0])
             status = explain_miss(job, run, tensor);

@@ -5,6 +5,7 @@
 
 #include "chip/format.h"
 #include "client/job/npy_values.h"
+#include "client/lib/settings.h"
 
 /* Room for a tensor's values as the library takes them: int64_t for an integer dtype, and float for any other. */
 static void *new_values(const struct ttgrid_spec *spec)
@@ -98,7 +99,7 @@ static enum ttgrid_status count_wrong_pages(struct ttg_job_tensor *tensor, const
     return TTGRID_OK;
 }
 
-enum ttgrid_status ttg_judge(struct ttg_job_tensor *tensor)
+enum ttgrid_status ttg_judge(const struct ttg_job *job, struct ttg_job_tensor *tensor)
 {
     struct ttg_expectation *expect = &tensor->expect;
     const size_t count = expect->values.count;
@@ -116,6 +117,11 @@ enum ttgrid_status ttg_judge(struct ttg_job_tensor *tensor)
         status = ttg_compare(&pairs, expect->criteria, &expect->comparison);
     if (status == TTGRID_OK && expect->comparison.miss[0])
         status = count_wrong_pages(tensor, wrong);
+    uint32_t gap;
+    if (status == TTGRID_OK && !expect->comparison.miss[0] && !ttg_setting_bool(job->options, "skip_math", false) &&
+        ttgrid_tensor_has_gap(tensor->tensor, &gap))
+        snprintf(expect->comparison.miss, sizeof expect->comparison.miss,
+                 "nothing has written page %u, which matches only by chance", gap);
     expect->judged = status == TTGRID_OK;
     free(got);
     free(want);

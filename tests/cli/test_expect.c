@@ -72,3 +72,20 @@ Test(expect, with_no_criterion_a_wrong_scale_or_integer_fails)
     assert_exits(expect(FOUR(2, 4, 6, 8), FOUR(1, 2, 3, 4), "float32", ""), 1, "relative error");
     assert_exits(expect(FOUR(1, 2, 3, 1e9 + 1), FOUR(1, 2, 3, 1e9), "int32", ""), 1, "not exact");
 }
+
+Test(expect, a_page_that_nothing_wrote_misses_even_if_zeros_are_expected)
+{
+    write_npy("want.npy", "<f4", "(32, 64)", test_alloc(sizeof(float) * 32 * 64), sizeof(float) * 32 * 64);
+    test_write_file(
+        "k.cpp", "#include \"api/dataflow/dataflow_api.h\"\nvoid kernel_main() {\n"
+                 "const auto y = TensorAccessor(TensorAccessorArgs<0>(), get_common_arg_val<uint32_t>(0), 2048);\n"
+                 "for (uint32_t page = 0; page < PAGES; page++) for (uint32_t at = 0; at < 2048; at += 512)\n"
+                 "noc_async_write(MEM_ZEROS_BASE, y.get_noc_addr(page) + at, 512);\nnoc_async_write_barrier();\n}\n");
+#define JOB(pages)                                                                                                     \
+    "{'tensors': {'y': {'shape': [32, 64], 'expect': {'file': 'want.npy'}}}, 'steps': [{'program': {'kernels': ["      \
+    "{'kernel_source': 'k.cpp', 'core_ranges': [0, 0], 'config': {'type': 'writer'}, 'defines': {'PAGES': " #pages     \
+    "},"                                                                                                               \
+    "'compile_time_args': [{'accessor': 'y'}], 'common_runtime_args': [{'address': 'y'}]}]}}]}"
+    assert_succeeds(run_job(JOB(2)));
+    assert_exits(run_job(JOB(1)), 1, "nothing has written page 1");
+}
