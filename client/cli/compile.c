@@ -84,7 +84,7 @@ static enum ttgrid_status run(const struct ttg_command *command, struct ttg_sess
         return ttg_invalid("compile needs --as reader, --as writer or --as compute");
     if (!describe_kernel(session, ttg_session_new_document(session)))
         return ttg_no_memory();
-    struct ttg_node kernel = ttg_root(&session->document);
+    struct ttg_json_node kernel = ttg_root(&session->document);
     struct ttgrid_program *program = ttgrid_program_new();
     enum ttgrid_status status = ttg_status_of(&kernel, ttg_read_kernel(&session->job, &kernel, program));
     if (status == TTGRID_OK)

@@ -16,7 +16,7 @@ static void print_bytes(const char *before, double bytes, const char *after)
     printf("%s%.4g %s%s", before, bytes, units[unit], after);
 }
 
-static void print_step(const struct ttg_job *job, size_t index, const json_t *step)
+static void print_step(const struct ttg_job_file *job, size_t index, const json_t *step)
 {
     const char *op = json_string_value(json_object_get(json_array_get(job->steps.json, index), "op"));
     const json_t *noc = json_object_get(step, "noc"), *verify = json_object_get(step, "verify");
@@ -66,7 +66,7 @@ static void print_summary(struct ttg_session *session, const json_t *result)
         print_tensor(&session->job.tensors[i]);
 }
 
-static json_t *expectations_json(const struct ttg_job *job)
+static json_t *expectations_json(const struct ttg_job_file *job)
 {
     json_t *all = json_object();
     TTG_FOR_EACH_TENSOR (job, tensor) {
@@ -80,7 +80,7 @@ static json_t *expectations_json(const struct ttg_job *job)
     return all;
 }
 
-static json_t *saved_json(const struct ttg_job *job)
+static json_t *saved_json(const struct ttg_job_file *job)
 {
     json_t *all = json_object();
     TTG_FOR_EACH_TENSOR (job, tensor) {

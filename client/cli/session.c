@@ -92,10 +92,10 @@ enum ttgrid_status ttg_session_open_device(struct ttg_session *session)
 enum ttgrid_status ttg_session_run_job(struct ttg_session *session)
 {
     session->ran_job = true;
-    enum ttgrid_status status = ttg_job_read(&session->document, &session->job);
+    enum ttgrid_status status = ttg_job_file_read(&session->document, &session->job);
     if (status == TTGRID_OK)
         status = ttg_session_open_device(session);
-    return status == TTGRID_OK ? ttg_job_run(&session->job, &session->run) : status;
+    return status == TTGRID_OK ? ttg_job_file_run(&session->job, &session->run) : status;
 }
 
 struct recording {
@@ -156,7 +156,7 @@ enum ttgrid_status ttg_session_end(struct ttg_session *session, enum ttgrid_stat
     }
 
     ttgrid_options_free(session->job.options);
-    ttg_job_free(&session->job);
+    ttg_job_file_free(&session->job);
     ttg_document_free(&session->document);
     ttgrid_device_close(session->run.device);
     ttgrid_result_free(session->run.result);

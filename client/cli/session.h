@@ -7,9 +7,9 @@ struct ttg_session {
     struct ttg_command_line line;
     bool json;
     struct ttg_document document;
-    struct ttg_job job; /* holds the options, for a command without a job too */
-    struct ttg_run run; /* holds the device, the result and the outputs */
-    json_t *extras;     /* keys that the command adds to the JSON result */
+    struct ttg_job_file job; /* holds the options, for a command without a job too */
+    struct ttg_run run;      /* holds the device, the result and the outputs */
+    json_t *extras;          /* keys that the command adds to the JSON result */
     bool ran_job;
 };
 

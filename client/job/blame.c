@@ -5,7 +5,7 @@
 
 #include "client/job/transfer.h"
 
-void ttg_blame_writer(struct ttg_job *job, struct ttg_job_tensor *tensor)
+void ttg_blame_writer(struct ttg_job_file *job, struct ttg_job_tensor *tensor)
 {
     const struct ttg_expectation *expect = &tensor->expect;
     ttg_set_error("tensor \"%s\" does not meet the expectation of %s: %s", tensor->node.key, expect->file,
@@ -42,7 +42,7 @@ struct attempt {
     enum ttgrid_status status;
 };
 
-static bool passes(struct ttg_job *job, struct ttg_run *run, struct ttg_job_tensor *tensor, ttg_rerun_fn *rerun,
+static bool passes(struct ttg_job_file *job, struct ttg_run *run, struct ttg_job_tensor *tensor, ttg_rerun_fn *rerun,
                    struct attempt *attempt)
 {
     const struct ttg_expectation real = tensor->expect;
@@ -76,7 +76,8 @@ static void report(struct ttgrid_result *result, const struct ttg_job_tensor *te
         ttg_set_error("%s; it is met %s, so this is precision-loss (see --notes)", ttgrid_error(), attempt->phrase);
 }
 
-void ttg_blame_rounding(struct ttg_job *job, struct ttg_run *run, struct ttg_job_tensor *tensor, ttg_rerun_fn *rerun)
+void ttg_blame_rounding(struct ttg_job_file *job, struct ttg_run *run, struct ttg_job_tensor *tensor,
+                        ttg_rerun_fn *rerun)
 {
     struct attempt attempts[] = {{.unrounded = "all", .phrase = "in unrounded arithmetic"},
                                  {.unrounded = "fidelity", .phrase = "at full fidelity"},

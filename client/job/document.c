@@ -62,19 +62,19 @@ void ttg_document_free(struct ttg_document *document)
 
 static json_t *unless_null(json_t *json) { return json_is_null(json) ? NULL : json; }
 
-struct ttg_node ttg_root(struct ttg_document *document)
+struct ttg_json_node ttg_root(struct ttg_document *document)
 {
-    return (struct ttg_node){.json = unless_null(document->root), .document = document};
+    return (struct ttg_json_node){.json = unless_null(document->root), .document = document};
 }
 
-struct ttg_node ttg_member(const struct ttg_node *object, const char *key)
+struct ttg_json_node ttg_member(const struct ttg_json_node *object, const char *key)
 {
-    return (struct ttg_node){unless_null(json_object_get(object->json, key)), object->document, object, key, 0};
+    return (struct ttg_json_node){unless_null(json_object_get(object->json, key)), object->document, object, key, 0};
 }
 
-struct ttg_node ttg_element(const struct ttg_node *list, size_t index)
+struct ttg_json_node ttg_element(const struct ttg_json_node *list, size_t index)
 {
-    return (struct ttg_node){unless_null(json_array_get(list->json, index)), list->document, list, NULL, index};
+    return (struct ttg_json_node){unless_null(json_array_get(list->json, index)), list->document, list, NULL, index};
 }
 
 /* jansson keeps no positions, but it keeps the order of keys. So a value is found again by counting commas. */
@@ -99,7 +99,7 @@ static const char *skip_past(const char *at, char separator)
 }
 
 /* Returns false if the file does not have the node. */
-static bool position_in_parent(const struct ttg_node *node, size_t *position)
+static bool position_in_parent(const struct ttg_json_node *node, size_t *position)
 {
     *position = node->index;
     if (!node->key)
@@ -112,7 +112,7 @@ static bool position_in_parent(const struct ttg_node *node, size_t *position)
 }
 
 /* Returns where the node starts, at its key if it has one. An absent node starts where its parent does. */
-static const char *find_text(const struct ttg_node *node)
+static const char *find_text(const struct ttg_json_node *node)
 {
     if (!node->parent)
         return skip_space(node->document->text);
@@ -126,7 +126,7 @@ static const char *find_text(const struct ttg_node *node)
     return at;
 }
 
-static void append_route(const struct ttg_node *node, char *route, size_t size)
+static void append_route(const struct ttg_json_node *node, char *route, size_t size)
 {
     if (!node->parent)
         return;
@@ -138,7 +138,7 @@ static void append_route(const struct ttg_node *node, char *route, size_t size)
         snprintf(route + used, size - used, "[%zu]", node->index);
 }
 
-static const char *find_label(const struct ttg_node *node)
+static const char *find_label(const struct ttg_json_node *node)
 {
     const json_t *labels = node->document->labels;
     for (; node; node = node->parent)
@@ -148,7 +148,7 @@ static const char *find_label(const struct ttg_node *node)
     return NULL;
 }
 
-void ttg_add_place(const struct ttg_node *node)
+void ttg_add_place(const struct ttg_json_node *node)
 {
     const struct ttg_document *document = node->document;
     if (!document->path) {

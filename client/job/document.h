@@ -14,10 +14,10 @@ struct ttg_document {
 };
 
 /* A value and the way to it. Its parent must outlive it. */
-struct ttg_node {
+struct ttg_json_node {
     json_t *json; /* NULL if absent or null */
     struct ttg_document *document;
-    const struct ttg_node *parent;
+    const struct ttg_json_node *parent;
     const char *key; /* NULL in a list */
     size_t index;
 };
@@ -27,15 +27,15 @@ enum ttgrid_status ttg_document_parse(const char *path, const char *bytes, size_
 enum ttgrid_status ttg_document_load(const char *path, struct ttg_document *document);
 void ttg_document_free(struct ttg_document *document);
 
-struct ttg_node ttg_root(struct ttg_document *document);
-struct ttg_node ttg_member(const struct ttg_node *object, const char *key);
-struct ttg_node ttg_element(const struct ttg_node *list, size_t index);
+struct ttg_json_node ttg_root(struct ttg_document *document);
+struct ttg_json_node ttg_member(const struct ttg_json_node *object, const char *key);
+struct ttg_json_node ttg_element(const struct ttg_json_node *list, size_t index);
 
 /* Makes ttgrid_error() "job.json:3:14: steps[0].op: CAUSE", or "--option: CAUSE". */
-void ttg_add_place(const struct ttg_node *node);
+void ttg_add_place(const struct ttg_json_node *node);
 
 /* Returns status. A failure's message gets the node's place. */
-static inline enum ttgrid_status ttg_status_at(const struct ttg_node *node, enum ttgrid_status status)
+static inline enum ttgrid_status ttg_status_at(const struct ttg_json_node *node, enum ttgrid_status status)
 {
     if (status != TTGRID_OK)
         ttg_add_place(node);
@@ -43,7 +43,7 @@ static inline enum ttgrid_status ttg_status_at(const struct ttg_node *node, enum
 }
 
 /* The same as a truth, so that reads chain with &&. The document keeps the status. */
-static inline bool ttg_succeeds_at(const struct ttg_node *node, enum ttgrid_status status)
+static inline bool ttg_succeeds_at(const struct ttg_json_node *node, enum ttgrid_status status)
 {
     if (status != TTGRID_OK)
         node->document->status = ttg_status_at(node, status);
@@ -52,7 +52,7 @@ static inline bool ttg_succeeds_at(const struct ttg_node *node, enum ttgrid_stat
 #define ttg_reject(node, ...) ttg_succeeds_at(node, ttg_invalid(__VA_ARGS__))
 
 /* The status of a chain of reads. */
-static inline enum ttgrid_status ttg_status_of(const struct ttg_node *node, bool succeeded)
+static inline enum ttgrid_status ttg_status_of(const struct ttg_json_node *node, bool succeeded)
 {
     return succeeded ? TTGRID_OK : node->document->status;
 }

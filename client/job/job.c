@@ -12,16 +12,16 @@
 static const char *const top_keys[] = {"version", "tensors", "steps", "arch", "release", NULL};
 enum { FIRST_OPTION_KEY = 3 };
 
-static bool read_version(const struct ttg_node *root)
+static bool read_version(const struct ttg_json_node *root)
 {
-    struct ttg_node node = ttg_member(root, "version");
+    struct ttg_json_node node = ttg_member(root, "version");
     int64_t version = 1;
     return ttg_read_integer(&node, INT64_MIN, INT64_MAX, &version) &&
            (version == 1 || ttg_reject(&node, "this is version %lld, and ttgrid %s reads version 1", (long long)version,
                                        ttgrid_version()));
 }
 
-static bool read_tensors(struct ttg_job *job)
+static bool read_tensors(struct ttg_job_file *job)
 {
     json_t *table = job->tensor_table.json;
     size_t count = json_object_size(table);
@@ -35,7 +35,7 @@ static bool read_tensors(struct ttg_job *job)
     if (!job->tensors || !job->tensor_names)
         return ttg_succeeds_at(&job->root, ttg_no_memory());
     for (void *at = json_object_iter(table); at; at = json_object_iter_next(table, at)) {
-        struct ttg_node node = ttg_member(&job->tensor_table, json_object_iter_key(at));
+        struct ttg_json_node node = ttg_member(&job->tensor_table, json_object_iter_key(at));
         if (!node.json)
             continue;
         job->tensor_names[job->tensor_count] = node.key;
@@ -46,11 +46,11 @@ static bool read_tensors(struct ttg_job *job)
     return true;
 }
 
-static bool check_step(struct ttg_job *job, const struct ttg_node *node)
+static bool check_step(struct ttg_job_file *job, const struct ttg_json_node *node)
 {
     const char *const *keys =
         TTG_NAMES("op", "inputs", "output", "grid", "params", "program_config", "compute", "program");
-    struct ttg_node program_node = ttg_member(node, "program");
+    struct ttg_json_node program_node = ttg_member(node, "program");
     if (!ttg_require(node) || !ttg_read_object(node, keys))
         return false;
     if (!program_node.json) {
@@ -63,7 +63,7 @@ static bool check_step(struct ttg_job *job, const struct ttg_node *node)
         return ok;
     }
     for (; *keys; keys++) {
-        struct ttg_node member = ttg_member(node, *keys);
+        struct ttg_json_node member = ttg_member(node, *keys);
         if (member.json && member.json != program_node.json)
             return ttg_reject(&member, "\"%s\" belongs to an operation step, and this step has \"program\"", *keys);
     }
@@ -75,27 +75,27 @@ static bool check_step(struct ttg_job *job, const struct ttg_node *node)
 }
 
 /* An option that the caller has set goes before the file's, which must still be valid. */
-static bool read_options(struct ttg_job *job)
+static bool read_options(struct ttg_job_file *job)
 {
     struct ttgrid_settings *unused = ttgrid_options_new();
     bool ok = unused || ttg_succeeds_at(&job->root, ttg_no_memory());
     for (const char *const *key = top_keys + FIRST_OPTION_KEY; ok && *key; key++) {
-        struct ttg_node node = ttg_member(&job->root, *key);
+        struct ttg_json_node node = ttg_member(&job->root, *key);
         ok = ttg_read_setting(&node, *key, ttg_setting(job->options, *key) ? unused : job->options);
     }
     ttgrid_options_free(unused);
     return ok;
 }
 
-static bool check_after_steps(const struct ttg_job *job, const struct ttg_job_tensor *tensor)
+static bool check_after_steps(const struct ttg_job_file *job, const struct ttg_job_tensor *tensor)
 {
-    struct ttg_node use = ttg_member(&tensor->node, tensor->save ? "save" : "expect");
+    struct ttg_json_node use = ttg_member(&tensor->node, tensor->save ? "save" : "expect");
     if (!ttg_has_shape(tensor))
         return ttg_reject(&tensor->node, "it has no file and no shape, and is no operation's output");
     return !use.json || ttg_check_has_values(job, tensor, &use);
 }
 
-static bool read_job(struct ttg_job *job)
+static bool read_job(struct ttg_job_file *job)
 {
     /* The version comes first, since another version may have other keys. */
     if (!ttg_require(&job->root) || !read_version(&job->root) || !ttg_read_object(&job->root, top_keys) ||
@@ -104,7 +104,7 @@ static bool read_job(struct ttg_job *job)
     if (!job->steps.json && job->tensor_count == 0)
         return ttg_reject(&job->root, "the job has no \"tensors\" and no \"steps\"");
     for (size_t i = 0; i < job->step_count; i++) {
-        struct ttg_node step = ttg_element(&job->steps, i);
+        struct ttg_json_node step = ttg_element(&job->steps, i);
         if (!check_step(job, &step))
             return false;
     }
@@ -114,7 +114,7 @@ static bool read_job(struct ttg_job *job)
     return true;
 }
 
-enum ttgrid_status ttg_job_read(struct ttg_document *document, struct ttg_job *job)
+enum ttgrid_status ttg_job_file_read(struct ttg_document *document, struct ttg_job_file *job)
 {
     job->root = ttg_root(document);
     job->tensor_table = ttg_member(&job->root, "tensors");
@@ -124,7 +124,7 @@ enum ttgrid_status ttg_job_read(struct ttg_document *document, struct ttg_job *j
     return status == TTGRID_OK ? ttg_status_of(&job->root, read_job(job)) : status;
 }
 
-void ttg_job_free(struct ttg_job *job)
+void ttg_job_file_free(struct ttg_job_file *job)
 {
     for (size_t i = 0; i < job->tensor_count; i++) {
         struct ttg_job_tensor *tensor = &job->tensors[i];
@@ -138,5 +138,5 @@ void ttg_job_free(struct ttg_job *job)
     ttg_claims_free(&job->claims);
     free(job->tensors);
     free((void *)job->tensor_names);
-    *job = (struct ttg_job){0};
+    *job = (struct ttg_job_file){0};
 }

@@ -6,7 +6,7 @@
 #include "client/job/npy.h"
 
 struct ttg_job_tensor {
-    struct ttg_node node; /* its key is the tensor's name */
+    struct ttg_json_node node; /* its key is the tensor's name */
     struct ttgrid_spec *spec;
     char *file, *save;
     struct ttg_npy values;
@@ -18,10 +18,10 @@ struct ttg_job_tensor {
     struct ttgrid_tensor *tensor; /* while the job runs */
 };
 
-struct ttg_job {
+struct ttg_job_file {
     struct ttgrid_settings *options; /* of the device and the runs */
     struct ttg_claims claims;
-    struct ttg_node root, tensor_table, steps;
+    struct ttg_json_node root, tensor_table, steps;
     struct ttg_job_tensor *tensors;
     size_t tensor_count, step_count;
     const char **tensor_names;    /* ends with NULL */
@@ -36,5 +36,5 @@ struct ttg_job {
 /* Checks all that needs neither a device nor the files' values. Of the options, it sets those that the file has and
  * the caller has not. The job starts zeroed, but for its options and any claims of the caller's. The document must
  * outlive the job, and the job must not move. Free it whether or not this succeeds. */
-enum ttgrid_status ttg_job_read(struct ttg_document *document, struct ttg_job *job);
-void ttg_job_free(struct ttg_job *job);
+enum ttgrid_status ttg_job_file_read(struct ttg_document *document, struct ttg_job_file *job);
+void ttg_job_file_free(struct ttg_job_file *job);

@@ -21,7 +21,8 @@ struct argument {
     size_t count;
 };
 
-static bool read_noc_coordinate(const struct ttg_job *job, const struct ttg_node *node, bool is_x, uint32_t *word)
+static bool read_noc_coordinate(const struct ttg_job_file *job, const struct ttg_json_node *node, bool is_x,
+                                uint32_t *word)
 {
     int64_t logical = 0;
     uint64_t side = job->device ? ttgrid_device_get(job->device, is_x ? TTGRID_GRID_X : TTGRID_GRID_Y) : INT32_MAX;
@@ -34,7 +35,7 @@ static bool read_noc_coordinate(const struct ttg_job *job, const struct ttg_node
     return true;
 }
 
-static bool read_float_bits(const struct ttg_node *node, uint32_t *word)
+static bool read_float_bits(const struct ttg_json_node *node, uint32_t *word)
 {
     double wide = 0;
     if (!ttg_read_real(node, &wide))
@@ -44,13 +45,13 @@ static bool read_float_bits(const struct ttg_node *node, uint32_t *word)
     return isfinite(value) || !isfinite(wide) || ttg_reject(node, "%g is too large for a float32", wide);
 }
 
-static bool read_named_form(struct ttg_job *job, const struct ttg_node *node, struct argument *argument)
+static bool read_named_form(struct ttg_job_file *job, const struct ttg_json_node *node, struct argument *argument)
 {
     if (!ttg_read_object(node, TTG_NAMES("address", "accessor", "noc_x", "noc_y", "f32")))
         return false;
     if (json_object_size(node->json) != 1)
         return ttg_reject(node, "an argument has exactly one of address, accessor, noc_x, noc_y and f32");
-    struct ttg_node value = ttg_member(node, json_object_iter_key(json_object_iter(node->json)));
+    struct ttg_json_node value = ttg_member(node, json_object_iter_key(json_object_iter(node->json)));
     bool is_accessor = strcmp(value.key, "accessor") == 0;
     if (!is_accessor && !ttg_require(&value))
         return false;
@@ -70,7 +71,7 @@ static bool read_named_form(struct ttg_job *job, const struct ttg_node *node, st
     return true;
 }
 
-static bool read_argument(struct ttg_job *job, const struct ttg_node *node, struct argument *argument)
+static bool read_argument(struct ttg_job_file *job, const struct ttg_json_node *node, struct argument *argument)
 {
     const json_t *json = node->json;
     int64_t value = json_is_true(json);
@@ -92,14 +93,14 @@ struct words {
 };
 
 /* Replaces the words with those of a list of arguments. */
-static bool read_arguments(struct ttg_job *job, const struct ttg_node *list, struct words *words)
+static bool read_arguments(struct ttg_job_file *job, const struct ttg_json_node *list, struct words *words)
 {
     size_t count;
     words->count = 0;
     if (!ttg_read_list(list, TTG_MAX_JOB_LIST, &count))
         return false;
     for (size_t i = 0; i < count; i++) {
-        struct ttg_node node = ttg_element(list, i);
+        struct ttg_json_node node = ttg_element(list, i);
         struct argument argument;
         if (!read_argument(job, &node, &argument))
             return false;
@@ -112,7 +113,7 @@ static bool read_arguments(struct ttg_job *job, const struct ttg_node *list, str
 }
 
 /* Where entries overlap the later one holds, as a later SetRuntimeArgs does. So they are read last to first. */
-static bool read_runtime_args(struct ttg_job *job, const struct ttg_node *list, struct ttgrid_kernel *kernel,
+static bool read_runtime_args(struct ttg_job_file *job, const struct ttg_json_node *list, struct ttgrid_kernel *kernel,
                               struct words *words)
 {
     bool given[TTG_MAX_JOB_GRID_SIDE][TTG_MAX_JOB_GRID_SIDE] = {{false}};
@@ -120,8 +121,8 @@ static bool read_runtime_args(struct ttg_job *job, const struct ttg_node *list, 
     if (!ttg_read_list(list, TTG_MAX_JOB_GRID_SIDE * TTG_MAX_JOB_GRID_SIDE, &count))
         return false;
     while (count-- > 0) {
-        struct ttg_node entry = ttg_element(list, count);
-        struct ttg_node cores = ttg_member(&entry, "core_ranges"), args = ttg_member(&entry, "args");
+        struct ttg_json_node entry = ttg_element(list, count);
+        struct ttg_json_node cores = ttg_member(&entry, "core_ranges"), args = ttg_member(&entry, "args");
         struct ttg_ranges ranges;
         if (entry.json && !json_is_object(entry.json))
             return ttg_reject(&entry, "expected {\"core_ranges\": [...], \"args\": [...]}; arguments that are the same "
@@ -145,13 +146,13 @@ static bool read_runtime_args(struct ttg_job *job, const struct ttg_node *list, 
 }
 
 /* An accessor is added as such, which tells newer kernels its page size. */
-static bool read_compile_args(struct ttg_job *job, const struct ttg_node *list, struct ttgrid_kernel *kernel)
+static bool read_compile_args(struct ttg_job_file *job, const struct ttg_json_node *list, struct ttgrid_kernel *kernel)
 {
     size_t count;
     if (!ttg_read_list(list, TTG_MAX_JOB_LIST, &count))
         return false;
     for (size_t i = 0; i < count; i++) {
-        struct ttg_node node = ttg_element(list, i);
+        struct ttg_json_node node = ttg_element(list, i);
         struct argument argument;
         if (!read_argument(job, &node, &argument) ||
             !ttg_succeeds_at(list, argument.words ? ttgrid_kernel_add_accessor_args(kernel, argument.tensor)
@@ -161,10 +162,10 @@ static bool read_compile_args(struct ttg_job *job, const struct ttg_node *list, 
     return true;
 }
 
-static bool read_all_arguments(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_kernel *kernel)
+static bool read_all_arguments(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_kernel *kernel)
 {
-    struct ttg_node compile = ttg_member(node, "compile_time_args"), common = ttg_member(node, "common_runtime_args"),
-                    runtime = ttg_member(node, "runtime_args");
+    struct ttg_json_node compile = ttg_member(node, "compile_time_args"),
+                         common = ttg_member(node, "common_runtime_args"), runtime = ttg_member(node, "runtime_args");
     struct words words = {0};
     bool ok = read_compile_args(job, &compile, kernel) && read_arguments(job, &common, &words) &&
               ttg_succeeds_at(&common, ttgrid_kernel_add_common_args(kernel, words.at, words.count)) &&
@@ -173,7 +174,8 @@ static bool read_all_arguments(struct ttg_job *job, const struct ttg_node *node,
     return ok;
 }
 
-static bool read_named_argument(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_kernel *kernel)
+static bool read_named_argument(struct ttg_job_file *job, const struct ttg_json_node *node,
+                                struct ttgrid_kernel *kernel)
 {
     struct argument argument;
     if (!read_argument(job, node, &argument))
@@ -183,7 +185,7 @@ static bool read_named_argument(struct ttg_job *job, const struct ttg_node *node
     return ttg_succeeds_at(node, ttgrid_kernel_add_named_arg(kernel, node->key, argument.word));
 }
 
-static bool read_define(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_kernel *kernel)
+static bool read_define(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_kernel *kernel)
 {
     (void)job;
     char number[TTG_NUMBER_TEXT + 2];
@@ -199,31 +201,31 @@ static bool read_define(struct ttg_job *job, const struct ttg_node *node, struct
     return ttg_succeeds_at(node, ttgrid_kernel_add_define(kernel, node->key, value));
 }
 
-typedef bool member_reader(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_kernel *kernel);
+typedef bool member_reader(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_kernel *kernel);
 
-static bool read_members(struct ttg_job *job, const struct ttg_node *parent, const char *key, member_reader *read,
-                         struct ttgrid_kernel *kernel)
+static bool read_members(struct ttg_job_file *job, const struct ttg_json_node *parent, const char *key,
+                         member_reader *read, struct ttgrid_kernel *kernel)
 {
-    struct ttg_node object = ttg_member(parent, key);
+    struct ttg_json_node object = ttg_member(parent, key);
     if (json_is_array(object.json) && json_array_size(object.json) == 0) /* ttnn's default is an empty list */
         return true;
     if (!ttg_read_object(&object, NULL))
         return false;
     for (void *at = json_object_iter(object.json); at; at = json_object_iter_next(object.json, at)) {
-        struct ttg_node member = ttg_member(&object, json_object_iter_key(at));
+        struct ttg_json_node member = ttg_member(&object, json_object_iter_key(at));
         if (member.json && !read(job, &member, kernel))
             return false;
     }
     return true;
 }
 
-static bool read_include_paths(const struct ttg_node *parent, struct ttgrid_kernel *kernel)
+static bool read_include_paths(const struct ttg_json_node *parent, struct ttgrid_kernel *kernel)
 {
-    struct ttg_node list = ttg_member(parent, "include_paths");
+    struct ttg_json_node list = ttg_member(parent, "include_paths");
     size_t count;
     bool ok = ttg_read_list(&list, TTG_MAX_JOB_LIST, &count);
     for (size_t i = 0; ok && i < count; i++) {
-        struct ttg_node node = ttg_element(&list, i);
+        struct ttg_json_node node = ttg_element(&list, i);
         char *path = NULL;
         ok = ttg_require(&node) && ttg_read_path(&node, &path) &&
              ttg_succeeds_at(&node, ttgrid_kernel_add_include_path(kernel, path));
@@ -233,7 +235,7 @@ static bool read_include_paths(const struct ttg_node *parent, struct ttgrid_kern
 }
 
 /* Like tt-metal, looks under $TT_METAL_HOME for a relative path that is not found. The caller frees *path. */
-static bool find_source(struct ttg_job *job, const struct ttg_node *node, char **path)
+static bool find_source(struct ttg_job_file *job, const struct ttg_json_node *node, char **path)
 {
     const char *typed = "", *home = getenv("TT_METAL_HOME");
     if (!ttg_require(node) || !ttg_read_string(node, &typed))
@@ -257,10 +259,10 @@ static bool find_source(struct ttg_job *job, const struct ttg_node *node, char *
     return ttg_succeeds_at(node, ttg_claim_input(&job->claims, *path, "a kernel's source"));
 }
 
-bool ttg_read_kernel(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program)
+bool ttg_read_kernel(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program)
 {
-    struct ttg_node source = ttg_member(node, "kernel_source"), cores = ttg_member(node, "core_ranges"),
-                    config = ttg_member(node, "config"), type_node = ttg_member(&config, "type");
+    struct ttg_json_node source = ttg_member(node, "kernel_source"), cores = ttg_member(node, "core_ranges"),
+                         config = ttg_member(node, "config"), type_node = ttg_member(&config, "type");
     struct ttg_ranges ranges;
     int type = 0;
     char *path = NULL;

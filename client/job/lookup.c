@@ -5,7 +5,7 @@
 #include "client/job/values.h"
 #include "client/lib/settings.h"
 
-static struct ttg_job_tensor *look_up(struct ttg_job *job, const struct ttg_node *node)
+static struct ttg_job_tensor *look_up(struct ttg_job_file *job, const struct ttg_json_node *node)
 {
     const char *name = "";
     if (!ttg_require(node) || !ttg_read_string(node, &name))
@@ -22,7 +22,7 @@ bool ttg_has_shape(const struct ttg_job_tensor *tensor)
     return tensor->made_by_op || ttgrid_spec_has(tensor->spec, TTGRID_SHAPE);
 }
 
-struct ttg_job_tensor *ttg_job_find_tensor(struct ttg_job *job, const struct ttg_node *name)
+struct ttg_job_tensor *ttg_job_find_tensor(struct ttg_job_file *job, const struct ttg_json_node *name)
 {
     struct ttg_job_tensor *tensor = look_up(job, name);
     if (tensor && !ttg_has_shape(tensor)) {
@@ -35,7 +35,7 @@ struct ttg_job_tensor *ttg_job_find_tensor(struct ttg_job *job, const struct ttg
     return tensor;
 }
 
-struct ttg_job_tensor *ttg_job_find_output(struct ttg_job *job, const struct ttg_node *name)
+struct ttg_job_tensor *ttg_job_find_output(struct ttg_job_file *job, const struct ttg_json_node *name)
 {
     struct ttg_job_tensor *tensor = look_up(job, name);
     if (tensor) {
@@ -45,7 +45,8 @@ struct ttg_job_tensor *ttg_job_find_output(struct ttg_job *job, const struct ttg
     return tensor;
 }
 
-bool ttg_check_has_values(const struct ttg_job *job, const struct ttg_job_tensor *tensor, const struct ttg_node *use)
+bool ttg_check_has_values(const struct ttg_job_file *job, const struct ttg_job_tensor *tensor,
+                          const struct ttg_json_node *use)
 {
     /* A kernel can be given an address as a plain integer, so any program may write any tensor. */
     return tensor->file || tensor->is_op_output || job->has_program || ttgrid_spec_volume(tensor->spec) == 0 ||

@@ -6,7 +6,7 @@
 
 enum { MAX_OPS = 128, MAX_ROLES = 16 };
 
-static bool read_op(const struct ttg_node *node, const struct ttgrid_op **op)
+static bool read_op(const struct ttg_json_node *node, const struct ttgrid_op **op)
 {
     const char *names[MAX_OPS + 1] = {0};
     for (size_t i = 0; i < MAX_OPS && ttgrid_op_at(i); i++)
@@ -19,17 +19,17 @@ static bool read_op(const struct ttg_node *node, const struct ttgrid_op **op)
 }
 
 /* Sets inputs[i] for each role, to NULL if it is absent, and returns the number of roles in *count. */
-static bool find_inputs(struct ttg_job *job, const struct ttg_node *step, const struct ttgrid_op *op,
+static bool find_inputs(struct ttg_job_file *job, const struct ttg_json_node *step, const struct ttgrid_op *op,
                         struct ttg_job_tensor *inputs[MAX_ROLES], size_t *count)
 {
-    struct ttg_node node = ttg_member(step, "inputs");
+    struct ttg_json_node node = ttg_member(step, "inputs");
     const char *roles[MAX_ROLES + 1] = {0};
     for (*count = 0; *count < MAX_ROLES && ttgrid_op_input_at(op, *count); ++*count)
         roles[*count] = ttgrid_op_input_at(op, *count);
     if (!ttg_require(&node) || !ttg_read_object(&node, roles))
         return false;
     for (size_t i = 0; i < *count; i++) {
-        struct ttg_node name = ttg_member(&node, roles[i]);
+        struct ttg_json_node name = ttg_member(&node, roles[i]);
         inputs[i] = NULL;
         if ((name.json || i < ttgrid_op_required_inputs(op)) && !(inputs[i] = ttg_job_find_tensor(job, &name)))
             return false;
@@ -39,7 +39,7 @@ static bool find_inputs(struct ttg_job *job, const struct ttg_node *step, const 
     return true;
 }
 
-static bool read_inputs(struct ttg_job *job, const struct ttg_node *node, const struct ttg_op_step *step)
+static bool read_inputs(struct ttg_job_file *job, const struct ttg_json_node *node, const struct ttg_op_step *step)
 {
     struct ttg_job_tensor *inputs[MAX_ROLES];
     size_t count;
@@ -53,25 +53,25 @@ static bool read_inputs(struct ttg_job *job, const struct ttg_node *node, const 
     return true;
 }
 
-static bool read_output(struct ttg_job *job, const struct ttg_node *node, struct ttg_op_step *step)
+static bool read_output(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttg_op_step *step)
 {
-    struct ttg_node name = ttg_member(node, "output");
+    struct ttg_json_node name = ttg_member(node, "output");
     step->output = ttg_job_find_output(job, &name);
     return step->output && ttg_succeeds_at(&name, ttgrid_call_set_output(step->call, step->output->spec));
 }
 
-static bool read_fields(const struct ttg_node *node, struct ttgrid_settings *fields)
+static bool read_fields(const struct ttg_json_node *node, struct ttgrid_settings *fields)
 {
-    struct ttg_node grid = ttg_member(node, "grid"), params = ttg_member(node, "params"),
-                    config = ttg_member(node, "program_config"), compute = ttg_member(node, "compute");
+    struct ttg_json_node grid = ttg_member(node, "grid"), params = ttg_member(node, "params"),
+                         config = ttg_member(node, "program_config"), compute = ttg_member(node, "compute");
     return ttg_read_setting(&grid, "grid", fields) && ttg_read_settings(&params, "params.", NULL, fields) &&
            ttg_read_settings(&config, "program_config.", NULL, fields) &&
            ttg_read_settings(&compute, "compute.", NULL, fields);
 }
 
-bool ttg_read_op_step(struct ttg_job *job, const struct ttg_node *node, struct ttg_op_step *step)
+bool ttg_read_op_step(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttg_op_step *step)
 {
-    struct ttg_node op = ttg_member(node, "op");
+    struct ttg_json_node op = ttg_member(node, "op");
     *step = (struct ttg_op_step){0};
     if (!read_op(&op, &step->op))
         return false;
@@ -82,7 +82,7 @@ bool ttg_read_op_step(struct ttg_job *job, const struct ttg_node *node, struct t
            read_fields(node, ttgrid_call_fields(step->call));
 }
 
-bool ttg_place_op_inputs(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_device *device)
+bool ttg_place_op_inputs(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_device *device)
 {
     struct ttg_op_step step;
     struct ttg_job_tensor *inputs[MAX_ROLES];

@@ -4,28 +4,28 @@
 #include "client/job/steps.h"
 #include "client/job/values.h"
 
-typedef bool entry_reader(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program);
+typedef bool entry_reader(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program);
 
-static bool read_each(struct ttg_job *job, const struct ttg_node *object, const char *key, entry_reader *read,
+static bool read_each(struct ttg_job_file *job, const struct ttg_json_node *object, const char *key, entry_reader *read,
                       struct ttgrid_program *program)
 {
-    struct ttg_node list = ttg_member(object, key);
+    struct ttg_json_node list = ttg_member(object, key);
     size_t count;
     if (!ttg_read_list(&list, TTG_MAX_JOB_LIST, &count))
         return false;
     for (size_t i = 0; i < count; i++) {
-        struct ttg_node entry = ttg_element(&list, i);
+        struct ttg_json_node entry = ttg_element(&list, i);
         if (!ttg_require(&entry) || !read(job, &entry, program))
             return false;
     }
     return true;
 }
 
-static bool read_cb_format(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program)
+static bool read_cb_format(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program)
 {
     (void)job;
-    struct ttg_node index_node = ttg_member(node, "buffer_index"), format = ttg_member(node, "data_format"),
-                    page = ttg_member(node, "page_size");
+    struct ttg_json_node index_node = ttg_member(node, "buffer_index"), format = ttg_member(node, "data_format"),
+                         page = ttg_member(node, "page_size");
     enum ttgrid_dtype dtype = TTGRID_BFLOAT16;
     if (!ttg_read_object(node, TTG_NAMES("buffer_index", "data_format", "page_size")) || !ttg_require(&index_node) ||
         !ttg_read_dtype(&format, &dtype))
@@ -35,10 +35,10 @@ static bool read_cb_format(struct ttg_job *job, const struct ttg_node *node, str
            (!program || ttg_succeeds_at(node, ttgrid_program_add_cb_format(program, index, dtype, page_size)));
 }
 
-static bool read_cb(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program)
+static bool read_cb(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program)
 {
-    struct ttg_node size_node = ttg_member(node, "total_size"), cores = ttg_member(node, "core_ranges"),
-                    name = ttg_member(node, "tensor");
+    struct ttg_json_node size_node = ttg_member(node, "total_size"), cores = ttg_member(node, "core_ranges"),
+                         name = ttg_member(node, "tensor");
     const struct ttg_job_tensor *backing = NULL;
     struct ttg_ranges ranges;
     if (!ttg_read_object(node, TTG_NAMES("total_size", "core_ranges", "format_descriptors", "tensor")) ||
@@ -60,10 +60,10 @@ static bool read_cb(struct ttg_job *job, const struct ttg_node *node, struct ttg
            read_each(job, node, "format_descriptors", read_cb_format, program);
 }
 
-static bool read_semaphore(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program)
+static bool read_semaphore(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program)
 {
-    struct ttg_node id_node = ttg_member(node, "id"), cores = ttg_member(node, "core_ranges"),
-                    value_node = ttg_member(node, "initial_value");
+    struct ttg_json_node id_node = ttg_member(node, "id"), cores = ttg_member(node, "core_ranges"),
+                         value_node = ttg_member(node, "initial_value");
     uint32_t id = (uint32_t)node->index, value = 0;
     struct ttg_ranges ranges;
     return ttg_read_object(node, TTG_NAMES("id", "core_ranges", "initial_value")) && ttg_read_u32(&id_node, &id) &&
@@ -71,7 +71,7 @@ static bool read_semaphore(struct ttg_job *job, const struct ttg_node *node, str
            ttg_succeeds_at(node, ttgrid_program_add_semaphore(program, id, ranges.at, ranges.count, value));
 }
 
-bool ttg_read_program(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program)
+bool ttg_read_program(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program)
 {
     if (!program)
         return ttg_succeeds_at(node, ttg_no_memory());

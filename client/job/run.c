@@ -8,19 +8,21 @@
 #include "client/lib/result.h"
 #include "client/lib/settings.h"
 
-static bool option_is_on(const struct ttg_job *job, const char *name)
+static bool option_is_on(const struct ttg_job_file *job, const char *name)
 {
     return ttg_setting_bool(job->options, name, false);
 }
 
 /* Findings have places of their own, so a fault names its step only if there are several. */
-static enum ttgrid_status step_status(const struct ttg_job *job, const struct ttg_node *node, enum ttgrid_status status)
+static enum ttgrid_status step_status(const struct ttg_job_file *job, const struct ttg_json_node *node,
+                                      enum ttgrid_status status)
 {
     bool name_step = status == TTGRID_INVALID || (status == TTGRID_FAULT && job->step_count > 1);
     return name_step ? ttg_status_at(node, status) : status;
 }
 
-static enum ttgrid_status run_op(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_result *result)
+static enum ttgrid_status run_op(struct ttg_job_file *job, const struct ttg_json_node *node,
+                                 struct ttgrid_result *result)
 {
     struct ttg_op_step step;
     struct ttgrid_tensor *output = NULL;
@@ -37,7 +39,8 @@ static enum ttgrid_status run_op(struct ttg_job *job, const struct ttg_node *nod
 
 /* Only a build tells which headers a program reads. The real run then finds the modules in the cache, and reports any
  * kernel that does not compile. */
-static enum ttgrid_status claim_headers(struct ttg_job *job, struct ttg_run *run, const struct ttgrid_program *program)
+static enum ttgrid_status claim_headers(struct ttg_job_file *job, struct ttg_run *run,
+                                        const struct ttgrid_program *program)
 {
     struct ttgrid_result *build = ttgrid_result_new();
     if (!build)
@@ -62,7 +65,7 @@ static void add_time_built_ahead(const struct ttg_run *run)
     }
 }
 
-static enum ttgrid_status run_program(struct ttg_job *job, struct ttg_run *run, const struct ttg_node *node,
+static enum ttgrid_status run_program(struct ttg_job_file *job, struct ttg_run *run, const struct ttg_json_node *node,
                                       struct ttgrid_result *result)
 {
     struct ttgrid_program *program = ttgrid_program_new();
@@ -75,10 +78,10 @@ static enum ttgrid_status run_program(struct ttg_job *job, struct ttg_run *run, 
     return status;
 }
 
-static enum ttgrid_status run_steps(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
+static enum ttgrid_status run_steps(struct ttg_job_file *job, struct ttg_run *run, struct ttgrid_result *result)
 {
     for (run->step = 0; run->step < job->step_count; run->step++) {
-        struct ttg_node step = ttg_element(&job->steps, run->step), program = ttg_member(&step, "program");
+        struct ttg_json_node step = ttg_element(&job->steps, run->step), program = ttg_member(&step, "program");
         enum ttgrid_status status = program.json ? run_program(job, run, &program, result) : run_op(job, &step, result);
         if (status != TTGRID_OK)
             return status;
@@ -90,7 +93,7 @@ static enum ttgrid_status run_steps(struct ttg_job *job, struct ttg_run *run, st
 }
 
 /* Returns status with its message, which freeing on a lost device would replace. */
-static enum ttgrid_status free_tensors(struct ttg_job *job, enum ttgrid_status status)
+static enum ttgrid_status free_tensors(struct ttg_job_file *job, enum ttgrid_status status)
 {
     struct ttg_sticky outcome = {0};
     ttg_sticky_note(&outcome, status);
@@ -102,7 +105,7 @@ static enum ttgrid_status free_tensors(struct ttg_job *job, enum ttgrid_status s
 }
 
 /* Tensors are allocated in the file's order and live to the end, so that addresses are the same on every run. */
-static enum ttgrid_status allocate_tensors(struct ttg_job *job)
+static enum ttgrid_status allocate_tensors(struct ttg_job_file *job)
 {
     enum ttgrid_status status = free_tensors(job, TTGRID_OK);
     TTG_FOR_EACH_TENSOR (job, tensor)
@@ -111,7 +114,7 @@ static enum ttgrid_status allocate_tensors(struct ttg_job *job)
     return status;
 }
 
-static enum ttgrid_status load_tensors(struct ttg_job *job)
+static enum ttgrid_status load_tensors(struct ttg_job_file *job)
 {
     enum ttgrid_status status = allocate_tensors(job);
     TTG_FOR_EACH_TENSOR (job, tensor)
@@ -121,7 +124,7 @@ static enum ttgrid_status load_tensors(struct ttg_job *job)
 }
 
 /* Finds whatever the device would refuse, before any step runs and before any values are read. */
-static enum ttgrid_status rehearse(struct ttg_job *job, struct ttg_run *run)
+static enum ttgrid_status rehearse(struct ttg_job_file *job, struct ttg_run *run)
 {
     const bool dry = option_is_on(job, "dry_run");
     ttgrid_set_bool(job->options, "dry_run", true);
@@ -135,11 +138,11 @@ static enum ttgrid_status rehearse(struct ttg_job *job, struct ttg_run *run)
     return status == TTGRID_FAULT && !dry ? TTGRID_OK : status;
 }
 
-static enum ttgrid_status check_expected_values(struct ttg_job *job)
+static enum ttgrid_status check_expected_values(struct ttg_job_file *job)
 {
     enum ttgrid_status status = TTGRID_OK;
     TTG_FOR_EACH_TENSOR (job, tensor) {
-        struct ttg_node node = ttg_member(&tensor->node, "expect");
+        struct ttg_json_node node = ttg_member(&tensor->node, "expect");
         struct ttg_npy *array = &tensor->expect.values;
         /* Only a double can be out of range, and only a pipe can still turn out short. */
         if (status == TTGRID_OK && (array->pipe || array->value_bytes == sizeof(double)))
@@ -148,13 +151,13 @@ static enum ttgrid_status check_expected_values(struct ttg_job *job)
     return status;
 }
 
-static enum ttgrid_status run_afresh(struct ttg_job *job, struct ttg_run *run, struct ttgrid_result *result)
+static enum ttgrid_status run_afresh(struct ttg_job_file *job, struct ttg_run *run, struct ttgrid_result *result)
 {
     enum ttgrid_status status = load_tensors(job);
     return status == TTGRID_OK ? run_steps(job, run, result) : status;
 }
 
-static enum ttgrid_status explain_miss(struct ttg_job *job, struct ttg_run *run, struct ttg_job_tensor *tensor)
+static enum ttgrid_status explain_miss(struct ttg_job_file *job, struct ttg_run *run, struct ttg_job_tensor *tensor)
 {
     ttg_blame_writer(job, tensor);
     if (job->step_count > 0 && !option_is_on(job, "skip_math") && !ttg_setting(job->options, "debug_core") &&
@@ -163,7 +166,7 @@ static enum ttgrid_status explain_miss(struct ttg_job *job, struct ttg_run *run,
     return TTGRID_FAULT;
 }
 
-static enum ttgrid_status check_written(const struct ttg_job *job)
+static enum ttgrid_status check_written(const struct ttg_job_file *job)
 {
     TTG_FOR_EACH_TENSOR (job, tensor)
         if ((tensor->save || tensor->expect.file) && !option_is_on(job, "skip_math") &&
@@ -175,7 +178,7 @@ static enum ttgrid_status check_written(const struct ttg_job *job)
     return TTGRID_OK;
 }
 
-static enum ttgrid_status judge_and_save(struct ttg_job *job, struct ttg_run *run)
+static enum ttgrid_status judge_and_save(struct ttg_job_file *job, struct ttg_run *run)
 {
     enum ttgrid_status status = check_written(job);
     TTG_FOR_EACH_TENSOR (job, tensor)
@@ -190,7 +193,7 @@ static enum ttgrid_status judge_and_save(struct ttg_job *job, struct ttg_run *ru
     return status;
 }
 
-static enum ttgrid_status run_job(struct ttg_job *job, struct ttg_run *run)
+static enum ttgrid_status run_job(struct ttg_job_file *job, struct ttg_run *run)
 {
     enum ttgrid_status status = rehearse(job, run);
     if (status == TTGRID_OK)
@@ -204,9 +207,9 @@ static enum ttgrid_status run_job(struct ttg_job *job, struct ttg_run *run)
     return status == TTGRID_OK ? judge_and_save(job, run) : status;
 }
 
-enum ttgrid_status ttg_job_run(struct ttg_job *job, struct ttg_run *run)
+enum ttgrid_status ttg_job_file_run(struct ttg_job_file *job, struct ttg_run *run)
 {
-    struct ttg_node first = ttg_element(&job->steps, 0);
+    struct ttg_json_node first = ttg_element(&job->steps, 0);
     if (run->place_inputs && !ttg_place_op_inputs(job, &first, run->device))
         return ttg_status_of(&first, false);
     job->device = run->device;

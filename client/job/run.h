@@ -14,4 +14,4 @@ struct ttg_run {
 
 /* Runs the steps, judges the expectations and stages the outputs; with the option dry_run, only checks the job against
  * the device. No tensor is left on the device. */
-enum ttgrid_status ttg_job_run(struct ttg_job *job, struct ttg_run *run);
+enum ttgrid_status ttg_job_file_run(struct ttg_job_file *job, struct ttg_run *run);

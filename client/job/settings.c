@@ -22,14 +22,14 @@ void ttg_number_text(const json_t *number, char text[TTG_NUMBER_TEXT])
 }
 
 /* ttnn's CoreCoord, {"x": 8, "y": 8}. */
-static bool read_coordinate(const struct ttg_node *node, int64_t values[2])
+static bool read_coordinate(const struct ttg_json_node *node, int64_t values[2])
 {
-    struct ttg_node x = ttg_member(node, "x"), y = ttg_member(node, "y");
+    struct ttg_json_node x = ttg_member(node, "x"), y = ttg_member(node, "y");
     return ttg_read_object(node, TTG_NAMES("x", "y")) && ttg_require(&x) && ttg_require(&y) &&
            ttg_read_integer(&x, 0, UINT32_MAX, &values[0]) && ttg_read_integer(&y, 0, UINT32_MAX, &values[1]);
 }
 
-bool ttg_read_setting(const struct ttg_node *node, const char *name, struct ttgrid_settings *settings)
+bool ttg_read_setting(const struct ttg_json_node *node, const char *name, struct ttgrid_settings *settings)
 {
     const json_t *json = node->json;
     if (!json)
@@ -57,7 +57,7 @@ bool ttg_read_setting(const struct ttg_node *node, const char *name, struct ttgr
     return ttg_succeeds_at(node, ttgrid_set(settings, name, text));
 }
 
-bool ttg_read_settings(const struct ttg_node *object, const char *prefix, const char *except,
+bool ttg_read_settings(const struct ttg_json_node *object, const char *prefix, const char *except,
                        struct ttgrid_settings *settings)
 {
     const char *keys[MAX_FIELDS + 2] = {0};
@@ -70,14 +70,14 @@ bool ttg_read_settings(const struct ttg_node *object, const char *prefix, const 
     if (!ttg_read_object(object, keys))
         return false;
     for (size_t i = 0; i < count; i++) {
-        struct ttg_node member = ttg_member(object, keys[i]);
+        struct ttg_json_node member = ttg_member(object, keys[i]);
         if (!ttg_read_setting(&member, keys[i] - skip, settings))
             return false;
     }
     return true;
 }
 
-static bool read_range(const struct ttg_job *job, const struct ttg_node *node, struct ttgrid_range *range)
+static bool read_range(const struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_range *range)
 {
     int64_t v[4];
     size_t count;
@@ -100,7 +100,7 @@ static bool read_range(const struct ttg_job *job, const struct ttg_node *node, s
                       width, height);
 }
 
-bool ttg_read_ranges(const struct ttg_job *job, const struct ttg_node *node, struct ttg_ranges *ranges)
+bool ttg_read_ranges(const struct ttg_job_file *job, const struct ttg_json_node *node, struct ttg_ranges *ranges)
 {
     if (json_is_number(json_array_get(node->json, 0))) { /* one range, without the list around it */
         ranges->count = 1;
@@ -109,14 +109,14 @@ bool ttg_read_ranges(const struct ttg_job *job, const struct ttg_node *node, str
     if (!ttg_read_list(node, TTG_MAX_JOB_RANGES, &ranges->count))
         return false;
     for (size_t i = 0; i < ranges->count; i++) {
-        struct ttg_node range = ttg_element(node, i);
+        struct ttg_json_node range = ttg_element(node, i);
         if (!read_range(job, &range, &ranges->at[i]))
             return false;
     }
     return true;
 }
 
-bool ttg_read_dtype(const struct ttg_node *node, enum ttgrid_dtype *dtype)
+bool ttg_read_dtype(const struct ttg_json_node *node, enum ttgrid_dtype *dtype)
 {
     const char *name = NULL;
     return ttg_read_string(node, &name) && (!name || ttg_succeeds_at(node, ttgrid_dtype_parse(name, dtype)));

@@ -3,16 +3,16 @@
 #include "client/job/job.h"
 
 /* Sets the field prefix + key for each key of an object. The key `except`, if not NULL, is allowed and left alone. */
-bool ttg_read_settings(const struct ttg_node *object, const char *prefix, const char *except,
+bool ttg_read_settings(const struct ttg_json_node *object, const char *prefix, const char *except,
                        struct ttgrid_settings *settings);
-bool ttg_read_setting(const struct ttg_node *node, const char *name, struct ttgrid_settings *settings);
+bool ttg_read_setting(const struct ttg_json_node *node, const char *name, struct ttgrid_settings *settings);
 
 struct ttg_ranges {
     struct ttgrid_range at[TTG_MAX_JOB_RANGES];
     size_t count;
 };
-bool ttg_read_ranges(const struct ttg_job *job, const struct ttg_node *node, struct ttg_ranges *ranges);
-bool ttg_read_dtype(const struct ttg_node *node, enum ttgrid_dtype *dtype);
+bool ttg_read_ranges(const struct ttg_job_file *job, const struct ttg_json_node *node, struct ttg_ranges *ranges);
+bool ttg_read_dtype(const struct ttg_json_node *node, enum ttgrid_dtype *dtype);
 
 /* Writes a number with the fewest digits that read back as the same number. */
 enum { TTG_NUMBER_TEXT = 40 };

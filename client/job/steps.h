@@ -9,9 +9,9 @@ struct ttg_op_step {
     struct ttg_job_tensor *output;
 };
 /* The caller frees step->call, whether or not this succeeds. */
-bool ttg_read_op_step(struct ttg_job *job, const struct ttg_node *node, struct ttg_op_step *step);
+bool ttg_read_op_step(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttg_op_step *step);
 /* Lets the step's operation choose the memory of the inputs that name none. */
-bool ttg_place_op_inputs(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_device *device);
+bool ttg_place_op_inputs(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_device *device);
 
-bool ttg_read_program(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program);
-bool ttg_read_kernel(struct ttg_job *job, const struct ttg_node *node, struct ttgrid_program *program);
+bool ttg_read_program(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program);
+bool ttg_read_kernel(struct ttg_job_file *job, const struct ttg_json_node *node, struct ttgrid_program *program);

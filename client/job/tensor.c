@@ -58,7 +58,7 @@ static struct use describe_use(const char *before, const struct ttg_job_tensor *
 }
 
 /* One program may fill several pipes in turn, so the last is emptied before the next is waited for. */
-static enum ttgrid_status open_array(struct ttg_job *job, const char *path, struct ttg_npy *array)
+static enum ttgrid_status open_array(struct ttg_job_file *job, const char *path, struct ttg_npy *array)
 {
     struct stat info;
     if (stat(path, &info) == 0 && !S_ISREG(info.st_mode)) {
@@ -70,7 +70,7 @@ static enum ttgrid_status open_array(struct ttg_job *job, const char *path, stru
     return ttg_npy_open(path, array);
 }
 
-static bool set_shape(struct ttg_job_tensor *tensor, const struct ttg_node *node, const struct shape *shape)
+static bool set_shape(struct ttg_job_tensor *tensor, const struct ttg_json_node *node, const struct shape *shape)
 {
     if (shape->rank > TTGRID_MAX_RANK)
         return ttg_reject(node, "%s has %zu dimensions, more than the limit of %d", tensor->file, shape->rank,
@@ -84,7 +84,7 @@ static bool set_shape(struct ttg_job_tensor *tensor, const struct ttg_node *node
     return ttg_succeeds_at(node, ttgrid_spec_set_shape(tensor->spec, extents, shape->rank));
 }
 
-static bool read_file(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_file(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     if (!ttg_read_path(node, &tensor->file) || !ttg_succeeds_at(node, open_array(job, tensor->file, &tensor->values)))
         return false;
@@ -92,7 +92,7 @@ static bool read_file(struct ttg_job *job, struct ttg_job_tensor *tensor, const 
     return ttg_member(&tensor->node, "shape").json || set_shape(tensor, node, &stored);
 }
 
-static bool read_padded(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_padded(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     (void)job;
     if (!ttg_read_flag(node, &tensor->padded))
@@ -111,7 +111,7 @@ static struct shape in_whole_tiles(const struct shape *shape)
     return padded;
 }
 
-static bool read_shape(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_shape(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     (void)job;
     struct shape stored = shape_of_file(&tensor->values), shape;
@@ -124,14 +124,14 @@ static bool read_shape(struct ttg_job *job, struct ttg_job_tensor *tensor, const
     return set_shape(tensor, node, &shape);
 }
 
-static bool read_dtype(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_dtype(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     (void)job;
     enum ttgrid_dtype dtype = TTGRID_BFLOAT16;
     return ttg_read_dtype(node, &dtype) && ttg_succeeds_at(node, ttgrid_spec_set_dtype(tensor->spec, dtype));
 }
 
-static bool read_layout(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_layout(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     (void)job;
     const char *name = NULL;
@@ -140,7 +140,7 @@ static bool read_layout(struct ttg_job *job, struct ttg_job_tensor *tensor, cons
            ttg_succeeds_at(node, ttgrid_spec_set_layout(tensor->spec, layout));
 }
 
-static bool read_memory(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_memory(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     (void)job;
     const char *name = NULL;
@@ -149,7 +149,7 @@ static bool read_memory(struct ttg_job *job, struct ttg_job_tensor *tensor, cons
            ttg_succeeds_at(node, ttgrid_spec_set_memory(tensor->spec, memory));
 }
 
-static bool read_pad(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_pad(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     (void)job;
     /* An operation may choose the dtype of a tensor that has no file. */
@@ -160,17 +160,17 @@ static bool read_pad(struct ttg_job *job, struct ttg_job_tensor *tensor, const s
            ttg_succeeds_at(node, ttgrid_spec_set_pad(tensor->spec, (float)pad));
 }
 
-static bool read_address(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_address(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     (void)job;
     uint32_t address = 0;
     return ttg_read_u32(node, &address) && ttg_succeeds_at(node, ttgrid_spec_set_address(tensor->spec, address));
 }
 
-static bool read_shard(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_shard(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
-    struct ttg_node cores = ttg_member(node, "cores"), shape = ttg_member(node, "shape"),
-                    orientation_node = ttg_member(node, "orientation");
+    struct ttg_json_node cores = ttg_member(node, "cores"), shape = ttg_member(node, "shape"),
+                         orientation_node = ttg_member(node, "orientation");
     struct ttg_ranges ranges;
     int64_t extents[2] = {0};
     const char *name = NULL;
@@ -183,9 +183,9 @@ static bool read_shard(struct ttg_job *job, struct ttg_job_tensor *tensor, const
                                                        (uint32_t)extents[1], orientation));
 }
 
-static bool read_criterion(const struct ttg_node *expect, const char *key, double min, double max, double *value)
+static bool read_criterion(const struct ttg_json_node *expect, const char *key, double min, double max, double *value)
 {
-    struct ttg_node node = ttg_member(expect, key);
+    struct ttg_json_node node = ttg_member(expect, key);
     *value = NAN;
     if (!ttg_read_real(&node, value))
         return false;
@@ -197,7 +197,7 @@ static bool read_criterion(const struct ttg_node *expect, const char *key, doubl
 
 bool ttg_check_expected_shape(const struct ttg_job_tensor *tensor, const struct ttgrid_spec *spec)
 {
-    struct ttg_node node = ttg_member(&tensor->node, "expect");
+    struct ttg_json_node node = ttg_member(&tensor->node, "expect");
     struct shape expected = shape_of_file(&tensor->expect.values), shape = {.rank = ttgrid_spec_rank(spec)};
     for (size_t i = 0; i < shape.rank; i++)
         shape.extents[i] = ttgrid_spec_shape(spec)[i];
@@ -206,9 +206,9 @@ bool ttg_check_expected_shape(const struct ttg_job_tensor *tensor, const struct 
                       shape_text(&expected).text);
 }
 
-static bool read_expectation(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_expectation(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
-    struct ttg_node file = ttg_member(node, "file"), exact = ttg_member(node, "exact");
+    struct ttg_json_node file = ttg_member(node, "file"), exact = ttg_member(node, "exact");
     struct ttg_expectation *expect = &tensor->expect;
     struct ttg_criteria *criteria = &expect->criteria;
     return ttg_read_object(node, TTG_NAMES("file", "pcc", "rtol", "atol", "frobenius", "exact")) &&
@@ -223,7 +223,7 @@ static bool read_expectation(struct ttg_job *job, struct ttg_job_tensor *tensor,
            (!ttgrid_spec_has(tensor->spec, TTGRID_SHAPE) || ttg_check_expected_shape(tensor, tensor->spec));
 }
 
-static bool read_save(struct ttg_job *job, struct ttg_job_tensor *tensor, const struct ttg_node *node)
+static bool read_save(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
 {
     return ttg_read_path(node, &tensor->save) &&
            ttg_succeeds_at(
@@ -270,15 +270,15 @@ const struct ttg_tensor_key ttg_tensor_keys[] = {
 };
 
 /* A tensor that is saved to its own file is updated in place, so that file is claimed as an output alone. */
-static bool claim_file(struct ttg_job *job, const struct ttg_job_tensor *tensor)
+static bool claim_file(struct ttg_job_file *job, const struct ttg_job_tensor *tensor)
 {
-    struct ttg_node node = ttg_member(&tensor->node, "file");
+    struct ttg_json_node node = ttg_member(&tensor->node, "file");
     return !tensor->file || (tensor->save && ttg_same_file(tensor->file, tensor->save)) ||
            ttg_succeeds_at(&node,
                            ttg_claim_input(&job->claims, tensor->file, describe_use("the file of", tensor, "").text));
 }
 
-bool ttg_read_tensor(struct ttg_job *job, struct ttg_job_tensor *tensor)
+bool ttg_read_tensor(struct ttg_job_file *job, struct ttg_job_tensor *tensor)
 {
     const char *keys[sizeof ttg_tensor_keys / sizeof ttg_tensor_keys[0]] = {0}, **end = keys;
     for (const struct ttg_tensor_key *row = ttg_tensor_keys; row->key; row++)
@@ -289,7 +289,7 @@ bool ttg_read_tensor(struct ttg_job *job, struct ttg_job_tensor *tensor)
         !ttg_read_object(&tensor->node, keys))
         return false;
     for (const struct ttg_tensor_key *row = ttg_tensor_keys; row->key; row++) {
-        struct ttg_node node = ttg_member(&tensor->node, row->key);
+        struct ttg_json_node node = ttg_member(&tensor->node, row->key);
         if (row->read && node.json && !row->read(job, tensor, &node))
             return false;
     }

@@ -99,7 +99,7 @@ static enum ttgrid_status count_wrong_pages(struct ttg_job_tensor *tensor, const
     return TTGRID_OK;
 }
 
-enum ttgrid_status ttg_judge(const struct ttg_job *job, struct ttg_job_tensor *tensor)
+enum ttgrid_status ttg_judge(const struct ttg_job_file *job, struct ttg_job_tensor *tensor)
 {
     struct ttg_expectation *expect = &tensor->expect;
     const size_t count = expect->values.count;

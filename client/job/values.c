@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool reject_kind(const struct ttg_node *node, const char *expected)
+static bool reject_kind(const struct ttg_json_node *node, const char *expected)
 {
     const json_t *json = node->json;
     if (json_is_string(json))
@@ -22,7 +22,7 @@ static bool reject_kind(const struct ttg_node *node, const char *expected)
                                             : "false");
 }
 
-bool ttg_require(const struct ttg_node *node)
+bool ttg_require(const struct ttg_json_node *node)
 {
     if (node->json)
         return true;
@@ -31,7 +31,7 @@ bool ttg_require(const struct ttg_node *node)
     return ttg_reject(node, "expected a value, not null");
 }
 
-bool ttg_read_object(const struct ttg_node *node, const char *const *keys)
+bool ttg_read_object(const struct ttg_json_node *node, const char *const *keys)
 {
     if (node->json && !json_is_object(node->json))
         return reject_kind(node, "an object");
@@ -40,14 +40,14 @@ bool ttg_read_object(const struct ttg_node *node, const char *const *keys)
         while (*known && strcmp(*known, key) != 0)
             known++;
         if (!*known) {
-            struct ttg_node member = ttg_member(node, key);
+            struct ttg_json_node member = ttg_member(node, key);
             return ttg_reject(&member, "unknown key \"%.80s\"%s", key, ttg_advise_name(key, keys).hint);
         }
     }
     return true;
 }
 
-bool ttg_read_list(const struct ttg_node *node, size_t limit, size_t *count)
+bool ttg_read_list(const struct ttg_json_node *node, size_t limit, size_t *count)
 {
     *count = 0;
     if (node->json && !json_is_array(node->json))
@@ -58,7 +58,7 @@ bool ttg_read_list(const struct ttg_node *node, size_t limit, size_t *count)
     return true;
 }
 
-bool ttg_read_string(const struct ttg_node *node, const char **value)
+bool ttg_read_string(const struct ttg_json_node *node, const char **value)
 {
     if (node->json && !json_is_string(node->json))
         return reject_kind(node, "a string");
@@ -67,7 +67,7 @@ bool ttg_read_string(const struct ttg_node *node, const char **value)
     return true;
 }
 
-bool ttg_read_flag(const struct ttg_node *node, bool *value)
+bool ttg_read_flag(const struct ttg_json_node *node, bool *value)
 {
     const json_t *json = node->json;
     int index = -1;
@@ -120,7 +120,7 @@ static bool parse_integer(const char *text, int64_t *value)
     return end && *end == '\0';
 }
 
-bool ttg_read_real(const struct ttg_node *node, double *value)
+bool ttg_read_real(const struct ttg_json_node *node, double *value)
 {
     if (!node->json)
         return true;
@@ -137,13 +137,13 @@ bool ttg_read_real(const struct ttg_node *node, double *value)
     return true;
 }
 
-static bool check_range(const struct ttg_node *node, int64_t value, int64_t min, int64_t max)
+static bool check_range(const struct ttg_json_node *node, int64_t value, int64_t min, int64_t max)
 {
     return (value >= min && value <= max) ||
            ttg_reject(node, "%" PRId64 " is outside the range %" PRId64 " to %" PRId64, value, min, max);
 }
 
-bool ttg_read_integer(const struct ttg_node *node, int64_t min, int64_t max, int64_t *value)
+bool ttg_read_integer(const struct ttg_json_node *node, int64_t min, int64_t max, int64_t *value)
 {
     const json_t *json = node->json;
     int64_t parsed;
@@ -162,7 +162,7 @@ bool ttg_read_integer(const struct ttg_node *node, int64_t min, int64_t max, int
     return true;
 }
 
-bool ttg_read_u32(const struct ttg_node *node, uint32_t *value)
+bool ttg_read_u32(const struct ttg_json_node *node, uint32_t *value)
 {
     int64_t wide = *value;
     bool ok = ttg_read_integer(node, 0, UINT32_MAX, &wide);
@@ -170,7 +170,7 @@ bool ttg_read_u32(const struct ttg_node *node, uint32_t *value)
     return ok;
 }
 
-bool ttg_read_choice(const struct ttg_node *node, const char *const *names, int *index)
+bool ttg_read_choice(const struct ttg_json_node *node, const char *const *names, int *index)
 {
     const char *typed = NULL;
     if (!ttg_read_string(node, &typed))
@@ -185,7 +185,7 @@ bool ttg_read_choice(const struct ttg_node *node, const char *const *names, int 
 }
 
 /* Counts every integer, and stores the first max_count. */
-static bool split_integers(const struct ttg_node *node, size_t max_count, int64_t *values, size_t *count)
+static bool split_integers(const struct ttg_json_node *node, size_t max_count, int64_t *values, size_t *count)
 {
     const char *at = skip_space(json_string_value(node->json));
     int closer = *at == '[' ? ']' : *at == '(' ? ')' : '\0';
@@ -202,14 +202,14 @@ static bool split_integers(const struct ttg_node *node, size_t max_count, int64_
     return !closer || !*skip_space(skip_space(at) + 1) || reject_kind(node, "integers with commas between them");
 }
 
-bool ttg_read_integers(const struct ttg_node *node, size_t min_count, size_t max_count, int64_t min, int64_t max,
+bool ttg_read_integers(const struct ttg_json_node *node, size_t min_count, size_t max_count, int64_t min, int64_t max,
                        int64_t *values, size_t *count)
 {
     if (!node->json)
         return true;
     size_t found = json_array_size(node->json);
     for (size_t i = 0; i < found && i < max_count; i++) {
-        struct ttg_node element = ttg_element(node, i);
+        struct ttg_json_node element = ttg_element(node, i);
         if (!ttg_require(&element) || !ttg_read_integer(&element, min, max, &values[i]))
             return false;
     }
@@ -234,7 +234,7 @@ bool ttg_read_integers(const struct ttg_node *node, size_t min_count, size_t max
     return true;
 }
 
-bool ttg_read_path(const struct ttg_node *node, char **path)
+bool ttg_read_path(const struct ttg_json_node *node, char **path)
 {
     const char *typed = NULL, *job = node->document->path;
     if (!ttg_read_string(node, &typed))

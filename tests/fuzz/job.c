@@ -19,13 +19,13 @@ static bool leaves_folder(json_t *json)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct ttg_document document;
-    struct ttg_job job = {.options = ttgrid_options_new()};
+    struct ttg_job_file job = {.options = ttgrid_options_new()};
     enum ttgrid_status status = ttg_document_parse(FUZZ_FILES "/job.json", (const char *)data, size, &document);
     if (status == TTGRID_OK && !leaves_folder(document.root))
-        status = ttg_job_read(&document, &job);
+        status = ttg_job_file_read(&document, &job);
     REQUIRE(status == TTGRID_OK || (status == TTGRID_INVALID && strstr(ttgrid_error(), "/job.json:")));
     ttgrid_options_free(job.options);
-    ttg_job_free(&job);
+    ttg_job_file_free(&job);
     ttg_document_free(&document);
     return 0;
 }
