@@ -28,7 +28,7 @@ static double time_limit(void)
 {
     const char *text = getenv("TTGRID_COMPILE_TIMEOUT");
     double seconds = text ? strtod(text, NULL) : 0;
-    return seconds > 0 ? seconds : DEFAULT_TIME_LIMIT_S;
+    return seconds > 0 ? seconds : (double)DEFAULT_TIME_LIMIT_S;
 }
 
 /* A group of 0 starts a new one. Returns an errno value. */
