@@ -279,3 +279,23 @@ def test_a_loaded_job_returns_what_it_saved_and_nothing_else(tmp_path):
     arrays, result = ttgrid.Job.load(tmp_path / "job.json", device_grid=(1, 1)).run()
     assert {name: array.tolist() for name, array in arrays.items()} == {"a.npy": [6] * 3, "out/b.npy": [6] * 3}
     assert not result.trace
+
+
+@pytest.mark.parametrize("shape", [(5,), (3, 5), (1, 32, 5)])
+@pytest.mark.parametrize("pad", [None, np.nan])
+def test_what_a_kernel_left_in_the_padding_is_replayed(device, shape, pad):
+    whole = np.arange(1024).reshape(32, 32) % 251
+    source, small = tiled(device, whole), tiled(device, np.zeros(shape), pad_value=pad)
+    ttgrid.generic_op([source, small], copy_program(source, small))
+    assert saved_input(device.last_result, "tensor_1").shape == shape
+    target = ttgrid.allocate_tensor_on_device((32, 32), device=device)
+    ttgrid.generic_op([small, target], copy_program(small, target))
+    np.testing.assert_array_equal(device.last_result.job().run()[0]["output.npy"], whole)
+
+
+@pytest.mark.parametrize("dtype", [ttgrid.bfloat16, ttgrid.bfloat8_b])
+@pytest.mark.parametrize("pad", [np.nan, -np.inf, 1000.1])
+def test_a_padding_value_is_saved_as_such(device, dtype, pad):
+    with device.using(dry_run=True):
+        ttgrid.generic_op([tiled(device, np.ones((3, 5)), dtype, pad_value=pad)], ttgrid.ProgramDescriptor())
+    assert "pad" in json.loads(device.last_result.job().files["job.json"])["tensors"]["tensor_0"]

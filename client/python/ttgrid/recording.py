@@ -17,6 +17,7 @@ from .jobs import JOB_FILE, Job
 from .sources import Sources
 from .specs import BufferType, DataType, MemoryConfig, TensorSpec
 from .tensors import Tensor
+from .values import is_padded_as_loaded
 
 
 def describe_partial(dtype: DataType | None, memory_config: MemoryConfig | None) -> dict[str, Any]:
@@ -85,13 +86,13 @@ class Recording:
         return self._inputs[_place(tensor)].name
 
     def operation_job(self, step: Mapping[str, Any], output: Mapping[str, Any]) -> Job:
-        tensors, files = self._describe_tensors()
+        tensors, files = self._describe_tensors(with_padding=False)
         tensors["output"] = {**output, "save": "output.npy"}
         return self._job(tensors, {**step, "output": "output"}, files)
 
     def program_job(self, program: Mapping[str, Any], sources: Sources, output_name: str | None) -> Job:
         kernels, kernel_files = sources.bundle()
-        tensors, files = self._describe_tensors()
+        tensors, files = self._describe_tensors(with_padding=True)
         if output_name:
             tensors[output_name]["save"] = "output.npy"
         return self._job(tensors, {"program": {**program, "kernels": kernels}}, files | kernel_files)
@@ -100,14 +101,22 @@ class Recording:
         document = {**self._head, "tensors": tensors, "steps": [step]}
         return Job({JOB_FILE: (json.dumps(document, indent=1) + "\n").encode(), **files}, self._options)
 
-    def _describe_tensors(self) -> tuple[dict[str, Any], dict[str, bytes]]:
+    def _describe_tensors(self, *, with_padding: bool) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """What a kernel left in the padding is saved for a program, which may read it. Operations never do."""
         tensors: dict[str, Any] = {}
         files: dict[str, bytes] = {}
         for each in self._inputs.values():
             tensors[each.name] = describe(each.spec) | {"address": each.address}
             if each.snapshot:
-                content = io.BytesIO()
-                np.save(content, each.snapshot.values())
+                spec, content = each.spec, io.BytesIO()
+                values = each.snapshot.values(spec.padded_shape if with_padding else spec.shape)
+                if values.shape != spec.shape and is_padded_as_loaded(values, spec):
+                    height, width = (1, 1, *spec.shape)[-2:]
+                    values = values[..., :height, :width].reshape(spec.shape)
+                if values.shape != spec.shape:
+                    tensors[each.name]["padded"] = True
+                    tensors[each.name].pop("pad", None)
+                np.save(content, values)
                 files[f"{each.name}.npy"] = content.getvalue()
                 tensors[each.name]["file"] = f"{each.name}.npy"
         if self._l1_lowest:

@@ -6,6 +6,7 @@ They stay on the device, and are copied out only before they are overwritten or 
 import ctypes
 import weakref
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from ._native import lib
 from .connection import Connection
 from .errors import DeviceError, Error, InputError
 from .native_specs import whole_spec
-from .specs import BufferType, TensorSpec
+from .specs import BufferType, Shape, TensorSpec
 
 
 def _revision_of(tensor: int) -> int:
@@ -74,14 +75,15 @@ class Snapshot:
             raise DeviceError(self._loss or "")
         return self._pages
 
-    def values(self) -> NDArray[Any]:
+    def values(self, shape: Shape) -> NDArray[Any]:
+        """In the tensor's shape, or in its padded one."""
         try:
             pages = self._stored()
         except Error as error:
             raise type(error)(f"an input of the run can no longer be saved: {error}") from None
         dtype = self._spec.dtype
-        values = np.empty(self._spec.shape, np.int32 if dtype.is_integer else np.float32)
-        with whole_spec(self._spec) as spec:
+        values = np.empty(shape, np.int32 if dtype.is_integer else np.float32)
+        with whole_spec(replace(self._spec, shape=shape)) as spec:
             lib.spec_decode(spec, pages.ctypes.data, pages.size, values.ctypes.data, values.size)
         return values.astype(dtype.name.lower(), copy=False) if dtype.is_integer else values
 

@@ -194,3 +194,10 @@ class TensorSpec:
             raise InputError(f"memory_config must be a MemoryConfig, not {self.memory_config!r}")
         if self.dtype.is_block_float and self.layout is not Layout.TILE:
             raise InputError(f"{self.dtype.name.lower()} exists only in the TILE layout")
+
+    @property
+    def padded_shape(self) -> Shape:
+        if self.layout is not Layout.TILE:
+            return self.shape
+        *batch, height, width = (1, 1, *self.shape)[-max(self.shape.rank, 2) :]
+        return Shape([*batch, *(-(-size // TILE_SIZE) * TILE_SIZE for size in (height, width))])

@@ -14,7 +14,7 @@ from ._native import lib
 from .device import Device
 from .errors import InputError
 from .native_specs import whole_spec
-from .specs import DRAM_MEMORY_CONFIG, TILE_SIZE, DataType, Layout, MemoryConfig, Shape, TensorSpec
+from .specs import DRAM_MEMORY_CONFIG, DataType, Layout, MemoryConfig, Shape, TensorSpec
 from .values import check_padding, for_device, for_host, natural_dtype
 
 if TYPE_CHECKING:
@@ -86,10 +86,7 @@ class Tensor:
 
     @property
     def padded_shape(self) -> Shape:
-        if self.layout is not Layout.TILE:
-            return self.shape
-        *batch, height, width = (1, 1, *self.shape)[-max(self.shape.rank, 2) :]
-        return Shape([*batch, *(-(-size // TILE_SIZE) * TILE_SIZE for size in (height, width))])
+        return self.spec.padded_shape
 
     @property
     def dtype(self) -> DataType:

@@ -10,6 +10,8 @@ from .errors import InputError
 from .native_specs import whole_spec
 from .specs import DataType, Shape, TensorSpec
 
+_BLOCK = 16  # values of a row that share an exponent
+
 # The dtype that an array gets when none is asked for, by the name of its own.
 _NATURAL_DTYPES = {
     **dict.fromkeys(("float16", "bfloat16"), DataType.BFLOAT16),
@@ -86,12 +88,25 @@ def for_host(array: NDArray[Any], spec: TensorSpec) -> NDArray[Any]:
     return _rounded(array, spec)
 
 
+def _held_padding(spec: TensorSpec) -> NDArray[Any]:
+    return for_host(np.array(spec.pad_value or 0, np.float64), TensorSpec(Shape(), spec.dtype, spec.layout))
+
+
+def is_padded_as_loaded(whole_tiles: NDArray[Any], spec: TensorSpec) -> bool:
+    height, width = (1, 1, *spec.shape)[-2:]
+    if spec.dtype.is_block_float and spec.pad_value:
+        width += -width % _BLOCK  # padding that shares an exponent with values may repeat the last of them
+    pad = _held_padding(spec)
+    margins = (whole_tiles[..., height:, :], whole_tiles[..., width:])
+    return all((np.isnan(margin) if np.isnan(pad) else margin == pad).all() for margin in margins)
+
+
 def check_padding(spec: TensorSpec) -> None:
     """The library keeps a padding value as a float32, whatever the dtype."""
     if spec.pad_value is None:
         return
     try:
-        held = for_host(np.array(spec.pad_value, np.float64), TensorSpec(Shape(), spec.dtype, spec.layout)).item()
+        held = _held_padding(spec).item()
     except (InputError, OverflowError) as error:
         raise InputError(f"pad_value: {error}") from None
     if spec.dtype.is_integer and float(np.float32(held)) != held:
