@@ -103,7 +103,7 @@ static void log_step(struct ttg_thread *thread, struct ttg_cb_step step)
     uint32_t stream = thread->processor;
     if (thread->processor == TTG_COMPUTE)
         stream = step.call == TTG_CB_RESERVE || step.call == TTG_CB_PUSH ? TTG_STREAM_PACK : TTG_STREAM_UNPACK;
-    TTG_LOG_EVENT(thread, (struct ttg_event){.kind = (uint8_t)(TTG_EVENT_CB_RESERVE + step.call),
+    TTG_LOG_EVENT(thread, (struct ttg_event){.kind = (uint8_t)(TTG_EVENT_CB_RESERVE + (int)step.call),
                                              .stream = (uint8_t)stream,
                                              .site = step.site,
                                              .cb = {step.cb, step.pages, step.address}});

@@ -62,7 +62,7 @@ static void await_mail(struct ttg_thread *thread, uint32_t mailbox, uint32_t cou
             ttg_compute_drain(thread, &pack_side);
         if (ttg_holds(thread, &arrived))
             return;
-        if (mailbox == TTK_UNPACK * TTG_STREAMS + TTK_UNPACK)
+        if (mailbox == TTK_UNPACK * (int)TTG_STREAMS + TTK_UNPACK)
             ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
                       "{0} reads a word that no compute processor has sent yet. One thread runs unpack, math and pack "
                       "in the order of the source, so the write must come first.");

@@ -1,4 +1,5 @@
-/* A kernel thread of the worker, and what every call of the kernel API needs from it. This is the worker's lowest layer. */
+/* A kernel thread of the worker, and what every call of the kernel API needs from it. This is the worker's lowest
+ * layer. */
 #pragma once
 #include <setjmp.h>
 #include <stddef.h>
@@ -79,7 +80,8 @@ static inline struct ttg_thread *ttg_enter(const void *return_address, const voi
 /* The same for a call that a kernel makes while it spins, and which is not counted. */
 #define TTG_ENTER_POLL() ttg_enter(__builtin_return_address(0), __builtin_dwarf_cfa(), 0)
 
-/* Tells the daemon that the kernel has changed something, and so is not spinning. Transfers are judged by the router. */
+/* Tells the daemon that the kernel has changed something, and so is not spinning. Transfers are judged by the router.
+ */
 static inline void ttg_note_progress(struct ttg_thread *thread)
 {
     atomic_store_explicit(&thread->shared->progress, ++thread->progress, memory_order_relaxed);
@@ -94,7 +96,7 @@ static inline uint32_t ttg_local_memory_bytes(const struct ttg_thread *thread)
 /* For data movement, or the stream that stands for compute as a whole. */
 static inline uint8_t ttg_main_stream(const struct ttg_thread *thread)
 {
-    return (uint8_t)(thread->processor == TTG_COMPUTE ? TTG_STREAM_MATH : thread->processor);
+    return thread->processor == TTG_COMPUTE ? (uint8_t)TTG_STREAM_MATH : (uint8_t)thread->processor;
 }
 
 static inline bool ttg_holds(const struct ttg_thread *thread, const struct ttg_condition *condition)

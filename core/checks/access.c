@@ -47,7 +47,7 @@ static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, struct 
 {
     struct ttg_event event = {
         .kind = (uint8_t)kind,
-        .stream = (uint8_t)(thread->processor == TTG_COMPUTE ? TTG_STREAM_UNPACK : thread->processor),
+        .stream = thread->processor == TTG_COMPUTE ? (uint8_t)TTG_STREAM_UNPACK : (uint8_t)thread->processor,
         .site = run.site,
         .access = {run.address, run.end - run.address, run.before, lone ? word_at(run.address) : 0, lone, run.polled},
     };

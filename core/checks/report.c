@@ -20,7 +20,7 @@ void ttg_reports_begin(void)
 
 static bool is_repeat(enum ttg_level level, struct ttg_blame blame)
 {
-    const uint64_t key = (uint64_t)blame.site << 32 | (blame.code * TTG_LEVELS + level + 1);
+    const uint64_t key = (uint64_t)blame.site << 32 | ((uint32_t)blame.code * TTG_LEVELS + (uint32_t)level + 1);
     const uint64_t home = key * 0x9E3779B97F4A7C15U >> 40;
     for (uint32_t probe = 0; probe < MOST_PROBES; probe++) {
         uint64_t *entry = &reported[(home + probe) % REMEMBERED];

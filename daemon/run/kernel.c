@@ -11,7 +11,6 @@ static bool read_compute(const struct ttg_chip *chip, const Ttg__Kernel *kernel,
         return ttg_refuse(failure, TTG_BAD_INPUT, "the math fidelity or DST format of %s is unknown", kernel->source);
     *config = (struct ttg_compute_config){.phases = given->phases ? given->phases : 4,
                                           .dst_format = (uint8_t)given->dst_format,
-                                          .fp32_dst = given->dst_format == TTG_DST_FLOAT32,
                                           .full_sync = given->dst_full_sync_en != 0,
                                           .approximate = given->math_approx_mode != 0,
                                           .precise_bfp = given->bfp8_pack_precise != 0};

@@ -62,7 +62,7 @@ static double stall_seconds(void)
 {
     const char *text = getenv("TTGRID_STALL_TIMEOUT");
     const double seconds = text ? strtod(text, NULL) : 0;
-    return seconds > 0 ? seconds : TTG_STALL_SECONDS;
+    return seconds > 0 ? seconds : (double)TTG_STALL_SECONDS;
 }
 
 static void note_progress(struct run *run, uint32_t thread_progress, uint64_t now)

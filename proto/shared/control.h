@@ -53,9 +53,9 @@ struct ttg_shared_condition {
 };
 
 struct ttg_compute_config {
-    uint32_t phases; /* 1 for LoFi to 4 for HiFi4 */
+    uint32_t phases;    /* 1 for LoFi to 4 for HiFi4 */
     uint8_t dst_format; /* an enum ttg_dst_format */
-    uint8_t fp32_dst, full_sync, approximate, precise_bfp;
+    uint8_t full_sync, approximate, precise_bfp;
     uint64_t unpack_to_dest; /* a mask of CBs */
 };
 

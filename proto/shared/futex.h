@@ -8,7 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { TTG_FOREVER = 0, TTG_NS_PER_S = 1000000000 };
+enum { TTG_FOREVER = 0 };
+#define TTG_NS_PER_S 1000000000
 
 /* Sleeps while *word is seen, for timeout_ns at most. It may return early, so callers test again. */
 static inline void ttg_futex_wait(const _Atomic uint32_t *word, uint32_t seen, uint64_t timeout_ns)

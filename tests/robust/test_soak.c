@@ -85,7 +85,7 @@ static void run_jobs(struct tally *tally, unsigned first, unsigned end)
     tally->next_job = first;
     tally->end_job = end;
     unsigned seen = first;
-    double deadline = test_now() + PATIENCE_SECONDS;
+    double deadline = test_now() + (double)PATIENCE_SECONDS;
     for (unsigned alive = 1; alive > 0; usleep(5000)) {
         alive = 0;
         for (pid_t *client = clients; client < clients + CLIENTS; client++) {
@@ -99,7 +99,7 @@ static void run_jobs(struct tally *tally, unsigned first, unsigned end)
             alive += *client != 0;
         }
         if (seen != tally->next_job)
-            deadline = test_now() + PATIENCE_SECONDS;
+            deadline = test_now() + (double)PATIENCE_SECONDS;
         seen = tally->next_job;
         cr_assert_lt(test_now(), deadline, "the clients hang near job %u", seen);
     }

@@ -85,7 +85,7 @@ static void exchange(struct ttgrid_device *device, uint32_t x0, enum ttgrid_kern
                      words[i]);
     cr_assert_eq(ttgrid_result_get(result, 0, "noc.multicasts"), 2);
     cr_assert_eq(ttgrid_result_get(result, 0, "noc.semaphore_ops"), 1 + CORE_COUNT);
-    cr_assert_eq(ttgrid_result_get(result, 0, "noc.reads"), CORE_COUNT);
+    cr_assert_eq(ttgrid_result_get(result, 0, "noc.reads"), (double)CORE_COUNT);
     cr_assert_eq(ttgrid_result_get(result, 0, "noc.writes"), 2 * CORE_COUNT);
 }
 

@@ -65,7 +65,7 @@ Test(rings, carry_every_page_in_order_whatever_the_block_sizes)
             test_run(device, program, seed % 3 ? OPTIONS(NULL) : OPTIONS("shuffle", test_format("%u", seed)));
         test_assert_clean(result);
         cr_assert_arr_eq(test_read(out), values, sizeof(float) * 8 * PAGES, "seed %u", seed);
-        cr_assert_eq(ttgrid_result_get(result, 0, "noc.reads"), PAGES);
+        cr_assert_eq(ttgrid_result_get(result, 0, "noc.reads"), (double)PAGES);
         cr_assert_eq(ttgrid_result_get(result, 0, "noc.dram_write_bytes"), 32 * PAGES);
     }
 }

@@ -95,7 +95,7 @@ struct test_daemon *test_daemon_start(const char *arch, const char *grid)
     daemon->socket = test_path(test_format(".daemon-%u.sock", count++));
     daemon->process = test_spawn((const char *const[]){test_build_path("ttgrid"), "--socket", daemon->socket, "--arch",
                                                        arch ? arch : "wormhole", grid ? "--grid" : NULL, grid, NULL});
-    for (double deadline = test_now() + START_SECONDS; access(daemon->socket, F_OK) != 0;)
+    for (double deadline = test_now() + (double)START_SECONDS; access(daemon->socket, F_OK) != 0;)
         if (ends_within(daemon->process, 0.001) || test_now() > deadline)
             cr_assert_fail("the daemon did not start: %s", test_read_file(daemon->process->err_path, NULL));
     setenv("TTGRID_SOCKET", daemon->socket, 1);
