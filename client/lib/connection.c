@@ -33,15 +33,22 @@ enum ttgrid_status ttg_device_lose(struct ttgrid_device *device, int error)
                     last_words[0] ? last_words : cause);
 }
 
+enum ttgrid_status ttg_check_request_size(const ProtobufCMessage *message)
+{
+    const size_t size = protobuf_c_message_get_packed_size(message);
+    if (size > TTG_MAX_REQUEST_BYTES)
+        return ttg_invalid("the program takes %zu bytes to describe, and the limit is %d", size, TTG_MAX_REQUEST_BYTES);
+    return TTGRID_OK;
+}
+
 enum ttgrid_status ttg_device_send(struct ttgrid_device *device, Ttg__Request *request)
 {
     enum ttgrid_status status = ttg_device_check(device);
     if (status != TTGRID_OK)
         return status;
     request->version = TTG_PROTOCOL_VERSION;
-    size_t size = ttg__request__get_packed_size(request);
-    if (size > TTG_MAX_REQUEST_BYTES)
-        return ttg_invalid("the program takes %zu bytes to describe, and the limit is %d", size, TTG_MAX_REQUEST_BYTES);
+    if ((status = ttg_check_request_size(&request->base)) != TTGRID_OK)
+        return status;
     int error = ttg_frame_send(device->socket, &request->base, NULL, 0);
     return error == 0 ? TTGRID_OK : ttg_device_lose(device, error);
 }

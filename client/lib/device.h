@@ -26,6 +26,7 @@ struct ttgrid_device {
 
 /* Fails unless the device can be talked to. NULL is the device of a tensor that outlived it. */
 enum ttgrid_status ttg_device_check(const struct ttgrid_device *device);
+enum ttgrid_status ttg_check_request_size(const ProtobufCMessage *message);
 enum ttgrid_status ttg_device_send(struct ttgrid_device *device, Ttg__Request *request);
 /* The caller frees *reply with ttg_reply_free(). */
 enum ttgrid_status ttg_device_receive(struct ttgrid_device *device, Ttg__Reply **reply);

@@ -81,7 +81,7 @@ static enum ttgrid_status take_steps(struct submission *submission, const struct
     if ((status = ttg_run_options_read(&submission->options, options, compiles)) != TTGRID_OK)
         return status;
     if (ttg_setting_bool(options, "dry_run", false))
-        return run(submission, true, false);
+        return (status = ttg_check_request_size(&submission->build.base)) ? status : run(submission, true, false);
     /* A program that cannot run should not wait for the compiler to be told so. */
     if ((compiles && (status = run(submission, true, true))) || (status = build(submission)))
         return status;

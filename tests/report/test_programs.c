@@ -39,7 +39,8 @@ static const char *source_line(json_t *program, json_t *place)
 Test(report, of_a_job_has_each_step_and_agrees_with_the_result)
 {
     test_daemon_start(NULL, "2x2");
-    test_write_file("job.json", "{\"version\": 1, \"tensors\": {\"a\": {\"shape\": [128, 128]}, \"b\": {}, \"c\": {}},"
+    cr_assert_eq(RUN("cp", test_source_path("examples/tutorial/data/x.npy"), "a.npy")->status, 0);
+    test_write_file("job.json", "{\"version\": 1, \"tensors\": {\"a\": {\"file\": \"a.npy\"}, \"b\": {}, \"c\": {}},"
                                 "\"steps\": [{\"op\": \"matmul\", \"inputs\": {\"a\": \"a\", \"b\": \"a\"}, "
                                 "\"output\": \"b\"}, {\"op\": \"softmax\", \"inputs\": {\"a\": \"b\"}, "
                                 "\"output\": \"c\"}]}");

@@ -128,8 +128,9 @@ Test(client, that_is_interrupted_in_the_queue_leaves_the_running_job_alone, .ini
 
 Test(client, may_be_killed_at_any_moment, .init = set_up)
 {
+    cr_assert_eq(RUN("cp", test_source_path("examples/tutorial/data/x.npy"), "a.npy")->status, 0);
     test_write_file("job.json",
-                    "{\"tensors\": {\"a\": {\"shape\": [256, 256]}, \"c\": {\"save\": \"c.npy\"}}, \"steps\": "
+                    "{\"tensors\": {\"a\": {\"file\": \"a.npy\"}, \"c\": {\"save\": \"c.npy\"}}, \"steps\": "
                     "[{\"op\": \"matmul\", \"inputs\": {\"a\": \"a\", \"b\": \"a\"}, \"output\": \"c\"}]}");
     double start = test_now();
     cr_assert_eq(SUBMIT("run", "job.json")->status, 0);

@@ -94,12 +94,12 @@ Test(shortage, of_dev_shm_during_a_run_ends_only_that_run)
 Test(shortage, a_full_disk_leaves_the_old_output)
 {
     write_matmul_job(32, "DRAM");
-    struct test_process *process =
-        with_own_mounts("mkdir -p small && mount -t tmpfs -o size=16k tmpfs small",
-                        "cd small && cp ../job.json . && echo old >c.npy && \"$0\" run job.json --device-grid 1x1;"
-                        "status=$?; cat c.npy; ls -A; exit $status");
+    struct test_process *process = with_own_mounts(
+        "mkdir -p small && mount -t tmpfs -o size=16k tmpfs small",
+        "cd small && cp ../job.json . && ln -s ../a.npy . && echo old >c.npy && \"$0\" run job.json --device-grid 1x1;"
+        "status=$?; cat c.npy; ls -A; exit $status");
     assert_shortage(process, "No space left on device");
-    cr_assert_str_eq(process->out, "old\nc.npy\njob.json\n");
+    cr_assert_str_eq(process->out, "old\na.npy\nc.npy\njob.json\n");
 }
 
 Test(shortage, a_full_cache_is_not_the_kernels_fault)
