@@ -138,6 +138,12 @@ struct DistributionSpec {
     static constexpr bool is_interleaved = interleaved, is_dram = dram;
 };
 
+// An interleaved tensor has no shape to know.
+template <bool dram>
+struct DistributionSpec<true, dram> {
+    static constexpr bool is_interleaved = true, is_dram = dram, tensor_shape_static = false;
+};
+
 template <class Args>
 using dspec_of = DistributionSpec<!Args::is_sharded, Args::is_dram>;
 } // namespace tensor_accessor
