@@ -192,19 +192,25 @@ static enum ttgrid_status check_written(const struct ttg_op_call *call)
         return TTGRID_OK;
     for (size_t i = 0; i < TTG_OP_MAX_INPUTS; i++) {
         const struct ttg_operand *input = &call->inputs[i];
-        if (!input->tensor || input->volume == 0 || ttgrid_tensor_is_written(input->tensor))
+        uint32_t page;
+        if (!input->tensor || input->volume == 0 || !ttgrid_tensor_has_gap(input->tensor, &page))
             continue;
-        const char *name = input->spec->name;
+        const struct ttg_shape_text shape = ttg_shape_text(input);
+        const char *role = call->op->inputs[i].role, *name = *input->spec->name ? input->spec->name : shape.text;
+        if (ttgrid_tensor_is_written(input->tensor))
+            return ttg_op_refuse(call, "nothing has written page %u of the input \"%s\" (tensor %s)", page, role, name);
         return ttg_op_refuse(call,
                              "nothing has written the input \"%s\" (tensor %s); give it values, or skip the arithmetic",
-                             call->op->inputs[i].role, *name ? name : ttg_shape_text(input).text);
+                             role, name);
     }
     return TTGRID_OK;
 }
 
 enum ttgrid_status ttg_op_launch(struct ttg_op_call *call, const struct ttgrid_program *program)
 {
-    enum ttgrid_status status = check_written(call);
+    /* This comes last, so that a call which also breaks a rule is told of that. */
+    enum ttgrid_status status = call->state->has_launched ? TTGRID_OK : check_written(call);
+    call->state->has_launched = true;
     return status != TTGRID_OK ? status
                                : ttg_run_in_step(call->device, program, call->state->options, call->state->result);
 }

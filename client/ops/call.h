@@ -24,6 +24,7 @@ struct ttg_op_state {
     struct ttgrid_result *result;
     struct ttgrid_tensor *output;
     struct ttg_op_loan *loans;
+    bool has_launched;
 };
 
 /* The fields that every operation has. */

@@ -100,11 +100,11 @@ static void name_part(const struct ttg_operand *output, struct region part, stru
 }
 
 /* Cuts the output into parts of this size. One whose reference is small is far only by the standard of a usual one. */
-static void judge_parts(const struct comparison *c, size_t height, size_t width, double usual_value,
+static void judge_parts(const struct comparison *c, uint32_t height, uint32_t width, double usual_value,
                         struct ttg_op_judgement *judgement)
 {
     const struct ttg_operand *output = c->output;
-    const size_t across = (output->width + width - 1) / width, down = (output->height + height - 1) / height;
+    const size_t across = ttg_div_up(output->width, width), down = ttg_div_up(output->height, height);
     for (size_t i = 0; i < output->batch * down * across && judgement->verdict == TTG_OP_SOUND; i++) {
         struct region part = {i / across / down, i / across % down * height, i % across * width, 0, 0};
         part.height = smaller(height, output->height - part.row);
@@ -123,7 +123,7 @@ static void judge_parts(const struct comparison *c, size_t height, size_t width,
 struct ttg_op_judgement ttg_op_judge(const struct ttg_operand *output, double *got, struct ttg_reference reference)
 {
     struct ttg_op_judgement judgement = {0};
-    if (output->volume == 0)
+    if (output->batch == 0 || output->height == 0 || output->width == 0)
         return judgement;
     drop_undefined(got, reference, output->volume);
     double error_squares = 0;

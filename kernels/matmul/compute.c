@@ -108,11 +108,12 @@ static void multiply_subblock(const struct matmul_args *args, struct pass pass, 
     tile_regs_acquire();
     if (pass.reload)
         reload_subblock(args);
-    for (uint32_t k = 0; k < args->block_k; k++) {
-        if (k > 0 && k % args->dst_k == 0)
+    for (uint32_t k = 0, next_flush = args->dst_k; k < args->block_k; k++) {
+        if (k == next_flush) {
             flush_sums(args);
-        if (k == args->dst_k && starts_adding)
             pack_reconfig_l1_acc(true);
+            next_flush += args->dst_k;
+        }
         matmul_block(in0_cb(args), MATMUL_CB_IN1, h * args->block_k + k, k * args->block_w + w, 0, args->in1.transposed,
                      args->subblock_w, args->subblock_h, args->block_k);
     }

@@ -94,6 +94,31 @@ Test(operations, fill_in_the_output_and_add_a_step_each)
     cr_assert_eq(ttgrid_device_get(device, TTGRID_L1_FREE), free_l1);
 }
 
+Test(operations, refuse_an_input_that_a_program_wrote_in_part)
+{
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    struct ttgrid_tensor *half = test_tensor(device, test_spec(DIMS(32, 64), TTGRID_BFLOAT16), NULL);
+    struct ttgrid_program *program = test_program();
+    ttgrid_program_add_cb(program, CORES(0, 0, 0, 0), 2048, NULL);
+    ttgrid_program_add_cb_format(program, 0, TTGRID_BFLOAT16, 2048);
+    struct ttgrid_kernel *writer =
+        test_kernel(program, "writer.c", TTGRID_WRITER, CORES(0, 0, 0, 0),
+                    "#include \"ttgrid/dataflow.h\"\n#include \"ttgrid/fill.h\"\n"
+                    "void kernel_main(void) {\n"
+                    "    const struct TensorAccessor out = TensorAccessor(0, get_arg_val(0), 2048);\n"
+                    "    ttl_push_constant(0, 1);\n"
+                    "    cb_wait_front(0, 1);\n"
+                    "    noc_async_write_page(0, &out, get_read_ptr(0));\n"
+                    "    noc_async_write_barrier();\n"
+                    "    cb_pop_front(0, 1);\n"
+                    "}\n");
+    ttgrid_kernel_add_accessor_args(writer, half);
+    ttgrid_kernel_add_runtime_args(writer, (struct ttgrid_range){0}, ARGS(ttgrid_tensor_address(half)));
+    test_run(device, program, OPTIONS("check", "true"));
+    ASSERT_FAILS(ttgrid_call_run(device, matmul_of(half, square(device)), NULL, NULL, NULL), TTGRID_INVALID,
+                 "nothing has written page 1 of the input \"a\"");
+}
+
 Test(operations, need_no_values_when_the_arithmetic_is_skipped)
 {
     struct ttgrid_device *device = test_device(NULL, "1x1");

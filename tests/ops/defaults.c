@@ -46,7 +46,8 @@ Test(defaults, a_matmul_of_equal_terms_stays_within_3_percent_in_every_element)
     for (uint32_t k = 128; k <= 8192; k *= 4) {
         float *rows = test_alloc(32 * k * sizeof *rows), *columns = test_alloc(32 * k * sizeof *columns);
         for (size_t i = 0; i < 32 * k; i++) {
-            rows[i] = 1 + (float)(i / k * 4 + 1) / 128;
+            const size_t row = i / k;
+            rows[i] = 1 + (float)(row * 4 + 1) / 128;
             columns[i] = 1 + (float)(i % 32 * 37 % 128) / 128;
         }
         struct ttgrid_spec *spec = BF16(32, k);
@@ -79,7 +80,8 @@ Test(defaults, an_activation_sees_the_product_before_a_block_format_rounds_it)
     for (size_t i = 0; i < 32 * 64; i++)
         want[i] = fmax(want[i], 0);
     for (size_t sharded = 0; sharded < 2; sharded++) {
-        const struct ttgrid_spec *output = matmul_output(TTGRID_BFLOAT4_B, sharded ? TTGRID_BLOCK_SHARDED : TTGRID_DRAM);
+        const struct ttgrid_spec *output =
+            matmul_output(TTGRID_BFLOAT4_B, sharded ? TTGRID_BLOCK_SHARDED : TTGRID_DRAM);
         ASSERT_NEAR(RUNS("matmul", a, b, "b", {"params.activation", "relu"}, output), want, 32 * 64, 0.2);
     }
 }

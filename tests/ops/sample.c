@@ -10,19 +10,19 @@ struct sample sample_of(struct ttgrid_device *device, const struct ttgrid_spec *
     return (struct sample){tensor, test_read(tensor)};
 }
 
-enum ttgrid_status sample_try(struct ttgrid_device *device, struct sample_call sample, const float **values)
+enum ttgrid_status sample_try(struct ttgrid_device *device, struct sample_call call, const float **values)
 {
-    struct ttgrid_call *call = test_defer(test_free_call, ttgrid_call_new(sample.op));
-    ttgrid_call_set_input(call, "a", sample.a.tensor);
-    if (sample.other.tensor)
-        ttgrid_call_set_input(call, sample.role, sample.other.tensor);
-    if (sample.output)
-        ttgrid_call_set_output(call, sample.output);
-    for (const char **field = sample.fields; *field; field += 2)
-        ttgrid_set(ttgrid_call_fields(call), field[0], field[1]);
+    struct ttgrid_call *made = test_defer(test_free_call, ttgrid_call_new(call.op));
+    ttgrid_call_set_input(made, "a", call.a.tensor);
+    if (call.other.tensor)
+        ttgrid_call_set_input(made, call.role, call.other.tensor);
+    if (call.output)
+        ttgrid_call_set_output(made, call.output);
+    for (const char **field = call.fields; *field; field += 2)
+        ttgrid_set(ttgrid_call_fields(made), field[0], field[1]);
     struct ttgrid_tensor *output = NULL;
-    const struct ttgrid_settings *options = OPTIONS("verify", "true", "math", sample.math ? sample.math : "exact");
-    const enum ttgrid_status status = ttgrid_call_run(device, call, options, NULL, &output);
+    const struct ttgrid_settings *options = OPTIONS("verify", "true", "math", call.math ? call.math : "exact");
+    const enum ttgrid_status status = ttgrid_call_run(device, made, options, NULL, &output);
     if (status == TTGRID_OK && values)
         *values = test_read(output);
     ttgrid_tensor_free(output);

@@ -108,7 +108,7 @@ bool ttg_matmul_is_delicate(const struct ttg_matmul_problem *p)
         GENTLE = 1 << MATMUL_NO_ACTIVATION | 1 << MATMUL_RELU | 1 << MATMUL_GELU | 1 << MATMUL_GELU_APPROX |
                  1 << MATMUL_SILU | 1 << MATMUL_SOFTPLUS | 1 << MATMUL_ABS,
     };
-    return !(GENTLE >> p->fused_activation & GENTLE >> p->later_activation & 1);
+    return ((1 << p->fused_activation | 1 << p->later_activation) & ~GENTLE) != 0;
 }
 
 bool ttg_matmul_needs_scratch(const struct ttg_op_call *call, const struct ttg_matmul_problem *p)
