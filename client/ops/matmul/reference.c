@@ -141,7 +141,7 @@ static struct sum_errors errors_of(const struct ttg_op_call *call, const struct 
     double block_k = ttg_op_u32(call, TTG_MATMUL_FIELD("in0_block_w"), 0), k_tiles = p->k_tiles;
     double blocks = block_k > 0 ? k_tiles / block_k : k_tiles;
     if (block_k == 0)
-        block_k = p->in0->memory == TTGRID_HEIGHT_SHARDED ? k_tiles : TTG_MATMUL_MOST_CHOSEN_BLOCK_K;
+        block_k = p->in0->memory == TTGRID_HEIGHT_SHARDED ? k_tiles : (double)TTG_MATMUL_MOST_CHOSEN_BLOCK_K;
     double tiles_in_dst = compute->packer_l1_acc ? fmin(k_tiles, 2 * block_k) : k_tiles;
     if (free_sums && !tuned) {
         tiles_in_dst = fmin(k_tiles, ttg_matmul_most_dst_k(call));
