@@ -101,6 +101,8 @@ ttgrid_submit = executable(
   install_dir: bin_dir,
 )
 
+subdir('client/metal')
+
 if get_option('wheel')
   subdir('client/python')
 else

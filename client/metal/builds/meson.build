@@ -1,0 +1,1 @@
+metal_builds_dep = declare_dependency()

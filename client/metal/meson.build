@@ -1,0 +1,4 @@
+subdir('builds')
+subdir('observer')
+subdir('device')
+subdir('run')

@@ -1,0 +1,1 @@
+metal_notes_dep = declare_dependency()
