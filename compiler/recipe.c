@@ -91,7 +91,8 @@ static const char *const link_flags[] = {"-shared", "-nodefaultlibs", "-Wl,-z,no
 static const char *const libraries[] = {"-lm", "-lc", "-lgcc", NULL};
 
 /* The cache checks the headers by their contents, so clang is not to mind their dates. */
-static const char *const precompile_flags[] = {"-c", "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp", NULL};
+static const char *const precompile_flags[] = {"-c", "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp",
+                                               NULL};
 
 static void add_all(struct ttg_strings *list, const char *const *words)
 {

@@ -17,7 +17,7 @@ static bool names_a_trisc(struct ttg_token directive)
     return false;
 }
 
-void ttg_warn_of_trisc_branches(FILE *unit, const char *source, const char *text)
+void ttg_refuse_trisc_branches(FILE *unit, const char *source, const char *text)
 {
     char *copy = strdup(text), *rest = copy;
     uint64_t chains = 0; /* a stack of bits, innermost lowest: whether an open conditional has named a TRISC */
@@ -34,7 +34,7 @@ void ttg_warn_of_trisc_branches(FILE *unit, const char *source, const char *text
         } else if (strncmp(directive.text, "elif", 4) == 0 && names_a_trisc(directive)) {
             if (chains & 1)
                 fprintf(unit,
-                        "#line %u \"%s\"\n#warning \"ttgrid runs unpack, math and pack as one thread, which takes only "
+                        "#line %u \"%s\"\n#error \"ttgrid runs unpack, math and pack as one thread, which takes only "
                         "the first branch that names one of them. Give this branch an #if of its own.\"\n",
                         number, source);
             chains |= 1;

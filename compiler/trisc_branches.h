@@ -3,5 +3,5 @@
 #pragma once
 #include <stdio.h>
 
-/* Writes directives that make the compiler warn at each such `#elif` in the file `source`, which holds `text`. */
-void ttg_warn_of_trisc_branches(FILE *unit, const char *source, const char *text);
+/* Writes directives that make the compiler stop at each such `#elif` in the file `source`, which holds `text`. */
+void ttg_refuse_trisc_branches(FILE *unit, const char *source, const char *text);

@@ -130,7 +130,7 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, co
         return ttg_refuse(&task->failure, TTG_BAD_INPUT,
                           "the path of the kernel %s has a double quote or a line break in it", task->name);
     if (cxx && kernel->processor == TTG_COMPUTE)
-        ttg_warn_of_trisc_branches(unit, source, text);
+        ttg_refuse_trisc_branches(unit, source, text);
     fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
     write_chip(unit, task->build->chip);
     write_processor(unit, kernel);

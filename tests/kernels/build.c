@@ -192,7 +192,7 @@ Test(build, checks_a_kernel_outside_any_program_with_bfloat16_tiles)
     ASSERT_CONTAINS(ttgrid_result_render(run, TTGRID_AS_TEXT), "these accessor arguments have no page size");
 }
 
-Test(build, warns_of_each_branch_for_a_trisc_that_an_earlier_one_hides)
+Test(build, refuses_each_branch_for_a_trisc_that_an_earlier_one_hides)
 {
     test_write_file("k.cpp", "#if defined(TRISC_UNPACK)\n"
                              "#  ifdef OTHER // not TRISC_MATH\n"
@@ -209,9 +209,9 @@ Test(build, warns_of_each_branch_for_a_trisc_that_an_earlier_one_hides)
                              "#endif\n"
                              "void kernel_main() {}\n");
     const struct test_process *compile = SUBMIT("compile", "k.cpp", "--as", "compute", "--device-grid", "1x1");
-    cr_assert_eq(compile->status, 0, "%s", compile->err);
+    cr_assert_eq(compile->status, 1, "%s", compile->err);
     for (int line = 1; line <= 14; line++)
-        cr_expect_eq(strstr(compile->out, test_format("k.cpp:%d:", line)) != NULL, line == 4 || line == 6,
-                     "line %d in:\n%s", line, compile->out);
-    ASSERT_CONTAINS(compile->out, "Give this branch an #if of its own");
+        cr_expect_eq(strstr(compile->err, test_format("k.cpp:%d:", line)) != NULL, line == 4 || line == 6,
+                     "line %d in:\n%s", line, compile->err);
+    ASSERT_CONTAINS(compile->err, "Give this branch an #if of its own");
 }
