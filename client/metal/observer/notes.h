@@ -1,0 +1,30 @@
+/* What the observer has seen of tt-metal's host, for the device library. Without the observer every call is harmless.
+ * One thread at a time may make these calls. */
+#pragma once
+#include "client/lib/device.h"
+
+/* False if the observer is not loaded, or this release hides its buffers. The checks that need tensors are then off. */
+bool ttg_notes_know_buffers(void);
+
+/* For every write of the host that reaches shared memory. bank is a DRAM bank or a core's index. It asks nothing of the
+ * daemon, and costs a comparison or two for each page of a tensor after the first. */
+void ttg_notes_host_wrote(const struct ttg_chip *chip, bool dram, uint32_t bank, uint64_t address);
+
+/* Before each launch: tells the daemon which buffers have come, gone or been written. */
+enum ttgrid_status ttg_notes_update(struct ttgrid_device *device);
+
+/* After connecting to a daemon, which knows of no buffer yet. */
+void ttg_notes_restart(void);
+
+/* Whether a live buffer holds that address of a core's L1. */
+bool ttg_notes_in_l1_buffer(const struct ttg_chip *chip, uint32_t core, uint32_t address);
+
+/* What is unknown is empty, or 0. */
+struct ttg_operation_note {
+    char name[64];   /* such as "ReduceDeviceOperation" */
+    char file[1024]; /* of the innermost Python frame outside the ttnn package */
+    uint32_t line;
+};
+
+/* During a launch: the operation that it belongs to. */
+void ttg_notes_operation(struct ttg_operation_note *operation);
