@@ -1,0 +1,31 @@
+/* What ttgrid-run tells the processes of its command, and how they answer. Options travel in the environment. What is
+ * for the user goes back over a socket, since a test runner captures the command's own output, and since a command may
+ * have many processes. Without a ttgrid-run to answer, texts go to standard error. */
+#pragma once
+#include "client/lib/result.h"
+
+#define TTG_RUN_TREE "TTGRID_RUN_TREE"       /* the real path of the tree, which the overlay root links to */
+#define TTG_RUN_RELEASE "TTGRID_RUN_RELEASE" /* "0.81.1"; a source checkout may have only "0.81" */
+#define TTG_RUN_RECORD "TTGRID_RUN_RECORD"   /* the RECORD file of the wheel that the tree is; unset for a checkout */
+#define TTG_RUN_NOTES "TTGRID_RUN_NOTES"     /* set with --notes */
+#define TTG_RUN_SAVE_FAILED "TTGRID_RUN_SAVE_FAILED" /* the folder of --save-failed, which is absolute and exists */
+#define TTG_RUN_CHANNEL "TTGRID_RUN_CHANNEL"         /* the name of an abstract socket */
+#define TTG_RUN_OPTION "TTGRID_RUN_OPTION_"          /* before the name of each of the library's options that is set */
+
+/* Sets the options that ttgrid-run was given. "arch" is always among them, and "device_grid" only if it was typed. */
+enum ttgrid_status ttg_launcher_options(struct ttgrid_settings *options);
+
+/* One line for the user, without "ttgrid-run: " or a newline. It is printed now, and once however often it is sent. */
+void ttg_launcher_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Hands over the result of one launch. Its timing, trace and report join those of the command. Unless they were raised,
+ * its findings are printed when the command ends, each once. caller is "FILE:LINE". Both names may be NULL. */
+void ttg_launcher_add_launch(const struct ttgrid_result *result, const char *operation, const char *caller,
+                             bool raised);
+
+/* A message is one connection: a letter, then a name and a zero, then the rest. */
+enum ttg_launcher_message {
+    TTG_LAUNCHER_NOTICE = 'n',    /* the name is the notice */
+    TTG_LAUNCHER_FINDING = 'f',   /* the name is the same for the same fault, and the rest is its text */
+    TTG_LAUNCHER_RECORDING = 'r', /* the name is the operation's, and the rest is a packed Result */
+};
