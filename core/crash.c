@@ -11,6 +11,7 @@
 #include <unwind.h>
 
 #include "core/cb.h"
+#include "core/division.h"
 #include "core/worker.h"
 
 enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20 };
@@ -71,9 +72,22 @@ static void fail_pointer(uint32_t site, uintptr_t address)
     ttg_l1(&ttg_self, address, 1);
 }
 
+static bool goes_on_after_division(void *context)
+{
+    uintptr_t after;
+    const enum ttg_trapped_division division = ttg_finish_division(context, &after);
+    if (division == TTG_DIVIDED_BY_ZERO && !ttg_self.launch->stock) {
+        const uintptr_t offset = after - ttg_self.module;
+        const uint32_t site = offset < ttg_self.module_bytes ? (uint32_t)offset : ttg_self.site;
+        ttg_report(&ttg_self, TTG_WARNING, (struct ttg_blame){TTG_DIVISION_BY_ZERO, site, 0},
+                   "{0} divides an integer by zero. As on the chip, the quotient is all ones and the remainder is the "
+                   "dividend.");
+    }
+    return division != TTG_NO_DIVISION;
+}
+
 static void on_fault(int number, siginfo_t *info, void *context)
 {
-    (void)context;
     if (number == SIGBUS && info->si_code == BUS_ADRERR)
         _exit(TTG_WORKER_RAN_SHORT);
     bool from_outside = info->si_code <= 0 && info->si_pid != getpid();
@@ -82,14 +96,14 @@ static void on_fault(int number, siginfo_t *info, void *context)
         raise(number);
         return;
     }
+    if (number == SIGFPE && info->si_code == FPE_INTDIV && goes_on_after_division(context))
+        return;
     uint32_t site = find_kernel_frame().site;
     if (number == SIGSEGV && ttg_absent_cb_at((uintptr_t)info->si_addr) < TTG_MAX_CBS)
         fail_pointer(site, (uintptr_t)info->si_addr);
     char text[128];
     if (number == SIGSEGV)
         describe_bad_address(site, (uintptr_t)info->si_addr, text, sizeof text);
-    else if (number == SIGFPE)
-        snprintf(text, sizeof text, "divided an integer by zero");
     else if (number == SIGABRT)
         snprintf(text, sizeof text, "called abort");
     else

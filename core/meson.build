@@ -14,6 +14,7 @@ worker = executable(
   'common_calls.c',
   'crash.c',
   'debugger.c',
+  'division.c',
   'launch.c',
   'mailbox_calls.c',
   'main.c',

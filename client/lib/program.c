@@ -313,6 +313,12 @@ static enum ttgrid_status note_kernel(struct ttgrid_kernel *kernel, enum ttgrid_
     return note(kernel ? kernel->program : NULL, status);
 }
 
+void ttg_kernel_mark_stock(struct ttgrid_kernel *kernel)
+{
+    if (kernel)
+        kernel->source->kernel->stock = true;
+}
+
 enum ttgrid_status ttgrid_kernel_set_text(struct ttgrid_kernel *kernel, const char *text)
 {
     if (!text || !text[0])

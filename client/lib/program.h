@@ -16,12 +16,16 @@ struct ttgrid_kernel {
 struct ttgrid_program {
     struct ttgrid_kernel **kernels;
     size_t kernel_count;
-    Ttg__Run *message;                  /* all but the kernels, the options and what placing decides */
+    Ttg__Run *message; /* all but the kernels, the options and what placing decides */
     struct ttgrid_core *l1_banks;
     size_t l1_bank_count;
     const struct ttgrid_device *device; /* of the tensors under its circular buffers, if there are any */
+    const char *tree;                   /* of tt-metal, in place of $TT_METAL_HOME; or NULL. It is not owned. */
     struct ttg_sticky error;
 };
+
+/* Says that it is one of ttnn's own kernels, unchanged, which may divide by zero without a warning. */
+void ttg_kernel_mark_stock(struct ttgrid_kernel *kernel);
 
 /* A kernel's message with its config filled in. It points into the kernel and into itself. */
 struct ttg_configured_kernel {

@@ -49,6 +49,7 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
 
     struct ttg_thread_launch *launch = &view.block->launches[processor];
     launch->noc = kernel->noc;
+    launch->stock = kernel->stock != 0;
     launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
     launch->compute = plan->kernels[index].compute;
     launch->arg_count = own ? (uint32_t)own->n_args : 0;
@@ -74,8 +75,7 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     for (size_t i = 0; i < job->run->n_semaphores; i++) {
         const Ttg__Semaphore *semaphore = job->run->semaphores[i];
         if (TTG_IS_ON(semaphore, plan->chip, core))
-            write_words(&view, ttg_semaphore_address(plan->semaphores, semaphore->id), &semaphore->initial_value,
-                        1);
+            write_words(&view, ttg_semaphore_address(plan->semaphores, semaphore->id), &semaphore->initial_value, 1);
     }
     memset(block, 0, offsetof(struct ttg_core_block, cbs) + plan->chip->arch->cbs * sizeof block->cbs[0]);
     const Ttg__CoreRange *debugged = job->run->options->debug_core;

@@ -62,6 +62,7 @@ struct ttg_compute_config {
 /* The daemon fills this in before it starts the thread. */
 struct ttg_thread_launch {
     uint32_t noc;
+    uint32_t stock;           /* the kernel is one of ttnn's own, unchanged */
     struct ttg_xy first_core; /* of the kernel's cores */
     uint32_t args, arg_count; /* an L1 address, and words */
     uint32_t common_args, common_arg_count;

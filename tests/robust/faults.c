@@ -11,7 +11,7 @@ const struct fault faults[FAULT_KINDS] = {
     [FAULT_WILD_POINTER] = {"wild pointer", "kernel-crash", NULL,
                             "*(volatile int *)(uintptr_t)(0x7000000 + seed % 4096 * 4) = 1;"},
     [FAULT_STACK_OVERFLOW] = {"stack overflow", "kernel-crash", NULL, "descend(0);"},
-    [FAULT_DIVISION] = {"division by zero", "kernel-crash", NULL, "sink = seed / zero;"},
+    [FAULT_TRAP] = {"trap", "kernel-crash", NULL, "if (zero == 0) __builtin_trap();"},
     [FAULT_EXIT] = {"exit", "kernel-crash", NULL, "exit(0);"},
     [FAULT_QUICK_EXIT] = {"_exit", "kernel-crash", NULL, "_exit(0);"},
     [FAULT_ABORT] = {"abort", "kernel-crash", NULL, "abort();"},

@@ -60,7 +60,7 @@ static void assert_fault_has_its_line(enum fault_kind kind, uint32_t seed)
 
 FAULT(a_wild_pointer, assert_fault_has_its_line, FAULT_WILD_POINTER)
 FAULT(a_stack_overflow, assert_fault_ends_one_job, FAULT_STACK_OVERFLOW)
-FAULT(a_division_by_zero, assert_fault_has_its_line, FAULT_DIVISION)
+FAULT(a_trap, assert_fault_has_its_line, FAULT_TRAP)
 FAULT(a_call_of_exit, assert_fault_has_its_line, FAULT_EXIT)
 FAULT(an_exit_without_handlers, assert_fault_ends_one_job, FAULT_QUICK_EXIT)
 FAULT(a_call_of_abort, assert_fault_has_its_line, FAULT_ABORT)

@@ -393,7 +393,7 @@ SCENARIO(null_pointer, "error kernel-crash", "touched address 0x0")
         *words_at(core()) = 1; /* blame */
 }
 
-SCENARIO(division_by_zero, "error kernel-crash", "divided an integer by zero")
+SCENARIO(division_by_zero, "warning division-by-zero", "the quotient is all ones")
 {
     if (reader(0))
         get_semaphore(get_arg_val(0) / core()); /* blame */
