@@ -1,7 +1,7 @@
 """passes.py PATHSPEC... -- COMMAND...: runs a slow check unless it has passed on these same files before.
 
-A pass is an empty file in the user's cache, named by a digest of the check and of all that it read. So it holds for any
-clone on the machine, and nothing is ever skipped on a guess. With TTGRID_CHECK_ALL set, earlier passes count for nothing.
+A pass is an empty file in the user's cache, named by a digest of the check and of all that it read. So it holds for
+any clone on the machine, and nothing is skipped on a guess. With TTGRID_CHECK_ALL set, earlier passes do not count.
 """
 
 import hashlib
@@ -31,7 +31,9 @@ class Check:
 
 
 def tracked(pathspecs: Iterable[str]) -> list[Path]:
-    listing = subprocess.run(["git", "ls-files", "--", *pathspecs], cwd=ROOT, capture_output=True, text=True, check=True)
+    listing = subprocess.run(
+        ["git", "ls-files", "--", *pathspecs], cwd=ROOT, capture_output=True, text=True, check=True
+    )
     return [ROOT / name for name in listing.stdout.splitlines()]
 
 

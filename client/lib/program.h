@@ -20,7 +20,6 @@ struct ttgrid_program {
     struct ttgrid_core *l1_banks;
     size_t l1_bank_count;
     const struct ttgrid_device *device; /* of the tensors under its circular buffers, if there are any */
-    const char *tree;                   /* of tt-metal, in place of $TT_METAL_HOME; or NULL. It is not owned. */
     struct ttg_sticky error;
 };
 

@@ -106,7 +106,7 @@ static enum ttgrid_status submit(struct ttgrid_device *device, const struct ttgr
     ttg__build__init(&submission->build);
     submission->build.compile_only = compile_only;
     submission->build.release = (char *)ttg_setting_text(options, "release", "");
-    char *metal_home = program->tree ? (char *)program->tree : getenv("TT_METAL_HOME");
+    char *metal_home = getenv("TT_METAL_HOME");
     if (metal_home)
         submission->build.tt_metal_home = metal_home;
     status = take_steps(submission, program, options);

@@ -56,7 +56,9 @@ def deadlock(cb_bytes):
 
 
 def report(name, steps, status, *options):
-    tensors = {"a": {"shape": [128, 128]}, HOSTILE: {"shape": [64, 64], "mem": "L1"}}
+    header = b"{'descr': '|i1', 'fortran_order': False, 'shape': (128, 128)}\n"
+    Path("a.npy").write_bytes(b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little") + header + bytes(128 * 128))
+    tensors = {"a": {"file": "a.npy"}, HOSTILE: {"shape": [64, 64], "mem": "L1"}}
     tensors.update({step["output"]: {} for step in steps if "output" in step})
     Path("job.json").write_text(json.dumps({"version": 1, "tensors": tensors, "steps": steps}))
     command = [submit, "run", "job.json", "--report", name, *options]

@@ -110,7 +110,11 @@ class Structure(unittest.TestCase):
                 places[macro or function].add(path)
         self.assertEqual(places["ttg_refuse"], {Path("plan/failure.h")})
         # Each instruction set has its own version of what its folder declares.
-        twice = {name: paths for name, paths in places.items() if len({path.name for path in paths}) > 1 or len({path.parts[0] for path in paths}) > 1}
+        twice = {
+            name: paths
+            for name, paths in places.items()
+            if len({path.name for path in paths}) > 1 or len({path.parts[0] for path in paths}) > 1
+        }
         self.assertEqual(twice, {})
         self.assertEqual({name: paths for name, paths in DEFINITIONS.items() if len(paths) > 1}, {})
 
