@@ -54,6 +54,8 @@ static const char *const clangxx_flags[] = {
     "-Wno-enum-constexpr-conversion",
     "-Wno-missing-template-arg-list-after-template-kw",
     "-Wno-pass-failed",
+    "-Wno-expansion-to-defined",
+    "-Wno-constant-logical-operand",
     NULL,
 };
 
