@@ -52,7 +52,7 @@ static void check_lines(void)
     assert_fault(device, 4, "kernel-assert", 11);
     assert_fault(device, 5, "kernel-assert", 12);
 #ifdef __x86_64__
-    assert_fault(device, 6, "kernel-crash", 3);
+    assert_fault(device, 6, "division-by-zero", 3);
 #endif
     assert_fault(device, 7, "unsupported", 14);
     test_assert_clean(run_fault(device, 0, "1"));
