@@ -1,10 +1,11 @@
-cli_sources = files(
+# What ttgrid-run shares with ttgrid-submit.
+option_sources = files('help.c', 'library_options.c', 'options.c')
+
+cli_sources = option_sources + files(
   'compile.c',
   'explain.c',
-  'help.c',
   'main.c',
   'operation.c',
-  'options.c',
   'outcome.c',
   'run.c',
   'session.c',

@@ -102,7 +102,8 @@ static enum ttgrid_status take_option(struct ttg_command_line *line, char ***res
     struct ttg_option *option = identify(line, word, &value);
     if (!option)
         return TTGRID_INVALID;
-    bool takes_next = option->value ? next && strncmp(next, "--", 2) != 0 : option->field && ttg_truth_of(next) >= 0;
+    bool takes_next = option->value ? next && strncmp(next, "--", 2) != 0
+                                    : option->field && !line->wraps_command && ttg_truth_of(next) >= 0;
     if (!value && takes_next)
         value = *++*rest;
     if (option->value && !value)
@@ -122,6 +123,10 @@ enum ttgrid_status ttg_parse_options(struct ttg_command_line *line, char **words
     enum ttgrid_status status = TTGRID_OK;
     for (bool options_ended = false; status == TTGRID_OK && *words; words++) {
         if (options_ended || (*words)[0] != '-' || (*words)[1] == '\0') {
+            if (line->wraps_command) {
+                line->command = words;
+                break;
+            }
             if (line->operand_count == TTG_MAX_OPERANDS)
                 return ttg_invalid("unexpected argument \"%.80s\"", *words);
             line->operands[line->operand_count++] = *words;

@@ -25,6 +25,8 @@ struct ttg_command_line {
     const char *heading; /* of the options added next */
     char *operands[TTG_MAX_OPERANDS];
     size_t operand_count;
+    bool wraps_command; /* the options end at the first word that is not one */
+    char **command;     /* then the words from there on; NULL if there are none */
 };
 
 /* name may have capitals and underscores: "per_core_M" is --per-core-m. */

@@ -1,23 +1,11 @@
 #include "client/cli/session.h"
 
+#include "client/cli/library_options.h"
 #include "client/cli/terminal.h"
-#include "client/lib/render.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-/* The library's options that say whether to make a text. On the command line they name its file. */
-static const struct {
-    const char *name, *value, *help;
-    enum ttgrid_rendering rendering;
-} recordings[] = {
-    {"trace", "FILE.json", "write a timeline for Perfetto; implies --time", TTGRID_AS_TRACE},
-    {"noc_trace", "FILE.json", "write the transfers in tt-metal's NoC trace format; implies --time",
-     TTGRID_AS_NOC_TRACE},
-    {"report", "FILE.html", "write a report as one web page; implies --time", TTGRID_AS_REPORT},
-};
-enum { RECORDINGS = sizeof recordings / sizeof recordings[0] };
 
 enum ttgrid_status ttg_session_start(struct ttg_session *session)
 {
@@ -29,56 +17,20 @@ enum ttgrid_status ttg_session_start(struct ttg_session *session)
 
 void ttg_add_common_options(struct ttg_command_line *line, const struct ttgrid_settings *options)
 {
-    static const char *const values[][2] = {
-        {"socket", "PATH"},          {"shuffle", "SEED"},   {"timeout", "SECONDS"},
-        {"suppress", "CODE[:FILE]"}, {"debug_core", "X,Y"}, {"release", "VERSION"},
-    };
     line->heading = "Options of every command";
     ttg_add_option(line, "json", NULL, "print the result as JSON, and nothing else on standard output");
     ttg_add_option(line, "notes", NULL, "print findings of the level \"note\" too");
     ttg_add_option(line, "quiet", NULL, "print no summary and no progress")->letter = 'q';
     const struct ttgrid_field *field;
     for (size_t i = 0; (field = ttgrid_settings_field_at(options, i)); i++)
-        ttg_add_field(line, field);
-    for (size_t i = 0; i < sizeof values / sizeof values[0]; i++)
-        ttg_find_option(line, values[i][0])->value = values[i][1];
-    ttg_find_option(line, "suppress")->repeats = true;
-    for (size_t i = 0; i < RECORDINGS; i++) {
-        struct ttg_option *option = ttg_find_option(line, recordings[i].name);
-        option->value = recordings[i].value;
-        option->help = recordings[i].help;
-    }
+        ttg_add_library_option(line, field);
     ttg_add_option(line, "help", NULL, "print this help")->letter = 'h';
     ttg_add_option(line, "version", NULL, "print the version");
 }
 
-static enum ttgrid_status set_option(struct ttg_session *session, const struct ttgrid_field *field)
-{
-    const struct ttg_option *option = ttg_find_option(&session->line, ttgrid_field_name(field));
-    if (!option->given)
-        return TTGRID_OK;
-    json_t *value = ttg_option_json(option);
-    const char *text = json_string_value(value);
-    enum ttgrid_status status = text ? TTGRID_OK : ttg_no_memory();
-    if (text && option->value && ttgrid_field_type(field) == TTGRID_BOOL) { /* a recording, and text is its file */
-        char use[sizeof option->name + 32];
-        snprintf(use, sizeof use, "where --%s is written", option->name);
-        status = ttg_claim_output(&session->job.claims, text, use);
-        text = "true";
-    }
-    if (status == TTGRID_OK)
-        status = ttgrid_set(session->job.options, ttgrid_field_name(field), text);
-    json_decref(value);
-    return status == TTGRID_OK ? status : ttg_fail(status, "--%s: %s", option->name, ttgrid_error());
-}
-
 enum ttgrid_status ttg_session_configure(struct ttg_session *session)
 {
-    enum ttgrid_status status = TTGRID_OK;
-    const struct ttgrid_field *field;
-    for (size_t i = 0; status == TTGRID_OK && (field = ttgrid_settings_field_at(session->job.options, i)); i++)
-        status = set_option(session, field);
-    return status;
+    return ttg_set_library_options(&session->line, session->job.options, &session->job.claims);
 }
 
 enum ttgrid_status ttg_session_open_device(struct ttg_session *session)
@@ -98,29 +50,11 @@ enum ttgrid_status ttg_session_run_job(struct ttg_session *session)
     return status == TTGRID_OK ? ttg_job_file_run(&session->job, &session->run) : status;
 }
 
-struct recording {
-    const struct ttgrid_result *result;
-    enum ttgrid_rendering rendering;
-};
-
-static bool write_recording(FILE *out, const void *context)
-{
-    const struct recording *recording = context;
-    return ttg_write_rendering(out, recording->result, recording->rendering);
-}
-
 /* Adds the traces and the report to whatever is staged, and gives all their names. */
 static enum ttgrid_status commit_outputs(struct ttg_session *session, bool succeeded)
 {
-    enum ttgrid_status status = TTGRID_OK;
-    for (size_t i = 0; i < RECORDINGS && status == TTGRID_OK; i++) {
-        const char *path = ttg_option_text(&session->line, recordings[i].name);
-        const struct recording recording = {session->run.result, recordings[i].rendering};
-        if (path && ttg_has_recording(recording.result, recording.rendering))
-            status = ttg_outputs_add(&session->run.outputs, path, write_recording, &recording);
-        else if (path && succeeded)
-            fprintf(stderr, "ttgrid-submit: %s is not written, since the job recorded nothing\n", path);
-    }
+    enum ttgrid_status status = ttg_stage_recordings(&session->line, session->run.result, &session->run.outputs,
+                                                     succeeded ? "the job recorded nothing" : NULL);
     if (succeeded && ttg_terminal_interrupted())
         return TTGRID_CANCELLED;
     return status == TTGRID_OK ? ttg_outputs_commit(&session->run.outputs) : status;

@@ -1,6 +1,7 @@
 #include "client/metal/run/environment.h"
 
 #include <errno.h>
+#include <link.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,36 @@
 #include <unistd.h>
 
 #include "client/lib/render.h"
+#include "client/metal/run/tree.h"
+
+static int find_host(struct dl_phdr_info *object, size_t size, void *path)
+{
+    (void)size;
+    return strcmp(basename(object->dlpi_name), "libtt_metal.so") == 0 && realpath(object->dlpi_name, path);
+}
+
+/* ttgrid-run can only guess which Python a wrapper will start, and a variable may be left over from other work. */
+static enum ttgrid_status check_host(void)
+{
+    const char *path = getenv(TTG_RUN_TREE), *release = getenv(TTG_RUN_RELEASE);
+    char library[PATH_MAX];
+    struct ttg_metal_tree host;
+    if (!path || !release || !dl_iterate_phdr(find_host, library) || !ttg_metal_tree_around(library, &host))
+        return TTGRID_OK;
+    if (getenv(TTG_RUN_GUESSED) && strcmp(host.path, path) != 0)
+        return ttg_invalid("this process has loaded the tt-metal of %s, but ttgrid-run found %s; name the first with "
+                           "--tt-metal",
+                           host.path, path);
+    if (host.record[0] && ttg_release_number(host.release) != ttg_release_number(release))
+        return ttg_invalid("this process has loaded ttnn %s from %s, but the tree %s is of %s; name the first with "
+                           "--tt-metal",
+                           host.release, host.path, path, release);
+    return TTGRID_OK;
+}
 
 enum ttgrid_status ttg_launcher_options(struct ttgrid_settings *options)
 {
-    enum ttgrid_status status = TTGRID_OK;
+    enum ttgrid_status status = check_host();
     const struct ttgrid_field *field;
     for (size_t i = 0; status == TTGRID_OK && (field = ttgrid_settings_field_at(options, i)); i++) {
         char variable[128];

@@ -7,12 +7,14 @@
 #define TTG_RUN_TREE "TTGRID_RUN_TREE"       /* the real path of the tree, which the overlay root links to */
 #define TTG_RUN_RELEASE "TTGRID_RUN_RELEASE" /* "0.81.1"; a source checkout may have only "0.81" */
 #define TTG_RUN_RECORD "TTGRID_RUN_RECORD"   /* the RECORD file of the wheel that the tree is; unset for a checkout */
+#define TTG_RUN_GUESSED "TTGRID_RUN_GUESSED" /* set if nobody named the tree */
 #define TTG_RUN_NOTES "TTGRID_RUN_NOTES"     /* set with --notes */
 #define TTG_RUN_SAVE_FAILED "TTGRID_RUN_SAVE_FAILED" /* the folder of --save-failed, which is absolute and exists */
 #define TTG_RUN_CHANNEL "TTGRID_RUN_CHANNEL"         /* the name of an abstract socket */
 #define TTG_RUN_OPTION "TTGRID_RUN_OPTION_"          /* before the name of each of the library's options that is set */
 
-/* Sets the options that ttgrid-run was given. "arch" is always among them, and "device_grid" only if it was typed. */
+/* Sets the options that ttgrid-run was given. "arch" is always among them, and "device_grid" only if it was typed.
+ * Fails if the tt-metal that this process has loaded does not belong with the tree. */
 enum ttgrid_status ttg_launcher_options(struct ttgrid_settings *options);
 
 /* One line for the user, without "ttgrid-run: " or a newline. It is printed now, and once however often it is sent. */

@@ -1,2 +1,25 @@
-metal_launcher_lib = static_library('metal_launcher', 'environment.c', dependencies: client_dep, pic: true)
+# What the command's processes link, to hear from ttgrid-run and to answer it.
+metal_launcher_lib = static_library(
+  'metal_launcher',
+  '../../../plan/landmarks.c',
+  'environment.c',
+  'paths.c',
+  'tree.c',
+  dependencies: client_dep,
+  pic: true,
+)
 metal_launcher_dep = declare_dependency(link_with: metal_launcher_lib, dependencies: client_dep)
+
+run_sources = option_sources + files(
+  'ask.c',
+  'boards.c',
+  'choice.c',
+  'inbox.c',
+  'main.c',
+  'overlay.c',
+  'python.c',
+  'supervisor.c',
+  'variables.c',
+)
+run_deps = [job_dep, metal_launcher_dep, dependency('libxxhash').partial_dependency(compile_args: true)]
+ttgrid_run = executable('ttgrid-run', run_sources, dependencies: run_deps, install: true, install_dir: bin_dir)
