@@ -103,6 +103,8 @@ ttgrid_submit = executable(
 
 subdir('client/metal')
 
+ttgrid_run = executable('ttgrid-run', run_sources, dependencies: run_deps, install: true, install_dir: bin_dir)
+
 if get_option('wheel')
   subdir('client/python')
 else

@@ -22,4 +22,3 @@ run_sources = option_sources + files(
   'variables.c',
 )
 run_deps = [job_dep, metal_launcher_dep, dependency('libxxhash').partial_dependency(compile_args: true)]
-ttgrid_run = executable('ttgrid-run', run_sources, dependencies: run_deps, install: true, install_dir: bin_dir)
