@@ -33,6 +33,9 @@ enum ttgrid_status ttg_device_receive(struct ttgrid_device *device, Ttg__Reply *
 /* Sends a request and awaits a reply of the expected kind. reply may be NULL. */
 enum ttgrid_status ttg_device_ask(struct ttgrid_device *device, Ttg__Request *request, Ttg__Reply__BodyCase expected,
                                   Ttg__Reply **reply);
+/* Has the daemon check a range of a DRAM bank or of a core's L1, and give it its pages. */
+enum ttgrid_status ttg_device_open_raw(struct ttgrid_device *device, bool dram, uint32_t bank, uint32_t address,
+                                       size_t size, bool write);
 /* Gives up on the daemon for this -errno, and returns the failure. */
 enum ttgrid_status ttg_device_lose(struct ttgrid_device *device, int error);
 

@@ -36,8 +36,9 @@ __attribute__((constructor)) static void find_library(void)
 
 static enum ttgrid_status find_daemon(char path[PATH_MAX])
 {
-    /* A build directory, PREFIX/lib, and PREFIX/lib/TRIPLET. */
-    static const char *const places[] = {"ttgrid", "../bin/ttgrid", "../../bin/ttgrid"};
+    /* A build directory, PREFIX/lib and PREFIX/lib/TRIPLET; then the device library's folder, built and installed. */
+    static const char *const places[] = {"ttgrid", "../bin/ttgrid", "../../bin/ttgrid", "../../../ttgrid",
+                                         "../../../../../bin/ttgrid"};
     char copy[PATH_MAX];
     const char *folder = dirname(memcpy(copy, library_path, sizeof copy));
     for (size_t i = 0; library_path[0] && i < sizeof places / sizeof *places; i++)

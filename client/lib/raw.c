@@ -4,7 +4,21 @@
 #include "client/lib/device.h"
 #include "proto/shared/segments.h"
 
-/* The daemon checks the range, and gives it its pages. */
+enum ttgrid_status ttg_device_open_raw(struct ttgrid_device *device, bool dram, uint32_t bank, uint32_t address,
+                                       size_t size, bool write)
+{
+    Ttg__RawAccess access = TTG__RAW_ACCESS__INIT;
+    access.dram = dram;
+    access.bank = bank;
+    access.address = address;
+    access.bytes = size;
+    access.write = write;
+    Ttg__Request request = TTG__REQUEST__INIT;
+    request.body_case = TTG__REQUEST__BODY_RAW;
+    request.raw = &access;
+    return ttg_device_ask(device, &request, TTG__REPLY__BODY_DONE, NULL);
+}
+
 static enum ttgrid_status reach(struct ttgrid_device *device, const struct ttgrid_place *place, size_t size, bool write,
                                 uint8_t **bytes)
 {
@@ -14,18 +28,11 @@ static enum ttgrid_status reach(struct ttgrid_device *device, const struct ttgri
     const struct ttg_chip *chip = &device->chip;
     if (!place->in_dram && (place->core.x >= chip->grid.x || place->core.y >= chip->grid.y))
         return ttg_invalid("core (%u, %u) lies outside the grid", place->core.x, place->core.y);
-    Ttg__RawAccess access = TTG__RAW_ACCESS__INIT;
-    access.dram = place->in_dram;
-    access.bank = place->in_dram ? place->bank : ttg_core_index(chip, (struct ttg_xy){place->core.x, place->core.y});
-    access.address = place->address;
-    access.bytes = size;
-    access.write = write;
-    Ttg__Request request = TTG__REQUEST__INIT;
-    request.body_case = TTG__REQUEST__BODY_RAW;
-    request.raw = &access;
-    if ((status = ttg_device_ask(device, &request, TTG__REPLY__BODY_DONE, NULL)) == TTGRID_OK)
-        *bytes = place->address + (access.dram ? device->dram + ttg_dram_offset(chip, access.bank)
-                                               : device->l1 + ttg_l1_offset(chip, access.bank));
+    const uint32_t bank =
+        place->in_dram ? place->bank : ttg_core_index(chip, (struct ttg_xy){place->core.x, place->core.y});
+    if ((status = ttg_device_open_raw(device, place->in_dram, bank, place->address, size, write)) == TTGRID_OK)
+        *bytes = place->address +
+                 (place->in_dram ? device->dram + ttg_dram_offset(chip, bank) : device->l1 + ttg_l1_offset(chip, bank));
     return status;
 }
 

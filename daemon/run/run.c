@@ -244,6 +244,7 @@ void ttg_job_run(struct ttg_job *job)
     job->traffic = ttg_router_traffic(run.router);
     ttg_router_destroy(run.router);
     job->result.run_ms = (double)(ttg_now_ns() - start) / 1e6;
+    job->result.completed = job->completed;
     ttg_job_digest(job, !job->completed);
     ttg_job_report(job);
 }

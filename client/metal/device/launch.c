@@ -1,0 +1,157 @@
+#include "client/metal/device/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+
+#include "client/lib/render.h"
+#include "client/lib/run.h"
+#include "client/lib/settings.h"
+#include "client/metal/device/interrupts.h"
+#include "client/metal/observer/notes.h"
+#include "client/metal/run/environment.h"
+
+struct launch {
+    struct ttg_host_launcher *launcher;
+    struct ttgrid_program *program;
+    struct ttgrid_result *result;
+    bool has_user_kernel;
+    struct ttg_operation_note operation;
+    char caller[sizeof(struct ttg_operation_note) + 16]; /* "FILE:LINE", or empty */
+    struct ttg_core_launch cores[];
+};
+
+static void watch_signals(void *context, uint32_t cores_done, uint32_t cores_total)
+{
+    (void)cores_done, (void)cores_total;
+    const struct launch *launch = context;
+    ttg_interrupts_poll();
+    if (ttg_interrupted())
+        ttgrid_device_cancel(launch->launcher->link.device);
+}
+
+/* Prints go where a card's do. How to attach a debugger must get past a test runner, which would hold it back. */
+static void show_output(void *context, const char *text)
+{
+    const struct launch *launch = context;
+    json_t *prints = launch->result->prints;
+    if (json_object_get(json_array_get(prints, json_array_size(prints) - 1), "core")) {
+        fputs(text, stdout);
+        fflush(stdout);
+    } else if (ttg_setting(launch->launcher->link.options, "debug_core")) {
+        ttg_launcher_notice("%.*s", (int)strlen(text) - 1, text);
+    } else if (launch->has_user_kernel) {
+        fputs(text, stderr);
+    }
+    /* A kernel may print without end. */
+    json_array_clear(prints);
+    watch_signals(context, 0, 0);
+}
+
+static enum ttgrid_status decode(struct launch *launch, const struct ttg_host_grid *grid,
+                                 const struct ttg_host_node *const *nodes)
+{
+    for (uint32_t core = 0; core < grid->chip.cores; core++)
+        if (nodes[core] && ttg_core_launch_read(nodes[core], grid->chip.arch, &launch->cores[core]) != TTGRID_OK)
+            return TTGRID_INVALID;
+    ttg_settle_common_args(launch->cores, grid->chip.cores);
+    return ttg_assemble(grid, launch->cores, launch->launcher->builds, launch->program, &launch->has_user_kernel);
+}
+
+static enum ttgrid_status run(struct launch *launch)
+{
+    struct ttg_daemon_link *link = &launch->launcher->link;
+    if (!launch->launcher->check_is_chosen)
+        ttgrid_set_bool(link->options, "check", launch->has_user_kernel);
+    if (!ttg_notes_know_buffers())
+        ttg_launcher_notice(
+            "tt-metal's buffers cannot be seen, so overruns and unwritten pages of tensors are not found");
+    ttgrid_device_on_progress(link->device, watch_signals, launch);
+    ttgrid_device_on_output(link->device, show_output, launch);
+    ttg_result_begin_step(launch->result, launch->operation.name[0] ? launch->operation.name : NULL);
+    const enum ttgrid_status status = ttg_run_in_step(link->device, launch->program, link->options, launch->result);
+    ttgrid_device_on_progress(link->device, NULL, NULL);
+    ttgrid_device_on_output(link->device, NULL, NULL);
+    /* A cancellation that came too late must not end the next launch. */
+    eventfd_read(link->device->cancel_fd, &(eventfd_t){0});
+    return status;
+}
+
+/* Some of tt-metal's own kernels have errors that do no harm, and their users could not mend them. */
+static bool must_raise(const struct launch *launch, enum ttgrid_status status)
+{
+    const struct ttg_program_record *record = launch->result->programs;
+    while (record && record->next)
+        record = record->next;
+    const bool completed = status == TTGRID_FAULT && record && record->message->completed;
+    return status != TTGRID_OK && (launch->has_user_kernel || !completed);
+}
+
+/* NULL if memory is short. */
+static char *describe_fault(struct launch *launch, enum ttgrid_status status, const char *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    const bool has_findings = status == TTGRID_FAULT && !launch->result->details && launch->result->findings;
+    fprintf(out, "%s%s%s%s failed%s%s\n", launch->operation.name[0] ? launch->operation.name : "a program",
+            launch->caller[0] ? ", called at " : "", launch->caller, launch->caller[0] ? "," : "",
+            has_findings ? ":" : ": ", has_findings ? "" : error);
+    ttg_write_rendering(out, launch->result, getenv(TTG_RUN_NOTES) ? TTGRID_AS_TEXT_WITH_NOTES : TTGRID_AS_TEXT);
+    if (fclose(out) != 0) {
+        free(text);
+        return NULL;
+    }
+    text[size - 1] = '\0';
+    return text;
+}
+
+static enum ttgrid_status conclude(struct launch *launch, enum ttgrid_status status)
+{
+    if (ttg_interrupted())
+        return TTGRID_OK;
+    const bool raises = must_raise(launch, status);
+    if (raises)
+        launch->launcher->fault = describe_fault(launch, status, ttgrid_error());
+    ttg_launcher_add_launch(launch->result, launch->operation.name[0] ? launch->operation.name : NULL,
+                            launch->caller[0] ? launch->caller : NULL, raises);
+    return raises ? status : TTGRID_OK;
+}
+
+static enum ttgrid_status take_steps(struct launch *launch, const struct ttg_host_grid *grid,
+                                     const struct ttg_host_node *const *nodes)
+{
+    ttg_notes_operation(&launch->operation);
+    if (launch->operation.file[0])
+        snprintf(launch->caller, sizeof launch->caller, "%s:%u", launch->operation.file, launch->operation.line);
+    enum ttgrid_status status = ttg_device_check(launch->launcher->link.device);
+    if (status == TTGRID_OK)
+        status = ttg_link_update_notes(&launch->launcher->link);
+    if (status == TTGRID_OK)
+        status = decode(launch, grid, nodes);
+    if (status == TTGRID_OK)
+        status = run(launch);
+    return conclude(launch, status);
+}
+
+enum ttgrid_status ttg_host_launch(struct ttg_host_launcher *launcher, const struct ttg_host_grid *grid,
+                                   const struct ttg_host_node *const *nodes)
+{
+    /* An operation of several programs goes on until it returns to Python. */
+    if (ttg_interrupted())
+        return TTGRID_OK;
+    struct launch *launch = calloc(1, sizeof *launch + grid->chip.cores * sizeof *launch->cores);
+    if (!launch)
+        return ttg_no_memory();
+    launch->launcher = launcher;
+    launch->program = ttgrid_program_new();
+    launch->result = ttgrid_result_new();
+    const enum ttgrid_status status =
+        launch->program && launch->result ? take_steps(launch, grid, nodes) : ttg_no_memory();
+    ttgrid_result_free(launch->result);
+    ttgrid_program_free(launch->program);
+    free(launch);
+    return status;
+}
