@@ -26,13 +26,16 @@ static inline bool ttg_dst_is_wide(enum ttg_dst_format format) { return format =
 /* The codes are those of tt-metal's DataFormat. */
 enum ttg_format {
     TTG_FLOAT32 = 0,
+    TTG_FLOAT16 = 1,
     TTG_TF32 = 4, /* only inside the source registers */
     TTG_BFLOAT16 = 5,
     TTG_BFLOAT8_B = 6,
     TTG_BFLOAT4_B = 7,
     TTG_INT32 = 8,
     TTG_UINT16 = 9,
+    TTG_INT8 = 14,
     TTG_UINT32 = 24,
+    TTG_FP8_E4M3 = 26,
     TTG_UINT8 = 30,
     TTG_NO_FORMAT = 255,
 };
@@ -51,6 +54,9 @@ extern const struct ttg_format_info ttg_formats[];
 
 /* Returns NULL unless code is in ttg_formats. */
 const struct ttg_format_info *ttg_format_info(uint32_t code);
+
+/* Also knows the formats that only a circular buffer may have, such as Float16, and that the compute engine refuses. */
+const struct ttg_format_info *ttg_cb_format_info(uint32_t code);
 
 /* A tile is four row-major faces: top left, top right, bottom left, bottom right. */
 static inline uint32_t ttg_tile_position(uint32_t row, uint32_t column)

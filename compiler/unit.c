@@ -63,12 +63,22 @@ static bool stands_alone(const struct ttg_task *task)
     return task->build->options.compile_only && !any_cb && task->kernel->accessor_count == 0;
 }
 
+static bool has_define(const struct ttg_kernel_description *kernel, const char *name)
+{
+    for (size_t i = 0; i < kernel->define_count; i++)
+        if (strcmp(kernel->defines[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A kernel of tt-metal's host brings its own list. Ours would only keep it from sharing a module. */
 static void write_cbs(FILE *unit, const struct ttg_task *task)
 {
     bool alone = stands_alone(task);
+    const bool given = has_define(task->kernel, "TTGRID_FOR_EACH_CB(X)");
     fputs("#define TTGRID_FOR_EACH_CB(X)", unit);
-    for (uint32_t cb = 0; cb < task->build->chip->arch->cbs; cb++) {
-        const struct ttg_format_info *info = ttg_format_info(alone ? TTG_BFLOAT16 : task->kernel->cb_formats[cb]);
+    for (uint32_t cb = 0; !given && cb < task->build->chip->arch->cbs; cb++) {
+        const struct ttg_format_info *info = ttg_cb_format_info(alone ? TTG_BFLOAT16 : task->kernel->cb_formats[cb]);
         fprintf(unit, " X(%" PRIu32 ", %d, %" PRIu32 ")", cb, info ? (int)info->format : TTG_NO_FORMAT,
                 info ? info->tile_bytes : 0);
     }
@@ -135,7 +145,7 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, co
     write_chip(unit, task->build->chip);
     write_processor(unit, kernel);
     if (cxx) {
-        if (task->release && kernel->processor == TTG_COMPUTE)
+        if (task->release)
             fprintf(unit, "#define TTGRID_RELEASE %" PRIu32 "\n", task->release);
         write_cbs(unit, task);
         write_arguments(unit, kernel);

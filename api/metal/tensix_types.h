@@ -18,9 +18,14 @@ enum class DataFormat : uint8_t {
     Int8 = 14,
     Bfp2_b = 15,
     UInt32 = 24,
+    Fp8_e4m3 = 26,
     UInt8 = 30,
     Invalid = 255,
 };
+
+constexpr bool is_uint32_format(DataFormat format) { return format == DataFormat::UInt32; }
+constexpr bool is_bfp8_b_format(DataFormat format) { return format == DataFormat::Bfp8_b; }
+constexpr bool is_bfp4_b_format(DataFormat format) { return format == DataFormat::Bfp4_b; }
 
 constexpr uint32_t NUM_CIRCULAR_BUFFERS = TTGRID_CBS;
 
@@ -45,10 +50,38 @@ constexpr uint8_t dst_format(uint8_t format)
     return format;
 }
 
-// Every tile is 32x32.
-template <uint8_t value>
-struct SameForEveryCb {
-    constexpr uint8_t operator[](uint32_t) const { return value; }
+// From 0.73, tt-metal's host gives a CB that holds rows, or small tiles, a shape of faces. A define lists those.
+struct FaceGeometry {
+    uint32_t cb, rows = 16, faces = 4, height = 32, width = 32;
+
+    constexpr bool is_small() const { return height < 32 || width < 32; }
+};
+
+#ifndef TTGRID_FACE_GEOMETRY
+#define TTGRID_FACE_GEOMETRY {UINT32_MAX}
+#endif
+constexpr FaceGeometry face_geometries[] = {TTGRID_FACE_GEOMETRY};
+
+constexpr FaceGeometry face_geometry(uint32_t cb)
+{
+    for (const FaceGeometry &geometry : face_geometries)
+        if (geometry.cb == cb)
+            return geometry;
+    return {cb};
+}
+
+enum class Extent { height, width, face_rows, faces, faces_down, faces_across, is_short, is_narrow };
+
+template <Extent extent>
+struct ForEveryCb {
+    constexpr uint8_t operator[](uint32_t cb) const
+    {
+        const FaceGeometry tile = face_geometry(cb);
+        const uint32_t across = tile.width > 16 && tile.faces > 1 ? 2 : 1;
+        const uint32_t extents[] = {tile.height,         tile.width, tile.rows,        tile.faces,
+                                    tile.faces / across, across,     tile.height < 32, tile.width < 32};
+        return extents[int(extent)];
+    }
 };
 } // namespace ttgrid
 
@@ -64,12 +97,14 @@ constexpr uint8_t pack_src_format[] = {TTGRID_FOR_EACH_CB(TTGRID_DST_FORMAT)};
 constexpr uint8_t pack_dst_format[] = {TTGRID_FOR_EACH_CB(TTGRID_FORMAT)};
 constexpr uint16_t unpack_tile_size[] = {TTGRID_FOR_EACH_CB(TTGRID_TILE_BYTES)};
 constexpr uint16_t pack_tile_size[] = {TTGRID_FOR_EACH_CB(TTGRID_TILE_BYTES)};
-constexpr ttgrid::SameForEveryCb<32> unpack_tile_r_dim, unpack_tile_c_dim, pack_tile_r_dim, pack_tile_c_dim;
-constexpr ttgrid::SameForEveryCb<16> unpack_tile_face_r_dim, pack_tile_face_r_dim;
-constexpr ttgrid::SameForEveryCb<4> unpack_tile_num_faces, pack_tile_num_faces;
-constexpr ttgrid::SameForEveryCb<2> unpack_num_faces_r_dim, unpack_num_faces_c_dim;
-constexpr ttgrid::SameForEveryCb<2> pack_num_faces_r_dim, pack_num_faces_c_dim;
-constexpr ttgrid::SameForEveryCb<0> unpack_partial_face, unpack_narrow_tile, pack_partial_face, pack_narrow_tile;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::height> unpack_tile_r_dim, pack_tile_r_dim;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::width> unpack_tile_c_dim, pack_tile_c_dim;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::face_rows> unpack_tile_face_r_dim, pack_tile_face_r_dim;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::faces> unpack_tile_num_faces, pack_tile_num_faces;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::faces_down> unpack_num_faces_r_dim, pack_num_faces_r_dim;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::faces_across> unpack_num_faces_c_dim, pack_num_faces_c_dim;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::is_short> unpack_partial_face, pack_partial_face;
+constexpr ttgrid::ForEveryCb<ttgrid::Extent::is_narrow> unpack_narrow_tile, pack_narrow_tile;
 #define DATA_FORMATS_DEFINED
 
 namespace ttgrid

@@ -35,6 +35,9 @@ TTK_API void ttk_dst_print(uint32_t dst);
 
 /* Set-up */
 
+/* Says that a buffer's tiles are not 32x32. Only calls that take rows may then use it. */
+TTK_API void ttk_declare_small_tiles(uint32_t cb, uint32_t height, uint32_t width);
+
 /* The part that all full inits share: sets the three formats, resets the packer's modes and restarts DST. */
 TTK_API void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out);
 

@@ -30,7 +30,12 @@ bool ttg_drained_by_others(const struct ttg_engine *engine, uint32_t cb)
 
 const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint32_t cb)
 {
-    const struct ttg_format_info *format = ttg_format_info(ttg_cb(engine->thread, cb)->format);
+    const uint32_t code = ttg_cb(engine->thread, cb)->format;
+    const struct ttg_format_info *format = ttg_format_info(code);
+    if (!format && ttg_cb_format_info(code))
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} computes on CB %u, which holds %s. ttgrid moves that format, but does not compute on it yet.", cb,
+                  ttg_cb_format_info(code)->metal_name);
     if (!format)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                   "{0} computes on CB %u, which has no data format.", cb);
@@ -41,6 +46,11 @@ void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb)
 {
     const struct ttg_format_info *format = ttg_buffer_format(engine, cb);
     const uint32_t page_bytes = engine->thread->cbs[cb].page_bytes;
+    const struct ttg_tile_shape shape = engine->cbs[cb].small_tile;
+    if (shape.height)
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} computes on the %ux%u tiles of CB %u. ttgrid does not model small tiles yet, only 32x32.",
+                  shape.height, shape.width, cb);
     if (page_bytes < format->tile_bytes)
         ttg_report(engine->thread, TTG_ERROR, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                    "{0} takes the pages of CB %u for tiles, but they have %u bytes and a %s tile has %u. Correct the "

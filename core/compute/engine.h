@@ -99,6 +99,7 @@ struct ttg_cb_use {
     uint32_t reserves; /* calls */
     uint32_t pushes;   /* pages, queued or not */
     bool produces, consumes;
+    struct ttg_tile_shape small_tile; /* zeros if its tiles are whole */
 };
 
 /* A tile of a pooling window. On the chip, the unpacker would wait with it until math had taken the one before. */

@@ -234,6 +234,13 @@ static bool narrows_to_float16(const struct ttg_engine *engine)
     return float32 && !ttg_dst_is_wide(engine->mode.dst_format);
 }
 
+void ttk_declare_small_tiles(uint32_t cb, uint32_t height, uint32_t width)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_engine_check_argument(engine, "CB", cb, TTG_MAX_CBS);
+    engine->cbs[cb].small_tile = (struct ttg_tile_shape){height, width};
+}
+
 void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();

@@ -1,4 +1,4 @@
-// A kernel's own working memory. A circular buffer, which is never pushed or popped, provides it.
+// A kernel's own working memory. In a job, a circular buffer that is never pushed or popped provides it.
 #pragma once
 #include <api/core_local_mem.h>
 #include <experimental/kernel_args.h>
@@ -19,11 +19,18 @@ public:
     using const_reference = const T &;
     using iterator = pointer;
 
-    TTGRID_INLINE explicit Scratchpad(ScratchpadBindingToken token) : format(ttgrid::cb_format(token.cb))
+    TTGRID_INLINE explicit Scratchpad(ScratchpadBindingToken token)
     {
-        const LocalCBInterface &buffer = get_local_cb_interface(token.cb);
+#ifdef TTGRID_GENERATED
+        start = get_common_arg_val<uint32_t>(token.index);
+        bytes = token.bytes;
+        format = DataFormat(token.tiles.format);
+#else
+        const LocalCBInterface &buffer = get_local_cb_interface(token.index);
         start = (buffer.fifo_limit - buffer.fifo_size) << cb_addr_shift;
         bytes = buffer.fifo_size << cb_addr_shift;
+        format = ttgrid::cb_format(token.index);
+#endif
     }
 
     TTGRID_INLINE T &operator[](uint32_t index) const

@@ -5,24 +5,6 @@
 namespace ckernel
 {
 
-namespace ttgrid_detail
-{
-/* From 0.73, tt-metal's host gives a CB that holds rows a shape of faces. Here a define lists them. */
-struct FaceGeometry {
-    uint32_t cb, rows, faces;
-};
-constexpr FaceGeometry face_geometry(uint32_t cb)
-{
-#ifdef TTGRID_FACE_GEOMETRY
-    constexpr FaceGeometry listed[] = {TTGRID_FACE_GEOMETRY};
-    for (const FaceGeometry &geometry : listed)
-        if (geometry.cb == cb)
-            return geometry;
-#endif
-    return {cb, FACE_HEIGHT, 4};
-}
-} // namespace ttgrid_detail
-
 template <bool OutOfOrder = false, auto...>
 TTK_INLINE void pack_tile(uint32_t dst, uint32_t cb, uint32_t page = 0)
 {
@@ -119,7 +101,7 @@ TTK_INLINE void pack_untilize_uninit(uint32_t cb_out)
 template <uint32_t Columns = 8, uint32_t FullColumns = Columns, auto...>
 TTK_INLINE void pack_untilize_block(uint32_t cb, uint32_t block_rt_dim, uint32_t cb_out, uint32_t block_c_index = 0)
 {
-    const ttgrid_detail::FaceGeometry geometry = ttgrid_detail::face_geometry(cb_out);
+    const ttgrid::FaceGeometry geometry = ttgrid::face_geometry(cb_out);
     const ttk_untilize_block block = {
         0, Columns, block_rt_dim, FullColumns, block_c_index, geometry.rows, geometry.faces, 32};
     ttk_pack_untilize(cb, cb_out, &block);
@@ -133,7 +115,7 @@ TTK_INLINE void pack_untilize_dest(uint32_t cb_out, uint32_t block_rt_dim = 1, u
                                    uint32_t first_dst = 0)
 {
     static_assert(!Diagonal && !Dense, "ttgrid does not model diagonal or dense untilizing");
-    const ttgrid_detail::FaceGeometry geometry = ttgrid_detail::face_geometry(cb_out);
+    const ttgrid::FaceGeometry geometry = ttgrid::face_geometry(cb_out);
     const bool fourth_is_slot = ttgrid_detail::since_ttnn(73) && num_faces == 0;
     const ttk_untilize_block block = {DstOffset + (fourth_is_slot ? fourth : first_dst),
                                       Columns,

@@ -26,7 +26,7 @@ TTK_INLINE void unpack_tilizeA_B_block(uint32_t cb, uint32_t cb_scaler, uint32_t
 template <auto... Options>
 TTK_INLINE void unpack_tilizeA_B_block(uint32_t cb, uint32_t cb_scaler, uint32_t tiles, uint32_t scaler_tile)
 {
-    const ttgrid_detail::FaceGeometry geometry = ttgrid_detail::face_geometry(cb);
+    const ttgrid::FaceGeometry geometry = ttgrid::face_geometry(cb);
     unpack_tilizeA_B_block<Options...>(cb, cb_scaler, tiles, scaler_tile, geometry.faces, geometry.rows);
 }
 TTK_INLINE void unpack_tilizeA_B_uninit(uint32_t /*cb*/) { ttk_init(TTK_UNINIT_TILIZE, 0, 0, 0); }

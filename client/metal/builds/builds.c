@@ -1,16 +1,197 @@
 #include "client/metal/builds/builds.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include "client/lib/status.h"
-struct ttg_metal_builds *ttg_metal_builds_new(const char *tree) { (void)tree; return malloc(1); }
-void ttg_metal_builds_free(struct ttg_metal_builds *builds) { free(builds); }
+
+#include "client/lib/settings.h"
+#include "client/metal/builds/stock.h"
+#include "client/metal/run/environment.h"
+
+struct ttg_metal_builds {
+    char *tree;
+    struct ttg_wheel *wheel;
+    void *known; /* a tree of struct build */
+};
+
+struct build {
+    struct ttg_metal_kernel kernel;
+    char *folder;
+    const char *tree;
+    struct ttg_build_record record;
+};
+
+static int compare_builds(const void *a, const void *b)
+{
+    return strcmp(((const struct build *)a)->folder, ((const struct build *)b)->folder);
+}
+
+static void free_build(void *item)
+{
+    struct build *build = item;
+    ttg_build_record_free(&build->record);
+    free(build->folder);
+    free(build);
+}
+
+struct ttg_metal_builds *ttg_metal_builds_new(const char *tree)
+{
+    struct ttg_metal_builds *builds = calloc(1, sizeof *builds);
+    if (builds && (builds->tree = strdup(tree)) && (builds->wheel = ttg_wheel_open(getenv(TTG_RUN_RECORD))))
+        return builds;
+    ttg_metal_builds_free(builds);
+    return NULL;
+}
+
+void ttg_metal_builds_free(struct ttg_metal_builds *builds)
+{
+    if (!builds)
+        return;
+    tdestroy(builds->known, free_build);
+    ttg_wheel_close(builds->wheel);
+    free(builds->tree);
+    free(builds);
+}
+
+static bool lies_in(const char *path, const char *tree, const char *folder)
+{
+    return strncmp(path, tree, strlen(tree)) == 0 && strncmp(path + strlen(tree), folder, strlen(folder)) == 0;
+}
+
+/* ttgrid has its own headers for these, which drive hardware. */
+static bool is_platforms(const char *path, const char *tree)
+{
+    return lies_in(path, tree, "/tt_metal/hw") || lies_in(path, tree, "/tt_metal/tt-llk") ||
+           lies_in(path, tree, "/runtime/");
+}
+
+static void note_edit(void *tree, const char *path)
+{
+    if (is_platforms(path, tree))
+        ttg_launcher_notice("the edit to %s has no effect: ttgrid has its own version of the platform's headers", path);
+}
+
+static enum ttgrid_status read_build(struct ttg_metal_builds *builds, struct build *build)
+{
+    const struct ttg_build_record *record = &build->record;
+    const enum ttgrid_status status = ttg_build_record_read(build->folder, builds->tree, &build->record);
+    if (status != TTGRID_OK)
+        return status;
+    build->tree = builds->tree;
+    build->kernel = (struct ttg_metal_kernel){
+        .source = record->in_file ? record->source : basename(record->source),
+        .stock = ttg_wheel_has_kernel(builds->wheel, record, note_edit, builds->tree),
+        .scratchpads = record->scratchpads,
+        .scratchpad_count = record->scratchpad_count,
+    };
+    for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++)
+        build->kernel.cb_formats[cb] =
+            cb < record->descriptors.cb_count ? (uint8_t)record->descriptors.cbs[cb].format : TTG_NO_FORMAT;
+    return tsearch(build, &builds->known, compare_builds) ? TTGRID_OK : ttg_no_memory();
+}
+
 enum ttgrid_status ttg_metal_builds_find(struct ttg_metal_builds *builds, const void *token, size_t size,
                                          const struct ttg_metal_kernel **kernel)
 {
-    (void)builds, (void)token, (void)size, (void)kernel;
-    return ttg_invalid("tt-metal's builds cannot be read yet");
+    if (!ttg_is_token(token, size) || !memchr(token, '\0', size))
+        return ttg_invalid("a kernel was not built by ttgrid's stand-in compiler, and ttgrid runs no RISC-V code");
+    const struct build wanted = {.folder = (char *)token + TTG_MAGIC_BYTES};
+    struct build **known = tfind(&wanted, &builds->known, compare_builds);
+    if (known) {
+        *kernel = &(*known)->kernel;
+        return TTGRID_OK;
+    }
+    struct build *build = calloc(1, sizeof *build);
+    if (!build)
+        return ttg_no_memory();
+    build->folder = strdup(wanted.folder);
+    const enum ttgrid_status status = build->folder ? read_build(builds, build) : ttg_no_memory();
+    if (status == TTGRID_OK)
+        *kernel = &build->kernel;
+    else
+        free_build(build);
+    return status;
 }
+
+static void configure_compute(struct ttgrid_settings *config, const struct ttg_descriptors *descriptors)
+{
+    int64_t direct[TTG_MAX_CBS];
+    size_t direct_count = 0;
+    bool precise = false;
+    for (uint32_t index = 0; index < descriptors->cb_count; index++) {
+        const struct ttg_cb_descriptor *cb = &descriptors->cbs[index];
+        if (cb->format == TTG_FLOAT32 && cb->unpacked_format == TTG_FLOAT32)
+            direct[direct_count++] = index;
+        precise |= (cb->format == TTG_BFLOAT8_B || cb->format == TTG_BFLOAT4_B) &&
+                   (cb->format_before_packing == TTG_FLOAT32 || cb->format_before_packing == TTG_BFLOAT16);
+    }
+    ttgrid_set(config, "math_fidelity", ttg_fidelity_names[descriptors->phases - 1]);
+    ttgrid_set_bool(config, "fp32_dest_acc_en", descriptors->wide_dst);
+    ttgrid_set_bool(config, "dst_full_sync_en", descriptors->full_sync);
+    ttgrid_set_bool(config, "math_approx_mode", descriptors->approximate);
+    ttgrid_set_bool(config, "bfp8_pack_precise", precise);
+    if (direct_count > 0)
+        ttgrid_set_ints(config, "unpack_to_dest_mode", direct, direct_count);
+}
+
+/* The kernel sees the buffers as its build did, whichever of its cores it is added on. */
+static void describe_cbs(struct ttgrid_kernel *kernel, const struct ttg_descriptors *descriptors)
+{
+    enum { ENTRY_BYTES = 80 }; /* six numbers, and what is between them */
+    char formats[TTG_MAX_CBS * ENTRY_BYTES] = "", shapes[TTG_MAX_CBS * ENTRY_BYTES] = "";
+    char *formats_end = formats, *shapes_end = shapes;
+    for (uint32_t index = 0; index < descriptors->cb_count; index++) {
+        const struct ttg_cb_descriptor *cb = &descriptors->cbs[index];
+        formats_end += snprintf(formats_end, ENTRY_BYTES, " X(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", index,
+                                cb->format, cb->tile_bytes);
+        if (cb->face_rows != TTG_FACE_SIDE || cb->faces != 4)
+            shapes_end +=
+                snprintf(shapes_end, ENTRY_BYTES, "{%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32 "},",
+                         index, cb->face_rows, cb->faces, cb->tile_height, cb->tile_width);
+    }
+    ttgrid_kernel_add_define(kernel, "TTGRID_FOR_EACH_CB(X)", formats);
+    if (shapes_end > shapes)
+        ttgrid_kernel_add_define(kernel, "TTGRID_FACE_GEOMETRY", shapes);
+}
+
+/* ttgrid's compiler searches these by itself. */
+static bool is_searched(const char *folder, const struct build *build)
+{
+    static const char *const roots[] = {"", "/ttnn", "/ttnn/cpp"};
+    for (size_t i = 0; i < sizeof roots / sizeof *roots; i++)
+        if (lies_in(folder, build->tree, "") && strcmp(folder + strlen(build->tree), roots[i]) == 0)
+            return true;
+    return false;
+}
+
 struct ttgrid_kernel *ttg_metal_kernel_add(const struct ttg_metal_kernel *kernel, struct ttgrid_program *program,
                                            const struct ttgrid_range *cores, size_t range_count)
 {
-    return ttgrid_program_add_kernel(program, kernel->source, TTGRID_READER, cores, range_count);
+    const struct build *build = (const struct build *)kernel;
+    const struct ttg_build_record *record = &build->record;
+    const bool compute = record->processor == TTG_COMPUTE;
+    struct ttgrid_kernel *added = ttgrid_program_add_kernel(
+        program, record->source, compute ? TTGRID_COMPUTE : TTGRID_DATA_MOVEMENT, cores, range_count);
+    if (!added)
+        return NULL;
+    struct ttgrid_settings *config = ttgrid_kernel_config(added);
+    if (compute) {
+        configure_compute(config, &record->descriptors);
+    } else {
+        ttgrid_set(config, "processor", record->processor == TTG_RISCV_0 ? "RISCV_0" : "RISCV_1");
+        ttgrid_set_int(config, "noc", record->noc);
+    }
+    if (record->text)
+        ttgrid_kernel_set_text(added, record->text);
+    ttgrid_kernel_add_compile_args(added, record->args, record->arg_count);
+    ttgrid_kernel_add_define(added, "TTGRID_GENERATED", "1");
+    ttgrid_kernel_add_define(added, "TTGRID_ACCESSOR_PAGE_WORD", "1");
+    describe_cbs(added, &record->descriptors);
+    for (size_t i = 0; i < record->define_count; i++)
+        ttgrid_kernel_add_define(added, record->defines[i].name, record->defines[i].value);
+    for (size_t i = 0; i < record->folder_count; i++)
+        if (!is_platforms(record->folders[i], build->tree) && !is_searched(record->folders[i], build))
+            ttgrid_kernel_add_include_path(added, record->folders[i]);
+    return added;
 }

@@ -3,8 +3,17 @@ stand_in = executable(
   'stand_in.c',
   include_directories: root_include,
   install: true,
-  install_dir: resource_dir / 'client/metal/builds',
+  install_dir: metal_dir / 'builds',
 )
 
-metal_builds_lib = static_library('metal-builds', 'builds.c', dependencies: client_dep, pic: true)
-metal_builds_dep = declare_dependency(link_with: metal_builds_lib, dependencies: client_dep)
+metal_builds_needs = [client_dep, metal_launcher_dep, dependency('nettle')]
+metal_builds_lib = static_library(
+  'metal_builds',
+  'builds.c',
+  'descriptors.c',
+  'record.c',
+  'stock.c',
+  dependencies: metal_builds_needs,
+  pic: true,
+)
+metal_builds_dep = declare_dependency(link_with: metal_builds_lib, dependencies: metal_builds_needs)

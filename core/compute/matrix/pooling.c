@@ -41,7 +41,8 @@ void ttk_unpack_window(uint32_t cb, uint32_t cb_scaler, uint32_t scaler_tile, co
     if (window->tiles == 0)
         return;
     const struct ttg_source rows = ttg_open_rows(engine, cb, window->tiles, 0, window->face_rows * window->faces / 2);
-    const struct ttg_source scaler = ttg_open_operand(engine, TTK_SRCB, cb_scaler, scaler_tile);
+    struct ttg_tile padded;
+    const struct ttg_source scaler = ttg_open_scaler(engine, cb_scaler, scaler_tile, &padded);
     ttg_require_floats(engine, &rows);
     for (uint32_t i = 0; i < window->tiles; i++) {
         struct ttg_window_tile *tile = &engine->storage.window[engine->unpacker.window_tiles++ % TTG_WINDOW_TILES];

@@ -67,3 +67,17 @@ struct ttg_source ttg_open_operand(struct ttg_engine *engine, enum ttk_unit unit
     ttg_require_floats(engine, &source);
     return source;
 }
+
+struct ttg_source ttg_open_scaler(struct ttg_engine *engine, uint32_t cb, uint32_t tile, struct ttg_tile *whole)
+{
+    if (ttg_buffer_format(engine, cb)->kind != TTG_FLOAT || !engine->cbs[cb].small_tile.height)
+        return ttg_open_operand(engine, TTK_SRCB, cb, tile);
+    struct ttg_source source = {.cb = cb, .format = ttg_unit_format(engine, TTK_SRCB, cb)};
+    const uint64_t offset = (uint64_t)tile * ttg_cb_page_stride(engine, cb);
+    const uint32_t bytes = TTG_FACE_SIDE * source.format->value_bytes;
+    ttg_check_read(engine, cb, tile, offset, bytes);
+    open_runs(engine, &source, TTK_SRCB, offset, bytes, 1);
+    *whole = (struct ttg_tile){0};
+    source.bytes = memcpy(whole, source.bytes, bytes);
+    return source;
+}

@@ -22,11 +22,7 @@ class DataflowBuffer : public ttgrid::BufferObject
 
 public:
     constexpr DataflowBuffer(uint16_t index) : BufferObject(index) {}
-
-    template <dfb::AccessPattern producer, dfb::AccessPattern consumer>
-    constexpr DataflowBuffer(DFBBindingToken<producer, consumer> token) : BufferObject(token)
-    {
-    }
+    constexpr DataflowBuffer(ttgrid::BoundBuffer token) : BufferObject(token) {}
 
     constexpr uint16_t get_id() const { return cb; }
 

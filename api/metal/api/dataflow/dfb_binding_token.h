@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <internal/llk_metadata.h>
+
 class DataflowBuffer;
 using DataflowBufferAnyPattern = DataflowBuffer;
 template <class T>
@@ -13,10 +15,28 @@ namespace dfb
 enum AccessPattern : uint8_t { STRIDED, ALL, BLOCKED, UNKNOWN };
 }
 
-template <dfb::AccessPattern = dfb::UNKNOWN, dfb::AccessPattern = dfb::UNKNOWN>
-struct DFBBindingToken {
+namespace ttgrid
+{
+struct BoundBuffer {
     uint16_t cb;
 
-    constexpr explicit DFBBindingToken(uint16_t index) : cb(index) {}
+    constexpr explicit BoundBuffer(uint16_t index) : cb(index) {}
+    constexpr BoundBuffer(uint16_t index, binding_details::LLKMetadata) : cb(index) {}
     constexpr operator uint32_t() const { return cb; }
 };
+} // namespace ttgrid
+
+// It became a template in 0.81.
+#if defined(TTGRID_RELEASE) && TTGRID_RELEASE < 810
+struct DFBBindingToken : ttgrid::BoundBuffer {
+    using BoundBuffer::BoundBuffer;
+};
+#define TTGRID_DFB_TOKEN DFBBindingToken
+#else
+template <dfb::AccessPattern = dfb::UNKNOWN, dfb::AccessPattern = dfb::UNKNOWN>
+struct DFBBindingToken : ttgrid::BoundBuffer {
+    constexpr explicit DFBBindingToken(uint16_t index) : BoundBuffer(index) {}
+    constexpr DFBBindingToken(uint16_t index, binding_details::LLKMetadata tiles) : BoundBuffer(index, tiles) {}
+};
+#define TTGRID_DFB_TOKEN DFBBindingToken<>
+#endif

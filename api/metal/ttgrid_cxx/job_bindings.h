@@ -1,0 +1,77 @@
+// What tt-metal's host would generate, for a kernel of a job. The builder makes TTGRID_BINDINGS from its named
+// compile-time arguments.
+#pragma once
+
+namespace ttgrid
+{
+template <uint32_t index>
+using BoundTensor = tensor_accessor::TensorBindingToken<accessor_position<index, 0>(), 4 * index>;
+template <uint32_t... index>
+using BoundTensors = std::tuple<BoundTensor<index>...>;
+} // namespace ttgrid
+
+// tensor::get_token_if_present<"name">() and its kin point to a binding, or are null. Only C++20 can spell that.
+// clang-format off
+#if __cplusplus >= 202002
+#include <internal/template_string.h>
+
+#define TTGRID_LOOK_UP_IN(space, Absent)                                                                               \
+    namespace space {                                                                                                  \
+    template <::internal::TemplateString> constexpr const Absent *ttgrid_token = nullptr;                              \
+    template <::internal::TemplateString name> constexpr auto get_token_if_present() { return ttgrid_token<name>; }    \
+    }
+TTGRID_LOOK_UP_IN(dfb, TTGRID_DFB_TOKEN)
+TTGRID_LOOK_UP_IN(scratch, ScratchpadBindingToken)
+TTGRID_LOOK_UP_IN(sem, SemaphoreBindingToken)
+TTGRID_LOOK_UP_IN(tensor, tensor_accessor::NullTensorBindingToken)
+#define TTGRID_PUBLISH(name) template <> constexpr auto ttgrid_token<#name> = &name;
+#else
+#define TTGRID_PUBLISH(name)
+#endif
+
+#define TTGRID_BIND_cta(name, value) namespace args { constexpr experimental::CtaVal<uint32_t> name{value}; }
+#define TTGRID_BIND_rta(name, index) namespace args { constexpr experimental::RtaArg<uint32_t> name{4 * index}; }
+#define TTGRID_BIND_crta(name, index) namespace args { constexpr experimental::CrtaArg<uint32_t> name{4 * index}; }
+#define TTGRID_BIND(space, Token, name, ...) namespace space { constexpr Token name{__VA_ARGS__}; TTGRID_PUBLISH(name) }
+#define TTGRID_BIND_dfb(name, cb) TTGRID_BIND(dfb, TTGRID_DFB_TOKEN, name, cb)
+#define TTGRID_BIND_sem(name, id) TTGRID_BIND(sem, SemaphoreBindingToken, name, id)
+#define TTGRID_BIND_scratch(name, cb) TTGRID_BIND(scratch, ScratchpadBindingToken, name, cb)
+#define TTGRID_BIND_tensor(name, index)                                                                                \
+    namespace tensor { using name##_t = ttgrid::BoundTensor<index>; }                                                  \
+    TTGRID_BIND(tensor, name##_t, name)
+#define TTGRID_BIND_tensors(name, ...) namespace tensor { constexpr ttgrid::BoundTensors<__VA_ARGS__> name; }
+
+namespace args {}
+TTGRID_BINDINGS
+// clang-format on
+
+// Unnamed arguments follow the named ones.
+
+TTGRID_INLINE uint32_t get_vararg(uint32_t index) { return get_arg_val<uint32_t>(TTGRID_NAMED_RTAS + index); }
+
+TTGRID_INLINE uint32_t get_common_vararg(uint32_t index)
+{
+    return get_common_arg_val<uint32_t>(TTGRID_NAMED_CRTAS + index);
+}
+
+namespace ttgrid
+{
+constexpr uint32_t first_compile_time_vararg = accessor_position<TTGRID_BOUND_TENSORS, 0>();
+}
+
+constexpr uint32_t get_num_compile_time_varargs()
+{
+    return kernel_compile_time_args.size() - ttgrid::first_compile_time_vararg;
+}
+
+template <uint32_t index>
+constexpr uint32_t get_compile_time_vararg()
+{
+    return get_ct_arg<ttgrid::first_compile_time_vararg + index>();
+}
+
+TTGRID_INLINE constexpr uint32_t get_compile_time_vararg(uint32_t index)
+{
+    ASSERT(index < get_num_compile_time_varargs());
+    return kernel_compile_time_args[ttgrid::first_compile_time_vararg + index];
+}
