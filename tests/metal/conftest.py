@@ -9,6 +9,10 @@ from pathlib import Path
 import pytest
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "table: a case that only `run --table` takes")
+
+
 @pytest.fixture(scope="module")
 def device():
     import ttnn
@@ -25,7 +29,7 @@ class Launcher:
         self.folder = folder
         self.build = Path(os.environ["TTGRID_BUILD"])
         self.tree = Path(os.environ["TTGRID_RUN_TREE"])
-        ours = ("TT_METAL_", "TTGRID_RUN_", "LD_PRELOAD", "ARCH_NAME", "PYTEST_")
+        ours = ("TT_", "TTGRID_RUN_", "LD_PRELOAD", "ARCH_NAME", "PYTEST_")
         self.environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
 
     def start(self, *words, env=None, **popen):
