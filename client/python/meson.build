@@ -2,6 +2,7 @@ python.install_sources(
   'ttgrid/py.typed',
   'ttgrid/__init__.py',
   'ttgrid/_abi.py',
+  'ttgrid/_absent.py',
   'ttgrid/_commands.py',
   'ttgrid/_native.py',
   'ttgrid/accessors.py',

@@ -121,3 +121,9 @@ def test_a_notebook_shows_the_report(device):
     assert result.device_cycles > 0
     assert "<html" in result.report
     assert html.escape(result.report) in result._repr_html_()
+
+
+@pytest.mark.parametrize("module", [ttgrid, ttgrid.experimental])
+def test_a_name_that_is_lacking_points_to_the_real_ttnn(module):
+    with pytest.raises(AttributeError, match=r"no attribute 'conv2d'.*ttgrid-run"):
+        _ = module.conv2d

@@ -1,6 +1,6 @@
 """An emulated Tenstorrent Tensix grid, under the names of ttnn: `import ttgrid as ttnn`."""
 
-from . import experimental
+from . import _absent, experimental
 from .accessors import TensorAccessorArgs
 from .configs import (
     BlackholeComputeKernelConfig,
@@ -204,3 +204,6 @@ __all__ = [
     "uint16",
     "uint32",
 ]
+
+# Through globals(), since a type checker that saw a __getattr__ would accept any name.
+globals()["__getattr__"] = _absent.refusal(__name__)

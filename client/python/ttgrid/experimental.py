@@ -1,10 +1,13 @@
 """What ttnn keeps under `experimental`."""
 
+from . import _absent
 from .operations import run_operation
 from .specs import DataType, MemoryConfig
 from .tensors import Tensor
 
 __all__ = ["convert_to_chw"]
+
+globals()["__getattr__"] = _absent.refusal(__name__)
 
 
 def convert_to_chw(
