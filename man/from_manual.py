@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PAGES = ("ttgrid(1)", "ttgrid-submit(1)", "ttgrid-job(5)")
+PAGES = ("ttgrid(1)", "ttgrid-run(1)", "ttgrid-submit(1)", "ttgrid-job(5)")
 
 
 def literal(text: str) -> str:

@@ -1,6 +1,7 @@
 install_man('ttgrid.1')
 
 pages = {
+  'ttgrid-run.1': ['ttgrid-run.md', 'run the real ttnn on an emulated Tensix grid'],
   'ttgrid-submit.1': ['command-line.md', 'run operations and kernels on an emulated Tensix grid'],
   'ttgrid-job.5': ['job-files.md', 'the job file of ttgrid-submit'],
 }

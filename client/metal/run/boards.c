@@ -40,7 +40,7 @@ bool ttg_write_cluster_descriptor(FILE *out, const void *board)
             "                 eth_harvesting_mask: %u, pcie_harvesting_mask: %u%s}}\n"
             "boards: [[{board_id: %" PRIu64 "}, {board_type: %s}, {chips: [0]}]]\n",
             described->metal_arch, is_wormhole ? "0: [0, 0, 0, 0]" : "", described->tensix_harvesting,
-            described->ethernet_harvesting, described->pcie_harvesting,
-            is_wormhole ? "" : ", l2cpu_harvesting_mask: 0", described->id, described->type);
+            described->ethernet_harvesting, described->pcie_harvesting, is_wormhole ? "" : ", l2cpu_harvesting_mask: 0",
+            described->id, described->type);
     return true;
 }

@@ -44,7 +44,10 @@ void ttg_inbox_close(struct ttg_inbox *inbox)
     ttgrid_result_free(inbox->recordings);
 }
 
-static json_int_t number_at(const json_t *row, size_t column) { return json_integer_value(json_array_get(row, column)); }
+static json_int_t number_at(const json_t *row, size_t column)
+{
+    return json_integer_value(json_array_get(row, column));
+}
 
 static void add_at(json_t *row, size_t column, json_int_t amount)
 {

@@ -66,12 +66,22 @@ static void print_help(const struct ttg_command_line *line)
          "Runs a command so that the real tt-metal inside it opens ttgrid as device 0:\n"
          "  ttgrid-run pytest tests/test_my_op.py");
     ttg_print_options(line);
-    puts("\nExit status: the command's; before it starts, 2 bad usage or input, 3 the host failed, 127 no such command.");
+    puts("\nExit status: the command's; before it starts, 2 bad usage or input, 3 the host failed, 127 no such "
+         "command.");
 }
 
-/* For the shells' completion scripts: "__complete PREVIOUS" prints the words that may come next. */
-static void complete(struct ttg_command_line *line, const char *previous)
+/* For the shells' completion scripts: "__complete WORD..." prints the words that may come next or, if the command has
+ * begun, the place of its name, counted from 1. */
+static void complete(struct ttg_command_line *line, char **words)
 {
+    ttg_parse_options(line, words);
+    if (line->command) {
+        printf("%td\n", line->command - words + 1);
+        return;
+    }
+    const char *previous = "";
+    for (char **word = words; *word; word++)
+        previous = *word;
     for (size_t i = 0; strcmp(previous, "--suppress") == 0 && i < TTG_CODES; i++)
         puts(ttg_codes[i].name);
     ttg_print_completions(line, previous);
@@ -130,7 +140,8 @@ static enum ttgrid_status choose_board(struct launcher *launcher)
         return ttg_invalid("--device-grid: the grid %ux%u does not fit %s, whose largest is %ux%u", launcher->grid.x,
                            launcher->grid.y, arch->title, arch->max_grid.x, arch->max_grid.y);
     if (core && (core->list[0] >= arch->max_grid.x || core->list[1] >= arch->max_grid.y))
-        return ttg_invalid("--debug-core: %s has no core %s", arch->title, ttg_option_text(&launcher->line, "debug-core"));
+        return ttg_invalid("--debug-core: %s has no core %s", arch->title,
+                           ttg_option_text(&launcher->line, "debug-core"));
     return ttgrid_set(launcher->options, "arch", arch->name);
 }
 
@@ -176,8 +187,8 @@ static enum ttgrid_status run(struct launcher *launcher, char **words, int *endi
 {
     struct ttg_command_line *line = &launcher->line;
     declare_options(launcher);
-    if (words[0] && words[1] && strcmp(words[0], "__complete") == 0) {
-        complete(line, words[1]);
+    if (words[0] && strcmp(words[0], "__complete") == 0) {
+        complete(line, words + 1);
         return TTGRID_OK;
     }
     enum ttgrid_status status = ttg_parse_options(line, words);

@@ -14,7 +14,6 @@
 #include <xxhash.h>
 
 #include "client/job/outputs.h"
-#include "client/lib/names.h"
 
 enum { KEEP_UNUSED_S = 30 * 24 * 3600 };
 
@@ -24,7 +23,7 @@ static const char device_library[] = "device/libttsim.so", stand_in[] = "builds/
 static enum ttgrid_status find_parts(char parts[PATH_MAX])
 {
     /* In a build directory, and under a prefix. */
-    static const char *const places[] = {"..", "client/metal", "../libexec/ttgrid/client/metal"};
+    static const char *const places[] = {"client/metal", "../libexec/ttgrid/client/metal"};
     char program[PATH_MAX], place[PATH_MAX];
     if (!realpath("/proc/self/exe", program) || !ttg_go_up(program))
         return ttg_fail_errno(errno, "read", "/proc/self/exe");
@@ -102,7 +101,13 @@ static enum ttgrid_status add_link(const char *folder, const char *name, const c
     return status;
 }
 
-/* A kernel's path may start with any of a checkout's folders. */
+/* A kernel's path may start with any of a checkout's folders. tt-metal writes to the last two of these. */
+static bool is_linked(const char *name)
+{
+    return name[0] != '.' && strcmp(name, "runtime") != 0 && strcmp(name, "generated") != 0 &&
+           strcmp(name, "built") != 0;
+}
+
 static enum ttgrid_status lay_out_root(const char *root, const char *tree, const char *parts)
 {
     char folder[PATH_MAX], target[PATH_MAX];
@@ -111,7 +116,7 @@ static enum ttgrid_status lay_out_root(const char *root, const char *tree, const
         return ttg_fail_errno(errno, "read", tree);
     enum ttgrid_status status = TTGRID_OK;
     for (const struct dirent *entry; status == TTGRID_OK && (entry = readdir(entries));)
-        if (entry->d_name[0] != '.' && ttg_find_name(entry->d_name, TTG_NAMES("runtime", "generated", "built")) < 0)
+        if (is_linked(entry->d_name))
             status = add_link(root, entry->d_name, ttg_join(target, tree, entry->d_name));
     closedir(entries);
     if (status == TTGRID_OK)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "client/lib/settings.h"
 #include "client/metal/run/environment.h"
@@ -19,6 +20,28 @@ static enum ttgrid_status set_all(const struct variable *variables, size_t count
     return TTGRID_OK;
 }
 
+/* These make tt-metal talk to firmware that ttgrid does not have. */
+static void unset_card_tools(void)
+{
+    static const char *const tools[][2] = {
+        {"TT_METAL_WATCHER", "ttgrid makes its own checks"},
+        {"TT_METAL_DPRINT_CORES", "every core's DPRINT is printed"},
+        {"TT_METAL_DPRINT", NULL},
+        {"TT_METAL_DEVICE_PROFILER", "--time estimates device time"},
+    };
+    for (size_t i = 0; i < sizeof tools / sizeof *tools; i++) {
+        const char *prefix = tools[i][0];
+        if (tools[i][1] && getenv(prefix))
+            fprintf(stderr, "ttgrid-run: %s is ignored; %s\n", prefix, tools[i][1]);
+        for (char **entry = environ; *entry;) {
+            char name[256];
+            snprintf(name, sizeof name, "%.*s", (int)strcspn(*entry, "="), *entry);
+            const bool matches = strncmp(name, prefix, strlen(prefix)) == 0 && getenv(name) && unsetenv(name) == 0;
+            entry = matches ? environ : entry + 1;
+        }
+    }
+}
+
 /* After the user's own, since a sanitizer's runtime must come first. */
 static enum ttgrid_status preload(const char *library)
 {
@@ -34,6 +57,7 @@ static enum ttgrid_status preload(const char *library)
 enum ttgrid_status ttg_set_metal_variables(const struct ttg_overlay *overlay, const struct ttg_board *board,
                                            struct ttg_xy grid)
 {
+    unset_card_tools();
     char last_core[24];
     snprintf(last_core, sizeof last_core, "%u,%u", grid.x - 1, grid.y - 1);
     const struct variable variables[] = {
@@ -46,6 +70,8 @@ enum ttgrid_status ttg_set_metal_variables(const struct ttg_overlay *overlay, co
         {"TT_METAL_LOGS_PATH", overlay->logs, true},
         {"TT_METAL_SHM_TRACKING_DISABLED", "1", true},
         {"TT_METAL_INSPECTOR_RPC", "0", true},
+        /* In slow dispatch it logs two lines for each core of each launch. */
+        {"TT_LOGGER_LEVEL", getenv("TT_METAL_LOGGER_LEVEL") ? getenv("TT_METAL_LOGGER_LEVEL") : "warning", true},
         /* These would lead it to another compiler, another cache or another device. */
         {.name = "TT_METAL_CCACHE_KERNEL_SUPPORT"},
         {.name = "TT_METAL_JIT_SERVER_ENABLE"},

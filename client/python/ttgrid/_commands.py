@@ -20,3 +20,7 @@ def daemon() -> None:
 
 def submit() -> None:
     _become("ttgrid-submit")
+
+
+def run() -> None:
+    _become("ttgrid-run")

@@ -26,7 +26,7 @@ def library_path() -> Path:
 
 
 def program_path(name: str) -> Path:
-    """Where ttgrid or ttgrid-submit lies: beside the library in a build directory, else in the prefix's bin."""
+    """Where one of the commands lies: beside the library in a build directory, else in the prefix's bin."""
     folder = library_path().parent
     for path in (folder / name, folder.parent / "bin" / name, folder.parent.parent / "bin" / name):
         if path.is_file():

@@ -1,6 +1,8 @@
 """The `device` fixture, and the --ttgrid-* options. pytest loads this by itself once the package is installed."""
 
+import os
 import re
+import sys
 import zlib
 from collections.abc import Generator, Iterator
 from pathlib import Path
@@ -76,11 +78,25 @@ def device_params(request: pytest.FixtureRequest) -> dict[str, Any]:
     return dict(getattr(request, "param", {}))
 
 
+def _wants_real_ttnn(request: pytest.FixtureRequest) -> bool:
+    uses_ttgrid = any(value is sys.modules["ttgrid"] for value in vars(request.module).values())
+    return "TTGRID_RUN_TREE" in os.environ and "ttnn" in sys.modules and not uses_ttgrid
+
+
 @pytest.fixture
 def device(
     request: pytest.FixtureRequest, device_params: dict[str, Any], _ttgrid_devices: _Devices
 ) -> Iterator[Device]:
-    """An emulated chip with nothing allocated. The test's tensors are freed when it ends."""
+    """An emulated chip with nothing allocated. The test's tensors are freed when it ends.
+
+    Under ttgrid-run, a test of the real ttnn gets a device of the real ttnn.
+    """
+    if _wants_real_ttnn(request):
+        ttnn = sys.modules["ttnn"]
+        real = ttnn.open_device(**{"device_id": 0} | device_params)
+        yield real
+        ttnn.close_device(real)
+        return
     names = ("arch", "grid", "math", "check", "shuffle", "strict", "timeout")
     options = {name: request.config.getoption(f"ttgrid_{name}") for name in names} | device_params
     for marker in reversed(list(request.node.iter_markers("ttgrid"))):
