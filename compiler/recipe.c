@@ -70,6 +70,8 @@ static const char *const clang_flags[] = {
     "-simplifycfg-sink-common=false",
     "-mllvm",
     "-simplifycfg-merge-cond-stores=false",
+    "-mllvm",
+    "-dom-conditions-max-uses=0", /* or a division would prove that its divisor is not zero, as on RISC-V it does not */
     "-fno-finite-loops",
     "-Xclang",
     "-no-enable-noundef-analysis",

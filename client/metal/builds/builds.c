@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "client/lib/settings.h"
+#include "client/lib/program.h"
 #include "client/metal/builds/stock.h"
 #include "client/metal/run/environment.h"
 
@@ -182,6 +182,8 @@ struct ttgrid_kernel *ttg_metal_kernel_add(const struct ttg_metal_kernel *kernel
         ttgrid_set(config, "processor", record->processor == TTG_RISCV_0 ? "RISCV_0" : "RISCV_1");
         ttgrid_set_int(config, "noc", record->noc);
     }
+    if (kernel->stock)
+        ttg_kernel_mark_stock(added);
     if (record->text)
         ttgrid_kernel_set_text(added, record->text);
     ttgrid_kernel_add_compile_args(added, record->args, record->arg_count);
