@@ -3,6 +3,7 @@ libuv_dep = dependency('libuv')
 daemon_deps = [analysis_dep, compiler_dep, libuv_dep, proto_dep, threads_dep]
 daemon_lib = static_library(
   'daemon',
+  'memory/adoption.c',
   'memory/allocator.c',
   'memory/descriptions.c',
   'memory/memory.c',

@@ -13,12 +13,21 @@ struct check {
     const struct ttg_transfer *transfer;
     const struct ttg_request *request;
     const struct ttg_target *target;
+    bool forgiving, muted; /* an error does not stop the transfer; nothing is reported either */
 };
+
+static bool is_stock(const struct check *check)
+{
+    const uint32_t kernel = check->plan->cores[check->transfer->core].kernels[check->transfer->processor];
+    return kernel != TTG_NO_KERNEL && check->plan->kernels[kernel].stock;
+}
 
 /* The sentence begins with the call's site. Returns whether the transfer may go on, which for an error it may not. */
 __attribute__((format(printf, 4, 5))) static bool report(const struct check *check, enum ttg_code code,
                                                          enum ttg_level level, const char *format, ...)
 {
+    if (check->muted)
+        return true;
     char text[TTG_FINDING_TEXT - 8];
     va_list arguments;
     va_start(arguments, format);
@@ -26,7 +35,17 @@ __attribute__((format(printf, 4, 5))) static bool report(const struct check *che
     va_end(arguments);
     ttg_findings_report(check->router->findings, code, level,
                         (struct ttg_parties){{ttg_transfer_site(check->transfer)}}, "{0} %s", text);
-    return level != TTG_ERROR;
+    return level != TTG_ERROR || check->forgiving;
+}
+
+/* For what a chip carries out, whether or not it was meant. A stock kernel is not stopped for that, and unless the run
+ * is checked nothing is said of what it reads. */
+static struct check of_intent(const struct check *check, bool store)
+{
+    struct check lenient = *check;
+    lenient.forgiving = is_stock(check);
+    lenient.muted = lenient.forgiving && !store && !check->plan->options.check;
+    return lenient;
 }
 
 static const char *verb(const struct ttg_request *request)
@@ -139,12 +158,12 @@ static bool check_buffer_end(const struct check *check, const struct ttg_buffer 
     uint64_t last = address + check->request->bytes - 1 - buffer->address;
     /* Only the last slot of an interleaved bank can lack a page. */
     bool near_end =
-        buffer->map.memory != TTG_L1_SHARDED && last + ttg_page_stride(chip, &buffer->map) >= buffer->bank_bytes;
+        !ttg_is_sharded(buffer->map.memory) && last + ttg_page_stride(chip, &buffer->map) >= buffer->bank_bytes;
     if (last < buffer->bank_bytes &&
         (!near_end || ttg_page_at(chip, &buffer->map, (struct ttg_page_place){bank, last}) < pages))
         return true;
     uint64_t page = ttg_page_at(chip, &buffer->map, (struct ttg_page_place){bank, offset});
-    if (page >= pages && page != TTG_SHARD_FILLER)
+    if (page >= pages && page != TTG_SHARD_FILLER && !buffer->opaque)
         return report(check, TTG_BUFFER_OVERRUN, level, "%s page %" PRIu64 " of tensor %s, which has %u page%s.",
                       store ? "writes" : "reads", page, buffer->name, pages, ttg_plural(pages));
     bool slight = !store && last < (uint64_t)buffer->bank_bytes + buffer->map.page_bytes + LARGEST_ALIGNMENT;
@@ -162,8 +181,10 @@ static bool check_origin(const struct check *check, const struct ttg_buffer *lan
     if (request->origin_stride == 0)
         return true;
     const struct ttg_buffer *origin =
-        ttg_buffer_at(dram ? &memory->dram_buffers : &memory->l1_buffers, request->origin);
-    if (!origin && check->plan->raw_memory)
+        dram ? NULL : ttg_l1_buffer_at(check->plan, bank, request->origin);
+    if (!origin)
+        origin = ttg_buffer_at(dram ? &memory->dram_buffers : &memory->l1_buffers, request->origin);
+    if (origin ? origin->opaque : check->plan->raw_memory && !(dram && memory->dram_is_all_noted))
         return true;
     if (!origin) {
         bool in_other_memory = ttg_buffer_at(dram ? &memory->l1_buffers : &memory->dram_buffers, request->origin);
@@ -237,9 +258,28 @@ static const struct ttg_buffer *dram_buffer_reached(const struct check *check)
 {
     const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
     uint64_t address = check->target->address, unit = check->plan->chip->arch->dram_alignment;
-    const struct ttg_buffer *buffer = ttg_buffer_at(buffers, address);
+    const struct ttg_buffer *buffer = ttg_buffer_in_bank(buffers, check->target->bank, address);
     bool rounded = check->request->kind == TTG_READ && address % LARGEST_ALIGNMENT == 0 && unit < LARGEST_ALIGNMENT;
-    return !buffer && rounded && check->request->bytes > unit ? ttg_buffer_at(buffers, address + unit) : buffer;
+    const struct ttg_buffer *next = rounded && check->request->bytes > unit
+                                        ? ttg_buffer_in_bank(buffers, check->target->bank, address + unit)
+                                        : NULL;
+    /* Where there are no gaps, that is in the tensor below, and only an accessor tells it from an overrun of that. */
+    const bool meant_below = buffer && check->request->origin - buffer->address < buffer->bank_bytes;
+    return next && (!buffer || (next->adopted && !meant_below)) ? next : buffer;
+}
+
+/* Adopted buffers have no gaps between them, so an address just above one was probably meant for it. */
+static bool report_vacant_dram(const struct check *check, bool store)
+{
+    const struct ttg_target *target = check->target;
+    const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
+    const uint32_t below = ttg_buffers_up_to(buffers, target->address);
+    const struct ttg_buffer *buffer = below ? buffers->items[below - 1] : NULL;
+    const enum ttg_level level = store ? TTG_ERROR : TTG_WARNING;
+    if (buffer && target->address - buffer->address < 2 * (uint64_t)buffer->bank_bytes)
+        return check_buffer_end(check, buffer, target->bank, target->address, store, level);
+    return report(check, TTG_BUFFER_OVERRUN, level, "%s address 0x%" PRIx64 " of DRAM bank %u, where no tensor lies.",
+                  verb(check->request), target->address, target->bank);
 }
 
 static bool check_dram(const struct check *check)
@@ -251,11 +291,13 @@ static bool check_dram(const struct check *check)
                       "aims an increment or inline write at DRAM, and those work only on L1.%s",
                       logical_hint(check).text);
     const struct ttg_buffer *buffer = dram_buffer_reached(check);
-    if (!check_origin(check, buffer, target->bank))
+    const bool store = request->kind != TTG_READ;
+    const struct check lenient = of_intent(check, store);
+    if (!check_origin(&lenient, buffer, target->bank))
         return false;
     struct ttg_xy at = ttg_noc_target(request->remote);
     bool meant_for_core = request->origin_stride == 0 && (suits_logical_core(check) || !is_usual_dram_node(check));
-    bool taken_for_core = suits_logical_core(check) && !is_usual_dram_node(check);
+    bool taken_for_core = !lenient.forgiving && suits_logical_core(check) && !is_usual_dram_node(check);
     if (buffer && taken_for_core)
         return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
                       "%s NoC node (%u,%u), which is DRAM, where tensor %s lies.%s", verb(request), at.x, at.y,
@@ -264,9 +306,9 @@ static bool check_dram(const struct check *check)
         return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR, "%s beyond the end of DRAM bank %u.", verb(request),
                       target->bank);
     if (buffer)
-        return check_buffer_end(check, buffer, target->bank, target->address, request->kind != TTG_READ, TTG_ERROR);
+        return check_buffer_end(&lenient, buffer, target->bank, target->address, store, TTG_ERROR);
     if (check->plan->raw_memory && !taken_for_core)
-        return true;
+        return !check->plan->memory->dram_is_all_noted || report_vacant_dram(&lenient, store);
     /* The allocator leaves a gap after each tensor, so an address there was meant for that tensor. */
     const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
     for (uint32_t i = 0; i < buffers->count && !meant_for_core; i++)
@@ -278,20 +320,11 @@ static bool check_dram(const struct check *check)
                   verb(request), at.x, at.y, target->address, logical_hint(check).text);
 }
 
-static bool check_l1(const struct check *check, uint32_t core, uint64_t address, bool store)
+static bool check_l1_owner(const struct check *check, uint32_t core, uint64_t address, bool store)
 {
     const struct ttg_plan *plan = check->plan;
     uint64_t end = address + check->request->bytes;
     const char *does = store ? "writes" : "reads";
-    bool kernel_code = address >= TTG_L1_FIRMWARE_END && address < plan->chip->arch->l1_first_free;
-    if (address < (store ? TTG_L1_SEMAPHORES : TTG_L1_MAPPED_FROM) || (store && kernel_code))
-        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
-                      "%s address 0x%" PRIx64 " of %s, which belongs to the firmware.", does, address,
-                      ttg_core_phrase(plan, core).text);
-    if (end > plan->chip->arch->l1_bytes)
-        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR,
-                      "%s %u bytes at address 0x%" PRIx64 " of %s, whose L1 ends at 0x%x.", does, check->request->bytes,
-                      address, ttg_core_phrase(plan, core).text, plan->chip->arch->l1_bytes);
     const struct ttg_buffer *buffer = ttg_l1_buffer_at(plan, core, address);
     bool local_end = core == check->transfer->core && address == check->request->local;
     /* An interleaved tensor takes the same room on every core, and kernels use it as scratch where it has no page. On
@@ -317,6 +350,24 @@ static bool check_l1(const struct check *check, uint32_t core, uint64_t address,
     return end <= cb_end || report(check, TTG_BUFFER_OVERRUN, store ? TTG_ERROR : TTG_WARNING,
                                    "%s %" PRIu64 " bytes past the end of CB %u on %s.", does, end - cb_end, cb,
                                    ttg_core_phrase(plan, core).text);
+}
+
+static bool check_l1(const struct check *check, uint32_t core, uint64_t address, bool store)
+{
+    const struct ttg_plan *plan = check->plan;
+    uint64_t end = address + check->request->bytes;
+    const char *does = store ? "writes" : "reads";
+    bool kernel_code = address >= TTG_L1_FIRMWARE_END && address < plan->chip->arch->l1_first_free;
+    if (address < (store ? TTG_L1_SEMAPHORES : TTG_L1_MAPPED_FROM) || (store && kernel_code))
+        return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "%s address 0x%" PRIx64 " of %s, which belongs to the firmware.", does, address,
+                      ttg_core_phrase(plan, core).text);
+    if (end > plan->chip->arch->l1_bytes)
+        return report(check, TTG_BUFFER_OVERRUN, TTG_ERROR,
+                      "%s %u bytes at address 0x%" PRIx64 " of %s, whose L1 ends at 0x%x.", does, check->request->bytes,
+                      address, ttg_core_phrase(plan, core).text, plan->chip->arch->l1_bytes);
+    const struct check lenient = of_intent(check, store);
+    return check_l1_owner(&lenient, core, address, store);
 }
 
 /* Kernels use a CB's local address as its remote one, which holds only if both cores lay their CBs out alike. */
@@ -345,10 +396,11 @@ static bool check_cores(const struct check *check)
                 ttg_core_phrase(check->plan, ttg_target_core(check->plan->chip, target, 0)).text,
                 logical_hint(check).text))
         return false;
+    const struct check lenient = of_intent(check, check->request->kind != TTG_READ);
     for (uint32_t n = 0; n < target->cores; n++) {
         uint32_t core = ttg_target_core(check->plan->chip, target, n);
         check_layout(check, core);
-        if (!check_origin(check, ttg_l1_buffer_at(check->plan, core, target->address), core) ||
+        if (!check_origin(&lenient, ttg_l1_buffer_at(check->plan, core, target->address), core) ||
             !check_l1(check, core, target->address, check->request->kind != TTG_READ))
             return false;
     }
@@ -358,7 +410,7 @@ static bool check_cores(const struct check *check)
 bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer)
 {
     const struct ttg_request *request = &transfer->request;
-    struct check check = {router, router->plan, transfer, request, &transfer->target};
+    struct check check = {router, router->plan, transfer, request, &transfer->target, false, false};
     enum ttg_target_fault fault = ttg_target_resolve(router->plan->chip, transfer->core, request, &transfer->target);
     if (fault != TTG_TARGET_OK)
         return report_bad_target(&check, fault);

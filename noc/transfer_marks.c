@@ -48,7 +48,7 @@ static void claim_page(struct ttg_page_claim *claim, const struct overwrite *wri
         claim->clash[1] = write->writer;
     }
     /* The packer writes L1 behind the router's back. These let its values be compared afterwards. */
-    const bool whole = buffer->map.memory != TTG_DRAM_INTERLEAVED && end - start == buffer->map.page_bytes;
+    const bool whole = !ttg_in_dram(buffer) && end - start == buffer->map.page_bytes;
     claim->digest = whole && !all_zeros(write->after, end) ? ttg_page_digest(write->after, end) : 0;
     if (first && whole && !buffer->filled && !buffer->ledger.has_values)
         claim->replaced = ttg_all_defined(write->before_marks, end) && changes_values(write, start, end);

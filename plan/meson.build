@@ -6,6 +6,7 @@ plan_lib = static_library(
   'findings.c',
   'json_text.c',
   'l1_fit.c',
+  'landmarks.c',
   'ledger.c',
   'plan.c',
   'tensor_pages.c',

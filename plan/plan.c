@@ -3,20 +3,36 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-struct ttg_buffer *ttg_buffer_at(const struct ttg_buffers *buffers, uint64_t address)
+enum { ANY_BANK = TTG_MAX_CORES };
+
+uint32_t ttg_buffers_up_to(const struct ttg_buffers *buffers, uint64_t address)
 {
     uint32_t low = 0, high = buffers->count;
     while (low < high) {
         uint32_t middle = (low + high) / 2;
-        struct ttg_buffer *buffer = buffers->items[middle];
-        if (address < buffer->address)
+        if (address < buffers->items[middle]->address)
             high = middle;
-        else if (address - buffer->address >= buffer->bank_bytes)
-            low = middle + 1;
         else
+            low = middle + 1;
+    }
+    return low;
+}
+
+struct ttg_buffer *ttg_buffer_in_bank(const struct ttg_buffers *buffers, uint32_t bank, uint64_t address)
+{
+    for (uint32_t i = ttg_buffers_up_to(buffers, address); i-- > 0;) {
+        struct ttg_buffer *buffer = buffers->items[i];
+        if (address - buffer->address < buffer->bank_bytes && (bank == ANY_BANK || ttg_has_bank(&buffer->map, bank)))
             return buffer;
+        if (!buffers->may_overlap)
+            break;
     }
     return NULL;
+}
+
+struct ttg_buffer *ttg_buffer_at(const struct ttg_buffers *buffers, uint64_t address)
+{
+    return ttg_buffer_in_bank(buffers, ANY_BANK, address);
 }
 
 struct ttg_buffer *ttg_buffer_number(const struct ttg_memory_view *memory, uint32_t index)
@@ -29,8 +45,7 @@ struct ttg_buffer *ttg_buffer_number(const struct ttg_memory_view *memory, uint3
 
 const struct ttg_buffer *ttg_l1_buffer_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
 {
-    const struct ttg_buffer *buffer = ttg_buffer_at(&plan->memory->l1_buffers, address);
-    return buffer && ttg_has_bank(&buffer->map, core) ? buffer : NULL;
+    return ttg_buffer_in_bank(&plan->memory->l1_buffers, core, address);
 }
 
 uint32_t ttg_plan_cb_at(const struct ttg_plan *plan, uint32_t core, uint64_t address)
@@ -71,6 +86,9 @@ static struct ttg_phrase buffer_phrase(const struct ttg_plan *plan, const struct
         buffer ? ttg_page_at(plan->chip, &buffer->map, (struct ttg_page_place){bank, address - buffer->address}) : 0;
     if (!buffer)
         snprintf(phrase.text, sizeof phrase.text, "%s address 0x%" PRIx64, memory, address);
+    else if (buffer->opaque)
+        snprintf(phrase.text, sizeof phrase.text, "byte %" PRIu64 " of tensor %s", address - buffer->address,
+                 buffer->name);
     else if (page == TTG_SHARD_FILLER)
         snprintf(phrase.text, sizeof phrase.text, "the unused end of a shard of tensor %s", buffer->name);
     else

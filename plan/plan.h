@@ -6,7 +6,7 @@
 #include "proto/shared/park.h"
 #include "proto/shared/segments.h"
 
-enum { TTG_NAME_BYTES = 64, TTG_NO_KERNEL = UINT16_MAX };
+enum { TTG_NAME_BYTES = 96, TTG_NO_KERNEL = UINT16_MAX };
 
 /* A note on a region of memory: the tensor that lies there. */
 struct ttg_buffer {
@@ -14,7 +14,9 @@ struct ttg_buffer {
     uint32_t address, bank_bytes;
     struct ttg_page_map map;
     char name[TTG_NAME_BYTES];
-    uint32_t format;
+    bool adopted;    /* the client placed it, and looks after its memory */
+    bool opaque;     /* its pages stand only for its extent */
+    uint32_t format; /* TTG_NO_FORMAT if its elements are unknown */
     bool tiled;
     struct ttg_tile_shape tile;
     uint32_t rank, shape[TTG_MAX_RANK];
@@ -23,21 +25,29 @@ struct ttg_buffer {
     struct ttg_ledger ledger;
 };
 
-static inline bool ttg_in_dram(const struct ttg_buffer *buffer) { return buffer->map.memory == TTG_DRAM_INTERLEAVED; }
+static inline bool ttg_in_dram(const struct ttg_buffer *buffer) { return ttg_is_dram(buffer->map.memory); }
 
-/* Sorted by address. No two overlap, even on different cores. */
+/* Sorted by address. Only adopted buffers in L1 that have no core in common may overlap. */
 struct ttg_buffers {
     struct ttg_buffer **items;
     uint32_t count;
+    bool may_overlap;
 };
 
-/* Returns NULL if no buffer holds that address. */
+/* How many buffers begin at or below that address. */
+uint32_t ttg_buffers_up_to(const struct ttg_buffers *buffers, uint64_t address);
+
+/* A buffer that holds that address in any bank, or NULL. */
 struct ttg_buffer *ttg_buffer_at(const struct ttg_buffers *buffers, uint64_t address);
+
+/* The one that holds it in this DRAM bank or on this core, or NULL. */
+struct ttg_buffer *ttg_buffer_in_bank(const struct ttg_buffers *buffers, uint32_t bank, uint64_t address);
 
 /* One client's memory, as the daemon maps it. */
 struct ttg_memory_view {
     uint8_t *l1, *dram;
     struct ttg_buffers l1_buffers, dram_buffers;
+    bool dram_is_all_noted; /* even to a program with raw memory, DRAM where no buffer lies is vacant */
 };
 
 /* The buffers of L1 and then those of DRAM. NULL past the end. */
@@ -48,6 +58,7 @@ struct ttg_kernel_plan {
     const char *module;
     enum ttg_processor processor;
     uint32_t noc;
+    bool stock; /* tt-metal ships it, so what it does works on a chip */
     struct ttg_compute_config compute;
 };
 
@@ -112,7 +123,7 @@ const struct ttg_region *ttg_plan_scratch_at(const struct ttg_plan *plan, uint32
 
 /* Phrases for findings. */
 struct ttg_phrase {
-    char text[112];
+    char text[160];
 };
 
 /* "core (3,0)" */

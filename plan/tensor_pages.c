@@ -7,8 +7,9 @@
 struct ttg_page_piece ttg_first_piece(const struct ttg_plan *plan, bool dram, uint32_t bank, uint64_t address,
                                       uint32_t bytes)
 {
-    struct ttg_buffer *buffer = ttg_buffer_at(dram ? &plan->memory->dram_buffers : &plan->memory->l1_buffers, address);
-    if (!buffer || !ttg_has_bank(&buffer->map, bank))
+    struct ttg_buffer *buffer =
+        ttg_buffer_in_bank(dram ? &plan->memory->dram_buffers : &plan->memory->l1_buffers, bank, address);
+    if (!buffer)
         return (struct ttg_page_piece){.bytes = bytes, .stray = true};
     const struct ttg_page_map *map = &buffer->map;
     const uint64_t offset = address - buffer->address, stride = ttg_page_stride(plan->chip, map);
@@ -22,7 +23,7 @@ struct ttg_page_piece ttg_first_piece(const struct ttg_plan *plan, bool dram, ui
 uint8_t *ttg_bank_marks(const struct ttg_chip *chip, const struct ttg_memory_view *memory,
                         const struct ttg_buffer *buffer, uint32_t bank)
 {
-    if (buffer->map.memory == TTG_DRAM_INTERLEAVED)
+    if (ttg_in_dram(buffer))
         return memory->dram + ttg_dram_plane_bytes(chip) + ttg_dram_offset(chip, bank) + buffer->address;
     return memory->l1 + ttg_l1_plane_bytes(chip) + ttg_l1_offset(chip, bank) + buffer->address;
 }

@@ -23,8 +23,8 @@ uint8_t *ttg_page_marks(const struct ttg_plan *plan, const struct ttg_buffer *bu
 /* No bank from this one on holds any of the buffer. */
 static inline uint32_t ttg_bank_limit(const struct ttg_chip *chip, const struct ttg_buffer *buffer)
 {
-    const uint32_t pages = ttg_page_count(&buffer->map);
-    return !ttg_in_dram(buffer) ? chip->cores : pages < chip->arch->dram_banks ? pages : chip->arch->dram_banks;
+    const uint32_t pages = ttg_page_count(&buffer->map), banks = ttg_bank_count(chip, buffer->map.memory);
+    return buffer->map.memory == TTG_DRAM_INTERLEAVED && pages < banks ? pages : banks;
 }
 
 /* A page holds `height` by `width` values, of which the first `rows` by `columns` are elements of the tensor. */
@@ -35,6 +35,7 @@ struct ttg_page_window {
     uint64_t matrix, first_row, first_column; /* matrix counts over all but the last two dimensions */
 };
 
+/* For a buffer whose format is known. */
 struct ttg_page_window ttg_page_window(const struct ttg_buffer *buffer, uint32_t page);
 
 static inline struct ttg_value_bytes ttg_window_value(const struct ttg_page_window *window, uint32_t row,

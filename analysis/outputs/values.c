@@ -61,7 +61,7 @@ static void scan_page(struct scan *scan, uint32_t page, uint8_t *marks)
 }
 
 struct text {
-    char text[200];
+    char text[TTG_NAME_BYTES + 136];
 };
 
 /* "out[0, 3, 17]" */
@@ -187,7 +187,7 @@ static void report_all(struct scan *scan, struct ttg_findings *findings)
 void ttg_outputs_judge_values(const struct ttg_plan *plan, struct ttg_buffer *buffer,
                               const struct ttg_buffer *const labelled[TTG_TENSOR_LABELS], struct ttg_findings *findings)
 {
-    if (buffer->map.memory == TTG_DRAM_INTERLEAVED && !atomic_load(&buffer->ledger.marked))
+    if (ttg_in_dram(buffer) && !atomic_load(&buffer->ledger.marked))
         return;
     struct scan scan = {.plan = plan, .buffer = buffer, .labelled = labelled};
     for (uint32_t mark = 0; mark < TTG_MARKS; mark++)
@@ -198,7 +198,12 @@ void ttg_outputs_judge_values(const struct ttg_plan *plan, struct ttg_buffer *bu
         if (ttg_all_defined(marks, buffer->map.page_bytes))
             continue;
         marked = true;
-        if (buffer->ledger.history[page].writer.offset != 0)
+        if (buffer->ledger.history[page].writer.offset == 0)
+            continue;
+        /* Where elements cannot be told from padding, whatever was written passes. */
+        if (buffer->format == TTG_NO_FORMAT)
+            memset(marks, TTG_DEFINED, buffer->map.page_bytes);
+        else
             scan_page(&scan, page, marks);
     }
     atomic_store(&buffer->ledger.marked, marked);

@@ -1,4 +1,5 @@
 lib_sources = files(
+  'adopting.c',
   'connection.c',
   'device.c',
   'enums.c',

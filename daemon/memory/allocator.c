@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "chip/array.h"
 
@@ -14,9 +15,12 @@ static uint64_t footprint(const struct ttg_arena *arena, const struct ttg_buffer
 /* The free range below buffer `index`, or above the last one. */
 static struct ttg_hole hole_at(const struct ttg_buffers *buffers, const struct ttg_arena *arena, uint32_t index)
 {
-    const struct ttg_buffer *below = index > 0 ? buffers->items[index - 1] : NULL;
-    uint64_t first = below ? below->address + footprint(arena, below) : ttg_round_up(arena->first, arena->alignment);
-    uint64_t end = index < buffers->count ? buffers->items[index]->address : arena->end - arena->end % arena->alignment;
+    uint64_t first = ttg_round_up(arena->first, arena->alignment);
+    for (uint32_t i = buffers->may_overlap || index == 0 ? 0 : index - 1; i < index; i++)
+        first = MAX(first,
+                    ttg_round_up(buffers->items[i]->address, arena->alignment) + footprint(arena, buffers->items[i]));
+    uint64_t end = index < buffers->count ? buffers->items[index]->address : arena->end;
+    end -= end % arena->alignment;
     return (struct ttg_hole){first, end > first ? end : first};
 }
 
@@ -57,13 +61,35 @@ int ttg_allocate_at(struct ttg_buffers *buffers, const struct ttg_arena *arena, 
     return -ENOSPC;
 }
 
+static bool share_a_bank(const struct ttg_page_map *a, const struct ttg_page_map *b)
+{
+    bool shared = a->memory != TTG_L1_SHARDED;
+    for (uint32_t i = 0; i < a->core_count; i++)
+        shared |= ttg_has_bank(b, a->cores[i]);
+    return shared;
+}
+
+int ttg_allocate_among(struct ttg_buffers *buffers, struct ttg_buffer *buffer, uint32_t address)
+{
+    for (uint32_t i = ttg_buffers_up_to(buffers, (uint64_t)address + buffer->bank_bytes - 1); i-- > 0;) {
+        const struct ttg_buffer *other = buffers->items[i];
+        const bool overlaps = other->address + other->bank_bytes > address;
+        if (overlaps && share_a_bank(&buffer->map, &other->map))
+            return -ENOSPC;
+        if (!overlaps && !buffers->may_overlap)
+            break;
+        buffers->may_overlap |= overlaps;
+    }
+    return insert(buffers, ttg_buffers_up_to(buffers, address), buffer, address);
+}
+
 void ttg_deallocate(struct ttg_buffers *buffers, const struct ttg_buffer *buffer)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < buffers->count; i++)
-        if (buffers->items[i] != buffer)
-            buffers->items[kept++] = buffers->items[i];
-    buffers->count = kept;
+    uint32_t index = ttg_buffers_up_to(buffers, buffer->address) - 1;
+    while (buffers->items[index] != buffer)
+        index--;
+    buffers->count--;
+    memmove(&buffers->items[index], &buffers->items[index + 1], (buffers->count - index) * sizeof(struct ttg_buffer *));
 }
 
 struct ttg_hole ttg_hole_around(const struct ttg_buffers *buffers, uint32_t address)

@@ -16,6 +16,9 @@ int ttg_allocate(struct ttg_buffers *buffers, const struct ttg_arena *arena, str
 int ttg_allocate_at(struct ttg_buffers *buffers, const struct ttg_arena *arena, struct ttg_buffer *buffer,
                     uint32_t address);
 
+/* The same for an adopted buffer, at any address where it shares no byte of any bank with another. */
+int ttg_allocate_among(struct ttg_buffers *buffers, struct ttg_buffer *buffer, uint32_t address);
+
 /* Removes a buffer that was added. The caller still owns it. */
 void ttg_deallocate(struct ttg_buffers *buffers, const struct ttg_buffer *buffer);
 

@@ -1,21 +1,40 @@
 #include "daemon/memory/descriptions.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_table(const Ttg__Buffer *request, struct ttg_page_map *map, struct ttg_failure *failure)
+{
+    const size_t slots = request->n_page_in_slot, pages = ttg_page_count(map);
+    if (slots % map->core_count != 0 || pages > slots)
+        return ttg_refuse(failure, TTG_BAD_INPUT, "a table of pages needs as many slots in each bank, and enough");
+    if (!(map->page_in_slot = calloc(slots + pages, sizeof *map->page_in_slot)))
+        return ttg_out_of_memory(failure);
+    memcpy(map->page_in_slot, request->page_in_slot, slots * sizeof *map->page_in_slot);
+    map->slot_of_page = map->page_in_slot + slots;
+    return ttg_invert_slots(map->page_in_slot, slots, map->slot_of_page, pages) ||
+           ttg_refuse(failure, TTG_BAD_INPUT, "a table of pages must list each page once");
+}
+
 static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_page_map *map,
                         struct ttg_failure *failure)
 {
-    map->shard_high = request->shard_high;
-    map->shard_wide = request->shard_wide;
+    const bool dram = ttg_is_dram(map->memory), listed = request->n_page_in_slot > 0 && request->n_cores > 0;
+    map->shard_high = listed ? 1 : request->shard_high;
+    map->shard_wide = listed ? (uint32_t)(request->n_page_in_slot / request->n_cores) : request->shard_wide;
     if (map->shard_high == 0 || map->shard_wide == 0 || request->n_cores == 0)
         return ttg_refuse(failure, TTG_BAD_INPUT, "a sharded tensor needs a shard shape and cores");
-    if ((uint64_t)map->shard_high * map->shard_wide > chip->arch->l1_bytes)
-        return ttg_refuse(failure, TTG_DEVICE_FULL, "a shard of %u by %u pages does not fit L1", map->shard_high,
-                          map->shard_wide);
+    if ((uint64_t)map->shard_high * map->shard_wide > (dram ? chip->arch->dram_bank_bytes : chip->arch->l1_bytes))
+        return ttg_refuse(failure, TTG_DEVICE_FULL, "a shard of %u by %u pages does not fit %s", map->shard_high,
+                          map->shard_wide, dram ? "a DRAM bank" : "L1");
     for (size_t i = 0; i < request->n_cores; i++) {
-        if (request->cores[i] >= chip->cores || ttg_has_bank(map, request->cores[i]))
-            return ttg_refuse(failure, TTG_BAD_INPUT, "a shard's core is outside the grid or listed twice");
+        if (request->cores[i] >= ttg_bank_count(chip, map->memory) || ttg_has_bank(map, request->cores[i]))
+            return ttg_refuse(failure, TTG_BAD_INPUT, "a shard's %s or listed twice",
+                              dram ? "DRAM bank is unknown" : "core is outside the grid");
         map->cores[map->core_count++] = (uint8_t)request->cores[i];
     }
-    return true;
+    return !listed || read_table(request, map, failure);
 }
 
 bool ttg_tile_read(const Ttg__TileShape *given, struct ttg_tile_shape *tile, struct ttg_failure *failure)
@@ -28,10 +47,11 @@ bool ttg_tile_read(const Ttg__TileShape *given, struct ttg_tile_shape *tile, str
            ttg_refuse(failure, TTG_BAD_INPUT, "tiles of %ux%u are not modelled", given->height, given->width);
 }
 
-bool ttg_buffer_read(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
-                     struct ttg_failure *failure)
+static bool read_contents(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
+                          struct ttg_failure *failure)
 {
-    if (request->memory > TTG_L1_SHARDED || request->n_shape > TTG_MAX_RANK || !ttg_format_info(request->format))
+    const bool has_format = ttg_format_info(request->format) || (request->format == TTG_NO_FORMAT && !request->tiled);
+    if (request->memory > TTG_DRAM_SHARDED || request->n_shape > TTG_MAX_RANK || !has_format)
         return ttg_refuse(failure, TTG_BAD_INPUT, "a tensor's memory, rank or format is unknown");
     if ((uint64_t)request->pages_high * request->pages_wide > UINT32_MAX || request->page_bytes > INT32_MAX)
         return ttg_refuse(failure, TTG_DEVICE_FULL, "tensor %s is larger than the chip's memory", buffer->name);
@@ -49,5 +69,32 @@ bool ttg_buffer_read(const struct ttg_chip *chip, const Ttg__Buffer *request, st
     buffer->rank = (uint32_t)request->n_shape;
     for (uint32_t i = 0; i < buffer->rank; i++)
         buffer->shape[i] = request->shape[i];
-    return buffer->map.memory != TTG_L1_SHARDED || read_shards(chip, request, &buffer->map, failure);
+    return !ttg_is_sharded(buffer->map.memory) || read_shards(chip, request, &buffer->map, failure);
+}
+
+struct ttg_buffer *ttg_buffer_read(const struct ttg_chip *chip, const Ttg__Buffer *request, uint32_t id,
+                                   struct ttg_failure *failure)
+{
+    struct ttg_buffer *buffer = calloc(1, sizeof *buffer);
+    if (!buffer) {
+        ttg_out_of_memory(failure);
+        return NULL;
+    }
+    buffer->id = id;
+    pthread_mutex_init(&buffer->ledger.lock, NULL);
+    if (request->name[0])
+        snprintf(buffer->name, sizeof buffer->name, "%s", request->name);
+    else
+        snprintf(buffer->name, sizeof buffer->name, "#%u", id);
+    if (read_contents(chip, request, buffer, failure))
+        return buffer;
+    ttg_buffer_destroy(buffer);
+    return NULL;
+}
+
+void ttg_buffer_destroy(struct ttg_buffer *buffer)
+{
+    ttg_ledger_release(&buffer->ledger);
+    free(buffer->map.page_in_slot);
+    free(buffer);
 }

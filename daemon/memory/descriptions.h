@@ -4,9 +4,10 @@
 #include "plan/plan.h"
 #include "proto/wire/ttgrid.pb-c.h"
 
-/* Fills in the pages, format and shape of a buffer that has its name. */
-bool ttg_buffer_read(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
-                     struct ttg_failure *failure);
+/* A buffer that has no place yet, or NULL. */
+struct ttg_buffer *ttg_buffer_read(const struct ttg_chip *chip, const Ttg__Buffer *request, uint32_t id,
+                                   struct ttg_failure *failure);
+void ttg_buffer_destroy(struct ttg_buffer *buffer);
 
 /* given may be NULL. */
 bool ttg_tile_read(const Ttg__TileShape *given, struct ttg_tile_shape *tile, struct ttg_failure *failure);

@@ -58,10 +58,8 @@ void ttg_memory_forget_marks(struct ttg_client_memory *memory, struct ttg_buffer
 
 static void forget_buffers(struct ttg_buffers *buffers)
 {
-    for (uint32_t i = 0; i < buffers->count; i++) {
-        ttg_ledger_release(&buffers->items[i]->ledger);
-        free(buffers->items[i]);
-    }
+    for (uint32_t i = 0; i < buffers->count; i++)
+        ttg_buffer_destroy(buffers->items[i]);
     free(buffers->items);
     *buffers = (struct ttg_buffers){0};
 }
@@ -74,7 +72,7 @@ void ttg_memory_clear(struct ttg_client_memory *memory)
     forget_buffers(&memory->view.l1_buffers);
     forget_buffers(&memory->view.dram_buffers);
     memory->last_id = 0;
-    memory->has_raw_data = false;
+    memory->has_raw_data = memory->lacks_notes = memory->view.dram_is_all_noted = false;
     ttg_shm_discard(&memory->dram, 0, memory->dram.size);
 }
 
@@ -158,23 +156,15 @@ static int provide(struct ttg_client_memory *memory, const struct ttg_buffer *bu
 struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const Ttg__Buffer *request,
                                        struct ttg_failure *failure)
 {
-    if (memory->view.l1_buffers.count + memory->view.dram_buffers.count >= TTG_MAX_BUFFERS) {
+    if (ttg_memory_is_full(memory)) {
         ttg_refuse(failure, TTG_BAD_INPUT, "a client may have at most %d tensors at a time", TTG_MAX_BUFFERS);
         return NULL;
     }
-    struct ttg_buffer *buffer = calloc(1, sizeof *buffer);
-    if (!buffer) {
-        ttg_out_of_memory(failure);
+    struct ttg_buffer *buffer = ttg_buffer_read(memory->chip, request, ++memory->last_id, failure);
+    if (!buffer)
         return NULL;
-    }
-    buffer->id = ++memory->last_id;
-    pthread_mutex_init(&buffer->ledger.lock, NULL);
-    if (request->name[0])
-        snprintf(buffer->name, sizeof buffer->name, "%s", request->name);
-    else
-        snprintf(buffer->name, sizeof buffer->name, "#%u", buffer->id);
-    if (!ttg_buffer_read(memory->chip, request, buffer, failure) || !place(memory, buffer, request->address, failure)) {
-        free(buffer);
+    if (!place(memory, buffer, request->address, failure)) {
+        ttg_buffer_destroy(buffer);
         return NULL;
     }
     int err = provide(memory, buffer);
@@ -217,9 +207,9 @@ void ttg_memory_free(struct ttg_client_memory *memory, struct ttg_buffer *buffer
 {
     ttg_memory_forget_marks(memory, buffer);
     ttg_deallocate(buffers_of(memory, buffer), buffer);
-    if (ttg_in_dram(buffer))
+    if (ttg_in_dram(buffer) && !buffer->adopted)
         discard_dram(memory, buffer);
-    free(buffer);
+    ttg_buffer_destroy(buffer);
 }
 
 bool ttg_memory_reserve_l1(struct ttg_client_memory *memory, uint32_t core, uint32_t end, struct ttg_failure *failure)

@@ -12,6 +12,7 @@ struct ttg_client_memory {
     struct ttg_memory_view view;
     uint32_t last_id;
     bool has_raw_data;                      /* DRAM may hold something where no buffer lies */
+    bool lacks_notes;                       /* some came when there was no room for them */
     uint32_t l1_reserved[TTG_MAX_CORES];    /* each core has its pages up to this address */
     uint32_t marks_reserved[TTG_MAX_CORES]; /* the same in the shadow plane */
 };
@@ -21,6 +22,11 @@ void ttg_memory_destroy(struct ttg_client_memory *memory);
 
 /* Frees every buffer, so that the next client can have the segments, which workers have mapped already. */
 void ttg_memory_clear(struct ttg_client_memory *memory);
+
+static inline bool ttg_memory_is_full(const struct ttg_client_memory *memory)
+{
+    return memory->view.l1_buffers.count + memory->view.dram_buffers.count >= TTG_MAX_BUFFERS;
+}
 
 /* Checks the request, and returns a buffer of zeros or NULL. */
 struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const Ttg__Buffer *request,

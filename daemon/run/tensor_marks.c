@@ -179,7 +179,8 @@ static void judge_outputs(struct ttg_job *job)
         if (!buffer->ledger.history)
             continue;
         ttg_outputs_judge_values(&job->plan, buffer, labelled, &job->findings);
-        ttg_outputs_judge_pages(&job->plan, buffer, &job->findings);
+        if (!buffer->opaque)
+            ttg_outputs_judge_pages(&job->plan, buffer, &job->findings);
         record_authors(job, buffer);
         buffer->ledger.has_values = true;
     }

@@ -1,5 +1,6 @@
 #include "daemon/server/memory_requests.h"
 
+#include "daemon/memory/adoption.h"
 #include "daemon/memory/written.h"
 #include "proto/wire/wire.h"
 
@@ -81,6 +82,8 @@ uint8_t *ttg_answer_memory_request(struct ttg_client_memory *memory, const Ttg__
         return done(size);
     case TTG__REQUEST__BODY_RAW:
         return ttg_memory_open_raw(memory, request->raw, failure) ? done(size) : NULL;
+    case TTG__REQUEST__BODY_NOTES:
+        return ttg_memory_take_notes(memory, request->notes, failure) ? done(size) : NULL;
     case TTG__REQUEST__BODY_STATE:
         buffer = ttg_memory_find(memory, request->state, failure);
         return buffer ? tell_state(memory, buffer, size) : NULL;

@@ -112,7 +112,7 @@ Test(pages, interleave_round_the_banks_at_an_aligned_stride)
 Test(pages, edge_shards_keep_the_full_size)
 {
     struct ttg_chip chip = whole_chip("wormhole");
-    struct ttg_page_map map = {TTG_L1_SHARDED, 2048, 3, 5, 2, 3, 4, {0, 8, 1, 9}};
+    struct ttg_page_map map = {TTG_L1_SHARDED, 2048, 3, 5, 2, 3, 4, {0, 8, 1, 9}, NULL, NULL};
     struct ttg_page_place place = ttg_page_place(&chip, &map, 9); /* row 1, column 4: shard 1, its page 4 */
     cr_assert(place.bank == 8 && place.offset == 4 * 2048ULL);
     cr_assert_eq(ttg_page_at(&chip, &map, (struct ttg_page_place){8, 5 * 2048ULL}), TTG_SHARD_FILLER);
@@ -126,7 +126,7 @@ Test(pages, each_has_a_place_of_its_own_that_leads_back_to_it)
         struct ttg_page_map map = {(enum ttg_memory)(round % 3),      test_between(&rng, 1, 4096),
                                    test_between(&rng, 1, 20),         test_between(&rng, 1, 20),
                                    test_between(&rng, 1, 8),          test_between(&rng, 1, 8),
-                                   test_between(&rng, 1, chip.cores), {0}};
+                                   test_between(&rng, 1, chip.cores), {0}, NULL, NULL};
         for (uint32_t i = 0; i < map.core_count; i++)
             map.cores[i] = chip.core_of_l1_bank[i];
         bool all_hold = true;

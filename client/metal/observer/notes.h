@@ -2,29 +2,31 @@
  * One thread at a time may make these calls. */
 #pragma once
 #include "client/lib/device.h"
+#include "client/metal/observer/observer.h"
 
 /* False if the observer is not loaded, or this release hides its buffers. The checks that need tensors are then off. */
 bool ttg_notes_know_buffers(void);
 
 /* For every write of the host that reaches shared memory. bank is a DRAM bank or a core's index. It asks nothing of the
- * daemon, and costs a comparison or two for each page of a tensor after the first. */
+ * daemon. */
 void ttg_notes_host_wrote(const struct ttg_chip *chip, bool dram, uint32_t bank, uint64_t address);
 
 /* Before each launch: tells the daemon which buffers have come, gone or been written. */
 enum ttgrid_status ttg_notes_update(struct ttgrid_device *device);
 
+/* After each launch: gives the DRAM of freed buffers back to the host. */
+void ttg_notes_launched(struct ttgrid_device *device);
+
 /* After connecting to a daemon, which knows of no buffer yet. */
 void ttg_notes_restart(void);
+
+/* Visits the notes that the daemon has, each valid until `visit` returns. `written` is as it was before the launch,
+ * or true if an earlier launch may have written the buffer. */
+void ttg_notes_each(const struct ttg_chip *chip, void (*visit)(void *context, const Ttg__Notes__Note *note),
+                    void *context);
 
 /* Whether a live buffer holds that address of a core's L1. */
 bool ttg_notes_in_l1_buffer(const struct ttg_chip *chip, uint32_t core, uint32_t address);
 
-/* What is unknown is empty, or 0. */
-struct ttg_operation_note {
-    char name[64];   /* such as "ReduceDeviceOperation" */
-    char file[1024]; /* of the innermost Python frame outside the ttnn package */
-    uint32_t line;
-};
-
-/* During a launch: the operation that it belongs to. */
+/* Once in each launch: the operation that it belongs to. */
 void ttg_notes_operation(struct ttg_operation_note *operation);

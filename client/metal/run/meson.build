@@ -1,7 +1,6 @@
 # What the command's processes link, to hear from ttgrid-run and to answer it.
 metal_launcher_lib = static_library(
   'metal_launcher',
-  '../../../plan/landmarks.c',
   'environment.c',
   'paths.c',
   'tree.c',

@@ -1,0 +1,74 @@
+/* What the preloaded observer offers the device library in the same process. Any thread may call. */
+#pragma once
+#include "chip/arch.h"
+#include "proto/maxima.h"
+
+/* The tensor in a buffer, in tt-metal's terms. */
+struct ttg_seen_tensor {
+    bool described;
+    bool padding_varies; /* a view has other elements than these */
+    bool tiled;
+    uint32_t dtype; /* a DataType */
+    uint32_t rank, shape[TTG_MAX_RANK];
+    uint32_t padded_width;
+};
+
+/* A bank of DRAM is (bank, 0). */
+struct ttg_seen_place {
+    bool dram;
+    uint32_t address;
+    struct ttg_xy bank;
+};
+
+struct ttg_seen_buffer {
+    struct ttg_seen_place place; /* with one of its banks */
+    uint32_t bank_bytes, page_bytes, pages;
+
+    /* The banks of a sharded buffer, and for each in turn the page in each of its slots, if that is known. */
+    uint32_t bank_count, bank_slots;
+    struct ttg_xy *banks;
+    uint32_t *page_in_slot;
+
+    bool opaque;  /* no one division into pages is known to hold */
+    bool written; /* by the host, or perhaps by an earlier launch */
+    struct ttg_seen_tensor tensor;
+    char maker[40]; /* the operation whose output it is, or empty */
+    char line[40];  /* of Python that made it, as "model.py:12", or empty */
+};
+
+/* What is unknown is empty, or 0. */
+struct ttg_operation_note {
+    char name[64];   /* such as "ReduceDeviceOperation" */
+    char file[1024]; /* of the innermost Python frame outside the ttnn package */
+    uint32_t line;
+};
+
+/* These are called with the observer's lock held. */
+struct ttg_change_visitor {
+    void (*gone)(void *context, struct ttg_seen_place place);
+    void (*added)(void *context, const struct ttg_seen_buffer *buffer);
+    void (*written)(void *context, struct ttg_seen_place place);
+};
+
+struct ttg_observer {
+    /* Whether every buffer so far has been seen. */
+    bool (*knows_buffers)(void);
+    void (*host_wrote)(struct ttg_seen_place place);
+    bool (*in_l1_buffer)(struct ttg_seen_place place);
+
+    /* Visits what has changed since the last call. Returns whether the launch will use no other buffers. */
+    bool (*take_changes)(const struct ttg_change_visitor *visitor, void *context);
+    /* Makes every buffer an added one. */
+    void (*retell)(void);
+    /* Visits those that have been taken. */
+    void (*each_buffer)(void (*visit)(void *context, const struct ttg_seen_buffer *buffer), void *context);
+
+    /* Ends a launch. Once enough DRAM has been freed, it visits the addresses of that which are still vacant. */
+    void (*launched)(void (*vacant)(void *context, uint64_t first, uint64_t end), void *context);
+
+    /* That of the calling thread's launch. */
+    void (*operation)(struct ttg_operation_note *operation);
+};
+
+/* The name of the observer's own, which goes up with any change to this file. */
+#define TTG_OBSERVER ttg_observer_1
