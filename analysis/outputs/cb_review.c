@@ -197,8 +197,8 @@ static void check_format(const struct review *review, uint32_t processor)
                             (struct ttg_parties){{ttg_site_of(review->core, processor, site)}},
                             "{0} uses CB %u, which is %s on %s and %s on %s. A kernel is built once for all its cores, "
                             "with one format and tile size for each CB.",
-                            review->index, ttg_format_info(review->config->format)->metal_name,
-                            ttg_core_phrase(plan, review->core).text, ttg_format_info(built_for)->metal_name,
+                            review->index, ttg_cb_format_info(review->config->format)->metal_name,
+                            ttg_core_phrase(plan, review->core).text, ttg_cb_format_info(built_for)->metal_name,
                             ttg_core_phrase(plan, last).text);
 }
 

@@ -56,7 +56,7 @@ static void put_cb(struct ttg_writer *writer, uint32_t core, uint32_t index)
     ttg_put_count(writer, "address", cb->address);
     ttg_put_count(writer, "pages", cb->pages);
     ttg_put_count(writer, "pageBytes", cb->page_bytes);
-    ttg_put_text(writer, "format", ttg_format_info(cb->format)->name);
+    ttg_put_text(writer, "format", ttg_cb_format_info(cb->format)->name);
     ttg_put_bool(writer, "onTensor", cb->on_tensor);
     if (report->launched && ttg_core_runs(report->plan, core)) {
         const struct ttg_cb_block *block = &ttg_plan_core(report->plan, core).block->cbs[index];
