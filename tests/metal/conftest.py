@@ -1,4 +1,4 @@
-"""These tests run inside ttgrid-run. Most use `device`, since each process that imports ttnn and torch costs seconds."""
+"""These tests run inside ttgrid-run. Most use `device`, since each process that imports ttnn costs seconds."""
 
 import os
 import subprocess

@@ -10,7 +10,7 @@ import torch
 import ttnn
 
 FOLDER = Path(__file__).parent / "cases"
-RECORDINGS = FOLDER / os.environ["TTGRID_RUN_OPTION_arch"]
+RECORDINGS = FOLDER / os.environ["ARCH_NAME"].removesuffix("_b0")
 LINES = [line for line in (FOLDER / "cases.txt").read_text().splitlines() if line and not line.startswith("#")]
 CASES = dict(line.split(None, 1) for line in LINES)
 TOLERANCE = 0.02  # of the norm, for floats

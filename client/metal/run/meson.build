@@ -2,6 +2,7 @@
 metal_launcher_lib = static_library(
   'metal_launcher',
   'environment.c',
+  'litter.c',
   'paths.c',
   'tree.c',
   dependencies: client_dep,

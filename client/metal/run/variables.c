@@ -69,9 +69,10 @@ enum ttgrid_status ttg_set_metal_variables(const struct ttg_overlay *overlay, co
         /* Otherwise tt-metal writes to the working directory and to /dev/shm, and listens on a port. */
         {"TT_METAL_LOGS_PATH", overlay->logs, true},
         {"TT_METAL_SHM_TRACKING_DISABLED", "1", true},
+        {"OMPI_MCA_btl", "self", true},
         {"TT_METAL_INSPECTOR_RPC", "0", true},
         /* In slow dispatch it logs two lines for each core of each launch. */
-        {"TT_LOGGER_LEVEL", getenv("TT_METAL_LOGGER_LEVEL") ? getenv("TT_METAL_LOGGER_LEVEL") : "warning", true},
+        {"TT_LOGGER_LEVEL", getenv("TT_METAL_LOGGER_LEVEL") ? getenv("TT_METAL_LOGGER_LEVEL") : "warn", true},
         /* These would lead it to another compiler, another cache or another device. */
         {.name = "TT_METAL_CCACHE_KERNEL_SUPPORT"},
         {.name = "TT_METAL_JIT_SERVER_ENABLE"},
