@@ -21,7 +21,7 @@ void ttg_add_library_option(struct ttg_command_line *line, const struct ttgrid_f
 {
     static const char *const values[][2] = {
         {"socket", "PATH"},          {"shuffle", "SEED"},   {"timeout", "SECONDS"},
-        {"suppress", "CODE[:FILE]"}, {"debug_core", "X,Y"}, {"release", "VERSION"},
+        {"suppress", "CODE[:FILE]"}, {"debug_core", "X,Y"}, {"release", "VERSION"}, {"tt_metal_home", "DIR"},
     };
     const char *name = ttgrid_field_name(field);
     struct ttg_option *option = ttg_add_field(line, field);

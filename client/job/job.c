@@ -1,4 +1,5 @@
 /* Reading a job, and checking all of it that needs no device. */
+#include "client/job/buffers.h"
 #include "client/job/lookup.h"
 #include "client/job/settings.h"
 #include "client/job/steps.h"
@@ -9,8 +10,8 @@
 #include <stdlib.h>
 
 /* The keys of the top level. All after the first few are the library's options of the same names. */
-static const char *const top_keys[] = {"version", "tensors", "steps", "arch", "release", NULL};
-enum { FIRST_OPTION_KEY = 3 };
+static const char *const top_keys[] = {"version", "tensors", "steps", "buffers", "tt_metal_home", "arch", "device_grid", "release", NULL};
+enum { FIRST_OPTION_KEY = 5 };
 
 static bool read_version(const struct ttg_json_node *root)
 {
@@ -87,6 +88,16 @@ static bool read_options(struct ttg_job_file *job)
     return ok;
 }
 
+static bool read_tree(struct ttg_job_file *job)
+{
+    struct ttg_json_node node = ttg_member(&job->root, "tt_metal_home");
+    char *path = NULL;
+    const bool ok = ttg_read_path(&node, &path) && (!path || ttg_setting(job->options, node.key) ||
+                                                    ttg_succeeds_at(&node, ttgrid_set(job->options, node.key, path)));
+    free(path);
+    return ok;
+}
+
 static bool check_after_steps(const struct ttg_job_file *job, const struct ttg_job_tensor *tensor)
 {
     struct ttg_json_node use = ttg_member(&tensor->node, tensor->save ? "save" : "expect");
@@ -99,7 +110,7 @@ static bool read_job(struct ttg_job_file *job)
 {
     /* The version comes first, since another version may have other keys. */
     if (!ttg_require(&job->root) || !read_version(&job->root) || !ttg_read_object(&job->root, top_keys) ||
-        !read_options(job) || !ttg_read_list(&job->steps, TTG_MAX_JOB_STEPS, &job->step_count) || !read_tensors(job))
+        !read_options(job) || !read_tree(job) || !ttg_read_buffers(job) || !ttg_read_list(&job->steps, TTG_MAX_JOB_STEPS, &job->step_count) || !read_tensors(job))
         return false;
     if (!job->steps.json && job->tensor_count == 0)
         return ttg_reject(&job->root, "the job has no \"tensors\" and no \"steps\"");

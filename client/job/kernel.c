@@ -5,6 +5,7 @@
 #include "client/job/steps.h"
 #include "client/job/values.h"
 #include "client/lib/enums.h"
+#include "client/lib/program.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -237,7 +238,7 @@ static bool read_include_paths(const struct ttg_json_node *parent, struct ttgrid
 /* Like tt-metal, looks under $TT_METAL_HOME for a relative path that is not found. The caller frees *path. */
 static bool find_source(struct ttg_job_file *job, const struct ttg_json_node *node, char **path)
 {
-    const char *typed = "", *home = getenv("TT_METAL_HOME");
+    const char *typed = "", *home = ttg_setting_text(job->options, "tt_metal_home", getenv("TT_METAL_HOME"));
     if (!ttg_require(node) || !ttg_read_string(node, &typed))
         return false;
     if (strncmp(typed, "builtin:", 8) == 0)
@@ -264,17 +265,21 @@ bool ttg_read_kernel(struct ttg_job_file *job, const struct ttg_json_node *node,
     struct ttg_json_node source = ttg_member(node, "kernel_source"), cores = ttg_member(node, "core_ranges"),
                          config = ttg_member(node, "config"), type_node = ttg_member(&config, "type");
     struct ttg_ranges ranges;
+    struct ttg_json_node stock_node = ttg_member(node, "stock");
+    bool stock = false;
     int type = 0;
     char *path = NULL;
     bool ok = ttg_read_object(node, TTG_NAMES("kernel_source", "core_ranges", "config", "compile_time_args",
                                               "named_compile_time_args", "defines", "include_paths", "runtime_args",
-                                              "common_runtime_args")) &&
+                                              "common_runtime_args", "stock")) && ttg_read_flag(&stock_node, &stock) &&
               ttg_require(&cores) && ttg_read_ranges(job, &cores, &ranges) && ttg_require(&config) &&
               ttg_read_object(&config, NULL) && ttg_require(&type_node) &&
               ttg_read_choice(&type_node, ttg_kernel_type_names, &type) && find_source(job, &source, &path);
     struct ttgrid_kernel *kernel =
         ok ? ttgrid_program_add_kernel(program, path, (enum ttgrid_kernel_type)type, ranges.at, ranges.count) : NULL;
     free(path);
+    if (stock)
+        ttg_kernel_mark_stock(kernel);
     /* Adding nothing returns the error that the builder remembers. */
     return ok && ttg_succeeds_at(node, ttgrid_kernel_add_compile_args(kernel, NULL, 0)) &&
            ttg_read_settings(&config, "", "type", ttgrid_kernel_config(kernel)) &&

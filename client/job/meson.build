@@ -1,5 +1,6 @@
 job_sources = files(
   'blame.c',
+  'buffers.c',
   'claims.c',
   'document.c',
   'expect.c',

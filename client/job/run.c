@@ -1,6 +1,7 @@
 #include "client/job/run.h"
 
 #include "client/job/blame.h"
+#include "client/job/buffers.h"
 #include "client/job/npy_values.h"
 #include "client/job/steps.h"
 #include "client/job/tensor.h"
@@ -120,7 +121,7 @@ static enum ttgrid_status load_tensors(struct ttg_job_file *job)
     TTG_FOR_EACH_TENSOR (job, tensor)
         if (status == TTGRID_OK && tensor->file)
             status = ttg_upload(tensor);
-    return status;
+    return status == TTGRID_OK ? ttg_status_of(&job->root, ttg_read_buffers(job)) : status;
 }
 
 /* Finds whatever the device would refuse, before any step runs and before any values are read. */

@@ -1,5 +1,6 @@
 #include "client/job/settings.h"
 
+#include "chip/format.h"
 #include "client/job/values.h"
 
 #include <stdio.h>
@@ -120,4 +121,29 @@ bool ttg_read_dtype(const struct ttg_json_node *node, enum ttgrid_dtype *dtype)
 {
     const char *name = NULL;
     return ttg_read_string(node, &name) && (!name || ttg_succeeds_at(node, ttgrid_dtype_parse(name, dtype)));
+}
+
+bool ttg_read_format(const struct ttg_json_node *node, uint32_t *format)
+{
+    const char *text = json_string_value(node->json);
+    for (uint32_t code = 0; text && code < TTG_NO_FORMAT; code++) {
+        const struct ttg_format_info *info = ttg_cb_format_info(code);
+        if (info && ttg_find_name(text, TTG_NAMES(info->metal_name)) == 0) {
+            *format = info->format;
+            return true;
+        }
+    }
+    enum ttgrid_dtype dtype = TTGRID_BFLOAT16;
+    const bool ok = ttg_read_dtype(node, &dtype);
+    *format = node->json ? dtype : *format;
+    return ok;
+}
+
+bool ttg_read_core(const struct ttg_json_node *node, struct ttgrid_core *core)
+{
+    int64_t xy[2] = {0};
+    size_t count;
+    const bool ok = ttg_require(node) && ttg_read_integers(node, 2, 2, 0, TTG_MAX_JOB_GRID_SIDE - 1, xy, &count);
+    *core = (struct ttgrid_core){(uint32_t)xy[0], (uint32_t)xy[1]};
+    return ok;
 }

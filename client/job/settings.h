@@ -14,6 +14,11 @@ struct ttg_ranges {
 bool ttg_read_ranges(const struct ttg_job_file *job, const struct ttg_json_node *node, struct ttg_ranges *ranges);
 bool ttg_read_dtype(const struct ttg_json_node *node, enum ttgrid_dtype *dtype);
 
+/* A dtype, or any other format that a circular buffer can have, by the name of its DataFormat. */
+bool ttg_read_format(const struct ttg_json_node *node, uint32_t *format);
+/* [x, y] */
+bool ttg_read_core(const struct ttg_json_node *node, struct ttgrid_core *core);
+
 /* Writes a number with the fewest digits that read back as the same number. */
 enum { TTG_NUMBER_TEXT = 40 };
 void ttg_number_text(const json_t *number, char text[TTG_NUMBER_TEXT]);

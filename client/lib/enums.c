@@ -102,3 +102,5 @@ enum ttgrid_status ttgrid_orientation_parse(const char *name, enum ttgrid_orient
     *orientation = (enum ttgrid_orientation)index;
     return TTGRID_OK;
 }
+
+const char *const ttg_buffer_memory_names[] = {"DRAM", "L1", "L1_SHARDED", "DRAM_SHARDED", NULL};

@@ -3,4 +3,5 @@
 
 extern const char *const ttg_layout_names[], *const ttg_memory_names[], *const ttg_orientation_names[];
 extern const char *const ttg_kernel_type_names[];
+extern const char *const ttg_buffer_memory_names[]; /* of enum ttg_memory */
 extern const char *ttg_dtype_names[];

@@ -57,6 +57,9 @@ static const struct ttgrid_field option_fields[] = {
      .type = TTGRID_TEXT,
      .help =
          "the ttnn release whose API the kernels expect, such as 0.81 (that of $TT_METAL_HOME, or of the includes)"},
+    {.name = "tt_metal_home",
+     .type = TTGRID_TEXT,
+     .help = "the tt-metal tree whose kernels and headers may be used ($TT_METAL_HOME)"},
     {0},
 };
 

@@ -106,9 +106,8 @@ static enum ttgrid_status submit(struct ttgrid_device *device, const struct ttgr
     ttg__build__init(&submission->build);
     submission->build.compile_only = compile_only;
     submission->build.release = (char *)ttg_setting_text(options, "release", "");
-    char *metal_home = getenv("TT_METAL_HOME");
-    if (metal_home)
-        submission->build.tt_metal_home = metal_home;
+    const char *metal_home = getenv("TT_METAL_HOME");
+    submission->build.tt_metal_home = (char *)ttg_setting_text(options, "tt_metal_home", metal_home ? metal_home : "");
     status = take_steps(submission, program, options);
     ttg_reply_free(submission->built);
     ttg_placed_program_free(&submission->placed);

@@ -4,4 +4,5 @@ metal_dir = resource_dir / 'client' / 'metal'
 subdir('run')
 subdir('builds')
 subdir('observer')
+subdir('saving')
 subdir('device')

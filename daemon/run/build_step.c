@@ -8,7 +8,7 @@ static bool read_formats(const Ttg__Source *source, uint8_t formats[TTG_MAX_CBS]
 {
     for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++) {
         formats[cb] = cb < source->cb_formats.len ? source->cb_formats.data[cb] : TTG_NO_FORMAT;
-        if (formats[cb] != TTG_NO_FORMAT && !ttg_format_info(formats[cb]))
+        if (formats[cb] != TTG_NO_FORMAT && !ttg_cb_format_info(formats[cb]))
             return ttg_refuse(failure, TTG_BAD_INPUT, "the data format of CB %u is unknown", cb);
     }
     return true;

@@ -34,7 +34,8 @@ bool ttg_kernel_read(const struct ttg_chip *chip, const Ttg__Kernel *kernel, str
     *read = (struct ttg_kernel_plan){.source = kernel->source,
                                      .module = kernel->module,
                                      .processor = (enum ttg_processor)kernel->processor,
-                                     .noc = kernel->noc};
+                                     .noc = kernel->noc,
+                                     .stock = kernel->stock != 0};
     return read_compute(chip, kernel, &read->compute, failure);
 }
 

@@ -87,7 +87,7 @@ static bool plan_view(struct planner *planner, const Ttg__CircularBuffer *cb, co
     const struct ttg_arch *arch = planner->chip->arch;
     if (view->index >= arch->cbs)
         return REFUSE(planner, "there is no CB %u: %s has CBs 0 to %u", view->index, arch->title, arch->cbs - 1);
-    if (!ttg_format_info(view->format))
+    if (!ttg_cb_format_info(view->format))
         return REFUSE(planner, "the data format of CB %u is unknown", view->index);
     if (view->page_size == 0 || cb->total_size == 0 || cb->total_size % view->page_size != 0)
         return REFUSE(planner, "the total size of CB %u, %u bytes, must be a positive multiple of its page size, %u",
@@ -134,7 +134,7 @@ static bool check_cb_on_tensor(const struct planner *planner, const Ttg__Circula
     const struct ttg_buffer *buffer = ttg_memory_find(planner->memory, cb->buffer, planner->failure);
     if (!buffer)
         return false;
-    if (buffer->map.memory == TTG_DRAM_INTERLEAVED || buffer->address != cb->address || !cb->holds_data)
+    if (ttg_in_dram(buffer) || buffer->address != cb->address || !cb->holds_data)
         return REFUSE(planner, "CB %u does not lie on tensor %s in L1", cb->views[0]->index, buffer->name);
     if (cb->total_size > buffer->bank_bytes)
         ttg_findings_report(planner->findings, TTG_L1_OVERFLOW, TTG_ERROR,

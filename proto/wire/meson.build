@@ -13,7 +13,7 @@ messages_lib = static_library(
   override_options: 'warning_level=1',
   pic: true,
 )
-wire_lib = static_library('wire', 'wire.c', dependencies: [shared_dep, protobuf_c_dep], pic: true)
+wire_lib = static_library('wire', 'addresses.c', 'wire.c', messages[1], dependencies: [shared_dep, protobuf_c_dep], pic: true)
 proto_dep = declare_dependency(
   link_with: [wire_lib, messages_lib],
   sources: messages[1],
