@@ -1,5 +1,7 @@
 #include "client/metal/run/litter.h"
 
+#include <dlfcn.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,13 +27,31 @@ static void remove_driver_locks(void)
     fclose(mappings);
 }
 
-/* Open MPI's is TMPDIR/ompi.HOST.USER/jf.0/JOB/RANK. Other processes share all but the last two parts. */
+/* Open MPI's record of the process begins with the number of its job. */
+static const uint32_t *mpi_job(void)
+{
+    void *metal = dlopen("libtt_metal.so", RTLD_LAZY | RTLD_NOLOAD);
+    const uint32_t *job = metal ? dlsym(metal, "opal_process_info") : NULL;
+    if (metal)
+        dlclose(metal);
+    return job;
+}
+
+/* Only the job's own two: another process may be about to make its folder in those above. */
 static void remove_mpi_folders(void)
 {
-    char folder[PATH_MAX];
-    const char *named = getenv("OMPI_FILE_LOCATION");
-    if (named && strstr(named, "/ompi.") && rmdir(ttg_absolute(folder, named)) == 0 && ttg_go_up(folder))
-        rmdir(folder);
+    const uint32_t *job = mpi_job();
+    char pattern[PATH_MAX];
+    glob_t found;
+    if (!job)
+        return;
+    snprintf(pattern, sizeof pattern, "%s/ompi.*/jf.0/%u/0", getenv("TMPDIR") ? getenv("TMPDIR") : P_tmpdir, *job);
+    if (glob(pattern, 0, NULL, &found) != 0)
+        return;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (rmdir(found.gl_pathv[i]) == 0 && ttg_go_up(found.gl_pathv[i]))
+            rmdir(found.gl_pathv[i]);
+    globfree(&found);
 }
 
 void ttg_remove_host_litter(void)

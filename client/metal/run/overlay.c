@@ -149,17 +149,30 @@ static enum ttgrid_status lay_out_board(const char *folder, const struct ttg_boa
     return status;
 }
 
-/* With the stand-in a build costs tt-metal milliseconds, so none is kept to grow stale or to fill the disk. */
+/* With the stand-in a build costs tt-metal milliseconds, so none is kept to grow stale or to fill the disk. The files
+ * beside the builds are the device library's, which knows when they are stale. */
+static void empty_work(const char *folder)
+{
+    char builds[PATH_MAX], path[PATH_MAX];
+    ttg_remove_folder(ttg_join(path, folder, "logs"));
+    DIR *list = opendir(ttg_join(builds, folder, "builds"));
+    if (!list)
+        return;
+    for (const struct dirent *entry; (entry = readdir(list));)
+        if (entry->d_name[0] != '.' && ttg_exists_in(ttg_join(path, builds, entry->d_name), "."))
+            ttg_remove_folder(path);
+    closedir(list);
+}
+
 static enum ttgrid_status enter(const char *folder, const char *tree, const char *parts)
 {
-    char work[PATH_MAX];
     enum ttgrid_status status = add_link(folder, "tree", tree);
     if (status == TTGRID_OK)
         status = add_link(folder, "parts", parts);
     if (status != TTGRID_OK)
         return status;
     if (!is_in_use(folder))
-        ttg_remove_folder(ttg_join(work, folder, "work"));
+        empty_work(folder);
     utimensat(AT_FDCWD, folder, NULL, 0);
     return lock(folder, LOCK_SH) < 0 ? ttg_fail_errno(errno, "lock", folder) : TTGRID_OK;
 }
@@ -181,8 +194,8 @@ static enum ttgrid_status lay_out(const char *folder, const char *tree, const ch
     if (status == TTGRID_OK)
         status = lay_out_board(board_folder, board, tree, parts);
     if (status == TTGRID_OK)
-        status = ttg_make_folder(ttg_join(overlay->builds, folder, "work/builds/"), 0700);
-    return status == TTGRID_OK ? ttg_make_folder(ttg_join(overlay->logs, folder, "work/logs"), 0700) : status;
+        status = ttg_make_folder(ttg_join(overlay->builds, folder, "builds/"), 0700);
+    return status == TTGRID_OK ? ttg_make_folder(ttg_join(overlay->logs, folder, "logs"), 0700) : status;
 }
 
 enum ttgrid_status ttg_overlay_open(const struct ttg_metal_tree *tree, const struct ttg_board *board,

@@ -1,10 +1,10 @@
 /* The folder through which tt-metal sees a tree, the stand-in compiler and the device library. There is one in the
  * cache for each tree and each installation of ttgrid, and any number of commands can use it at once.
  *
- *   tree, parts  links to the tree, and to the installed device library, stand-in and observer
- *   root/        links to the tree's own entries, but for runtime/sfpi, which holds the stand-in
- *   BOARD/       the device library and the descriptors of a board
- *   work/        tt-metal's builds and logs */
+ *   tree, parts     links to the tree, and to the installed device library, stand-in and observer
+ *   root/           links to the tree's own entries, but for runtime/sfpi, which holds the stand-in
+ *   BOARD/          the device library and the descriptors of a board
+ *   builds/, logs/  tt-metal's */
 #pragma once
 #include "client/metal/run/boards.h"
 #include "client/metal/run/tree.h"
