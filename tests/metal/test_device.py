@@ -1,0 +1,100 @@
+"""The device library under tt-metal's host: opening, memory, and what a launch is made of."""
+
+import os
+
+import generic
+import pytest
+import torch
+import ttnn
+from generic import cb, cores, kernel, source
+
+# Each core writes a row of the output: what `VALUES` lists, and zeros.
+REPORT = """
+#include "api/dataflow/dataflow_api.h"
+void kernel_main() {
+    const uint32_t values[16] = {VALUES};
+    auto *row = (volatile uint32_t *)get_write_ptr(0);
+    for (uint32_t i = 0; i < 16; i++)
+        row[i] = values[i];
+    const InterleavedAddrGen<true> out{ADDRESS, 64};
+    noc_async_write(get_write_ptr(0), out.get_noc_addr(get_absolute_logical_x()), 64);
+    noc_async_write_barrier();
+}
+"""
+
+
+@pytest.fixture
+def device():
+    opened = ttnn.open_device(device_id=0)
+    yield opened
+    ttnn.close_device(opened)
+
+
+def reporter(folder, address, values):
+    return source(folder, "report.cpp", REPORT.replace("ADDRESS", address).replace("VALUES", values))
+
+
+def rows(device):
+    return ttnn.from_torch(torch.zeros(2, 16, dtype=torch.int32), dtype=ttnn.uint32, device=device)
+
+
+def doubles_in_l1(device):
+    """The host and the kernels must agree on the order of the banks. There are more tiles than banks."""
+    values = torch.randn(32 * 12, 32 * 12).bfloat16()
+    tensor = ttnn.from_torch(values, layout=ttnn.TILE_LAYOUT, device=device, memory_config=ttnn.L1_MEMORY_CONFIG)
+    return torch.equal(ttnn.to_torch(ttnn.add(tensor, tensor, memory_config=ttnn.DRAM_MEMORY_CONFIG)), values * 2)
+
+
+def test_reopening_follows_the_hosts_grid_and_order_of_banks():
+    wormhole = os.environ["TTGRID_RUN_OPTION_arch"] == "wormhole"
+    columns = {"dispatch_core_config": ttnn.DispatchCoreConfig(axis=ttnn.DispatchCoreAxis.COL)}
+    usual = (8, 8) if wormhole else (13, 10)
+    for options, grid in [({}, usual), (columns, (7, 9) if wormhole else usual), ({}, usual)]:
+        device = ttnn.open_device(device_id=0, **options)
+        try:
+            size = device.compute_with_storage_grid_size()
+            assert (size.x, size.y) == grid
+            assert doubles_in_l1(device)
+        finally:
+            ttnn.close_device(device)
+
+
+@pytest.mark.parametrize("change", [-16384, 16384])
+def test_free_l1_starts_where_the_host_says(change):
+    device = ttnn.open_device(device_id=0, worker_l1_size=ttnn.get_max_worker_l1_unreserved_size() - 70656 + change)
+    try:
+        assert doubles_in_l1(device)
+    finally:
+        ttnn.close_device(device)
+
+
+def test_kernels_that_share_a_build_keep_their_own_common_arguments(device, tmp_path):
+    path = reporter(tmp_path, "get_common_arg_val<uint32_t>(0)", "get_common_arg_val<uint32_t>(1)")
+    out = rows(device)
+    kernels = [kernel(path, cores(x, 0), common=[out.buffer_address(), 70 + x]) for x in range(2)]
+    generic.run([out, out], kernels, [cb(cores(0, 0, 1, 0))])
+    assert ttnn.to_torch(out)[:, 0].tolist() == [70, 71]
+
+
+def test_each_core_has_its_own_semaphores_and_arguments(device, tmp_path):
+    semaphore = "*(volatile uint32_t *)get_semaphore(2)"
+    path = reporter(tmp_path, "get_common_arg_val<uint32_t>(0)", f"{semaphore}, get_arg_val<uint32_t>(get_arg_val<uint32_t>(0))")
+    out, where = rows(device), cores(0, 0, 1, 0)
+    semaphores = [ttnn.SemaphoreDescriptor(id=2, core_ranges=cores(x, 0), initial_value=5 + x) for x in range(2)]
+    args = {(0, 0): [1, 40], (1, 0): [300, *range(1000, 1300)]}
+    generic.run([out, out], [kernel(path, where, args, [out.buffer_address()])], [cb(where)], semaphores)
+    assert ttnn.to_torch(out)[:, :2].tolist() == [[5, 40], [6, 1299]]
+
+
+def test_a_forked_child_is_refused_the_device_and_leaves_it_to_the_parent(device):
+    values = torch.randn(32, 32).bfloat16()
+    tensor = ttnn.from_torch(values, layout=ttnn.TILE_LAYOUT, device=device)
+    if (child := os.fork()) == 0:
+        try:
+            ttnn.from_device(tensor)
+        except RuntimeError as error:
+            os._exit(0 if "opened by another process" in str(error) else 1)
+        finally:
+            os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0
+    assert torch.equal(ttnn.to_torch(tensor), values)
