@@ -59,9 +59,8 @@ def test_reopening_follows_the_hosts_grid_and_order_of_banks():
             ttnn.close_device(device)
 
 
-@pytest.mark.parametrize("change", [-16384, 16384])
-def test_free_l1_starts_where_the_host_says(change):
-    device = ttnn.open_device(device_id=0, worker_l1_size=ttnn.get_max_worker_l1_unreserved_size() - 70656 + change)
+def test_free_l1_starts_where_the_host_says():
+    device = ttnn.open_device(device_id=0, worker_l1_size=ttnn.get_max_worker_l1_unreserved_size() - 128 * 1024)
     try:
         assert doubles_in_l1(device)
     finally:

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "chip/noc_address.h"
-#include "proto/shared/segments.h"
 
 enum table { DRAM_NODES, L1_NODES, DRAM_OFFSETS, L1_OFFSETS, TABLES };
 
@@ -88,9 +87,9 @@ enum ttgrid_status ttg_bank_tables_read(const struct ttg_host_node *node, const 
     if (banks[L1_NODES] == 0 || banks[DRAM_OFFSETS] != banks[DRAM_NODES] || banks[L1_OFFSETS] != banks[L1_NODES])
         return ttg_invalid("the host's bank tables are not of a kind that ttgrid knows");
     struct ttg_host_grid read = {.first_free = (uint32_t)ttg_host_node_field(node, TTG_AT_FIRST_FREE)};
-    if (read.first_free < TTG_L1_FIRMWARE_END || read.first_free > arch->l1_bytes)
+    if (read.first_free < arch->l1_first_free || read.first_free > arch->l1_bytes)
         return ttg_invalid("the host's free L1 starts at %#x, and ttgrid needs all below %#x: lower worker_l1_size",
-                           read.first_free, TTG_L1_FIRMWARE_END);
+                           read.first_free, arch->l1_first_free);
     if (check_dram(arch, tables, banks[DRAM_NODES]) != TTGRID_OK ||
         read_l1_banks(arch, tables, banks[L1_NODES], &read.chip) != TTGRID_OK)
         return TTGRID_INVALID;
