@@ -1,5 +1,11 @@
 fuzz_targets = {
   'daemon': [daemon_dep, declare_dependency(link_args: '-Wl,--wrap=ttg_build_run,--wrap=ttg_grid_mend,--wrap=ttg_shm_reserve')],
+  'host': [
+    metal_device_dep,
+    declare_dependency(
+      link_args: '-Wl,--wrap=ttg_link_open,--wrap=ttg_link_reach,--wrap=ttg_host_launch,--wrap=ttg_metal_builds_find,--wrap=ttg_metal_kernel_add',
+    ),
+  ],
   'job': [job_dep],
   'npy': [job_dep],
   'router': [daemon_dep, noc_dep],

@@ -85,6 +85,7 @@ def test_each_core_has_its_own_semaphores_and_arguments(device, tmp_path):
     assert ttnn.to_torch(out)[:, :2].tolist() == [[5, 40], [6, 1299]]
 
 
+@pytest.mark.filterwarnings("ignore:.*use of fork")
 def test_a_forked_child_is_refused_the_device_and_leaves_it_to_the_parent(device):
     values = torch.randn(32, 32).bfloat16()
     tensor = ttnn.from_torch(values, layout=ttnn.TILE_LAYOUT, device=device)

@@ -1,4 +1,5 @@
 /* A board under a host that the tests play: opening, memory, and the decoding of launches. */
+#include "client/metal/device/core_launch.h"
 #include "tests/metal_device/host.h"
 #include "tests/support/support.h"
 
@@ -49,18 +50,10 @@ static enum ttgrid_status send_token(struct ttg_board *board, struct ttg_xy node
     return ttg_board_write(board, (struct ttg_node_address){node, HOST_CONFIG + 0x400}, token, sizeof token);
 }
 
-/* A kernel for each data mover, with room for arguments below 0x100 and for four semaphores above. */
 static void send_program(struct ttg_board *board, struct ttg_xy node)
 {
-    static const uint32_t fields[][2] = {
-        {TTG_AT_CONFIG_BASE, HOST_CONFIG}, {TTG_AT_ENABLES, 3},     {TTG_AT_TEXT_0, 0x400},
-        {TTG_AT_TEXT_1, 0x400},            {TTG_AT_KERNEL_ID_0, 1}, {TTG_AT_KERNEL_ID_1, 2},
-        {TTG_AT_SEMAPHORES, 0x100},        {TTG_AT_CBS, 0x140},     {TTG_AT_CROSS_NODE_BUFFERS, 0xFF},
-        {TTG_AT_FIRST_REMOTE_CB, 32},      {TTG_AT_WATCHER, 2},     {TTG_AT_SUB_DEVICE_X, 0},
-    };
     ASSERT_OK(send_token(board, node));
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        ASSERT_OK(host_set(board, node, fields[i][0], fields[i][1]));
+    host_describe_program(board, node);
 }
 
 static void decode(struct ttg_board *board, struct ttg_core_launch launches[2])

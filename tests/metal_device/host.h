@@ -44,14 +44,16 @@ struct host_tables {
 static inline struct host_tables host_tables(const struct ttg_arch *arch, struct ttg_xy grid)
 {
     const uint32_t shift = strcmp(arch->name, "wormhole") == 0 ? 4 : 0;
-    struct host_tables tables = {.dram_banks = arch->dram_banks, .l1_banks = grid.x * grid.y, .first_free = HOST_FIRST_FREE};
+    struct host_tables tables = {
+        .dram_banks = arch->dram_banks, .l1_banks = grid.x * grid.y, .first_free = HOST_FIRST_FREE};
     for (uint32_t bank = 0; bank < tables.dram_banks; bank++) {
         const struct ttg_xy at = arch->dram_nodes[bank].address;
         tables.dram_nodes[bank] = (uint16_t)((at.y << 6 | at.x) << shift);
         tables.dram_offsets[bank] = bank % arch->dram_banks_per_node << 30;
     }
     for (uint32_t bank = 0, core = tables.l1_banks; core-- > 0; bank++)
-        tables.l1_nodes[bank] = (uint16_t)((arch->virtual_y[core / grid.x] << 6 | arch->virtual_x[core % grid.x]) << shift);
+        tables.l1_nodes[bank] =
+            (uint16_t)((arch->virtual_y[core / grid.x] << 6 | arch->virtual_x[core % grid.x]) << shift);
     return tables;
 }
 
@@ -75,4 +77,26 @@ static inline enum ttgrid_status host_open(struct ttg_board *board, const struct
     host_set(board, at.node, TTG_AT_FIRST_FREE, tables->first_free);
     host_set(board, at.node, TTG_AT_GO, 0x40000000);
     return ttg_board_read(board, (struct ttg_node_address){at.node, HOST_GO}, &(uint32_t){0}, 4);
+}
+
+/* A kernel for each data mover, whose token is at 0x400, with room for arguments below 0x100 and for four semaphores
+ * above. */
+static inline void host_describe_program(struct ttg_board *board, struct ttg_xy node)
+{
+    static const uint32_t fields[][2] = {
+        {TTG_AT_CONFIG_BASE, HOST_CONFIG},
+        {TTG_AT_ENABLES, 3},
+        {TTG_AT_TEXT_0, 0x400},
+        {TTG_AT_TEXT_1, 0x400},
+        {TTG_AT_KERNEL_ID_0, 1},
+        {TTG_AT_KERNEL_ID_1, 2},
+        {TTG_AT_SEMAPHORES, 0x100},
+        {TTG_AT_CBS, 0x140},
+        {TTG_AT_CROSS_NODE_BUFFERS, 0xFF},
+        {TTG_AT_FIRST_REMOTE_CB, 64},
+        {TTG_AT_WATCHER, 2},
+        {TTG_AT_SUB_DEVICE_X, 0},
+    };
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
+        host_set(board, node, fields[i][0], fields[i][1]);
 }

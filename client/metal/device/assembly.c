@@ -1,9 +1,11 @@
 #include "client/metal/device/assembly.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "chip/format.h"
+#include "client/metal/device/core_launch.h"
 #include "client/metal/observer/notes.h"
 
 enum { LARGEST_ALIGNMENT_GAP = 64 };
@@ -179,8 +181,9 @@ static enum ttgrid_status add_semaphore(const struct assembler *assembler, uint3
                                         assembler->launches[first].semaphores[id]);
 }
 
-enum ttgrid_status ttg_assemble(const struct ttg_host_grid *grid, const struct ttg_core_launch *launches,
-                                struct ttg_metal_builds *builds, struct ttgrid_program *program, bool *has_user_kernel)
+static enum ttgrid_status add_all(const struct ttg_host_grid *grid, const struct ttg_core_launch *launches,
+                                  struct ttg_metal_builds *builds, struct ttgrid_program *program,
+                                  bool *has_user_kernel)
 {
     const struct ttg_chip *chip = &grid->chip;
     struct assembler assembler = {.chip = chip, .launches = launches, .program = program};
@@ -197,5 +200,23 @@ enum ttgrid_status ttg_assemble(const struct ttg_host_grid *grid, const struct t
         status = add_grouped(&assembler, chip->arch->cbs, same_cb, add_cb);
     if (status == TTGRID_OK)
         status = add_grouped(&assembler, TTG_SEMAPHORES, same_semaphore, add_semaphore);
+    return status;
+}
+
+enum ttgrid_status ttg_assemble(const struct ttg_host_grid *grid, const struct ttg_host_node *const *nodes,
+                                struct ttg_metal_builds *builds, struct ttgrid_program *program, bool *has_user_kernel)
+{
+    struct ttg_core_launch *launches = calloc(grid->chip.cores, sizeof *launches);
+    if (!launches)
+        return ttg_no_memory();
+    enum ttgrid_status status = TTGRID_OK;
+    for (uint32_t core = 0; core < grid->chip.cores && status == TTGRID_OK; core++)
+        if (nodes[core])
+            status = ttg_core_launch_read(nodes[core], grid->chip.arch, &launches[core]);
+    if (status == TTGRID_OK) {
+        ttg_settle_common_args(launches, grid->chip.cores);
+        status = add_all(grid, launches, builds, program, has_user_kernel);
+    }
+    free(launches);
     return status;
 }

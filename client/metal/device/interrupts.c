@@ -47,11 +47,11 @@ static int raise_kept(void *unused)
 
 /* An exception thrown through tt-metal could only become a RuntimeError. A pending call raises the handler's own, as
  * soon as the interpreter has control again. */
-void ttg_interrupts_poll(void)
+bool ttg_interrupts_poll(void)
 {
     struct python python;
     if (ttg_interrupted() || gettid() != getpid() || !find_python(&python))
-        return;
+        return false;
     const int state = python.lock();
     if (python.check_signals() < 0) {
         python.fetch(&kept.type, &kept.value, &kept.traceback);
@@ -60,6 +60,7 @@ void ttg_interrupts_poll(void)
             kept.type = NULL;
     }
     python.unlock(state);
+    return ttg_interrupted();
 }
 
 bool ttg_interrupted(void) { return kept.type != NULL; }

@@ -3,8 +3,9 @@
 #pragma once
 #include <stdbool.h>
 
-/* Runs the handlers that are due. An exception of theirs is kept, and raised when the operation returns to Python. */
-void ttg_interrupts_poll(void);
+/* Runs the handlers that are due, and returns whether one has now raised an exception. That is kept, and raised again
+ * when the operation returns to Python. */
+bool ttg_interrupts_poll(void);
 
 /* Whether an exception is kept for this thread. Nothing that the operation computes will then be seen. */
 bool ttg_interrupted(void);

@@ -18,15 +18,13 @@ struct launch {
     bool has_user_kernel;
     struct ttg_operation_note operation;
     char caller[sizeof(struct ttg_operation_note) + 16]; /* "FILE:LINE", or empty */
-    struct ttg_core_launch cores[];
 };
 
 static void watch_signals(void *context, uint32_t cores_done, uint32_t cores_total)
 {
     (void)cores_done, (void)cores_total;
     const struct launch *launch = context;
-    ttg_interrupts_poll();
-    if (ttg_interrupted())
+    if (ttg_interrupts_poll())
         ttgrid_device_cancel(launch->launcher->link.device);
 }
 
@@ -46,16 +44,6 @@ static void show_output(void *context, const char *text)
     /* A kernel may print without end. */
     json_array_clear(prints);
     watch_signals(context, 0, 0);
-}
-
-static enum ttgrid_status decode(struct launch *launch, const struct ttg_host_grid *grid,
-                                 const struct ttg_host_node *const *nodes)
-{
-    for (uint32_t core = 0; core < grid->chip.cores; core++)
-        if (nodes[core] && ttg_core_launch_read(nodes[core], grid->chip.arch, &launch->cores[core]) != TTGRID_OK)
-            return TTGRID_INVALID;
-    ttg_settle_common_args(launch->cores, grid->chip.cores);
-    return ttg_assemble(grid, launch->cores, launch->launcher->builds, launch->program, &launch->has_user_kernel);
 }
 
 static enum ttgrid_status run(struct launch *launch)
@@ -130,7 +118,7 @@ static enum ttgrid_status take_steps(struct launch *launch, const struct ttg_hos
     if (status == TTGRID_OK)
         status = ttg_link_update_notes(&launch->launcher->link);
     if (status == TTGRID_OK)
-        status = decode(launch, grid, nodes);
+        status = ttg_assemble(grid, nodes, launch->launcher->builds, launch->program, &launch->has_user_kernel);
     if (status == TTGRID_OK)
         status = run(launch);
     return conclude(launch, status);
@@ -142,16 +130,10 @@ enum ttgrid_status ttg_host_launch(struct ttg_host_launcher *launcher, const str
     /* An operation of several programs goes on until it returns to Python. */
     if (ttg_interrupted())
         return TTGRID_OK;
-    struct launch *launch = calloc(1, sizeof *launch + grid->chip.cores * sizeof *launch->cores);
-    if (!launch)
-        return ttg_no_memory();
-    launch->launcher = launcher;
-    launch->program = ttgrid_program_new();
-    launch->result = ttgrid_result_new();
+    struct launch launch = {.launcher = launcher, .program = ttgrid_program_new(), .result = ttgrid_result_new()};
     const enum ttgrid_status status =
-        launch->program && launch->result ? take_steps(launch, grid, nodes) : ttg_no_memory();
-    ttgrid_result_free(launch->result);
-    ttgrid_program_free(launch->program);
-    free(launch);
+        launch.program && launch.result ? take_steps(&launch, grid, nodes) : ttg_no_memory();
+    ttgrid_result_free(launch.result);
+    ttgrid_program_free(launch.program);
     return status;
 }

@@ -10,7 +10,7 @@ struct ttg_host_launcher {
     char *fault;          /* the whole text of the last failure, or NULL if ttgrid_error() is all there is */
 };
 
-/* nodes has an entry for each core of the grid, NULL for one that takes no part. A failure is for the operation to
+/* nodes is as for ttg_assemble(). A failure is for the operation to
  * raise. Findings that are not go to ttgrid-run. */
 enum ttgrid_status ttg_host_launch(struct ttg_host_launcher *launcher, const struct ttg_host_grid *grid,
                                    const struct ttg_host_node *const *nodes);
