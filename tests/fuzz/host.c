@@ -36,7 +36,7 @@ enum ttgrid_status __wrap_ttg_link_open(struct ttg_daemon_link *link, struct ttg
     return TTGRID_OK;
 }
 
-static const struct ttg_board *current;
+static const struct ttg_host_board *current;
 
 enum ttgrid_status __wrap_ttg_link_reach(struct ttg_daemon_link *link, bool dram, uint32_t bank, uint32_t address,
                                          uint32_t size, uint8_t **bytes)
@@ -94,7 +94,7 @@ static uint64_t take(struct input *input, size_t size)
     return value;
 }
 
-static enum ttgrid_status act(struct ttg_board *board, struct input *input)
+static enum ttgrid_status act(struct ttg_host_board *board, struct input *input)
 {
     const enum action action = (enum action)(take(input, 1) % ACTIONS);
     const uint32_t which = (uint32_t)take(input, 1), size = (uint32_t)take(input, 1);
@@ -136,7 +136,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct input input = {data, size};
     const struct ttg_arch *arch = ttg_archs[take(&input, 1) % 2];
-    struct ttg_board *board = ttg_board_new(arch, &host_layout, ttgrid_options_new(), ttg_metal_builds_new("/"));
+    struct ttg_host_board *board = ttg_board_new(arch, &host_layout, ttgrid_options_new(), ttg_metal_builds_new("/"));
     const struct host_tables tables = host_tables(arch, (struct ttg_xy){3, 2});
     REQUIRE((current = board) && host_open(board, &tables) == TTGRID_OK);
     while (input.size > 0)

@@ -10,7 +10,7 @@ static const char token[] = TTG_TOKEN_MAGIC "/no/such/build";
 
 static void free_board(void *board) { ttg_board_free(board); }
 
-static struct ttg_board *new_board(const char *arch)
+static struct ttg_host_board *new_board(const char *arch)
 {
     struct ttgrid_settings *options = ttgrid_options_new();
     ttgrid_set(options, "arch", arch);
@@ -18,52 +18,52 @@ static struct ttg_board *new_board(const char *arch)
     return test_defer(free_board, ttg_board_new(ttg_arch_find(arch), &host_layout, options, ttg_metal_builds_new("/")));
 }
 
-static struct ttg_board *open_board(void)
+static struct ttg_host_board *open_board(void)
 {
-    struct ttg_board *board = new_board("wormhole");
+    struct ttg_host_board *board = new_board("wormhole");
     const struct host_tables tables = host_tables(board->arch, (struct ttg_xy){2, 1});
     ASSERT_OK(host_open(board, &tables));
     return board;
 }
 
-static void put(struct ttg_board *board, struct ttg_xy node, uint64_t address, const uint32_t *words, size_t count)
+static void put(struct ttg_host_board *board, struct ttg_xy node, uint64_t address, const uint32_t *words, size_t count)
 {
     ASSERT_OK(ttg_board_write(board, (struct ttg_node_address){node, address}, words, 4 * (uint32_t)count));
 }
 
-static uint32_t get(struct ttg_board *board, struct ttg_xy node, uint64_t address)
+static uint32_t get(struct ttg_host_board *board, struct ttg_xy node, uint64_t address)
 {
     uint32_t word;
     ASSERT_OK(ttg_board_read(board, (struct ttg_node_address){node, address}, &word, 4));
     return word;
 }
 
-static uint32_t daemon_has(struct ttg_board *board, struct ttgrid_place place)
+static uint32_t daemon_has(struct ttg_host_board *board, struct ttgrid_place place)
 {
     uint32_t word;
     ASSERT_OK(ttgrid_device_read(board->launcher.link.device, &place, &word, 4));
     return word;
 }
 
-static enum ttgrid_status send_token(struct ttg_board *board, struct ttg_xy node)
+static enum ttgrid_status send_token(struct ttg_host_board *board, struct ttg_xy node)
 {
     return ttg_board_write(board, (struct ttg_node_address){node, HOST_CONFIG + 0x400}, token, sizeof token);
 }
 
-static void send_program(struct ttg_board *board, struct ttg_xy node)
+static void send_program(struct ttg_host_board *board, struct ttg_xy node)
 {
     ASSERT_OK(send_token(board, node));
     host_describe_program(board, node);
 }
 
-static void decode(struct ttg_board *board, struct ttg_core_launch launches[2])
+static void decode(struct ttg_host_board *board, struct ttg_core_launch launches[2])
 {
     for (uint32_t x = 0; x < 2; x++)
         ASSERT_OK(ttg_core_launch_read(board->nodes[18][18 + x], board->arch, &launches[x]));
     ttg_settle_common_args(launches, 2);
 }
 
-static void assert_go_fails(struct ttg_board *board, struct ttg_xy node, const char *text)
+static void assert_go_fails(struct ttg_host_board *board, struct ttg_xy node, const char *text)
 {
     cr_assert_neq(host_set(board, node, TTG_AT_GO, 0x80000000), TTGRID_OK);
     cr_assert(strstr(ttg_board_failure(board), text), "%s", ttg_board_failure(board));
@@ -72,7 +72,7 @@ static void assert_go_fails(struct ttg_board *board, struct ttg_xy node, const c
 
 Test(board, opening_adopts_the_hosts_order_of_banks_and_answers_every_core)
 {
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     cr_assert_arr_eq(board->grid.chip.core_of_l1_bank, ((uint8_t[]){1, 0}), 2);
     cr_assert_eq(get(board, second, 0xFFB121B0), 0x47800);
     put(board, second, 0xFFB121B0, ARGS(0x47000));
@@ -84,7 +84,7 @@ Test(board, opening_adopts_the_hosts_order_of_banks_and_answers_every_core)
 
 Test(board, tables_that_ttgrid_cannot_follow_are_refused)
 {
-    struct ttg_board *board = new_board("blackhole");
+    struct ttg_host_board *board = new_board("blackhole");
     const struct host_tables sound = host_tables(board->arch, (struct ttg_xy){2, 1});
     struct host_tables tables = sound;
     tables.dram_banks = 7;
@@ -105,7 +105,7 @@ Test(board, tables_that_ttgrid_cannot_follow_are_refused)
 
 Test(board, only_what_lies_above_the_first_free_address_is_shared)
 {
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     put(board, second, HOST_FIRST_FREE - 4, ARGS(11, 12));
     cr_assert_eq(daemon_has(board, (struct ttgrid_place){.core = {1, 0}, .address = HOST_FIRST_FREE - 4}), 0);
     cr_assert_eq(daemon_has(board, (struct ttgrid_place){.core = {1, 0}, .address = HOST_FIRST_FREE}), 12);
@@ -118,7 +118,7 @@ Test(board, only_what_lies_above_the_first_free_address_is_shared)
 
 Test(board, a_channel_of_wormholes_dram_holds_two_banks)
 {
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     put(board, (struct ttg_xy){5, 0}, (1ULL << 31) - 4, ARGS(77));
     cr_assert_eq(daemon_has(board, (struct ttgrid_place){.in_dram = true, .bank = 5, .address = (1 << 30) - 4}), 77);
     ASSERT_FAILS(ttg_board_read(board, (struct ttg_node_address){{5, 0}, 1ULL << 31}, &(uint32_t){0}, 4),
@@ -127,7 +127,7 @@ Test(board, a_channel_of_wormholes_dram_holds_two_banks)
 
 Test(board, a_list_of_arguments_is_as_long_as_its_write)
 {
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     struct ttg_core_launch launches[2];
     for (struct ttg_xy node = first; node.x <= second.x; node.x++) {
         send_program(board, node);
@@ -147,7 +147,7 @@ Test(board, a_list_of_arguments_is_as_long_as_its_write)
 
 Test(board, a_lone_list_may_be_common_unless_a_kernels_cores_differ_in_it)
 {
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     struct ttg_core_launch launches[2];
     for (struct ttg_xy node = first; node.x <= second.x; node.x++) {
         send_program(board, node);
@@ -166,7 +166,7 @@ Test(board, a_lone_list_may_be_common_unless_a_kernels_cores_differ_in_it)
 
 Test(board, buffers_and_semaphores_of_an_earlier_launch_are_not_taken)
 {
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     struct ttg_core_launch launches[2];
     for (int round = 0; round < 2; round++) {
         for (struct ttg_xy node = first; node.x <= second.x; node.x++) {
@@ -188,7 +188,7 @@ Test(board, buffers_and_semaphores_of_an_earlier_launch_are_not_taken)
 
 Test(board, a_launch_after_one_that_the_host_gave_up_runs_when_the_host_waits)
 {
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     send_program(board, second);
     send_program(board, first);
     ASSERT_OK(host_set(board, first, TTG_AT_GO, 0x80000000));
@@ -209,7 +209,7 @@ Test(board, what_ttgrid_lacks_is_refused_by_name)
         {TTG_AT_WATCHER, 3, "TT_METAL_WATCHER"},
         {TTG_AT_TEXT_1, 0x500, "RISC-V code"},
     };
-    struct ttg_board *board = open_board();
+    struct ttg_host_board *board = open_board();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         send_program(board, first);
         host_set(board, first, cases[i].item, cases[i].value);

@@ -57,7 +57,7 @@ static inline struct host_tables host_tables(const struct ttg_arch *arch, struct
     return tables;
 }
 
-static inline enum ttgrid_status host_set(struct ttg_board *board, struct ttg_xy node, enum ttg_layout_item item,
+static inline enum ttgrid_status host_set(struct ttg_host_board *board, struct ttg_xy node, enum ttg_layout_item item,
                                           uint64_t value)
 {
     const struct ttg_low_range field = host_layout.items[item];
@@ -65,7 +65,7 @@ static inline enum ttgrid_status host_set(struct ttg_board *board, struct ttg_xy
 }
 
 /* Sets up the first core, and waits for it. */
-static inline enum ttgrid_status host_open(struct ttg_board *board, const struct host_tables *tables)
+static inline enum ttgrid_status host_open(struct ttg_host_board *board, const struct host_tables *tables)
 {
     const void *parts[] = {tables->dram_nodes, tables->l1_nodes, tables->dram_offsets, tables->l1_offsets};
     struct ttg_node_address at = {{board->arch->virtual_x[0], board->arch->virtual_y[0]}, HOST_BANK_TABLES};
@@ -81,7 +81,7 @@ static inline enum ttgrid_status host_open(struct ttg_board *board, const struct
 
 /* A kernel for each data mover, whose token is at 0x400, with room for arguments below 0x100 and for four semaphores
  * above. */
-static inline void host_describe_program(struct ttg_board *board, struct ttg_xy node)
+static inline void host_describe_program(struct ttg_host_board *board, struct ttg_xy node)
 {
     static const uint32_t fields[][2] = {
         {TTG_AT_CONFIG_BASE, HOST_CONFIG},

@@ -11,7 +11,7 @@
 #include "plan/json_text.h"
 
 /* The calls name no device, so there is one. */
-static struct ttg_board *board;
+static struct ttg_host_board *board;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The exception copies the text, but nothing here runs after the throw. So the next one frees it. */
@@ -54,7 +54,7 @@ static enum ttgrid_status make_board(void)
     return board ? TTGRID_OK : ttg_no_memory();
 }
 
-static struct ttg_board *enter(void)
+static struct ttg_host_board *enter(void)
 {
     pthread_mutex_lock(&lock);
     if (!board && make_board() != TTGRID_OK)

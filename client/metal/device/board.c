@@ -14,10 +14,10 @@
 
 enum { SIGNAL_SHIFT = 24, SIGNAL_INIT = 0x40, SIGNAL_GO = 0x80, TENSIX_ROWS = 10 };
 
-struct ttg_board *ttg_board_new(const struct ttg_arch *arch, const struct ttg_mailbox_layout *layout,
-                                struct ttgrid_settings *options, struct ttg_metal_builds *builds)
+struct ttg_host_board *ttg_board_new(const struct ttg_arch *arch, const struct ttg_mailbox_layout *layout,
+                                     struct ttgrid_settings *options, struct ttg_metal_builds *builds)
 {
-    struct ttg_board *board = options && builds ? calloc(1, sizeof *board) : NULL;
+    struct ttg_host_board *board = options && builds ? calloc(1, sizeof *board) : NULL;
     if (!board) {
         ttgrid_options_free(options);
         ttg_metal_builds_free(builds);
@@ -32,7 +32,7 @@ struct ttg_board *ttg_board_new(const struct ttg_arch *arch, const struct ttg_ma
     return board;
 }
 
-void ttg_board_free(struct ttg_board *board)
+void ttg_board_free(struct ttg_host_board *board)
 {
     if (!board)
         return;
@@ -46,20 +46,20 @@ void ttg_board_free(struct ttg_board *board)
     free(board);
 }
 
-const char *ttg_board_failure(const struct ttg_board *board)
+const char *ttg_board_failure(const struct ttg_host_board *board)
 {
     return board->launcher.fault ? board->launcher.fault : ttgrid_error();
 }
 
 /* ---- Opening and launching ---- */
 
-static struct ttg_host_node *node_of_core(const struct ttg_board *board, uint32_t core)
+static struct ttg_host_node *node_of_core(const struct ttg_host_board *board, uint32_t core)
 {
     const struct ttg_xy at = ttg_core_virtual(&board->grid.chip, core);
     return board->nodes[at.y][at.x];
 }
 
-static void become_idle(struct ttg_board *board)
+static void become_idle(struct ttg_host_board *board)
 {
     for (uint32_t core = 0; core < board->grid.chip.cores; core++)
         if (node_of_core(board, core))
@@ -67,7 +67,7 @@ static void become_idle(struct ttg_board *board)
     board->cores_sent = board->cores_gone = 0;
 }
 
-static enum ttgrid_status finish_opening(struct ttg_board *board)
+static enum ttgrid_status finish_opening(struct ttg_host_board *board)
 {
     struct ttg_host_grid grid;
     enum ttgrid_status status = ttg_bank_tables_read(board->just_set_up, board->arch, &grid);
@@ -82,7 +82,7 @@ static enum ttgrid_status finish_opening(struct ttg_board *board)
     return status;
 }
 
-static enum ttgrid_status launch(struct ttg_board *board)
+static enum ttgrid_status launch(struct ttg_host_board *board)
 {
     const struct ttg_host_node *nodes[TTG_MAX_CORES] = {NULL};
     for (uint32_t core = 0; core < board->grid.chip.cores; core++)
@@ -93,14 +93,14 @@ static enum ttgrid_status launch(struct ttg_board *board)
     return status;
 }
 
-static void expect_go(struct ttg_board *board, struct ttg_host_node *node)
+static void expect_go(struct ttg_host_board *board, struct ttg_host_node *node)
 {
     board->cores_sent += !node->has_kernel;
     node->has_kernel = true;
 }
 
 /* A program is complete when every core that has been sent a kernel has been told to go. */
-static enum ttgrid_status go(struct ttg_board *board, struct ttg_host_node *node)
+static enum ttgrid_status go(struct ttg_host_board *board, struct ttg_host_node *node)
 {
     expect_go(board, node);
     board->cores_gone += !node->has_gone;
@@ -135,7 +135,7 @@ static enum ttgrid_status find_in_dram(const struct ttg_arch *arch, struct ttg_n
                                                                                            : beyond_memory(at, size);
 }
 
-static enum ttgrid_status find(struct ttg_board *board, struct ttg_node_address at, uint32_t size,
+static enum ttgrid_status find(struct ttg_host_board *board, struct ttg_node_address at, uint32_t size,
                                struct destination *to)
 {
     const struct ttg_arch *arch = board->arch;
@@ -160,7 +160,7 @@ static enum ttgrid_status find(struct ttg_board *board, struct ttg_node_address 
     return TTGRID_OK;
 }
 
-static enum ttgrid_status reach_shared(struct ttg_board *board, const struct destination *to, uint32_t size,
+static enum ttgrid_status reach_shared(struct ttg_host_board *board, const struct destination *to, uint32_t size,
                                        uint8_t **bytes)
 {
     return ttg_link_reach(&board->launcher.link, !to->node, to->bank, to->address + to->private_bytes,
@@ -175,7 +175,7 @@ static enum ttgrid_status refuse_core(const struct destination *to)
                        to->is_tensix ? "dispatch cores, or fast dispatch" : "Ethernet cores");
 }
 
-static enum ttgrid_status signal_node(struct ttg_board *board, const struct destination *to, uint32_t word)
+static enum ttgrid_status signal_node(struct ttg_host_board *board, const struct destination *to, uint32_t word)
 {
     /* Ethernet cores keep their go word in several places. Nothing else that they are sent has this value. */
     if (!to->is_tensix && word == (uint32_t)SIGNAL_INIT << SIGNAL_SHIFT)
@@ -190,7 +190,7 @@ static enum ttgrid_status signal_node(struct ttg_board *board, const struct dest
     return word >> SIGNAL_SHIFT == SIGNAL_GO ? refuse_core(to) : TTGRID_OK;
 }
 
-static enum ttgrid_status write_private(struct ttg_board *board, const struct destination *to, const void *bytes)
+static enum ttgrid_status write_private(struct ttg_host_board *board, const struct destination *to, const void *bytes)
 {
     const bool is_token = ttg_is_token(bytes, to->private_bytes);
     if (is_token && !to->is_worker)
@@ -205,7 +205,7 @@ static enum ttgrid_status write_private(struct ttg_board *board, const struct de
     return signal_node(board, to, word);
 }
 
-static enum ttgrid_status write_to(struct ttg_board *board, const struct destination *to, const uint8_t *bytes,
+static enum ttgrid_status write_to(struct ttg_host_board *board, const struct destination *to, const uint8_t *bytes,
                                    uint32_t size)
 {
     if (to->is_register) {
@@ -225,7 +225,7 @@ static enum ttgrid_status write_to(struct ttg_board *board, const struct destina
     return TTGRID_OK;
 }
 
-static enum ttgrid_status read_from(struct ttg_board *board, const struct destination *to, uint8_t *bytes,
+static enum ttgrid_status read_from(struct ttg_host_board *board, const struct destination *to, uint8_t *bytes,
                                     uint32_t size)
 {
     if (to->is_register || (!to->node && board->grid.chip.cores == 0)) {
@@ -247,25 +247,25 @@ static enum ttgrid_status read_from(struct ttg_board *board, const struct destin
 
 /* The host waits for the cores once it has set them all up. It waits for a launch that has not run only if it gave up
  * an earlier one halfway, whose cores will never be told to go. */
-static enum ttgrid_status before_poll(struct ttg_board *board)
+static enum ttgrid_status before_poll(struct ttg_host_board *board)
 {
     return board->just_set_up ? finish_opening(board) : board->cores_gone > 0 ? launch(board) : TTGRID_OK;
 }
 
-static void forget_fault(struct ttg_board *board)
+static void forget_fault(struct ttg_host_board *board)
 {
     free(board->launcher.fault);
     board->launcher.fault = NULL;
 }
 
-static enum ttgrid_status idle_on_failure(struct ttg_board *board, enum ttgrid_status status)
+static enum ttgrid_status idle_on_failure(struct ttg_host_board *board, enum ttgrid_status status)
 {
     if (status != TTGRID_OK)
         become_idle(board);
     return status;
 }
 
-enum ttgrid_status ttg_board_write(struct ttg_board *board, struct ttg_node_address at, const void *bytes,
+enum ttgrid_status ttg_board_write(struct ttg_host_board *board, struct ttg_node_address at, const void *bytes,
                                    uint32_t size)
 {
     forget_fault(board);
@@ -274,7 +274,7 @@ enum ttgrid_status ttg_board_write(struct ttg_board *board, struct ttg_node_addr
     return idle_on_failure(board, status == TTGRID_OK ? write_to(board, &to, bytes, size) : status);
 }
 
-enum ttgrid_status ttg_board_read(struct ttg_board *board, struct ttg_node_address at, void *bytes, uint32_t size)
+enum ttgrid_status ttg_board_read(struct ttg_host_board *board, struct ttg_node_address at, void *bytes, uint32_t size)
 {
     forget_fault(board);
     enum ttgrid_status status = TTGRID_OK;
@@ -287,13 +287,14 @@ enum ttgrid_status ttg_board_read(struct ttg_board *board, struct ttg_node_addre
     return idle_on_failure(board, status == TTGRID_OK ? read_from(board, &to, bytes, size) : status);
 }
 
-static enum ttgrid_status follow(struct ttg_board *board, uint64_t address, uint32_t size, struct ttg_node_address *at)
+static enum ttgrid_status follow(struct ttg_host_board *board, uint64_t address, uint32_t size,
+                                 struct ttg_node_address *at)
 {
     forget_fault(board);
     return idle_on_failure(board, ttg_pci_follow(&board->pci, address, size, at));
 }
 
-enum ttgrid_status ttg_board_write_bus(struct ttg_board *board, uint64_t address, const void *bytes, uint32_t size)
+enum ttgrid_status ttg_board_write_bus(struct ttg_host_board *board, uint64_t address, const void *bytes, uint32_t size)
 {
     if (!ttg_pci_is_window(&board->pci, address)) {
         ttg_pci_write_registers(&board->pci, address, bytes, size);
@@ -303,7 +304,7 @@ enum ttgrid_status ttg_board_write_bus(struct ttg_board *board, uint64_t address
     return follow(board, address, size, &at) == TTGRID_OK ? ttg_board_write(board, at, bytes, size) : TTGRID_INVALID;
 }
 
-enum ttgrid_status ttg_board_read_bus(struct ttg_board *board, uint64_t address, void *bytes, uint32_t size)
+enum ttgrid_status ttg_board_read_bus(struct ttg_host_board *board, uint64_t address, void *bytes, uint32_t size)
 {
     if (!ttg_pci_is_window(&board->pci, address)) {
         ttg_pci_read_registers(&board->pci, address, bytes, size);

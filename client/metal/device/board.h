@@ -5,7 +5,7 @@
 
 enum { TTG_NODE_COORDINATES = 64 };
 
-struct ttg_board {
+struct ttg_host_board {
     const struct ttg_arch *arch;
     struct ttg_mailbox_layout layout;
     struct ttg_pci pci;
@@ -17,18 +17,19 @@ struct ttg_board {
 };
 
 /* Takes options and builds over, whatever the result. NULL if memory is short. */
-struct ttg_board *ttg_board_new(const struct ttg_arch *arch, const struct ttg_mailbox_layout *layout,
-                                struct ttgrid_settings *options, struct ttg_metal_builds *builds);
-void ttg_board_free(struct ttg_board *board);
+struct ttg_host_board *ttg_board_new(const struct ttg_arch *arch, const struct ttg_mailbox_layout *layout,
+                                     struct ttgrid_settings *options, struct ttg_metal_builds *builds);
+void ttg_board_free(struct ttg_host_board *board);
 
 /* The write that completes a launch runs it. After any failure the board is idle, and can be used again. */
-enum ttgrid_status ttg_board_write(struct ttg_board *board, struct ttg_node_address at, const void *bytes,
+enum ttgrid_status ttg_board_write(struct ttg_host_board *board, struct ttg_node_address at, const void *bytes,
                                    uint32_t size);
-enum ttgrid_status ttg_board_read(struct ttg_board *board, struct ttg_node_address at, void *bytes, uint32_t size);
+enum ttgrid_status ttg_board_read(struct ttg_host_board *board, struct ttg_node_address at, void *bytes, uint32_t size);
 
 /* The same at an address of the bus. */
-enum ttgrid_status ttg_board_write_bus(struct ttg_board *board, uint64_t address, const void *bytes, uint32_t size);
-enum ttgrid_status ttg_board_read_bus(struct ttg_board *board, uint64_t address, void *bytes, uint32_t size);
+enum ttgrid_status ttg_board_write_bus(struct ttg_host_board *board, uint64_t address, const void *bytes,
+                                       uint32_t size);
+enum ttgrid_status ttg_board_read_bus(struct ttg_host_board *board, uint64_t address, void *bytes, uint32_t size);
 
 /* The whole text of the failure that the last call returned. */
-const char *ttg_board_failure(const struct ttg_board *board);
+const char *ttg_board_failure(const struct ttg_host_board *board);

@@ -116,12 +116,14 @@ static enum ttgrid_status take_steps(struct launch *launch, const struct ttg_hos
         snprintf(launch->caller, sizeof launch->caller, "%s:%u", launch->operation.file, launch->operation.line);
     enum ttgrid_status status = ttg_device_check(launch->launcher->link.device);
     if (status == TTGRID_OK)
-        status = ttg_link_update_notes(&launch->launcher->link);
+        status = ttg_notes_update(launch->launcher->link.device);
     if (status == TTGRID_OK)
         status = ttg_assemble(grid, nodes, launch->launcher->builds, launch->program, &launch->has_user_kernel);
     if (status == TTGRID_OK)
         status = run(launch);
-    return conclude(launch, status);
+    status = conclude(launch, status);
+    ttg_link_end_launch(&launch->launcher->link);
+    return status;
 }
 
 enum ttgrid_status ttg_host_launch(struct ttg_host_launcher *launcher, const struct ttg_host_grid *grid,

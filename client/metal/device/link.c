@@ -65,9 +65,8 @@ enum ttgrid_status ttg_link_reach(struct ttg_daemon_link *link, bool dram, uint3
     return back(device, dram, bank, base, wanted, backed);
 }
 
-enum ttgrid_status ttg_link_update_notes(struct ttg_daemon_link *link)
+void ttg_link_end_launch(struct ttg_daemon_link *link)
 {
-    /* The daemon gives back the pages of a buffer that has gone. */
+    ttg_notes_launched(link->device);
     memset(link->dram, 0, sizeof link->dram);
-    return ttg_notes_update(link->device);
 }

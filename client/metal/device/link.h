@@ -21,5 +21,5 @@ void ttg_link_close(struct ttg_daemon_link *link);
 enum ttgrid_status ttg_link_reach(struct ttg_daemon_link *link, bool dram, uint32_t bank, uint32_t address,
                                   uint32_t size, uint8_t **bytes);
 
-/* Tells the daemon of the host's buffers. */
-enum ttgrid_status ttg_link_update_notes(struct ttg_daemon_link *link);
+/* After every launch: has the daemon give back the pages of the buffers that have gone. */
+void ttg_link_end_launch(struct ttg_daemon_link *link);
