@@ -10,12 +10,14 @@
 #include "client/metal/device/interrupts.h"
 #include "client/metal/observer/notes.h"
 #include "client/metal/run/environment.h"
+#include "client/metal/saving/saving.h"
 
 struct launch {
     struct ttg_host_launcher *launcher;
     struct ttgrid_program *program;
     struct ttgrid_result *result;
     bool has_user_kernel;
+    struct ttg_snapshot *snapshot; /* for --save-failed */
     struct ttg_operation_note operation;
     char caller[sizeof(struct ttg_operation_note) + 16]; /* "FILE:LINE", or empty */
 };
@@ -46,6 +48,31 @@ static void show_output(void *context, const char *text)
     watch_signals(context, 0, 0);
 }
 
+static const char *operation_name(const struct launch *launch)
+{
+    return launch->operation.name[0] ? launch->operation.name : NULL;
+}
+
+static void take_snapshot(struct launch *launch)
+{
+    if (ttg_snapshot_take(launch->launcher->link.device, launch->program, &launch->snapshot) == TTGRID_OK)
+        return;
+    ttg_launcher_notice("--save-failed cannot keep a program: %s", ttgrid_error());
+    ttg_snapshot_free(launch->snapshot);
+    launch->snapshot = NULL;
+}
+
+static void save_snapshot(const struct launch *launch, FILE *out)
+{
+    char *job_file = NULL;
+    if (ttg_snapshot_save(launch->snapshot, launch->result, getenv(TTG_RUN_SAVE_FAILED), launch->operation.name,
+                          getenv(TTG_RUN_TREE), &job_file) == TTGRID_OK)
+        fprintf(out, "Saved as %s\n", job_file);
+    else
+        fprintf(out, "The program could not be saved: %s\n", ttgrid_error());
+    free(job_file);
+}
+
 static enum ttgrid_status run(struct launch *launch)
 {
     struct ttg_daemon_link *link = &launch->launcher->link;
@@ -54,9 +81,11 @@ static enum ttgrid_status run(struct launch *launch)
     if (!ttg_notes_know_buffers())
         ttg_launcher_notice(
             "tt-metal's buffers cannot be seen, so overruns and unwritten pages of tensors are not found");
+    if (getenv(TTG_RUN_SAVE_FAILED))
+        take_snapshot(launch);
     ttgrid_device_on_progress(link->device, watch_signals, launch);
     ttgrid_device_on_output(link->device, show_output, launch);
-    ttg_result_begin_step(launch->result, launch->operation.name[0] ? launch->operation.name : NULL);
+    ttg_result_begin_step(launch->result, operation_name(launch));
     const enum ttgrid_status status = ttg_run_in_step(link->device, launch->program, link->options, launch->result);
     ttgrid_device_on_progress(link->device, NULL, NULL);
     ttgrid_device_on_output(link->device, NULL, NULL);
@@ -88,6 +117,8 @@ static char *describe_fault(struct launch *launch, enum ttgrid_status status, co
             launch->caller[0] ? ", called at " : "", launch->caller, launch->caller[0] ? "," : "",
             has_findings ? ":" : ": ", has_findings ? "" : error);
     ttg_write_rendering(out, launch->result, getenv(TTG_RUN_NOTES) ? TTGRID_AS_TEXT_WITH_NOTES : TTGRID_AS_TEXT);
+    if (status == TTGRID_FAULT && launch->snapshot)
+        save_snapshot(launch, out);
     if (fclose(out) != 0) {
         free(text);
         return NULL;
@@ -103,8 +134,7 @@ static enum ttgrid_status conclude(struct launch *launch, enum ttgrid_status sta
     const bool raises = must_raise(launch, status);
     if (raises)
         launch->launcher->fault = describe_fault(launch, status, ttgrid_error());
-    ttg_launcher_add_launch(launch->result, launch->operation.name[0] ? launch->operation.name : NULL,
-                            launch->caller[0] ? launch->caller : NULL, raises);
+    ttg_launcher_add_launch(launch->result, operation_name(launch), launch->caller[0] ? launch->caller : NULL, raises);
     return raises ? status : TTGRID_OK;
 }
 
@@ -135,6 +165,7 @@ enum ttgrid_status ttg_host_launch(struct ttg_host_launcher *launcher, const str
     struct launch launch = {.launcher = launcher, .program = ttgrid_program_new(), .result = ttgrid_result_new()};
     const enum ttgrid_status status =
         launch.program && launch.result ? take_steps(&launch, grid, nodes) : ttg_no_memory();
+    ttg_snapshot_free(launch.snapshot);
     ttgrid_result_free(launch.result);
     ttgrid_program_free(launch.program);
     return status;

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "client/metal/observer/notes.h"
+#include "client/metal/run/litter.h"
 #include "proto/shared/segments.h"
 
 /* Pages are asked for in pieces that grow while the host goes on through a bank. */
@@ -12,6 +13,7 @@ enum { SMALLEST_PIECE = 64 << 10, LARGEST_PIECE = 1 << 20 };
 
 enum ttgrid_status ttg_link_open(struct ttg_daemon_link *link, struct ttg_xy grid)
 {
+    ttg_remove_host_litter();
     const struct ttgrid_device *device = link->device;
     if (ttg_device_check(device) == TTGRID_OK && device->chip.grid.x == grid.x && device->chip.grid.y == grid.y)
         return TTGRID_OK;

@@ -1,4 +1,4 @@
-metal_device_deps = [metal_builds_dep, metal_notes_dep, metal_launcher_dep, threads_dep]
+metal_device_deps = [metal_builds_dep, metal_notes_dep, metal_launcher_dep, metal_saving_dep, threads_dep]
 metal_device_lib = static_library(
   'metal_device',
   'assembly.c',
