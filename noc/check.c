@@ -407,6 +407,13 @@ static bool check_cores(const struct check *check)
     return true;
 }
 
+static bool is_in_memory(const struct check *check)
+{
+    const struct ttg_arch *arch = check->plan->chip->arch;
+    return check->request->local < arch->l1_bytes &&
+           check->target->address < (check->target->dram ? arch->dram_bank_bytes : arch->l1_bytes);
+}
+
 bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer)
 {
     const struct ttg_request *request = &transfer->request;
@@ -415,10 +422,12 @@ bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer
     if (fault != TTG_TARGET_OK)
         return report_bad_target(&check, fault);
     check_link(&check);
+    const struct check lenient = of_intent(&check, true);
     if (request->bytes == 0)
-        return report(&check, TTG_NOC_BAD_TARGET, TTG_ERROR,
-                      "issues a transfer of 0 bytes, which a chip does not allow.");
-    return check_destinations(&check) && (transfer->target.dram ? check_dram(&check) : check_cores(&check)) &&
+        return report(&lenient, TTG_NOC_BAD_TARGET, TTG_ERROR,
+                      "issues a transfer of 0 bytes, which a chip does not allow.") &&
+               is_in_memory(&check);
+    return check_destinations(&lenient) && (transfer->target.dram ? check_dram(&check) : check_cores(&check)) &&
            (!has_local_end(request) || check_l1(&check, transfer->core, request->local, request->kind == TTG_READ)) &&
-           check_alignment(&check);
+           check_alignment(has_local_end(request) ? &lenient : &check);
 }

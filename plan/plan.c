@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 enum { ANY_BANK = TTG_MAX_CORES };
 
@@ -68,6 +69,20 @@ const struct ttg_region *ttg_plan_scratch_at(const struct ttg_plan *plan, uint32
         if (address - region->address < region->bytes)
             return region;
     return NULL;
+}
+
+uint32_t ttg_plan_above_cbs(const struct ttg_plan *plan, uint32_t core)
+{
+    const struct ttg_core_plan *own = &plan->cores[core];
+    const struct ttg_buffers *buffers = &plan->memory->l1_buffers;
+    uint32_t lowest = plan->chip->arch->l1_bytes;
+    for (uint32_t i = 0; i < own->scratch_count; i++)
+        if (own->scratch[i].address >= own->cbs_end)
+            lowest = MIN(lowest, own->scratch[i].address);
+    for (uint32_t i = 0; i < buffers->count && buffers->items[i]->address < lowest; i++)
+        if (ttg_has_bank(&buffers->items[i]->map, core))
+            lowest = buffers->items[i]->address;
+    return lowest;
 }
 
 struct ttg_phrase ttg_core_phrase(const struct ttg_plan *plan, uint32_t core)

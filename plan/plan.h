@@ -121,6 +121,9 @@ uint32_t ttg_plan_semaphore_at(const struct ttg_plan *plan, uint64_t address);
 /* The scratch memory of this core that holds that address, or NULL. */
 const struct ttg_region *ttg_plan_scratch_at(const struct ttg_plan *plan, uint32_t core, uint64_t address);
 
+/* Where the first scratch memory or tensor above this core's CBs begins, or the end of L1. */
+uint32_t ttg_plan_above_cbs(const struct ttg_plan *plan, uint32_t core);
+
 /* Phrases for findings. */
 struct ttg_phrase {
     char text[160];

@@ -73,6 +73,16 @@ void ttg_fault(struct ttg_thread *thread, struct ttg_blame blame, const char *fo
     ttg_leave(thread, TTG_FAULTED);
 }
 
+void ttg_fault_unless_stock(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    record(thread, TTG_ERROR, blame, format, arguments);
+    va_end(arguments);
+    if (!thread->launch->stock)
+        ttg_leave(thread, TTG_FAULTED);
+}
+
 void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack)
 {
     uint32_t available = ttg_local_memory_bytes(thread);

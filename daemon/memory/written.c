@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "plan/tensor_pages.h"
+#include "proto/wire/addresses.h"
 
 /* A buffer starts as zeros. */
 static bool has_changed(const struct ttg_client_memory *memory, const struct ttg_buffer *buffer)
@@ -41,33 +42,10 @@ uint32_t ttg_buffer_first_gap(const struct ttg_client_memory *memory, const stru
     return ttg_buffer_is_written(memory, buffer) ? ttg_page_count(&buffer->map) : 0;
 }
 
-static bool points_into(const struct ttg_buffer *buffer, const uint32_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (words[i] - buffer->address < buffer->bank_bytes)
-            return true;
-    return false;
-}
-
-static bool is_given_address(const Ttg__Run *run, const struct ttg_buffer *buffer)
-{
-    bool given = false;
-    for (size_t i = 0; i < run->n_cbs; i++)
-        given |= run->cbs[i]->holds_data && run->cbs[i]->address - buffer->address < buffer->bank_bytes;
-    for (size_t i = 0; i < run->n_kernels && !given; i++) {
-        const Ttg__Kernel *kernel = run->kernels[i];
-        given = points_into(buffer, kernel->compile_time_args, kernel->n_compile_time_args) ||
-                points_into(buffer, kernel->common_runtime_args, kernel->n_common_runtime_args);
-        for (size_t entry = 0; entry < kernel->n_runtime_args && !given; entry++)
-            given = points_into(buffer, kernel->runtime_args[entry]->args, kernel->runtime_args[entry]->n_args);
-    }
-    return given;
-}
-
 void ttg_buffer_note_run(struct ttg_buffer *buffer, const Ttg__Run *run, bool seen, bool watched)
 {
     struct ttg_ledger *ledger = &buffer->ledger;
     const bool unwatched = !ttg_in_dram(buffer) && !watched;
     ledger->revision += seen || unwatched;
-    ledger->written = ledger->written || seen || (unwatched && is_given_address(run, buffer));
+    ledger->written = ledger->written || seen || (unwatched && ttg_run_is_given(run, buffer->address, buffer->bank_bytes));
 }
