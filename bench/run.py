@@ -184,7 +184,7 @@ def builds(rounds: int) -> None:
 
 def upstream(rounds: int) -> None:
     """Downloads a ttnn wheel on first use."""
-    job = Job(tree(FEBRUARY), newest=False, folder=Path.cwd())
+    job = Job(tree(FEBRUARY), folder=Path.cwd())
     job.input("a", 2048, 2048), job.input("b", 2048, 2048)
     add_both(job, Cut(cores=(8, 8), block=(8, 8, 8), subblock=(4, 2), k=64), "HiFi2", fused=False)
     os.environ["TT_METAL_HOME"] = str(job.home)

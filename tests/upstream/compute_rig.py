@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pytest
-from job import COMPUTE, OPERATIONS, READER, TILE, TILE_BYTES, WRITER, Job, accessor, address, grid, ranges
+from job import COMPUTE, READER, TILE, TILE_BYTES, WRITER, Job, accessor, address, grid, ranges
 from numpy.typing import NDArray
 
 Array = NDArray[Any]  # of floats or integers
@@ -24,11 +23,6 @@ def from_rows(tiles: Array, *shape: int) -> Array:
     return tiles.reshape(-1, 2, FACE, 2, FACE).transpose(0, 1, 3, 2, 4).reshape(shape)
 
 
-def by_columns(values: Array) -> Array:
-    """Stacks the columns of tiles, for a kernel that works down them."""
-    return np.vstack(np.hsplit(values, values.shape[1] // TILE))
-
-
 def constant(value: float) -> Array:
     return np.full((TILE, TILE), value, np.float32)
 
@@ -40,13 +34,9 @@ def scaler(value: float) -> Array:
 
 class Rig:
     def __init__(self, job: Job) -> None:
-        self.job, self.newest = job, job.newest
+        self.job = job
         self.feeds: list[list[Any]] = []
         self.drains: list[list[Any]] = []
-
-    def require(self, source: str) -> None:
-        if not (self.job.home / OPERATIONS / f"{source}.cpp").is_file():
-            pytest.skip("only the other release has this kernel")
 
     def normal(self, rows: int, columns: int) -> Array:
         """That many tiles of values that bfloat16 holds exactly."""
@@ -79,11 +69,9 @@ class Rig:
         source: str,
         fixed: Sequence[int] = (),
         runtime: Sequence[int] = (),
-        named: Mapping[str, int] | None = None,
         defines: Mapping[str, Any] | None = None,
         **config: Any,
     ) -> dict[str, Array]:
-        """A kernel takes its arguments from the two lists or by name, so a test of both releases gives both."""
         for kernel, kind, streams in ("feed", READER, self.feeds), ("drain", WRITER, self.drains):
             arguments = [len(streams), *(word for stream in streams for word in stream)]
             self.job.program["kernels"].append(
@@ -96,14 +84,5 @@ class Rig:
                 }
             )
         self.job.sources, name = source.rsplit("/", 1)
-        names = {**named, **self.job.bindings} if named and self.newest else {}
-        self.job.kernel(
-            name,
-            COMPUTE | config,
-            CORE,
-            fixed,
-            lambda x, y: runtime,
-            named_compile_time_args=names,
-            defines=defines or {},
-        )
+        self.job.kernel(name, COMPUTE | config, CORE, fixed, lambda x, y: runtime, defines=defines or {})
         return self.job.run()

@@ -70,13 +70,12 @@ def relative_error(got: Array, want: NDArray[Any]) -> float:
 
 
 class Job:
-    def __init__(self, home: Path, newest: bool, folder: Path) -> None:
-        self.home, self.newest, self.folder = home, newest, folder
+    def __init__(self, home: Path, folder: Path) -> None:
+        self.home, self.folder = home, folder
         self.random = np.random.default_rng(0)
         self.tensors: Json = {}
         self.steps: list[Json] = []
         self.program: Json = {"kernels": [], "cbs": [], "semaphores": []}
-        self.bindings: dict[str, int] = {}
         self.sources = ""  # the folder of the kernels to come, under ttnn's operations
 
     def given(self, name: str, values: Array, **spec: Any) -> None:
@@ -104,12 +103,10 @@ class Job:
         views = [{"buffer_index": index, "data_format": dtype, "page_size": page_size} for index in indices.values()]
         cb = {"total_size": pages * page_size, "core_ranges": ranges(cores), "format_descriptors": views}
         self.program["cbs"].append(cb | more)
-        self.bindings |= {f"dfb::{name}": index for name, index in indices.items()}
 
     def semaphores(self, cores: Sequence[Core], *names: str) -> None:
-        for number, name in enumerate(names):
+        for number in range(len(names)):
             self.program["semaphores"].append({"id": number, "core_ranges": ranges(cores)})
-            self.bindings[f"sem::{name}"] = number
 
     def kernel(
         self,
@@ -129,33 +126,6 @@ class Job:
                 "runtime_args": [{"core_ranges": ranges([core]), "args": list(runtime(*core))} for core in cores],
                 **more,
             }
-        )
-
-    def named_kernel(
-        self,
-        source: str,
-        config: Json,
-        cores: Sequence[Core],
-        fixed: Mapping[str, int] | None = None,
-        runtime: Callable[[int, int], Mapping[str, Any]] = lambda x, y: {},
-        tensors: Mapping[str, str] | None = None,
-        varargs: Callable[[int, int], Sequence[Any]] = lambda x, y: (),
-        **more: Any,
-    ) -> None:
-        """A kernel that names its arguments. It sees every buffer and semaphore declared so far."""
-        tensors = tensors or {}
-        names = {**(fixed or {}), **self.bindings}
-        names |= {f"rta::{name}": index for index, name in enumerate(runtime(*cores[0]))}
-        names |= {f"tensor::{name}": index for index, name in enumerate(tensors)}
-        self.kernel(
-            source,
-            config,
-            cores,
-            [accessor(tensor) for tensor in tensors.values()],
-            lambda x, y: [*runtime(x, y).values(), *varargs(x, y)],
-            named_compile_time_args=names,
-            common_runtime_args=[address(tensor) for tensor in tensors.values()],
-            **more,
         )
 
     def write(self) -> Path:

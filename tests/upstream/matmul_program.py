@@ -29,9 +29,8 @@ def add_in0_kernels(job: Job, cut: Cut) -> None:
     config = {"type": "data_movement", "processor": "RISCV_1", "noc": 1}
     tiles, receivers = cut.block_h * cut.block_k, cut.columns - 1
     walk = [1, cut.k, cut.block_k, cut.block_h * cut.k, cut.block_k, cut.block_h, tiles]
-    no_padding_or_shards = [0] * (5 if job.newest else 4)
-    batches = [1, 1, 0] if job.newest else [1]
-    fixed: list[Any] = [*walk, *no_padding_or_shards, *cut.blocks, 0, 1, receivers, receivers, cut.m * cut.k, *batches]
+    no_padding_or_shards = [0] * 4
+    fixed: list[Any] = [*walk, *no_padding_or_shards, *cut.blocks, 0, 1, receivers, receivers, cut.m * cut.k, 1]
     fixed += [0, 0, 1, 0, 0, accessor("a"), accessor(None), 0]
     job.kernel(
         "dataflow/reader_bmm_tile_layout_in0_sender_padding",
@@ -89,7 +88,7 @@ def add_in1_kernels(job: Job, cut: Cut, bias: bool) -> None:
         receivers,
         receivers,
     ]
-    fixed += [cut.k * cut.n, 1, 1, 0, 0, *cut.output_walk, 1, 0, 0, *([0] if job.newest else [])]
+    fixed += [cut.k * cut.n, 1, 1, 0, 0, *cut.output_walk, 1, 0, 0]
     fixed += [accessor("b"), accessor(None), accessor("c"), accessor("bias" if bias else None)]
     job.kernel(
         "dataflow/reader_bmm_tile_layout_in1_sender_writer_padding", config, grid(cut.columns, 1), fixed, sender, **more

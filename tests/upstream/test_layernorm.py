@@ -58,7 +58,7 @@ class Interleaved:
         self.job.given("table", table, dtype="float32", layout="ROW_MAJOR", **placement)
         self.job.buffer(self.CORES, {"table": 25}, 1, "float32", page_size=4 * self.W, tensor="table")
 
-    def add_february_kernels(self) -> None:
+    def add_kernels(self) -> None:
         job, tiles = self.job, self.ROWS * self.WIDTH
         if self.welford:
             self.add_reciprocals()
@@ -78,36 +78,11 @@ class Interleaved:
             self.compute, COMPUTE, self.CORES, [self.WIDTH, self.BLOCK, 1, 1, 0, *method], lambda x, y: [self.ROWS]
         )
 
-    def add_newest_kernels(self) -> None:
-        job, defines = self.job, FUSED | ({"USE_WELFORD": 1} if self.welford else {})
-        sizes = {"block_size": self.BLOCK, "W": self.W}
-        job.named_kernel(
-            self.READER,
-            READER,
-            self.CORES,
-            sizes,
-            lambda x, y: {"NCHt": self.ROWS, "Wt": self.WIDTH, "reader_start": x * self.ROWS, "eps": f32(EPSILON)},
-            {"src": "x", "gamma": "gamma", "beta": "beta"},
-            defines=defines,
-        )
-        job.named_kernel(
-            self.WRITER,
-            WRITER,
-            self.CORES,
-            sizes,
-            lambda x, y: {"Wt": self.WIDTH, "num_tile_rows": self.ROWS, "writer_start": x * self.ROWS * self.WIDTH},
-            {"dst": "y"},
-        )
-        fixed = sizes | {"Wt": self.WIDTH, "tile_width": TILE, "do_gamma": 1, "do_beta": 1, "fuse_pre_add": 0}
-        fixed |= {"fp32_dest_acc_en": 0, "float32_reduction": 0, "reciprocal_w": f32(1 / self.W)}
-        job.named_kernel(self.compute, COMPUTE, self.CORES, fixed, lambda x, y: {"NCHt": self.ROWS}, defines=defines)
-
 
 @pytest.mark.parametrize("welford", [False, True], ids=["two-pass", "welford"])
 def test_interleaved_layernorm(job: Job, welford: bool) -> None:
     want = declare_tensors(job, len(Interleaved.CORES) * Interleaved.ROWS * TILE, Interleaved.W)
-    program = Interleaved(job, welford)
-    (program.add_newest_kernels if job.newest else program.add_february_kernels)()
+    Interleaved(job, welford).add_kernels()
     assert relative_error(job.run()["y"], want) < 0.02
 
 
@@ -149,7 +124,7 @@ class Sharded:
         tiles = {"num_reduce_tiles_per_block_h": self.WIDTH, "num_rows_per_all_to_all_worker": 1}
         return tiles | {"use_two_stage_reduce": 0, "is_second_stage_reader": 0}
 
-    def add_february_kernels(self) -> None:
+    def add_kernels(self) -> None:
         job, head, tail = self.job, [0, 1, self.COLUMNS, self.HEIGHT], [1, self.COLUMNS, 1, 0, self.COLUMNS, 0, 2, 0, 0]
         job.kernel(
             self.SENDER,
@@ -184,42 +159,10 @@ class Sharded:
                 lambda x, y: list(self.compute_args(x, y).values()),
             )
 
-    def add_newest_kernels(self) -> None:
-        job = self.job
-        shape = {"block_h": self.HEIGHT, "block_w": self.WIDTH, "num_tiles_per_block": self.HEIGHT * self.WIDTH}
-        shape |= {"num_blocks": self.COLUMNS, "num_blocks_first_stage": self.COLUMNS, "num_blocks_second_stage": 0}
-        reads = shape | {"row_major": 1, "num_x": self.COLUMNS, "num_y": 1, "use_two_stage_reduce": 0}
-        reads |= {"num_tiles_per_worker": 1, "num_tiles_per_worker_last": 1, "num_mcast_dests": self.COLUMNS - 1}
-        reads |= {"num_tiles_per_worker_bytes": 2048, "num_tiles_per_worker_last_bytes": 2048}
-        reads |= {"num_all_to_all_workers": self.GATHERERS, "num_all_to_all_workers_first_stage": self.GATHERERS}
-        computes = shape | {"subblock_w": self.SUBBLOCK, "num_subblocks_w": self.WIDTH // self.SUBBLOCK}
-        scalars = {"scalar_c": f32(1 / self.COLUMNS), "scalar_w": f32(1 / (self.WIDTH * TILE)), "eps": f32(EPSILON)}
-        job.named_kernel(self.SENDER, READER, self.SENDERS, reads, self.sender_args, varargs=self.row_of_cores)
-        for gathers in (True, False):
-            role, cores = {"is_all_to_all_worker": int(gathers)}, self.columns(gathers)
-            receivers = self.columns(gathers, skip=1)
-            job.named_kernel(
-                self.RECEIVER, READER, receivers, reads | role, self.receiver_args, varargs=self.row_of_cores
-            )
-            job.named_kernel(
-                self.WRITER,
-                WRITER,
-                cores,
-                shape | role,
-                lambda x, y: scalars | {"width_shard_tile_start_id": x * self.WIDTH},
-                {"gamma": "gamma", "beta": "beta"},
-                defines=FUSED | {"SKIP_WRITE_BACK": 1},
-            )
-            defines = FUSED | ({"IS_ALLGATHER_WORKER": 1} if gathers else {})
-            job.named_kernel(
-                self.COMPUTE, COMPUTE, cores, computes | {"float32_dtype": 0}, self.compute_args, defines=defines
-            )
-
 
 def test_sharded_layernorm(job: Job) -> None:
     shard = [Sharded.HEIGHT * TILE, Sharded.WIDTH * TILE]
     placement = sharded("BLOCK_SHARDED", Sharded.COLUMNS, Sharded.ROWS, shard)
     want = declare_tensors(job, Sharded.ROWS * shard[0], Sharded.COLUMNS * shard[1], **placement)
-    program = Sharded(job)
-    (program.add_newest_kernels if job.newest else program.add_february_kernels)()
+    Sharded(job).add_kernels()
     assert relative_error(job.run()["y"], want) < 0.02

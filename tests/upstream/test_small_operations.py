@@ -29,19 +29,11 @@ def test_moreh_dot(job: Job) -> None:
     job.buffers(ONE_CORE, in0=(0, 2), in1=(1, 2), scaler=(2, 1), out=(16, 2), im0=(24, 1), im1=(25, 1))
     job.sources = "moreh/moreh_dot/device/kernels"
     reads = {"num_tiles": tiles, "start_id": 0, "mask_h": 1, "mask_w": last_width}
-    writes = {"num_tiles": 1, "start_id": 0}
     defines = {"REDUCE_OP": "PoolType::SUM", "REDUCE_DIM": "ReduceDim::REDUCE_ROW"}
-    if job.newest:
-        job.named_kernel("reader_moreh_dot", READER, ONE_CORE, {}, lambda x, y: reads, {"src0": "a", "src1": "b"})
-        job.named_kernel(
-            "moreh_dot", COMPUTE, ONE_CORE, {}, lambda x, y: {"per_core_block_cnt": tiles}, defines=defines
-        )
-        job.named_kernel("writer_moreh_dot", WRITER, ONE_CORE, {}, lambda x, y: writes, {"dst": "y"})
-    else:
-        fixed, addresses = [f32(1), accessor("a"), accessor("b")], [address("a"), address("b")]
-        job.kernel("reader_moreh_dot", READER, ONE_CORE, fixed, lambda x, y: [*addresses, *reads.values()])
-        job.kernel("moreh_dot", COMPUTE, ONE_CORE, [], lambda x, y: [tiles], defines=defines)
-        job.kernel("writer_moreh_dot", WRITER, ONE_CORE, [16, accessor("y")], lambda x, y: [address("y"), 1, 0])
+    fixed, addresses = [f32(1), accessor("a"), accessor("b")], [address("a"), address("b")]
+    job.kernel("reader_moreh_dot", READER, ONE_CORE, fixed, lambda x, y: [*addresses, *reads.values()])
+    job.kernel("moreh_dot", COMPUTE, ONE_CORE, [], lambda x, y: [tiles], defines=defines)
+    job.kernel("writer_moreh_dot", WRITER, ONE_CORE, [16, accessor("y")], lambda x, y: [address("y"), 1, 0])
     assert relative_error(job.run()["y"], a @ a.T / 2) < 0.02
 
 
@@ -51,7 +43,6 @@ def test_moreh_softmax(job: Job) -> None:
     job.output("y", *values.shape)
     job.buffers(TWO_CORES, in0=(0, width), mask=(1, 1), max_scaler=(2, 1), sum_scaler=(3, 1), out0=(16, width))
     job.buffers(TWO_CORES, exps=(24, width), recip_sum_exps=(25, 1), max=(26, 1), x_minus_max=(27, width), tmp=(28, 1))
-    job.bindings |= {"dfb::in": 0, "dfb::out": 16}
     job.sources = "moreh/moreh_softmax/device/kernels"
     reader, compute, writer = "reader_moreh_softmax_w", "moreh_softmax_w", "writer_moreh_softmax_w"
     defines = {"SOFTMAX": 1}
@@ -59,16 +50,10 @@ def test_moreh_softmax(job: Job) -> None:
     def share(x: int, y: int) -> dict[str, int]:
         return {"num_rows": rows, "tile_offset": x * rows * width, "Wt": width}
 
-    if job.newest:
-        mask = {"mask_w": last_width}
-        job.named_kernel(reader, READER, TWO_CORES, {"is_fp32": 0}, lambda x, y: share(x, y) | mask, {"src": "x"})
-        job.named_kernel(compute, COMPUTE, TWO_CORES, {"N": rows, "Wt": width}, defines=defines)
-        job.named_kernel(writer, WRITER, TWO_CORES, {}, share, {"dst": "y"})
-    else:
-        source, rest = address("x"), [f32(1), last_width]
-        job.kernel(reader, READER, TWO_CORES, [0, accessor("x")], lambda x, y: [source, *share(x, y).values(), *rest])
-        job.kernel(compute, COMPUTE, TWO_CORES, [rows, width], defines=defines)
-        job.kernel(writer, WRITER, TWO_CORES, [accessor("y")], lambda x, y: [address("y"), *share(x, y).values()])
+    source, rest = address("x"), [f32(1), last_width]
+    job.kernel(reader, READER, TWO_CORES, [0, accessor("x")], lambda x, y: [source, *share(x, y).values(), *rest])
+    job.kernel(compute, COMPUTE, TWO_CORES, [rows, width], defines=defines)
+    job.kernel(writer, WRITER, TWO_CORES, [accessor("y")], lambda x, y: [address("y"), *share(x, y).values()])
     want = np.exp(values) / np.exp(values).sum(1, keepdims=True)
     assert relative_error(job.run()["y"], want) < 0.02
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fetches the kernel sources of a ttnn release into the user's cache. As a command, prints their folder."""
+"""Fetches the kernel sources of a ttnn release into the user's cache."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-FEBRUARY, BETWEEN, NEWEST = "0.66.0", "0.68.0", "0.81.1"
+FEBRUARY, BETWEEN = "0.66.0", "0.68.0"
 SOURCE_SUFFIXES = (".cpp", ".h", ".hpp", ".inl")
 
 
@@ -30,9 +30,3 @@ def tree(release: str) -> Path:
         if not home.is_dir():  # another run may have been quicker
             (Path(scratch) / "ttnn").rename(home)
     return home
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(f"usage: {sys.argv[0]} RELEASE, such as {FEBRUARY} or {NEWEST}")
-    print(tree(sys.argv[1]))

@@ -3,7 +3,7 @@
 #include <type_traits>
 
 // With one stage, the receiver of ttnn's sharded layernorm has a discarded call whose parameter is an array of length
-// 0. To clang that is no match, so this is one. tests/upstream/test_layernorm.py runs it.
+// 0. To clang that is no match, so this is one. tests/metal runs it.
 #if defined(__clang__) && __has_include("layernorm_dataflow_utils.h")
 namespace norm::layernorm::device::kernels::dataflow
 {
