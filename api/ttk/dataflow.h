@@ -20,9 +20,11 @@ TTK_API uint64_t ttk_interleaved_page(bool dram, uint32_t base, uint32_t stride,
 /* The fields of a sharded tensor's TensorAccessorArgs. Shapes count pages, and a word holds two coordinates. */
 struct ttk_shards {
     bool dram;
-    uint32_t rank, banks;
+    uint32_t rank, banks; /* with TTK_CONTIGUOUS_SHARDS, a bank is filled before the next; otherwise they take turns */
     const uint32_t *tensor_shape, *shard_shape, *coordinates;
 };
+
+#define TTK_CONTIGUOUS_SHARDS 0x80000000U
 
 TTK_API uint64_t ttk_sharded_page(const struct ttk_shards *shards, uint32_t base, uint32_t stride, uint32_t page,
                                   uint32_t noc);

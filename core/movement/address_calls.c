@@ -30,17 +30,25 @@ uint64_t ttk_interleaved_page(bool dram, uint32_t base, uint32_t stride, uint32_
     return address;
 }
 
+static _Noreturn void fail_empty_accessor(struct ttg_thread *thread)
+{
+    ttg_fault(thread, ttg_here(thread, TTG_ARG_MISMATCH),
+              "{0} uses a sharded accessor whose arguments hold a size of 0.");
+}
+
 uint64_t ttk_sharded_page(const struct ttk_shards *shards, uint32_t base, uint32_t stride, uint32_t page, uint32_t noc)
 {
     struct ttg_thread *thread = TTG_ENTER();
     uint32_t shard = 0, shards_inside = 1;
     uint32_t within = 0, shard_pages = 1;
     uint32_t rest = page;
+    const uint32_t banks = shards->banks & ~TTK_CONTIGUOUS_SHARDS;
+    if (banks == 0)
+        fail_empty_accessor(thread);
     for (uint32_t dimension = shards->rank; dimension-- > 0;) {
         uint32_t size = shards->tensor_shape[dimension], side = shards->shard_shape[dimension];
-        if (size == 0 || side == 0 || shards->banks == 0)
-            ttg_fault(thread, ttg_here(thread, TTG_ARG_MISMATCH),
-                      "{0} uses a sharded accessor whose arguments hold a size of 0.");
+        if (size == 0 || side == 0)
+            fail_empty_accessor(thread);
         /* The outermost index is not wrapped, so a page past the last leaves the tensor, where the router sees it. */
         uint32_t index = dimension == 0 ? rest : rest % size;
         rest /= size;
@@ -49,11 +57,12 @@ uint64_t ttk_sharded_page(const struct ttk_shards *shards, uint32_t base, uint32
         shards_inside *= (uint32_t)ttg_divide_up(size, side);
         shard_pages *= side;
     }
-    uint32_t banks = shards->banks ? shards->banks : 1;
-    uint32_t packed = shards->coordinates[shard % banks / 2] >> (shard % banks % 2 * 16);
+    const uint32_t run = shards->banks & TTK_CONTIGUOUS_SHARDS && shards_inside > banks ? shards_inside / banks : 1;
+    const uint32_t bank = shard / run % banks, place = shard / run / banks * run + shard % run;
+    uint32_t packed = shards->coordinates[bank / 2] >> (bank % 2 * 16);
     struct ttg_xy node = {packed >> 8 & 0xFF, packed & 0xFF};
     uint64_t address = (shards->dram ? bank_address(thread, true, node.x, noc) : ttg_noc_address(node, 0)) +
-                       (uint32_t)(base + (shard / banks * shard_pages + within) * stride);
+                       (uint32_t)(base + (place * shard_pages + within) * stride);
     ttg_noc_note_origin(address, base, stride);
     return address;
 }

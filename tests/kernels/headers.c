@@ -77,6 +77,28 @@ static void check_accessors(const char *arch)
 Test(headers, accessors_find_every_page_on_wormhole) { check_accessors("wormhole"); }
 Test(headers, accessors_find_every_page_on_blackhole) { check_accessors("blackhole"); }
 
+Test(headers, accessors_fill_one_bank_after_another_with_contiguous_shards)
+{
+    const struct lone_kernel lone = lone_text(
+        "contiguous.cpp", "void kernel_main() {\n"
+                          "    const TensorAccessorArgs<0> args;\n"
+                          "    const TensorAccessor tensor(args, 0x1000);\n"
+                          "    ASSERT(args.resolve_shard_contiguous() && args.get_num_banks() == 2);\n"
+                          "    for (uint32_t page = 0; page < 12; page++) {\n"
+                          "        const uint32_t bank = page / 6, place = page % 6;\n"
+                          "        const auto found = tensor.get_bank_and_offset(page);\n"
+                          "        ASSERT(found.bank_id == bank && found.bank_page_offset == place);\n"
+                          "        const uint64_t wanted = get_noc_addr_from_bank_id<true>(3 + bank, 0x1000);\n"
+                          "        ASSERT(tensor.get_noc_addr(page) == wanted + 64 * place);\n"
+                          "    }\n"
+                          "    DPRINT << \"through\" << ENDL();\n"
+                          "}\n");
+    ASSERT_OK(ttgrid_kernel_add_define(lone.kernel, "TTGRID_ACCESSOR_PAGE_WORD", "1"));
+    /* Twelve pages of 64 bytes, in shards of two, in DRAM banks 3 and 4. */
+    ASSERT_OK(ttgrid_kernel_add_compile_args(lone.kernel, ARGS(1 | 2, 64, 1, 1U << 31 | 2, 12, 2, 4 << 24 | 3 << 8)));
+    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone.program), "through\n");
+}
+
 Test(headers, calls_in_c_move_the_right_bytes)
 {
     struct ttgrid_device *device = test_device(NULL, "2x2");

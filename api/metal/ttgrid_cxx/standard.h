@@ -6,11 +6,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
-#ifndef TTGRID_COMPUTE
+#ifdef TTGRID_COMPUTE
+#include <ttk/compute.h>
+#else
 #include <algorithm>
 #include <cstring>
-#include <tuple>
 #endif

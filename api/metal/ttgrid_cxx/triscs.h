@@ -2,7 +2,6 @@
 #pragma once
 #include <ttgrid_cxx/mailbox_caller.h>
 #include <ttgrid_cxx/release.h>
-#include <ttk/compute.h>
 
 #define TRISC_UNPACK 1
 #define TRISC_MATH 1

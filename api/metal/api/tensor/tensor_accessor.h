@@ -56,6 +56,7 @@ class Shards
 {
     Shape tensor, shard, grid;
     uint32_t banks;
+    bool contiguous;
     const uint32_t *coordinates;
 
     template <bool common>
@@ -70,13 +71,13 @@ class Shards
 public:
     template <class Args>
     TTGRID_INLINE explicit Shards(const Args &args)
-        : banks(args.get_num_banks()),
+        : banks(args.get_num_banks()), contiguous(args.resolve_shard_contiguous()),
           coordinates(words<Args::bank_coords_is_crta>(Args::BankCoordsCTAOffset, args.bank_coords_crta_offset()))
     {
         auto whole = words<Args::tensor_shape_is_crta>(Args::TensorShapeCTAOffset, args.tensor_shape_crta_offset());
         auto part = words<Args::shard_shape_is_crta>(Args::ShardShapeCTAOffset, args.shard_shape_crta_offset());
         tensor.rank = shard.rank = grid.rank = args.get_rank();
-        if (tensor.rank == 0 || tensor.rank > tensor_accessor::MAX_RANK || banks == 0 || banks >> 31)
+        if (tensor.rank == 0 || tensor.rank > tensor_accessor::MAX_RANK || banks == 0)
             ttk_assert_failed("a sharded tensor's accessor arguments give a rank from 1 to 8, and a bank count");
         for (uint32_t axis = 0; axis < tensor.rank; axis++) {
             tensor.extents[axis] = whole[axis];
@@ -98,7 +99,7 @@ public:
     constexpr Shape shard_strides() const { return shard.strides(); }
     constexpr Shape shard_grid_strides() const { return grid.strides(); }
     const uint16_t *packed_xy_coords() const { return reinterpret_cast<const uint16_t *>(coordinates); }
-    constexpr ttk_shards for_worker(bool dram) const { return {dram, rank(), banks, tensor.extents, shard.extents, coordinates}; }
+    constexpr ttk_shards for_worker(bool dram) const { return {dram, rank(), banks | contiguous * contiguous_shards, tensor.extents, shard.extents, coordinates}; }
     // clang-format on
 
     // UINT32_MAX where the shard overhangs the tensor.
@@ -122,8 +123,14 @@ public:
             corner.extents[axis] /= shard[axis];
             within.extents[axis] %= shard[axis];
         }
-        uint32_t shard_id = grid.flatten(corner);
-        return {shard_id % banks, shard_id / banks * shard_volume() + shard.flatten(within)};
+        const uint32_t shard_id = grid.flatten(corner);
+        const uint32_t place = contiguous ? shard_id % (num_shards() / banks) : shard_id / banks;
+        return {bank_of(shard_id), place * shard_volume() + shard.flatten(within)};
+    }
+
+    constexpr uint32_t bank_of(uint32_t shard_id) const
+    {
+        return contiguous ? shard_id / (num_shards() / banks) : shard_id % banks;
     }
 };
 
@@ -224,7 +231,7 @@ struct ShardedTensor {
 
     TTGRID_INLINE bool is_local_shard(uint32_t shard, uint8_t noc = noc_index) const
     {
-        uint16_t xy = shards.packed_xy_coords()[shard % shards.num_banks()];
+        uint16_t xy = shards.packed_xy_coords()[shards.bank_of(shard)];
         return !dram && is_local_bank(xy >> 8, xy & 0xFF, noc);
     }
 };

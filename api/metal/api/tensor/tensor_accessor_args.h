@@ -25,6 +25,9 @@ namespace ttgrid
 {
 constexpr uint32_t no_accessor = UINT32_MAX;
 
+// A bit of the bank count: each bank holds a run of shards. Without it the banks take turns.
+constexpr uint32_t contiguous_shards = 1U << 31;
+
 // The page size that the job gave with the accessor at this position.
 constexpr uint32_t given_page_bytes(uint32_t position)
 {
@@ -88,15 +91,16 @@ struct TensorAccessorArgs {
     static constexpr uint32_t NumBanksCTAOffset = RankCTAOffset + field::words_before(field::banks, fixed);
     static constexpr uint32_t TensorShapeCTAOffset = RankCTAOffset + field::words_before(field::tensor_shape, fixed);
     static constexpr uint32_t RankCT = ttgrid::compile_time_arg_if<(is_sharded && !rank_is_crta), RankCTAOffset>();
-    static constexpr uint32_t NumBanksCT =
+    static constexpr uint32_t NumBanksRawCT =
         ttgrid::compile_time_arg_if<(is_sharded && !num_banks_is_crta), NumBanksCTAOffset>();
+    static constexpr uint32_t NumBanksCT = NumBanksRawCT & ~ttgrid::contiguous_shards;
+    static constexpr bool is_shard_contiguous = NumBanksRawCT & ttgrid::contiguous_shards;
     static constexpr uint32_t ShardShapeCTAOffset =
         RankCTAOffset + field::words_before(field::shard_shape, fixed, RankCT);
     static constexpr uint32_t BankCoordsCTAOffset =
         RankCTAOffset + field::words_before(field::coordinates, fixed, RankCT);
     static constexpr uint32_t NumArgsCT =
         1 + has_page_word + field::words_before(field::end, fixed, RankCT, NumBanksCT);
-    static_assert(NumBanksCT >> 31 == 0, "ttgrid deals shards to banks in turn, never contiguously");
     static_assert(!is_sharded || first + NumArgsCT <= kernel_compile_time_args.size(),
                   "the compile-time arguments end inside a sharded tensor's accessor arguments");
 
@@ -120,10 +124,8 @@ struct TensorAccessorArgs {
         return is_sharded && rank_is_crta ? ttk_arg(true, rank_crta_offset()) : RankCT;
     }
 
-    TTGRID_INLINE constexpr uint32_t get_num_banks() const
-    {
-        return is_sharded && num_banks_is_crta ? ttk_arg(true, num_banks_crta_offset()) : NumBanksCT;
-    }
+    TTGRID_INLINE constexpr uint32_t get_num_banks() const { return banks_word() & ~ttgrid::contiguous_shards; }
+    TTGRID_INLINE constexpr bool resolve_shard_contiguous() const { return banks_word() & ttgrid::contiguous_shards; }
 
     // clang-format off
     constexpr uint32_t crta_offset() const { return first_common == tensor_accessor::UNKNOWN ? common_offset : first_common; }
@@ -158,6 +160,12 @@ struct TensorAccessorArgs {
     TTGRID_INLINE constexpr uint32_t num_common_runtime_args() const
     {
         return next_common_runtime_args_offset() - crta_offset();
+    }
+
+private:
+    TTGRID_INLINE constexpr uint32_t banks_word() const
+    {
+        return is_sharded && num_banks_is_crta ? ttk_arg(true, num_banks_crta_offset()) : NumBanksRawCT;
     }
 };
 
