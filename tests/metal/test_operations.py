@@ -1,0 +1,45 @@
+"""Calls of ttnn against torch, for kernels that the recorded cases leave out. `run --table` takes them all."""
+
+import zlib
+from pathlib import Path
+
+import pytest
+import torch
+import ttnn
+from test_case_table import TOLERANCE, names_for
+
+LINES = [line for line in Path(__file__).with_name("operations.txt").read_text().splitlines() if line[0] != "#"]
+CASES = dict(line.split(None, 1) for line in LINES)
+QUICK = {"conv/avg-pool-padded", "move/contiguous-shards", "move/small-tiles"}
+
+
+def nd(shape, banks, memory, **strategy):
+    cores = ttnn.CoreRangeSet([ttnn.CoreRange(ttnn.CoreCoord(0, 0), ttnn.CoreCoord(banks - 1, 0))])
+    return ttnn.MemoryConfig(memory, ttnn.NdShardSpec(ttnn.Shape(shape), cores, **strategy))
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.table) for name in CASES]
+)
+def test_a_call_agrees_with_torch(device, name):
+    call, reference = CASES[name].split(" => ")
+    names, inputs = names_for(device, zlib.crc32(name.encode())), []
+
+    def t(*shape, **options):
+        tensor = names["t"](*shape, **options)
+        inputs.append(ttnn.to_torch(tensor).double())
+        return tensor
+
+    output = ttnn.to_torch(eval(call, names | {"t": t, "nd": nd}))
+    wanted = eval(reference, {"torch": torch, "F": torch.nn.functional, **dict(zip("abcde", inputs, strict=False))})
+    assert output.numel() == wanted.numel()
+    error = torch.linalg.norm(output.double().flatten() - wanted.flatten())
+    assert error <= (TOLERANCE * torch.linalg.norm(wanted) if output.is_floating_point() else 0)
+
+
+def test_computing_on_small_tiles_is_refused_by_name(device):
+    t = names_for(device, 0)["t"]
+    with pytest.raises(RuntimeError, match=r"16x32 tiles of CB \d+\. ttgrid does not model small tiles"):
+        ttnn.matmul(
+            t(32, 64, tile=(16, 32)), t(64, 64), core_grid=ttnn.CoreGrid(x=1, y=1), output_tile=ttnn.Tile((16, 32))
+        )
