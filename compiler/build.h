@@ -25,6 +25,7 @@ struct ttg_accessor_stride {
 struct ttg_kernel_description {
     const char *source; /* an absolute path or "builtin:OP/NAME"; with `text`, a file name that gives the language */
     const char *text;   /* empty for a kernel in a file */
+    bool stock;         /* it is one of ttnn's, unchanged. That only words a failure. */
     enum ttg_processor processor;
     uint32_t noc;
     struct ttg_compute_config compute;

@@ -8,6 +8,7 @@
 #include "compiler/choice.h"
 #include "compiler/command.h"
 #include "compiler/inputs.h"
+#include "compiler/lacks.h"
 #include "compiler/symbols.h"
 #include "plan/file.h"
 
@@ -111,7 +112,8 @@ static bool explain_failure(struct compilation *job)
             "the kernel %s does not compile with %s, which lacks parts of C++ that tt-metal uses (such as "
             "a template argument in #pragma GCC unroll): %s",
             task->name, compiler->path, ttg_compiler_advice);
-    return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "the kernel %s does not compile", task->name);
+    return !ttg_blame_lack(task) &&
+           ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "the kernel %s does not compile", task->name);
 }
 
 static bool compile_unit(struct compilation *job)

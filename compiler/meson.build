@@ -9,6 +9,7 @@ compiler_lib = static_library(
   'command.c',
   'compile.c',
   'inputs.c',
+  'lacks.c',
   'recipe.c',
   'release.c',
   'symbols.c',

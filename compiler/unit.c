@@ -9,6 +9,7 @@
 #include "compiler/bindings.h"
 #include "compiler/tokens.h"
 #include "compiler/trisc_branches.h"
+#include "plan/file.h"
 
 static void write_chip(FILE *unit, const struct ttg_chip *chip)
 {
@@ -133,6 +134,19 @@ static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
     return true;
 }
 
+/* Under tt-metal's host, the text may be only generated headers and a line that includes the kernel's own file. */
+static void check_trisc_branches(FILE *unit, const struct ttg_kernel_description *kernel, const char *source,
+                                 const char *text)
+{
+    ttg_refuse_trisc_branches(unit, source, text);
+    char *own;
+    if (!kernel->text[0] || !has_define(kernel, "TTGRID_GENERATED") ||
+        ttg_file_read_regular(kernel->source, TTG_MAX_FILE_BYTES, &own, &(size_t){0}) < 0)
+        return;
+    ttg_refuse_trisc_branches(unit, kernel->source, own);
+    free(own);
+}
+
 static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, const char *text, bool cxx)
 {
     const struct ttg_kernel_description *kernel = task->kernel;
@@ -140,7 +154,7 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, co
         return ttg_refuse(&task->failure, TTG_BAD_INPUT,
                           "the path of the kernel %s has a double quote or a line break in it", task->name);
     if (cxx && kernel->processor == TTG_COMPUTE)
-        ttg_refuse_trisc_branches(unit, source, text);
+        check_trisc_branches(unit, kernel, source, text);
     fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
     write_chip(unit, task->build->chip);
     write_processor(unit, kernel);

@@ -5,8 +5,16 @@ kernel_tests = files(
   'headers.c',
   'helpers.c',
   'mailboxes.c',
+  'metal_builds.c',
   'releases.c',
   'tutorial.c',
 )
 
-test('kernels', executable('test_kernels', kernel_tests, dependencies: support_dep), timeout: 600)
+# The reader of tt-metal's builds uses the library's inside, and the tests must share that copy with it.
+test_kernels = executable(
+  'test_kernels',
+  kernel_tests,
+  link_whole: client_lib,
+  dependencies: [support_dep, metal_builds_dep],
+)
+test('kernels', test_kernels, timeout: 600)
