@@ -34,8 +34,8 @@ const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint3
     const struct ttg_format_info *format = ttg_format_info(code);
     if (!format && ttg_cb_format_info(code))
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                  "{0} computes on CB %u, which holds %s. ttgrid moves that format, but does not compute on it yet.", cb,
-                  ttg_cb_format_info(code)->metal_name);
+                  "{0} computes on CB %u, which holds %s. ttgrid moves that format, but does not compute on it yet.",
+                  cb, ttg_cb_format_info(code)->metal_name);
     if (!format)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                   "{0} computes on CB %u, which has no data format.", cb);
@@ -119,8 +119,17 @@ void ttg_check_write_extent(struct ttg_engine *engine, uint32_t cb, uint32_t pag
 {
     const struct ttg_cb_config *config = &engine->thread->cbs[cb];
     const uint32_t pointer = ttg_cb_write_address(engine->thread, cb);
-    if (pointer + offset + bytes <= (uint64_t)config->address + config->bytes)
+    const uint64_t end = pointer + offset + bytes, limit = (uint64_t)config->address + config->bytes;
+    if (end <= limit)
         return;
+    if (ttg_habit_packs_half_a_row_too_much(config, ttg_buffer_format(engine, cb), bytes, end - limit)) {
+        ttg_report(
+            engine->thread, TTG_WARNING, ttg_here(engine->thread, TTG_BUFFER_OVERRUN),
+            "{0} packs a row of 32 values into the last page of CB %u, which holds 16. The rest overwrites the %u "
+            "bytes after the CB.",
+            cb, config->page_bytes);
+        return;
+    }
     /* The daemon reports a forgotten push, since it knows who is kept waiting. */
     if (engine->cbs[cb].pushes == 0 && engine->cbs[cb].reserves > 1 && engine->thread->cb_pointers[cb].fifo_wr_tile_ptr)
         atomic_store(&engine->thread->view.block->cbs[cb].unpushed_site, engine->thread->site);

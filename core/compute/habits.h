@@ -10,6 +10,15 @@ static inline bool ttg_habit_drops_what_lies_past_the_end(const struct ttg_cb_co
     return cb->on_tensor || page_address < (uint64_t)cb->address + cb->bytes;
 }
 
+/* Pooling of 16 channels pushes half a row at a time, but the host describes its buffer as whole rows, so the packer
+ * writes those. Each row covers the surplus of the one before, and the last runs over the end. Only a warning. */
+static inline bool ttg_habit_packs_half_a_row_too_much(const struct ttg_cb_config *cb,
+                                                       const struct ttg_format_info *format, uint64_t bytes,
+                                                       uint64_t surplus)
+{
+    return cb->page_bytes == TTG_FACE_SIDE * format->value_bytes && bytes == 2 * surplus && surplus == cb->page_bytes;
+}
+
 /* With pages of one row, kernels tilize 32 rows and wait only for those that exist. */
 static inline bool ttg_habit_waits_only_for_its_rows(const struct ttg_cb_config *cb,
                                                      const struct ttg_format_info *format)

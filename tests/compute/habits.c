@@ -24,6 +24,12 @@ Test(habits, drops_what_lies_past_the_end)
     check(SCENARIO(read_from_past_the_end), 0, "buffer-overrun", ERROR);
 }
 
+Test(habits, packs_half_a_row_too_much)
+{
+    check(SCENARIO(pack_a_row_into_half_a_row), 0, "buffer-overrun", WARNING);
+    check(SCENARIO(pack_two_rows_into_half_a_row), 0, "buffer-overrun", ERROR);
+}
+
 Test(habits, waits_only_for_its_rows)
 {
     check(SCENARIO(wait_for_some_rows), 0, "cb-outside-window", SILENT);

@@ -34,6 +34,7 @@ static void add_buffers(struct ttgrid_program *program, const struct rig *rig, e
     add_buffer(program, CB_BFP8, TTGRID_BFLOAT8_B, 1088, 1);
     add_buffer(program, CB_INT32, TTGRID_INT32, 4096, 1);
     add_buffer(program, CB_SHORT_PAGES, TTGRID_BFLOAT16, 1024, 4);
+    add_buffer(program, CB_HALF_ROW, TTGRID_BFLOAT16, 32, 1);
 }
 
 static struct ttgrid_kernel *add_kernel(struct ttgrid_program *program, const char *name, enum ttgrid_kernel_type type)

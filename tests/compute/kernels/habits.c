@@ -28,6 +28,19 @@ static void read_from_past_the_end(void)
     copy_tile(CB_ONE_PAGE, 1, 0);
 }
 
+static void pack_into_half_a_row(uint32_t rows)
+{
+    load_slots(1);
+    tile_regs_commit();
+    tile_regs_wait();
+    cb_reserve_back(CB_HALF_ROW, 1);
+    pack_untilize_dest_init(1, 1, CB_HALF_ROW);
+    pack_untilize_dest(1, 1, CB_HALF_ROW, 1, 0, rows, 2);
+    tile_regs_release();
+}
+static void pack_a_row_into_half_a_row(void) { pack_into_half_a_row(1); }
+static void pack_two_rows_into_half_a_row(void) { pack_into_half_a_row(2); }
+
 static void wait_for_some_rows(void) { fill_short_pages(1), tilize(CB_SHORT_PAGES, 2); }
 static void wait_for_some_tiles(void) { cb_wait_front(CB_A, 1), tilize(CB_A, 2); }
 

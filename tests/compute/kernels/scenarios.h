@@ -13,6 +13,7 @@ enum {
     CB_BFP8,
     CB_INT32,
     CB_SHORT_PAGES,
+    CB_HALF_ROW,
     CB_UNDECLARED,
 };
 enum { INPUT_PAGES = 8, ROUNDS = 12 };
@@ -44,7 +45,7 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(init_absent_buffer) X(read_absent_buffer) X(pack_floats_as_integers) X(pack_floats_as_bfloat16) \
     X(exp_of_a_reduction) X(exp_of_a_copy) X(first_sections_unacquired) X(third_section_unacquired) \
     X(accumulate_onto_an_input) X(accumulate_onto_nothing) X(sum_for_the_writer) X(sum_for_nobody) \
-    X(mask_with_minus_10000) X(mask_with_minus_100)
+    X(mask_with_minus_10000) X(mask_with_minus_100) X(pack_a_row_into_half_a_row) X(pack_two_rows_into_half_a_row)
 #define FIRST_GENERATION(X) \
     X(first_spellings) X(layouts) X(welford_with_a_table) X(random_numbers) X(topk) X(reduce_in_blocks) \
     X(reduce_with_strides)
