@@ -1,6 +1,5 @@
 """What a script needs to compile against the kernel headers without a daemon."""
 
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,7 +12,6 @@ subprocess.run([sys.executable, API / "write_forwarders.py", API / "forwarders.t
 OURS = [API / "metal", Path(FORWARDERS.name), API]
 
 # As compiler/recipe.c has them, as far as they decide what compiles.
-CLANG = shutil.which("clang++-19") or "clang++"
 DIALECT = ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-fno-char8_t", "-funsigned-char", "-fms-extensions", "-w"]
 DIALECT += [
     f"-Wno-{name}"
