@@ -42,6 +42,13 @@ def test_a_signal_is_passed_on_once(shell, number):
         assert command.wait(60) == 40
 
 
+def test_an_interrupt_to_the_whole_group_arrives_once(shell):
+    with shell.start(sys.executable, "-c", COUNT_SIGNALS, str(int(signal.SIGINT)), start_new_session=True) as command:
+        command.stdout.readline()
+        os.killpg(command.pid, signal.SIGINT)
+        assert command.wait(60) == 40
+
+
 def test_ctrl_c_arrives_once(shell):
     keyboard, terminal = pty.openpty()
 

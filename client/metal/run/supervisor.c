@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "client/metal/run/paths.h"
+#include "proto/shared/futex.h"
 
 enum { ROUND_MS = 20, POLITE_ROUNDS = 100 };
 
@@ -88,8 +89,21 @@ static _Noreturn void become_command(char **command, const sigset_t *mask)
     _exit(error == ENOENT ? 127 : 126);
 }
 
+/* Only what the launcher passes on is for the command. But an interrupt from another process went to the whole group,
+ * so the launcher's copy of it would interrupt the command's handling of the first. */
+static bool must_pass_on(const siginfo_t *sent, pid_t launcher)
+{
+    static double copy_due_by;
+    if (sent->si_signo != SIGINT)
+        return sent->si_signo != SIGCHLD && sent->si_pid == launcher;
+    const bool is_copy = ttg_now_seconds() < copy_due_by;
+    copy_due_by = sent->si_pid != launcher && sent->si_code != SI_KERNEL ? ttg_now_seconds() + 1 : 0;
+    return sent->si_pid == launcher && !is_copy;
+}
+
 static _Noreturn void keep(char **command, pid_t launcher, const sigset_t *mask)
 {
+    prctl(PR_SET_NAME, "ttgrid-keeper");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGHUP);
     const pid_t child = fork();
@@ -102,8 +116,7 @@ static _Noreturn void keep(char **command, pid_t launcher, const sigset_t *mask)
     const sigset_t handled = handled_signals();
     bool was_told_to_end = false;
     for (siginfo_t sent; getppid() == launcher;) {
-        /* What anyone else sends here was sent to the whole group, so the command has it already. */
-        if (sigwaitinfo(&handled, &sent) > 0 && sent.si_signo != SIGCHLD && sent.si_pid == launcher) {
+        if (sigwaitinfo(&handled, &sent) > 0 && must_pass_on(&sent, launcher)) {
             kill(child, sent.si_signo);
             was_told_to_end |= sent.si_signo == SIGTERM || sent.si_signo == SIGHUP;
         }
