@@ -87,10 +87,11 @@ uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32
     /* A kernel that points the buffer somewhere else takes wrapping into its own hands. */
     bool was_inside = before >= first && before < fifo->fifo_limit;
     if (*pointer > fifo->fifo_limit && was_inside && !is_computes_own(thread, cb))
-        ttg_fault(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
-                  "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end. Make the size a "
-                  "multiple of every block size.",
-                  call_verbs[call], pages, (before - first) / fifo->fifo_page_size, cb, fifo->fifo_num_pages);
+        ttg_fault_unless_stock(
+            thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
+            "{0} %s %u pages at page %u of CB %u, which has %u, so the block runs past its end. Make the size a "
+            "multiple of every block size.",
+            call_verbs[call], pages, (before - first) / fifo->fifo_page_size, cb, fifo->fifo_num_pages);
     if (*pointer == fifo->fifo_limit || (*pointer > fifo->fifo_limit && thread->processor == TTG_COMPUTE))
         *pointer -= fifo->fifo_size;
     if (call == TTG_CB_PUSH)
@@ -156,7 +157,7 @@ uint32_t ttg_cb_meant(const struct ttg_thread *thread, uint32_t address, uint32_
     if (continued != TTG_MAX_CBS && holder != continued && !thread->cbs[continued].on_tensor &&
         (!has_pointer || (holds_pages(thread, continued) && !holds_pages(thread, holder))))
         return continued;
-    if (has_pointer)
+    if (has_pointer || address >= thread->view.block->above_cbs)
         return holder;
     for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++) {
         const struct ttg_cb_config *config = &thread->cbs[cb];
@@ -175,13 +176,15 @@ void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end,
     uint32_t start = store ? ttg_cb_write_address(thread, cb) : ttg_cb_read_address(thread, cb);
     uint32_t pages = store ? window->reserved : window->waited;
     if (end <= start + pages * config->page_bytes)
-        ttg_fault(thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
-                  "{0} %s a block of %u pages at page %u of CB %u, which has %u, so it runs %u bytes past the end.",
-                  store ? "fills" : "reads", pages, (start - config->address) / config->page_bytes, cb, config->pages,
-                  surplus);
-    if (store)
-        ttg_fault(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
-                  "{0} writes %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
-    ttg_report(thread, surplus < config->page_bytes ? TTG_WARNING : TTG_ERROR, ttg_here(thread, TTG_BUFFER_OVERRUN),
-               "{0} reads %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
+        ttg_fault_unless_stock(
+            thread, ttg_here(thread, TTG_CB_WRAP_STRADDLE),
+            "{0} %s a block of %u pages at page %u of CB %u, which has %u, so it runs %u bytes past the end.",
+            store ? "fills" : "reads", pages, (start - config->address) / config->page_bytes, cb, config->pages,
+            surplus);
+    else if (store)
+        ttg_fault_unless_stock(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                               "{0} writes %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
+    else
+        ttg_report(thread, surplus < config->page_bytes ? TTG_WARNING : TTG_ERROR, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                   "{0} reads %u bytes past the end of CB %u, which has %u.", surplus, cb, config->bytes);
 }

@@ -57,11 +57,11 @@ bool ttg_cb_is_aliased(const struct ttg_thread *thread, uint32_t cb);
 uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address);
 
 /* The same, but an address less than a page behind a CB whose pointer the thread has taken is put down to that CB,
- * unless it has a pointer to what lies there. So is one where a loop has just stepped off the CB `continued`, which may
- * be TTG_MAX_CBS. */
+ * unless it has a pointer to what lies there, or scratch memory or a tensor does. So is one where a loop has just
+ * stepped off the CB `continued`, which may be TTG_MAX_CBS. */
 uint32_t ttg_cb_meant(const struct ttg_thread *thread, uint32_t address, uint32_t continued);
 
-/* Reports an access that starts in the CB, or right behind it, and ends beyond it. A store there ends the program. */
+/* Reports an access that starts in the CB, or right behind it, and ends beyond it. A store there is a fault. */
 void ttg_cb_report_overrun(struct ttg_thread *thread, uint32_t cb, uint32_t end, bool store);
 
 /* The pointer of a CB that is not declared. Nothing is mapped there, and a use of it names the CB. */

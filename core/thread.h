@@ -152,6 +152,10 @@ void ttg_report(struct ttg_thread *thread, enum ttg_level level, struct ttg_blam
 _Noreturn void ttg_fault(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
     __attribute__((cold, format(printf, 3, 4)));
 
+/* For an error that a chip carries out. A stock kernel works there, so it goes on. */
+void ttg_fault_unless_stock(struct ttg_thread *thread, struct ttg_blame blame, const char *format, ...)
+    __attribute__((cold, format(printf, 3, 4)));
+
 static inline struct ttg_blame ttg_here(const struct ttg_thread *thread, enum ttg_code code)
 {
     return (struct ttg_blame){code, thread->site, 0};

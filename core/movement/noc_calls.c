@@ -78,7 +78,7 @@ static void check_tile_fits(struct ttg_thread *thread, uint32_t cb, uint32_t byt
     const struct ttg_format_info *format = ttg_format_info(config->format);
     /* Much smaller pages are those of a scratch buffer. */
     if (bytes > config->page_bytes && bytes / 4 <= config->page_bytes && format && bytes == format->tile_bytes &&
-        thread->cb_windows[cb].reserved == 1 && !config->on_tensor)
+        thread->cb_windows[cb].reserved == 1 && !config->on_tensor && !thread->launch->stock)
         ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
                   "{0} reads a %s tile of %u bytes into CB %u, whose pages have %u. Correct the page_size or the "
                   "data_format.",
@@ -116,8 +116,9 @@ static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_reque
     check_route(thread, route.noc, route.transaction, TTG_TRANSACTION_IDS);
     uint32_t packet = thread->chip->arch->max_packet_bytes;
     if (route.flags & TTK_ONE_PACKET && bytes > packet)
-        ttg_fault(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
-                  "{0} moves %u bytes as one packet, which holds %u on %s.", bytes, packet, thread->chip->arch->title);
+        ttg_fault_unless_stock(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+                               "{0} moves %u bytes as one packet, which holds %u on %s.", bytes, packet,
+                               thread->chip->arch->title);
     bool from_accessor = remote - state.origin.page < state.origin.stride;
     return (struct ttg_request){
         .remote = remote,

@@ -86,6 +86,7 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     block->l1_serial = job->memory->serial;
     memcpy(block->semaphores, plan->semaphores, sizeof block->semaphores);
     memcpy(block->core_of_l1_bank, plan->chip->core_of_l1_bank, sizeof block->core_of_l1_bank);
+    block->above_cbs = ttg_plan_above_cbs(plan, core);
     block->router = ttg_share_of_core(core, shares);
     for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
         block->cbs[cb].config = plan->cores[core].cbs[cb];

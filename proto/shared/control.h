@@ -150,6 +150,7 @@ struct ttg_core_block {
     _Atomic uint32_t word_updates; /* single words that the router has stored in this core */
     uint32_t l1_serial;            /* names the L1 segment; a new one is waiting on the worker's socket */
     uint32_t router;
+    uint32_t above_cbs; /* where the first scratch memory or tensor above the circular buffers begins */
     uint32_t semaphores[TTG_SEMAPHORES]; /* for ttg_semaphore_address */
     uint8_t core_of_l1_bank[TTG_MAX_CORES];
     struct ttg_launch_options options;
