@@ -32,6 +32,7 @@ static bool describe(struct ttg_build_step *step, const Ttg__Source *source, str
         .processor = planned.processor,
         .noc = planned.noc,
         .compute = planned.compute,
+        .stock = kernel->stock != 0,
         .args = kernel->compile_time_args,
         .arg_count = kernel->n_compile_time_args,
         .named_args = named,

@@ -11,6 +11,7 @@ test(
     'test_npy.c',
     'test_operations.c',
     'test_outputs.c',
+    'test_placed_programs.c',
     'test_programs.c',
     'test_recordings.c',
     dependencies: [support_dep, jansson_dep],

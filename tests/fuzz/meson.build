@@ -1,4 +1,5 @@
 fuzz_targets = {
+  'builds': [metal_builds_dep],
   'daemon': [daemon_dep, declare_dependency(link_args: '-Wl,--wrap=ttg_build_run,--wrap=ttg_grid_mend,--wrap=ttg_shm_reserve')],
   'host': [
     metal_device_dep,
