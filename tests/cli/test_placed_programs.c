@@ -18,13 +18,13 @@ static struct test_process *run_placed(const char *buffer_keys, uint32_t bytes_t
     write_bytes("x.bin", banks, sizeof banks);
     write_bytes("short.bin", banks, sizeof banks[0]);
     test_write_file("k.c", KERNEL);
-    return run_job(test_format(
-        "{'device_grid': [1, 1], 'buffers': [{'name': 'x', 'address': 2097152, 'page_size': 64, %s}],"
-        "'steps': [{'program': {'kernels': [{'kernel_source': 'k.c', 'core_ranges': [[0, 0, 0, 0]],"
-        "'runtime_args': [{'core_ranges': [[0, 0, 0, 0]], 'args': [%u]}],"
-        "'config': {'type': 'reader'}}], 'cbs': [{'total_size': 2048, 'address': 262144,"
-        "'core_ranges': [[0, 0, 0, 0]], 'format_descriptors': [{'buffer_index': 0}]}]}}]}",
-        buffer_keys, bytes_to_read));
+    return run_job(
+        test_format("{'device_grid': [1, 1], 'buffers': [{'name': 'x', 'address': 2097152, 'page_size': 64, %s}],"
+                    "'steps': [{'program': {'kernels': [{'kernel_source': 'k.c', 'core_ranges': [[0, 0, 0, 0]],"
+                    "'runtime_args': [{'core_ranges': [[0, 0, 0, 0]], 'args': [%u]}],"
+                    "'config': {'type': 'reader'}}], 'cbs': [{'total_size': 2048, 'address': 262144,"
+                    "'core_ranges': [[0, 0, 0, 0]], 'format_descriptors': [{'buffer_index': 0}]}]}}]}",
+                    buffer_keys, bytes_to_read));
 }
 
 Test(placed, buffers_lie_where_the_job_says)
@@ -34,7 +34,8 @@ Test(placed, buffers_lie_where_the_job_says)
 
 Test(placed, a_read_past_a_buffer_is_found)
 {
-    assert_exits(run_placed("'pages': [1, 2], 'file': 'x.bin'", 128), 1, "k.c:4");
+    assert_exits(run_placed("'pages': [1, 2], 'file': 'x.bin'", 128), 0,
+                 "k.c:4 reads 128 bytes that run past the end of tensor x");
 }
 
 Test(placed, a_description_that_cannot_be_is_refused)

@@ -52,8 +52,8 @@ def test_a_saved_job_fails_in_the_same_way_when_moved_and_without_its_sources(la
 
     shutil.rmtree(sources)
     moved = saved.rename(launcher.folder / "moved")
-    places = {(finding["code"], finding["file"].rsplit("/")[-1], finding["line"]) for finding in replay(launcher, moved / "job.json")}
-    assert (code, "faulty.cpp", line) in places
+    (finding,) = [finding for finding in replay(launcher, moved / "job.json") if finding["code"] == code]
+    assert finding["sites"][0]["file"].endswith("/faulty.cpp") and finding["sites"][0]["line"] == line
 
 
 def test_a_program_that_passes_is_not_saved(launcher):
