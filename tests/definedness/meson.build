@@ -6,3 +6,10 @@ test(
   depends: ttgrid_submit,
   timeout: 600,
 )
+
+# Notes are sent by a call that the library does not export.
+test(
+  'adopted',
+  executable('test_adopted', 'adopted.c', link_whole: client_lib, dependencies: [support_dep, client_deps]),
+  timeout: 600,
+)
