@@ -276,7 +276,8 @@ static bool report_vacant_dram(const struct check *check, bool store)
     const uint32_t below = ttg_buffers_up_to(buffers, target->address);
     const struct ttg_buffer *buffer = below ? buffers->items[below - 1] : NULL;
     const enum ttg_level level = store ? TTG_ERROR : TTG_WARNING;
-    if (buffer && target->address - buffer->address < 2 * (uint64_t)buffer->bank_bytes)
+    if (buffer && ttg_has_bank(&buffer->map, target->bank) &&
+        target->address - buffer->address < 2 * (uint64_t)buffer->bank_bytes)
         return check_buffer_end(check, buffer, target->bank, target->address, store, level);
     return report(check, TTG_BUFFER_OVERRUN, level, "%s address 0x%" PRIx64 " of DRAM bank %u, where no tensor lies.",
                   verb(check->request), target->address, target->bank);

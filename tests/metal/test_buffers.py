@@ -4,6 +4,7 @@ import gc
 import os
 import re
 import sys
+import textwrap
 
 import generic
 import pytest
@@ -25,6 +26,11 @@ void kernel_main() {
         noc_async_write_barrier();
     }
 }
+"""
+OPENING = """
+from test_buffers import *
+device = ttnn.open_device(device_id=0, l1_small_size=32768)
+path = os.path.abspath("copy.cpp")
 """
 SHAPE, PAGES = (3, 96, 160), 45
 
@@ -75,8 +81,7 @@ def line_of(text, file=__file__):
 def printed(launcher, body, *options, env=None):
     """Runs a body that has this module's names, and `device` and `path`."""
     generic.source(launcher.folder, "copy.cpp", COPY)
-    opening = "from pathlib import Path\nfrom test_buffers import *\ndevice = ttnn.open_device(device_id=0, l1_small_size=32768)\n"
-    script = launcher.script(opening + "path = Path('copy.cpp').resolve()\n" + re.sub(r"(?m)^ {8}", "", body))
+    script = launcher.script(OPENING + textwrap.dedent(body))
     done = launcher.run(*options, *script, env=env)
     assert done.returncode == 0, done.stderr
     return done.stderr
@@ -158,7 +163,7 @@ def test_unwritten_pages_are_found_in_each_memory(launcher):
         device = ttnn.open_device(device_id=0, l1_small_size=32768)
         for first, memory in enumerate(MEMORIES, 2):
             _, source, target = pair(device, memory)
-            copy(shutil.copy(path, path.with_name(memory + ".cpp")), source, target, first, PAGES)
+            copy(shutil.copy(path, os.path.abspath(memory + ".cpp")), source, target, first, PAGES)
         """,
         env={"TT_METAL_INSPECTOR": "0"},
     )
