@@ -25,7 +25,7 @@ static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request,
     map->shard_wide = listed ? (uint32_t)(request->n_page_in_slot / request->n_cores) : request->shard_wide;
     if (map->shard_high == 0 || map->shard_wide == 0 || request->n_cores == 0)
         return ttg_refuse(failure, TTG_BAD_INPUT, "a sharded tensor needs a shard shape and cores");
-    if ((uint64_t)map->shard_high * map->shard_wide > (dram ? chip->arch->dram_bank_bytes : chip->arch->l1_bytes))
+    if ((uint64_t)map->shard_high * map->shard_wide > UINT32_MAX / ttg_page_stride(chip, map))
         return ttg_refuse(failure, TTG_DEVICE_FULL, "a shard of %u by %u pages does not fit %s", map->shard_high,
                           map->shard_wide, dram ? "a DRAM bank" : "L1");
     for (size_t i = 0; i < request->n_cores; i++) {

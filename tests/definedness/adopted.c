@@ -115,6 +115,47 @@ static void assert_says(struct ttgrid_result *result, const char *code, const ch
     cr_assert(strstr(message, text), "%s", message);
 }
 
+Test(page_tables, each_page_lies_in_its_slot_and_no_other_slot_has_one)
+{
+    struct test_rng rng = {5};
+    struct ttg_chip chip;
+    cr_assert(ttg_chip_init(&chip, ttg_arch_find("wormhole"), (struct ttg_xy){8, 8}));
+    for (int round = 0; round < 100; round++) {
+        const bool dram = round % 2;
+        const uint32_t banks = test_between(&rng, 1, BANKS), slots = test_between(&rng, 1, 9), all = banks * slots;
+        const uint64_t stride = dram ? 128 : 112;
+        uint32_t page_in_slot[BANKS * 9], slot_of_page[BANKS * 9];
+        struct ttg_page_map map = {.memory = dram ? TTG_DRAM_SHARDED : TTG_L1_SHARDED,
+                                   .page_bytes = 100,
+                                   .pages_high = test_between(&rng, 1, all),
+                                   .pages_wide = 1,
+                                   .shard_high = 1,
+                                   .shard_wide = slots,
+                                   .core_count = banks,
+                                   .page_in_slot = page_in_slot,
+                                   .slot_of_page = slot_of_page};
+        for (uint32_t i = 0; i < banks; i++)
+            map.cores[i] = (uint8_t)(BANKS - 1 - i);
+        for (uint32_t i = 0; i < all; i++) {
+            const uint32_t other = test_between(&rng, 0, i);
+            page_in_slot[i] = other < i ? page_in_slot[other] : 0;
+            page_in_slot[other] = i < map.pages_high ? i : TTG_NO_PAGE;
+        }
+        cr_assert(ttg_invert_slots(page_in_slot, all, slot_of_page, map.pages_high));
+        bool all_hold = ttg_bank_bytes(&chip, &map) == slots * stride;
+        for (uint32_t i = 0; i < all; i++) {
+            const struct ttg_page_place place = {BANKS - 1 - i / slots, i % slots * stride};
+            const uint32_t page = page_in_slot[i];
+            all_hold &= ttg_page_at(&chip, &map, place) == (page == TTG_NO_PAGE ? TTG_SHARD_FILLER : page);
+            if (page != TTG_NO_PAGE)
+                all_hold &= ttg_page_place(&chip, &map, page).bank == place.bank &&
+                            ttg_page_place(&chip, &map, page).offset == place.offset;
+        }
+        all_hold &= ttg_page_at(&chip, &map, (struct ttg_page_place){BANKS - 1, slots * stride}) == TTG_SHARD_FILLER;
+        cr_assert(all_hold, "round %d", round);
+    }
+}
+
 Test(adopted, coming_and_going_leave_the_bytes_alone)
 {
     const struct ttgrid_place places[] = {{.in_dram = true, .address = DRAM}, {.address = L1}};

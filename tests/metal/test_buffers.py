@@ -44,6 +44,13 @@ def width_sharded_dram():
     return ttnn.MemoryConfig(ttnn.TensorMemoryLayout.WIDTH_SHARDED, ttnn.BufferType.DRAM, shard)
 
 
+def on_own_core(x):
+    shard = ttnn.ShardSpec(generic.cores(x, 7), [32, 32], ttnn.ShardOrientation.ROW_MAJOR)
+    memory = ttnn.MemoryConfig(ttnn.TensorMemoryLayout.HEIGHT_SHARDED, ttnn.BufferType.L1, shard)
+    memory.experimental_set_per_core_allocation(True)
+    return memory
+
+
 MEMORIES = {
     "dram": ttnn.DRAM_MEMORY_CONFIG,
     "l1": ttnn.L1_MEMORY_CONFIG,
@@ -111,6 +118,17 @@ def test_an_output_is_named_after_its_operation(device, path):
         copy(path, source, view, 0, PAGES + 1)
 
 
+def test_a_view_may_have_other_pages_than_its_tensor(device, path):
+    _, source, _ = pair(device)
+    shard = ttnn.ShardSpec(generic.cores(0, 0), [8, 512], ttnn.ShardOrientation.ROW_MAJOR)
+    memory = ttnn.MemoryConfig(ttnn.TensorMemoryLayout.HEIGHT_SHARDED, ttnn.BufferType.L1, shard)
+    rows = ttnn.empty((8, 512), ttnn.bfloat16, ttnn.ROW_MAJOR_LAYOUT, device, memory)
+    view = ttnn.experimental.view(rows, (4, 1024))
+    assert view.buffer_address() == rows.buffer_address()
+    copy(path, source, view, 0, 4)
+    assert torch.equal(ttnn.to_torch(rows).flatten()[:16], ttnn.to_torch(source).flatten()[:16])
+
+
 def test_a_freed_tensor_is_no_place_to_write(device, path):
     _, source, target = pair(device)
     where = generic.cores(0, 0)
@@ -161,11 +179,13 @@ def test_unwritten_pages_are_found_in_each_memory(launcher):
         stale = ttnn.empty((8192, 4096), ttnn.bfloat16, ttnn.TILE_LAYOUT, device, MEMORIES["l1"])
         ttnn.close_device(device)
         device = ttnn.open_device(device_id=0, l1_small_size=32768)
+        # With this allocator, tensors on different cores may have the same address.
+        apart = [ttnn.from_torch(torch.ones(32, 32), device=device, memory_config=on_own_core(x)) for x in (6, 7)]
         for first, memory in enumerate(MEMORIES, 2):
             _, source, target = pair(device, memory)
             copy(shutil.copy(path, os.path.abspath(memory + ".cpp")), source, target, first, PAGES)
         """,
-        env={"TT_METAL_INSPECTOR": "0"},
+        env={"TT_METAL_INSPECTOR": "0", "TT_METAL_ALLOCATOR_MODE_HYBRID": "1"},
     )
     for last, memory in enumerate(MEMORIES, 1):
         assert re.search(rf"/{memory}.cpp:\d+: warning: Pages 0 to {last} of <3x96x160 .* never written", stderr), (
