@@ -180,8 +180,7 @@ static bool check_origin(const struct check *check, const struct ttg_buffer *lan
     bool dram = check->target->dram;
     if (request->origin_stride == 0)
         return true;
-    const struct ttg_buffer *origin =
-        dram ? NULL : ttg_l1_buffer_at(check->plan, bank, request->origin);
+    const struct ttg_buffer *origin = dram ? NULL : ttg_l1_buffer_at(check->plan, bank, request->origin);
     if (!origin)
         origin = ttg_buffer_at(dram ? &memory->dram_buffers : &memory->l1_buffers, request->origin);
     if (origin ? origin->opaque : check->plan->raw_memory && !(dram && memory->dram_is_all_noted))

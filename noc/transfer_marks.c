@@ -75,8 +75,8 @@ static void store_marks(struct ttg_page_piece piece, bool dram, uint8_t *shadow,
         memset(shadow, TTG_DEFINED, piece.bytes);
 }
 
-void ttg_land_with_marks(const struct ttg_router *router, const struct ttg_transfer *transfer, struct ttg_landing landing,
-                     const uint8_t *source, const uint8_t *marks)
+void ttg_land_with_marks(const struct ttg_router *router, const struct ttg_transfer *transfer,
+                         struct ttg_landing landing, const uint8_t *source, const uint8_t *marks)
 {
     const struct ttg_plan *plan = router->plan;
     uint8_t *data = landing.data;

@@ -80,7 +80,7 @@ struct ttg_plan {
     const struct ttg_memory_view *memory;
     struct ttg_launch_options options;
     uint64_t shuffle_seed;
-    bool raw_memory; /* kernels may reach memory that no buffer describes */
+    bool raw_memory;                     /* kernels may reach memory that no buffer describes */
     uint32_t semaphores[TTG_SEMAPHORES]; /* for ttg_semaphore_address */
     uint32_t kernel_count;
     struct ttg_kernel_plan kernels[TTG_MAX_KERNELS];

@@ -47,5 +47,6 @@ void ttg_buffer_note_run(struct ttg_buffer *buffer, const Ttg__Run *run, bool se
     struct ttg_ledger *ledger = &buffer->ledger;
     const bool unwatched = !ttg_in_dram(buffer) && !watched;
     ledger->revision += seen || unwatched;
-    ledger->written = ledger->written || seen || (unwatched && ttg_run_is_given(run, buffer->address, buffer->bank_bytes));
+    ledger->written =
+        ledger->written || seen || (unwatched && ttg_run_is_given(run, buffer->address, buffer->bank_bytes));
 }

@@ -123,10 +123,16 @@ Test(pages, each_has_a_place_of_its_own_that_leads_back_to_it)
     struct test_rng rng = {3};
     for (int round = 0; round < 300; round++) {
         struct ttg_chip chip = random_chip(&rng);
-        struct ttg_page_map map = {(enum ttg_memory)(round % 3),      test_between(&rng, 1, 4096),
-                                   test_between(&rng, 1, 20),         test_between(&rng, 1, 20),
-                                   test_between(&rng, 1, 8),          test_between(&rng, 1, 8),
-                                   test_between(&rng, 1, chip.cores), {0}, NULL, NULL};
+        struct ttg_page_map map = {(enum ttg_memory)(round % 3),
+                                   test_between(&rng, 1, 4096),
+                                   test_between(&rng, 1, 20),
+                                   test_between(&rng, 1, 20),
+                                   test_between(&rng, 1, 8),
+                                   test_between(&rng, 1, 8),
+                                   test_between(&rng, 1, chip.cores),
+                                   {0},
+                                   NULL,
+                                   NULL};
         for (uint32_t i = 0; i < map.core_count; i++)
             map.cores[i] = chip.core_of_l1_bank[i];
         bool all_hold = true;

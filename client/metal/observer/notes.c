@@ -1,5 +1,6 @@
 #include "client/metal/observer/notes.h"
 
+#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,9 +9,10 @@
 #include "client/metal/observer/description.h"
 #include "proto/shared/segments.h"
 
-/* Its address is null unless the observer was preloaded. */
-extern const struct ttg_observer TTG_OBSERVER __attribute__((weak, visibility("default")));
-static const struct ttg_observer *const observer = &TTG_OBSERVER;
+/* NULL unless it was preloaded. */
+static const struct ttg_observer *observer;
+
+__attribute__((constructor)) static void find_observer(void) { observer = dlsym(RTLD_DEFAULT, TTG_OBSERVER_SYMBOL); }
 
 /* The daemon has not been told of some buffer. */
 static bool missed_one;

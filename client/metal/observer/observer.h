@@ -70,5 +70,5 @@ struct ttg_observer {
     void (*operation)(struct ttg_operation_note *operation);
 };
 
-/* The name of the observer's own, which goes up with any change to this file. */
-#define TTG_OBSERVER ttg_observer_1
+/* The observer exports one under this name, whose number goes up with any change to this file. */
+#define TTG_OBSERVER_SYMBOL "ttg_observer_1"

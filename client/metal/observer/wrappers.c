@@ -137,7 +137,7 @@ static void tell_operation(struct ttg_operation_note *note)
 
 static bool knows_buffers(void) { return saw_buffer && ttg_live_is_complete(); }
 
-EXPORTED const struct ttg_observer TTG_OBSERVER = {
+EXPORTED const struct ttg_observer observer __asm__(TTG_OBSERVER_SYMBOL) = {
     .knows_buffers = knows_buffers,
     .host_wrote = ttg_live_host_wrote,
     .in_l1_buffer = ttg_live_in_l1_buffer,
