@@ -6,11 +6,12 @@ from pathlib import Path
 import pytest
 import torch
 import ttnn
+from test_case_table import CASES as RECORDED
 from test_case_table import TOLERANCE, names_for
 
 LINES = [line for line in Path(__file__).with_name("operations.txt").read_text().splitlines() if line[0] != "#"]
 CASES = dict(line.split(None, 1) for line in LINES)
-QUICK = {"conv/avg-pool-padded", "move/contiguous-shards", "move/small-tiles"}
+QUICK = {"conv/avg-pool-padded", "move/contiguous-shards"}
 
 
 def nd(shape, banks, memory, **strategy):
@@ -37,9 +38,14 @@ def test_a_call_agrees_with_torch(device, name):
     assert error <= (TOLERANCE * torch.linalg.norm(wanted) if output.is_floating_point() else 0)
 
 
-def test_computing_on_small_tiles_is_refused_by_name(device):
-    t = names_for(device, 0)["t"]
-    with pytest.raises(RuntimeError, match=r"16x32 tiles of CB \d+\. ttgrid does not model small tiles"):
-        ttnn.matmul(
-            t(32, 64, tile=(16, 32)), t(64, 64), core_grid=ttnn.CoreGrid(x=1, y=1), output_tile=ttnn.Tile((16, 32))
-        )
+@pytest.mark.table
+@pytest.mark.parametrize(
+    ("name", "refusal"),
+    [
+        ("matmul/tile-16x32", "ttgrid does not model small tiles yet"),
+        ("attention/sdpa-causal", "does not model SFPI yet"),
+    ],
+)
+def test_what_ttgrid_lacks_is_refused_by_name(device, name, refusal):
+    with pytest.raises(RuntimeError, match=refusal):
+        eval(RECORDED[name], names_for(device, 0))

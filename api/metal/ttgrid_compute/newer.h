@@ -16,6 +16,14 @@ TTGRID_RECONFIG(reconfig_data_format_srca_skip_int8, TTK_SRCA)
 TTGRID_RECONFIG(reconfig_data_format_srcb_skip_int8, TTK_SRCB)
 TTGRID_RECONFIG_BOTH(reconfig_data_format_skip_int8)
 
+/* With this pair, Blackhole clears a section at its acquire and not at its release. Either way math finds it clear. */
+template <auto...>
+TTK_INLINE void tile_regs_acquire_math_clear()
+{
+    tile_regs_acquire();
+}
+TTK_INLINE void tile_regs_release_math_clear() { tile_regs_release(); }
+
 template <auto...>
 TTK_INLINE void copy_init(uint32_t cb, uint32_t transpose = 0, uint32_t transpose_within_faces = 0,
                           uint32_t /*line*/ = 0)

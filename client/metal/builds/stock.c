@@ -6,6 +6,7 @@
 #include <nettle/sha2.h>
 #include <search.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "chip/array.h"
 #include "plan/file.h"
@@ -170,7 +171,7 @@ static struct file *find_file(struct walk *walk, const char *path)
     bool is_new;
     struct file *spelled = entry_of(walk, path, &is_new);
     char folder[PATH_MAX], real[2 * PATH_MAX];
-    if (spelled && is_new && find_folder(path, folder)) {
+    if (spelled && is_new && access(path, F_OK) == 0 && find_folder(path, folder)) {
         const char *slash = strrchr(path, '/');
         snprintf(real, sizeof real, "%s/%s", folder, slash ? slash + 1 : path);
         struct file *file = spelled->real = entry_of(walk, real, &is_new);

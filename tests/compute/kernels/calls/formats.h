@@ -8,6 +8,8 @@ ONLY_C(8, fill_tile_init(); fill_tile(0, (float)get_dst_capacity()))
 CXX(CB_OUT, fill_tile_init(); fill_tile(0, get_operand_id(CB_OUT)))
 CXX(8 + 16 * 100, fill_tile_init(); fill_tile(0, get_dest_max_tiles<DST_SYNC_MODE, DST_ACCUM_MODE, Tile32x32>() +
                                                  get_dest_max_tiles<SyncHalf, false, Tile32x16>() * 100))
+SECOND(A(0) + B(0), tile_regs_commit(); tile_regs_wait(); tile_regs_release_math_clear(); tile_regs_acquire_math_clear();
+       add())
 
 ALL(A(0) + B(0), FULL_INIT(compute_kernel_hw_startup(CB_A, CB_B, CB_OUT)); add())
 CXX(A(0) + B(0), FULL_INIT(compute_kernel_hw_startup(CB_A, CB_OUT)); add())
