@@ -26,7 +26,7 @@ void ttg_await_debugger(struct ttg_thread *thread)
     /* Yama otherwise lets only an ancestor attach. The debugger still has to be the same user's. */
     prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
     char text[128];
-    int length = snprintf(text, sizeof text, "waiting for a debugger: gdb -p %d\n", getpid());
+    int length = snprintf(text, sizeof text, TTG_DEBUGGER_PROMPT "%d\n", getpid());
     ttg_print(thread, text, (size_t)length);
     while (!is_traced()) {
         if (atomic_load(&thread->view.block->stop))

@@ -11,6 +11,9 @@
 #include "proto/shared/finding.h"
 #include "proto/shared/marks.h"
 
+/* What a thread prints, before its process's id, when its core is the one to debug. */
+#define TTG_DEBUGGER_PROMPT "waiting for a debugger: gdb -p "
+
 enum {
     TTG_RING_SLOTS = 256,
     TTG_PRINT_BYTES = 8192,

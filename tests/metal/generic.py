@@ -43,7 +43,7 @@ def place_of(path, text):
     return re.escape(f"{path}:{line}:")
 
 
-def kernel(path, where, args=None, common=(), writer=False):
+def kernel(path, where, args=None, common=(), writer=False, compile_args=()):
     """args has a list for each (x, y)."""
     runtime_args = ttnn.RuntimeArgs()
     for (x, y), words in (args or {}).items():
@@ -51,6 +51,7 @@ def kernel(path, where, args=None, common=(), writer=False):
     return ttnn.KernelDescriptor(
         kernel_source=str(path),
         core_ranges=where,
+        compile_time_args=list(compile_args),
         runtime_args=runtime_args,
         common_runtime_args=list(common),
         config=ttnn.WriterConfigDescriptor() if writer else ttnn.ReaderConfigDescriptor(),
@@ -76,3 +77,15 @@ def copy(device, path, tiles_each=2):
     args = {(x, 0): [*addresses, x * tiles_each, tiles_each] for x in range(2)}
     run(tensors, [kernel(path, where, args)], [cb(where)])
     return torch.equal(ttnn.to_torch(tensors[1]), values)
+
+
+def stock_copy(device, read, written):
+    """Has two of ttnn's own kernels read and write so many tiles, between tensors of four."""
+    folder = "ttnn/cpp/ttnn/operations/eltwise/unary/device/kernels/dataflow"
+    tensors = [ttnn.from_torch(torch.ones(32, 128).bfloat16(), layout=ttnn.TILE_LAYOUT, device=device) for _ in "io"]
+    where, kernels = cores(0, 0), []
+    for role, tensor, tiles, cb_arg in ("reader", tensors[0], read, []), ("writer", tensors[1], written, [0]):
+        path, args = f"{folder}/{role}_unary_interleaved_start_id.cpp", {(0, 0): [tensor.buffer_address(), tiles, 0]}
+        words = [*cb_arg, *ttnn.TensorAccessorArgs(tensor).get_compile_time_args()]
+        kernels.append(kernel(path, where, args, writer=role == "writer", compile_args=words))
+    run(tensors, kernels, [cb(where)])

@@ -77,12 +77,21 @@ def test_kernels_that_share_a_build_keep_their_own_common_arguments(device, tmp_
 
 def test_each_core_has_its_own_semaphores_and_arguments(device, tmp_path):
     semaphore = "*(volatile uint32_t *)get_semaphore(2)"
-    path = reporter(tmp_path, "get_common_arg_val<uint32_t>(0)", f"{semaphore}, get_arg_val<uint32_t>(get_arg_val<uint32_t>(0))")
+    path = reporter(
+        tmp_path, "get_common_arg_val<uint32_t>(0)", f"{semaphore}, get_arg_val<uint32_t>(get_arg_val<uint32_t>(0))"
+    )
     out, where = rows(device), cores(0, 0, 1, 0)
     semaphores = [ttnn.SemaphoreDescriptor(id=2, core_ranges=cores(x, 0), initial_value=5 + x) for x in range(2)]
     args = {(0, 0): [1, 40], (1, 0): [300, *range(1000, 1300)]}
     generic.run([out, out], [kernel(path, where, args, [out.buffer_address()])], [cb(where)], semaphores)
     assert ttnn.to_torch(out)[:, :2].tolist() == [[5, 40], [6, 1299]]
+
+
+def test_a_lone_list_of_arguments_may_be_a_long_one(device, tmp_path):
+    path = reporter(tmp_path, "get_arg_val<uint32_t>(0)", "get_arg_val<uint32_t>(3000)")
+    out, where = rows(device), cores(0, 0)
+    generic.run([out, out], [kernel(path, where, {(0, 0): [out.buffer_address(), *range(1, 3001)]})], [cb(where)])
+    assert ttnn.to_torch(out)[0, 0] == 3000
 
 
 @pytest.mark.filterwarnings("ignore:.*use of fork")

@@ -3,10 +3,12 @@
 import os
 import re
 import signal
+import subprocess
 import threading
 
 import generic
 import pytest
+import ttnn
 from generic import COPY, place_of, source
 
 PRINTS = COPY.replace("void kernel_main", '#include "api/debug/dprint.h"\nvoid kernel_main')
@@ -37,8 +39,27 @@ def test_a_fault_raises_with_its_line_and_the_device_goes_on(device, tmp_path, s
     assert generic.copy(device, sound)
 
 
+def test_a_hang_in_stock_kernels_raises_too(device):
+    with pytest.raises(RuntimeError, match=r"writer_unary_interleaved_start_id.cpp:\d+: error: .*\[cb-starved\]"):
+        generic.stock_copy(device, read=3, written=4)
+
+
+def test_a_global_circular_buffer_is_refused_by_name(device, sound):
+    both = generic.cores(0, 0, 1, 0)
+    shared = ttnn.create_global_circular_buffer(device, [(ttnn.CoreCoord(0, 0), generic.cores(1, 0))], 4096)
+    cb = generic.cb(both)
+    cb.remote_format_descriptors = generic.cb(both, index=31).format_descriptors
+    cb.set_global_circular_buffer(shared)
+    tensor = ttnn.zeros([32, 32], layout=ttnn.TILE_LAYOUT, device=device)
+    with pytest.raises(RuntimeError, match="does not support global circular buffers"):
+        generic.run([tensor, tensor], [generic.kernel(sound, both)], [cb])
+    assert generic.copy(device, sound)
+
+
 def test_a_kernel_prints_to_standard_output(device, tmp_path, capfd):
-    assert generic.copy(device, source(tmp_path, "prints.cpp", PRINTS.replace("// start", 'DPRINT("from {}\\n", first);')))
+    assert generic.copy(
+        device, source(tmp_path, "prints.cpp", PRINTS.replace("// start", 'DPRINT("from {}\\n", first);'))
+    )
     assert {"(0,0) RISCV_1: from 0", "(1,0) RISCV_1: from 2"} <= set(capfd.readouterr().out.splitlines())
 
 
@@ -95,3 +116,62 @@ def test_any_signal_handler_can_end_a_launch_with_its_own_exception(device, spin
             generic.copy(device, spins)
     finally:
         signal.signal(signal.SIGUSR1, before)
+
+
+OPENS = "import generic, ttnn\ndevice = ttnn.open_device(device_id=0)\n"
+
+
+def test_options_reach_each_launch_and_a_stock_kernels_error_waits_for_the_end(launcher, spins):
+    races = source(launcher.folder, "races.cpp", COPY.replace("noc_async_write_barrier();", ""))
+    script = f"""
+generic.stock_copy(device, read=5, written=5)
+generic.copy(device, "{races}")
+print("went on")
+generic.copy(device, "{spins}")
+"""
+    options = "--timeout", "3", "--suppress", "noc-source-reused,noc-pending-at-exit"
+    done = launcher.run(*options, *launcher.script(OPENS + script))
+    assert done.returncode == 1 and "went on" in done.stdout, done.stderr
+    raised, at_the_end = done.stderr.split("did not raise")
+    assert "still running after 3 s" in raised
+    assert re.search(r"writer_unary_interleaved_start_id.cpp:\d+: error: .*\[buffer-overrun\]", at_the_end)
+
+
+def test_the_debuggers_prompt_gets_past_a_runner_and_ctrl_c_ends_the_wait(launcher, sound):
+    script = launcher.script(
+        f"{OPENS}import os; os.dup2(os.open(os.devnull, os.O_WRONLY), 1); generic.copy(device, '{sound}')"
+    )
+    with launcher.start(
+        "--debug-core", "1,0", *script, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        try:
+            prompt = next(line for line in process.stderr if "gdb -p" in line)
+            worker = re.fullmatch(r"ttgrid-run: launch 1, Generic.* is waiting for a debugger: gdb -p (\d+)\n", prompt)[
+                1
+            ]
+            assert os.readlink(f"/proc/{worker}/exe").endswith("ttgrid-core")
+            process.send_signal(signal.SIGINT)
+            assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+
+
+def test_a_full_dev_shm_raises_from_the_transfer(launcher):
+    own_mounts = ["unshare", "--map-root-user", "--mount", "sh", "-c"]
+    mount = "mount -t tmpfs -o size=4096g tmpfs /dev/shm"
+    if subprocess.run([*own_mounts, mount], check=False).returncode != 0:
+        pytest.skip("needs a mount namespace")
+    script = """
+import pytest, subprocess, torch
+subprocess.run(["mount", "-o", "remount,size=96m", "/dev/shm"], check=True)
+with pytest.raises(RuntimeError, match="cannot provide the shared memory"):
+    ttnn.from_torch(torch.ones(8192, 8192, dtype=torch.bfloat16), device=device)
+"""
+    command = [
+        *own_mounts,
+        f'{mount} && exec "$@"',
+        "sh",
+        launcher.build / "ttgrid-run",
+        *launcher.script(OPENS + script),
+    ]
+    subprocess.run(command, cwd=launcher.folder, env=launcher.environment, check=True, timeout=300)

@@ -60,7 +60,7 @@ static void decode(struct ttg_host_board *board, struct ttg_core_launch launches
 {
     for (uint32_t x = 0; x < 2; x++)
         ASSERT_OK(ttg_core_launch_read(board->nodes[18][18 + x], board->arch, &launches[x]));
-    ttg_settle_common_args(launches, 2);
+    ttg_settle_args(launches, 2);
 }
 
 static void assert_go_fails(struct ttg_host_board *board, struct ttg_xy node, const char *text)

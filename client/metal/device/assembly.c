@@ -214,7 +214,7 @@ enum ttgrid_status ttg_assemble(const struct ttg_host_grid *grid, const struct t
         if (nodes[core])
             status = ttg_core_launch_read(nodes[core], grid->chip.arch, &launches[core]);
     if (status == TTGRID_OK) {
-        ttg_settle_common_args(launches, grid->chip.cores);
+        ttg_settle_args(launches, grid->chip.cores);
         status = add_all(grid, launches, builds, program, has_user_kernel);
     }
     free(launches);

@@ -11,6 +11,7 @@
 
 #define FIRST_REGISTER 0xFF000000U
 #define RESET_REGISTER 0xFFB121B0U
+#define DRAM_CORE_MEMORY 0x2000000000ULL
 
 enum { SIGNAL_SHIFT = 24, SIGNAL_INIT = 0x40, SIGNAL_GO = 0x80, TENSIX_ROWS = 10 };
 
@@ -128,6 +129,8 @@ static enum ttgrid_status beyond_memory(struct ttg_node_address at, uint32_t siz
 static enum ttgrid_status find_in_dram(const struct ttg_arch *arch, struct ttg_node_address at, uint32_t size,
                                        struct destination *to)
 {
+    if (at.address >= DRAM_CORE_MEMORY)
+        return ttg_invalid("ttgrid does not support kernels on DRAM cores, whose memory the host has used");
     const uint64_t bank = at.address / arch->dram_bank_bytes;
     to->address = (uint32_t)(at.address % arch->dram_bank_bytes);
     to->bank += (uint32_t)bank;

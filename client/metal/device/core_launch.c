@@ -128,12 +128,20 @@ static bool first_list_is_own(const struct ttg_core_launch *launches, uint32_t c
     return false;
 }
 
-void ttg_settle_common_args(struct ttg_core_launch *launches, uint32_t cores)
+static void settle(struct ttg_host_kernel *kernel, bool first_is_own)
 {
-    if (!first_list_is_own(launches, cores))
-        return;
+    /* The host refuses a kernel with more, so one of these lists is then another kernel's, or the same twice. */
+    const bool too_many = kernel->own.count + kernel->common.count > TTG_MAX_RUNTIME_ARGS;
+    if (kernel->common.offset == 0 && (first_is_own || too_many))
+        kernel->common = (struct ttg_host_args){0};
+    else if (kernel->own.offset == 0 && too_many)
+        kernel->own = (struct ttg_host_args){0};
+}
+
+void ttg_settle_args(struct ttg_core_launch *launches, uint32_t cores)
+{
+    const bool first_is_own = first_list_is_own(launches, cores);
     for (uint32_t core = 0; core < cores; core++)
         for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
-            if (launches[core].kernels[processor].common.offset == 0)
-                launches[core].kernels[processor].common = (struct ttg_host_args){0};
+            settle(&launches[core].kernels[processor], first_is_own);
 }

@@ -32,8 +32,8 @@ struct ttg_core_launch {
 enum ttgrid_status ttg_core_launch_read(const struct ttg_host_node *node, const struct ttg_arch *arch,
                                         struct ttg_core_launch *launch);
 
-/* A missing list of arguments has the offset of the first real one. This takes that list from those who, judging by the
- * whole program, cannot have it as their common arguments. */
-void ttg_settle_common_args(struct ttg_core_launch *launches, uint32_t cores);
+/* A missing list of arguments has the offset of the first real one. This takes that list from the kernels that, judging
+ * by the whole program, cannot have it. The others keep it, as they could read it on a chip. */
+void ttg_settle_args(struct ttg_core_launch *launches, uint32_t cores);
 
 bool ttg_same_args(struct ttg_host_args a, struct ttg_host_args b);

@@ -1,5 +1,6 @@
 #include "client/metal/device/launch.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -11,6 +12,7 @@
 #include "client/metal/observer/notes.h"
 #include "client/metal/run/environment.h"
 #include "client/metal/saving/saving.h"
+#include "proto/shared/control.h"
 
 struct launch {
     struct ttg_host_launcher *launcher;
@@ -20,6 +22,7 @@ struct launch {
     struct ttg_snapshot *snapshot; /* for --save-failed */
     struct ttg_operation_note operation;
     char caller[sizeof(struct ttg_operation_note) + 16]; /* "FILE:LINE", or empty */
+    char title[2 * sizeof(struct ttg_operation_note)];   /* both, as the subject of a sentence */
 };
 
 static void watch_signals(void *context, uint32_t cores_done, uint32_t cores_total)
@@ -30,27 +33,29 @@ static void watch_signals(void *context, uint32_t cores_done, uint32_t cores_tot
         ttgrid_device_cancel(launch->launcher->link.device);
 }
 
+static const char *operation_name(const struct launch *launch)
+{
+    return launch->operation.name[0] ? launch->operation.name : NULL;
+}
+
 /* Prints go where a card's do. How to attach a debugger must get past a test runner, which would hold it back. */
 static void show_output(void *context, const char *text)
 {
     const struct launch *launch = context;
     json_t *prints = launch->result->prints;
-    if (json_object_get(json_array_get(prints, json_array_size(prints) - 1), "core")) {
+    const char *prompt = strstr(text, TTG_DEBUGGER_PROMPT);
+    if (prompt && ttg_setting(launch->launcher->link.options, "debug_core")) {
+        ttg_launcher_notice("launch %" PRIu64 ", %s is %.*s", launch->launcher->launches, launch->title,
+                            (int)strcspn(prompt, "\n"), prompt);
+    } else if (json_object_get(json_array_get(prints, json_array_size(prints) - 1), "core")) {
         fputs(text, stdout);
         fflush(stdout);
-    } else if (ttg_setting(launch->launcher->link.options, "debug_core")) {
-        ttg_launcher_notice("%.*s", (int)strlen(text) - 1, text);
     } else if (launch->has_user_kernel) {
-        fputs(text, stderr);
+        fputs(text, stderr); /* the compiler's warnings */
     }
     /* A kernel may print without end. */
     json_array_clear(prints);
     watch_signals(context, 0, 0);
-}
-
-static const char *operation_name(const struct launch *launch)
-{
-    return launch->operation.name[0] ? launch->operation.name : NULL;
 }
 
 static void take_snapshot(struct launch *launch)
@@ -113,9 +118,7 @@ static char *describe_fault(struct launch *launch, enum ttgrid_status status, co
     if (!out)
         return NULL;
     const bool has_findings = status == TTGRID_FAULT && !launch->result->details && launch->result->findings;
-    fprintf(out, "%s%s%s%s failed%s%s\n", launch->operation.name[0] ? launch->operation.name : "a program",
-            launch->caller[0] ? ", called at " : "", launch->caller, launch->caller[0] ? "," : "",
-            has_findings ? ":" : ": ", has_findings ? "" : error);
+    fprintf(out, "%s failed:%s%s\n", launch->title, has_findings ? "" : " ", has_findings ? "" : error);
     ttg_write_rendering(out, launch->result, getenv(TTG_RUN_NOTES) ? TTGRID_AS_TEXT_WITH_NOTES : TTGRID_AS_TEXT);
     if (status == TTGRID_FAULT && launch->snapshot)
         save_snapshot(launch, out);
@@ -138,12 +141,21 @@ static enum ttgrid_status conclude(struct launch *launch, enum ttgrid_status sta
     return raises ? status : TTGRID_OK;
 }
 
+static void find_origin(struct launch *launch)
+{
+    ttg_notes_operation(&launch->operation);
+    const char *name = operation_name(launch) ? operation_name(launch) : "a program";
+    snprintf(launch->title, sizeof launch->title, "%s", name);
+    if (!launch->operation.file[0])
+        return;
+    snprintf(launch->caller, sizeof launch->caller, "%s:%u", launch->operation.file, launch->operation.line);
+    snprintf(launch->title, sizeof launch->title, "%s, called at %s,", name, launch->caller);
+}
+
 static enum ttgrid_status take_steps(struct launch *launch, const struct ttg_host_grid *grid,
                                      const struct ttg_host_node *const *nodes)
 {
-    ttg_notes_operation(&launch->operation);
-    if (launch->operation.file[0])
-        snprintf(launch->caller, sizeof launch->caller, "%s:%u", launch->operation.file, launch->operation.line);
+    find_origin(launch);
     enum ttgrid_status status = ttg_device_check(launch->launcher->link.device);
     if (status == TTGRID_OK)
         status = ttg_notes_update(launch->launcher->link.device);
@@ -162,6 +174,7 @@ enum ttgrid_status ttg_host_launch(struct ttg_host_launcher *launcher, const str
     /* An operation of several programs goes on until it returns to Python. */
     if (ttg_interrupted())
         return TTGRID_OK;
+    launcher->launches++;
     struct launch launch = {.launcher = launcher, .program = ttgrid_program_new(), .result = ttgrid_result_new()};
     const enum ttgrid_status status =
         launch.program && launch.result ? take_steps(&launch, grid, nodes) : ttg_no_memory();
