@@ -46,7 +46,7 @@ def doubles_in_l1(device):
 
 
 def test_reopening_follows_the_hosts_grid_and_order_of_banks():
-    wormhole = os.environ["TTGRID_RUN_OPTION_arch"] == "wormhole"
+    wormhole = ttnn.get_arch_name() == "wormhole_b0"
     columns = {"dispatch_core_config": ttnn.DispatchCoreConfig(axis=ttnn.DispatchCoreAxis.COL)}
     usual = (8, 8) if wormhole else (13, 10)
     for options, grid in [({}, usual), (columns, (7, 9) if wormhole else usual), ({}, usual)]:

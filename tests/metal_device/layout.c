@@ -36,6 +36,16 @@ Test(layout, comes_from_the_headers_and_is_kept_until_they_change)
     cr_assert_eq(layout.items[TTG_AT_BANK_TABLES].address, 0x9400);
 }
 
+Test(layout, is_the_same_from_clang)
+{
+    if (RUN("sh", "-c", "command -v clang++-19")->status != 0)
+        cr_skip_test("clang++-19 is not installed");
+    setenv("TTGRID_CXX", "clang++-19", 1);
+    struct ttg_mailbox_layout layout;
+    ASSERT_OK(ttg_layout_learn(test_source_path("tests/metal_device/tree"), ttg_archs[0], NULL, &layout));
+    cr_assert_arr_eq(&layout, &host_layout, sizeof layout);
+}
+
 Test(layout, of_an_unknown_kind_is_refused_with_what_differs)
 {
     const char *tree = copy_tree();

@@ -216,7 +216,7 @@ static enum ttgrid_status write_to(struct ttg_host_board *board, const struct de
             memcpy(&to->node->reset, bytes, size);
         return TTGRID_OK;
     }
-    enum ttgrid_status status = to->private_bytes > 0 ? write_private(board, to, bytes) : TTGRID_OK;
+    enum ttgrid_status status = to->node && to->private_bytes > 0 ? write_private(board, to, bytes) : TTGRID_OK;
     /* Before it opens the device, the host only clears memory. */
     if (status != TTGRID_OK || to->private_bytes == size || board->grid.chip.cores == 0)
         return status;
@@ -237,7 +237,7 @@ static enum ttgrid_status read_from(struct ttg_host_board *board, const struct d
             memcpy(bytes, &to->node->reset, size);
         return TTGRID_OK;
     }
-    if (to->private_bytes > 0)
+    if (to->node)
         memcpy(bytes, to->node->memory + to->address, to->private_bytes);
     if (to->private_bytes == size)
         return TTGRID_OK;

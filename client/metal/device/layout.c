@@ -24,7 +24,7 @@ static const struct {
 #undef ITEM
 };
 
-/* The answers are comments in the assembly, so nothing has to be linked or run. The template lets a field be missing.
+/* The answers are strings in the assembly, so nothing has to be linked or run. The template lets a field be missing.
  * The assertions are what the library takes for granted. */
 static const char probe[] =
     "#include <cstddef>\n"
@@ -33,7 +33,8 @@ static const char probe[] =
     "static_assert(RUN_MSG_INIT == 0x40 && RUN_MSG_GO == 0x80 && RUN_MSG_DONE == 0 && WatcherEnabled == 3);\n"
     "static_assert(sizeof(go_msg_t) == 4 && offsetof(go_msg_t, signal) == 3 && PROCESSOR_COUNT == 5);\n"
     "static_assert(UINT32_WORDS_PER_LOCAL_CIRCULAR_BUFFER_CONFIG == 4);\n"
-    "#define REGION(at, bytes) asm volatile(\"// ttgrid %c0 %c1 %c2\" :: \"i\"(item), \"i\"(at), \"i\"(bytes))\n"
+    "#define REGION(at, bytes) asm volatile(\".ascii \\\"ttgrid: %c0 %c1 %c2\\\"\" :: \"i\"(item), \"i\"(at), "
+    "\"i\"(bytes))\n"
     "#define MAILBOX(field) if constexpr (requires(Box box) { sizeof(box.field); }) \\\n"
     "    REGION(MEM_MAILBOX_BASE + __builtin_offsetof(Box, field), sizeof(((Box *)0)->field))\n"
     "#define LAUNCH(field) MAILBOX(launch[0].kernel_config.field)\n"
@@ -119,7 +120,7 @@ static int ask(const char *compiler, const char *tree, const struct ttg_arch *ar
 static enum ttgrid_status ask_any_compiler(const char *tree, const struct ttg_arch *arch, struct answer *answer)
 {
     if (access(tree, X_OK) < 0)
-        return ttg_fail_errno(errno, "read", tree);
+        return ttg_invalid("cannot read the tree %s: %s", tree, strerror(errno));
     const char *named = getenv("TTGRID_CXX");
     char *path = named && strchr(named, '/') ? realpath(named, NULL) : NULL;
     const char *const *compiler = named && named[0] ? (const char *const[]){path ? path : named, NULL} : compilers;
@@ -137,7 +138,7 @@ static enum ttgrid_status ask_any_compiler(const char *tree, const struct ttg_ar
 static enum ttgrid_status read_items(const char *assembly, const struct ttg_arch *arch,
                                      struct ttg_mailbox_layout *layout)
 {
-    static const char mark[] = "// ttgrid ";
+    static const char mark[] = "\"ttgrid: ";
     *layout = (struct ttg_mailbox_layout){0};
     for (char *next = strstr(assembly, mark); next; next = strstr(next, mark)) {
         const uint64_t item = strtoull(next + strlen(mark), &next, 10);
