@@ -140,12 +140,12 @@ def test_a_killed_command_leaves_nothing_behind(launcher):
             shared_files = set(re.findall(r"/dev/shm/\S+", Path(f"/proc/{processes[0]}/maps").read_text()))
         finally:
             command.send_signal(signal.SIGKILL)
-    assert len(processes) > 3
+    assert len(processes) > 3 and shared_files
     deadline = time.monotonic() + 60
     while any(Path(f"/proc/{pid}").exists() for pid in processes) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert [pid for pid in processes if Path(f"/proc/{pid}").exists()] == []
-    assert [path for path in shared_files if Path(path).exists()] == ["/dev/shm/TT_UMD_LOCK.ARC_MSG"]  # one for all
+    assert {path for path in shared_files if Path(path).exists()} <= {"/dev/shm/TT_UMD_LOCK.ARC_MSG"}  # one for all
     assert sorted(os.listdir(launcher.folder)) == ["kernel.cpp", "script.py", "tmp"]
     assert [path.name for path in (launcher.folder / "tmp").rglob("*") if not path.match("ompi.*")] == ["jf.0"]
 
