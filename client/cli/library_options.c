@@ -20,8 +20,8 @@ enum { RECORDINGS = sizeof recordings / sizeof recordings[0] };
 void ttg_add_library_option(struct ttg_command_line *line, const struct ttgrid_field *field)
 {
     static const char *const values[][2] = {
-        {"socket", "PATH"},          {"shuffle", "SEED"},   {"timeout", "SECONDS"},
-        {"suppress", "CODE[:FILE]"}, {"debug_core", "X,Y"}, {"release", "VERSION"}, {"tt_metal_home", "DIR"},
+        {"socket", "PATH"},    {"shuffle", "SEED"},    {"timeout", "SECONDS"},   {"suppress", "CODE[:FILE]"},
+        {"debug_core", "X,Y"}, {"release", "VERSION"}, {"tt_metal_home", "DIR"},
     };
     const char *name = ttgrid_field_name(field);
     struct ttg_option *option = ttg_add_field(line, field);

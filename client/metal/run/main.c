@@ -219,7 +219,7 @@ static enum ttgrid_status run(struct launcher *launcher, char **words, int *endi
 
 int main(int argc, char **argv)
 {
-    static struct launcher launcher = {.inbox.listener = -1};
+    struct launcher launcher = {.inbox.listener = -1};
     signal(SIGCHLD, SIG_DFL); /* if it were inherited as ignored, no status could be had */
     int ending = 0;
     launcher.options = ttgrid_options_new();
