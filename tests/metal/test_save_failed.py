@@ -57,6 +57,8 @@ def test_a_saved_job_fails_in_the_same_way_when_moved_and_without_its_sources(la
 
 
 def test_a_program_that_passes_is_not_saved(launcher):
-    done = launcher.run("--save-failed", "failed", *launcher.script(COPY_ONCE), source(launcher.folder, "copy.cpp", COPY))
+    done = launcher.run(
+        "--save-failed", "failed", *launcher.script(COPY_ONCE), source(launcher.folder, "copy.cpp", COPY)
+    )
     assert done.returncode == 0, done.stderr
     assert not list(launcher.folder.glob("failed/*"))
