@@ -54,11 +54,15 @@ constexpr uint8_t dst_format(uint8_t format)
 struct FaceGeometry {
     uint32_t cb, rows = 16, faces = 4, height = 32, width = 32;
 
-    constexpr bool is_small() const { return height < 32 || width < 32; }
+    // Where the faces make no shape of tile, such as a window of 9 rows, the host leaves the height at 32.
+    constexpr uint32_t rows_held() const { return height < 32 || width < 32 ? height : rows * faces / 2; }
 };
 
 #ifndef TTGRID_FACE_GEOMETRY
-#define TTGRID_FACE_GEOMETRY {UINT32_MAX}
+#define TTGRID_FACE_GEOMETRY                                                                                           \
+    {                                                                                                                  \
+        UINT32_MAX                                                                                                     \
+    }
 #endif
 constexpr FaceGeometry face_geometries[] = {TTGRID_FACE_GEOMETRY};
 

@@ -81,6 +81,14 @@ TTK_INLINE void llk_pack_untilize_init(uint32_t /*cb_out*/, uint32_t /*face_r_di
 TTK_INLINE void llk_pack_reconfig_l1_acc(uint32_t enable) { pack_reconfig_l1_acc(enable); }
 TTK_INLINE void llk_pack_relu_config(uint32_t config) { ttk_pack_relu(config); }
 TTK_INLINE void llk_pack_relu_config(const ReluConfig &config) { pack_relu_config(config); }
+template <auto...>
+TTK_INLINE void llk_pack_hw_configure(uint32_t cb_out)
+{
+    ttk_pack_l1_acc(false);
+    ttk_pack_relu(0);
+    llk_pack_reduce_mask_clear();
+    llk_pack_reconfig_data_format(cb_out);
+}
 /* Blackhole's rearrangement of DST rows, which no result shows. */
 TTK_INLINE void llk_math_reconfig_remap(bool /*enable*/) {}
 

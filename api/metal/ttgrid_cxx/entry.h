@@ -29,10 +29,10 @@ TTK_API void ttk_entry()
 {
     my_x[0] = my_x[1] = ttk_this_core()->noc_x;
     my_y[0] = my_y[1] = ttk_this_core()->noc_y;
-#ifdef TTGRID_COMPUTE
+#if defined(TTGRID_COMPUTE) && defined(TTGRID_GENERATED)
     for (const auto &ttgrid_tile : ttgrid::face_geometries)
-        if (ttgrid_tile.is_small())
-            ttk_declare_small_tiles(ttgrid_tile.cb, ttgrid_tile.height, ttgrid_tile.width);
+        if (ttgrid_tile.rows_held() < 32 || ttgrid_tile.width < 32)
+            ttk_declare_small_tiles(ttgrid_tile.cb, ttgrid_tile.rows_held(), ttgrid_tile.width);
 #endif
     for (auto ttgrid_next = ttgrid_constructors; ttgrid_next != ttgrid_constructors_end; ttgrid_next++)
         (*ttgrid_next)();

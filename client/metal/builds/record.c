@@ -224,7 +224,7 @@ static const char *kernel_name(const char *folder, int *length)
         start = memrchr(folder, '/', (size_t)(end - folder));
         start = start ? start : folder;
     }
-    start += start < end;
+    start += start < end && *start == '/';
     *length = (int)(end - start);
     return start;
 }

@@ -21,7 +21,7 @@ struct file {
     char **includes;   /* each with its opening quote or bracket */
     size_t include_count;
     unsigned last_walk;
-    bool settled; /* a platform header, of which an earlier walk found all to be stock */
+    bool settled[TTG_PROCESSORS]; /* a platform header that was stock, with all that it includes, for that processor */
 };
 
 struct ttg_wheel {
@@ -202,7 +202,7 @@ static struct file *resolve(struct walk *walk, const struct file *from, const ch
 
 static void meet(struct walk *walk, struct file *file)
 {
-    if (!file || file->settled || file->last_walk == walk->wheel->walks)
+    if (!file || file->settled[walk->record->processor] || file->last_walk == walk->wheel->walks)
         return;
     file->last_walk = walk->wheel->walks;
     if (TTG_GROW(walk->met, walk->met_count, 1))
@@ -231,7 +231,7 @@ bool ttg_wheel_has_kernel(struct ttg_wheel *wheel, const struct ttg_build_record
     }
     stock &= !walk.incomplete;
     for (size_t i = 1; stock && i < walk.met_count; i++)
-        walk.met[i]->settled = strstr(walk.met[i]->path + strlen(wheel->site), "/tt_metal/") != NULL;
+        walk.met[i]->settled[record->processor] = strstr(walk.met[i]->path + strlen(wheel->site), "/tt_metal/") != NULL;
     free(walk.met);
     return stock;
 }

@@ -54,5 +54,6 @@ SECOND(A(0) + B(0), SETS(TTK_SRCB, reconfig_data_format_srcb_skip_int8))
 SECOND(A(0) + B(0), SETS_BOTH(reconfig_data_format_skip_int8))
 
 /* These have no effect on Wormhole or Blackhole that a result shows, so all is still set up to copy. */
+CXX(A(0), spoil(TTK_PACKER); ttk_pack_relu(1); llk_pack_hw_configure<false>(CB_OUT))
 CXX(A(1), llk_math_reconfig_remap(true); copy_tile(CB_A, 1, 0))
 SECOND(A(1), mm_uninit(CB_A, CB_B); dummy_unpack(CB_A); dummy_pack(CB_OUT); copy_tile(CB_A, 1, 0))
