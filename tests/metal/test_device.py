@@ -1,6 +1,8 @@
 """The device library under tt-metal's host: opening, memory, and what a launch is made of."""
 
 import os
+import signal
+from pathlib import Path
 
 import generic
 import pytest
@@ -107,3 +109,18 @@ def test_a_forked_child_is_refused_the_device_and_leaves_it_to_the_parent(device
             os._exit(2)
     assert os.waitpid(child, 0)[1] == 0
     assert torch.equal(ttnn.to_torch(tensor), values)
+
+
+def test_a_lost_daemon_raises_and_reopening_starts_another():
+    device = ttnn.open_device(device_id=0)
+    children = [pid for task in Path("/proc/self/task").iterdir() for pid in (task / "children").read_text().split()]
+    (daemon,) = [pid for pid in children if Path(f"/proc/{pid}/comm").read_text() == "ttgrid\n"]
+    os.kill(int(daemon), signal.SIGKILL)
+    with pytest.raises(RuntimeError, match="the connection to the daemon was lost"):
+        doubles_in_l1(device)
+    ttnn.close_device(device)
+    device = ttnn.open_device(device_id=0)
+    try:
+        assert doubles_in_l1(device)
+    finally:
+        ttnn.close_device(device)
