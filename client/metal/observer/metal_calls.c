@@ -144,10 +144,11 @@ static size_t length_of(const struct cxx_vector *vector, size_t item_bytes)
 static void copy_table(const struct cxx_vector *lists, struct ttg_seen_buffer *seen)
 {
     const size_t slots = length_of(&lists[0], sizeof(uint32_t));
-    bool even = slots > 0 && slots <= MOST_SLOTS / seen->bank_count;
+    const size_t all = slots <= MOST_SLOTS ? seen->bank_count * slots : 0;
+    bool even = true;
     for (uint32_t bank = 0; bank < seen->bank_count; bank++)
         even &= length_of(&lists[bank], sizeof(uint32_t)) == slots;
-    seen->page_in_slot = even ? calloc(seen->bank_count * slots, sizeof(uint32_t)) : NULL;
+    seen->page_in_slot = even && all > 0 && all <= MOST_SLOTS ? calloc(all, sizeof(uint32_t)) : NULL;
     if (!seen->page_in_slot)
         return;
     seen->bank_slots = (uint32_t)slots;
@@ -182,7 +183,7 @@ static void read_shards(const void *buffer, struct ttg_seen_buffer *seen)
 
 static struct ttg_seen_buffer read_pages(const void *buffer, uint64_t address)
 {
-    return (struct ttg_seen_buffer){.place = {metal.is_dram(buffer), (uint32_t)address},
+    return (struct ttg_seen_buffer){.place = {.dram = metal.is_dram(buffer), .address = (uint32_t)address},
                                     .page_bytes = (uint32_t)metal.page_size(buffer),
                                     .pages = metal.num_pages(buffer)};
 }
