@@ -20,8 +20,9 @@ struct ttg_buffer {
     bool tiled;
     struct ttg_tile_shape tile;
     uint32_t rank, shape[TTG_MAX_RANK];
-    bool filled;          /* by the host */
-    bool padding_is_junk; /* the host filled its padding with something that kernels may not rely on */
+    uint32_t padded_height; /* the rows that each matrix takes, or 0 for as few as its pages allow */
+    bool filled;            /* by the host */
+    bool padding_is_junk;   /* the host filled its padding with something that kernels may not rely on */
     struct ttg_ledger ledger;
 };
 

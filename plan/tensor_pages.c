@@ -42,11 +42,12 @@ struct ttg_page_window ttg_page_window(const struct ttg_buffer *buffer, uint32_t
     window.height = buffer->tiled ? buffer->tile.height : 1;
     window.width = buffer->tiled ? buffer->tile.width : value_bytes ? buffer->map.page_bytes / value_bytes : 0;
     const uint64_t height = MAX(ttg_buffer_extent(buffer, 1), 1), width = ttg_buffer_extent(buffer, 0);
-    const uint64_t pages_down = ttg_divide_up(height, window.height), page_row = page / buffer->map.pages_wide;
+    const uint64_t pages_down = ttg_divide_up(MAX(height, buffer->padded_height), window.height);
+    const uint64_t page_row = page / buffer->map.pages_wide;
     window.matrix = page_row / pages_down;
     window.first_row = page_row % pages_down * window.height;
     window.first_column = (uint64_t)(page % buffer->map.pages_wide) * window.width;
-    window.rows = (uint32_t)MIN(window.height, height - window.first_row);
+    window.rows = (uint32_t)MIN(window.height, height - MIN(height, window.first_row));
     window.columns = (uint32_t)MIN(window.width, width - MIN(width, window.first_column));
     return window;
 }

@@ -56,6 +56,14 @@ static bool find_clash(const struct ttg_plan *plan, const struct ttg_buffer *buf
     return claim->replaced || ttg_page_digest(bytes, buffer->map.page_bytes) != claim->digest;
 }
 
+static bool is_all_padding(const struct ttg_buffer *buffer, uint32_t page)
+{
+    if (buffer->format == TTG_NO_FORMAT)
+        return false;
+    const struct ttg_page_window window = ttg_page_window(buffer, page);
+    return window.rows == 0 || window.columns == 0;
+}
+
 void ttg_outputs_judge_pages(const struct ttg_plan *plan, const struct ttg_buffer *buffer,
                              struct ttg_findings *findings)
 {
@@ -66,7 +74,8 @@ void ttg_outputs_judge_pages(const struct ttg_plan *plan, const struct ttg_buffe
     for (uint32_t page = 0; page < ttg_page_count(&buffer->map); page++) {
         const struct ttg_page_history *history = &buffer->ledger.history[page];
         if (history->writer.offset == 0) {
-            add_page(&missing, page);
+            if (!is_all_padding(buffer, page))
+                add_page(&missing, page);
             continue;
         }
         has_result |= !history->consumed;

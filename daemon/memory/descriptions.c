@@ -66,6 +66,7 @@ static bool read_contents(const struct ttg_chip *chip, const Ttg__Buffer *reques
                                         .pages_wide = request->pages_wide};
     buffer->format = request->format;
     buffer->tiled = request->tiled;
+    buffer->padded_height = request->padded_height;
     buffer->rank = (uint32_t)request->n_shape;
     for (uint32_t i = 0; i < buffer->rank; i++)
         buffer->shape[i] = request->shape[i];

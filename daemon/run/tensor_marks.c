@@ -35,10 +35,12 @@ static void mark_padding(const struct ttg_buffer *buffer, uint32_t page, uint8_t
                            (uint8_t)(TTG_MARK_PADDING + buffer->ledger.label));
 }
 
+static bool is_blank(const struct ttg_buffer *buffer) { return !buffer->filled && !buffer->ledger.has_values; }
+
 static int mark_buffer(const struct ttg_job *job, struct ttg_buffer *buffer)
 {
     struct ttg_ledger *ledger = &buffer->ledger;
-    const bool blank = !buffer->filled && !ledger->has_values;
+    const bool blank = is_blank(buffer);
     const bool padded = buffer->padding_is_junk && buffer->tiled &&
                         (ttg_buffer_extent(buffer, 0) | ttg_buffer_extent(buffer, 1)) % TTG_TILE_SIDE != 0;
     const int err = blank || padded || !ttg_in_dram(buffer) ? reserve_marks(job->memory, buffer) : 0;
@@ -56,7 +58,8 @@ static int mark_buffer(const struct ttg_job *job, struct ttg_buffer *buffer)
     return 0;
 }
 
-/* A tensor keeps its label for as long as it has marks. The newest tensors are the likeliest to be used. */
+/* A tensor keeps its label for as long as it has marks. Blank tensors are the likeliest to need one, and after them the
+ * newest. */
 static void hand_out_labels(const struct ttg_client_memory *memory)
 {
     bool taken[TTG_TENSOR_LABELS] = {false};
@@ -64,11 +67,11 @@ static void hand_out_labels(const struct ttg_client_memory *memory)
     uint32_t count = 0, label = 0;
     for (; (buffer = ttg_buffer_number(&memory->view, count)) != NULL; count++)
         taken[buffer->ledger.label] |= atomic_load(&buffer->ledger.marked);
-    while (count-- > 0) {
-        buffer = ttg_buffer_number(&memory->view, count);
+    for (uint32_t turn = 2 * count; turn-- > 0;) {
+        buffer = ttg_buffer_number(&memory->view, turn % count);
         while (label < SHARED_LABEL && taken[label])
             label++;
-        if (!atomic_load(&buffer->ledger.marked)) {
+        if (!atomic_load(&buffer->ledger.marked) && is_blank(buffer) == (turn >= count)) {
             buffer->ledger.label = (uint8_t)label;
             taken[label] = true;
         }

@@ -233,6 +233,22 @@ Test(adopted, pages_are_unwritten_unless_the_host_or_an_unchecked_program_came_f
     }
 }
 
+Test(adopted, a_page_that_is_all_padding_need_not_be_written)
+{
+    for (uint32_t written = 1; written <= 2; written++) {
+        Ttg__Notes__Note *note = tiles("x", TTG_DRAM_INTERLEAVED, DRAM, 3);
+        note->buffer->shape[1] = 64;
+        note->buffer->padded_height = 64;
+        note->buffer->pages_high = 2;
+        ASSERT_OK(adopt(note));
+        if (written == 1)
+            assert_says(run(pages(0, 1)), "wrong-index", "Page 1 of x was never written");
+        else
+            test_assert_clean(run(pages(0, 2)));
+        tell(true, true, 0, DRAM);
+    }
+}
+
 Test(adopted, a_table_says_which_page_of_sharded_dram_is_missing)
 {
     ASSERT_OK(adopt(listed(tiles("x", TTG_DRAM_SHARDED, DRAM, 3), ARGS(9, 4), ARGS(2, 0, 1, TTG_NO_PAGE))));

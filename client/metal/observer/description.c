@@ -71,8 +71,8 @@ static void describe_extent(const struct ttg_chip *chip, const struct ttg_seen_b
     buffer->pages_wide = buffer->shard_high = buffer->shard_wide = 1;
 }
 
-/* The elements are known only if they lie in the pages as the daemon expects: in whole tiles or rows, with no more rows
- * of padding than a tile needs. */
+/* The elements are known only if they lie in the pages as the daemon expects: in whole tiles or rows, with
+ * padding only in the last two dimensions. */
 static void describe_elements(const struct ttg_seen_buffer *seen, struct ttg_description *description)
 {
     const struct ttg_seen_tensor *tensor = &seen->tensor;
@@ -83,10 +83,9 @@ static void describe_elements(const struct ttg_seen_buffer *seen, struct ttg_des
                       : format->value_bytes == 0 || seen->page_bytes % format->value_bytes != 0)
         return;
     const uint32_t page_width = tensor->tiled ? TTG_TILE_SIDE : seen->page_bytes / format->value_bytes;
-    uint64_t high = 1;
-    for (uint32_t i = 0; i + 1 < tensor->rank; i++)
-        high *=
-            tensor->tiled && i + 2 == tensor->rank ? ttg_divide_up(tensor->shape[i], TTG_TILE_SIDE) : tensor->shape[i];
+    uint64_t high = ttg_divide_up(tensor->padded_height, tensor->tiled ? TTG_TILE_SIDE : 1);
+    for (uint32_t i = 0; i + 2 < tensor->rank; i++)
+        high *= tensor->shape[i];
     const uint64_t wide = ttg_divide_up(tensor->padded_width, page_width);
     if (high * wide != seen->pages)
         return;
@@ -95,6 +94,7 @@ static void describe_elements(const struct ttg_seen_buffer *seen, struct ttg_des
     buffer->pages_wide = (uint32_t)wide;
     buffer->format = format->format;
     buffer->tiled = tensor->tiled;
+    buffer->padded_height = tensor->padded_height;
     buffer->n_shape = tensor->rank;
     buffer->shape = memcpy(description->shape, tensor->shape, sizeof tensor->shape);
 }

@@ -6,7 +6,6 @@
 #include <sys/queue.h>
 
 #include "chip/array.h"
-#include "chip/format.h"
 
 /* In each bank. Less than this is kept for the next tensors, which then need not fault their pages in. */
 enum { DRAM_WORTH_RETURNING = 4 << 20 };
@@ -205,9 +204,10 @@ static uint32_t extent(const struct ttg_seen_tensor *tensor, uint32_t from_last)
 
 static bool have_same_padding(const struct ttg_seen_tensor *a, const struct ttg_seen_tensor *b)
 {
-    const bool whole_rows = !a->tiled || (extent(a, 1) % TTG_TILE_SIDE == 0 && extent(b, 1) % TTG_TILE_SIDE == 0);
+    const bool no_padded_rows = extent(a, 1) == a->padded_height && extent(b, 1) == b->padded_height;
+    const bool same_rows = extent(a, 1) == extent(b, 1) && a->padded_height == b->padded_height;
     return b->described && a->dtype == b->dtype && a->tiled == b->tiled && extent(a, 0) == extent(b, 0) &&
-           a->padded_width == b->padded_width && (whole_rows || extent(a, 1) == extent(b, 1));
+           a->padded_width == b->padded_width && (no_padded_rows || same_rows);
 }
 
 /* The tensor and its view may both be used from here on, so only what they agree on is kept. */

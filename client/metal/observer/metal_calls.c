@@ -245,6 +245,7 @@ void ttg_metal_made_tensor(const void *tensor, const char *line)
                                      .tiled = metal.layout(tensor) == LAYOUT_TILE,
                                      .dtype = metal.dtype(tensor),
                                      .rank = (uint32_t)rank,
+                                     .padded_height = padded_rank > 1 ? metal.extents(padded)[padded_rank - 2] : 1,
                                      .padded_width = padded_rank ? metal.extents(padded)[padded_rank - 1] : 1};
         for (size_t i = 0; i < rank; i++)
             seen.tensor.shape[i] = metal.extents(shape)[i];

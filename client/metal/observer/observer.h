@@ -10,7 +10,7 @@ struct ttg_seen_tensor {
     bool tiled;
     uint32_t dtype; /* a DataType */
     uint32_t rank, shape[TTG_MAX_RANK];
-    uint32_t padded_width;
+    uint32_t padded_height, padded_width;
 };
 
 /* A bank of DRAM is (bank, 0). */
