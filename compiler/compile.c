@@ -104,7 +104,7 @@ static bool explain_failure(struct compilation *job)
         errno = ENOSPC;
         return ttg_cache_folder_unwritable(job->cache.folder, &task->failure);
     }
-    if (!ttg_inputs_allowed(task, task->output))
+    if (!ttg_inputs_allowed(task, task->output) || ttg_blame_lack(task, compiler))
         return false;
     if (job->recipe.cxx && !compiler->complete)
         return ttg_refuse(
@@ -112,8 +112,7 @@ static bool explain_failure(struct compilation *job)
             "the kernel %s does not compile with %s, which lacks parts of C++ that tt-metal uses (such as "
             "a template argument in #pragma GCC unroll): %s",
             task->name, compiler->path, ttg_compiler_advice);
-    return !ttg_blame_lack(task) &&
-           ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "the kernel %s does not compile", task->name);
+    return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "the kernel %s does not compile", task->name);
 }
 
 static bool compile_unit(struct compilation *job)

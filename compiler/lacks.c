@@ -44,7 +44,7 @@ static bool names_platform_header(const struct ttg_task *task, const char *error
 }
 
 /* Later errors may only follow from the first, so that decides. */
-bool ttg_blame_lack(struct ttg_task *task)
+bool ttg_blame_lack(struct ttg_task *task, const struct ttg_compiler *compiler)
 {
     static const char marker[] = " error: ";
     char *first = task->output ? strstr(task->output, marker) : NULL;
@@ -63,7 +63,7 @@ bool ttg_blame_lack(struct ttg_task *task)
                    strstr(header, "sfpu") ? ", since it does not model SFPI yet" : "");
     else if (lack)
         ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s uses %s, which ttgrid does not model yet", task->name, lack);
-    else if (task->kernel->stock)
+    else if (task->kernel->stock && compiler->complete)
         ttg_refuse(&task->failure, TTG_COMPILE_ERROR,
                    "ttgrid cannot build ttnn's own kernel %s, which uses something that ttgrid lacks: %s", task->name,
                    error);

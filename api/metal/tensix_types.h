@@ -23,10 +23,6 @@ enum class DataFormat : uint8_t {
     Invalid = 255,
 };
 
-constexpr bool is_uint32_format(DataFormat format) { return format == DataFormat::UInt32; }
-constexpr bool is_bfp8_b_format(DataFormat format) { return format == DataFormat::Bfp8_b; }
-constexpr bool is_bfp4_b_format(DataFormat format) { return format == DataFormat::Bfp4_b; }
-
 constexpr uint32_t NUM_CIRCULAR_BUFFERS = TTGRID_CBS;
 
 namespace ttgrid

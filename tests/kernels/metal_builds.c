@@ -95,7 +95,8 @@ Test(metal_builds, give_a_kernel_its_arguments_bindings_and_buffers)
         "constexpr blaze_rt_args::Arg last{2, blaze_rt_args::Dispatch::COMMON};\n");
     put(KERNELS "k.cpp",
         "void kernel_main() {\n"
-        "    const auto meta = binding_details::LLKMetadata{}; const ::internal::TemplateString name(\"pad\");\n"
+        "    const auto meta = binding_details::LLKMetadata{}; char text[] = \"pad\"; ::internal::TemplateString "
+        "name(text);\n"
         "    ASSERT(name == \"pad\" && !(name == \"pa\") && !(name == \"pads\"));\n"
         "    ASSERT(DFBBindingToken<>(2, meta) == 2 && decltype(bound)(meta).addr_crta_offset == 0);\n"
         "    const DataflowBuffer buffer(small); const Scratchpad<uint16_t> words(pad);\n"
