@@ -267,19 +267,20 @@ static const struct ttg_buffer *dram_buffer_reached(const struct check *check)
     return next && (!buffer || (next->adopted && !meant_below)) ? next : buffer;
 }
 
-/* Adopted buffers have no gaps between them, so an address just above one was probably meant for it. */
+/* Adopted buffers have no gaps between them, so an address just above one was probably meant for it. One further off
+ * may be memory that the program looks after itself. */
 static bool report_vacant_dram(const struct check *check, bool store)
 {
     const struct ttg_target *target = check->target;
     const struct ttg_buffers *buffers = &check->plan->memory->dram_buffers;
     const uint32_t below = ttg_buffers_up_to(buffers, target->address);
     const struct ttg_buffer *buffer = below ? buffers->items[below - 1] : NULL;
-    const enum ttg_level level = store ? TTG_ERROR : TTG_WARNING;
     if (buffer && ttg_has_bank(&buffer->map, target->bank) &&
         target->address - buffer->address < 2 * (uint64_t)buffer->bank_bytes)
-        return check_buffer_end(check, buffer, target->bank, target->address, store, level);
-    return report(check, TTG_BUFFER_OVERRUN, level, "%s address 0x%" PRIx64 " of DRAM bank %u, where no tensor lies.",
-                  verb(check->request), target->address, target->bank);
+        return check_buffer_end(check, buffer, target->bank, target->address, store, store ? TTG_ERROR : TTG_WARNING);
+    return report(check, TTG_BUFFER_OVERRUN, TTG_WARNING,
+                  "%s address 0x%" PRIx64 " of DRAM bank %u, where no tensor lies.", verb(check->request),
+                  target->address, target->bank);
 }
 
 static bool check_dram(const struct check *check)

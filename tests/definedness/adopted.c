@@ -192,6 +192,8 @@ Test(adopted, an_overrun_is_found_though_a_neighbour_or_nothing_lies_there)
     cr_assert_eq(word_at((struct ttgrid_place){.in_dram = true, .address = DRAM + PAGE}), 0);
     assert_says(run(slot(true, 1, DRAM + 2 * PAGE, PAGE)), "buffer-overrun", "page 13 of tensor y");
     assert_says(run(slot(true, 1, 2 * DRAM, PAGE)), "buffer-overrun", "where no tensor lies");
+    cr_assert_eq(word_at((struct ttgrid_place){.in_dram = true, .bank = 1, .address = 2 * DRAM}), 7,
+                 "that is a warning");
     tell(true, true, 0, DRAM);
     assert_says(run(pages(0, 1)), "arg-mismatch", "where no tensor lies");
 }

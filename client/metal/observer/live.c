@@ -33,6 +33,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     struct entries l1, dram;
     bool any_shares_addresses, lost_track;
+    uint32_t lowest_dram; /* of any buffer so far, or 0; the firmware's lies below */
+    bool has_raw_dram;    /* the host has written above that where no buffer lay */
     LIST_HEAD(, entry) changed;
     struct ttg_seen_place *gone;
     size_t gone_count;
@@ -150,6 +152,8 @@ void ttg_live_add(const struct ttg_seen_buffer *seen, struct ttg_buffer_owner ow
         *entry = (struct entry){*seen, owner, shares_addresses, .moved = live.moving};
         entry->seen.written = live.moving;
         live.any_shares_addresses |= shares_addresses;
+        if (seen->place.dram && (live.lowest_dram == 0 || seen->place.address < live.lowest_dram))
+            live.lowest_dram = seen->place.address;
         evict_for(entries, entry);
         const size_t index = count_up_to(entries, seen->place.address);
         memmove(&entries->items[index + 1], &entries->items[index], (entries->count - index) * sizeof(struct entry *));
@@ -285,6 +289,7 @@ void ttg_live_host_wrote(struct ttg_seen_place place)
         entry->seen.written = true;
         set_changed(entry, true);
     }
+    live.has_raw_dram |= !entry && place.dram && live.lowest_dram != 0 && place.address >= live.lowest_dram;
     pthread_mutex_unlock(&lock);
 }
 
@@ -315,7 +320,7 @@ bool ttg_live_take_changes(const struct ttg_change_visitor *visitor, void *conte
         entry->told_in = entry->told_in ? entry->told_in : live.updates;
         set_changed(entry, false);
     }
-    const bool complete = !live.lost_track && !live.moving;
+    const bool complete = !live.lost_track && !live.has_raw_dram && !live.moving;
     pthread_mutex_unlock(&lock);
     return complete;
 }
@@ -355,7 +360,7 @@ void ttg_live_launched(void (*vacant)(void *context, uint64_t first, uint64_t en
 {
     pthread_mutex_lock(&lock);
     end_move();
-    if (live.freed.bytes >= DRAM_WORTH_RETURNING && !live.lost_track) {
+    if (live.freed.bytes >= DRAM_WORTH_RETURNING && !live.lost_track && !live.has_raw_dram) {
         uint64_t first = live.freed.first;
         for (size_t i = MAX(count_up_to(&live.dram, first), 1) - 1; first < live.freed.end; i++) {
             const struct entry *above = i < live.dram.count ? live.dram.items[i] : NULL;
