@@ -7,15 +7,17 @@ enum verdict { SILENT, WARNING, ERROR };
 
 static void check(uint32_t scenario, uint32_t out_tiles, const char *code, enum verdict want)
 {
-    struct ttgrid_result *result = rig_run((struct rig){"habits.c", scenario, .a_tiles = 2, .b_tiles = 1,
-                                                        .out_tiles = out_tiles, .out_pages = 1}).result;
+    struct ttgrid_result *result =
+        rig_run((struct rig){"habits.c", scenario, .a_tiles = 2, .b_tiles = 1, .out_tiles = out_tiles, .out_pages = 1})
+            .result;
     enum verdict got = SILENT;
     const struct ttgrid_finding *finding;
     for (size_t i = 0; (finding = ttgrid_result_finding_at(result, i)); i++)
-        if (strcmp(ttgrid_finding_code(finding), code) == 0 && got != ERROR && ttgrid_finding_level(finding) != TTGRID_NOTE)
+        if (strcmp(ttgrid_finding_code(finding), code) == 0 && got != ERROR &&
+            ttgrid_finding_level(finding) != TTGRID_NOTE)
             got = ttgrid_finding_level(finding) == TTGRID_ERROR ? ERROR : WARNING;
-    cr_expect(got == want && (want == ERROR || ttgrid_result_status(result) == TTGRID_OK), "%s, verdict %d:\n%s", code, got,
-              ttgrid_result_render(result, TTGRID_AS_TEXT));
+    cr_expect(got == want && (want == ERROR || ttgrid_result_status(result) == TTGRID_OK), "%s, verdict %d:\n%s", code,
+              got, ttgrid_result_render(result, TTGRID_AS_TEXT));
 }
 
 Test(habits, drops_what_lies_past_the_end)
