@@ -51,13 +51,14 @@ json_t *ttg_note_json(const Ttg__Notes__Note *note)
 {
     const Ttg__Buffer *buffer = note->buffer;
     const struct ttg_format_info *format = ttg_format_info(buffer->format);
-    json_t *json = json_pack("{so ss sI sI so ss* ss so sb sb}", "name", ttg_json_text(buffer->name), "mem",
-                             ttg_buffer_memory_names[buffer->memory], "address", (json_int_t)buffer->address,
-                             "page_size", (json_int_t)buffer->page_bytes, "pages",
-                             words_json((const uint32_t[]){buffer->pages_high, buffer->pages_wide}, 2), "dtype",
-                             format ? format->metal_name : NULL, "layout",
-                             ttg_layout_names[buffer->tiled ? TTGRID_TILE : TTGRID_ROW_MAJOR], "shape",
-                             WORDS_OF(buffer, shape), "opaque", note->opaque, "written", note->written);
+    json_t *json =
+        json_pack("{so ss sI sI so ss* ss so sI sb sb}", "name", ttg_json_text(buffer->name), "mem",
+                  ttg_buffer_memory_names[buffer->memory], "address", (json_int_t)buffer->address, "page_size",
+                  (json_int_t)buffer->page_bytes, "pages",
+                  words_json((const uint32_t[]){buffer->pages_high, buffer->pages_wide}, 2), "dtype",
+                  format ? format->metal_name : NULL, "layout",
+                  ttg_layout_names[buffer->tiled ? TTGRID_TILE : TTGRID_ROW_MAJOR], "shape", WORDS_OF(buffer, shape),
+                  "padded_height", (json_int_t)buffer->padded_height, "opaque", note->opaque, "written", note->written);
     if (!ttg_is_sharded(buffer->memory))
         return json;
     json = with(json, "banks", WORDS_OF(buffer, cores));
