@@ -81,8 +81,8 @@ static bool call_place(Dwarf_Die *unit, Dwarf_Die *inlined, struct ttg_place *pl
 }
 
 /* Goes down through the functions inlined at address, and keeps the innermost call that the user wrote. */
-static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit, Dwarf_Die *parent, Dwarf_Addr address,
-                              struct ttg_place *best)
+static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit, Dwarf_Die *parent,
+                              Dwarf_Addr address, struct ttg_place *best)
 {
     Dwarf_Die child;
     for (int more = dwarf_child(parent, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
@@ -92,7 +92,8 @@ static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel
         if (!holds && tag == DW_TAG_inlined_subroutine)
             continue;
         struct ttg_place place;
-        if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) && !is_api_header(sources, kernel, place.file))
+        if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) &&
+            !is_api_header(sources, kernel, place.file))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
         if (find_inlined_call(sources, kernel, unit, &child, address, best) || holds)
@@ -103,7 +104,8 @@ static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel
 
 /* clang gives line 0 to a store that it made of two, and to a load that it lifted out of a loop. The code before is of
  * the same statement. */
-static Dwarf_Line *row_with_line(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit, Dwarf_Addr *address)
+static Dwarf_Line *row_with_line(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit,
+                                 Dwarf_Addr *address)
 {
     Dwarf_Line *row;
     for (int line; (row = dwarf_getsrc_die(unit, *address)) != NULL; --*address) {
@@ -115,7 +117,8 @@ static Dwarf_Line *row_with_line(const struct ttg_sources *sources, uint32_t ker
     return row;
 }
 
-static void look_up(const struct ttg_sources *sources, uint32_t kernel, Dwarf *dwarf, Dwarf_Addr address, struct ttg_place *place)
+static void look_up(const struct ttg_sources *sources, uint32_t kernel, Dwarf *dwarf, Dwarf_Addr address,
+                    struct ttg_place *place)
 {
     Dwarf_CU *cursor = NULL;
     Dwarf_Die unit;

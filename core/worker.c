@@ -1,4 +1,5 @@
-/* What the worker's threads share, above all the core's L1. That is mapped at its real address so that a kernel's addresses are pointers. */
+/* What the worker's threads share, above all the core's L1. That is mapped at its real address so that a kernel's
+ * addresses are pointers. */
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
@@ -39,7 +40,8 @@ static int map_next_segment(void)
     int access = PROT_READ | PROT_WRITE;
     if (mmap((void *)TTG_L1_MAPPED_FROM, mapped_bytes(), access, MAP_SHARED | MAP_FIXED, fd,
              (off_t)(offset + TTG_L1_MAPPED_FROM)) == MAP_FAILED ||
-        mmap((void *)TTG_L1_LOW_ALIAS, TTG_L1_MAPPED_FROM, access, MAP_SHARED | MAP_FIXED, fd, (off_t)offset) == MAP_FAILED ||
+        mmap((void *)TTG_L1_LOW_ALIAS, TTG_L1_MAPPED_FROM, access, MAP_SHARED | MAP_FIXED, fd, (off_t)offset) ==
+            MAP_FAILED ||
         mmap(shadow, chip->arch->l1_bytes, access, MAP_SHARED | MAP_FIXED, fd,
              (off_t)(offset + ttg_l1_plane_bytes(chip))) == MAP_FAILED)
         err = errno;

@@ -41,9 +41,10 @@ void ttg_transfer_watch(struct ttg_router *router, const struct ttg_transfer *tr
     const struct ttg_request *request = &transfer->request;
     const uint8_t *source = ttg_transfer_source(router, transfer);
     const uint8_t *bytes = source ? source : (const uint8_t *)&request->value;
-    const bool is_whole_write = request->kind == TTG_WRITE && (!(request->flags & TTG_INLINE) || request->byte_enables == 0xF);
-    if (request->kind == TTG_INCREMENT ? request->value != 0
-                                       : is_new(router, transfer, bytes) ||
-                                             (is_whole_write && changes_destination(router->plan, transfer, bytes)))
+    const bool is_whole_write =
+        request->kind == TTG_WRITE && (!(request->flags & TTG_INLINE) || request->byte_enables == 0xF);
+    if (request->kind == TTG_INCREMENT
+            ? request->value != 0
+            : is_new(router, transfer, bytes) || (is_whole_write && changes_destination(router->plan, transfer, bytes)))
         atomic_fetch_add_explicit(&router->progress, 1, memory_order_relaxed);
 }

@@ -31,7 +31,7 @@ struct ttg_router {
     _Atomic uint64_t bytes;
     _Atomic bool watching;
     _Atomic uint32_t progress;
-    _Atomic uint64_t *seen; /* a bitmap of the transfers that were watched, by their hash */
+    _Atomic uint64_t *seen;      /* a bitmap of the transfers that were watched, by their hash */
     struct ttg_shuffle *shuffle; /* or NULL */
 
     struct ttg_word_history histories[TTG_MAX_CORES];

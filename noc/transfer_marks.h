@@ -16,8 +16,8 @@ struct ttg_landing {
 
 /* Stores marks, or zeros if it is NULL, for the transfer's bytes at a destination. Then it stores source there, unless
  * that is NULL. */
-void ttg_land_with_marks(const struct ttg_router *router, const struct ttg_transfer *transfer, struct ttg_landing landing,
-                     const uint8_t *source, const uint8_t *marks);
+void ttg_land_with_marks(const struct ttg_router *router, const struct ttg_transfer *transfer,
+                         struct ttg_landing landing, const uint8_t *source, const uint8_t *marks);
 
 /* For a program without marks: notes that those of the DRAM tensors in the transfer's way no longer hold. */
 void ttg_note_unchecked_write(const struct ttg_router *router, const struct ttg_transfer *transfer);

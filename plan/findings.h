@@ -11,12 +11,12 @@ struct ttg_findings {
     pthread_mutex_t lock;
     struct ttg_found {
         struct ttg_finding finding;
-        char *details; /* further lines, or NULL */
+        char *details;    /* further lines, or NULL */
         uint32_t earlier; /* in its chain */
     } * items;
     uint32_t count;
     uint32_t chains[TTG_FINDING_CHAINS]; /* by first site: one more than the index of the latest, or 0 */
-    bool lost; /* there were more than it can hold, and the job must fail */
+    bool lost;                           /* there were more than it can hold, and the job must fail */
 };
 
 #define TTG_FINDINGS_INIT                                                                                              \

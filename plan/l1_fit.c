@@ -83,12 +83,12 @@ bool ttg_l1_fits(const struct ttg_plan *plan, uint32_t core, uint64_t cbs_end, s
             ceiling = buffers->items[i]->address;
     if (cbs_end <= ceiling)
         return true;
-    struct ttg_finding finding = ttg_finding_make(
-        TTG_L1_OVERFLOW, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, TTG_PROCESSORS, 0)}},
-        "The program needs %" PRIu64 " KiB more L1 than a core has: its circular buffers take %" PRIu64
-        " KiB, and the firmware and tensors leave %u KiB.",
-        ttg_divide_up(cbs_end - ceiling, 1024),
-        ttg_divide_up(cbs_end - arch->l1_first_free, 1024), (ceiling - arch->l1_first_free) / 1024);
+    struct ttg_finding finding =
+        ttg_finding_make(TTG_L1_OVERFLOW, TTG_ERROR, (struct ttg_parties){{ttg_site_of(core, TTG_PROCESSORS, 0)}},
+                         "The program needs %" PRIu64 " KiB more L1 than a core has: its circular buffers take %" PRIu64
+                         " KiB, and the firmware and tensors leave %u KiB.",
+                         ttg_divide_up(cbs_end - ceiling, 1024), ttg_divide_up(cbs_end - arch->l1_first_free, 1024),
+                         (ceiling - arch->l1_first_free) / 1024);
     name_largest_users(plan, core, &finding);
     ttg_findings_add(findings, &finding, describe_l1(plan, core));
     return false;

@@ -5,7 +5,8 @@
 #include "plan/plan.h"
 
 /* Adds the events to the histories of the tensors' pages. Returns false if a kernel wrote L1 outside the tensors, the
- * CBs, the scratch memory and the firmware's area, or if memory is short: marks may then lie where nothing looks for them. */
+ * CBs, the scratch memory and the firmware's area, or if memory is short: marks may then lie where nothing looks for
+ * them. */
 bool ttg_outputs_see(const struct ttg_plan *plan, const struct ttg_event *events, uint32_t count);
 
 /* These are for a tensor with a history, once the program has run to its end. The first also leaves the tensor with no

@@ -99,8 +99,8 @@ void ttg_channel_prove(struct ttg_heap *heap, struct ttg_channel *channel, uint3
     add_sighting(heap, &channel->lane->witnesses, sequence, TTG_ANYWHERE, stream_id, epoch);
 }
 
-struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_channel_lane *lane, const struct ttg_request *request,
-                                     const struct ttg_target *target)
+struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_channel_lane *lane,
+                                     const struct ttg_request *request, const struct ttg_target *target)
 {
     struct ttg_channel *channel = lane->channels;
     while (channel && !ttg_same_channel(&channel->request, &channel->target, request, target))

@@ -101,6 +101,6 @@ bool ttg_ordered_before(const struct ttg_access *earlier, const struct ttg_acces
 void ttg_channel_prove(struct ttg_heap *heap, struct ttg_channel *channel, uint32_t sequence, uint32_t place,
                        uint32_t stream_id, uint32_t epoch);
 
-struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_channel_lane *lane, const struct ttg_request *request,
-                                     const struct ttg_target *target);
+struct ttg_channel *ttg_lane_channel(struct ttg_heap *heap, struct ttg_channel_lane *lane,
+                                     const struct ttg_request *request, const struct ttg_target *target);
 void ttg_lane_free(struct ttg_channel_lane *lane);

@@ -137,11 +137,12 @@ static void see_increment(const struct issue *issue, uint32_t serial)
     bool unacknowledged = issue->mover->batches[request->noc][TTG_WRITES_LANDED][request->transaction];
     if (issue->races->plan->options.strict && unacknowledged &&
         issue->channel->last_write + 1 == issue->channel->lane->sequence && issue->channel->last_write)
-        ttg_findings_report(issue->races->findings, TTG_SIGNAL_BEFORE_DATA, TTG_NOTE,
-                            (struct ttg_parties){{ttg_site_in_stream(issue->stream->id, request->site),
-                                                  ttg_site_in_stream(issue->stream->id, issue->channel->last_write_site)}},
-                            "{0} increments right behind the write at {1}, with no barrier. The increment may overtake "
-                            "part of the data.");
+        ttg_findings_report(
+            issue->races->findings, TTG_SIGNAL_BEFORE_DATA, TTG_NOTE,
+            (struct ttg_parties){{ttg_site_in_stream(issue->stream->id, request->site),
+                                  ttg_site_in_stream(issue->stream->id, issue->channel->last_write_site)}},
+            "{0} increments right behind the write at {1}, with no barrier. The increment may overtake "
+            "part of the data.");
     imply_proof(issue, TTG_ATOMICS_LANDED);
     see_update(issue, TTG_ACCESS_INCREMENT, TTG_ATOMICS_LANDED, serial);
 }

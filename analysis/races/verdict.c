@@ -90,7 +90,8 @@ static void report_unfinished_transfer(const struct conflict *conflict)
     if (handover)
         ttg_findings_report(
             findings, faults[kind].code, TTG_ERROR,
-            (struct ttg_parties){{ttg_site_in_stream(transfer->stream_id, handover), site_of(transfer), site_of(later)}},
+            (struct ttg_parties){
+                {ttg_site_in_stream(transfer->stream_id, handover), site_of(transfer), site_of(later)}},
             "{0} %s %s while the %s from {1} may still be %s, and then {2}%s %s it. Add %s for NoC %u before the %s.",
             pushes ? "pushes" : "pops", conflict->memory, faults[kind].transfer, faults[kind].doing,
             whereabouts(conflict, later).text, verbs[later->kind], faults[kind].barrier, noc, pushes ? "push" : "pop");

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "plan/json_text.h"
 #include "analysis/timing/summary.h"
 #include "analysis/trace/trace.h"
+#include "plan/json_text.h"
 
 enum {
     DRAM_PROCESS = TTG_MAX_CORES + 1,

@@ -10,7 +10,8 @@
 #include <stdlib.h>
 
 /* The keys of the top level. All after the first few are the library's options of the same names. */
-static const char *const top_keys[] = {"version", "tensors", "steps", "buffers", "tt_metal_home", "arch", "device_grid", "release", NULL};
+static const char *const top_keys[] = {"version", "tensors",     "steps",   "buffers", "tt_metal_home",
+                                       "arch",    "device_grid", "release", NULL};
 enum { FIRST_OPTION_KEY = 5 };
 
 static bool read_version(const struct ttg_json_node *root)
@@ -110,7 +111,8 @@ static bool read_job(struct ttg_job_file *job)
 {
     /* The version comes first, since another version may have other keys. */
     if (!ttg_require(&job->root) || !read_version(&job->root) || !ttg_read_object(&job->root, top_keys) ||
-        !read_options(job) || !read_tree(job) || !ttg_read_buffers(job) || !ttg_read_list(&job->steps, TTG_MAX_JOB_STEPS, &job->step_count) || !read_tensors(job))
+        !read_options(job) || !read_tree(job) || !ttg_read_buffers(job) ||
+        !ttg_read_list(&job->steps, TTG_MAX_JOB_STEPS, &job->step_count) || !read_tensors(job))
         return false;
     if (!job->steps.json && job->tensor_count == 0)
         return ttg_reject(&job->root, "the job has no \"tensors\" and no \"steps\"");

@@ -271,9 +271,9 @@ bool ttg_read_kernel(struct ttg_job_file *job, const struct ttg_json_node *node,
     char *path = NULL;
     bool ok = ttg_read_object(node, TTG_NAMES("kernel_source", "core_ranges", "config", "compile_time_args",
                                               "named_compile_time_args", "defines", "include_paths", "runtime_args",
-                                              "common_runtime_args", "stock")) && ttg_read_flag(&stock_node, &stock) &&
-              ttg_require(&cores) && ttg_read_ranges(job, &cores, &ranges) && ttg_require(&config) &&
-              ttg_read_object(&config, NULL) && ttg_require(&type_node) &&
+                                              "common_runtime_args", "stock")) &&
+              ttg_read_flag(&stock_node, &stock) && ttg_require(&cores) && ttg_read_ranges(job, &cores, &ranges) &&
+              ttg_require(&config) && ttg_read_object(&config, NULL) && ttg_require(&type_node) &&
               ttg_read_choice(&type_node, ttg_kernel_type_names, &type) && find_source(job, &source, &path);
     struct ttgrid_kernel *kernel =
         ok ? ttgrid_program_add_kernel(program, path, (enum ttgrid_kernel_type)type, ranges.at, ranges.count) : NULL;

@@ -10,7 +10,8 @@
 struct ttgrid_result *ttgrid_result_new(void)
 {
     struct ttgrid_result *result = calloc(1, sizeof *result);
-    if (result && (!(result->steps = json_array()) || !(result->prints = json_array()) || !(result->sources = json_array()))) {
+    if (result &&
+        (!(result->steps = json_array()) || !(result->prints = json_array()) || !(result->sources = json_array()))) {
         ttgrid_result_free(result);
         return NULL;
     }
@@ -198,7 +199,8 @@ enum ttgrid_status ttg_result_add_build(struct ttgrid_result *result, const Ttg_
     json_t *kernels = json_array();
     bool kept = json_object_set_new(step, "kernels", kernels) == 0;
     for (size_t i = 0; kept && i < build->n_sources && i < built->n_modules; i++)
-        kept = json_array_append_new(kernels, describe_kernel(result, build->sources[i]->kernel->source, built->modules[i])) == 0;
+        kept = json_array_append_new(
+                   kernels, describe_kernel(result, build->sources[i]->kernel->source, built->modules[i])) == 0;
     return kept ? TTGRID_OK : ttg_no_memory();
 }
 

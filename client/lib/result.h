@@ -20,7 +20,7 @@ struct ttg_program_record {
 struct ttgrid_result {
     struct ttg_sticky failure;
     json_t *steps, *prints;  /* arrays, as in the JSON */
-    json_t *sources; /* an array of paths, which need not be UTF-8 */
+    json_t *sources;         /* an array of paths, which need not be UTF-8 */
     json_t *open_step;       /* NULL until something has run in the step */
     const char *step_name;   /* the operation, or NULL */
     uint64_t longest_cycles; /* among the open step's programs */
@@ -38,7 +38,7 @@ json_t *ttg_result_step(struct ttgrid_result *result);
 enum ttgrid_status ttg_result_end_step(struct ttgrid_result *result, enum ttgrid_status status);
 
 enum ttgrid_status ttg_result_add_build(struct ttgrid_result *result, const Ttg__Build *build, const Ttg__Built *built,
- double ms);
+                                        double ms);
 /* Takes over the contents of run. Fails if it has a finding of level error. */
 enum ttgrid_status ttg_result_add_run(struct ttgrid_result *result, Ttg__Result *run);
 /* Returns the text with its labels, valid until the result next changes, or NULL. */

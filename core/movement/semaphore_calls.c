@@ -22,7 +22,8 @@ static struct watch *watch_of(const struct ttg_thread *thread, uint32_t address)
 {
     struct watch *watch = &watches[address / TTG_L1_SEMAPHORE_STRIDE % WATCHED_WORDS];
     if (watch->address != address) /* once a word's entry is lost, nothing earlier is known to be unseen */
-        *watch = (struct watch){.address = address, .since = watch->address ? atomic_load(&thread->view.block->word_updates) : 0};
+        *watch = (struct watch){.address = address,
+                                .since = watch->address ? atomic_load(&thread->view.block->word_updates) : 0};
     return watch;
 }
 

@@ -86,8 +86,7 @@ int ttg_shm_create(struct ttg_shm *shm, size_t size)
     int fd = open_unnamed();
     if (fd < 0)
         return -errno;
-    void *base =
-        ftruncate(fd, (off_t)size) < 0 ? MAP_FAILED : map(NULL, fd, size);
+    void *base = ftruncate(fd, (off_t)size) < 0 ? MAP_FAILED : map(NULL, fd, size);
     if (base == MAP_FAILED) {
         int err = -errno;
         close(fd);

@@ -38,8 +38,7 @@ struct ttg_job {
 };
 
 /* For a zeroed job: checks its program, which must outlive it. Returns whether the job goes on to run. */
-bool ttg_job_prepare(struct ttg_job *job, const Ttg__Run *run, struct ttg_grid *grid,
-                     struct ttg_client_memory *memory);
+bool ttg_job_prepare(struct ttg_job *job, const Ttg__Run *run, struct ttg_grid *grid, struct ttg_client_memory *memory);
 void ttg_job_free(struct ttg_job *job);
 
 /* Blocks, and records a failure or findings in the job. */

@@ -141,7 +141,8 @@ void ttg_gather_thread_findings(struct ttg_job *job, bool at_end)
         if (waiting == 0 || waiting > TTG_THREAD_FINDINGS || (waiting < TTG_THREAD_FINDINGS && !at_end))
             continue;
         for (uint32_t i = 0; i < waiting; i++)
-            take_finding(job, core, ttg_plan_core(&job->plan, core).block->findings[processor][(*taken)++ % TTG_THREAD_FINDINGS]);
+            take_finding(job, core,
+                         ttg_plan_core(&job->plan, core).block->findings[processor][(*taken)++ % TTG_THREAD_FINDINGS]);
         atomic_store(&block->findings_taken, *taken);
         ttg_futex_wake(&block->findings_taken);
     }

@@ -96,7 +96,8 @@ static void start_stage(struct ttg_ticket *ticket, enum stage stage)
     ticket->stage_start = ttg_now_ns();
     int err = pthread_create(&ticket->thread, NULL, work, ticket);
     if (err != 0) {
-        ttg_refuse(ticket->job ? &ticket->job->failure : &ticket->build.failure, TTG_HOST_SHORTAGE, "cannot start a thread: %s", strerror(err));
+        ttg_refuse(ticket->job ? &ticket->job->failure : &ticket->build.failure, TTG_HOST_SHORTAGE,
+                   "cannot start a thread: %s", strerror(err));
         ticket->stage = DONE;
     }
 }

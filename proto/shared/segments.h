@@ -18,7 +18,8 @@ enum {
     TTG_L1_ARGS = 0x10800,
     TTG_L1_ARGS_LEAST = 0x600, /* the room for one thread's arguments, however few */
     TTG_L1_ARGS_GAP = 128,     /* after its own and after the common ones, so that a read past them can be told */
-    TTG_L1_FIRMWARE_END = TTG_L1_ARGS + 3 * TTG_L1_ARGS_LEAST, /* many arguments go on from here, where a chip has code */
+    TTG_L1_FIRMWARE_END =
+        TTG_L1_ARGS + 3 * TTG_L1_ARGS_LEAST, /* many arguments go on from here, where a chip has code */
 };
 
 /* Arguments that do not fit below the circular buffers lie in the first 64 KiB, as they do on a chip. Kernels find

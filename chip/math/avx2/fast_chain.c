@@ -97,7 +97,7 @@ static void multiply_by_tiles(struct ttg_tile *dst, const struct ttg_product_cha
             VARIANT(unpack_cut)(left.bits, tile, TTG_BFLOAT16, ttg_b_mask(mode.phases));
             for (size_t column = 0; column < chain->columns; column++)
                 TUNED(fast_pass)
-                (&dst[row * chain->columns + column], &left, &rights[column], !ttg_dst_is_wide(mode.dst_format));
+            (&dst[row * chain->columns + column], &left, &rights[column], !ttg_dst_is_wide(mode.dst_format));
         }
     }
 }

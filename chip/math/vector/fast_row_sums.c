@@ -72,5 +72,5 @@ void TUNED(fast_l1_row_sums)(struct ttg_tile *dst, const struct ttg_l1_row_sums 
         sum_tile(dst, call, false, mode);
     for (size_t left = 0; left < 4; left += 2)
         VARIANT(turn_row_totals)
-        (&dst->bits[left * TTG_FACE_VALUES], &call->reduction, ttg_dst_is_wide(mode.dst_format));
+    (&dst->bits[left * TTG_FACE_VALUES], &call->reduction, ttg_dst_is_wide(mode.dst_format));
 }
