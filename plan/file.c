@@ -19,7 +19,7 @@ static int read_to_end(int fd, size_t expected, uint64_t limit, char **bytes, si
         got = TTG_GROW(buffer, used, wanted) ? read(fd, buffer + used, wanted) : -1;
         used += got > 0 ? (size_t)got : 0;
     }
-    if (got != 0) {
+    if (got != 0 || !buffer) {
         const int err = got < 0 ? -errno : -EFBIG;
         free(buffer);
         return err;
