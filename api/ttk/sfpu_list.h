@@ -221,7 +221,6 @@
     X(rdiv_floor_tile,              1, 1,  15, FLOAT,  floor(a / x)) \
     X(fmod_tile,                    1, 1,  35, FLOAT,  fmod(x, a)) \
     X(remainder_tile,               1, 1,  35, FLOAT,  floor_mod(x, a)) \
-    X(where_tile_int,               3, 0,   7, UINT,   x != 0 ? y : z) \
     X(addcmul_tile,                 3, 1,   7, FLOAT,  x + a * y * z) \
     X(addcmul_tile_int,             3, 1,   7, UINT,   x + a * y * z) \
     X(isclose_binary_tile,          2, 3,   6, FLOAT,  is_close(x, y, a, b) || (c != 0 && isnan(x) && isnan(y))) \
@@ -257,7 +256,7 @@
     X(mask_tile,                    2, 0,   6, FLOAT,  y == 0 ? 0 : x) \
     X(mask_posinf_tile,             2, 0,   6, FLOAT,  y == 0 ? INFINITY : x) \
     X(mask_tile_int,                2, 0,   6, UINT,   y == 0 ? 0 : x) \
-    X(where_tile,                   3, 0,   7, FLOAT,  x != 0 ? y : z) \
+    X(where_tile,                   3, 0,   7, UINT,   x != 0 ? y : z) \
     X(copy_dest_values,             1, 0,   5, UINT,   x)
 
 /* clang-format on */

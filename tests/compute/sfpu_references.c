@@ -302,7 +302,6 @@ static const double tanh_lines[6][2] = {{0.9619, 0},       {0.5762, 0.19287}, {0
     REAL(addcmul_tile, fma(a * y, z, x)) \
     REAL(addcdiv_tile, y / z * a + x) \
     REAL(fill_tile, a) \
-    REAL(where_tile, fpclassify(x) == FP_ZERO ? z : y) \
     REAL(mask_tile, fpclassify(y) != FP_ZERO ? x : 0) \
     REAL(mask_posinf_tile, fpclassify(y) != FP_ZERO ? x : HUGE_VAL) \
     \
@@ -310,7 +309,7 @@ static const double tanh_lines[6][2] = {{0.9619, 0},       {0.5762, 0.19287}, {0
     UINT(identity_tile_uint32, x) \
     UINT(copy_dest_values, x) \
     UINT(fill_tile_int, a) \
-    UINT(where_tile_int, !x ? z : y) \
+    UINT(where_tile, !x ? z : y) \
     UINT(mask_tile_int, x * !!y) \
     INT(abs_tile_int32, llabs(x)) \
     INT(negative_tile_int32, ~x + 1) \

@@ -11,7 +11,7 @@ from test_case_table import TOLERANCE, names_for
 
 LINES = [line for line in Path(__file__).with_name("operations.txt").read_text().splitlines() if line[0] != "#"]
 CASES = dict(line.split(None, 1) for line in LINES)
-QUICK = {"conv/avg-pool-padded", "move/contiguous-shards"}
+QUICK = {"conv/avg-pool-padded", "move/contiguous-shards", "move/pad-uint16"}
 
 
 def nd(shape, banks, memory, **strategy):

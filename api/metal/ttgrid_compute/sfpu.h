@@ -278,11 +278,11 @@ TTK_INLINE void mask_posinf_tile(uint32_t dst, uint32_t /*dst_mask*/)
 {
     ttgrid_detail::binary(TTK_SFPU_mask_posinf_tile, dst, dst + 1, dst);
 }
-template <DataFormat Format = DataFormat::Float16_b>
+/* It moves bits whatever the format, and ttnn passes Float16_b for UInt16. */
+template <DataFormat = DataFormat::Float16_b>
 TTK_INLINE void where_tile(uint32_t condition, uint32_t yes, uint32_t no, uint32_t out)
 {
-    ttk_sfpu(ttgrid_detail::is_integer(Format) ? TTK_SFPU_where_tile_int : TTK_SFPU_where_tile, TTK_ALL_FACES, out,
-             condition, yes, no, 0, 0, 0);
+    ttk_sfpu(TTK_SFPU_where_tile, TTK_ALL_FACES, out, condition, yes, no, 0, 0, 0);
 }
 template <DataFormat Format = DataFormat::Float16_b, auto...>
 TTK_INLINE void addcmul_tile(uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t value)
