@@ -108,31 +108,33 @@ bool ttg_same_args(struct ttg_host_args a, struct ttg_host_args b)
     return a.count == b.count && (a.count == 0 || memcmp(a.words, b.words, a.count * sizeof *a.words) == 0);
 }
 
-/* Whether the first list of the program belongs to single cores. All such lists precede the common ones, and a common
- * list is the same on every core of its kernel. */
-static bool first_list_is_own(const struct ttg_core_launch *launches, uint32_t cores)
+/* Lists of single cores precede the common ones. */
+static bool has_later_own_list(const struct ttg_core_launch *launches, uint32_t cores)
 {
-    for (uint32_t core = 0; core < cores; core++) {
-        for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++) {
-            const struct ttg_host_kernel *kernel = &launches[core].kernels[processor];
-            if (kernel->own.offset != 0)
+    for (uint32_t core = 0; core < cores; core++)
+        for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
+            if (launches[core].kernels[processor].own.offset != 0)
                 return true;
-            for (uint32_t earlier = 0; kernel->token && earlier < core; earlier++) {
-                const struct ttg_host_kernel *other = &launches[earlier].kernels[processor];
-                if (other->token && kernel->id != 0 && other->id == kernel->id &&
-                    !ttg_same_args(other->own, kernel->own))
-                    return true;
-            }
-        }
+    return false;
+}
+
+/* A common list is the same on every core of its kernel. One that is not may still be common to another kernel. */
+static bool first_list_varies(const struct ttg_core_launch *launches, uint32_t cores, uint32_t core, uint32_t processor)
+{
+    const struct ttg_host_kernel *kernel = &launches[core].kernels[processor];
+    for (uint32_t i = 0; i < cores && kernel->id != 0; i++) {
+        const struct ttg_host_kernel *other = &launches[i].kernels[processor];
+        if (other->id == kernel->id && !ttg_same_args(other->own, kernel->own))
+            return true;
     }
     return false;
 }
 
-static void settle(struct ttg_host_kernel *kernel, bool first_is_own)
+static void settle(struct ttg_host_kernel *kernel, bool first_is_not_common)
 {
     /* The host refuses a kernel with more, so one of these lists is then another kernel's, or the same twice. */
     const bool too_many = kernel->own.count + kernel->common.count > TTG_MAX_RUNTIME_ARGS;
-    if (kernel->common.offset == 0 && (first_is_own || too_many))
+    if (kernel->common.offset == 0 && (first_is_not_common || too_many))
         kernel->common = (struct ttg_host_args){0};
     else if (kernel->own.offset == 0 && too_many)
         kernel->own = (struct ttg_host_args){0};
@@ -140,8 +142,9 @@ static void settle(struct ttg_host_kernel *kernel, bool first_is_own)
 
 void ttg_settle_args(struct ttg_core_launch *launches, uint32_t cores)
 {
-    const bool first_is_own = first_list_is_own(launches, cores);
+    const bool first_is_own = has_later_own_list(launches, cores);
     for (uint32_t core = 0; core < cores; core++)
         for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
-            settle(&launches[core].kernels[processor], first_is_own);
+            settle(&launches[core].kernels[processor],
+                   first_is_own || first_list_varies(launches, cores, core, processor));
 }
