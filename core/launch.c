@@ -57,6 +57,7 @@ static void run_kernel(struct ttg_thread *thread)
     thread->loading = true;
     ttg_kernel_entry *entry = ttg_module_prepare(thread);
     thread->loading = false;
+    atomic_fetch_sub(&thread->hub->unstarted, 1);
     if (thread->options.wait_for_debugger)
         ttg_await_debugger(thread);
     call_kernel(thread, entry);

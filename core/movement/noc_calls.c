@@ -135,10 +135,23 @@ static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_reque
     };
 }
 
+/* A chip's cores start within cycles of each other, and ttnn's kernels rely on it: a receiver may clear its semaphore
+ * first thing, with no word to the sender. Here cores start milliseconds apart. */
+static void await_all_starts(struct ttg_thread *thread)
+{
+    while (atomic_load(&thread->hub->unstarted) != 0) {
+        if (atomic_load(&thread->view.block->stop))
+            ttg_leave(thread, TTG_STOPPED);
+        ttg_give_way(thread);
+    }
+}
+
 /* The release of issued pairs with the router's acquire, and publishes the slot and the source bytes. */
 static void issue(struct ttg_thread *thread, const struct ttg_request *request)
 {
     struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
+    if (thread->launch->stock && request->kind != TTG_READ)
+        await_all_starts(thread);
     if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
         await_router(thread);
     if (thread->options.events)

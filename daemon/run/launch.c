@@ -143,6 +143,7 @@ bool ttg_job_launch(struct ttg_job *job)
     if (!ttg_marks_prepare(job) || ttg_memory_ran_short(job->memory))
         return false;
     atomic_store(&ttg_plan_hub(plan)->unfinished, threads);
+    atomic_store(&ttg_plan_hub(plan)->unstarted, threads);
     start_threads(job); /* only now, since a kernel may signal any core as soon as it starts */
     return true;
 }

@@ -182,6 +182,7 @@ struct ttg_hub {
     _Atomic uint32_t launch_bells[TTG_LAUNCH_BELLS];
     struct ttg_doorbell doorbells[TTG_MAX_ROUTERS];
     _Alignas(64) _Atomic uint32_t unfinished; /* threads; the last one calls the first router */
+    _Atomic uint32_t unstarted;               /* threads that have not yet loaded their kernels */
     struct ttg_mark_table marks;
     struct ttg_log log;
 };

@@ -45,3 +45,30 @@ Test(placed, a_description_that_cannot_be_is_refused)
     assert_exits(run_placed("'pages': [4294967295, 4294967295]", 64), 2, "buffers[0]");
     assert_exits(run_placed("'file': 'x.bin'", 64), 2, "pages");
 }
+
+Test(placed, a_stock_kernel_signals_no_core_that_has_yet_to_start)
+{
+    test_write_file("late.c", "#include \"ttgrid/dataflow.h\"\n"
+                              "#include <unistd.h>\n"
+                              "static uint32_t before;\n"
+                              "__attribute__((constructor)) static void load_slowly(void) {\n"
+                              "    usleep(300000);\n"
+                              "    before = *(volatile uint32_t *)(uintptr_t)get_semaphore(0);\n"
+                              "}\n"
+                              "void kernel_main(void) {\n"
+                              "    noc_semaphore_wait(get_semaphore(0), 1);\n"
+                              "    DPRINTF(\"%u before the start\\n\", before);\n"
+                              "}\n");
+    test_write_file("early.c",
+                    "#include \"ttgrid/dataflow.h\"\n"
+                    "void kernel_main(void) {\n"
+                    "    noc_semaphore_inc(get_noc_addr(get_arg_val(0), get_arg_val(1), get_semaphore(0)), 1);\n"
+                    "    noc_async_atomic_barrier();\n"
+                    "}\n");
+    write_job("{'device_grid': [2, 1], 'steps': [{'program': {'kernels': ["
+              "{'kernel_source': 'late.c', 'core_ranges': [[1, 0, 1, 0]], 'config': {'type': 'reader'}},"
+              "{'kernel_source': 'early.c', 'core_ranges': [[0, 0, 0, 0]], 'config': {'type': 'reader'}, 'stock': true,"
+              " 'runtime_args': [{'core_ranges': [[0, 0, 0, 0]], 'args': [{'noc_x': 1}, {'noc_y': 0}]}]}],"
+              "'semaphores': [{'id': 0, 'core_ranges': [[0, 0, 1, 0]]}]}}]}");
+    assert_exits(SUBMIT("run", "job.json", "--no-check", "--json"), 0, "0 before the start");
+}

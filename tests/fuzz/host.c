@@ -29,6 +29,7 @@ static const struct ttg_metal_kernel builds[] = {
     {.source = "/b.cpp", .scratchpads = &scratchpad, .scratchpad_count = 1},
 };
 
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 enum ttgrid_status __wrap_ttg_link_open(struct ttg_daemon_link *link, struct ttg_xy grid)
 {
     (void)link;
@@ -77,6 +78,7 @@ enum ttgrid_status __wrap_ttg_host_launch(struct ttg_host_launcher *launcher, co
     ttgrid_program_free(program);
     return status;
 }
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 /* Zeros follow the end of the input. */
 static void take_bytes(struct input *input, void *bytes, size_t size)
