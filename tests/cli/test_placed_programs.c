@@ -1,8 +1,6 @@
 /* Jobs that say where their memory lies, as those of ttgrid-run --save-failed do. */
 #include "tests/cli/fixtures.h"
 
-TestSuite(placed, .timeout = 120);
-
 /* Prints the first word of page 1 of a buffer of two pages, and where its circular buffer lies. */
 static const char KERNEL[] = "#include \"ttgrid/dataflow.h\"\n"
                              "void kernel_main(void) {\n"

@@ -15,6 +15,8 @@ class Shell:
         self.home, self.folder, self.overlays = home, home / "work", home / "cache/ttgrid/metal"
         self.build = Path(os.environ["TTGRID_BUILD"])
         self.environment = {"PATH": "/usr/bin:/bin", "XDG_CACHE_HOME": home / "cache", "PYTHONDONTWRITEBYTECODE": "1"}
+        # The observer is preloaded ahead of the sanitizer of a ttgrid-run that another starts.
+        self.environment["ASAN_OPTIONS"] = "verify_asan_link_order=0"
         self.folder.mkdir()
 
     def write(self, name, text=""):

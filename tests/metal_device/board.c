@@ -3,8 +3,6 @@
 #include "tests/metal_device/host.h"
 #include "tests/support/support.h"
 
-TestSuite(board, .timeout = 60);
-
 static const struct ttg_xy first = {18, 18}, second = {19, 18}, dispatch = {18, 26}, ethernet = {18, 16};
 static const char token[] = TTG_TOKEN_MAGIC "/no/such/build";
 

@@ -4,8 +4,6 @@
 #include "tests/metal_device/host.h"
 #include "tests/support/support.h"
 
-TestSuite(layout, .timeout = 120);
-
 static const char *copy_tree(void)
 {
     cr_assert_eq(RUN("cp", "-r", test_source_path("tests/metal_device/tree"), "a tree")->status, 0);

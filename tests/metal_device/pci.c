@@ -6,8 +6,6 @@
 #include "tests/metal_device/host.h"
 #include "tests/support/support.h"
 
-TestSuite(pci, .timeout = 60);
-
 #define BAR0 0x100000000ULL
 #define TLB_REGISTERS (BAR0 + 0x1FC00000)
 
