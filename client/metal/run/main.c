@@ -159,7 +159,7 @@ static enum ttgrid_status prepare(struct launcher *launcher)
         status = ttg_choose_tree(ttg_option_text(line, "tt-metal"), line->command, &tree, &guessed);
     if (status == TTGRID_OK)
         status = ttg_overlay_open(&tree, launcher->board, &overlay);
-    if (status == TTGRID_OK && save_failed && (status = ttg_make_folder(save_failed, 0777)) != TTGRID_OK)
+    if (status == TTGRID_OK && save_failed && (status = ttg_writable_folder(save_failed, 0777)) != TTGRID_OK)
         ttg_set_error("--save-failed: %s", ttgrid_error());
     if (status == TTGRID_OK)
         status = ttg_inbox_open(&launcher->inbox);

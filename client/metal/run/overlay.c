@@ -14,6 +14,7 @@
 #include <xxhash.h>
 
 #include "client/job/outputs.h"
+#include "plan/file.h"
 
 enum { KEEP_UNUSED_S = 30 * 24 * 3600 };
 
@@ -49,7 +50,7 @@ static enum ttgrid_status find_overlays(char overlays[PATH_MAX])
         return ttg_invalid("tt-metal gives its paths to a shell unquoted, so the '%c' in %s would break its builds; "
                            "name another folder in XDG_CACHE_HOME",
                            *odd, overlays);
-    if (ttg_make_folder(overlays, 0700) != TTGRID_OK)
+    if (ttg_writable_folder(overlays, 0700) != TTGRID_OK)
         return ttg_fail(TTGRID_UNAVAILABLE, "%s; name another folder in XDG_CACHE_HOME", ttgrid_error());
     return TTGRID_OK;
 }
@@ -87,7 +88,7 @@ static void remove_unused(const char *overlays)
             continue;
         const bool is_orphan = !ttg_exists_in(path, "tree") || !ttg_exists_in(path, "parts");
         if ((is_orphan || time(NULL) - status.st_mtime > KEEP_UNUSED_S) && !is_in_use(path))
-            ttg_remove_folder(path);
+            ttg_folder_remove(path);
     }
     closedir(list);
 }
@@ -95,7 +96,7 @@ static void remove_unused(const char *overlays)
 static enum ttgrid_status add_link(const char *folder, const char *name, const char *target)
 {
     char path[PATH_MAX];
-    enum ttgrid_status status = ttg_make_folder(folder, 0700);
+    enum ttgrid_status status = ttg_writable_folder(folder, 0700);
     if (status == TTGRID_OK && symlink(target, ttg_join(path, folder, name)) < 0 && errno != EEXIST)
         return ttg_fail_errno(errno, "make the link", path);
     return status;
@@ -122,7 +123,7 @@ static enum ttgrid_status lay_out_root(const char *root, const char *tree, const
     if (status == TTGRID_OK)
         status = add_link(ttg_join(folder, root, "runtime"), "hw", ttg_join(target, tree, "runtime/hw"));
     if (status == TTGRID_OK)
-        status = ttg_make_folder(ttg_join(folder, root, "runtime/sfpi/include"), 0700);
+        status = ttg_writable_folder(ttg_join(folder, root, "runtime/sfpi/include"), 0700);
     if (status == TTGRID_OK)
         status = add_link(ttg_join(folder, root, "runtime/sfpi/compiler/bin"), "riscv-tt-elf-g++",
                           ttg_join(target, parts, stand_in));
@@ -154,13 +155,13 @@ static enum ttgrid_status lay_out_board(const char *folder, const struct ttg_boa
 static void empty_work(const char *folder)
 {
     char builds[PATH_MAX], path[PATH_MAX];
-    ttg_remove_folder(ttg_join(path, folder, "logs"));
+    ttg_folder_remove(ttg_join(path, folder, "logs"));
     DIR *list = opendir(ttg_join(builds, folder, "builds"));
     if (!list)
         return;
     for (const struct dirent *entry; (entry = readdir(list));)
         if (entry->d_name[0] != '.' && ttg_exists_in(ttg_join(path, builds, entry->d_name), "."))
-            ttg_remove_folder(path);
+            ttg_folder_remove(path);
     closedir(list);
 }
 
@@ -194,8 +195,8 @@ static enum ttgrid_status lay_out(const char *folder, const char *tree, const ch
     if (status == TTGRID_OK)
         status = lay_out_board(board_folder, board, tree, parts);
     if (status == TTGRID_OK)
-        status = ttg_make_folder(ttg_join(overlay->builds, folder, "builds/"), 0700);
-    return status == TTGRID_OK ? ttg_make_folder(ttg_join(overlay->logs, folder, "logs"), 0700) : status;
+        status = ttg_writable_folder(ttg_join(overlay->builds, folder, "builds/"), 0700);
+    return status == TTGRID_OK ? ttg_writable_folder(ttg_join(overlay->logs, folder, "logs"), 0700) : status;
 }
 
 enum ttgrid_status ttg_overlay_open(const struct ttg_metal_tree *tree, const struct ttg_board *board,

@@ -1,11 +1,11 @@
 #include "client/metal/run/paths.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
+
+#include "plan/file.h"
 
 char *ttg_join(char *path, const char *folder, const char *name)
 {
@@ -38,23 +38,9 @@ char *ttg_absolute(char *path, const char *typed)
     return path;
 }
 
-enum ttgrid_status ttg_make_folder(const char *path, unsigned mode)
+enum ttgrid_status ttg_writable_folder(const char *path, unsigned mode)
 {
-    char above[PATH_MAX];
-    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        snprintf(above, sizeof above, "%.*s", (int)(slash - path), path);
-        mkdir(above, mode);
-    }
-    if (mkdir(path, mode) < 0 && (errno != EEXIST || !ttg_exists_in(path, ".")))
+    if (ttg_folder_make(path, mode) < 0)
         return ttg_fail_errno(errno, "make the folder", path);
     return access(path, W_OK) == 0 ? TTGRID_OK : ttg_fail_errno(errno, "write to", path);
 }
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
-void ttg_remove_folder(const char *path) { nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS); }

@@ -12,7 +12,5 @@ bool ttg_go_up(char *path);
 /* Follows no link, and does not need the path to exist. Returns path. */
 char *ttg_absolute(char *path, const char *typed);
 
-/* Makes those above it too. */
-enum ttgrid_status ttg_make_folder(const char *path, unsigned mode);
-/* As far as it can, and following no link. */
-void ttg_remove_folder(const char *path);
+/* Makes it if it is missing. */
+enum ttgrid_status ttg_writable_folder(const char *path, unsigned mode);

@@ -34,11 +34,11 @@ void ttg_job_folder_write(struct ttg_job_folder *folder, const char *name, const
         folder->status = ttg_no_memory();
         return;
     }
-    for (char *slash = path + strlen(folder->path); (slash = strchr(slash + 1, '/')) != NULL; *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0777);
-    }
-    FILE *file = fopen(path, "we");
+    char *slash = strrchr(path, '/');
+    *slash = '\0';
+    const bool has_folder = ttg_folder_make(path, 0777) == 0;
+    *slash = '/';
+    FILE *file = has_folder ? fopen(path, "we") : NULL;
     const bool whole = file && fwrite(bytes, 1, size, file) == size;
     if (!file || fclose(file) != 0 || !whole)
         folder->status = ttg_fail_errno(errno, "write", path);
