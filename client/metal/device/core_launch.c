@@ -143,8 +143,11 @@ static void settle(struct ttg_host_kernel *kernel, bool first_is_not_common)
 void ttg_settle_args(struct ttg_core_launch *launches, uint32_t cores)
 {
     const bool first_is_own = has_later_own_list(launches, cores);
-    for (uint32_t core = 0; core < cores; core++)
-        for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
-            settle(&launches[core].kernels[processor],
-                   first_is_own || first_list_varies(launches, cores, core, processor));
+    for (uint32_t core = 0; core < cores; core++) {
+        for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++) {
+            struct ttg_host_kernel *kernel = &launches[core].kernels[processor];
+            const bool in_doubt = kernel->common.offset == 0 && kernel->common.count > 0;
+            settle(kernel, in_doubt && (first_is_own || first_list_varies(launches, cores, core, processor)));
+        }
+    }
 }

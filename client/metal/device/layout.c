@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "plan/compilers.h"
 #include "plan/file.h"
 
 enum { MOST_OUTPUT_BYTES = 16 << 20 };
@@ -45,9 +46,8 @@ static const char probe[] =
         "}\n"
         "template void probe<mailboxes_t>();\n";
 
-/* Any compiler of C++20 will do. These are the ones that the daemon looks for. */
-static const char *const compilers[] = {"g++",        "clang++-19", "c++",    "clang++", "clang++-20", "clang++-21",
-                                        "clang++-22", "clang++-23", "g++-14", "g++-15",  "g++-16",     NULL};
+/* Any compiler of C++20 will do. */
+static const char *const compilers[] = {TTG_CXX_NAMES, NULL};
 
 struct answer {
     char *assembly, *messages; /* the messages list the headers, each after dots and a space */
