@@ -59,7 +59,8 @@ struct ttg_kernel_plan {
     const char *module;
     enum ttg_processor processor;
     uint32_t noc;
-    bool stock; /* tt-metal ships it, so what it does works on a chip */
+    bool dynamic_noc; /* it may share a NoC with its core's other processor */
+    bool stock;       /* tt-metal ships it, so what it does works on a chip */
     struct ttg_compute_config compute;
 };
 

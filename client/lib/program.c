@@ -20,6 +20,10 @@ static const struct ttgrid_field movement_fields[] = {
      .choices = (const char *const[]){"RISCV_0", "RISCV_1", NULL},
      .help = "the processor that runs the kernel (RISCV_0)"},
     {.name = "noc", .type = TTGRID_INT, .max = 1, .help = "the NoC that its transfers use by default (0)"},
+    {.name = "noc_mode",
+     .type = TTGRID_CHOICE,
+     .choices = (const char *const[]){"DM_DEDICATED_NOC", "DM_DYNAMIC_NOC", NULL},
+     .help = "whether a core's two processors may share a NoC (DM_DEDICATED_NOC)"},
     {0},
 };
 
@@ -414,6 +418,7 @@ void ttg_kernel_configure(const struct ttgrid_kernel *kernel, struct ttg_configu
     *message = *kernel->source->kernel;
     message->processor = (uint32_t)ttg_setting_int(config, "processor", kernel_types[kernel->type].processor);
     message->noc = (uint32_t)ttg_setting_int(config, "noc", kernel_types[kernel->type].noc);
+    message->dynamic_noc = ttg_setting_int(config, "noc_mode", 0) != 0;
     if (kernel->type != TTGRID_COMPUTE)
         return;
 

@@ -35,6 +35,7 @@ bool ttg_kernel_read(const struct ttg_chip *chip, const Ttg__Kernel *kernel, str
                                      .module = kernel->module,
                                      .processor = (enum ttg_processor)kernel->processor,
                                      .noc = kernel->noc,
+                                     .dynamic_noc = kernel->dynamic_noc != 0,
                                      .stock = kernel->stock != 0};
     return read_compute(chip, kernel, &read->compute, failure);
 }

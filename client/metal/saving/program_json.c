@@ -71,8 +71,9 @@ static json_t *config_json(const Ttg__Kernel *kernel)
 {
     const Ttg__ComputeConfig *compute = kernel->compute;
     if (!compute)
-        return json_pack("{ss ss si}", "type", ttg_kernel_type_names[TTGRID_DATA_MOVEMENT], "processor",
-                         ttg_processor_names[kernel->processor], "noc", (int)kernel->noc);
+        return json_pack("{ss ss si ss*}", "type", ttg_kernel_type_names[TTGRID_DATA_MOVEMENT], "processor",
+                         ttg_processor_names[kernel->processor], "noc", (int)kernel->noc, "noc_mode",
+                         kernel->dynamic_noc ? "DM_DYNAMIC_NOC" : NULL);
     return json_pack("{ss ss sb sb sb sb so}", "type", ttg_kernel_type_names[TTGRID_COMPUTE], "math_fidelity",
                      ttg_fidelity_names[compute->phases - 1], "fp32_dest_acc_en",
                      compute->dst_format == TTG_DST_FLOAT32, "dst_full_sync_en", compute->dst_full_sync_en,
