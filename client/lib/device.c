@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "client/lib/forks.h"
+#include "client/lib/known_modules.h"
 #include "client/lib/settings.h"
 #include "client/lib/tensor.h"
 #include "proto/shared/segments.h"
@@ -169,6 +170,7 @@ void ttgrid_device_close(struct ttgrid_device *device)
     }
     ttg_forks_forget(device);
     ttg_private_daemon_reap(&device->private_daemon);
+    ttg_known_modules_free(device->known_modules);
     free(device->status_json);
     free(device);
 }

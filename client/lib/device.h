@@ -6,6 +6,7 @@
 #include "proto/wire/ttgrid.pb-c.h"
 
 struct ttg_allocation;
+struct ttg_known_modules;
 
 struct ttgrid_device {
     int socket;                         /* -1 in a forked child, as cancel_fd is */
@@ -18,6 +19,7 @@ struct ttgrid_device {
     struct ttg_chip chip;
     uint8_t *l1, *dram;
     struct ttg_allocation *buffers; /* a list */
+    struct ttg_known_modules *known_modules; /* or NULL, to ask for every module */
     char *status_json;
     ttgrid_progress_fn *on_progress;
     ttgrid_output_fn *on_output;

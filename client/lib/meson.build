@@ -5,6 +5,7 @@ lib_sources = files(
   'enums.c',
   'forks.c',
   'geometry.c',
+  'known_modules.c',
   'lossless.c',
   'names.c',
   'options.c',

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "client/lib/known_modules.h"
 #include "client/lib/placing.h"
 #include "client/lib/result.h"
 #include "client/lib/run_options.h"
@@ -26,8 +27,6 @@ static enum ttgrid_status build(struct submission *submission)
     Ttg__Request request = TTG__REQUEST__INIT;
     request.body_case = TTG__REQUEST__BODY_BUILD;
     request.build = &submission->build;
-    request.build->check = submission->options.message.check;
-    request.build->debug = submission->options.message.debug_core != NULL;
     const uint64_t start = ttg_now_ns();
     enum ttgrid_status status =
         ttg_await_reply(submission->device, &request, TTG__REPLY__BODY_BUILT, submission->result, &submission->built);
@@ -45,6 +44,7 @@ static enum ttgrid_status build(struct submission *submission)
         ttg_show_print(submission->device, submission->result, &(Ttg__Print){.thread = "", .text = built->output});
     for (size_t i = 0; i < built->n_modules && i < placed->run.n_kernels; i++)
         placed->run.kernels[i]->module = built->modules[i]->path;
+    ttg_known_modules_add(submission->device->known_modules, request.build, built);
     return status;
 }
 
@@ -82,6 +82,10 @@ static enum ttgrid_status take_steps(struct submission *submission, const struct
         return status;
     if (ttg_setting_bool(options, "dry_run", false))
         return (status = ttg_check_request_size(&submission->build.base)) ? status : run(submission, true, false);
+    submission->build.check = submission->options.message.check;
+    submission->build.debug = submission->options.message.debug_core != NULL;
+    if (ttg_known_modules_find(submission->device->known_modules, &submission->build, submission->placed.run.kernels))
+        return run(submission, submission->build.compile_only, false);
     /* A program that cannot run should not wait for the compiler to be told so. */
     if ((compiles && (status = run(submission, true, true))) || (status = build(submission)))
         return status;

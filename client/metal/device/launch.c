@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/eventfd.h>
 
+#include "client/lib/known_modules.h"
 #include "client/lib/render.h"
 #include "client/lib/run.h"
 #include "client/lib/settings.h"
@@ -137,6 +138,9 @@ static enum ttgrid_status conclude(struct launch *launch, enum ttgrid_status sta
     const bool raises = must_raise(launch, status);
     if (raises)
         launch->launcher->fault = describe_fault(launch, status, ttgrid_error());
+    /* A module may have been removed from the cache. */
+    if (raises && launch->launcher->link.device)
+        ttg_known_modules_forget(launch->launcher->link.device->known_modules);
     ttg_launcher_add_launch(launch->result, operation_name(launch), launch->caller[0] ? launch->caller : NULL, raises);
     return raises ? status : TTGRID_OK;
 }

@@ -1,10 +1,13 @@
 #include "client/metal/device/link.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "client/lib/known_modules.h"
 #include "client/metal/observer/notes.h"
+#include "client/metal/run/environment.h"
 #include "client/metal/run/litter.h"
 #include "proto/shared/segments.h"
 
@@ -20,9 +23,13 @@ enum ttgrid_status ttg_link_open(struct ttg_daemon_link *link, struct ttg_xy gri
     ttg_link_close(link);
     ttgrid_set_ints(link->options, "device_grid", (const int64_t[]){grid.x, grid.y}, 2);
     const enum ttgrid_status status = ttgrid_device_open(link->options, &link->device);
-    if (status == TTGRID_OK)
-        ttg_notes_restart();
-    return status;
+    if (status != TTGRID_OK)
+        return status;
+    ttg_notes_restart();
+    /* Only a build tells which files a saved job needs. */
+    if (!getenv(TTG_RUN_SAVE_FAILED))
+        link->device->known_modules = ttg_known_modules_new();
+    return TTGRID_OK;
 }
 
 void ttg_link_close(struct ttg_daemon_link *link)
