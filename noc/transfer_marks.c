@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "plan/in_play.h"
 #include "plan/tensor_pages.h"
 
 const uint8_t *ttg_source_marks(const struct ttg_router *router, const struct ttg_transfer *transfer)
@@ -93,6 +94,8 @@ void ttg_land_with_marks(const struct ttg_router *router, const struct ttg_trans
     for (uint32_t done = 0; done < bytes;) {
         const struct ttg_page_piece piece =
             ttg_first_piece(plan, landing.dram, landing.bank, landing.address + done, bytes - done);
+        if (piece.buffer)
+            ttg_bring_into_play(plan->memory, piece.buffer);
         struct ttg_ledger *ledger = source && piece.buffer ? &piece.buffer->ledger : NULL;
         if (ledger) {
             pthread_mutex_lock(&ledger->lock);
@@ -115,6 +118,8 @@ void ttg_land_with_marks(const struct ttg_router *router, const struct ttg_trans
 void ttg_note_unchecked_write(const struct ttg_router *router, const struct ttg_transfer *transfer)
 {
     struct ttg_buffer *buffer = ttg_buffer_at(&router->plan->memory->dram_buffers, transfer->target.address);
-    if (buffer && !atomic_load_explicit(&buffer->ledger.touched, memory_order_relaxed))
-        atomic_store(&buffer->ledger.touched, true);
+    if (!buffer || atomic_load_explicit(&buffer->ledger.touched, memory_order_relaxed))
+        return;
+    atomic_store(&buffer->ledger.touched, true);
+    ttg_bring_into_play(router->plan->memory, buffer);
 }

@@ -38,6 +38,8 @@ struct ttg_ledger {
     uint8_t label;
     bool written;      /* by the host, or as far as can be told by a program */
     uint64_t revision; /* rises whenever it may have been written */
+    _Atomic bool in_play; /* these two are plan/in_play.c's */
+    uint32_t play_index;
 
     /* For one program. The arrays have an entry for each page, and are made at the first write. */
     _Atomic bool touched; /* by a transfer of a program that is not checked */

@@ -4,6 +4,7 @@ plan_lib = static_library(
   'failure.c',
   'file.c',
   'findings.c',
+  'in_play.c',
   'json_text.c',
   'l1_fit.c',
   'landmarks.c',

@@ -48,6 +48,7 @@ struct ttg_buffer *ttg_buffer_in_bank(const struct ttg_buffers *buffers, uint32_
 struct ttg_memory_view {
     uint8_t *l1, *dram;
     struct ttg_buffers l1_buffers, dram_buffers;
+    struct ttg_dram_in_play *dram_in_play;
     bool dram_is_all_noted; /* even to a program with raw memory, DRAM where no buffer lies is vacant */
 };
 

@@ -3,6 +3,7 @@
 
 #include "analysis/outputs/outputs.h"
 #include "noc/target.h"
+#include "plan/in_play.h"
 #include "plan/tensor_pages.h"
 
 enum action { READ, WRITE, PACK };
@@ -55,6 +56,8 @@ static bool note(const struct ttg_plan *plan, const struct access *access)
         const uint64_t address = access->address + done;
         const struct ttg_page_piece piece =
             ttg_first_piece(plan, access->dram, access->bank, address, access->bytes - done);
+        if (piece.buffer && access->action != READ)
+            ttg_bring_into_play(plan->memory, piece.buffer);
         if (piece.buffer)
             accounted &= note_piece(piece, access, done);
         else if (piece.stray && access->action != READ)

@@ -44,6 +44,7 @@ static bool adopt(struct ttg_client_memory *memory, const Ttg__Notes__Note *note
         ttg_buffer_destroy(buffer);
         return false;
     }
+    ttg_bring_into_play(&memory->view, buffer);
     buffer->adopted = true;
     buffer->opaque = note->opaque;
     if (note->written || note->opaque)

@@ -39,7 +39,7 @@ struct ttg_client_memory *ttg_memory_create(const struct ttg_chip *chip, struct 
     }
     memory->chip = chip;
     memory->serial = ++last_serial;
-    memory->view = (struct ttg_memory_view){.l1 = memory->l1.base, .dram = memory->dram.base};
+    memory->view = (struct ttg_memory_view){.l1 = memory->l1.base, .dram = memory->dram.base, .dram_in_play = &memory->dram_in_play};
     return memory;
 }
 
@@ -71,6 +71,7 @@ void ttg_memory_clear(struct ttg_client_memory *memory)
         ttg_memory_forget_marks(memory, memory->view.l1_buffers.items[i]);
     forget_buffers(&memory->view.l1_buffers);
     forget_buffers(&memory->view.dram_buffers);
+    atomic_store(&memory->dram_in_play.count, 0);
     memory->last_id = 0;
     memory->has_raw_data = memory->lacks_notes = memory->view.dram_is_all_noted = false;
     ttg_shm_discard(&memory->dram, 0, memory->dram.size);
@@ -167,6 +168,7 @@ struct ttg_buffer *ttg_memory_allocate(struct ttg_client_memory *memory, const T
         ttg_buffer_destroy(buffer);
         return NULL;
     }
+    ttg_bring_into_play(&memory->view, buffer);
     int err = provide(memory, buffer);
     if (err == 0)
         return buffer;
@@ -206,6 +208,7 @@ static void discard_dram(const struct ttg_client_memory *memory, const struct tt
 void ttg_memory_free(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
 {
     ttg_memory_forget_marks(memory, buffer);
+    ttg_take_out_of_play(&memory->view, buffer);
     ttg_deallocate(buffers_of(memory, buffer), buffer);
     if (ttg_in_dram(buffer) && !buffer->adopted)
         discard_dram(memory, buffer);
@@ -227,6 +230,7 @@ bool ttg_memory_reserve_l1(struct ttg_client_memory *memory, uint32_t core, uint
 void ttg_memory_note_host_write(struct ttg_client_memory *memory, struct ttg_buffer *buffer, bool padding_is_junk)
 {
     ttg_memory_forget_marks(memory, buffer);
+    ttg_bring_into_play(&memory->view, buffer);
     buffer->ledger.current = false;
     buffer->ledger.written = true;
     buffer->ledger.revision++;

@@ -2,7 +2,7 @@
 #pragma once
 #include "daemon/memory/shm.h"
 #include "plan/failure.h"
-#include "plan/plan.h"
+#include "plan/in_play.h"
 #include "proto/wire/ttgrid.pb-c.h"
 
 struct ttg_client_memory {
@@ -10,6 +10,7 @@ struct ttg_client_memory {
     struct ttg_shm l1, dram;
     uint32_t serial; /* tells workers one L1 segment from another */
     struct ttg_memory_view view;
+    struct ttg_dram_in_play dram_in_play;
     uint32_t last_id;
     bool has_raw_data;                      /* DRAM may hold something where no buffer lies */
     bool lacks_notes;                       /* some came when there was no room for them */

@@ -113,12 +113,17 @@ static int await_ready(struct ttg_worker_process *worker)
     return 0;
 }
 
+/* Whether that child, or with P_ALL any, has ended or been stopped. */
+static bool has_news(idtype_t which, int pid)
+{
+    siginfo_t news = {0};
+    return waitid(which, (id_t)pid, &news, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) == 0 && news.si_pid != 0;
+}
+
 /* An idle worker that has been stopped, or has died without the loop hearing of it yet, would fail the next job. */
 static void dismiss_if_unfit(struct ttg_worker_process *worker)
 {
-    siginfo_t news = {0};
-    if (!worker->process || waitid(P_PID, (id_t)worker->pid, &news, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) < 0 ||
-        news.si_pid == 0)
+    if (!worker->process || !has_news(P_PID, worker->pid))
         return;
     uv_process_kill(worker->process, SIGKILL);
     worker->process = NULL;
@@ -128,7 +133,8 @@ static void dismiss_if_unfit(struct ttg_worker_process *worker)
 bool ttg_grid_mend(struct ttg_grid *grid, struct ttg_failure *failure)
 {
     int err = 0;
-    for (uint32_t core = 0; core < grid->chip.cores; core++)
+    const bool any_news = has_news(P_ALL, 0);
+    for (uint32_t core = 0; core < grid->chip.cores && any_news; core++)
         dismiss_if_unfit(&grid->workers[core]);
     for (uint32_t core = 0; core < grid->chip.cores && err == 0; core++)
         if (!grid->workers[core].process)

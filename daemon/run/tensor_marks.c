@@ -65,10 +65,10 @@ static void hand_out_labels(const struct ttg_client_memory *memory)
     bool taken[TTG_TENSOR_LABELS] = {false};
     struct ttg_buffer *buffer;
     uint32_t count = 0, label = 0;
-    for (; (buffer = ttg_buffer_number(&memory->view, count)) != NULL; count++)
+    for (; (buffer = ttg_buffer_in_play(&memory->view, count)) != NULL; count++)
         taken[buffer->ledger.label] |= atomic_load(&buffer->ledger.marked);
     for (uint32_t turn = 2 * count; turn-- > 0;) {
-        buffer = ttg_buffer_number(&memory->view, turn % count);
+        buffer = ttg_buffer_in_play(&memory->view, turn % count);
         while (label < SHARED_LABEL && taken[label])
             label++;
         if (!atomic_load(&buffer->ledger.marked) && is_blank(buffer) == (turn >= count)) {
@@ -111,10 +111,11 @@ bool ttg_marks_prepare(struct ttg_job *job)
     if (!plan->options.marks)
         return true;
     memset(&ttg_plan_hub(plan)->marks, 0, sizeof ttg_plan_hub(plan)->marks);
+    ttg_sort_in_play(&job->memory->view);
     hand_out_labels(job->memory);
     int err = 0;
     struct ttg_buffer *buffer;
-    for (uint32_t i = 0; err == 0 && (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++)
+    for (uint32_t i = 0; err == 0 && (buffer = ttg_buffer_in_play(&job->memory->view, i)) != NULL; i++)
         if (!buffer->ledger.current)
             err = mark_buffer(job, buffer);
     for (uint32_t core = 0; err == 0 && core < plan->chip->cores; core++)
@@ -172,11 +173,12 @@ static void sweep_between_pages(const struct ttg_plan *plan, const struct ttg_bu
 static void judge_outputs(struct ttg_job *job)
 {
     const struct ttg_buffer *labelled[TTG_TENSOR_LABELS] = {NULL};
+    ttg_sort_in_play(&job->memory->view);
     struct ttg_buffer *buffer;
-    for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++)
+    for (uint32_t i = 0; (buffer = ttg_buffer_in_play(&job->memory->view, i)) != NULL; i++)
         if (buffer->ledger.label != SHARED_LABEL)
             labelled[buffer->ledger.label] = buffer;
-    for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++) {
+    for (uint32_t i = 0; (buffer = ttg_buffer_in_play(&job->memory->view, i)) != NULL; i++) {
         if (!ttg_in_dram(buffer))
             sweep_between_pages(&job->plan, buffer);
         if (!buffer->ledger.history)
@@ -215,6 +217,19 @@ static void give_up(struct ttg_client_memory *memory, struct ttg_buffer *buffer)
     buffer->padding_is_junk = false;
 }
 
+/* A tensor in DRAM that has no marks, and would be given none, needs no further look until it is written. */
+static void retire_settled(const struct ttg_memory_view *memory)
+{
+    for (uint32_t i = atomic_load(&memory->dram_in_play->count); i-- > 0;) {
+        struct ttg_buffer *buffer = memory->dram_in_play->items[i];
+        const bool awaits_marks = !buffer->ledger.current && (is_blank(buffer) || buffer->padding_is_junk);
+        if (awaits_marks || atomic_load(&buffer->ledger.marked))
+            continue;
+        buffer->ledger.label = SHARED_LABEL;
+        ttg_take_out_of_play(memory, buffer);
+    }
+}
+
 void ttg_marks_conclude(struct ttg_job *job)
 {
     const bool marks = job->plan.options.marks, judged = marks && job->completed;
@@ -223,7 +238,7 @@ void ttg_marks_conclude(struct ttg_job *job)
     if (marks)
         sweep_l1(job, !judged || job->marks_astray);
     struct ttg_buffer *buffer;
-    for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++) {
+    for (uint32_t i = 0; (buffer = ttg_buffer_in_play(&job->memory->view, i)) != NULL; i++) {
         struct ttg_ledger *ledger = &buffer->ledger;
         const bool written = atomic_load(&ledger->touched) || ledger->claims || ledger->history;
         ttg_buffer_note_run(buffer, job->run, written, judged);
@@ -236,4 +251,5 @@ void ttg_marks_conclude(struct ttg_job *job)
         }
         ttg_ledger_end_program(ledger);
     }
+    retire_settled(&job->memory->view);
 }
