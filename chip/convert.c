@@ -11,6 +11,26 @@
 #define VECTORIZED
 #endif
 
+uint16_t ttg_float_to_fp16(float value)
+{
+    const uint32_t sign = ttg_float_bits(value) >> 16 & 0x8000, magnitude = ttg_float_bits(value) & ~TTG_SIGN;
+    if (magnitude > TTG_EXPONENT)
+        return 0x7E00;
+    if (fabsf(value) < 0x1p-14F)
+        return (uint16_t)(sign | (uint32_t)nearbyintf(fabsf(value) * 0x1p24F));
+    const uint32_t rounded = (magnitude - (TTG_FP16_REBIAS << 23) + 0xFFF + (magnitude >> 13 & 1)) >> 13;
+    return (uint16_t)(sign | (uint32_t)ttg_min((int32_t)rounded, 0x7C00));
+}
+
+float ttg_fp16_to_float(uint16_t fp16)
+{
+    const uint32_t magnitude = fp16 & 0x7FFFU;
+    const uint32_t word = magnitude < 0x400     ? ttg_float_bits((float)magnitude * 0x1p-24F)
+                          : magnitude >= 0x7C00 ? magnitude << 13 | TTG_EXPONENT
+                                                : (magnitude << 13) + (TTG_FP16_REBIAS << 23);
+    return ttg_bits_float(word | (fp16 & 0x8000U) << 16);
+}
+
 static inline void encode_run(enum ttg_format format, void *restrict bytes, const void *restrict values, size_t count)
 {
     const ttg_loose32 *in = values;
@@ -20,7 +40,10 @@ static inline void encode_run(enum ttg_format format, void *restrict bytes, cons
     } else if (format == TTG_UINT16) {
         for (size_t i = 0; i < count; i++)
             ((ttg_loose16 *)bytes)[i] = (uint16_t)in[i];
-    } else if (format == TTG_UINT8) {
+    } else if (format == TTG_FLOAT16) {
+        for (size_t i = 0; i < count; i++)
+            ((ttg_loose16 *)bytes)[i] = ttg_float_to_fp16(ttg_bits_float(in[i]));
+    } else if (format == TTG_UINT8 || format == TTG_INT8) {
         for (size_t i = 0; i < count; i++)
             ((uint8_t *)bytes)[i] = (uint8_t)in[i];
     } else {
@@ -38,6 +61,12 @@ static inline void decode_run(enum ttg_format format, void *restrict values, con
     } else if (format == TTG_UINT8) {
         for (size_t i = 0; i < count; i++)
             out[i] = ((const uint8_t *)bytes)[i];
+    } else if (format == TTG_INT8) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = (((const uint8_t *)bytes)[i] ^ 128U) - 128U;
+    } else if (format == TTG_FLOAT16) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = ttg_float_bits(ttg_fp16_to_float(((const ttg_loose16 *)bytes)[i]));
     } else {
         memcpy(values, bytes, count * sizeof *out);
     }
@@ -127,6 +156,53 @@ void ttg_untilize(enum ttg_format format, void *window, size_t stride, uint32_t 
     decode_faces(format, padded, TTG_TILE_SIDE, tile);
     for (size_t row = 0; row < rows; row++)
         memcpy((ttg_loose32 *)window + row * stride, &padded[row * TTG_TILE_SIDE], columns * sizeof *padded);
+}
+
+/* The values of a smaller tile lie as the first ones of a full tile do, but behind fewer exponents. */
+void ttg_tilize_as(enum ttg_format format, struct ttg_tile_shape shape, void *tile, const void *window, size_t stride,
+                   uint32_t rows, uint32_t columns)
+{
+    if (ttg_tile_is_full(shape)) {
+        ttg_tilize(format, tile, window, stride, rows, columns);
+        return;
+    }
+    const struct ttg_format_info *info = ttg_format_info(format);
+    const uint32_t count = (uint32_t)shape.height * shape.width, exponents = ttg_exponent_bytes(info, shape);
+    uint32_t words[TTG_TILE_VALUES] = {0};
+    for (uint32_t row = 0; row < rows; row++)
+        for (uint32_t column = 0; column < columns; column++)
+            words[ttg_stored_position(shape, row, column)] = ((const ttg_loose32 *)window)[row * stride + column];
+    if (info->kind != TTG_BLOCK_FLOAT) {
+        ttg_encode_values(format, tile, words, count);
+        return;
+    }
+    uint8_t full[TTG_FACE_ROWS + TTG_TILE_VALUES];
+    encode_blocks(format, full, words);
+    memcpy(tile, full, exponents);
+    memcpy((uint8_t *)tile + exponents, full + TTG_FACE_ROWS, ttg_run_bytes(info, count));
+}
+
+void ttg_untilize_as(enum ttg_format format, struct ttg_tile_shape shape, void *window, size_t stride, uint32_t rows,
+                     uint32_t columns, const void *tile)
+{
+    if (ttg_tile_is_full(shape)) {
+        ttg_untilize(format, window, stride, rows, columns, tile);
+        return;
+    }
+    const struct ttg_format_info *info = ttg_format_info(format);
+    const uint32_t count = (uint32_t)shape.height * shape.width, exponents = ttg_exponent_bytes(info, shape);
+    uint32_t words[TTG_TILE_VALUES];
+    if (info->kind == TTG_BLOCK_FLOAT) {
+        uint8_t full[TTG_FACE_ROWS + TTG_TILE_VALUES] = {0};
+        memcpy(full, tile, exponents);
+        memcpy(full + TTG_FACE_ROWS, (const uint8_t *)tile + exponents, ttg_run_bytes(info, count));
+        decode_blocks(format, words, full);
+    } else {
+        ttg_decode_values(format, words, tile, count);
+    }
+    for (uint32_t row = 0; row < rows; row++)
+        for (uint32_t column = 0; column < columns; column++)
+            ((ttg_loose32 *)window)[row * stride + column] = words[ttg_stored_position(shape, row, column)];
 }
 
 VECTORIZED static void encode_long_run(enum ttg_format format, void *bytes, const void *values, size_t count)

@@ -11,13 +11,13 @@ const struct ttg_format_info ttg_formats[] = {
     {TTG_UINT32, "uint32", "UInt32", 4096, 4, TTG_INTEGER},
     {TTG_UINT16, "uint16", "UInt16", 2048, 2, TTG_INTEGER},
     {TTG_UINT8, "uint8", "UInt8", 1024, 1, TTG_INTEGER},
+    {TTG_INT8, "int8", "Int8", 1024, 1, TTG_INTEGER},
+    {TTG_FLOAT16, "float16", "Float16", 2048, 2, TTG_FLOAT},
     {.format = TTG_NO_FORMAT},
 };
 
 /* Data movement carries their bytes, and nothing here reads their values. */
 static const struct ttg_format_info carried_formats[] = {
-    {TTG_FLOAT16, "float16", "Float16", 2048, 2, TTG_FLOAT},
-    {TTG_INT8, "int8", "Int8", 1024, 1, TTG_INTEGER},
     {TTG_FP8_E4M3, "fp8_e4m3", "Fp8_e4m3", 1024, 1, TTG_FLOAT},
     {.format = TTG_NO_FORMAT},
 };
@@ -36,4 +36,37 @@ const struct ttg_format_info *ttg_cb_format_info(uint32_t code)
 {
     const struct ttg_format_info *info = ttg_format_info(code);
     return info ? info : find_format(carried_formats, code);
+}
+
+bool ttg_make_tile_shape(struct ttg_tile_shape *shape, uint32_t height, uint32_t width, bool transposed)
+{
+    const uint32_t lowest = transposed ? TTG_FACE_SIDE : 1;
+    if (height < lowest || height > TTG_TILE_SIDE || (height & (height - 1)) ||
+        (width != TTG_FACE_SIDE && width != TTG_TILE_SIDE))
+        return false;
+    const uint32_t face_rows = height < TTG_FACE_SIDE ? height : TTG_FACE_SIDE;
+    *shape = (struct ttg_tile_shape){(uint8_t)height, (uint8_t)width, (uint8_t)face_rows,
+                                     (uint8_t)(height / face_rows * width / TTG_FACE_SIDE), transposed};
+    return true;
+}
+
+/* As tt-metal's host does, it also takes the height and width that those faces make, if there is such a tile. */
+bool ttg_set_face_geometry(struct ttg_tile_shape *shape, uint32_t face_rows, uint32_t faces)
+{
+    if (face_rows < 1 || face_rows > TTG_FACE_SIDE || (faces != 1 && faces != 2 && faces != 4))
+        return false;
+    if (face_rows == shape->face_rows && faces == shape->faces)
+        return true;
+    ttg_make_tile_shape(shape, faces == 4 ? 2 * face_rows : face_rows, faces == 1 ? TTG_FACE_SIDE : TTG_TILE_SIDE,
+                        false);
+    shape->face_rows = (uint8_t)face_rows;
+    shape->faces = (uint8_t)faces;
+    return true;
+}
+
+bool ttg_has_face_geometry(struct ttg_tile_shape shape)
+{
+    struct ttg_tile_shape plain = shape;
+    ttg_make_tile_shape(&plain, shape.height, shape.width, false);
+    return plain.face_rows != shape.face_rows || plain.faces != shape.faces;
 }

@@ -37,7 +37,8 @@ uint8_t *ttg_page_marks(const struct ttg_plan *plan, const struct ttg_buffer *bu
 /* The shape comes from the client, and need not agree with the pages. */
 struct ttg_page_window ttg_page_window(const struct ttg_buffer *buffer, uint32_t page)
 {
-    struct ttg_page_window window = {.format = ttg_format_info(buffer->format), .tiled = buffer->tiled};
+    struct ttg_page_window window = {
+        .format = ttg_format_info(buffer->format), .tiled = buffer->tiled, .tile = buffer->tile};
     const uint32_t value_bytes = window.format->value_bytes;
     window.height = buffer->tiled ? buffer->tile.height : 1;
     window.width = buffer->tiled ? buffer->tile.width : value_bytes ? buffer->map.page_bytes / value_bytes : 0;

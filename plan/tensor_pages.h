@@ -31,6 +31,7 @@ static inline uint32_t ttg_bank_limit(const struct ttg_chip *chip, const struct 
 struct ttg_page_window {
     const struct ttg_format_info *format;
     bool tiled;
+    struct ttg_tile_shape tile;
     uint32_t height, width, rows, columns;
     uint64_t matrix, first_row, first_column; /* matrix counts over all but the last two dimensions */
 };
@@ -41,7 +42,8 @@ struct ttg_page_window ttg_page_window(const struct ttg_buffer *buffer, uint32_t
 static inline struct ttg_value_bytes ttg_window_value(const struct ttg_page_window *window, uint32_t row,
                                                       uint32_t column)
 {
-    return ttg_value_bytes(window->format, window->tiled ? ttg_tile_position(row, column) : column);
+    return ttg_value_bytes_in(window->format, window->tile,
+                              window->tiled ? ttg_stored_position(window->tile, row, column) : column);
 }
 
 /* The extent of a dimension, counted from the last, which is 0. Missing ones are 1. */

@@ -36,13 +36,11 @@ static void scan_page(struct scan *scan, uint32_t page, uint8_t *marks)
     for (uint32_t i = 0; window.tiled && i < ttg_window_value(&window, 0, 0).first; i++)
         marks[i] = TTG_DEFINED; /* shared exponents */
     uint8_t mark = TTG_DEFINED;
-    uint32_t last_byte = UINT32_MAX;
     for (uint32_t row = 0; row < window.height; row++) {
         for (uint32_t column = 0; column < window.width; column++) {
             const struct ttg_value_bytes value = ttg_window_value(&window, row, column);
-            if (value.first == last_byte)
+            if (window.format->format == TTG_BFLOAT4_B && (window.tile.transposed ? row : column) % 2)
                 continue; /* two values in a byte */
-            last_byte = value.first;
             if ((mark = ttg_value_mark(marks, value)) == TTG_DEFINED)
                 continue;
             const bool padding = row >= window.rows || column >= window.columns;
@@ -92,10 +90,11 @@ static struct text padding_text(const struct ttg_buffer *tensor)
     const char *joint = " (";
     for (uint32_t dimension = 0; dimension < 2 && tensor->tiled; dimension++) {
         const uint32_t extent = ttg_buffer_extent(tensor, dimension);
-        if (extent % TTG_TILE_SIDE == 0)
+        const uint32_t side = dimension == 0 ? tensor->tile.width : tensor->tile.height;
+        if (extent % side == 0)
             continue;
         used += (size_t)snprintf(result.text + used, sizeof result.text - used, "%s%s %u to %u", joint,
-                                 dimension == 0 ? "columns" : "rows", extent, extent | (TTG_TILE_SIDE - 1));
+                                 dimension == 0 ? "columns" : "rows", extent, extent | (side - 1));
         joint = " and ";
     }
     if (joint[1] != '(')

@@ -10,6 +10,7 @@
 #define TTG_EXPONENT 0x7F800000U /* also the pattern of infinity */
 #define TTG_BF16_MASK 0xFFFF0000U
 #define TTG_TF32_MASK 0xFFFFE000U
+#define TTG_FP16_REBIAS 112U /* from the exponent field of a Float16 to that of a word */
 
 /* What the multiplier sees of each operand: its high piece, and its high and low pieces together. */
 #define TTG_A_HIGH_MASK 0xFFF80000U

@@ -155,11 +155,13 @@ enum { TTGRID_MAX_RANK = 8 };
 /* The codes are those of tt-metal's DataFormat. */
 enum ttgrid_dtype {
     TTGRID_FLOAT32 = 0,
+    TTGRID_FLOAT16 = 1,
     TTGRID_BFLOAT16 = 5,
     TTGRID_BFLOAT8_B = 6,
     TTGRID_BFLOAT4_B = 7,
     TTGRID_INT32 = 8,
     TTGRID_UINT16 = 9,
+    TTGRID_INT8 = 14,
     TTGRID_UINT32 = 24,
     TTGRID_UINT8 = 30,
 };
@@ -179,7 +181,9 @@ enum ttgrid_status ttgrid_dtype_parse(const char *name, enum ttgrid_dtype *dtype
 enum ttgrid_status ttgrid_layout_parse(const char *name, enum ttgrid_layout *layout);
 enum ttgrid_status ttgrid_memory_parse(const char *name, enum ttgrid_memory *memory);
 enum ttgrid_status ttgrid_orientation_parse(const char *name, enum ttgrid_orientation *orientation);
+/* The bytes of a tile of 32x32, and of one of any shape. 0 if there is no such tile. */
 uint32_t ttgrid_tile_bytes(enum ttgrid_dtype dtype);
+uint32_t ttgrid_tile_bytes_of(enum ttgrid_dtype dtype, uint32_t height, uint32_t width);
 bool ttgrid_dtype_is_integer(enum ttgrid_dtype dtype);
 
 /* A new spec says nothing. Unsaid parts read as a scalar, bfloat16, TILE and DRAM; an operation fills in its own. */
@@ -194,6 +198,9 @@ enum ttgrid_status ttgrid_spec_set_memory(struct ttgrid_spec *spec, enum ttgrid_
 /* height and width count elements, with the leading dimensions folded into the height. */
 enum ttgrid_status ttgrid_spec_set_shard(struct ttgrid_spec *spec, const struct ttgrid_range *cores, size_t range_count,
                                          uint32_t height, uint32_t width, enum ttgrid_orientation orientation);
+/* The tiles of the TILE layout are 32x32 unless this is called. They are 1, 2, 4, 8, 16 or 32 high, and 16 or 32 wide.
+ * A transposed tile is stored column by column, and is at least 16 high. */
+enum ttgrid_status ttgrid_spec_set_tile(struct ttgrid_spec *spec, uint32_t height, uint32_t width, bool transposed);
 /* Writes fill the tile padding with this value, which kernels must not rely on. Without it the padding is zeros. */
 enum ttgrid_status ttgrid_spec_set_pad(struct ttgrid_spec *spec, float value);
 
@@ -202,7 +209,15 @@ enum ttgrid_status ttgrid_spec_set_address(struct ttgrid_spec *spec, uint32_t ad
 /* What findings call the tensor. */
 enum ttgrid_status ttgrid_spec_set_name(struct ttgrid_spec *spec, const char *name);
 
-enum ttgrid_part { TTGRID_SHAPE, TTGRID_DTYPE, TTGRID_LAYOUT, TTGRID_MEMORY, TTGRID_SHARD, TTGRID_PAD };
+enum ttgrid_part {
+    TTGRID_SHAPE,
+    TTGRID_DTYPE,
+    TTGRID_LAYOUT,
+    TTGRID_MEMORY,
+    TTGRID_SHARD,
+    TTGRID_PAD,
+    TTGRID_TILE_SHAPE
+};
 bool ttgrid_spec_has(const struct ttgrid_spec *spec, enum ttgrid_part part);
 size_t ttgrid_spec_rank(const struct ttgrid_spec *spec);
 const uint32_t *ttgrid_spec_shape(const struct ttgrid_spec *spec);
@@ -216,6 +231,9 @@ uint32_t ttgrid_spec_shard_height(const struct ttgrid_spec *spec);
 uint32_t ttgrid_spec_shard_width(const struct ttgrid_spec *spec);
 enum ttgrid_orientation ttgrid_spec_orientation(const struct ttgrid_spec *spec);
 float ttgrid_spec_pad(const struct ttgrid_spec *spec);
+uint32_t ttgrid_spec_tile_height(const struct ttgrid_spec *spec);
+uint32_t ttgrid_spec_tile_width(const struct ttgrid_spec *spec);
+bool ttgrid_spec_tile_is_transposed(const struct ttgrid_spec *spec);
 
 /* Rounds row-major values in place to what a tensor of this shape and float dtype would hold. Needs no device. */
 enum ttgrid_status ttgrid_spec_round(const struct ttgrid_spec *spec, float *values, size_t count);
@@ -314,6 +332,9 @@ enum ttgrid_status ttgrid_program_add_cb(struct ttgrid_program *program, const s
 /* Gives the buffer added last an index. Several indices share its memory. */
 enum ttgrid_status ttgrid_program_add_cb_format(struct ttgrid_program *program, uint32_t buffer_index,
                                                 enum ttgrid_dtype data_format, uint32_t page_size);
+/* Give the index added last tiles of another shape than 32x32; and after that, tt-metal's FaceGeometry. */
+enum ttgrid_status ttgrid_program_set_cb_tile(struct ttgrid_program *program, uint32_t height, uint32_t width);
+enum ttgrid_status ttgrid_program_set_cb_faces(struct ttgrid_program *program, uint32_t face_rows, uint32_t faces);
 enum ttgrid_status ttgrid_program_add_semaphore(struct ttgrid_program *program, uint32_t id,
                                                 const struct ttgrid_range *cores, size_t range_count,
                                                 uint32_t initial_value);

@@ -9,6 +9,7 @@
 #include "client/lib/enums.h"
 #include "plan/file.h"
 #include "proto/maxima.h"
+#include "proto/wire/tiles.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,7 @@
 struct buffer {
     Ttg__Notes__Note note;
     Ttg__Buffer message;
+    Ttg__TileShape tile;
     uint32_t banks[TTG_MAX_CORES], shape[TTG_MAX_RANK];
     char *file;
 };
@@ -75,13 +77,16 @@ static bool read_elements(const struct ttg_json_node *node, struct buffer *buffe
                          padded_height = ttg_member(node, "padded_height");
     int layout = TTGRID_ROW_MAJOR;
     bool opaque = false;
+    struct ttg_tile_shape tile = TTG_FULL_TILE;
     message->format = TTG_NO_FORMAT;
     message->shape = buffer->shape;
-    const bool ok = ttg_read_format(&dtype, &message->format) &&
+    const bool ok = ttg_read_format(&dtype, &message->format) && ttg_read_tile(node, &tile) &&
                     ttg_read_choice(&layout_node, ttg_layout_names, &layout) &&
                     read_words(&shape, TTG_MAX_RANK, message->shape, &message->n_shape) &&
                     ttg_read_u32(&padded_height, &message->padded_height) && ttg_read_flag(&opaque_node, &opaque);
     message->tiled = layout == TTGRID_TILE;
+    buffer->tile = ttg_tile_message(tile);
+    message->tile = &buffer->tile;
     buffer->note.opaque = opaque;
     return ok;
 }
@@ -91,12 +96,13 @@ static bool read_buffer(struct ttg_job_file *job, const struct ttg_json_node *no
     struct ttg_json_node name = ttg_member(node, "name"), file = ttg_member(node, "file"),
                          written_node = ttg_member(node, "written");
     bool written = file.json != NULL;
-    const bool ok =
-        ttg_require(node) &&
-        ttg_read_object(node, TTG_NAMES("name", "mem", "address", "page_size", "pages", "banks", "shard", "slots",
-                                        "dtype", "layout", "shape", "padded_height", "opaque", "written", "file")) &&
-        ttg_read_string(&name, (const char **)&buffer->message.name) && read_pages(node, buffer) &&
-        read_elements(node, buffer) && ttg_read_flag(&written_node, &written) && ttg_read_path(&file, &buffer->file);
+    const bool ok = ttg_require(node) &&
+                    ttg_read_object(node, TTG_NAMES("name", "mem", "address", "page_size", "pages", "banks", "shard",
+                                                    "slots", "dtype", "layout", "tile", "transpose_tile", "shape",
+                                                    "padded_height", "opaque", "written", "file")) &&
+                    ttg_read_string(&name, (const char **)&buffer->message.name) && read_pages(node, buffer) &&
+                    read_elements(node, buffer) && ttg_read_flag(&written_node, &written) &&
+                    ttg_read_path(&file, &buffer->file);
     buffer->note.written = written;
     return ok && (!buffer->file ||
                   ttg_succeeds_at(&file, ttg_claim_input(&job->claims, buffer->file, "the bytes of a buffer")));

@@ -257,9 +257,9 @@ static bool write_array(FILE *out, const void *context)
     int length = PREFIX_BYTES;
     length +=
         sprintf(header + length, "{'descr': '%c%c%zu', 'fortran_order': False, 'shape': (", width == 1 ? '|' : '<',
-                !integers               ? 'f'
-                : dtype == TTGRID_INT32 ? 'i'
-                                        : 'u',
+                !integers                                       ? 'f'
+                : dtype == TTGRID_INT32 || dtype == TTGRID_INT8 ? 'i'
+                                                                : 'u',
                 width);
     for (size_t i = 0; i < rank; i++)
         length += sprintf(header + length, "%s%u", i ? ", " : "", ttgrid_spec_shape(array->spec)[i]);

@@ -146,7 +146,8 @@ static enum ttgrid_status take_values(struct reading *reading, const uint8_t *by
         return ttg_check_float_elements(reading->dtype, floats, count, first);
     }
     const enum ttg_origin origin = reading->form == AS_DOUBLES ? TTG_FROM_FLOATS : ttg_npy_origin(array);
-    const bool only_rounds = origin == TTG_FROM_FLOATS && reading->form != AS_INTEGERS;
+    const bool only_rounds =
+        origin == TTG_FROM_FLOATS && reading->form != AS_INTEGERS && reading->dtype != TTGRID_FLOAT16;
     for (size_t i = 0; i < count; i++) {
         double value = value_at(array, bytes + i * array->value_bytes);
         size_t place = next_place(array, &reading->walk);

@@ -28,12 +28,17 @@ static bool read_cb_format(struct ttg_job_file *job, const struct ttg_json_node 
     struct ttg_json_node index_node = ttg_member(node, "buffer_index"), format = ttg_member(node, "data_format"),
                          page = ttg_member(node, "page_size");
     uint32_t dtype = TTGRID_BFLOAT16;
-    if (!ttg_read_object(node, TTG_NAMES("buffer_index", "data_format", "page_size")) || !ttg_require(&index_node) ||
-        !ttg_read_format(&format, &dtype))
+    struct ttg_tile_shape tile;
+    if (!ttg_read_object(node, TTG_NAMES("buffer_index", "data_format", "page_size", "tile", "face_geometry")) ||
+        !ttg_require(&index_node) || !ttg_read_format(&format, &dtype) || !ttg_read_tile(node, &tile))
         return false;
-    uint32_t index = 0, page_size = ttg_cb_format_info(dtype)->tile_bytes;
-    return ttg_read_u32(&index_node, &index) && ttg_read_u32(&page, &page_size) &&
-           (!program || ttg_succeeds_at(node, ttgrid_program_add_cb_format(program, index, dtype, page_size)));
+    uint32_t index = 0, page_size = ttg_tile_bytes(ttg_cb_format_info(dtype), tile);
+    if (!ttg_read_u32(&index_node, &index) || !ttg_read_u32(&page, &page_size))
+        return false;
+    return !program || (ttg_succeeds_at(node, ttgrid_program_add_cb_format(program, index, dtype, page_size)) &&
+                        (ttg_tile_is_full(tile) ||
+                         (ttg_succeeds_at(node, ttgrid_program_set_cb_tile(program, tile.height, tile.width)) &&
+                          ttg_succeeds_at(node, ttgrid_program_set_cb_faces(program, tile.face_rows, tile.faces)))));
 }
 
 static bool read_cb_place(const struct ttg_json_node *node, struct ttgrid_program *program)

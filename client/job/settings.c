@@ -139,6 +139,22 @@ bool ttg_read_format(const struct ttg_json_node *node, uint32_t *format)
     return ok;
 }
 
+bool ttg_read_tile(const struct ttg_json_node *object, struct ttg_tile_shape *tile)
+{
+    struct ttg_json_node shape = ttg_member(object, "tile"), transpose = ttg_member(object, "transpose_tile"),
+                         geometry = ttg_member(object, "face_geometry");
+    int64_t sides[2] = {TTG_TILE_SIDE, TTG_TILE_SIDE}, faces[2] = {0};
+    size_t count;
+    bool transposed = false;
+    if (!ttg_read_integers(&shape, 2, 2, 0, UINT32_MAX, sides, &count) || !ttg_read_flag(&transpose, &transposed) ||
+        !ttg_read_integers(&geometry, 2, 2, 0, UINT32_MAX, faces, &count))
+        return false;
+    if (!ttg_make_tile_shape(tile, (uint32_t)sides[0], (uint32_t)sides[1], transposed))
+        return ttg_reject(&shape, "there is no such tile: " TTG_TILE_SHAPE_RULE);
+    return !geometry.json || ttg_set_face_geometry(tile, (uint32_t)faces[0], (uint32_t)faces[1]) ||
+           ttg_reject(&geometry, "it is the rows of a face and the number of faces, and " TTG_FACE_GEOMETRY_RULE);
+}
+
 bool ttg_read_core(const struct ttg_json_node *node, struct ttgrid_core *core)
 {
     int64_t xy[2] = {0};

@@ -1,5 +1,6 @@
 /* The values that several parts of a job have in common: settings, core ranges and data types. */
 #pragma once
+#include "chip/format.h"
 #include "client/job/job.h"
 
 /* Sets the field prefix + key for each key of an object. The key `except`, if not NULL, is allowed and left alone. */
@@ -16,6 +17,8 @@ bool ttg_read_dtype(const struct ttg_json_node *node, enum ttgrid_dtype *dtype);
 
 /* A dtype, or any other format that a circular buffer can have, by the name of its DataFormat. */
 bool ttg_read_format(const struct ttg_json_node *node, uint32_t *format);
+/* From whichever of "tile", "transpose_tile" and "face_geometry" the object has. */
+bool ttg_read_tile(const struct ttg_json_node *object, struct ttg_tile_shape *tile);
 /* [x, y] */
 bool ttg_read_core(const struct ttg_json_node *node, struct ttgrid_core *core);
 

@@ -101,13 +101,24 @@ static bool read_padded(struct ttg_job_file *job, struct ttg_job_tensor *tensor,
     return !tensor->padded || fits || ttg_reject(node, "it needs a file and a shape, and takes the place of pad");
 }
 
-static struct shape in_whole_tiles(const struct shape *shape)
+static bool read_tile(struct ttg_job_file *job, struct ttg_job_tensor *tensor, const struct ttg_json_node *node)
+{
+    (void)job;
+    struct ttg_tile_shape tile;
+    return ttg_read_tile(&tensor->node, &tile) &&
+           ttg_succeeds_at(node, ttgrid_spec_set_tile(tensor->spec, tile.height, tile.width, tile.transposed));
+}
+
+static struct shape in_whole_tiles(const struct shape *shape, const struct ttgrid_spec *spec)
 {
     struct shape padded = {.rank = shape->rank < 2 ? 2 : shape->rank, .extents = {1, 1}};
     for (size_t i = 1; i <= shape->rank; i++)
         padded.extents[padded.rank - i] = shape->extents[shape->rank - i];
-    for (size_t i = padded.rank - 2; i < padded.rank; i++)
-        padded.extents[i] = (padded.extents[i] + TTG_TILE_SIDE - 1) / TTG_TILE_SIDE * TTG_TILE_SIDE;
+    const int64_t sides[] = {ttgrid_spec_tile_height(spec), ttgrid_spec_tile_width(spec)};
+    for (size_t i = 0; i < 2; i++) {
+        int64_t *extent = &padded.extents[padded.rank - 2 + i];
+        *extent = (*extent + sides[i] - 1) / sides[i] * sides[i];
+    }
     return padded;
 }
 
@@ -117,7 +128,7 @@ static bool read_shape(struct ttg_job_file *job, struct ttg_job_tensor *tensor, 
     struct shape stored = shape_of_file(&tensor->values), shape;
     if (!ttg_read_integers(node, 0, TTGRID_MAX_RANK, 0, UINT32_MAX, shape.extents, &shape.rank))
         return false;
-    const struct shape wanted = tensor->padded ? in_whole_tiles(&shape) : shape;
+    const struct shape wanted = tensor->padded ? in_whole_tiles(&shape, tensor->spec) : shape;
     if (tensor->file && (!same_shape(&wanted, &stored) || (tensor->padded && stored.rank > TTGRID_MAX_RANK)))
         return ttg_reject(node, "the %sshape is %s, but %s holds %s", tensor->padded ? "padded " : "",
                           shape_text(&wanted).text, tensor->file, shape_text(&stored).text);
@@ -233,6 +244,8 @@ static bool read_save(struct ttg_job_file *job, struct ttg_job_tensor *tensor, c
 const struct ttg_tensor_key ttg_tensor_keys[] = {
     {.key = "file", .read = read_file},
     {.key = "padded", .read = read_padded},
+    {.key = "tile", .read = read_tile},
+    {.key = "transpose_tile", .read = read_tile},
     {.key = "shape", .read = read_shape},
     {.key = "dtype",
      .read = read_dtype,

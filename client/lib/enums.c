@@ -43,6 +43,13 @@ uint32_t ttgrid_tile_bytes(enum ttgrid_dtype dtype)
     return info ? info->tile_bytes : 0;
 }
 
+uint32_t ttgrid_tile_bytes_of(enum ttgrid_dtype dtype, uint32_t height, uint32_t width)
+{
+    const struct ttg_format_info *info = ttg_format_info(dtype);
+    struct ttg_tile_shape shape;
+    return info && ttg_make_tile_shape(&shape, height, width, false) ? ttg_tile_bytes(info, shape) : 0;
+}
+
 bool ttgrid_dtype_is_integer(enum ttgrid_dtype dtype)
 {
     const struct ttg_format_info *info = ttg_format_info(dtype);

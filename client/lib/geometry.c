@@ -65,7 +65,7 @@ static enum ttgrid_status shard(const struct ttg_chip *chip, const struct ttgrid
     uint64_t across = ttg_divide_up(map->pages_wide, map->shard_wide);
     if (spec->memory == TTGRID_BLOCK_SHARDED)
         return deal_in_blocks(chip, spec, down, across, map);
-    uint64_t full_width = spec->layout == TTGRID_TILE ? ttg_round_up(g->width, TTG_TILE_SIDE) : g->width;
+    uint64_t full_width = spec->layout == TTGRID_TILE ? ttg_round_up(g->width, g->page_width) : g->width;
     uint64_t full_height = (uint64_t)map->pages_high * g->page_height;
     if (spec->memory == TTGRID_HEIGHT_SHARDED && spec->shard_width != full_width)
         return ttg_invalid("the shards of a height-sharded tensor must have its whole width, %llu, not %u",
@@ -82,6 +82,8 @@ static enum ttgrid_status check_parts(const struct ttgrid_spec *spec)
         return ttg_invalid("a tensor needs a shape");
     if (spec->layout == TTGRID_ROW_MAJOR && ttg_format_info(spec->dtype)->kind == TTG_BLOCK_FLOAT)
         return ttg_invalid("%s exists only in the TILE layout", ttgrid_dtype_name(spec->dtype));
+    if (spec->layout == TTGRID_ROW_MAJOR && !ttg_tile_is_full(spec->tile))
+        return ttg_invalid("a tensor in the ROW_MAJOR layout has no tiles, so it takes no shape for them");
     if (ttg_memory_is_sharded(spec->memory) && !spec->ranges)
         return ttg_invalid("a %s tensor needs a shard: its cores, shape and orientation",
                            ttgrid_memory_name(spec->memory));
@@ -105,14 +107,14 @@ enum ttgrid_status ttg_geometry_of(const struct ttg_chip *chip, const struct ttg
         .batch = 1,
         .height = spec->rank >= 2 ? spec->shape[spec->rank - 2] : 1,
         .width = spec->rank >= 1 ? spec->shape[spec->rank - 1] : 1,
-        .page_height = tiled ? TTG_TILE_SIDE : 1,
+        .page_height = tiled ? spec->tile.height : 1,
     };
     for (uint32_t i = 0; i + 2 < spec->rank; i++)
         g.batch *= spec->shape[i];
-    g.page_width = tiled ? TTG_TILE_SIDE : sharded ? spec->shard_width : g.width;
+    g.page_width = tiled ? spec->tile.width : sharded ? spec->shard_width : g.width;
 
     const struct ttg_format_info *format = ttg_format_info(spec->dtype);
-    uint64_t page_bytes = tiled ? format->tile_bytes : (uint64_t)g.page_width * format->value_bytes;
+    uint64_t page_bytes = tiled ? ttg_tile_bytes(format, spec->tile) : (uint64_t)g.page_width * format->value_bytes;
     uint64_t high = g.batch * ttg_divide_up(g.height, g.page_height);
     uint64_t wide = g.width > 0 ? ttg_divide_up(g.width, g.page_width) : 0;
     if (page_bytes > INT32_MAX || high > UINT32_MAX || high * wide > UINT32_MAX)

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/param.h>
 
 #include "chip/convert.h"
 
@@ -21,12 +20,14 @@ struct integer_range {
 static struct integer_range range_of(enum ttgrid_dtype dtype)
 {
     double span = (double)(1ULL << 8 * ttg_format_info(dtype)->value_bytes);
-    return dtype == TTGRID_INT32 ? (struct integer_range){-span / 2, span / 2 - 1}
-                                 : (struct integer_range){0, span - 1};
+    return dtype == TTGRID_INT32 || dtype == TTGRID_INT8 ? (struct integer_range){-span / 2, span / 2 - 1}
+                                                         : (struct integer_range){0, span - 1};
 }
 
 static float rounded(enum ttgrid_dtype dtype, double value)
 {
+    if (dtype == TTGRID_FLOAT16)
+        return ttg_fp16_to_float(ttg_float_to_fp16((float)value));
     return dtype == TTGRID_BFLOAT16 ? ttg_bf16_to_float(ttg_float_to_bf16((float)value)) : (float)value;
 }
 
@@ -102,7 +103,8 @@ static bool has_unsafe_magnitude(const float *values, size_t count)
 
 enum ttgrid_status ttg_check_float_elements(enum ttgrid_dtype dtype, const float *values, size_t count, size_t index)
 {
-    if (!ttgrid_dtype_is_integer(dtype) && (dtype != TTGRID_BFLOAT16 || !has_unsafe_magnitude(values, count)))
+    if (!ttgrid_dtype_is_integer(dtype) && dtype != TTGRID_FLOAT16 &&
+        (dtype != TTGRID_BFLOAT16 || !has_unsafe_magnitude(values, count)))
         return TTGRID_OK;
     enum ttgrid_status status = TTGRID_OK;
     for (size_t i = 0; i < count && status == TTGRID_OK; i++)
@@ -112,23 +114,16 @@ enum ttgrid_status ttg_check_float_elements(enum ttgrid_dtype dtype, const float
 
 enum ttgrid_status ttg_check_blocks(const struct ttgrid_spec *spec, const float *values, enum ttg_origin origin)
 {
-    size_t count = ttgrid_spec_volume(spec), width = spec->rank > 0 ? spec->shape[spec->rank - 1] : 1;
-    if (ttg_format_info(spec->dtype)->kind != TTG_BLOCK_FLOAT || count == 0 ||
-        (origin == TTG_FROM_FLOATS && !has_unsafe_magnitude(values, count)))
+    if (ttg_format_info(spec->dtype)->kind != TTG_BLOCK_FLOAT ||
+        (origin == TTG_FROM_FLOATS && !has_unsafe_magnitude(values, ttgrid_spec_volume(spec))))
         return TTGRID_OK;
-    uint32_t tile[TTG_TILE_VALUES];
     float held[TTG_TILE_VALUES];
-    for (size_t row = 0, height = count / width; row < height; row += TTG_TILE_SIDE) {
-        for (size_t column = 0; column < width; column += TTG_TILE_SIDE) {
-            uint32_t rows = (uint32_t)MIN(TTG_TILE_SIDE, height - row);
-            uint32_t columns = (uint32_t)MIN(TTG_TILE_SIDE, width - column);
-            ttg_tilize((enum ttg_format)spec->dtype, tile, values + row * width + column, width, rows, columns);
-            ttg_untilize((enum ttg_format)spec->dtype, held, columns, rows, columns, tile);
-            for (size_t i = 0; i < (size_t)rows * columns; i++) {
-                size_t index = (row + i / columns) * width + column + i % columns;
-                if (!survives(values[index], held[i], origin))
-                    return refuse_element(spec->dtype, index, values[index], held[i], origin);
-            }
+    for (struct ttg_spec_window window = {0}; ttg_next_window(spec, &window);) {
+        ttg_round_window(spec, &window, values, held, window.columns);
+        for (size_t i = 0; i < (size_t)window.rows * window.columns; i++) {
+            const size_t index = window.first + i / window.columns * window.stride + i % window.columns;
+            if (!survives(values[index], held[i], origin))
+                return refuse_element(spec->dtype, index, values[index], held[i], origin);
         }
     }
     return TTGRID_OK;

@@ -13,6 +13,8 @@ struct ttg_placed_kernel {
     Ttg__Kernel for_build; /* without its cores and runtime arguments */
     Ttg__Source source;
     uint8_t cb_formats[TTG_MAX_CBS];
+    Ttg__TileShape *cb_tiles[TTG_MAX_CBS];
+    Ttg__TileShape full_tile;
 };
 
 /* A CB has one address on all of its cores, above whatever any of them has so far. */
@@ -30,15 +32,28 @@ static void stack_cb(const struct ttg_chip *chip, Ttg__CircularBuffer *cb, uint6
             ends[core] = MAX(ends[core], cb->address + cb->total_size);
 }
 
-/* A kernel is built once for all of its cores, with the formats of every CB that any of them has. */
-static void gather_formats(const struct ttg_chip *chip, const Ttg__Run *run, const Ttg__Kernel *kernel,
-                           uint8_t formats[TTG_MAX_CBS])
+static void describe_view(struct ttg_placed_kernel *placed, const Ttg__CircularBuffer__View *view)
 {
+    placed->cb_formats[view->index] = (uint8_t)view->format;
+    placed->cb_tiles[view->index] = view->tile ? view->tile : &placed->full_tile;
+    if (view->tile)
+        placed->source.n_cb_tiles = MAX(placed->source.n_cb_tiles, view->index + 1);
+}
+
+/* A kernel is built once for all of its cores, with the format and tile of every CB that any of them has. */
+static void describe_cbs(const struct ttg_chip *chip, const Ttg__Run *run, struct ttg_placed_kernel *placed)
+{
+    memset(placed->cb_formats, TTG_NO_FORMAT, sizeof placed->cb_formats);
+    placed->source.cb_formats = (ProtobufCBinaryData){sizeof placed->cb_formats, placed->cb_formats};
+    ttg__tile_shape__init(&placed->full_tile);
+    for (size_t index = 0; index < TTG_MAX_CBS; index++)
+        placed->cb_tiles[index] = &placed->full_tile;
+    placed->source.cb_tiles = placed->cb_tiles;
     for (uint32_t core = 0; core < chip->cores; core++)
-        for (size_t i = 0; i < run->n_cbs && TTG_IS_ON(kernel, chip, core); i++)
+        for (size_t i = 0; i < run->n_cbs && TTG_IS_ON(&placed->configured.message, chip, core); i++)
             for (size_t view = 0; view < run->cbs[i]->n_views && TTG_IS_ON(run->cbs[i], chip, core); view++)
                 if (run->cbs[i]->views[view]->index < TTG_MAX_CBS)
-                    formats[run->cbs[i]->views[view]->index] = (uint8_t)run->cbs[i]->views[view]->format;
+                    describe_view(placed, run->cbs[i]->views[view]);
 }
 
 static void place_kernel(const struct ttg_chip *chip, const Ttg__Run *run, const struct ttgrid_kernel *kernel,
@@ -49,11 +64,8 @@ static void place_kernel(const struct ttg_chip *chip, const Ttg__Run *run, const
     placed->for_build.n_core_ranges = placed->for_build.n_runtime_args = placed->for_build.n_common_runtime_args = 0;
     placed->source = *kernel->source;
     placed->source.kernel = &placed->for_build;
-    if (ttg_is_builtin(placed->for_build.source))
-        return;
-    memset(placed->cb_formats, TTG_NO_FORMAT, sizeof placed->cb_formats);
-    gather_formats(chip, run, &placed->configured.message, placed->cb_formats);
-    placed->source.cb_formats = (ProtobufCBinaryData){sizeof placed->cb_formats, placed->cb_formats};
+    if (!ttg_is_builtin(placed->for_build.source))
+        describe_cbs(chip, run, placed);
 }
 
 static enum ttgrid_status list_l1_banks(const struct ttg_chip *chip, const struct ttgrid_program *program,

@@ -13,6 +13,7 @@
 #include "proto/maxima.h"
 #include "proto/shared/finding.h"
 #include "proto/wire/builtin.h"
+#include "proto/wire/tiles.h"
 
 static const struct ttgrid_field movement_fields[] = {
     {.name = "processor",
@@ -206,6 +207,43 @@ enum ttgrid_status ttgrid_program_add_cb_format(struct ttgrid_program *program, 
     view->index = buffer_index;
     view->format = data_format;
     view->page_size = page_size;
+    return TTGRID_OK;
+}
+
+/* The tile of the index added last, or NULL after a failure. */
+static Ttg__TileShape *last_tile(struct ttgrid_program *program)
+{
+    const Ttg__Run *run = program ? program->message : NULL;
+    const Ttg__CircularBuffer *cb = run && run->n_cbs ? run->cbs[run->n_cbs - 1] : NULL;
+    Ttg__CircularBuffer__View *view = cb && cb->n_views ? cb->views[cb->n_views - 1] : NULL;
+    if (view && (view->tile || (view->tile = new_message(&ttg__tile_shape__descriptor))))
+        return view->tile;
+    note(program,
+         program && !view ? ttg_invalid("a tile needs a circular buffer's format: add that first") : ttg_no_memory());
+    return NULL;
+}
+
+enum ttgrid_status ttgrid_program_set_cb_tile(struct ttgrid_program *program, uint32_t height, uint32_t width)
+{
+    struct ttg_tile_shape shape;
+    Ttg__TileShape *tile = last_tile(program);
+    if (!tile)
+        return program ? ttg_sticky_check(&program->error) : ttg_no_memory();
+    if (!ttg_make_tile_shape(&shape, height, width, false))
+        return note(program, ttg_invalid("there is no tile of [%u, %u]: " TTG_TILE_SHAPE_RULE, height, width));
+    *tile = ttg_tile_message(shape);
+    return TTGRID_OK;
+}
+
+enum ttgrid_status ttgrid_program_set_cb_faces(struct ttgrid_program *program, uint32_t face_rows, uint32_t faces)
+{
+    struct ttg_tile_shape shape;
+    Ttg__TileShape *tile = last_tile(program);
+    if (!tile)
+        return program ? ttg_sticky_check(&program->error) : ttg_no_memory();
+    if (!ttg_tile_of_message(tile, &shape) || !ttg_set_face_geometry(&shape, face_rows, faces))
+        return note(program, ttg_invalid(TTG_FACE_GEOMETRY_RULE ", not %u of %u", faces, face_rows));
+    *tile = ttg_tile_message(shape);
     return TTGRID_OK;
 }
 

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "chip/convert.h"
 #include "client/lib/ranges.h"
 
 /* Far more than any chip's DRAM holds, and small enough that sizes cannot overflow. */
@@ -13,7 +15,7 @@ struct ttgrid_spec *ttgrid_spec_new(void)
 {
     struct ttgrid_spec *spec = calloc(1, sizeof *spec);
     if (spec)
-        spec->dtype = TTGRID_BFLOAT16;
+        *spec = (struct ttgrid_spec){.dtype = TTGRID_BFLOAT16, .tile = TTG_FULL_TILE};
     return spec;
 }
 
@@ -139,6 +141,13 @@ enum ttgrid_status ttgrid_spec_set_shard(struct ttgrid_spec *spec, const struct 
     return say(spec, TTGRID_SHARD);
 }
 
+enum ttgrid_status ttgrid_spec_set_tile(struct ttgrid_spec *spec, uint32_t height, uint32_t width, bool transposed)
+{
+    if (!spec || !ttg_make_tile_shape(&spec->tile, height, width, transposed))
+        return refuse(spec, ttg_invalid("there is no tile of [%u, %u]: " TTG_TILE_SHAPE_RULE, height, width));
+    return say(spec, TTGRID_TILE_SHAPE);
+}
+
 enum ttgrid_status ttgrid_spec_set_pad(struct ttgrid_spec *spec, float value)
 {
     if (!spec)
@@ -165,7 +174,7 @@ enum ttgrid_status ttgrid_spec_set_name(struct ttgrid_spec *spec, const char *na
 
 bool ttgrid_spec_has(const struct ttgrid_spec *spec, enum ttgrid_part part)
 {
-    return spec && part <= TTGRID_PAD && (spec->said >> part & 1);
+    return spec && part <= TTGRID_TILE_SHAPE && (spec->said >> part & 1);
 }
 
 size_t ttgrid_spec_volume(const struct ttgrid_spec *spec)
@@ -191,3 +200,34 @@ uint32_t ttgrid_spec_shard_height(const struct ttgrid_spec *spec) { return spec-
 uint32_t ttgrid_spec_shard_width(const struct ttgrid_spec *spec) { return spec->shard_width; }
 enum ttgrid_orientation ttgrid_spec_orientation(const struct ttgrid_spec *spec) { return spec->orientation; }
 float ttgrid_spec_pad(const struct ttgrid_spec *spec) { return spec->pad; }
+uint32_t ttgrid_spec_tile_height(const struct ttgrid_spec *spec) { return spec->tile.height; }
+uint32_t ttgrid_spec_tile_width(const struct ttgrid_spec *spec) { return spec->tile.width; }
+bool ttgrid_spec_tile_is_transposed(const struct ttgrid_spec *spec) { return spec->tile.transposed; }
+
+/* Unless tiles are transposed, values share an exponent only along a row, so rows can be taken in any groups. */
+bool ttg_next_window(const struct ttgrid_spec *spec, struct ttg_spec_window *window)
+{
+    const size_t count = ttgrid_spec_volume(spec), width = spec->rank > 0 ? spec->shape[spec->rank - 1] : 1;
+    if (count == 0)
+        return false;
+    const size_t height = spec->tile.transposed && spec->rank > 1 ? spec->shape[spec->rank - 2] : count / width;
+    size_t row = window->first / width, column = window->first % width + window->columns;
+    if (column == width) {
+        row += window->rows;
+        column = 0;
+    }
+    *window = (struct ttg_spec_window){row * width + column, width, (uint32_t)MIN(TTG_TILE_SIDE, height - row % height),
+                                       (uint32_t)MIN(TTG_TILE_SIDE, width - column)};
+    return window->first < count;
+}
+
+void ttg_round_window(const struct ttgrid_spec *spec, const struct ttg_spec_window *window, const float *values,
+                      float *held, size_t stride)
+{
+    const enum ttg_format format = (enum ttg_format)spec->dtype;
+    struct ttg_tile_shape shape = TTG_FULL_TILE;
+    shape.transposed = spec->tile.transposed;
+    uint32_t tile[TTG_TILE_VALUES];
+    ttg_tilize_as(format, shape, tile, values + window->first, window->stride, window->rows, window->columns);
+    ttg_untilize_as(format, shape, held, stride, window->rows, window->columns, tile);
+}

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/wire/tiles.h"
+
 enum { ACCESSOR_SHARDED = 1, ACCESSOR_IS_DRAM = 2 };
 
 void ttg_allocations_orphan(struct ttg_allocation *buffers)
@@ -40,6 +42,8 @@ static enum ttgrid_status ask_for_memory(struct ttgrid_device *device, const str
     wanted.name = tensor->spec->name;
     wanted.format = tensor->spec->dtype;
     wanted.tiled = tensor->spec->layout == TTGRID_TILE;
+    Ttg__TileShape tile = ttg_tile_message(tensor->spec->tile);
+    wanted.tile = &tile;
     wanted.shape = tensor->spec->shape;
     wanted.n_shape = tensor->spec->rank;
 

@@ -43,29 +43,33 @@ static struct window window_at(const struct ttgrid_tensor *tensor, uint32_t page
 
 /* In a block format a large pad would take over the exponent that it shares with real values, and wipe them out. So
  * there the last real value stands in for it, as other junk. */
-static void protect_last_block(uint32_t row[TTG_TILE_SIDE], uint32_t columns, float pad)
+static void protect_last_block(uint32_t *line, size_t step, uint32_t count, float pad)
 {
     float largest = 0;
-    for (uint32_t column = columns - columns % TTG_FACE_SIDE; column < columns; column++)
-        largest = fmaxf(largest, fabsf(ttg_bits_float(row[column])));
+    for (uint32_t i = count - count % TTG_FACE_SIDE; i < count; i++)
+        largest = fmaxf(largest, fabsf(ttg_bits_float(line[i * step])));
     if (isfinite(pad) && (largest == 0 || ilogbf(pad) <= ilogbf(largest)))
         return;
-    for (uint32_t column = columns; column % TTG_FACE_SIDE != 0; column++)
-        row[column] = row[column - 1];
+    for (uint32_t i = count; i % TTG_FACE_SIDE != 0; i++)
+        line[i * step] = line[(i - 1) * step];
 }
 
 static void write_padded_tile(const struct ttgrid_tensor *tensor, struct window w, const uint8_t *values, uint32_t pad)
 {
-    uint32_t whole[TTG_TILE_SIDE][TTG_TILE_SIDE];
-    for (size_t row = 0; row < TTG_TILE_SIDE; row++)
-        for (size_t column = 0; column < TTG_TILE_SIDE; column++)
-            whole[row][column] = pad;
-    for (size_t row = 0; row < w.rows; row++) {
-        memcpy(whole[row], values + row * tensor->geometry.width * VALUE_BYTES, (size_t)w.columns * VALUE_BYTES);
-        if (ttg_format_info(tensor->spec->dtype)->kind == TTG_BLOCK_FLOAT)
-            protect_last_block(whole[row], w.columns, tensor->spec->pad);
-    }
-    ttg_tilize((enum ttg_format)tensor->spec->dtype, w.page, whole, TTG_TILE_SIDE, TTG_TILE_SIDE, TTG_TILE_SIDE);
+    const struct ttgrid_spec *spec = tensor->spec;
+    uint32_t whole[TTG_TILE_VALUES];
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        whole[i] = pad;
+    for (size_t row = 0; row < w.rows; row++)
+        memcpy(&whole[row * TTG_TILE_SIDE], values + row * tensor->geometry.width * VALUE_BYTES,
+               (size_t)w.columns * VALUE_BYTES);
+    const bool shares = ttg_format_info(spec->dtype)->kind == TTG_BLOCK_FLOAT;
+    for (size_t row = 0; shares && !spec->tile.transposed && row < w.rows; row++)
+        protect_last_block(&whole[row * TTG_TILE_SIDE], 1, w.columns, spec->pad);
+    for (size_t column = 0; shares && spec->tile.transposed && column < w.columns; column++)
+        protect_last_block(&whole[column], TTG_TILE_SIDE, w.rows, spec->pad);
+    ttg_tilize_as((enum ttg_format)spec->dtype, spec->tile, w.page, whole, TTG_TILE_SIDE, spec->tile.height,
+                  spec->tile.width);
 }
 
 static enum ttgrid_status announce_write(const struct ttgrid_tensor *tensor)
@@ -85,7 +89,7 @@ static enum ttgrid_status announce_write(const struct ttgrid_tensor *tensor)
 
 static int64_t from_integer(enum ttgrid_dtype dtype, uint32_t bits)
 {
-    return dtype == TTGRID_INT32 ? (int64_t)(int32_t)bits : (int64_t)bits;
+    return dtype == TTGRID_INT32 || dtype == TTGRID_INT8 ? (int64_t)(int32_t)bits : (int64_t)bits;
 }
 
 static enum ttgrid_status write_values(const struct ttgrid_tensor *tensor, const void *values)
@@ -101,10 +105,10 @@ static enum ttgrid_status write_values(const struct ttgrid_tensor *tensor, const
         const uint8_t *from = (const uint8_t *)values + w.first * VALUE_BYTES;
         if (spec->layout == TTGRID_ROW_MAJOR)
             ttg_encode_values(format, w.page, from, w.columns);
-        else if (pad != 0 && w.rows * w.columns < TTG_TILE_VALUES)
+        else if (pad != 0 && (w.rows < spec->tile.height || w.columns < spec->tile.width))
             write_padded_tile(tensor, w, from, pad);
         else
-            ttg_tilize(format, w.page, from, tensor->geometry.width, w.rows, w.columns);
+            ttg_tilize_as(format, spec->tile, w.page, from, tensor->geometry.width, w.rows, w.columns);
     }
     return announce_write(tensor);
 }
@@ -118,7 +122,7 @@ static void read_values(const struct ttgrid_tensor *tensor, void *values)
         if (tensor->spec->layout == TTGRID_ROW_MAJOR)
             ttg_decode_values(format, to, w.page, w.columns);
         else
-            ttg_untilize(format, to, tensor->geometry.width, w.rows, w.columns, w.page);
+            ttg_untilize_as(format, tensor->spec->tile, to, tensor->geometry.width, w.rows, w.columns, w.page);
     }
 }
 
@@ -228,17 +232,8 @@ enum ttgrid_status ttgrid_spec_round(const struct ttgrid_spec *spec, float *valu
         return ttg_invalid("rounding takes a float dtype and all %zu values", ttgrid_spec_volume(spec));
     if ((status = check_floats(spec, values, count)) != TTGRID_OK)
         return status;
-    /* Values share an exponent only along a row, so rows can be taken in any groups. */
-    size_t width = spec->rank > 0 ? spec->shape[spec->rank - 1] : 1, height = count > 0 ? count / width : 0;
-    uint32_t tile[TTG_TILE_VALUES];
-    for (size_t row = 0; row < height; row += TTG_TILE_SIDE)
-        for (size_t column = 0; column < width; column += TTG_TILE_SIDE) {
-            uint32_t rows = (uint32_t)MIN(TTG_TILE_SIDE, height - row);
-            uint32_t columns = (uint32_t)MIN(TTG_TILE_SIDE, width - column);
-            float *window = values + row * width + column;
-            ttg_tilize((enum ttg_format)spec->dtype, tile, window, width, rows, columns);
-            ttg_untilize((enum ttg_format)spec->dtype, window, width, rows, columns, tile);
-        }
+    for (struct ttg_spec_window window = {0}; ttg_next_window(spec, &window);)
+        ttg_round_window(spec, &window, values, values + window.first, window.stride);
     return TTGRID_OK;
 }
 

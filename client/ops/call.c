@@ -89,12 +89,27 @@ static void choose_compute(struct ttg_op_call *call)
     };
 }
 
+static bool is_ordinary(const struct ttgrid_spec *spec)
+{
+    return !spec || (ttg_tile_is_full(spec->tile) && spec->dtype != TTGRID_FLOAT16);
+}
+
+static enum ttgrid_status refuse_unusual(struct ttg_op_call *view, const char *what)
+{
+    return ttg_op_refuse(view, "%s must have plain tiles of 32x32, and another dtype than float16", what);
+}
+
 /* Completes a view of the call whose inputs are in place, and checks what all operations require. */
 static enum ttgrid_status prepare(struct ttg_op_call *view, const struct ttgrid_call *call)
 {
     for (size_t i = 0; i < ttgrid_op_required_inputs(call->op); i++)
         if (!view->inputs[i].spec)
             return ttg_op_refuse(view, "the input \"%s\" is missing", call->op->inputs[i].role);
+    for (size_t i = 0; i < ttg_op_input_count(call->op); i++)
+        if (!is_ordinary(view->inputs[i].spec))
+            return refuse_unusual(view, call->op->inputs[i].role);
+    if (!is_ordinary(call->wanted))
+        return refuse_unusual(view, "the output");
     struct ttgrid_core whole = {view->device->chip.grid.x, view->device->chip.grid.y};
     view->grid = ttg_op_pair(view, "grid", whole);
     if (view->grid.x > whole.x || view->grid.y > whole.y)

@@ -238,7 +238,7 @@ void ttk_declare_small_tiles(uint32_t cb, uint32_t height, uint32_t width)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     ttg_engine_check_argument(engine, "CB", cb, TTG_MAX_CBS);
-    engine->cbs[cb].small_tile = (struct ttg_tile_shape){height, width};
+    engine->cbs[cb].small_tile = (struct ttg_tile_shape){.height = (uint8_t)height, .width = (uint8_t)width};
 }
 
 void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/wire/tiles.h"
+
 static bool read_table(const Ttg__Buffer *request, struct ttg_page_map *map, struct ttg_failure *failure)
 {
     const size_t slots = request->n_page_in_slot, pages = ttg_page_count(map);
@@ -39,12 +41,9 @@ static bool read_shards(const struct ttg_chip *chip, const Ttg__Buffer *request,
 
 bool ttg_tile_read(const Ttg__TileShape *given, struct ttg_tile_shape *tile, struct ttg_failure *failure)
 {
-    *tile = TTG_FULL_TILE;
-    if (!given || (given->height == 0 && given->width == 0))
-        return true;
-    *tile = (struct ttg_tile_shape){given->height, given->width};
-    return ttg_tile_shape_is_supported(*tile) ||
-           ttg_refuse(failure, TTG_BAD_INPUT, "tiles of %ux%u are not modelled", given->height, given->width);
+    return ttg_tile_of_message(given, tile) ||
+           ttg_refuse(failure, TTG_BAD_INPUT, "there are no tiles of %ux%u like these: %s", given->height, given->width,
+                      given->faces ? TTG_FACE_GEOMETRY_RULE : TTG_TILE_SHAPE_RULE);
 }
 
 static bool read_contents(const struct ttg_chip *chip, const Ttg__Buffer *request, struct ttg_buffer *buffer,
@@ -55,10 +54,11 @@ static bool read_contents(const struct ttg_chip *chip, const Ttg__Buffer *reques
         return ttg_refuse(failure, TTG_BAD_INPUT, "a tensor's memory, rank or format is unknown");
     if ((uint64_t)request->pages_high * request->pages_wide > UINT32_MAX || request->page_bytes > INT32_MAX)
         return ttg_refuse(failure, TTG_DEVICE_FULL, "tensor %s is larger than the chip's memory", buffer->name);
-    if (request->tiled && request->page_bytes != ttg_format_info(request->format)->tile_bytes)
-        return ttg_refuse(failure, TTG_BAD_INPUT, "a tiled tensor's pages must be tiles");
     if (!ttg_tile_read(request->tile, &buffer->tile, failure))
         return false;
+    if (request->tiled && (request->page_bytes != ttg_tile_bytes(ttg_format_info(request->format), buffer->tile) ||
+                           ttg_has_face_geometry(buffer->tile)))
+        return ttg_refuse(failure, TTG_BAD_INPUT, "a tiled tensor's pages must be tiles");
     /* An empty tensor still has an address of its own. */
     buffer->map = (struct ttg_page_map){.memory = (enum ttg_memory)request->memory,
                                         .page_bytes = request->page_bytes ? request->page_bytes : 1,

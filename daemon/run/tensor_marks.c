@@ -28,9 +28,11 @@ static int reserve_marks(const struct ttg_client_memory *memory, const struct tt
 static void mark_padding(const struct ttg_buffer *buffer, uint32_t page, uint8_t *marks)
 {
     const struct ttg_page_window window = ttg_page_window(buffer, page);
-    const uint32_t columns = window.columns + (buffer->format == TTG_BFLOAT4_B ? window.columns % 2 : 0);
+    const bool pairs = buffer->format == TTG_BFLOAT4_B, down = buffer->tile.transposed;
+    const uint32_t columns = window.columns + (pairs && !down ? window.columns % 2 : 0);
+    const uint32_t rows = window.rows + (pairs && down ? window.rows % 2 : 0);
     for (uint32_t row = 0; row < window.height; row++)
-        for (uint32_t column = row < window.rows ? columns : 0; column < window.width; column++)
+        for (uint32_t column = row < rows ? columns : 0; column < window.width; column++)
             ttg_mark_value(marks, ttg_window_value(&window, row, column),
                            (uint8_t)(TTG_MARK_PADDING + buffer->ledger.label));
 }
@@ -42,7 +44,8 @@ static int mark_buffer(const struct ttg_job *job, struct ttg_buffer *buffer)
     struct ttg_ledger *ledger = &buffer->ledger;
     const bool blank = is_blank(buffer);
     const bool padded = buffer->padding_is_junk && buffer->tiled &&
-                        (ttg_buffer_extent(buffer, 0) | ttg_buffer_extent(buffer, 1)) % TTG_TILE_SIDE != 0;
+                        (ttg_buffer_extent(buffer, 0) % buffer->tile.width != 0 ||
+                         ttg_buffer_extent(buffer, 1) % buffer->tile.height != 0);
     const int err = blank || padded || !ttg_in_dram(buffer) ? reserve_marks(job->memory, buffer) : 0;
     ledger->current = err == 0;
     if (err < 0 || !(blank || padded))

@@ -50,12 +50,16 @@ struct ttg_value_bytes {
     uint32_t first, count;
 };
 
+static inline struct ttg_value_bytes ttg_value_bytes_in(const struct ttg_format_info *format,
+                                                        struct ttg_tile_shape shape, uint32_t position)
+{
+    return (struct ttg_value_bytes){ttg_exponent_bytes(format, shape) + ttg_run_bytes(format, position),
+                                    format->value_bytes ? format->value_bytes : 1};
+}
+
 static inline struct ttg_value_bytes ttg_value_bytes(const struct ttg_format_info *format, uint32_t position)
 {
-    const uint32_t exponents = TTG_TILE_VALUES / TTG_FACE_SIDE;
-    if (format->kind != TTG_BLOCK_FLOAT)
-        return (struct ttg_value_bytes){position * format->value_bytes, format->value_bytes};
-    return (struct ttg_value_bytes){exponents + (format->format == TTG_BFLOAT4_B ? position / 2 : position), 1};
+    return ttg_value_bytes_in(format, TTG_FULL_TILE, position);
 }
 
 static inline uint8_t ttg_value_mark(const uint8_t *marks, struct ttg_value_bytes value)

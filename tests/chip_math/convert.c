@@ -54,6 +54,10 @@ static bool survives(const struct ttg_format_info *info, uint32_t before, uint32
                (info->format == TTG_BFLOAT8_B ? 0x1p-7F : 0.125F);
     if (info->format == TTG_BFLOAT16)
         return after == (uint32_t)ttg_float_to_bf16(ttg_bits_float(before)) << 16;
+    if (info->format == TTG_FLOAT16)
+        return after == ttg_float_bits(ttg_fp16_to_float(ttg_float_to_fp16(ttg_bits_float(before))));
+    if (info->format == TTG_INT8)
+        return (int32_t)after == (int8_t)before;
     return after == (before & UINT32_MAX >> (32 - 8 * info->value_bytes));
 }
 
@@ -70,10 +74,12 @@ static void round_trip(const struct ttg_format_info *info, uint64_t *seed, uint3
 
     struct ttg_tile device;
     exact_math(TTG_ISA_AUTO).unpack(&device, tile, info->format, TTG_FLOAT32);
+    const bool read_alike = info->format != TTG_FLOAT16 && info->format != TTG_INT8;
     FOR_EACH_VALUE (i) {
         uint32_t got = back[i / 32 * STRIDE + i % 32], seen = device.bits[face_order(i)];
         bool inside = i / 32 < rows && i % 32 < columns;
-        if (inside ? !survives(info, values.bits[i], got) || seen != got : got != UNTOUCHED || seen != 0)
+        if (inside ? !survives(info, values.bits[i], got) || (read_alike && seen != got)
+                   : got != UNTOUCHED || seen != 0)
             cr_assert_fail("%s %ux%u, value %u: %08x came back as %08x", info->name, rows, columns, i, values.bits[i],
                            got);
     }

@@ -10,7 +10,7 @@ import ttgrid
 
 @pytest.mark.parametrize("dtype", list(ttgrid.DataType))
 def test_host_and_device_hold_the_same_values(device, rng, dtype):
-    values = rng.uniform(0, 200, (2, 33, 50))
+    values = rng.uniform(0, 127 if dtype is ttgrid.int8 else 200, (2, 33, 50))
     values = values.round() if dtype.is_integer else values
     host = tiled(None, values, dtype)
     got = ttgrid.to_numpy(tiled(device, values, dtype))

@@ -47,6 +47,18 @@ static json_t *ranges_json(Ttg__CoreRange *const *ranges, size_t count)
 #define CORES_OF(message) ranges_json((message)->core_ranges, (message)->n_core_ranges)
 #define WORDS_OF(message, field) words_json((message)->field, (message)->n_##field)
 
+static json_t *with_tile(json_t *object, const Ttg__TileShape *tile)
+{
+    if (!tile || tile->height == 0)
+        return object;
+    object = with(object, "tile", words_json((const uint32_t[]){tile->height, tile->width}, 2));
+    if (tile->transposed)
+        object = with(object, "transpose_tile", json_true());
+    if (tile->faces)
+        object = with(object, "face_geometry", words_json((const uint32_t[]){tile->face_rows, tile->faces}, 2));
+    return object;
+}
+
 json_t *ttg_note_json(const Ttg__Notes__Note *note)
 {
     const Ttg__Buffer *buffer = note->buffer;
@@ -59,6 +71,7 @@ json_t *ttg_note_json(const Ttg__Notes__Note *note)
                   format ? format->metal_name : NULL, "layout",
                   ttg_layout_names[buffer->tiled ? TTGRID_TILE : TTGRID_ROW_MAJOR], "shape", WORDS_OF(buffer, shape),
                   "padded_height", (json_int_t)buffer->padded_height, "opaque", note->opaque, "written", note->written);
+    json = with_tile(json, buffer->tile);
     if (!ttg_is_sharded(buffer->memory))
         return json;
     json = with(json, "banks", WORDS_OF(buffer, cores));
@@ -141,9 +154,9 @@ static json_t *cb_json(const Ttg__CircularBuffer *cb)
     json_t *formats = json_array();
     for (size_t i = 0; i < cb->n_views; i++) {
         const struct ttg_format_info *format = ttg_cb_format_info(cb->views[i]->format);
-        formats = appended(formats, json_pack("{si ss* sI}", "buffer_index", (int)cb->views[i]->index, "data_format",
-                                              format ? format->metal_name : NULL, "page_size",
-                                              (json_int_t)cb->views[i]->page_size));
+        json_t *view = json_pack("{si ss* sI}", "buffer_index", (int)cb->views[i]->index, "data_format",
+                                 format ? format->metal_name : NULL, "page_size", (json_int_t)cb->views[i]->page_size);
+        formats = appended(formats, with_tile(view, cb->views[i]->tile));
     }
     return json_pack("{so sI sI sb so}", "core_ranges", CORES_OF(cb), "total_size", (json_int_t)cb->total_size,
                      "address", (json_int_t)cb->address, "holds_data", cb->holds_data, "format_descriptors", formats);

@@ -32,11 +32,13 @@ from .descriptors import (
     CoreType,
     DataMovementConfigDescriptor,
     DataMovementProcessor,
+    FaceGeometry,
     KernelDescriptor,
     ProgramDescriptor,
     ReaderConfigDescriptor,
     RuntimeArgs,
     SemaphoreDescriptor,
+    TileDescriptor,
     UnpackToDestMode,
     WriterConfigDescriptor,
     cb_descriptor_from_sharded_tensor,
@@ -66,6 +68,7 @@ from .specs import (
     ShardStrategy,
     TensorMemoryLayout,
     TensorSpec,
+    Tile,
     create_sharded_memory_config,
     tile_size,
 )
@@ -86,6 +89,8 @@ float32 = DataType.FLOAT32
 bfloat16 = DataType.BFLOAT16
 bfloat8_b = DataType.BFLOAT8_B
 bfloat4_b = DataType.BFLOAT4_B
+float16 = DataType.FLOAT16
+int8 = DataType.INT8
 int32 = DataType.INT32
 uint32 = DataType.UINT32
 uint16 = DataType.UINT16
@@ -123,6 +128,7 @@ __all__ = [
     "DeviceComputeKernelConfig",
     "DeviceError",
     "Error",
+    "FaceGeometry",
     "Fault",
     "Finding",
     "InputError",
@@ -151,6 +157,8 @@ __all__ = [
     "TensorAccessorArgs",
     "TensorMemoryLayout",
     "TensorSpec",
+    "Tile",
+    "TileDescriptor",
     "UnaryOpType",
     "UnaryWithParam",
     "UnpackToDestMode",
@@ -166,6 +174,7 @@ __all__ = [
     "create_sharded_memory_config",
     "deallocate",
     "experimental",
+    "float16",
     "float32",
     "from_device",
     "from_numpy",
@@ -176,6 +185,7 @@ __all__ = [
     "get_memory_config",
     "grid_to_cores",
     "init_device_compute_kernel_config",
+    "int8",
     "int32",
     "interleaved_to_sharded",
     "layer_norm",

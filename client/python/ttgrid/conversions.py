@@ -21,6 +21,7 @@ from .specs import (
     ShardSpec,
     TensorMemoryLayout,
     TensorSpec,
+    Tile,
 )
 from .tensors import Tensor, allocate_tensor_on_device, make_tensor, to_numpy
 from .work_split import num_cores_to_corerangeset
@@ -48,12 +49,17 @@ def from_device(tensor: Tensor) -> Tensor:
 
 
 def to_layout(
-    tensor: Tensor, layout: Layout, dtype: DataType | None = None, memory_config: MemoryConfig | None = None
+    tensor: Tensor,
+    layout: Layout,
+    dtype: DataType | None = None,
+    memory_config: MemoryConfig | None = None,
+    *,
+    tile: Tile | None = None,
 ) -> Tensor:
     """Block floats exist only in tiles, so in rows they become bfloat16, which holds them exactly."""
     if dtype is None and layout is Layout.ROW_MAJOR and tensor.dtype.is_block_float:
         dtype = DataType.BFLOAT16
-    return _copy(tensor, tensor.device(), layout=layout, dtype=dtype, memory_config=memory_config)
+    return _copy(tensor, tensor.device(), layout=layout, dtype=dtype, memory_config=memory_config, tile=tile)
 
 
 def to_memory_config(tensor: Tensor, memory_config: MemoryConfig, dtype: DataType | None = None) -> Tensor:

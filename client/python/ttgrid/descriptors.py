@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from .configs import MathFidelity
 from .cores import CoreCoord, CoreRangeSet
 from .errors import InputError
-from .specs import DataType, Layout
+from .specs import FACE_SIZE, TILE_SIZE, DataType, Layout, Tile
 from .tensors import Tensor
 
 
@@ -132,11 +132,35 @@ class KernelDescriptor:
         self.runtime_args = RuntimeArgs(self.runtime_args)
 
 
+@dataclass(init=False)
+class TileDescriptor:
+    """The shape of a circular buffer's tiles: a Tile, or a height and a width. No kernel sees `transpose`."""
+
+    height: int
+    width: int
+    transpose: bool
+
+    def __init__(self, height: int | Tile = TILE_SIZE, width: int = TILE_SIZE, transpose: bool = False) -> None:
+        tile = height if isinstance(height, Tile) else Tile((height, width), transpose)
+        self.height, self.width = tile.tile_shape
+        self.transpose = tile.transpose_of_faces
+
+
+@dataclass
+class FaceGeometry:
+    """The faces that the unpacker and the packer move, for a circular buffer that holds rows."""
+
+    face_r_dim: int = FACE_SIZE
+    num_faces: int = 4
+
+
 @dataclass
 class CBFormatDescriptor:
     buffer_index: int
     data_format: DataType
     page_size: int
+    tile: TileDescriptor | None = None
+    face_geometry: FaceGeometry | None = None
 
 
 @dataclass
@@ -156,7 +180,8 @@ def cb_descriptor_from_sharded_tensor(cb_index: int, tensor: Tensor) -> CBDescri
         raise InputError("a circular buffer can be made only from a sharded tensor")
     size = tensor.buffer_bank_size()
     page_size = tensor.buffer_page_size() if tensor.layout is Layout.TILE else size // shard.shape[0]
-    return CBDescriptor(size, shard.grid, [CBFormatDescriptor(cb_index, tensor.dtype, page_size)], tensor)
+    tile = None if tensor.tile == Tile() else TileDescriptor(tensor.tile)
+    return CBDescriptor(size, shard.grid, [CBFormatDescriptor(cb_index, tensor.dtype, page_size, tile)], tensor)
 
 
 @dataclass

@@ -17,6 +17,7 @@ from .specs import (
     ShardSpec,
     TensorMemoryLayout,
     TensorSpec,
+    Tile,
 )
 
 
@@ -39,6 +40,7 @@ def whole_spec(spec: TensorSpec) -> Iterator[int]:
     with partial_spec(spec.dtype, spec.memory_config) as handle:
         lib.spec_set_shape(handle, *_native.words(spec.shape))
         lib.spec_set_layout(handle, code_of("layout", spec.layout.name))
+        lib.spec_set_tile(handle, *spec.tile.tile_shape, spec.tile.transpose_of_faces)
         if spec.pad_value is not None:
             lib.spec_set_pad(handle, spec.pad_value)
         yield handle
@@ -64,4 +66,5 @@ def read_spec(handle: int) -> TensorSpec:
         DataType[name_of("dtype", lib.spec_dtype(handle))],
         Layout[name_of("layout", lib.spec_layout(handle))],
         _read_memory_config(handle),
+        tile=Tile((lib.spec_tile_height(handle), lib.spec_tile_width(handle)), lib.spec_tile_is_transposed(handle)),
     )

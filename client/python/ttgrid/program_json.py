@@ -10,12 +10,14 @@ from ._native import unsigned
 from .accessors import AccessorWord, TensorAccessorArgs
 from .descriptors import (
     CBDescriptor,
+    CBFormatDescriptor,
     ComputeConfigDescriptor,
     DataMovementConfigDescriptor,
     KernelConfig,
     KernelDescriptor,
     ProgramDescriptor,
     ReaderConfigDescriptor,
+    TileDescriptor,
     UnpackToDestMode,
     WriterConfigDescriptor,
 )
@@ -100,18 +102,25 @@ def _describe_kernel(kernel: KernelDescriptor, index: int, recording: Recording)
     }
 
 
+def _describe_format(view: CBFormatDescriptor) -> dict[str, Any]:
+    described: dict[str, Any] = {
+        "buffer_index": unsigned(view.buffer_index, "buffer_index"),
+        "data_format": view.data_format.name.lower(),
+        "page_size": unsigned(view.page_size, "page_size"),
+    }
+    if view.tile is not None:
+        tile = view.tile if isinstance(view.tile, TileDescriptor) else TileDescriptor(view.tile)
+        described["tile"] = [unsigned(side, "a tile's side") for side in (tile.height, tile.width)]
+    if faces := view.face_geometry:
+        described["face_geometry"] = [unsigned(faces.face_r_dim, "face_r_dim"), unsigned(faces.num_faces, "num_faces")]
+    return described
+
+
 def _describe_cb(cb: CBDescriptor, recording: Recording) -> dict[str, Any]:
     return {
         "total_size": unsigned(cb.total_size, "total_size"),
         "core_ranges": cb.core_ranges.corners(),
-        "format_descriptors": [
-            {
-                "buffer_index": unsigned(each.buffer_index, "buffer_index"),
-                "data_format": each.data_format.name.lower(),
-                "page_size": unsigned(each.page_size, "page_size"),
-            }
-            for each in cb.format_descriptors
-        ],
+        "format_descriptors": [_describe_format(each) for each in cb.format_descriptors],
         **({"tensor": recording.name_of(cb.tensor)} if cb.tensor is not None else {}),
     }
 

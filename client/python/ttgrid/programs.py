@@ -52,6 +52,10 @@ def _build(program: int, described: Mapping[str, Any], tensors: Mapping[str, Ten
         for each in cb["format_descriptors"]:
             data_format = _native.code_of("dtype", each["data_format"])
             lib.program_add_cb_format(program, each["buffer_index"], data_format, each["page_size"])
+            if "tile" in each:
+                lib.program_set_cb_tile(program, *each["tile"])
+            if "face_geometry" in each:
+                lib.program_set_cb_faces(program, *each["face_geometry"])
     for each in described["semaphores"]:
         lib.program_add_semaphore(program, each["id"], *ranges(each["core_ranges"]), each["initial_value"])
 

@@ -15,7 +15,7 @@ from ._native import setting_text
 from .device import Device
 from .jobs import JOB_FILE, Job
 from .sources import Sources
-from .specs import BufferType, DataType, MemoryConfig, TensorSpec
+from .specs import BufferType, DataType, MemoryConfig, TensorSpec, Tile
 from .tensors import Tensor
 from .values import is_padded_as_loaded
 
@@ -32,7 +32,9 @@ def describe_partial(dtype: DataType | None, memory_config: MemoryConfig | None)
 
 
 def describe(spec: TensorSpec) -> dict[str, Any]:
-    described = {"shape": list(spec.shape), "layout": spec.layout.name}
+    described: dict[str, Any] = {"shape": list(spec.shape), "layout": spec.layout.name}
+    if spec.tile != Tile():
+        described |= {"tile": list(spec.tile.tile_shape), "transpose_tile": spec.tile.transpose_of_faces}
     if spec.pad_value is None:
         return described | describe_partial(spec.dtype, spec.memory_config)
     pad = spec.pad_value if math.isfinite(spec.pad_value) else str(spec.pad_value)

@@ -3,7 +3,7 @@
 import enum
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from . import _native
 from ._native import lib
@@ -11,6 +11,7 @@ from .cores import CoreGrid, CoreRangeSet, as_range_set
 from .errors import InputError
 
 TILE_SIZE = 32
+FACE_SIZE = 16
 
 
 class DataType(enum.Enum):
@@ -22,6 +23,8 @@ class DataType(enum.Enum):
     UINT8 = 5
     UINT16 = 6
     INT32 = 7
+    INT8 = 9
+    FLOAT16 = 100  # ttnn has it only for circular buffers
 
     @property
     def is_integer(self) -> bool:
@@ -83,6 +86,45 @@ class Shape(tuple[int, ...]):
 
     def __repr__(self) -> str:
         return f"Shape({list(self)})"
+
+
+@dataclass(frozen=True, init=False)
+class Tile:
+    """The shape of a tensor's tiles. A transposed tile is stored column by column."""
+
+    tile_shape: Shape
+    transpose_of_faces: bool
+
+    def __init__(self, tile_shape: Sequence[int] = (TILE_SIZE, TILE_SIZE), transpose_tile: bool = False) -> None:
+        if len(tile_shape) != 2:
+            raise InputError(f"a tile's shape is a height and a width, not {list(tile_shape)}")
+        object.__setattr__(self, "tile_shape", Shape(tile_shape))
+        object.__setattr__(self, "transpose_of_faces", bool(transpose_tile))
+        with _native.owned("spec") as handle:
+            lib.spec_set_tile(handle, *self.tile_shape, self.transpose_of_faces)
+
+    @property
+    def transpose_within_face(self) -> bool:
+        return self.transpose_of_faces
+
+    @property
+    def face_shape(self) -> Shape:
+        return Shape(min(side, FACE_SIZE) for side in self.tile_shape)
+
+    @property
+    def num_faces(self) -> int:
+        return math.prod(self.tile_shape) // math.prod(self.face_shape)
+
+    @property
+    def partial_face(self) -> int:
+        return int(self.tile_shape[0] < TILE_SIZE)
+
+    @property
+    def narrow_tile(self) -> int:
+        return int(self.tile_shape[1] < TILE_SIZE)
+
+    def get_tile_size(self, dtype: DataType) -> int:
+        return int(lib.tile_bytes_of(_native.code_of("dtype", dtype.name), *self.tile_shape))
 
 
 @dataclass(frozen=True, init=False)
@@ -181,8 +223,16 @@ class TensorSpec:
     layout: Layout
     memory_config: MemoryConfig = DRAM_MEMORY_CONFIG
     pad_value: float | None = None
+    tile: Tile = field(default_factory=Tile)
 
     def __post_init__(self) -> None:
+        if isinstance(self.pad_value, Tile):  # as ttnn's constructor takes it
+            object.__setattr__(self, "tile", self.pad_value)
+            object.__setattr__(self, "pad_value", None)
+        if not isinstance(self.tile, Tile | None):
+            raise InputError(f"tile must be a Tile, such as Tile((16, 32)), not {self.tile!r}")
+        if self.tile is None or self.layout is Layout.ROW_MAJOR:
+            object.__setattr__(self, "tile", Tile())
         object.__setattr__(self, "shape", Shape(self.shape))
         if not isinstance(self.dtype, DataType):
             raise InputError(f"dtype must be one of ttgrid's, such as ttgrid.bfloat16, not {self.dtype!r}")
@@ -200,4 +250,5 @@ class TensorSpec:
         if self.layout is not Layout.TILE:
             return self.shape
         *batch, height, width = (1, 1, *self.shape)[-max(self.shape.rank, 2) :]
-        return Shape([*batch, *(-(-size // TILE_SIZE) * TILE_SIZE for size in (height, width))])
+        high, wide = self.tile.tile_shape
+        return Shape([*batch, -(-height // high) * high, -(-width // wide) * wide])

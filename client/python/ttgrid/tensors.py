@@ -14,7 +14,7 @@ from ._native import lib
 from .device import Device
 from .errors import InputError
 from .native_specs import whole_spec
-from .specs import DRAM_MEMORY_CONFIG, DataType, Layout, MemoryConfig, Shape, TensorSpec
+from .specs import DRAM_MEMORY_CONFIG, DataType, Layout, MemoryConfig, Shape, TensorSpec, Tile
 from .values import check_padding, for_device, for_host, natural_dtype
 
 if TYPE_CHECKING:
@@ -95,6 +95,13 @@ class Tensor:
     @property
     def layout(self) -> Layout:
         return self.spec.layout
+
+    @property
+    def tile(self) -> Tile:
+        return self.spec.tile
+
+    def get_tile(self) -> Tile:
+        return self.tile
 
     def memory_config(self) -> MemoryConfig:
         return self.spec.memory_config
@@ -198,6 +205,7 @@ def from_numpy(
     device: Device | None = None,
     memory_config: MemoryConfig | None = None,
     pad_value: float | None = None,
+    tile: Tile | None = None,
 ) -> Tensor:
     """A tensor with the array's values. As in ttnn, the layout is ROW_MAJOR unless the dtype exists only in tiles.
 
@@ -208,7 +216,7 @@ def from_numpy(
     dtype = dtype or natural
     layout = layout or (Layout.TILE if dtype in (DataType.BFLOAT8_B, DataType.BFLOAT4_B) else Layout.ROW_MAJOR)
     pad_value = float(pad_value) if pad_value else None
-    spec = TensorSpec(Shape(array.shape), dtype, layout, memory_config or DRAM_MEMORY_CONFIG, pad_value)
+    spec = TensorSpec(Shape(array.shape), dtype, layout, memory_config or DRAM_MEMORY_CONFIG, pad_value, tile or Tile())
     return make_tensor(array, spec, device)
 
 
@@ -238,6 +246,7 @@ def from_torch(
     device: Device | None = None,
     memory_config: MemoryConfig | None = None,
     pad_value: float | None = None,
+    tile: Tile | None = None,
 ) -> Tensor:
     """As from_numpy."""
     import torch
@@ -246,7 +255,7 @@ def from_torch(
     if values.dtype == torch.bfloat16:
         values, dtype = values.float(), dtype or DataType.BFLOAT16
     return from_numpy(
-        values.numpy(), dtype, layout=layout, device=device, memory_config=memory_config, pad_value=pad_value
+        values.numpy(), dtype, layout=layout, device=device, memory_config=memory_config, pad_value=pad_value, tile=tile
     )
 
 

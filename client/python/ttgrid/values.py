@@ -95,7 +95,11 @@ def _held_padding(spec: TensorSpec) -> NDArray[Any]:
 def is_padded_as_loaded(whole_tiles: NDArray[Any], spec: TensorSpec) -> bool:
     height, width = (1, 1, *spec.shape)[-2:]
     if spec.dtype.is_block_float and spec.pad_value:
-        width += -width % _BLOCK  # padding that shares an exponent with values may repeat the last of them
+        # Padding that shares an exponent with values may repeat the last of them.
+        if spec.tile.transpose_of_faces:
+            height += -height % _BLOCK
+        else:
+            width += -width % _BLOCK
     pad = _held_padding(spec)
     margins = (whole_tiles[..., height:, :], whole_tiles[..., width:])
     return all((np.isnan(margin) if np.isnan(pad) else margin == pad).all() for margin in margins)
