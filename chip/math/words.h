@@ -47,6 +47,18 @@ static inline uint32_t ttg_nan_to_infinity(uint32_t word)
     return (word & TTG_SIGN) | (uint32_t)ttg_min((int32_t)(word & ~TTG_SIGN), TTG_EXPONENT);
 }
 
+/* DST keeps the fields of a bfloat16 in another order: sign, fraction, exponent. A UInt16 lies there as it is, so each
+ * looks shuffled to a reader of the other. These go between such a cell and the upper half of a word. */
+static inline uint32_t ttg_word_of_cell(uint32_t cell)
+{
+    return (cell & 0x8000) << 16 | (cell & 0xFF) << 23 | (cell & 0x7F00) << 8;
+}
+
+static inline uint32_t ttg_cell_of_word(uint32_t word)
+{
+    return (word >> 16 & 0x8000) | (word >> 23 & 0xFF) | (word >> 8 & 0x7F00);
+}
+
 static inline uint32_t ttg_block_magnitude_bits(enum ttg_format format) { return format == TTG_BFLOAT8_B ? 7 : 3; }
 
 /* The unsigned word for a Bfp8_b code of non-zero magnitude. An exponent below 0 wraps. */

@@ -43,7 +43,7 @@ REFUSES(another_version, "{'version': 2, 'novelty': 1}", "this is version 2")
 REFUSES(a_misspelt_key, "{\n  /* c,\n */ 'version': 1,\r\n  'tesnors': {}}",
         "job.json:4:3: tesnors: unknown key 'tesnors'; did you mean 'tensors'?")
 REFUSES(a_key_in_capitals, TENSOR("'Shape': [1]"), "did you mean 'shape'?")
-REFUSES(an_unknown_key_that_is_null, TENSOR("'colour': null"), "unknown key 'colour'; expected file, padded, shape")
+REFUSES(an_unknown_key_that_is_null, TENSOR("'colour': null"), "unknown key 'colour'; expected file, padded, tile")
 REFUSES(an_unknown_arch, "{'arch': 'grayskull', 'steps': []}", "wormhole or blackhole")
 
 REFUSES(an_unknown_dtype, TENSOR("'dtype': 'float13'"), "job.json:1:20: tensors.x.dtype: ")

@@ -68,7 +68,7 @@ Test(names, match_in_the_spellings_of_ttnn_and_metal)
     cr_assert_eq(dtype, TTGRID_BFLOAT16);
     ASSERT_OK(ttgrid_dtype_parse("DataType.BFLOAT8_B", &dtype));
     cr_assert_eq(dtype, TTGRID_BFLOAT8_B);
-    ASSERT_FAILS(ttgrid_dtype_parse("float16", &dtype), TTGRID_INVALID, "bfloat16");
+    ASSERT_FAILS(ttgrid_dtype_parse("float64", &dtype), TTGRID_INVALID, "bfloat16");
     enum ttgrid_layout layout;
     ASSERT_OK(ttgrid_layout_parse("ttnn.ROW_MAJOR_LAYOUT", &layout));
     cr_assert_eq(layout, TTGRID_ROW_MAJOR);
