@@ -30,8 +30,8 @@ static inline bool ttg_tile_is_full(struct ttg_tile_shape shape)
 /* Whether its faces are other than those of its height and width. */
 bool ttg_has_face_geometry(struct ttg_tile_shape shape);
 
-/* How DST holds a float. The wider format leaves it half as many slots. */
-enum ttg_dst_format { TTG_DST_BFLOAT16, TTG_DST_FLOAT32, TTG_DST_FORMAT_COUNT };
+/* How DST holds a float. Float32 leaves it half as many slots. A 16-bit DST follows the format of the operands. */
+enum ttg_dst_format { TTG_DST_BFLOAT16, TTG_DST_FLOAT32, TTG_DST_FLOAT16 };
 
 static inline bool ttg_dst_is_wide(enum ttg_dst_format format) { return format == TTG_DST_FLOAT32; }
 

@@ -47,6 +47,17 @@ static inline uint32_t ttg_nan_to_infinity(uint32_t word)
     return (word & TTG_SIGN) | (uint32_t)ttg_min((int32_t)(word & ~TTG_SIGN), TTG_EXPONENT);
 }
 
+/* Registers hold a Float16 as a word of the same value. Its highest exponent is an ordinary one, and it has no
+ * denormals. Cutting truncates and saturates. */
+#define TTG_FP16_LEAST ((TTG_FP16_REBIAS + 1) << 23)
+#define TTG_FP16_MOST ((TTG_FP16_REBIAS << 23) + (0x7FFFU << 13))
+
+static inline uint32_t ttg_cut_to_fp16(uint32_t word)
+{
+    const uint32_t magnitude = word & ~TTG_SIGN & TTG_TF32_MASK;
+    return (word & TTG_SIGN) | (magnitude < TTG_FP16_LEAST ? 0 : magnitude > TTG_FP16_MOST ? TTG_FP16_MOST : magnitude);
+}
+
 /* DST keeps the fields of a bfloat16 in another order: sign, fraction, exponent. A UInt16 lies there as it is, so each
  * looks shuffled to a reader of the other. These go between such a cell and the upper half of a word. */
 static inline uint32_t ttg_word_of_cell(uint32_t cell)

@@ -7,7 +7,7 @@ static bool read_compute(const struct ttg_chip *chip, const Ttg__Kernel *kernel,
     *config = (struct ttg_compute_config){.phases = 4};
     if (!given)
         return true;
-    if (given->phases > 4 || given->dst_format >= TTG_DST_FORMAT_COUNT)
+    if (given->phases > 4 || given->dst_format > TTG_DST_FLOAT32)
         return ttg_refuse(failure, TTG_BAD_INPUT, "the math fidelity or DST format of %s is unknown", kernel->source);
     *config = (struct ttg_compute_config){.phases = given->phases ? given->phases : 4,
                                           .dst_format = (uint8_t)given->dst_format,
