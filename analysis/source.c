@@ -53,13 +53,20 @@ static bool has_any(const char *file, const char *const *parts)
     return *parts != NULL;
 }
 
+/* The kernel API and the LLK of a tt-metal tree. */
+static bool is_tree_header(const char *file)
+{
+    static const char *const folders[] = {"/tt_metal/hw/inc/", "/tt_metal/hw/ckernels/", "/tt_metal/tt-llk/", NULL};
+    return has_any(file, folders);
+}
+
 /* A built-in kernel has the paths of the machine that built it, and none of a user's. */
 static bool is_api_header(const struct ttg_sources *sources, uint32_t kernel, const char *file)
 {
     static const char *const system[] = {"/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", NULL};
     static const char *const ours[] = {"api/ttk/", "api/ttgrid/", NULL};
     const size_t length = strlen(sources->resources);
-    if (has_any(file, system))
+    if (has_any(file, system) || is_tree_header(file))
         return true;
     if (sources->plan->kernels[kernel].source[0] != '/')
         return has_any(file, ours);
@@ -80,7 +87,8 @@ static bool call_place(Dwarf_Die *unit, Dwarf_Die *inlined, struct ttg_place *pl
     return place->file;
 }
 
-/* Goes down through the functions inlined at address, and keeps the innermost call that the user wrote. */
+/* Goes down through the functions inlined at address, and keeps the innermost call that the user wrote. In a function
+ * of the tree's that was not inlined there is none, and its own line is the best there is. */
 static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit, Dwarf_Die *parent,
                               Dwarf_Addr address, struct ttg_place *best)
 {
@@ -93,7 +101,7 @@ static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel
             continue;
         struct ttg_place place;
         if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) &&
-            !is_api_header(sources, kernel, place.file))
+            (!is_api_header(sources, kernel, place.file) || (best->line == 0 && is_tree_header(place.file))))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
         if (find_inlined_call(sources, kernel, unit, &child, address, best) || holds)
@@ -126,10 +134,13 @@ static void look_up(const struct ttg_sources *sources, uint32_t kernel, Dwarf *d
         Dwarf_Line *row = dwarf_haspc(&unit, address) == 1 ? row_with_line(sources, kernel, &unit, &address) : NULL;
         const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
         int line = 0;
-        if (file && !is_api_header(sources, kernel, file) && dwarf_lineno(row, &line) == 0)
-            *place = (struct ttg_place){file, (uint32_t)line};
-        else if (file)
+        if (!file)
+            continue;
+        const bool users = !is_api_header(sources, kernel, file);
+        if (!users)
             find_inlined_call(sources, kernel, &unit, &unit, address, place);
+        if ((users || (place->line == 0 && is_tree_header(file))) && dwarf_lineno(row, &line) == 0)
+            *place = (struct ttg_place){file, (uint32_t)line};
     }
 }
 

@@ -10,7 +10,8 @@ void kernel_main()
 {
     constexpr auto cb_a = tt::CBIndex::c_0, cb_b = tt::CBIndex::c_1, cb_out = tt::CBIndex::c_16;
 
-    mm_block_init(cb_a, cb_b, cb_out, false, per_core, 1, block_k);
+    compute_kernel_hw_startup<SrcOrder::Reverse>(cb_a, cb_b, cb_out);
+    matmul_block_init(cb_a, cb_b, false, per_core, 1, block_k);
     cb_reserve_back(cb_out, per_core * per_core);
     for (uint32_t block = 0; block < side / block_k; block++) {
         cb_wait_front(cb_a, per_core * block_k);

@@ -6,8 +6,8 @@ void kernel_main()
     constexpr auto cb_a = tt::CBIndex::c_0, cb_b = tt::CBIndex::c_1, cb_sum = tt::CBIndex::c_16;
     constexpr uint32_t count = get_compile_time_arg_val(0);
 
-    binary_op_init_common(cb_a, cb_b, cb_sum);
-    add_tiles_init(cb_a, cb_b);
+    compute_kernel_hw_startup(cb_a, cb_b, cb_sum);
+    add_init(cb_a, cb_b);
     for (uint32_t tile = 0; tile < count; tile++) {
         cb_wait_front(cb_a, 1);
         cb_wait_front(cb_b, 1);
