@@ -42,6 +42,18 @@ static void print_declaration(FILE *out, const struct ttg_plan *plan, unsigned l
     fputc('.', out);
 }
 
+/* A call inside a function of the API or of the standard library is put down to the line that called that. */
+static struct ttg_place place_of(const struct ttg_finding *finding, uint32_t index, struct ttg_sources *sources)
+{
+    struct ttg_site site = finding->sites[index];
+    struct ttg_place place = ttg_source_place(sources, site);
+    for (uint32_t i = 0; index == 0 && place.line == 0 && i < TTG_FINDING_CALLERS && finding->callers[i] != 0; i++) {
+        site.offset = finding->callers[i];
+        place = ttg_source_place(sources, site);
+    }
+    return place;
+}
+
 static char *spell_out(const struct ttg_plan *plan, const struct ttg_finding *finding, struct ttg_sources *sources)
 {
     char *message = NULL;
@@ -52,7 +64,7 @@ static char *spell_out(const struct ttg_plan *plan, const struct ttg_finding *fi
     for (const char *at = finding->text; *at; at++) {
         const char *end = at[0] == '{' ? strchr(at, '}') : NULL;
         if (end == at + 2 && at[1] >= '0' && at[1] < '0' + TTG_FINDING_SITES)
-            ttg_place_print(out, ttg_source_place(sources, finding->sites[at[1] - '0']));
+            ttg_place_print(out, place_of(finding, (uint32_t)(at[1] - '0'), sources));
         else if (end && strncmp(at, "{args}", 6) == 0)
             print_other_arguments(out, plan, finding->sites[0]);
         else if (end && strncmp(at, "{cb ", 4) == 0)
@@ -76,7 +88,7 @@ static struct ttg_digest_entry resolve(const struct ttg_found *found, struct ttg
                                      .found = found,
                                      .details = found->details};
     for (uint32_t i = 0; i < finding->site_count; i++) {
-        struct ttg_place place = ttg_source_place(sources, finding->sites[i]);
+        struct ttg_place place = place_of(finding, i, sources);
         if (place.file[0] && (i == 0 || finding->sites[i].offset != 0))
             entry.sites[entry.site_count++] = (struct ttg_digest_site){place, finding->sites[i].processor};
     }

@@ -13,14 +13,16 @@
 #include "core/cb.h"
 #include "core/division.h"
 #include "core/worker.h"
+#include "core/wrapping.h"
 
-enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20 };
+enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20, NEAR_LOCAL_BYTES = 16 << 10 };
 
 static _Thread_local uintptr_t stack_bottom;
 
 struct search {
     uint32_t site;
     bool interrupted; /* the signal came while that frame itself was running */
+    uintptr_t stack;
 };
 
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
@@ -30,7 +32,8 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *da
     if (offset >= ttg_self.module_bytes)
         return _URC_NO_REASON;
     /* A site is a return address, which lies after its instruction. */
-    *(struct search *)data = (struct search){(uint32_t)offset + (interrupted != 0), interrupted};
+    *(struct search *)data =
+        (struct search){(uint32_t)offset + (interrupted != 0), interrupted, _Unwind_GetCFA(context)};
     return _URC_END_OF_STACK;
 }
 
@@ -60,16 +63,36 @@ static void describe_bad_address(uint32_t site, uintptr_t address, char *text, s
     }
 }
 
-/* The use of a pointer to a CB that is not declared has damaged nothing, so the thread leaves as it would from a call.
- */
-static void fail_pointer(uint32_t site, uintptr_t address)
+/* For a fault that has damaged nothing, after which the thread leaves as it would from a call. */
+static void prepare_to_leave(uint32_t site)
 {
     sigset_t faults;
     sigemptyset(&faults);
     sigaddset(&faults, SIGSEGV);
     pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
     ttg_self.site = site;
-    ttg_l1(&ttg_self, address, 1);
+}
+
+/* Whether only its upper half keeps the address from being that of a local or a global. */
+static bool is_own_in_32_bits(uintptr_t address, uintptr_t stack)
+{
+    const uintptr_t above_stack = address - stack + NEAR_LOCAL_BYTES, in_module = address - ttg_self.module;
+    return address >= ttg_self.view.l1_bytes &&
+           ((above_stack > UINT32_MAX && (uint32_t)above_stack < 2 * NEAR_LOCAL_BYTES) ||
+            (in_module > UINT32_MAX && (uint32_t)in_module < ttg_self.module_bytes));
+}
+
+static void fail_harmless_pointer(struct search frame, uintptr_t address)
+{
+    if (ttg_absent_cb_at(address) < TTG_MAX_CBS) {
+        prepare_to_leave(frame.site);
+        ttg_l1(&ttg_self, address, 1);
+    } else if (frame.interrupted && is_own_in_32_bits(address, frame.stack)) {
+        prepare_to_leave(frame.site);
+        ttg_fault(&ttg_self, ttg_here(&ttg_self, TTG_UNSUPPORTED),
+                  "{0} relies on the address of a local or a global having 32 bits, and on the host it has 64. Keep "
+                  "such an address in a pointer or a uintptr_t, and give a negative step a signed type.");
+    }
 }
 
 static bool goes_on_after_division(void *context)
@@ -98,9 +121,12 @@ static void on_fault(int number, siginfo_t *info, void *context)
     }
     if (number == SIGFPE && info->si_code == FPE_INTDIV && goes_on_after_division(context))
         return;
-    uint32_t site = find_kernel_frame().site;
-    if (number == SIGSEGV && ttg_absent_cb_at((uintptr_t)info->si_addr) < TTG_MAX_CBS)
-        fail_pointer(site, (uintptr_t)info->si_addr);
+    if (ttg_step_with_wrapping(number, info, context))
+        return;
+    const struct search frame = find_kernel_frame();
+    const uint32_t site = frame.site;
+    if (number == SIGSEGV)
+        fail_harmless_pointer(frame, (uintptr_t)info->si_addr);
     char text[128];
     if (number == SIGSEGV)
         describe_bad_address(site, (uintptr_t)info->si_addr, text, sizeof text);

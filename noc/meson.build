@@ -5,6 +5,7 @@ noc_lib = static_library(
   'path.c',
   'progress.c',
   'router.c',
+  'sharing.c',
   'shuffle.c',
   'target.c',
   'transfer_marks.c',

@@ -58,6 +58,7 @@ static bool route(struct ttg_router *router, struct ttg_transfer *transfer)
         atomic_store(&router->issuers[transfer->core].halted[transfer->processor], true);
         return false;
     }
+    ttg_sharing_note(router, transfer);
     count_traffic(&router->issuers[transfer->core].traffic, transfer);
     if (atomic_load(&router->watching))
         ttg_transfer_watch(router, transfer);
@@ -160,6 +161,7 @@ void ttg_router_finish(struct ttg_router *router)
         continue;
     for (uint32_t core = 0; core < router->plan->chip->cores; core++) {
         for (uint32_t noc = 0; noc < TTG_NOCS; noc++) {
+            ttg_sharing_judge(router, core, noc);
             const struct ttg_linked_multicast *link = &router->issuers[core].links[noc];
             struct ttg_thread_block *opener = &ttg_plan_core(router->plan, core).block->threads[link->opener.processor];
             if (link->open && !ttg_is_parked(atomic_load(&opener->park)))

@@ -14,11 +14,17 @@ struct ttg_linked_multicast {
     struct ttg_transfer opener;
 };
 
+/* Where a processor first issued a request of each kind on one NoC, or 0. */
+struct ttg_noc_use {
+    uint32_t sites[TTG_REQUEST_KINDS];
+};
+
 struct ttg_router {
     struct ttg_issuer {
         _Alignas(64) _Atomic uint32_t taken[TTG_DATA_MOVERS];
         _Atomic bool halted[TTG_DATA_MOVERS];
         struct ttg_linked_multicast links[TTG_NOCS];
+        struct ttg_noc_use uses[TTG_NOCS][TTG_DATA_MOVERS];
         struct ttg_traffic traffic;
         pthread_mutex_t history_lock; /* other shares deliver to this core too */
     } issuers[TTG_MAX_CORES];
@@ -44,6 +50,10 @@ static inline struct ttg_site ttg_transfer_site(const struct ttg_transfer *trans
 
 /* Resolves the target and reports what is wrong. Returns false if the transfer must not be carried out. */
 bool ttg_transfer_check(struct ttg_router *router, struct ttg_transfer *transfer);
+
+/* Notes that the transfer's processor uses its NoC, and reports a core whose two processors may not share one. */
+void ttg_sharing_note(struct ttg_router *router, const struct ttg_transfer *transfer);
+void ttg_sharing_judge(struct ttg_router *router, uint32_t core, uint32_t noc);
 
 /* Where the bytes of a read or write come from, or NULL if the request carries them. */
 const uint8_t *ttg_transfer_source(const struct ttg_router *router, const struct ttg_transfer *transfer);

@@ -1,5 +1,6 @@
 #include "plan/codes.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 const char *const ttg_level_names[TTG_LEVELS] = {"error", "warning", "note"};
@@ -138,6 +139,28 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
                               "The quotient is all ones and the remainder is the dividend, here too.",
                               "Test the divisor first, or give the idle cores arguments that are not zero.",
                               "The same in ttnn's own kernels, whose idle cores rely on it."},
+    [TTG_NOC_SHARED] = {"noc-shared", TTG_ERROR, 0, "Both data-movement kernels of a core use the same NoC.",
+                        "Each compares the NoC's counters with its own count, so a barrier hangs or returns early.",
+                        "Give each kernel a NoC of its own, or set noc_mode to DM_DYNAMIC_NOC for both.",
+                        "The dynamic mode, and a kernel that is the only one to use either NoC. If both were given the "
+                        "NoC, and one only reads while the other only writes, it is a warning."},
+    [TTG_SEM_STALE] = {"sem-stale", TTG_ERROR, 0, "A wait returns at once, on a value that is left from before.",
+                       "The kernel runs ahead of its sender, so it takes old data or hangs later.",
+                       "Clear the flag before asking for more, or count upwards and wait for the new count.",
+                       "Waiting again for a flag that is meant to stay, when no race follows from it."},
+    [TTG_UNALIGNED_ACCESS] = {"unaligned-access", TTG_ERROR, 0, "A load or store is not aligned to its size.",
+                              "The processor rounds the address down, with no error.",
+                              "Use a narrower type up to the next boundary, or memcpy.",
+                              "memcpy, members of packed structs, and 64-bit values at a multiple of 4."},
+    [TTG_HEAP_USE] = {"heap-use", TTG_ERROR, 0, "A kernel allocates memory from the heap.",
+                      "The allocator does not fit local memory, or halts the processor in a system call.",
+                      "Use an array of fixed size, or a circular buffer.",
+                      "Placement new, and an allocation that the compiler removes."},
+    [TTG_FLOAT_OUT_OF_RANGE] = {"float-out-of-range", TTG_WARNING, 0,
+                                "A float is converted to an integer type that cannot hold it.",
+                                "It saturates at the limits of 32 or 64 bits, where the host may give another value.",
+                                "Clamp the value before converting it.",
+                                "A conversion that is known to have the chip's result here."},
     [TTG_KERNEL_CRASH] = {"kernel-crash", TTG_ERROR, 6, "A kernel faulted, aborted or called exit.",
                           "It corrupts memory or hangs.", "Check the pointer on that line.",
                           "Pointers to any address in L1 from 64 KiB up."},
@@ -162,4 +185,40 @@ enum ttg_code ttg_code_find(const char *name)
     while (code < TTG_CODES && strcmp(ttg_codes[code].name, name) != 0)
         code++;
     return code;
+}
+
+static bool has_any(const char *message, const char *const *phrases)
+{
+    while (*phrases && !strstr(message, *phrases))
+        phrases++;
+    return *phrases != NULL;
+}
+
+#define PHRASES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* Some codes cover several cases, and their fix is for those whose message has one of these phrases. */
+static const char *const *const cases_of_fix[TTG_CODES] = {
+    [TTG_ARG_MISMATCH] = PHRASES(" argument", "base address"),
+    [TTG_BUFFER_OVERRUN] = PHRASES(" page ", "past the last page"),
+    [TTG_CB_BAD_CONFIG] = PHRASES("is not declared", "which has only"),
+    [TTG_CB_LEFT_OPEN] = PHRASES("left in it"),
+    [TTG_FORMAT_MISMATCH] = PHRASES("has been set for"),
+    [TTG_INIT_MISMATCH] = PHRASES(" last set ", " before any "),
+    [TTG_KERNEL_CRASH] = PHRASES("touched address"),
+    [TTG_L1_OVERFLOW] = PHRASES("more L1"),
+    [TTG_L1_RACE] = PHRASES("nothing orders"),
+    [TTG_MCAST_DEST_COUNT] = PHRASES("the sender is among them"),
+    [TTG_NOC_BAD_TARGET] = PHRASES("logical core", "corner comes first"),
+    [TTG_NOC_MISALIGNED] = PHRASES("must agree"),
+    [TTG_SEM_LOST_UPDATE] = PHRASES("with the increment"),
+    [TTG_UNSUPPORTED] = PHRASES("does not model"),
+};
+
+const char *ttg_usual_fix(enum ttg_code code, const char *message)
+{
+    const bool advises = has_any(
+        message, PHRASES(". Add ", ". Ask ", ". Begin ", ". Bound ", ". Call ", ". Clear ", ". Close ", ". Copy ",
+                         ". Correct ", ". Declare ", ". Give ", ". Keep ", ". Make ", ". Move ", ". Pack ", ". Pass ",
+                         ". Raise ", ". Reset ", ". Run ", ". Set ", ". Turn ", ". Use ", ". Wait ", ". Write "));
+    return advises || (cases_of_fix[code] && !has_any(message, cases_of_fix[code])) ? NULL : ttg_codes[code].fix;
 }

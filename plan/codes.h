@@ -18,5 +18,8 @@ struct ttg_code_info {
 extern const struct ttg_code_info ttg_codes[TTG_CODES];
 extern const char *const ttg_level_names[TTG_LEVELS];
 
+/* The code's likely fix, or NULL if the message has advice of its own or is of a case that the fix does not fit. */
+const char *ttg_usual_fix(enum ttg_code code, const char *message);
+
 /* Returns TTG_CODES for an unknown name. */
 enum ttg_code ttg_code_find(const char *name);

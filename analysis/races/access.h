@@ -63,6 +63,7 @@ struct ttg_access {
     enum ttg_access_kind kind;
     uint32_t stream_id, epoch, site; /* of a transfer: its issue */
     bool word;                       /* a single word, which may be a flag */
+    bool atomic;                     /* by an atomic operation of a processor */
     bool polled;                     /* loaded again and again */
     bool outside_window;             /* in a CB of the stream's own core, in no page that it holds */
 

@@ -108,7 +108,8 @@ static void see_write(void *context, struct ttg_interval *interval)
     }
     interval->further_count = 0;
     struct ttg_access *earlier = interval->write;
-    bool both_signals = earlier && earlier->word && touch->access->word && (earlier->channel || touch->access->channel);
+    bool both_signals = earlier && earlier->word && touch->access->word &&
+                        (earlier->channel || touch->access->channel || (earlier->atomic && touch->access->atomic));
     if (is_ordered(touch, earlier) || both_signals) {
         if (is_ordered(touch, interval->rival))
             replace(&interval->rival, NULL);

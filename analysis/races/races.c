@@ -59,8 +59,10 @@ static void see_raw(struct ttg_races *races, struct ttg_stream_state *stream, co
 
 static void see_word_set(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
 {
-    struct ttg_access *access = ttg_access_new(races, stream, TTG_ACCESS_STORE, event->site);
+    struct ttg_access *access =
+        ttg_access_new(races, stream, event->word.combines ? TTG_ACCESS_INCREMENT : TTG_ACCESS_STORE, event->site);
     access->word = true;
+    access->atomic = event->word.atomic;
     ttg_access_keep_clock(access, stream);
     ttg_note_signal(stream, event->site);
     ttg_word_see_update(

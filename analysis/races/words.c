@@ -104,6 +104,7 @@ static void check_update(struct ttg_races *races, struct ttg_word *word, const s
     for (const struct update *other = word->updates; other < word->updates + word->count; other++) {
         bool other_increments = other->access->kind == TTG_ACCESS_INCREMENT;
         bool commute = increments ? other_increments : !other_increments && other->after == update->after;
+        commute |= access->atomic && other->access->atomic;
         /* An idle core inside a rectangle collects flags that nobody reads. */
         bool unread = !word->watched && access->channel && other->access->channel;
         if (other == update || !other->value_known || commute || unread || is_before(word, other->access, access) ||

@@ -15,13 +15,14 @@ static void put_members(struct ttg_writer *writer, const char *key, const bool *
 static void put_finding(struct ttg_writer *writer, const struct ttg_digest_entry *entry)
 {
     const struct ttg_code_info *code = &ttg_codes[entry->code];
+    const char *fix = ttg_usual_fix(entry->code, entry->message);
     ttg_put_open(writer, NULL, '{');
     ttg_put_text(writer, "code", code->name);
     ttg_put_text(writer, "level", ttg_level_names[entry->level]);
     ttg_put_text(writer, "message", entry->message);
     ttg_put_text(writer, "details", entry->details ? entry->details : "");
     ttg_put_text(writer, "onSilicon", code->on_silicon ? code->on_silicon : "");
-    ttg_put_text(writer, "fix", code->fix ? code->fix : "");
+    ttg_put_text(writer, "fix", fix ? fix : "");
     put_members(writer, "cores", entry->cores.has, writer->report->plan->chip->cores);
     ttg_put_open(writer, "sites", '[');
     for (uint32_t i = 0; i < entry->site_count; i++) {

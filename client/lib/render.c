@@ -76,7 +76,7 @@ static void write_finding(FILE *out, const Ttg__Finding *f)
     write_lines(out, "  ", f->details);
     enum ttg_code code = ttg_code_find(f->code);
     if (code < TTG_CODES)
-        write_lines(out, "  usual fix: ", ttg_codes[code].fix);
+        write_lines(out, "  usual fix: ", ttg_usual_fix(code, f->message));
 }
 
 static void write_left_out(FILE *out, const struct ttgrid_result *result, enum ttgrid_level lowest)

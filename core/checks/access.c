@@ -8,6 +8,8 @@
 #include "core/arguments.h"
 #include "core/checks/access.h"
 #include "core/checks/cb_window.h"
+#include "core/checks/indexing.h"
+#include "core/wrapping.h"
 #include "proto/shared/segments.h"
 
 enum { CURSORS = 32, REPEATS_OF_A_POLL = 64, MOST_FLAGS = TTG_MAX_CORES, UNOWNED_SPAN = 256, PATCH_BYTES = 8192 };
@@ -39,7 +41,11 @@ static _Thread_local struct {
 /* Finished runs wait in a bitmap of the bytes around them, so that a loop down the columns of a tile is one run too. */
 static _Thread_local uint64_t patches[CURSORS][PATCH_BYTES / 64];
 
-void ttg_accesses_begin(void) { memset(&state, 0, sizeof state); }
+void ttg_accesses_begin(void)
+{
+    memset(&state, 0, sizeof state);
+    ttg_indexing_begin();
+}
 
 static uint32_t word_at(uint32_t address) { return atomic_load((_Atomic uint32_t *)(uintptr_t)address); }
 
@@ -131,6 +137,7 @@ void ttg_flush_accesses(struct ttg_thread *thread)
 {
     thread->accesses_pending = false;
     close_runs(thread);
+    ttg_indexing_flush(thread);
     state.used = 0;
 }
 
@@ -212,11 +219,6 @@ static void note_poll(struct ttg_thread *thread, struct cursor *cursor)
     ttg_give_way(thread);
 }
 
-static bool in_l1(const void *pointer)
-{
-    return (uintptr_t)pointer < ttg_self.view.l1_bytes && (uintptr_t)pointer >= TTG_L1_MAPPED_FROM;
-}
-
 /* The first tensor lies at the top of L1, so a loop that leaves it leaves L1. Any other such access is a crash. */
 static void check_top_of_l1(struct ttg_thread *thread, size_t bytes, bool store, const void *return_address)
 {
@@ -225,13 +227,27 @@ static void check_top_of_l1(struct ttg_thread *thread, size_t bytes, bool store,
         ttg_l1(thread, thread->view.l1_bytes, bytes);
 }
 
-static void observe(const void *pointer, size_t bytes, bool store, const void *return_address)
+/* What the compiler knew of an access. It takes a SCALAR to be aligned, and would move a BLOCK byte by byte. */
+enum shape { BLOCK, SCALAR, ATOMIC };
+
+/* A 64-bit value is two words to the processor. */
+static void check_alignment(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
+{
+    const uint32_t unit = bytes < 4 ? bytes : 4, surplus = address & (unit - 1);
+    if (surplus != 0)
+        ttg_report(thread, TTG_ERROR, ttg_here(thread, TTG_UNALIGNED_ACCESS),
+                   "{0} %s %u bytes at L1 address 0x%x, which is %u past a multiple of %u. The processor would round "
+                   "it down to 0x%x.",
+                   store ? "stores" : "loads", bytes, address, surplus, unit, address - surplus);
+}
+
+static void observe(const void *pointer, size_t bytes, bool store, enum shape shape, const void *return_address)
 {
     struct ttg_thread *thread = &ttg_self;
     uintptr_t start = (uintptr_t)pointer;
     if (start == thread->view.l1_bytes && thread->options.check)
         check_top_of_l1(thread, bytes, store, return_address);
-    if (!in_l1(pointer) || bytes == 0 || !thread->options.check)
+    if (!ttg_in_l1(start) || bytes == 0 || !thread->options.check)
         return;
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
     if (bytes > thread->view.l1_bytes - start)
@@ -240,6 +256,11 @@ static void observe(const void *pointer, size_t bytes, bool store, const void *r
     struct cursor *cursor = cursor_of(thread, store);
     if (address < cursor->low || end > cursor->high)
         check_extent(thread, cursor, address, end);
+    if (shape != BLOCK) {
+        check_alignment(thread, address, (uint32_t)bytes, store);
+        ttg_indexing_see(thread, address, (uint32_t)bytes, store);
+    }
+    cursor->polls |= shape == ATOMIC;
 
     bool again = address == cursor->address;
     bool is_open = !store && state.lone.end == end && state.lone.address == address && !state.lone.store;
@@ -262,22 +283,33 @@ static void observe(const void *pointer, size_t bytes, bool store, const void *r
 }
 
 /* A value that has passed through a variable has lost its mark. */
-static void observe_value(const void *pointer, size_t bytes, bool store, const void *return_address)
+static void observe_value(const void *pointer, size_t bytes, bool store, enum shape shape, const void *return_address)
 {
-    observe(pointer, bytes, store, return_address);
-    if (store && in_l1(pointer))
+    pointer = ttg_unwrapped(pointer);
+    observe(pointer, bytes, store, shape, return_address);
+    if (store && ttg_in_l1((uintptr_t)pointer))
         ttg_define(&ttg_self, (uint32_t)(uintptr_t)pointer, bytes);
+}
+
+void ttg_observe_scalar(const void *pointer, size_t bytes, bool store, const void *return_address)
+{
+    observe_value(pointer, bytes, store, SCALAR, return_address);
+}
+
+void ttg_observe_atomic_load(uint32_t word, const void *return_address)
+{
+    observe((const void *)(uintptr_t)word, sizeof word, false, ATOMIC, return_address);
 }
 
 /* The compiler fixes these names. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
-#define HOOK(name, bytes, store)                                                                                       \
-    TTK_API void name(void *address) { observe_value(address, bytes, store, __builtin_return_address(0)); }
+#define HOOK(name, bytes, store, shape)                                                                                \
+    TTK_API void name(void *address) { observe_value(address, bytes, store, shape, __builtin_return_address(0)); }
 #define HOOKS(bytes)                                                                                                   \
-    HOOK(__tsan_read##bytes, bytes, false)                                                                             \
-    HOOK(__tsan_write##bytes, bytes, true)                                                                             \
-    HOOK(__tsan_unaligned_read##bytes, bytes, false)                                                                   \
-    HOOK(__tsan_unaligned_write##bytes, bytes, true)
+    HOOK(__tsan_read##bytes, bytes, false, SCALAR)                                                                     \
+    HOOK(__tsan_write##bytes, bytes, true, SCALAR)                                                                     \
+    HOOK(__tsan_unaligned_read##bytes, bytes, false, BLOCK)                                                            \
+    HOOK(__tsan_unaligned_write##bytes, bytes, true, BLOCK)
 
 HOOKS(1)
 HOOKS(2)
@@ -287,11 +319,11 @@ HOOKS(16)
 
 TTK_API void __tsan_read_range(void *address, size_t bytes)
 {
-    observe(address, bytes, false, __builtin_return_address(0));
+    observe_value(address, bytes, false, BLOCK, __builtin_return_address(0));
 }
 TTK_API void __tsan_write_range(void *address, size_t bytes)
 {
-    observe_value(address, bytes, true, __builtin_return_address(0));
+    observe_value(address, bytes, true, BLOCK, __builtin_return_address(0));
 }
 TTK_API void __tsan_init(void) {}
 TTK_API void __tsan_func_entry(void *caller)
@@ -306,25 +338,26 @@ TTK_API void __tsan_func_entry(void *caller)
 TTK_API void __tsan_func_exit(void) {}
 TTK_API void __tsan_vptr_read(void **place) { (void)place; }
 TTK_API void __tsan_vptr_update(void **place, void *value) { (void)place, (void)value; }
-TTK_API void __tsan_atomic_thread_fence(int order) { (void)order, atomic_thread_fence(memory_order_seq_cst); }
-TTK_API void __tsan_atomic_signal_fence(int order) { (void)order; }
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 TTK_API void *ttk_memset(void *destination, int value, size_t bytes)
 {
-    observe_value(destination, bytes, true, __builtin_return_address(0));
-    return memset(destination, value, bytes);
+    observe_value(destination, bytes, true, BLOCK, __builtin_return_address(0));
+    memset(ttg_unwrapped(destination), value, bytes);
+    return destination;
 }
 
 static void *move(void *destination, const void *source, size_t bytes, const void *return_address)
 {
-    observe(source, bytes, false, return_address);
+    const uintptr_t to = (uintptr_t)ttg_unwrapped(destination), from = (uintptr_t)ttg_unwrapped(source);
+    observe((void *)from, bytes, false, BLOCK, return_address);
     uint8_t *shadow = ttg_self.shadow;
-    const bool carries_marks = shadow && in_l1(source) && in_l1(destination);
-    (carries_marks ? observe : observe_value)(destination, bytes, true, return_address);
+    const bool carries_marks = shadow && ttg_in_l1(from) && ttg_in_l1(to);
+    (carries_marks ? observe : observe_value)((void *)to, bytes, true, BLOCK, return_address);
     if (carries_marks)
-        memmove(shadow + (uintptr_t)destination, shadow + (uintptr_t)source, bytes);
-    return memmove(destination, source, bytes);
+        memmove(shadow + to, shadow + from, bytes);
+    memmove((void *)to, (void *)from, bytes);
+    return destination;
 }
 
 TTK_API void *ttk_memcpy(void *destination, const void *source, size_t bytes)

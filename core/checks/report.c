@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/thread.h"
+#include "core/checks/frames.h"
 #include "proto/shared/futex.h"
 
 enum { REMEMBERED = 8192, MOST_PROBES = 16 };
@@ -53,6 +53,9 @@ static void record(struct ttg_thread *thread, enum ttg_level level, struct ttg_b
                                     .time_ns = ttg_now_ns(),
                                     .site_count = blame.other ? 2 : 1,
                                     .sites = {site, other}};
+    uint32_t frames[1 + TTG_FINDING_CALLERS] = {0};
+    if (ttg_kernel_frames(frames, 1 + TTG_FINDING_CALLERS) > 1 && frames[0] == blame.site)
+        memcpy(finding->callers, frames + 1, sizeof finding->callers);
     vsnprintf(finding->text, TTG_FINDING_TEXT, format, arguments);
     atomic_store(&shared->finding_count, count + 1);
 }

@@ -92,6 +92,7 @@ struct ttg_event {
             uint32_t address, value;
             uint32_t before; /* what a set replaced */
             uint8_t at_least;
+            uint8_t atomic, combines; /* a set by an atomic operation; one that reads the word too */
         } word;
         struct {
             uint32_t address, bytes;

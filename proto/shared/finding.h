@@ -36,6 +36,11 @@ enum ttg_code {
     TTG_NOC_LINKED_OPEN,
     TTG_CB_LEFT_OPEN,
     TTG_DIVISION_BY_ZERO,
+    TTG_NOC_SHARED,
+    TTG_SEM_STALE,
+    TTG_UNALIGNED_ACCESS,
+    TTG_HEAP_USE,
+    TTG_FLOAT_OUT_OF_RANGE,
     TTG_KERNEL_CRASH,
     TTG_KERNEL_ASSERT,
     TTG_TIMEOUT,
@@ -54,7 +59,7 @@ struct ttg_site {
     uint32_t offset; /* the return address, from the start of the kernel's module; 0 if it is unknown */
 };
 
-enum { TTG_FINDING_SITES = 4, TTG_FINDING_TEXT = 600 };
+enum { TTG_FINDING_SITES = 4, TTG_FINDING_CALLERS = 6, TTG_FINDING_TEXT = 600 };
 
 /* In text, {0} to {3} stand for the file and line of those sites. The first site is the one to blame. A worker
  * knows only its own core, so the daemon replaces {args} with a sentence on the arguments of the kernel's other cores,
@@ -64,6 +69,7 @@ struct ttg_finding {
     uint64_t time_ns; /* causes sort before their consequences */
     uint32_t site_count;
     struct ttg_site sites[TTG_FINDING_SITES];
+    uint32_t callers[TTG_FINDING_CALLERS]; /* the offsets of the calls that led to the first site, and then zeros */
     char text[TTG_FINDING_TEXT];
 };
 

@@ -16,7 +16,20 @@ Test(reports, read_like_a_compilers)
     expect_text(text, test_format("[noc-read-early]\n%5u |             cb_push_back(CB_A, 1);", scenario->blamed));
     expect_text(text, "on RISCV_1 of core (0,0)\n");
     expect_text(text, test_format("kernels/transfers.c:%u: note: ", scenario->parties[0]));
-    expect_text(text, "usual fix: Call noc_async_read_barrier");
+    expect_text(text, "Add noc_async_read_barrier");
+}
+
+static bool has_usual_fix(const char *file, const char *name)
+{
+    return strstr(ttgrid_result_render(rig_run(scenario_named(file, name), OPTIONS(NULL)), TTGRID_AS_TEXT),
+                  "usual fix");
+}
+
+Test(reports, leave_out_advice_that_does_not_fit)
+{
+    cr_expect(has_usual_fix("addresses.c", "page_past_the_tensor"));
+    cr_expect_not(has_usual_fix("addresses.c", "index_past_a_buffer"), "no count of pages is at fault");
+    cr_expect_not(has_usual_fix("transfers.c", "push_without_barrier"), "the message has its own");
 }
 
 Test(reports, are_suppressed_by_code_and_file)

@@ -153,8 +153,16 @@ static void add_kernel(struct ttgrid_program *program, const struct scenario *sc
     for (uint32_t i = 0; i <= COMMON_ROWS; i++)
         common[i] = ttgrid_tensor_address(rig->tensors[i]);
     uint32_t cores = strcmp(scenario->file, "compute.c") == 0 ? 1 : CORE_COUNT;
+    const bool one_noc = has_option(scenario, "one_noc");
     struct ttgrid_kernel *kernel =
-        ttgrid_program_add_kernel(program, kernel_path(file), type, cores == 1 ? &(struct ttgrid_range){0} : &all, 1);
+        ttgrid_program_add_kernel(program, kernel_path(file), one_noc ? TTGRID_DATA_MOVEMENT : type,
+                                  cores == 1 ? &(struct ttgrid_range){0} : &all, 1);
+    if (one_noc) {
+        ASSERT_OK(ttgrid_set(ttgrid_kernel_config(kernel), "processor", type == TTGRID_READER ? "RISCV_1" : "RISCV_0"));
+        ASSERT_OK(ttgrid_set_int(ttgrid_kernel_config(kernel), "noc", 0));
+    }
+    if (has_option(scenario, "dynamic_noc"))
+        ASSERT_OK(ttgrid_set(ttgrid_kernel_config(kernel), "noc_mode", "DM_DYNAMIC_NOC"));
     ttgrid_kernel_add_accessor_args(kernel, rig->tensors[COMMON_IN]);
     ttgrid_kernel_add_accessor_args(kernel, rig->tensors[COMMON_L1]);
     ttgrid_kernel_add_accessor_args(kernel, rig->tensors[COMMON_SHARDS]);

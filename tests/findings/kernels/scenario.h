@@ -12,6 +12,8 @@
  *     ordering          the threads race, so it is run several times
  *     race              both of those, and it is run 20 times
  *     blackhole, strict, timeout
+ *     one_noc           the reader and the writer are both given NoC 0; with dynamic_noc, in that mode
+ *     clang             it holds only for a kernel that clang has built
  *     cores=N           the finding lists so many cores
  *     a=N b=N out=N     compute: the pages that its reader sends to CB_A and CB_B, and that its writer takes
  *     extra=N           compute: the reader sends so many pages to CB_THREE after each of CB_A's */
@@ -74,7 +76,7 @@ extern const struct scenario first_scenario[] __asm__("__start_scenarios"), end_
     static const struct scenario name##_entry __attribute__((used, section("scenarios"))) = {__LINE__, name};          \
     static void name(void)
 
-/* A scenario is named by the line that it starts on. */
+/* A scenario is named by the line that it starts on. Line 0 fails if the compiler is clang. */
 void kernel_main(void)
 {
     const struct scenario *chosen = first_scenario;
@@ -82,6 +84,11 @@ void kernel_main(void)
         if (at->line >= ttk_arg(false, ARG_SCENARIO) &&
             (chosen->line < ttk_arg(false, ARG_SCENARIO) || at->line < chosen->line))
             chosen = at;
-    chosen->run();
+#ifdef __clang__
+    if (ttk_arg(false, ARG_SCENARIO) == 0)
+        ttk_assert_failed("clang");
+#endif
+    if (ttk_arg(false, ARG_SCENARIO) != 0)
+        chosen->run();
 }
 #endif

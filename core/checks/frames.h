@@ -1,0 +1,6 @@
+/* The calls that a kernel is in. */
+#pragma once
+#include "core/thread.h"
+
+/* Stores the site in each of the kernel's frames, the innermost first, and returns how many it stored. It is slow. */
+uint32_t ttg_kernel_frames(uint32_t *sites, uint32_t capacity);

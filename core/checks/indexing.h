@@ -1,0 +1,12 @@
+/* An index that leads from one circular buffer into another. The address alone cannot show that when the thread may
+ * use both. But clang passes each index to a hook, and the address less the index is where the pointer was. */
+#pragma once
+#include "core/thread.h"
+
+void ttg_indexing_begin(void);
+
+/* For a load or store of one value in L1, at thread->site. */
+void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store);
+
+/* Reports what has strayed since the thread's last call. */
+void ttg_indexing_flush(struct ttg_thread *thread);
