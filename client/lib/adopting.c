@@ -28,6 +28,7 @@ enum ttgrid_status ttg_device_send_notes(struct ttgrid_device *device, const Ttg
         part.n_added = part.n_gone < rest.n_gone ? 0 : notes_that_fit(rest.added, rest.n_added);
         part.n_written =
             part.n_gone < rest.n_gone || part.n_added < rest.n_added ? 0 : MIN(rest.n_written, PLACES_AT_ONCE);
+        rest.anew = false;
         rest.n_gone -= part.n_gone;
         rest.n_added -= part.n_added;
         rest.n_written -= part.n_written;

@@ -52,11 +52,23 @@ static bool adopt(struct ttg_client_memory *memory, const Ttg__Notes__Note *note
     return true;
 }
 
+static void disown_all(struct ttg_client_memory *memory, const struct ttg_buffers *buffers)
+{
+    for (uint32_t i = buffers->count; i-- > 0;)
+        if (buffers->items[i]->adopted)
+            ttg_memory_free(memory, buffers->items[i]);
+}
+
 bool ttg_memory_take_notes(struct ttg_client_memory *memory, const Ttg__Notes *notes, struct ttg_failure *failure)
 {
     struct ttg_buffer *buffer;
     memory->has_raw_data = true;
     memory->view.dram_is_all_noted = false;
+    if (notes->anew) {
+        disown_all(memory, &memory->view.l1_buffers);
+        disown_all(memory, &memory->view.dram_buffers);
+        memory->lacks_notes = false;
+    }
     for (size_t i = 0; i < notes->n_gone; i++)
         if ((buffer = adopted_at(memory, notes->gone[i])) != NULL)
             ttg_memory_free(memory, buffer);

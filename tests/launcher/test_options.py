@@ -29,7 +29,8 @@ def test_only_typed_options_reach_the_command(shell):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--ops-csv ops.csv", "--ops-csv is not supported"),
+        ("--ops-csv absent/ops.csv", "--ops-csv"),
+        ("--ops-csv test.py env test.py", "an argument of the command"),
         ("--chek", "did you mean"),
         ("--arch grayskull", "--arch"),
         ("--device-grid 9x8", "does not fit Wormhole"),
@@ -81,7 +82,7 @@ def test_the_tools_of_a_card_are_turned_off(shell):
 
 
 def test_the_manual_has_every_option(shell):
-    offered = set(shell.run("__complete").stdout.split()) - {"--help", "--version", "--ops-csv"}
+    offered = set(shell.run("__complete").stdout.split()) - {"--help", "--version"}
     manual = (SOURCES / "docs/ttgrid-run.md").read_text()
     assert "--tt-metal" in offered
     assert [option for option in offered if f"`{option}" not in manual and not option.startswith("--no-")] == []

@@ -124,3 +124,16 @@ def test_a_lost_daemon_raises_and_reopening_starts_another():
         assert doubles_in_l1(device)
     finally:
         ttnn.close_device(device)
+
+
+def test_closing_the_device_ends_its_traces():
+    device = ttnn.open_device(device_id=0, trace_region_size=1 << 20, num_command_queues=2)
+    trace = ttnn.begin_trace_capture(device)
+    ttnn.close_device(device)
+    device = ttnn.open_device(device_id=0)
+    try:
+        assert doubles_in_l1(device)
+        with pytest.raises(RuntimeError, match="there is no trace"):
+            ttnn.execute_trace(device, trace)
+    finally:
+        ttnn.close_device(device)

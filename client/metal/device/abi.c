@@ -7,6 +7,7 @@
 
 #include "client/lib/settings.h"
 #include "client/metal/device/board.h"
+#include "client/metal/observer/notes.h"
 #include "client/metal/run/environment.h"
 #include "plan/json_text.h"
 
@@ -74,17 +75,35 @@ static void unlock_in_child(void) { lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIA
 
 __attribute__((constructor)) static void guard_forks(void) { pthread_atfork(NULL, NULL, unlock_in_child); }
 
+static _Thread_local uint64_t bus_writes;
+
+static bool write_to_worker(struct ttg_xy node, uint64_t address, const void *bytes, uint32_t size)
+{
+    const bool is_worker = ttg_board_has_worker(enter(), node);
+    leave(is_worker ? ttg_board_write(board, (struct ttg_node_address){node, address}, bytes, size) : TTGRID_OK);
+    return is_worker;
+}
+
+static uint64_t writes_of_thread(void) { return bus_writes; }
+
+static void capture(enum ttg_capture_call call, uint32_t trace) { leave(ttg_board_capture(enter(), call, trace)); }
+
 #pragma GCC visibility push(default)
 
 void libttsim_init(void)
 {
+    static const struct ttg_device_calls calls = {write_to_worker, writes_of_thread, capture};
     enter();
+    ttg_notes_attach(&calls);
+    if (getenv(TTG_RUN_OPS_CSV))
+        ttg_notes_want_operands();
     leave(TTGRID_OK);
 }
 
 void libttsim_exit(void)
 {
     pthread_mutex_lock(&lock);
+    ttg_notes_attach(NULL);
     ttg_board_free(board);
     board = NULL;
     leave(TTGRID_OK);
@@ -110,6 +129,7 @@ void libttsim_pci_mem_rd_bytes(uint64_t address, void *bytes, uint32_t size)
 
 void libttsim_pci_mem_wr_bytes(uint64_t address, const void *bytes, uint32_t size)
 {
+    bus_writes++;
     leave(ttg_board_write_bus(enter(), address, bytes, size));
 }
 

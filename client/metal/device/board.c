@@ -37,6 +37,7 @@ void ttg_board_free(struct ttg_host_board *board)
 {
     if (!board)
         return;
+    ttg_captures_clear(&board->captures);
     ttg_link_close(&board->launcher.link);
     ttgrid_options_free(board->launcher.link.options);
     ttg_metal_builds_free(board->launcher.builds);
@@ -89,7 +90,9 @@ static enum ttgrid_status launch(struct ttg_host_board *board)
     for (uint32_t core = 0; core < board->grid.chip.cores; core++)
         if (node_of_core(board, core) && node_of_core(board, core)->has_gone)
             nodes[core] = node_of_core(board, core);
-    const enum ttgrid_status status = ttg_host_launch(&board->launcher, &board->grid, nodes);
+    const enum ttgrid_status status = board->captures.open
+                                          ? ttg_captures_take(&board->captures, &board->launcher, &board->grid, nodes)
+                                          : ttg_host_launch(&board->launcher, &board->grid, nodes);
     become_idle(board);
     return status;
 }
@@ -138,6 +141,16 @@ static enum ttgrid_status find_in_dram(const struct ttg_arch *arch, struct ttg_n
                                                                                            : beyond_memory(at, size);
 }
 
+static bool is_tensix(const struct ttg_arch *arch, struct ttg_xy node)
+{
+    return node.x >= arch->virtual_x[0] && node.y - arch->virtual_y[0] < TENSIX_ROWS;
+}
+
+bool ttg_board_has_worker(const struct ttg_host_board *board, struct ttg_xy node)
+{
+    return is_tensix(board->arch, node) && ttg_node_at(&board->grid.chip, node, 0).kind == TTG_NODE_CORE;
+}
+
 static enum ttgrid_status find(struct ttg_host_board *board, struct ttg_node_address at, uint32_t size,
                                struct destination *to)
 {
@@ -154,7 +167,7 @@ static enum ttgrid_status find(struct ttg_host_board *board, struct ttg_node_add
     to->is_register = at.address >= FIRST_REGISTER && at.address <= UINT32_MAX;
     if (!to->is_register && (at.address > arch->l1_bytes || size > arch->l1_bytes - at.address))
         return beyond_memory(at, size);
-    to->is_tensix = at.node.x >= arch->virtual_x[0] && at.node.y - arch->virtual_y[0] < TENSIX_ROWS;
+    to->is_tensix = is_tensix(arch, at.node);
     const struct ttg_node core = to->is_tensix ? ttg_node_at(&board->grid.chip, at.node, 0) : (struct ttg_node){0};
     to->is_worker = core.kind == TTG_NODE_CORE;
     to->bank = core.index;
@@ -166,6 +179,10 @@ static enum ttgrid_status find(struct ttg_host_board *board, struct ttg_node_add
 static enum ttgrid_status reach_shared(struct ttg_host_board *board, const struct destination *to, uint32_t size,
                                        uint8_t **bytes)
 {
+    if (board->captures.open)
+        return ttg_invalid(
+            "Reads and writes are not supported during trace capture: move tensors to and from the device "
+            "before or after it");
     return ttg_link_reach(&board->launcher.link, !to->node, to->bank, to->address + to->private_bytes,
                           size - to->private_bytes, bytes);
 }
@@ -188,8 +205,10 @@ static enum ttgrid_status signal_node(struct ttg_host_board *board, const struct
     if (word >> SIGNAL_SHIFT == SIGNAL_GO && to->is_worker)
         return go(board, to->node);
     to->node->memory[to->address + sizeof word - 1] = 0;
-    if (word >> SIGNAL_SHIFT == SIGNAL_INIT)
+    if (word >> SIGNAL_SHIFT == SIGNAL_INIT) {
         board->just_set_up = to->node;
+        ttg_captures_clear(&board->captures);
+    }
     return word >> SIGNAL_SHIFT == SIGNAL_GO ? refuse_core(to) : TTGRID_OK;
 }
 
@@ -315,4 +334,10 @@ enum ttgrid_status ttg_board_read_bus(struct ttg_host_board *board, uint64_t add
     }
     struct ttg_node_address at;
     return follow(board, address, size, &at) == TTGRID_OK ? ttg_board_read(board, at, bytes, size) : TTGRID_INVALID;
+}
+
+enum ttgrid_status ttg_board_capture(struct ttg_host_board *board, enum ttg_capture_call call, uint32_t trace)
+{
+    forget_fault(board);
+    return ttg_captures_call(&board->captures, &board->launcher, call, trace);
 }

@@ -1,6 +1,6 @@
 /* One chip, as tt-metal's host reads and writes it. It serves one thread at a time. */
 #pragma once
-#include "client/metal/device/launch.h"
+#include "client/metal/device/captures.h"
 #include "client/metal/device/pci.h"
 
 enum { TTG_NODE_COORDINATES = 64 };
@@ -14,6 +14,7 @@ struct ttg_host_board {
     struct ttg_host_node *just_set_up; /* a core whose bank tables are still to be read */
     uint32_t cores_sent, cores_gone;   /* of the launch that is arriving */
     struct ttg_host_launcher launcher;
+    struct ttg_captures captures;
 };
 
 /* Takes options and builds over, whatever the result. NULL if memory is short. */
@@ -30,6 +31,11 @@ enum ttgrid_status ttg_board_read(struct ttg_host_board *board, struct ttg_node_
 enum ttgrid_status ttg_board_write_bus(struct ttg_host_board *board, uint64_t address, const void *bytes,
                                        uint32_t size);
 enum ttgrid_status ttg_board_read_bus(struct ttg_host_board *board, uint64_t address, void *bytes, uint32_t size);
+
+/* Whether that node is a core of the open device's grid. */
+bool ttg_board_has_worker(const struct ttg_host_board *board, struct ttg_xy node);
+
+enum ttgrid_status ttg_board_capture(struct ttg_host_board *board, enum ttg_capture_call call, uint32_t trace);
 
 /* The whole text of the failure that the last call returned. */
 const char *ttg_board_failure(const struct ttg_host_board *board);

@@ -17,11 +17,10 @@
 
 struct launch {
     struct ttg_host_launcher *launcher;
-    struct ttgrid_program *program;
+    const struct ttg_host_program *sent;
+    const struct ttg_replay *replay;
     struct ttgrid_result *result;
-    bool has_user_kernel;
-    struct ttg_snapshot *snapshot; /* for --save-failed */
-    struct ttg_operation_note operation;
+    struct ttg_snapshot *snapshot;                       /* for --save-failed */
     char caller[sizeof(struct ttg_operation_note) + 16]; /* "FILE:LINE", or empty */
     char title[2 * sizeof(struct ttg_operation_note)];   /* both, as the subject of a sentence */
 };
@@ -36,7 +35,7 @@ static void watch_signals(void *context, uint32_t cores_done, uint32_t cores_tot
 
 static const char *operation_name(const struct launch *launch)
 {
-    return launch->operation.name[0] ? launch->operation.name : NULL;
+    return launch->sent->operation.name[0] ? launch->sent->operation.name : NULL;
 }
 
 /* Prints go where a card's do. How to attach a debugger must get past a test runner, which would hold it back. */
@@ -51,7 +50,7 @@ static void show_output(void *context, const char *text)
     } else if (json_object_get(json_array_get(prints, json_array_size(prints) - 1), "core")) {
         fputs(text, stdout);
         fflush(stdout);
-    } else if (launch->has_user_kernel) {
+    } else if (launch->sent->has_user_kernel) {
         fputs(text, stderr); /* the compiler's warnings */
     }
     /* A kernel may print without end. */
@@ -61,7 +60,7 @@ static void show_output(void *context, const char *text)
 
 static void take_snapshot(struct launch *launch)
 {
-    if (ttg_snapshot_take(launch->launcher->link.device, launch->program, &launch->snapshot) == TTGRID_OK)
+    if (ttg_snapshot_take(launch->launcher->link.device, launch->sent->program, &launch->snapshot) == TTGRID_OK)
         return;
     ttg_launcher_notice("--save-failed cannot keep a program: %s", ttgrid_error());
     ttg_snapshot_free(launch->snapshot);
@@ -71,7 +70,7 @@ static void take_snapshot(struct launch *launch)
 static void save_snapshot(const struct launch *launch, FILE *out)
 {
     char *job_file = NULL;
-    if (ttg_snapshot_save(launch->snapshot, launch->result, getenv(TTG_RUN_SAVE_FAILED), launch->operation.name,
+    if (ttg_snapshot_save(launch->snapshot, launch->result, getenv(TTG_RUN_SAVE_FAILED), launch->sent->operation.name,
                           getenv(TTG_RUN_TREE), &job_file) == TTGRID_OK)
         fprintf(out, "Saved as %s\n", job_file);
     else
@@ -83,16 +82,18 @@ static enum ttgrid_status run(struct launch *launch)
 {
     struct ttg_daemon_link *link = &launch->launcher->link;
     if (!launch->launcher->check_is_chosen)
-        ttgrid_set_bool(link->options, "check", launch->has_user_kernel);
+        ttgrid_set_bool(link->options, "check", launch->sent->has_user_kernel);
     if (!ttg_notes_know_buffers())
         ttg_launcher_notice(
             "tt-metal's buffers cannot be seen, so overruns and unwritten pages of tensors are not found");
-    if (getenv(TTG_RUN_SAVE_FAILED))
+    /* A snapshot has the live buffers, which are not a trace's. */
+    if (getenv(TTG_RUN_SAVE_FAILED) && !launch->replay)
         take_snapshot(launch);
     ttgrid_device_on_progress(link->device, watch_signals, launch);
     ttgrid_device_on_output(link->device, show_output, launch);
     ttg_result_begin_step(launch->result, operation_name(launch));
-    const enum ttgrid_status status = ttg_run_in_step(link->device, launch->program, link->options, launch->result);
+    const enum ttgrid_status status =
+        ttg_run_in_step(link->device, launch->sent->program, link->options, launch->result);
     ttgrid_device_on_progress(link->device, NULL, NULL);
     ttgrid_device_on_output(link->device, NULL, NULL);
     /* A cancellation that came too late must not end the next launch. */
@@ -100,14 +101,20 @@ static enum ttgrid_status run(struct launch *launch)
     return status;
 }
 
-/* Some of tt-metal's own kernels have errors that do no harm, and their users could not mend them. */
-static bool must_raise(const struct launch *launch, enum ttgrid_status status)
+/* NULL if the program was not run. */
+static const Ttg__Result *last_run(const struct launch *launch)
 {
     const struct ttg_program_record *record = launch->result->programs;
     while (record && record->next)
         record = record->next;
-    const bool completed = status == TTGRID_FAULT && record && record->message->completed;
-    return status != TTGRID_OK && (launch->has_user_kernel || !completed);
+    return record ? record->message : NULL;
+}
+
+/* Some of tt-metal's own kernels have errors that do no harm, and their users could not mend them. */
+static bool must_raise(const struct launch *launch, enum ttgrid_status status)
+{
+    const bool completed = status == TTGRID_FAULT && last_run(launch) && last_run(launch)->completed;
+    return status != TTGRID_OK && (launch->sent->has_user_kernel || !completed);
 }
 
 /* NULL if memory is short. */
@@ -121,6 +128,10 @@ static char *describe_fault(struct launch *launch, enum ttgrid_status status, co
     const bool has_findings = status == TTGRID_FAULT && !launch->result->details && launch->result->findings;
     fprintf(out, "%s failed:%s%s\n", launch->title, has_findings ? "" : " ", has_findings ? "" : error);
     ttg_write_rendering(out, launch->result, getenv(TTG_RUN_NOTES) ? TTGRID_AS_TEXT_WITH_NOTES : TTGRID_AS_TEXT);
+    if (has_findings && last_run(launch) && !last_run(launch)->completed && ttg_notes_are_asynchronous())
+        fputs("ttgrid does not support programs that need one another in flight, as asynchronous slow dispatch allows: "
+              "it runs each to its end.\n",
+              out);
     if (status == TTGRID_FAULT && launch->snapshot)
         save_snapshot(launch, out);
     if (fclose(out) != 0) {
@@ -129,6 +140,14 @@ static char *describe_fault(struct launch *launch, enum ttgrid_status status, co
     }
     text[size - 1] = '\0';
     return text;
+}
+
+static void send_row(const struct launch *launch)
+{
+    if (!launch->sent->row || !last_run(launch) || !last_run(launch)->timed)
+        return;
+    ttg_ops_row_add_run(launch->sent->row, &launch->launcher->link.device->chip, last_run(launch), launch->replay);
+    ttg_launcher_add_row(launch->sent->row);
 }
 
 static enum ttgrid_status conclude(struct launch *launch, enum ttgrid_status status)
@@ -142,33 +161,65 @@ static enum ttgrid_status conclude(struct launch *launch, enum ttgrid_status sta
     if (raises && launch->launcher->link.device)
         ttg_known_modules_forget(launch->launcher->link.device->known_modules);
     ttg_launcher_add_launch(launch->result, operation_name(launch), launch->caller[0] ? launch->caller : NULL, raises);
+    send_row(launch);
     return raises ? status : TTGRID_OK;
 }
 
-static void find_origin(struct launch *launch)
+static enum ttgrid_status begin(struct launch *launch)
 {
-    ttg_notes_operation(&launch->operation);
+    const struct ttg_operation_note *operation = &launch->sent->operation;
     const char *name = operation_name(launch) ? operation_name(launch) : "a program";
-    snprintf(launch->title, sizeof launch->title, "%s", name);
-    if (!launch->operation.file[0])
-        return;
-    snprintf(launch->caller, sizeof launch->caller, "%s:%u", launch->operation.file, launch->operation.line);
-    snprintf(launch->title, sizeof launch->title, "%s, called at %s,", name, launch->caller);
+    if (operation->file[0])
+        snprintf(launch->caller, sizeof launch->caller, "%s:%u", operation->file, operation->line);
+    if (operation->file[0])
+        snprintf(launch->title, sizeof launch->title, "%s, %s at %s,", name,
+                 launch->replay ? "captured in a trace" : "called", launch->caller);
+    else
+        snprintf(launch->title, sizeof launch->title, "%s", name);
+    return (launch->result = ttgrid_result_new()) ? TTGRID_OK : ttg_no_memory();
 }
 
-static enum ttgrid_status take_steps(struct launch *launch, const struct ttg_host_grid *grid,
-                                     const struct ttg_host_node *const *nodes)
+/* Puts the operation's name before the last error. */
+static enum ttgrid_status blame(struct ttg_host_launcher *launcher, const struct ttg_host_program *sent,
+                                enum ttgrid_status status)
 {
-    find_origin(launch);
-    enum ttgrid_status status = ttg_device_check(launch->launcher->link.device);
+    struct launch launch = {.launcher = launcher, .sent = sent};
+    if (status != TTGRID_OK && begin(&launch) == TTGRID_OK)
+        launcher->fault = describe_fault(&launch, status, ttgrid_error());
+    ttgrid_result_free(launch.result);
+    return status;
+}
+
+enum ttgrid_status ttg_host_program_read(struct ttg_host_launcher *launcher, const struct ttg_host_grid *grid,
+                                         const struct ttg_host_node *const *nodes, struct ttg_host_program *sent)
+{
+    *sent = (struct ttg_host_program){.program = ttgrid_program_new()};
+    ttg_notes_operation(&sent->operation);
+    const struct ttg_seen_operands *operands = ttg_notes_operands();
+    enum ttgrid_status status = sent->program ? ttg_device_check(launcher->link.device) : ttg_no_memory();
     if (status == TTGRID_OK)
-        status = ttg_notes_update(launch->launcher->link.device);
+        status = ttg_assemble(grid, nodes, launcher->builds, sent->program, &sent->has_user_kernel);
+    if (status == TTGRID_OK && getenv(TTG_RUN_OPS_CSV))
+        sent->row = ttg_ops_row_new(&grid->chip, sent->program, &sent->operation, operands);
+    return blame(launcher, sent, status);
+}
+
+void ttg_host_program_free(struct ttg_host_program *sent)
+{
+    ttgrid_program_free(sent->program);
+    json_decref(sent->row);
+}
+
+enum ttgrid_status ttg_host_program_run(struct ttg_host_launcher *launcher, const struct ttg_host_program *sent,
+                                        const struct ttg_replay *replay)
+{
+    launcher->launches++;
+    struct launch launch = {.launcher = launcher, .sent = sent, .replay = replay};
+    enum ttgrid_status status = begin(&launch);
     if (status == TTGRID_OK)
-        status = ttg_assemble(grid, nodes, launch->launcher->builds, launch->program, &launch->has_user_kernel);
-    if (status == TTGRID_OK)
-        status = run(launch);
-    status = conclude(launch, status);
-    ttg_link_end_launch(&launch->launcher->link);
+        status = conclude(&launch, run(&launch));
+    ttg_snapshot_free(launch.snapshot);
+    ttgrid_result_free(launch.result);
     return status;
 }
 
@@ -178,12 +229,13 @@ enum ttgrid_status ttg_host_launch(struct ttg_host_launcher *launcher, const str
     /* An operation of several programs goes on until it returns to Python. */
     if (ttg_interrupted())
         return TTGRID_OK;
-    launcher->launches++;
-    struct launch launch = {.launcher = launcher, .program = ttgrid_program_new(), .result = ttgrid_result_new()};
-    const enum ttgrid_status status =
-        launch.program && launch.result ? take_steps(&launch, grid, nodes) : ttg_no_memory();
-    ttg_snapshot_free(launch.snapshot);
-    ttgrid_result_free(launch.result);
-    ttgrid_program_free(launch.program);
+    struct ttg_host_program sent;
+    enum ttgrid_status status = ttg_host_program_read(launcher, grid, nodes, &sent);
+    if (status == TTGRID_OK)
+        status = blame(launcher, &sent, ttg_notes_update(launcher->link.device));
+    if (status == TTGRID_OK)
+        status = ttg_host_program_run(launcher, &sent, NULL);
+    ttg_link_end_launch(&launcher->link);
+    ttg_host_program_free(&sent);
     return status;
 }

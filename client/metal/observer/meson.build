@@ -1,8 +1,10 @@
 # This is loaded into every process of the command, so it uses nothing but the C library.
 metal_observer = shared_module(
   'ttgrid-observer',
+  'dispatch.c',
   'live.c',
   'metal_calls.c',
+  'operands.c',
   'python_line.c',
   'wrappers.c',
   include_directories: root_include,

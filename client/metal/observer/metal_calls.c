@@ -12,17 +12,13 @@ enum { MOST_SLOTS = 1 << 20 };
 
 enum { LAYOUT_TILE = 1 };
 
-struct cxx_vector {
-    char *begin, *end, *capacity;
-};
-
 struct cxx_core {
     size_t x, y;
 };
 
 /* An UncompressedBufferPageMapping. `beyond` is there to catch a larger one. */
 struct page_mapping {
-    struct cxx_vector cores, pages_of_cores;
+    struct ttg_cxx_vector cores, pages_of_cores;
     char beyond[464];
 };
 
@@ -134,14 +130,14 @@ bool ttg_metal_find_calls(const void *caller)
 }
 
 /* SIZE_MAX unless it looks like a vector of such items. */
-static size_t length_of(const struct cxx_vector *vector, size_t item_bytes)
+static size_t length_of(const struct ttg_cxx_vector *vector, size_t item_bytes)
 {
     const uintptr_t begin = (uintptr_t)vector->begin, end = (uintptr_t)vector->end;
     const bool sound = begin <= end && end <= (uintptr_t)vector->capacity && (end - begin) % item_bytes == 0;
     return sound ? (end - begin) / item_bytes : SIZE_MAX;
 }
 
-static void copy_table(const struct cxx_vector *lists, struct ttg_seen_buffer *seen)
+static void copy_table(const struct ttg_cxx_vector *lists, struct ttg_seen_buffer *seen)
 {
     const size_t slots = length_of(&lists[0], sizeof(uint32_t));
     const size_t all = slots <= MOST_SLOTS ? seen->bank_count * slots : 0;
@@ -161,10 +157,11 @@ static void read_shards(const void *buffer, struct ttg_seen_buffer *seen)
 {
     const struct page_mapping mapping = metal.page_mapping(buffer);
     const size_t count = length_of(&mapping.cores, sizeof(struct cxx_core));
-    if (count == 0 || count > TTG_MAX_CORES || length_of(&mapping.pages_of_cores, sizeof(struct cxx_vector)) != count)
+    if (count == 0 || count > TTG_MAX_CORES ||
+        length_of(&mapping.pages_of_cores, sizeof(struct ttg_cxx_vector)) != count)
         return;
     const struct cxx_core *cores = (const void *)mapping.cores.begin;
-    const struct cxx_vector *lists = (const void *)mapping.pages_of_cores.begin;
+    const struct ttg_cxx_vector *lists = (const void *)mapping.pages_of_cores.begin;
     for (size_t i = 0; i < count; i++)
         if (cores[i].x > UINT8_MAX || cores[i].y > UINT8_MAX || length_of(&lists[i], sizeof(uint32_t)) == SIZE_MAX)
             return;

@@ -1,7 +1,18 @@
 /* Asking tt-metal about its objects, through the functions that it exports. No object's layout is assumed, but for one
  * structure of the standard library's vectors, which is checked. */
 #pragma once
+#include <stddef.h>
+
 #include "client/metal/observer/live.h"
+
+struct ttg_cxx_vector {
+    char *begin, *end, *capacity;
+};
+
+struct ttg_cxx_string_view {
+    size_t length;
+    const char *text;
+};
 
 /* tt-metal's own definition of a function that the observer stands in for, as the code at `caller` would have found it.
  * It is kept in *cache. */

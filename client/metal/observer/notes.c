@@ -16,6 +16,7 @@ __attribute__((constructor)) static void find_observer(void) { observer = dlsym(
 
 /* The daemon has not been told of some buffer. */
 static bool missed_one;
+static bool starts_anew;
 
 bool ttg_notes_know_buffers(void) { return observer && observer->knows_buffers(); }
 
@@ -77,7 +78,7 @@ static void list_added(void *context, const struct ttg_seen_buffer *buffer)
         notes->added[notes->n_added++] = &description->note;
 }
 
-static void free_lists(const Ttg__Notes *notes)
+void ttg_notes_free(const Ttg__Notes *notes)
 {
     for (size_t i = 0; i < notes->n_gone; i++)
         free(notes->gone[i]);
@@ -90,16 +91,30 @@ static void free_lists(const Ttg__Notes *notes)
     free(notes->written);
 }
 
+enum ttgrid_status ttg_notes_take(const struct ttg_chip *chip, Ttg__Notes *notes)
+{
+    static const struct ttg_change_visitor visitor = {list_gone, list_added, list_written};
+    struct update update = {chip, TTG__NOTES__INIT, false};
+    update.notes.complete =
+        observer && observer->take_changes(&visitor, &update) && observer->knows_buffers() && !missed_one;
+    update.notes.anew = starts_anew;
+    starts_anew = false;
+    *notes = update.notes;
+    if (!update.short_of_memory)
+        return TTGRID_OK;
+    ttg_notes_free(notes);
+    ttg_notes_restart();
+    return ttg_no_memory();
+}
+
 enum ttgrid_status ttg_notes_update(struct ttgrid_device *device)
 {
+    Ttg__Notes notes;
     enum ttgrid_status status = ttg_device_check(device);
-    if (status != TTGRID_OK || !observer)
+    if (status != TTGRID_OK || !observer || (status = ttg_notes_take(&device->chip, &notes)) != TTGRID_OK)
         return status;
-    static const struct ttg_change_visitor visitor = {list_gone, list_added, list_written};
-    struct update update = {&device->chip, TTG__NOTES__INIT, false};
-    update.notes.complete = observer->take_changes(&visitor, &update) && observer->knows_buffers() && !missed_one;
-    status = update.short_of_memory ? ttg_no_memory() : ttg_device_send_notes(device, &update.notes);
-    free_lists(&update.notes);
+    status = ttg_device_send_notes(device, &notes);
+    ttg_notes_free(&notes);
     return status;
 }
 
@@ -123,6 +138,7 @@ void ttg_notes_launched(struct ttgrid_device *device)
 void ttg_notes_restart(void)
 {
     missed_one = false;
+    starts_anew = true;
     if (observer)
         observer->retell();
 }
@@ -155,3 +171,19 @@ void ttg_notes_operation(struct ttg_operation_note *operation)
     if (observer)
         observer->operation(operation);
 }
+
+void ttg_notes_want_operands(void)
+{
+    if (observer)
+        observer->want_operands();
+}
+
+const struct ttg_seen_operands *ttg_notes_operands(void) { return observer ? observer->operands() : NULL; }
+
+void ttg_notes_attach(const struct ttg_device_calls *calls)
+{
+    if (observer)
+        observer->attach(calls);
+}
+
+bool ttg_notes_are_asynchronous(void) { return observer && observer->is_asynchronous(); }

@@ -41,6 +41,37 @@ struct ttg_operation_note {
     char name[64];   /* such as "ReduceDeviceOperation" */
     char file[1024]; /* of the innermost Python frame outside the ttnn package */
     uint32_t line;
+    bool is_new; /* its program was made for this call, and did not come from the program cache */
+};
+
+enum { TTG_OPERAND_RANK = 4, TTG_MOST_OPERANDS = 32 };
+
+/* A tensor that an operation takes or gives. The numbers are of tt-metal's enumerations. */
+struct ttg_seen_operand {
+    bool on_device;
+    uint32_t dtype, layout, buffer_type, memory_layout;
+    uint32_t logical[TTG_OPERAND_RANK], padded[TTG_OPERAND_RANK];
+};
+
+struct ttg_operand_list {
+    uint32_t count;
+    struct ttg_seen_operand items[TTG_MOST_OPERANDS];
+};
+
+struct ttg_seen_operands {
+    struct ttg_operand_list inputs, outputs;
+    char attributes[8192]; /* as ttnn prints them */
+};
+
+enum ttg_capture_call { TTG_CAPTURE_BEGIN, TTG_CAPTURE_END, TTG_CAPTURE_REPLAY, TTG_CAPTURE_RELEASE };
+
+/* What the device library offers the observer. A failure is a C++ exception. */
+struct ttg_device_calls {
+    /* Returns false, having done nothing, unless that node is a worker of the open device. */
+    bool (*write_to_worker)(struct ttg_xy node, uint64_t address, const void *bytes, uint32_t size);
+    /* How many have come through the driver. */
+    uint64_t (*writes_of_thread)(void);
+    void (*capture)(enum ttg_capture_call call, uint32_t trace);
 };
 
 /* These are called with the observer's lock held. */
@@ -68,7 +99,15 @@ struct ttg_observer {
 
     /* That of the calling thread's launch. */
     void (*operation)(struct ttg_operation_note *operation);
+    /* The same, if they have been wanted and are known, and otherwise NULL. They last until the next operation. */
+    void (*want_operands)(void);
+    const struct ttg_seen_operands *(*operands)(void);
+
+    /* NULL detaches them. */
+    void (*attach)(const struct ttg_device_calls *calls);
+    /* Whether the host has been told to keep several programs in flight. */
+    bool (*is_asynchronous)(void);
 };
 
 /* The observer exports one under this name, whose number goes up with any change to this file. */
-#define TTG_OBSERVER_SYMBOL "ttg_observer_1"
+#define TTG_OBSERVER_SYMBOL "ttg_observer_2"

@@ -151,3 +151,11 @@ void ttg_launcher_add_launch(const struct ttgrid_result *result, const char *ope
         if (record->message->timed || record->message->trace.len > 0 || record->message->report.len > 0)
             send_recording(record->message, operation ? operation : "program");
 }
+
+void ttg_launcher_add_row(const json_t *row)
+{
+    char *text = json_dumps(row, JSON_COMPACT);
+    if (!text || !send_message(TTG_LAUNCHER_ROW, text, NULL, 0))
+        ttg_launcher_notice("--ops-csv lacks some launches");
+    free(text);
+}

@@ -9,6 +9,7 @@
 #define TTG_RUN_RECORD "TTGRID_RUN_RECORD"   /* the RECORD file of the wheel that the tree is; unset for a checkout */
 #define TTG_RUN_GUESSED "TTGRID_RUN_GUESSED" /* set if nobody named the tree */
 #define TTG_RUN_NOTES "TTGRID_RUN_NOTES"     /* set with --notes */
+#define TTG_RUN_OPS_CSV "TTGRID_RUN_OPS_CSV" /* set with --ops-csv */
 #define TTG_RUN_SAVE_FAILED "TTGRID_RUN_SAVE_FAILED" /* the folder of --save-failed, which is absolute and exists */
 #define TTG_RUN_CHANNEL "TTGRID_RUN_CHANNEL"         /* the name of an abstract socket */
 #define TTG_RUN_OPTION "TTGRID_RUN_OPTION_"          /* before the name of each of the library's options that is set */
@@ -25,9 +26,13 @@ void ttg_launcher_notice(const char *format, ...) __attribute__((format(printf, 
 void ttg_launcher_add_launch(const struct ttgrid_result *result, const char *operation, const char *caller,
                              bool raised);
 
+/* A row of --ops-csv: an object from columns to text. */
+void ttg_launcher_add_row(const json_t *row);
+
 /* A message is one connection: a letter, then a name and a zero, then the rest. */
 enum ttg_launcher_message {
     TTG_LAUNCHER_NOTICE = 'n',    /* the name is the notice */
     TTG_LAUNCHER_FINDING = 'f',   /* the name is the same for the same fault, and the rest is its text */
     TTG_LAUNCHER_RECORDING = 'r', /* the name is the operation's, and the rest is a packed Result */
+    TTG_LAUNCHER_ROW = 'o',       /* the name is the row, as JSON */
 };

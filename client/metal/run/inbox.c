@@ -22,6 +22,7 @@ enum ttgrid_status ttg_inbox_open(struct ttg_inbox *inbox)
         .notices = json_object(),
         .findings = json_object(),
         .times = json_object(),
+        .rows = json_array(),
         .recordings = ttgrid_result_new(),
     };
     /* Given no name, the kernel picks an abstract one, which leaves no file behind. */
@@ -31,7 +32,8 @@ enum ttgrid_status ttg_inbox_open(struct ttg_inbox *inbox)
         getsockname(inbox->listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) < 0)
         return ttg_fail(TTGRID_UNAVAILABLE, "cannot open a socket for the findings: %s", strerror(errno));
     snprintf(inbox->name, sizeof inbox->name, "%.15s", address.sun_path + 1);
-    return inbox->notices && inbox->findings && inbox->times && inbox->recordings ? TTGRID_OK : ttg_no_memory();
+    return inbox->notices && inbox->findings && inbox->times && inbox->rows && inbox->recordings ? TTGRID_OK
+                                                                                                 : ttg_no_memory();
 }
 
 void ttg_inbox_close(struct ttg_inbox *inbox)
@@ -41,6 +43,7 @@ void ttg_inbox_close(struct ttg_inbox *inbox)
     json_decref(inbox->notices);
     json_decref(inbox->findings);
     json_decref(inbox->times);
+    json_decref(inbox->rows);
     ttgrid_result_free(inbox->recordings);
 }
 
@@ -99,6 +102,8 @@ static void take_message(struct ttg_inbox *inbox, const char *message, size_t si
         take_finding(inbox, name, name_end + 1, rest);
     else if (message[0] == TTG_LAUNCHER_RECORDING)
         take_recording(inbox, name, name_end + 1, rest);
+    else if (message[0] == TTG_LAUNCHER_ROW && json_array_append_new(inbox->rows, json_loads(name, 0, NULL)) != 0)
+        take_notice(inbox, "--ops-csv lacks some launches");
 }
 
 static void read_message(struct ttg_inbox *inbox, int sender)

@@ -8,6 +8,7 @@ struct ttg_inbox {
     json_t *notices;                  /* a set */
     json_t *findings;                 /* from a fault to [its first text, how often it was found] */
     json_t *times;                    /* from an operation to [launches, cycles] */
+    json_t *rows;                     /* of --ops-csv */
     struct ttgrid_result *recordings; /* a step for each launch that has a trace or a report */
 };
 

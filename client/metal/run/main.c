@@ -8,6 +8,7 @@
 #include "client/cli/library_options.h"
 #include "client/lib/run_options.h"
 #include "client/metal/run/choice.h"
+#include "client/metal/run/ops_csv.h"
 #include "client/metal/run/python.h"
 #include "client/metal/run/supervisor.h"
 #include "client/metal/run/variables.h"
@@ -55,7 +56,7 @@ static void declare_options(struct launcher *launcher)
     }
     ttg_add_option(line, "notes", NULL, "print findings of the level \"note\" too");
     ttg_add_option(line, "save-failed", "DIR", "save each program that fails as a job, for \"ttgrid-submit run\"");
-    ttg_add_option(line, "ops-csv", "FILE.csv", NULL);
+    ttg_add_option(line, "ops-csv", "FILE.csv", "write a row for each operation, for tt-perf-report; implies --time");
     ttg_add_option(line, "help", NULL, "print this help")->letter = 'h';
     ttg_add_option(line, "version", NULL, "print the version");
 }
@@ -91,14 +92,19 @@ static void complete(struct ttg_command_line *line, char **words)
 static enum ttgrid_status check_options(struct launcher *launcher)
 {
     struct ttg_command_line *line = &launcher->line;
-    if (ttg_option_text(line, "ops-csv"))
-        return ttg_invalid("--ops-csv is not supported yet; --time prints the device time of each kind of operation");
+    const char *ops_csv = ttg_option_text(line, "ops-csv");
     enum ttgrid_status status = TTGRID_OK;
     for (char **word = line->command; status == TTGRID_OK && *word; word++)
         if (access(*word, F_OK) == 0)
             status = ttg_claim_input(&launcher->claims, *word, "an argument of the command");
     if (status == TTGRID_OK)
         status = ttg_set_library_options(line, launcher->options, &launcher->claims);
+    if (status == TTGRID_OK && ops_csv) {
+        status = ttg_claim_output(&launcher->claims, ops_csv, "where --ops-csv is written");
+        if (status != TTGRID_OK)
+            return ttg_fail(status, "--ops-csv: %s", ttgrid_error());
+        status = ttgrid_set_bool(launcher->options, "time", true);
+    }
     static struct ttg_run_options request;
     if (status == TTGRID_OK && (status = ttg_run_options_read(&request, launcher->options, true)) != TTGRID_OK)
         ttg_set_error("--suppress: %s", ttgrid_error());
@@ -177,6 +183,11 @@ static enum ttgrid_status sum_up(struct launcher *launcher)
     struct ttg_outputs outputs = {0};
     enum ttgrid_status status =
         ttg_stage_recordings(&launcher->line, launcher->inbox.recordings, &outputs, "the command recorded nothing");
+    const char *ops_csv = ttg_option_text(&launcher->line, "ops-csv");
+    if (ops_csv && json_array_size(launcher->inbox.rows) == 0)
+        fprintf(stderr, "ttgrid-run: %s is not written, since the command recorded nothing\n", ops_csv);
+    else if (ops_csv && status == TTGRID_OK)
+        status = ttg_outputs_add(&outputs, ops_csv, ttg_write_ops_csv, launcher->inbox.rows);
     if (status == TTGRID_OK)
         status = ttg_outputs_commit(&outputs);
     ttg_outputs_free(&outputs);

@@ -16,6 +16,7 @@ run_sources = option_sources + files(
   'choice.c',
   'inbox.c',
   'main.c',
+  'ops_csv.c',
   'overlay.c',
   'python.c',
   'supervisor.c',

@@ -121,6 +121,7 @@ enum ttgrid_status ttg_set_launcher_variables(struct ttg_command_line *line, con
         {TTG_RUN_RECORD, tree->record[0] ? tree->record : NULL, false},
         {TTG_RUN_GUESSED, guessed ? "1" : NULL, false},
         {TTG_RUN_NOTES, ttg_option_is_on(line, "notes") ? "1" : NULL, false},
+        {TTG_RUN_OPS_CSV, ttg_option_text(line, "ops-csv") ? "1" : NULL, false},
         {TTG_RUN_SAVE_FAILED, save_failed ? ttg_absolute(saved, save_failed) : NULL, false},
         {TTG_RUN_CHANNEL, channel, false},
     };
