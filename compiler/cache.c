@@ -195,8 +195,8 @@ static struct hash recipe_key(const struct ttg_recipe *recipe)
     struct hash key = hash_more(hash_compiler(recipe->compiler), recipe->unit);
     for (size_t i = 0; i < recipe->flags.count; i++)
         key = hash_more(key, recipe->flags.items[i]);
-    for (size_t i = 0; i < recipe->last_flags.count; i++)
-        key = hash_more(key, recipe->last_flags.items[i]);
+    for (size_t i = 0; i < recipe->link_flags.count; i++)
+        key = hash_more(key, recipe->link_flags.items[i]);
     for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
         const char *value = getenv(variables[i]);
         key = hash_more(key, value ? value : "");

@@ -30,7 +30,7 @@ static const char cxx_probe[] = FAMILY_PROBE "template <int count> void repeat()
 /* Tenstorrent's compiler is a g++, so one that is new enough comes first. */
 static const struct language {
     const char *variable, *probe;
-    char *option, *dialect;
+    const char *option, *dialect;
     const char *const *names;
 } languages[] = {
     {"TTGRID_CC", FAMILY_PROBE, "-xc", TTG_C_DIALECT, (const char *const[]){"gcc", "cc", "clang-19", "clang", NULL}},
@@ -75,9 +75,11 @@ static bool run_probe(struct ttg_task *task, struct ttg_cache *cache, const stru
     char input[PATH_MAX];
     if (!ttg_cache_write_scratch(task, cache, "probe", language->probe, input))
         return false;
-    char *const argv[] = {
-        compiler->path, language->dialect, "-fsyntax-only", "-Wfatal-errors", language->option, "-", NULL};
-    int status = ttg_command_run(task, argv, input, cache->scratch);
+    struct ttg_strings argv = {0};
+    ttg_strings_add_all(&argv, (const char *const[]){compiler->path, language->dialect, "-fsyntax-only",
+                                                     "-Wfatal-errors", language->option, "-", NULL});
+    int status = ttg_command_run(task, &argv, input, cache->scratch);
+    ttg_strings_free(&argv);
     if (status < 0)
         return false;
     bool answered = task->output && strstr(task->output, "ttgrid_found_");
@@ -121,9 +123,9 @@ static bool search_path(struct ttg_task *task, struct ttg_cache *cache, const st
                              language == &languages[0] ? "install gcc" : ttg_compiler_advice, language->variable);
 }
 
-bool ttg_choose_compiler(struct ttg_task *task, struct ttg_cache *cache, bool cxx, struct ttg_compiler *compiler)
+static bool choose(struct ttg_task *task, struct ttg_cache *cache, const struct language *language,
+                   struct ttg_compiler *compiler)
 {
-    const struct language *language = &languages[cxx];
     const char *named = getenv(language->variable);
     if (!named || !*named)
         return search_path(task, cache, language, compiler);
@@ -131,4 +133,20 @@ bool ttg_choose_compiler(struct ttg_task *task, struct ttg_cache *cache, bool cx
         return ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "the compiler %s, which %s names, was not found", named,
                           language->variable);
     return examine(task, cache, language, compiler);
+}
+
+/* It comes with the assembler and the linker, so it lies where the compiler finds those. */
+static bool find_objcopy(struct ttg_task *task, struct ttg_compiler *compiler)
+{
+    struct ttg_compiler found;
+    if (!find_program("objcopy", &found) && !find_program("/usr/bin/objcopy", &found))
+        return ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "objcopy was not found for %s: install binutils",
+                          task->name);
+    memcpy(compiler->objcopy, found.path, sizeof found.path);
+    return true;
+}
+
+bool ttg_choose_compiler(struct ttg_task *task, struct ttg_cache *cache, bool cxx, struct ttg_compiler *compiler)
+{
+    return choose(task, cache, &languages[cxx], compiler) && find_objcopy(task, compiler);
 }

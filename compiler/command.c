@@ -173,20 +173,20 @@ static int await_exit(struct ttg_task *task, struct command *command, FILE *log)
     return -1;
 }
 
-int ttg_command_run(struct ttg_task *task, char *const *argv, const char *input, const char *scratch)
+int ttg_command_run(struct ttg_task *task, const struct ttg_strings *argv, const char *input, const char *scratch)
 {
     free(task->output);
     task->output = NULL;
     size_t size;
-    FILE *log = open_memstream(&task->output, &size);
+    FILE *log = argv->incomplete ? NULL : open_memstream(&task->output, &size);
     if (!log) {
         ttg_out_of_memory(&task->failure);
         return -1;
     }
     struct command command = {.lifeline = -1, .output = -1};
-    int err = start(&command, argv, input, scratch);
+    int err = start(&command, argv->items, input, scratch);
     if (err != 0)
-        ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "cannot run the compiler %s: %s", argv[0], strerror(err));
+        ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "cannot run the compiler %s: %s", argv->items[0], strerror(err));
     int status = err == 0 ? await_exit(task, &command, log) : -1;
     stop(&command);
     fclose(log);

@@ -7,8 +7,10 @@
 #include "compiler/cache_folder.h"
 #include "compiler/choice.h"
 #include "compiler/command.h"
+#include "compiler/diagnostics.h"
 #include "compiler/inputs.h"
 #include "compiler/lacks.h"
+#include "compiler/object.h"
 #include "compiler/symbols.h"
 #include "plan/file.h"
 
@@ -17,11 +19,19 @@ struct compilation {
     struct ttg_task *task;
     struct ttg_cache cache;
     struct ttg_recipe recipe;
-    const char *language;      /* of the unit, as -x names it */
-    const char *precompiled;   /* headers to start from, or NULL */
     struct ttg_strings inputs; /* every file that the compiler read */
     struct timespec started;
-    char built[PATH_MAX];
+    char unit[PATH_MAX], built[PATH_MAX];
+};
+
+/* The passes of a kernel run at once, so each has a task of its own to fail and to print in. */
+struct pass {
+    struct ttg_task task;
+    struct ttg_object object;
+    struct ttg_tools *tools;
+    int status;
+    pthread_t thread;
+    bool has_thread;
 };
 
 static void end_compilation(struct compilation *job)
@@ -29,71 +39,6 @@ static void end_compilation(struct compilation *job)
     ttg_strings_free(&job->inputs);
     ttg_recipe_free(&job->recipe);
     ttg_cache_close(&job->cache);
-}
-
-static void add_list(struct ttg_strings *list, const struct ttg_strings *more)
-{
-    for (size_t i = 0; i < more->count; i++)
-        ttg_strings_add(list, "%s", more->items[i]);
-}
-
-/* Writes job->built, and if `rule` is not NULL, a make rule there. Returns as ttg_command_run does. */
-static int run_compiler(struct compilation *job, const char *language, const char *input, const char *rule,
-                        bool to_assembly)
-{
-    struct ttg_strings argv = {0};
-    ttg_strings_add(&argv, "%s", job->recipe.compiler->path);
-    add_list(&argv, &job->recipe.flags);
-    if (job->precompiled) {
-        ttg_strings_add(&argv, "-include-pch");
-        ttg_strings_add(&argv, "%s", job->precompiled);
-    }
-    if (rule) {
-        ttg_strings_add(&argv, "-MD");
-        ttg_strings_add(&argv, "-MTproduct");
-        ttg_strings_add(&argv, "-MF%s", rule);
-    }
-    ttg_strings_add(&argv, "-x%s", language);
-    ttg_strings_add(&argv, "-");
-    ttg_strings_add(&argv, "-o");
-    ttg_strings_add(&argv, "%s", job->built);
-    if (to_assembly)
-        ttg_strings_add(&argv, "-S");
-    else
-        add_list(&argv, &job->recipe.last_flags);
-
-    int status = -1;
-    if (argv.incomplete)
-        ttg_out_of_memory(&job->task->failure);
-    else
-        status = ttg_command_run(job->task, argv.items, input, job->cache.scratch);
-    ttg_strings_free(&argv);
-    return status;
-}
-
-static bool write_padded_assembly(const char *from, const char *to)
-{
-    char *text;
-    errno = -ttg_file_read_regular(from, TTG_MAX_FILE_BYTES, &text, &(size_t){0});
-    if (errno)
-        return false;
-    FILE *file = fopen(to, "we");
-    char *rest = text;
-    for (const char *line; file && (line = strsep(&rest, "\n")) != NULL;)
-        fprintf(file, "%s\n%s", line, strncmp(line, "\t.loc ", 6) == 0 ? "\tnop\n" : "");
-    free(text);
-    bool written = file && !ferror(file);
-    return file && fclose(file) == 0 && written;
-}
-
-static int assemble_with_padding(struct compilation *job)
-{
-    char padded[PATH_MAX];
-    ttg_path(padded, "%s/padded", job->cache.scratch);
-    if (write_padded_assembly(job->built, padded))
-        return run_compiler(job, "assembler", padded, NULL, false);
-    ttg_cache_folder_unwritable(job->cache.folder, &job->task->failure);
-    return -1;
 }
 
 static bool explain_failure(struct compilation *job)
@@ -115,19 +60,17 @@ static bool explain_failure(struct compilation *job)
     return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "the kernel %s does not compile", task->name);
 }
 
-static bool compile_unit(struct compilation *job)
+static bool write_unit(struct compilation *job)
 {
-    char unit[PATH_MAX], rule[PATH_MAX];
-    if (!ttg_cache_write_scratch(job->task, &job->cache, "unit", job->recipe.unit, unit))
-        return false;
-    ttg_path(rule, "%s/rule", job->cache.scratch);
-    ttg_path(job->built, "%s/built", job->cache.scratch);
+    const bool written = ttg_cache_write_scratch(job->task, &job->cache, "unit", job->recipe.unit, job->unit);
     job->started = ttg_cache_start_time();
-    int status = run_compiler(job, job->language, unit, rule, job->recipe.pad_lines);
-    ttg_inputs_read(rule, &job->inputs);
-    if (status == 0 && job->recipe.pad_lines)
-        status = assemble_with_padding(job);
-    return status == 0 || (status > 0 && explain_failure(job));
+    return written;
+}
+
+static struct ttg_object object_of(struct compilation *job, struct ttg_task *task, enum ttg_pass pass)
+{
+    return (struct ttg_object){
+        .task = task, .recipe = &job->recipe, .cache = &job->cache, .unit = job->unit, .pass = pass};
 }
 
 static bool store(struct compilation *job)
@@ -169,25 +112,109 @@ static bool choose_compiler(struct compilation *job, struct ttg_tools *tools)
     return end_once(once, job->task);
 }
 
-static void precompile(struct ttg_task *task, const struct ttg_compiler *compiler, char *path)
+static bool compile_headers(struct compilation *job, enum ttg_pass pass)
 {
-    struct compilation job = {.task = task, .recipe = {.compiler = compiler, .cxx = true}, .language = "c++-header"};
-    if (ttg_cache_open(task, &job.cache, ".pch") && ttg_recipe_for_standard_headers(task, &job.recipe) &&
-        (ttg_cache_find(task, &job.cache, &job.recipe, &job.inputs) || (compile_unit(&job) && store(&job))))
+    struct ttg_object object = object_of(job, job->task, pass);
+    const int status = ttg_object_precompile(&object);
+    job->inputs = object.inputs;
+    memcpy(job->built, object.path, sizeof job->built);
+    return status == 0 || (status > 0 && explain_failure(job));
+}
+
+static void precompile(struct ttg_task *task, const struct ttg_compiler *compiler, enum ttg_pass pass, char *path)
+{
+    struct compilation job = {.task = task, .recipe = {.compiler = compiler, .cxx = true}};
+    if (ttg_cache_open(task, &job.cache, ".pch") && ttg_recipe_for_standard_headers(task, pass, &job.recipe) &&
+        (ttg_cache_find(task, &job.cache, &job.recipe, &job.inputs) ||
+         (write_unit(&job) && compile_headers(&job, pass) && store(&job))))
         memcpy(path, job.cache.product, sizeof job.cache.product);
     end_compilation(&job);
 }
 
 /* clang would spend more than half of a kernel's time on the standard headers. */
-static bool use_precompiled_headers(struct compilation *job, struct ttg_tools *tools)
+static bool use_precompiled_headers(struct ttg_object *object, struct ttg_tools *tools)
 {
-    if (!job->recipe.cxx || !job->recipe.compiler->clang)
+    if (!object->recipe->cxx || !object->recipe->compiler->clang)
         return true;
-    bool compute = job->task->kernel->processor == TTG_COMPUTE;
-    if (begin_once(&tools->standard_headers[compute].once))
-        precompile(job->task, job->recipe.compiler, tools->standard_headers[compute].path);
-    job->precompiled = tools->standard_headers[compute].path;
-    return end_once(&tools->standard_headers[compute].once, job->task);
+    struct ttg_once *once = &tools->standard_headers[object->pass].once;
+    char *path = tools->standard_headers[object->pass].path;
+    if (begin_once(once))
+        precompile(object->task, object->recipe->compiler, object->pass, path);
+    object->precompiled = path;
+    return end_once(once, object->task);
+}
+
+static void *run_pass(void *argument)
+{
+    struct pass *pass = argument;
+    pass->status = use_precompiled_headers(&pass->object, pass->tools) ? ttg_object_compile(&pass->object) : -1;
+    if (pass->status != 0 || pass->object.pass == TTG_PASS_MOVER)
+        return NULL;
+    char *warnings = pass->task.output;
+    pass->task.output = NULL;
+    pass->status = ttg_object_make_private(&pass->object);
+    if (pass->status == 0) {
+        free(pass->task.output);
+        pass->task.output = warnings;
+    } else {
+        free(warnings);
+    }
+    return NULL;
+}
+
+static void run_passes(struct pass *passes, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        passes[i].has_thread = pthread_create(&passes[i].thread, NULL, run_pass, &passes[i]) == 0;
+    for (size_t i = 0; i < count; i++)
+        if (passes[i].has_thread)
+            pthread_join(passes[i].thread, NULL);
+        else
+            run_pass(&passes[i]);
+}
+
+static int link_passes(struct compilation *job, const struct pass *passes, size_t count)
+{
+    ttg_path(job->built, "%s/module", job->cache.scratch);
+    struct ttg_strings argv = {0};
+    ttg_strings_add_all(&argv, (const char *const[]){job->recipe.compiler->path, "-o", job->built, NULL});
+    for (size_t i = 0; i < count; i++)
+        ttg_strings_add(&argv, "%s", passes[i].object.path);
+    ttg_strings_add_list(&argv, &job->recipe.link_flags);
+    const int status = ttg_command_run(job->task, &argv, "/dev/null", job->cache.scratch);
+    ttg_strings_free(&argv);
+    return status;
+}
+
+static bool compile_module(struct compilation *job, struct ttg_tools *tools)
+{
+    struct ttg_task *task = job->task;
+    const bool compute = task->kernel->processor == TTG_COMPUTE;
+    const size_t count = compute ? 3 : 1;
+    struct pass passes[3];
+    for (size_t i = 0; i < count; i++)
+        passes[i] = (struct pass){
+            .task = {.build = task->build, .kernel = task->kernel, .name = task->name, .release = task->release},
+            .object = object_of(job, &passes[i].task, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER),
+            .tools = tools};
+    run_passes(passes, count);
+
+    bool built = true;
+    char *outputs[4];
+    for (size_t i = 0; i < count; i++) {
+        if (passes[i].task.failure.failed && !task->failure.failed)
+            task->failure = passes[i].task.failure;
+        built &= passes[i].status == 0;
+        outputs[i] = passes[i].task.output;
+        ttg_inputs_merge(&job->inputs, &passes[i].object.inputs);
+    }
+    forget_output(task);
+    built = built && link_passes(job, passes, count) == 0;
+    outputs[count] = task->output;
+    task->output = ttg_diagnostics_merge(outputs, count + 1);
+    for (size_t i = 0; i <= count; i++)
+        free(outputs[i]);
+    return built || (!task->failure.failed && explain_failure(job));
 }
 
 static bool check_module(struct compilation *job)
@@ -201,7 +228,7 @@ static bool check_module(struct compilation *job)
 static bool find_or_compile(struct compilation *job, struct ttg_tools *tools)
 {
     if (!ttg_cache_find(job->task, &job->cache, &job->recipe, &job->inputs))
-        return use_precompiled_headers(job, tools) && compile_unit(job) && check_module(job) && store(job);
+        return write_unit(job) && compile_module(job, tools) && check_module(job) && store(job);
     if (!job->task->build->options.compile_only) /* a run repeats no warning that was given before */
         forget_output(job->task);
     return true;
@@ -212,7 +239,6 @@ static bool choose_language(struct compilation *job)
     const char *dot = strrchr(job->task->name, '.');
     const char *extension = dot ? dot + 1 : "";
     job->recipe.cxx = strcmp(extension, "cpp") == 0 || strcmp(extension, "cc") == 0 || strcmp(extension, "cxx") == 0;
-    job->language = job->recipe.cxx ? "c++" : "c";
     return job->recipe.cxx || strcmp(extension, "c") == 0 ||
            ttg_refuse(&job->task->failure, TTG_BAD_INPUT, "a kernel's name must end in .cpp or .c, unlike %s",
                       job->task->name);
@@ -255,8 +281,8 @@ bool ttg_compile(struct ttg_task *task, struct ttg_tools *tools)
 void ttg_tools_init(struct ttg_tools *tools)
 {
     *tools = (struct ttg_tools){0};
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < 2; i++)
         pthread_mutex_init(&tools->languages[i].once.lock, NULL);
+    for (size_t i = 0; i < TTG_PASSES; i++)
         pthread_mutex_init(&tools->standard_headers[i].once.lock, NULL);
-    }
 }

@@ -19,7 +19,7 @@ struct ttg_tools {
     struct {
         struct ttg_once once;
         char path[TTG_MODULE_PATH_BYTES];
-    } standard_headers[2]; /* for data movement and for compute */
+    } standard_headers[TTG_PASSES];
 };
 
 void ttg_tools_init(struct ttg_tools *tools);

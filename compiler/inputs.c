@@ -44,6 +44,16 @@ static bool is_listed(const struct ttg_strings *list, const char *path)
     return false;
 }
 
+void ttg_inputs_merge(struct ttg_strings *inputs, struct ttg_strings *more)
+{
+    const size_t earlier = inputs->count;
+    for (size_t i = 0; i < more->count; i++)
+        if (!is_listed(&(struct ttg_strings){.items = inputs->items, .count = earlier}, more->items[i]))
+            ttg_strings_add(inputs, "%s", more->items[i]);
+    inputs->incomplete |= more->incomplete;
+    ttg_strings_free(more);
+}
+
 /* The user's folders and the others may lie within each other, so the innermost decides. */
 void ttg_inputs_list_users(struct ttg_task *task, const struct ttg_cache *cache, const struct ttg_compiler *compiler,
                            const struct ttg_strings *inputs)

@@ -5,6 +5,9 @@
 /* Adds the prerequisites of the make rule that it wrote, if it got that far. */
 void ttg_inputs_read(const char *rule_path, struct ttg_strings *inputs);
 
+/* Adds those of `more` that the list lacks, and frees `more`. */
+void ttg_inputs_merge(struct ttg_strings *inputs, struct ttg_strings *more);
+
 /* Adds the user's own headers to the task's files. */
 void ttg_inputs_list_users(struct ttg_task *task, const struct ttg_cache *cache, const struct ttg_compiler *compiler,
                            const struct ttg_strings *inputs);

@@ -39,8 +39,8 @@ static const char *const cxx_flags[] = {
     NULL,
 };
 
-/* The first lets a pointer be cast to uint32_t. */
-static const char *const gxx_flags[] = {"-fpermissive", "-Wno-volatile", NULL};
+/* The first lets a pointer be cast to uint32_t. A unique symbol could not be made private to its pass. */
+static const char *const gxx_flags[] = {"-fpermissive", "-Wno-volatile", "-fno-gnu-unique", NULL};
 
 /* The first does the same. The rest accept, or pass in silence, what Tenstorrent's g++ does. */
 static const char *const clangxx_flags[] = {
@@ -76,6 +76,7 @@ static const char *const clang_flags[] = {
     "-Xclang",
     "-no-enable-noundef-analysis",
     "-Wno-unknown-warning-option",
+    "-fno-addrsig",
     "-Qunused-arguments",
     "-ferror-limit=0",
     NULL,
@@ -93,16 +94,6 @@ static const char *const clang_check_flags[] = {"-mllvm", "-tsan-instrument-read
 
 static const char *const link_flags[] = {"-shared", "-nodefaultlibs", "-Wl,-z,now,--as-needed", NULL};
 static const char *const libraries[] = {"-lm", "-lc", "-lgcc", NULL};
-
-/* The cache checks the headers by their contents, so clang is not to mind their dates. */
-static const char *const precompile_flags[] = {"-c", "-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp",
-                                               NULL};
-
-static void add_all(struct ttg_strings *list, const char *const *words)
-{
-    for (; *words; words++)
-        ttg_strings_add(list, "%s", *words);
-}
 
 /* Ours come first, so that platform headers are ours whatever else is on the path. */
 static void add_our_folders(const struct ttg_build *build, struct ttg_recipe *recipe)
@@ -137,20 +128,20 @@ static bool add_users_folders(struct ttg_task *task, struct ttg_recipe *recipe)
 static void choose_flags(const struct ttg_build_options *options, struct ttg_recipe *recipe)
 {
     bool clang = recipe->compiler->clang;
-    add_all(&recipe->flags, kernel_flags);
-    add_all(&recipe->flags, recipe->cxx ? cxx_flags : c_flags);
+    ttg_strings_add_all(&recipe->flags, kernel_flags);
+    ttg_strings_add_all(&recipe->flags, recipe->cxx ? cxx_flags : c_flags);
     if (recipe->cxx)
-        add_all(&recipe->flags, clang ? clangxx_flags : gxx_flags);
+        ttg_strings_add_all(&recipe->flags, clang ? clangxx_flags : gxx_flags);
     if (clang)
-        add_all(&recipe->flags, clang_flags);
+        ttg_strings_add_all(&recipe->flags, clang_flags);
     ttg_strings_add(&recipe->flags, options->debug ? "-O0" : "-O1");
     recipe->pad_lines = options->debug && !clang;
     if (recipe->pad_lines)
-        add_all(&recipe->flags, line_marker_flags);
+        ttg_strings_add_all(&recipe->flags, line_marker_flags);
     if (options->check)
-        add_all(&recipe->flags, check_flags);
+        ttg_strings_add_all(&recipe->flags, check_flags);
     if (options->check && clang)
-        add_all(&recipe->flags, clang_check_flags);
+        ttg_strings_add_all(&recipe->flags, clang_check_flags);
     for (size_t i = 0; i < recipe->folders.count; i++)
         ttg_strings_add(&recipe->flags, "-I%s", recipe->folders.items[i]);
 }
@@ -158,7 +149,7 @@ static void choose_flags(const struct ttg_build_options *options, struct ttg_rec
 static bool is_whole(struct ttg_task *task, const struct ttg_recipe *recipe)
 {
     return (recipe->unit && !recipe->folders.incomplete && !recipe->flags.incomplete &&
-            !recipe->last_flags.incomplete) ||
+            !recipe->link_flags.incomplete) ||
            ttg_out_of_memory(&task->failure);
 }
 
@@ -169,21 +160,20 @@ bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char
         return false;
     recipe->unit = ttg_unit_text(task, source, text, recipe->cxx);
     choose_flags(&task->build->options, recipe);
-    add_all(&recipe->last_flags, link_flags);
+    ttg_strings_add_all(&recipe->link_flags, link_flags);
     if (recipe->cxx) {
-        ttg_strings_add(&recipe->last_flags, "-T%s/api/metal/ttgrid_cxx/constructors.ld", task->build->resources);
-        ttg_strings_add(&recipe->last_flags, "-lstdc++");
+        ttg_strings_add(&recipe->link_flags, "-T%s/api/metal/ttgrid_cxx/constructors.ld", task->build->resources);
+        ttg_strings_add(&recipe->link_flags, "-lstdc++");
     }
-    add_all(&recipe->last_flags, libraries);
+    ttg_strings_add_all(&recipe->link_flags, libraries);
     return is_whole(task, recipe);
 }
 
-bool ttg_recipe_for_standard_headers(struct ttg_task *task, struct ttg_recipe *recipe)
+bool ttg_recipe_for_standard_headers(struct ttg_task *task, enum ttg_pass pass, struct ttg_recipe *recipe)
 {
     add_our_folders(task->build, recipe);
-    recipe->unit = ttg_unit_of_standard_headers(task->kernel->processor);
+    recipe->unit = ttg_unit_of_standard_headers(pass);
     choose_flags(&task->build->options, recipe);
-    add_all(&recipe->last_flags, precompile_flags);
     return is_whole(task, recipe);
 }
 
@@ -192,5 +182,5 @@ void ttg_recipe_free(struct ttg_recipe *recipe)
     free(recipe->unit);
     ttg_strings_free(&recipe->folders);
     ttg_strings_free(&recipe->flags);
-    ttg_strings_free(&recipe->last_flags);
+    ttg_strings_free(&recipe->link_flags);
 }

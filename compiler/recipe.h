@@ -4,6 +4,7 @@
 #include <sys/types.h>
 #include <time.h>
 
+#include "compiler/passes.h"
 #include "compiler/task.h"
 
 /* Tenstorrent's compiler adds parts of C++20 to C++17, and its headers use them. */
@@ -11,7 +12,7 @@
 #define TTG_C_DIALECT "-std=gnu11"
 
 struct ttg_compiler {
-    char path[PATH_MAX];
+    char path[PATH_MAX], objcopy[PATH_MAX];
     off_t bytes;
     struct timespec modified;
     bool clang;
@@ -25,13 +26,13 @@ struct ttg_recipe {
     char *unit;                    /* the translation unit */
     struct ttg_strings folders;    /* where headers are looked for, in order */
     struct ttg_strings flags;      /* for compiling */
-    struct ttg_strings last_flags; /* these follow the input, and say what to make of it */
+    struct ttg_strings link_flags; /* these follow the objects */
 };
 
 /* These complete a recipe that has only its compiler and language. Free it whatever the result.
  * The first is for the kernel in the file `source`, which holds `text`. */
 bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char *text, struct ttg_recipe *recipe);
-/* For clang to precompile the standard headers that a C++ kernel of the task's kind starts with. */
-bool ttg_recipe_for_standard_headers(struct ttg_task *task, struct ttg_recipe *recipe);
+/* For clang to precompile the standard headers that a pass of a C++ kernel starts with. */
+bool ttg_recipe_for_standard_headers(struct ttg_task *task, enum ttg_pass pass, struct ttg_recipe *recipe);
 
 void ttg_recipe_free(struct ttg_recipe *recipe);

@@ -50,7 +50,7 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
     Elf_Data *versions = elf_getdata(find_section(elf, SHT_GNU_versym, &version_header), NULL);
     if (!symbols)
         return ttg_refuse(&task->failure, TTG_HOST_SHORTAGE, "the compiler made no module of %s", task->name);
-    bool has_entry = false;
+    int entries = 0;
     GElf_Sym symbol;
     for (int i = 1; gelf_getsym(symbols, i, &symbol); i++) {
         const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
@@ -59,11 +59,11 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
         GElf_Versym version = VER_NDX_GLOBAL;
         gelf_getversym(versions, i, &version);
         if (symbol.st_shndx != SHN_UNDEF)
-            has_entry |= strcmp(name, "ttk_entry") == 0;
+            entries += strncmp(name, "ttk_entry", strlen("ttk_entry")) == 0;
         else if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL && version <= VER_NDX_GLOBAL && !worker_exports(name))
             return fail_undefined(task, name);
     }
-    return has_entry || fail_without_entry(task);
+    return entries >= (task->kernel->processor == TTG_COMPUTE ? 3 : 1) || fail_without_entry(task);
 }
 
 bool ttg_check_symbols(struct ttg_task *task, const char *module)

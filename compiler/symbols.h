@@ -2,5 +2,5 @@
 #pragma once
 #include "compiler/task.h"
 
-/* Fails the task if the module has no entry point, or uses something that nothing will define. */
+/* Fails the task if the module lacks an entry point, or uses something that nothing will define. */
 bool ttg_check_symbols(struct ttg_task *task, const char *module);

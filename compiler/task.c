@@ -25,6 +25,19 @@ void ttg_strings_add(struct ttg_strings *list, const char *format, ...)
     list->items[list->count] = NULL;
 }
 
+void ttg_strings_add_all(struct ttg_strings *list, const char *const *words)
+{
+    for (; *words; words++)
+        ttg_strings_add(list, "%s", *words);
+}
+
+void ttg_strings_add_list(struct ttg_strings *list, const struct ttg_strings *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        ttg_strings_add(list, "%s", more->items[i]);
+    list->incomplete |= more->incomplete;
+}
+
 void ttg_strings_add_folder_of(struct ttg_strings *list, const char *path)
 {
     const char *slash = strrchr(path, '/');

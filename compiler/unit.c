@@ -8,8 +8,6 @@
 #include "chip/format.h"
 #include "compiler/bindings.h"
 #include "compiler/tokens.h"
-#include "compiler/trisc_branches.h"
-#include "plan/file.h"
 
 static void write_chip(FILE *unit, const struct ttg_chip *chip)
 {
@@ -48,8 +46,7 @@ static void write_processor(FILE *unit, const struct ttg_kernel_description *ker
         return;
     }
     const struct ttg_compute_config *config = &kernel->compute;
-    fprintf(unit, "#define TTGRID_COMPUTE 1\n#define TTGRID_MATH_FIDELITY %" PRIu32 "\n",
-            config->phases > 1 ? config->phases : 0);
+    fprintf(unit, "#define TTGRID_MATH_FIDELITY %" PRIu32 "\n", config->phases > 1 ? config->phases : 0);
     fprintf(unit, "#define TTGRID_FP32_DEST %d\n#define TTGRID_FULL_SYNC %d\n#define TTGRID_APPROX %d\n",
             ttg_dst_is_wide(config->dst_format), !!config->full_sync, !!config->approximate);
     fprintf(unit, "#define TTGRID_UNPACK_TO_DEST %" PRIu64 "ULL\n", config->unpack_to_dest);
@@ -134,27 +131,12 @@ static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
     return true;
 }
 
-/* Under tt-metal's host, the text may be only generated headers and a line that includes the kernel's own file. */
-static void check_trisc_branches(FILE *unit, const struct ttg_kernel_description *kernel, const char *source,
-                                 const char *text)
-{
-    ttg_refuse_trisc_branches(unit, source, text);
-    char *own;
-    if (!kernel->text[0] || !has_define(kernel, "TTGRID_GENERATED") ||
-        ttg_file_read_regular(kernel->source, TTG_MAX_FILE_BYTES, &own, &(size_t){0}) < 0)
-        return;
-    ttg_refuse_trisc_branches(unit, kernel->source, own);
-    free(own);
-}
-
 static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, const char *text, bool cxx)
 {
     const struct ttg_kernel_description *kernel = task->kernel;
     if (strpbrk(source, "\"\r\n"))
         return ttg_refuse(&task->failure, TTG_BAD_INPUT,
                           "the path of the kernel %s has a double quote or a line break in it", task->name);
-    if (cxx && kernel->processor == TTG_COMPUTE)
-        check_trisc_branches(unit, kernel, source, text);
     fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
     write_chip(unit, task->build->chip);
     write_processor(unit, kernel);
@@ -190,10 +172,10 @@ char *ttg_unit_text(struct ttg_task *task, const char *source, const char *text,
     return NULL;
 }
 
-char *ttg_unit_of_standard_headers(enum ttg_processor processor)
+char *ttg_unit_of_standard_headers(enum ttg_pass pass)
 {
     char *unit;
-    int size = asprintf(&unit, "%s#include <ttk/checked.h>\n#include <ttgrid_cxx/standard.h>\n",
-                        processor == TTG_COMPUTE ? "#define TTGRID_COMPUTE 1\n" : "");
+    int size =
+        asprintf(&unit, "// %s\n#include <ttk/checked.h>\n#include <ttgrid_cxx/standard.h>\n", ttg_passes[pass].name);
     return size < 0 ? NULL : unit;
 }

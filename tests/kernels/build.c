@@ -192,26 +192,42 @@ Test(build, checks_a_kernel_outside_any_program_with_bfloat16_tiles)
     ASSERT_CONTAINS(ttgrid_result_render(run, TTGRID_AS_TEXT), "these accessor arguments have no page size");
 }
 
-Test(build, refuses_each_branch_for_a_trisc_that_an_earlier_one_hides)
+static size_t occurrences(const char *text, const char *part)
 {
-    test_write_file("k.cpp", "#if defined(TRISC_UNPACK)\n"
-                             "#  ifdef OTHER // not TRISC_MATH\n"
-                             "#  elif defined(TRISC_MATH)\n"
-                             "#  elif UCK_CHLKC_PACK\n"
-                             "#  endif\n"
-                             "#elif defined(TRISC_PACK)\n"
-                             "#elif defined(MY_TRISC_PACK)\n"
-                             "#endif\n"
-                             "#ifdef TRISC_MATH\n"
-                             "#endif\n"
-                             "#if 0\n"
-                             "#elif defined(TRISC_PACK)\n"
-                             "#endif\n"
-                             "void kernel_main() {}\n");
-    const struct test_process *compile = SUBMIT("compile", "k.cpp", "--as", "compute", "--device-grid", "1x1");
+    size_t count = 0;
+    for (; (text = strstr(text, part)) != NULL; text++)
+        count++;
+    return count;
+}
+
+Test(build, shows_once_what_several_passes_say)
+{
+    test_write_file("k.c", "#warning everywhere\n"
+                           "#if COMPILE_FOR_TRISC == 2 && defined(TRISC_PACK) && !defined(TRISC_MATH)\n"
+                           "#error only_pack\n"
+                           "#endif\n"
+                           "void kernel_main(void) { int x = unknown; }\n");
+    const struct test_process *compile = SUBMIT("compile", "k.c", "--as", "compute", "--device-grid", "1x1");
     cr_assert_eq(compile->status, 1, "%s", compile->err);
-    for (int line = 1; line <= 14; line++)
-        cr_expect_eq(strstr(compile->err, test_format("k.cpp:%d:", line)) != NULL, line == 4 || line == 6,
-                     "line %d in:\n%s", line, compile->err);
-    ASSERT_CONTAINS(compile->err, "Give this branch an #if of its own");
+    const char *const places[] = {"k.c:1:2: warning", "k.c:3:2: error", "k.c:5:34: error"};
+    for (size_t i = 0; i < 3; i++)
+        cr_expect_eq(occurrences(compile->err, places[i]), 1, "%s in:\n%s", places[i], compile->err);
+}
+
+Test(build, gives_each_pass_its_own_variables_functions_and_constructors)
+{
+    struct ttgrid_program *program = test_program();
+    const char *source =
+        test_write_file("k.cpp", "int made;\n"
+                                 "struct Maker { Maker() { made += 10 + COMPILE_FOR_TRISC; } } maker;\n"
+                                 "[[gnu::noinline]] inline int next() {\n"
+                                 "    static int count = 100 * COMPILE_FOR_TRISC;\n"
+                                 "    return ++count + COMPILE_FOR_TRISC;\n"
+                                 "}\n"
+                                 "void kernel_main() { ttk_printf(\"%d %d\\n\", made, next()); }\n");
+    ttgrid_program_add_kernel(program, source, TTGRID_COMPUTE, &(struct ttgrid_range){0}, 1);
+    const char *prints = prints_of(test_device(NULL, "1x1"), program);
+    ASSERT_CONTAINS(prints, "10 1\n");
+    ASSERT_CONTAINS(prints, "11 102\n");
+    ASSERT_CONTAINS(prints, "12 203\n");
 }

@@ -198,7 +198,6 @@ Test(metal_builds, that_ttgrid_cannot_run_are_refused_by_name)
         {"#include \"sfpu/ckernel_sfpu_new.h\"\n", "sfpu/ckernel_sfpu_new.h, a platform header"},
         {"void kernel_main() { llk_new(); }\n", "(llk_*), which ttgrid does not model yet"},
         {"#include \"mistyped.h\"\n", "the kernel k.cpp does not compile"},
-        {"#if TRISC_PACK\n#elif TRISC_MATH\n#endif\nvoid kernel_main() {}\n", "does not compile"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         put(KERNELS "k.cpp", cases[i][0]);
