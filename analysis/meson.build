@@ -20,6 +20,7 @@ analysis_lib = static_library(
   'races/memory.c',
   'races/races.c',
   'races/transfers.c',
+  'races/triscs.c',
   'races/verdict.c',
   'races/words.c',
   'source.c',

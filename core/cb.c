@@ -8,6 +8,7 @@ void ttg_cb_reset(struct ttg_thread *thread)
 {
     uint32_t shift = thread->processor == TTG_COMPUTE ? 4 : 0;
     thread->cb_pointer_shift = shift;
+    thread->cb_pointers = thread->all_cb_pointers[0];
     ttg_windows_begin();
     for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++) {
         struct ttg_cb_config config = thread->view.block->cbs[cb].config;
@@ -21,6 +22,9 @@ void ttg_cb_reset(struct ttg_thread *thread)
             .fifo_wr_ptr = config.address >> shift,
         };
     }
+    for (uint32_t trisc = 1; thread->processor == TTG_COMPUTE && trisc < TTG_TRISCS; trisc++)
+        memcpy(thread->all_cb_pointers[trisc], thread->cb_pointers,
+               thread->chip->arch->cbs * sizeof *thread->cb_pointers);
 }
 
 void ttg_cb_fail_undeclared(struct ttg_thread *thread, uint32_t cb)
@@ -101,11 +105,8 @@ uint32_t ttg_cb_advance(struct ttg_thread *thread, enum ttg_cb_call call, uint32
 
 static void log_step(struct ttg_thread *thread, struct ttg_cb_step step)
 {
-    uint32_t stream = thread->processor;
-    if (thread->processor == TTG_COMPUTE)
-        stream = step.call == TTG_CB_RESERVE || step.call == TTG_CB_PUSH ? TTG_STREAM_PACK : TTG_STREAM_UNPACK;
     TTG_LOG_EVENT(thread, (struct ttg_event){.kind = (uint8_t)(TTG_EVENT_CB_RESERVE + (int)step.call),
-                                             .stream = (uint8_t)stream,
+                                             .stream = (uint8_t)thread->stream,
                                              .site = step.site,
                                              .cb = {step.cb, step.pages, step.address}});
 }

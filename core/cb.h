@@ -1,5 +1,5 @@
-/* Circular buffers, for data movement and compute alike. The pointers are the thread's own and move at the call. The
- * counters are shared, and compute may publish them later. */
+/* Circular buffers, for data movement and compute alike. The pointers are each processor's own, and the
+ * counters are shared. */
 #pragma once
 #include "core/thread.h"
 

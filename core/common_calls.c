@@ -3,7 +3,6 @@
 
 #include "chip/format.h"
 #include "core/checks/cb_window.h"
-#include "core/compute/buffers.h"
 #include "proto/shared/segments.h"
 
 _Static_assert((int)TTK_ZEROS_BASE == TTG_L1_ZEROS && (int)TTK_ZEROS_SIZE == TTG_L1_ZEROS_BYTES &&
@@ -37,8 +36,6 @@ struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb)
     struct ttg_thread *thread = TTG_ENTER();
     if (cb >= thread->chip->arch->cbs)
         ttg_cb(thread, cb);
-    if (thread->processor == TTG_COMPUTE)
-        ttg_finish_waits_on(&ttg_engine, cb);
     thread->cb_windows[cb].pointer_taken = true;
     return &thread->cb_pointers[cb];
 }
@@ -69,7 +66,7 @@ static void log_zone(struct ttg_thread *thread, enum ttg_event_kind kind, const 
 {
     if (!thread->options.events)
         return;
-    struct ttg_event event = {.kind = (uint8_t)kind, .stream = ttg_main_stream(thread), .site = thread->site};
+    struct ttg_event event = {.kind = (uint8_t)kind, .stream = (uint8_t)thread->stream, .site = thread->site};
     memset(event.zone, 0, sizeof event.zone);
     memcpy(event.zone, name, strnlen(name, sizeof event.zone));
     TTG_LOG_EVENT(thread, event);

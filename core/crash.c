@@ -7,15 +7,18 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 #include <unwind.h>
 
 #include "core/cb.h"
 #include "core/division.h"
+#include "core/triscs.h"
 #include "core/worker.h"
 #include "core/wrapping.h"
 
 enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20, NEAR_LOCAL_BYTES = 16 << 10 };
+enum { TICK_NS = 4000000 };
 
 static _Thread_local uintptr_t stack_bottom;
 
@@ -53,7 +56,8 @@ static _Noreturn void die(uint32_t site, const char *what)
 
 static void describe_bad_address(uint32_t site, uintptr_t address, char *text, size_t size)
 {
-    if (address + NEAR_STACK_BYTES - stack_bottom < 2 * (uintptr_t)NEAR_STACK_BYTES) {
+    if (address + NEAR_STACK_BYTES - (ttg_trisc_stack() ? ttg_trisc_stack() : stack_bottom) <
+        2 * (uintptr_t)NEAR_STACK_BYTES) {
         ttg_report(&ttg_self, TTG_WARNING, (struct ttg_blame){TTG_STACK_OVERFLOW, site, 0},
                    "At {0} the kernel has used its whole host stack, which is far more than a processor has.");
         snprintf(text, size, "overflowed its stack");
@@ -158,19 +162,45 @@ static void on_stop(int number)
         ttg_leave(&ttg_self, TTG_STOPPED);
 }
 
+/* A compute processor that spins on a pointer makes no call, and so would never let the other two run. */
+static void on_tick(int number)
+{
+    static uint32_t progress_at_last_tick;
+    (void)number;
+    const bool spins = progress_at_last_tick == ttg_self.progress;
+    progress_at_last_tick = ttg_self.progress;
+    if (spins && ttg_trisc_stack() && !ttg_self.accesses_pending && find_kernel_frame().interrupted)
+        ttg_trisc_pass(&ttg_self);
+}
+
+/* It counts the thread's own time, so it is silent while that waits. */
+static int start_ticks(void)
+{
+    struct sigevent tick = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
+    tick._sigev_un._tid = gettid();
+    const struct itimerspec period = {{.tv_nsec = TICK_NS}, {.tv_nsec = TICK_NS}};
+    timer_t timer;
+    return timer_create(CLOCK_THREAD_CPUTIME_ID, &tick, &timer) < 0 || timer_settime(timer, 0, &period, NULL) < 0
+               ? errno
+               : 0;
+}
+
 void ttg_crash_install(void)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
         sigaction(faults[i], &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
     sigaction(TTG_STOP_SIGNAL, &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_NODEFER | SA_RESTART}, NULL);
+    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_NODEFER | SA_RESTART}, NULL);
     on_exit(on_exit_call, NULL);
 }
 
-int ttg_crash_prepare_thread(void)
+int ttg_crash_prepare_thread(enum ttg_processor processor)
 {
     stack_bottom = (uintptr_t)__builtin_frame_address(0) - NEAR_STACK_BYTES;
     stack_t stack = {.ss_size = SIGNAL_STACK_BYTES};
     stack.ss_sp = mmap(NULL, stack.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return stack.ss_sp == MAP_FAILED || sigaltstack(&stack, NULL) < 0 ? errno : 0;
+    if (stack.ss_sp == MAP_FAILED || sigaltstack(&stack, NULL) < 0)
+        return errno;
+    return processor == TTG_COMPUTE ? start_ticks() : 0;
 }

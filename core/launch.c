@@ -6,6 +6,7 @@
 #include "core/cb.h"
 #include "core/checks/access.h"
 #include "core/movement/movement.h"
+#include "core/triscs.h"
 #include "core/worker.h"
 #include "proto/shared/futex.h"
 
@@ -14,7 +15,7 @@ enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 20 };
 static const struct ttg_thread_hooks hooks = {
     .flush_accesses = ttg_flush_accesses,
     .finish_products = ttg_compute_finish_products,
-    .drain_compute = ttg_compute_drain,
+    .finish_unpacking = ttg_finish_unpacking,
 };
 
 static _Thread_local uint32_t serial;
@@ -23,16 +24,7 @@ static void log_milestone(struct ttg_thread *thread, enum ttg_event_kind kind)
 {
     if (thread->options.events)
         TTG_LOG_EVENT(
-            thread, (struct ttg_event){.kind = (uint8_t)kind, .stream = ttg_main_stream(thread), .site = thread->site});
-}
-
-__attribute__((noinline)) static void call_kernel(struct ttg_thread *thread, ttg_kernel_entry *entry)
-{
-    /* A build for the debugger is not optimised, so its frames say nothing about the chip's. */
-    if (!thread->options.unoptimised)
-        thread->stack_limit = (uintptr_t)__builtin_frame_address(0) - ttg_local_memory_bytes(thread);
-    entry();
-    thread->stack_limit = 0;
+            thread, (struct ttg_event){.kind = (uint8_t)kind, .stream = (uint8_t)thread->stream, .site = thread->site});
 }
 
 /* A thread writes all over the log, and a page fault at each place would cost more than the events do. */
@@ -55,13 +47,15 @@ static void run_kernel(struct ttg_thread *thread)
     log_milestone(thread, TTG_EVENT_START);
     (compute ? ttg_compute_begin : ttg_noc_begin)(thread);
     thread->loading = true;
-    ttg_kernel_entry *entry = ttg_module_prepare(thread);
+    ttg_kernel_entry *const *entries = ttg_module_prepare(thread);
     thread->loading = false;
     atomic_fetch_sub(&thread->hub->unstarted, 1);
     if (thread->options.wait_for_debugger)
         ttg_await_debugger(thread);
-    call_kernel(thread, entry);
-    ttg_flush_accesses(thread);
+    if (compute)
+        ttg_triscs_run(thread, entries);
+    else
+        ttg_call_kernel(thread, entries[0]);
     (compute ? ttg_compute_end : ttg_noc_end)(thread);
     log_milestone(thread, TTG_EVENT_FINISH);
 }
@@ -85,6 +79,7 @@ static void run_launch(enum ttg_processor processor, pid_t tid)
     struct ttg_core_block *block = ttg_worker.block;
     ttg_self = (struct ttg_thread){
         .processor = processor,
+        .stream = (enum ttg_stream)processor,
         .core = ttg_worker.core,
         .chip = &ttg_worker.chip,
         .view = {.block = block, .l1_bytes = ttg_worker.chip.arch->l1_bytes},
@@ -110,7 +105,7 @@ static void *serve(void *argument)
     const _Atomic uint32_t *bell = &ttg_worker.hub->launch_bells[thread / TTG_BELL_THREADS];
     const pid_t tid = gettid();
     pthread_setname_np(pthread_self(), ttg_processor_names[processor]);
-    if (ttg_crash_prepare_thread() != 0)
+    if (ttg_crash_prepare_thread(processor) != 0 || (processor == TTG_COMPUTE && ttg_triscs_create() != 0))
         _exit(3);
     for (;;) {
         uint32_t rung = atomic_load(bell);

@@ -17,6 +17,7 @@ worker = executable(
   'checks/report.c',
   'checks/runtime_library.c',
   'common_calls.c',
+  'coroutine.c',
   'crash.c',
   'debugger.c',
   'division.c',
@@ -30,12 +31,14 @@ worker = executable(
   'movement/semaphore_calls.c',
   'print.c',
   'thread.c',
+  'triscs.c',
   'worker.c',
   'wrapping.c',
   compute_sources,
   include_directories: api_include,
   # With the usual model the linker rewrites an instruction whose flags GCC's UBSan tests, and it sees a null pointer.
-  c_args: ['-ftls-model=local-exec', whole_program],
+  # A fortified longjmp refuses to change stacks.
+  c_args: ['-ftls-model=local-exec', '-U_FORTIFY_SOURCE', whole_program],
   dependencies: [shared_dep, threads_dep, cc.find_library('dl'), sfpu_dep],
   # Kernel modules bind to the ttk_ calls. A position-independent worker leaves the addresses of L1 free.
   export_dynamic: true,

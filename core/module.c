@@ -13,7 +13,8 @@ enum { KEPT_MODULES = 16 };
 struct module {
     char *path;
     void *handle;
-    ttg_kernel_entry *entry;
+    ttg_kernel_entry *entries[TTG_TRISCS];
+    bool loaded;
     uintptr_t base, end;
     uintptr_t globals, globals_end;
     void *fresh_globals;
@@ -64,12 +65,23 @@ static void unload(struct module *module)
     *module = (struct module){0};
 }
 
-static const char *load(struct module *module, const char *path)
+static bool find_entries(struct module *module, bool compute)
+{
+    static const char *const passes[TTG_TRISCS] = {"ttk_entry_unpack", "ttk_entry_math", "ttk_entry_pack"};
+    for (uint32_t i = 0; i < (compute ? TTG_TRISCS : 1); i++) {
+        void *entry = dlsym(module->handle, compute ? passes[i] : "ttk_entry");
+        if (!entry)
+            return false;
+        memcpy(&module->entries[i], &entry, sizeof entry);
+    }
+    return true;
+}
+
+static const char *load(struct module *module, const char *path, bool compute)
 {
     module->path = strdup(path);
     module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *entry = module->handle ? dlsym(module->handle, "ttk_entry") : NULL;
-    if (!entry)
+    if (!module->handle || !find_entries(module, compute))
         return dlerror();
     if (!module->path || !dl_iterate_phdr(measure, module))
         return "its segments cannot be found";
@@ -77,26 +89,26 @@ static const char *load(struct module *module, const char *path)
     if (!module->fresh_globals)
         return "memory is short";
     copy_bytes(module->fresh_globals, (const uint8_t *)module->globals, module->globals_end - module->globals);
-    memcpy(&module->entry, &entry, sizeof entry);
+    module->loaded = true;
     return NULL;
 }
 
-ttg_kernel_entry *ttg_module_prepare(struct ttg_thread *thread)
+ttg_kernel_entry *const *ttg_module_prepare(struct ttg_thread *thread)
 {
     const char *path = thread->launch->module;
     struct module *module = modules;
-    while (module < modules + KEPT_MODULES && !(module->entry && strcmp(module->path, path) == 0))
+    while (module < modules + KEPT_MODULES && !(module->loaded && strcmp(module->path, path) == 0))
         module++;
     if (module < modules + KEPT_MODULES) {
         copy_bytes((uint8_t *)module->globals, module->fresh_globals, module->globals_end - module->globals);
     } else {
         module = &modules[next_victim++ % KEPT_MODULES];
         unload(module);
-        const char *problem = load(module, path);
+        const char *problem = load(module, path, thread->processor == TTG_COMPUTE);
         if (problem)
             ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "The kernel cannot be loaded: %s.", problem);
     }
     thread->module = module->base;
     thread->module_bytes = module->end - module->base;
-    return module->entry;
+    return module->entries;
 }

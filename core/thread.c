@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "core/triscs.h"
 #include "proto/shared/futex.h"
 
 enum { HELD_EVENTS = 32, DAEMON_WAIT_NS = 10000000 };
@@ -20,12 +21,23 @@ bool ttg_flush_events(struct ttg_thread *thread)
     return count == 0 || ttg_log_append(&thread->hub->log, held_events, count, &thread->view.block->stop);
 }
 
+__attribute__((noinline)) void ttg_call_kernel(struct ttg_thread *thread, ttg_kernel_entry *entry)
+{
+    /* A build for the debugger is not optimised, so its frames say nothing about the chip's. */
+    if (!thread->options.unoptimised)
+        thread->stack_limit = (uintptr_t)__builtin_frame_address(0) - ttg_local_memory_bytes(thread);
+    entry();
+    thread->stack_limit = 0;
+    thread->hooks->flush_accesses(thread);
+}
+
 void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome)
 {
     /* A global's constructor runs inside the dynamic loader, whose lock a jump would leave held. */
     if (thread->loading && thread->site != 0)
         _exit(3);
     thread->outcome = outcome;
+    ttg_triscs_abandon();
     longjmp(thread->exit, 1);
 }
 
@@ -40,8 +52,7 @@ void ttg_announce_requests(struct ttg_thread *thread)
 
 void ttg_give_way(struct ttg_thread *thread)
 {
-    if (thread->processor == TTG_COMPUTE)
-        thread->hooks->drain_compute(thread, &(struct ttg_condition){0});
+    ttg_trisc_pass(thread);
     ttg_announce_requests(thread);
     sched_yield();
 }
@@ -52,17 +63,23 @@ void ttg_await_daemon(struct ttg_thread *thread, _Atomic uint32_t *taken, uint32
     ttg_futex_wait(taken, seen, DAEMON_WAIT_NS);
 }
 
-void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *first, const struct ttg_condition *second)
+void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS])
 {
-    struct ttg_condition conditions[2] = {*first, second ? *second : (struct ttg_condition){0}};
-    while (!ttg_holds(thread, &conditions[0]) && !ttg_holds(thread, &conditions[1])) {
-        if (atomic_load(&thread->view.block->stop))
-            ttg_leave(thread, TTG_STOPPED);
-        if (atomic_load(&thread->shared->released))
-            return;
-        ttg_announce_requests(thread);
-        ttg_park(&thread->view, thread->processor, conditions);
+    if (atomic_load(&thread->view.block->stop))
+        ttg_leave(thread, TTG_STOPPED);
+    ttg_announce_requests(thread);
+    ttg_park(&thread->view, thread->processor, conditions);
+}
+
+void ttg_block(struct ttg_thread *thread, const struct ttg_condition *condition)
+{
+    if (thread->processor == TTG_COMPUTE) {
+        ttg_trisc_wait(thread, condition, NULL);
+        return;
     }
+    const struct ttg_condition conditions[TTG_TRISCS] = {*condition};
+    while (!ttg_holds(thread, condition) && !atomic_load(&thread->shared->released))
+        ttg_sleep(thread, conditions);
 }
 
 struct ttg_event *ttg_next_event(void) { return &held_events[held_count]; }
@@ -71,7 +88,7 @@ void ttg_log_next_event(struct ttg_thread *thread)
 {
     struct ttg_event *event = &held_events[held_count++];
     event->core = (uint16_t)thread->core;
-    bool is_private = event->kind >= TTG_EVENT_UNPACK && event->kind <= TTG_EVENT_DST_RELEASE;
+    bool is_private = event->kind >= TTG_EVENT_UNPACK && event->kind <= TTG_EVENT_COUNT_WAIT;
     if ((!is_private || held_count == HELD_EVENTS) && !ttg_flush_events(thread))
         ttg_leave(thread, TTG_STOPPED);
 }

@@ -14,12 +14,13 @@ struct ttg_thread;
 struct ttg_thread_hooks {
     void (*flush_accesses)(struct ttg_thread *thread);
     void (*finish_products)(struct ttg_thread *thread);
-    void (*drain_compute)(struct ttg_thread *thread, struct ttg_condition *blocked_on);
+    void (*finish_unpacking)(struct ttg_thread *thread);
 };
 
 /* Private to the thread, and set up afresh at each launch. */
 struct ttg_thread {
     enum ttg_processor processor;
+    enum ttg_stream stream; /* the processor that is running; on the compute thread, three take turns */
     uint32_t core;
     const struct ttg_chip *chip;
     struct ttg_core_view view;
@@ -43,7 +44,8 @@ struct ttg_thread {
     jmp_buf exit;
 
     struct ttg_cb_config cbs[TTG_MAX_CBS];
-    struct ttk_cb_interface cb_pointers[TTG_MAX_CBS];
+    struct ttk_cb_interface *cb_pointers; /* the running processor's */
+    struct ttk_cb_interface all_cb_pointers[TTG_TRISCS][TTG_MAX_CBS];
     struct ttg_cb_window {
         uint32_t reserved, waited; /* pages beyond each pointer */
         bool popped_since_wait, pointer_taken;
@@ -52,6 +54,11 @@ struct ttg_thread {
 };
 
 extern _Thread_local struct ttg_thread ttg_self;
+
+typedef void ttg_kernel_entry(void);
+
+/* Runs a kernel, or one pass of it, on the caller's stack. */
+void ttg_call_kernel(struct ttg_thread *thread, ttg_kernel_entry *entry);
 
 /* Leaves the kernel at once. */
 _Noreturn void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome);
@@ -93,19 +100,22 @@ static inline uint32_t ttg_local_memory_bytes(const struct ttg_thread *thread)
     return thread->processor == TTG_COMPUTE ? arch->compute_local_bytes : arch->data_movement_local_bytes;
 }
 
-/* For data movement, or the stream that stands for compute as a whole. */
-static inline uint8_t ttg_main_stream(const struct ttg_thread *thread)
-{
-    return thread->processor == TTG_COMPUTE ? (uint8_t)TTG_STREAM_MATH : (uint8_t)thread->processor;
-}
-
 static inline bool ttg_holds(const struct ttg_thread *thread, const struct ttg_condition *condition)
 {
     return ttg_condition_holds(&thread->view, thread->processor, condition);
 }
 
-/* Blocks until either condition holds; second may be NULL. If neither ever can, the hang report names them. */
-void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *first, const struct ttg_condition *second);
+void ttg_block(struct ttg_thread *thread, const struct ttg_condition *condition);
+
+/* Blocks the processor until the condition holds. If it never can, the hang report names it. */
+static inline void ttg_wait(struct ttg_thread *thread, const struct ttg_condition *condition)
+{
+    if (!ttg_holds(thread, condition))
+        ttg_block(thread, condition);
+}
+
+/* Parks the whole thread once, unless one of the conditions holds. */
+void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS]);
 
 /* Calls on the router to look at the thread's new requests. */
 void ttg_announce_requests(struct ttg_thread *thread);
@@ -161,10 +171,9 @@ static inline struct ttg_blame ttg_here(const struct ttg_thread *thread, enum tt
     return (struct ttg_blame){code, thread->site, 0};
 }
 
-/* The compute engine's part in a launch, called on the compute thread: before the kernel, after it has returned,
- * and whenever a call that is not the engine's own is about to block. The last runs what the pack side has queued
- * and stores what that side now waits for, which may be TTG_WAIT_NONE. */
+/* The compute engine's part in a launch, called on the compute thread before the kernel and after it has returned. */
 void ttg_compute_begin(struct ttg_thread *thread);
 void ttg_compute_end(struct ttg_thread *thread);
 void ttg_compute_finish_products(struct ttg_thread *thread);
-void ttg_compute_drain(struct ttg_thread *thread, struct ttg_condition *blocked_on);
+/* The unpack processor calls this before it lets others write what it has unpacked. */
+void ttg_finish_unpacking(struct ttg_thread *thread);

@@ -21,14 +21,13 @@ int ttg_l1_claim(void);
 /* Maps the running client's L1, if another's is mapped, and sets thread->shadow. */
 void ttg_l1_attach(struct ttg_thread *thread);
 
-typedef void ttg_kernel_entry(void);
-
-/* Loads the launch's module or resets its globals, and sets thread->module. */
-ttg_kernel_entry *ttg_module_prepare(struct ttg_thread *thread);
+/* Loads the launch's module or resets its globals, and sets thread->module. Returns its entry, or those of its three
+ * passes. */
+ttg_kernel_entry *const *ttg_module_prepare(struct ttg_thread *thread);
 
 /* Turn a kernel's crash into a finding. The first is for the process and the second for each kernel thread. */
 void ttg_crash_install(void);
-int ttg_crash_prepare_thread(void);
+int ttg_crash_prepare_thread(enum ttg_processor processor);
 
 /* Reports the worker's pid to the client and waits until a debugger has attached. */
 void ttg_await_debugger(struct ttg_thread *thread);

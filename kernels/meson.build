@@ -1,9 +1,15 @@
-builtin_kernels = [
+compute_kernels = [
   'convert_to_chw/compute',
-  'convert_to_chw/reader',
-  'convert_to_chw/writer',
   'matmul/compute',
   'matmul/finish_compute',
+  'norm/compute',
+  'reduce/dot',
+  'reduce/sum',
+  'softmax/compute',
+]
+movement_kernels = [
+  'convert_to_chw/reader',
+  'convert_to_chw/writer',
   'matmul/finish_reader',
   'matmul/finish_writer',
   'matmul/in0_receiver',
@@ -11,15 +17,11 @@ builtin_kernels = [
   'matmul/in0_sender',
   'matmul/in1_receiver_writer',
   'matmul/in1_sender_writer',
-  'norm/compute',
   'norm/reader',
   'norm/writer',
-  'reduce/dot',
   'reduce/gather',
   'reduce/reader',
-  'reduce/sum',
   'reduce/writer',
-  'softmax/compute',
 ]
 
 # What makes native code behave as a kernel does, and keeps each call on its own source line.
@@ -29,15 +31,33 @@ kernel_args += cc.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-m
 # The checked variant reports every access through a pointer to the worker, which stands in for the sanitizer.
 kernel_variants = {'': [], '.checked': ['-fsanitize=thread', '-fno-builtin', '-DTTK_CHECKED', '-include', 'ttk/checked.h']}
 
-foreach kernel : builtin_kernels
+kernel_options = ['b_sanitize=none', 'b_lundef=false', 'optimization=2']
+
+# All but a built-in kernel's entry is static, so its three passes differ only in that name.
+passes = {}
+foreach trisc, number : {'unpack': 0, 'math': 1, 'pack': 2}
+  passes += {trisc: [f'-DCOMPILE_FOR_TRISC=@number@', '-DTRISC_' + trisc.to_upper(), f'-DTTK_ENTRY="ttk_entry_@trisc@"']}
+endforeach
+
+foreach kernel : compute_kernels + movement_kernels
   foreach suffix, variant_args : kernel_variants
+    name = kernel.replace('/', '.') + suffix
+    parts = []
+    foreach trisc, pass_args : kernel in compute_kernels ? passes : {'whole': []}
+      parts += static_library(
+        name + '.' + trisc,
+        kernel + '.c',
+        c_args: kernel_args + variant_args + pass_args,
+        include_directories: [root_include, api_include],
+        override_options: kernel_options,
+        pic: true,
+      )
+    endforeach
     shared_module(
-      kernel.replace('/', '.') + suffix,
-      kernel + '.c',
+      name,
       name_prefix: '',
-      c_args: kernel_args + variant_args,
-      include_directories: [root_include, api_include],
-      override_options: ['b_sanitize=none', 'b_lundef=false', 'optimization=2'],
+      link_whole: parts,
+      override_options: kernel_options,
       install: true,
       install_dir: resource_dir / 'kernels',
     )

@@ -22,8 +22,25 @@ void ttg_wait_print_subject(FILE *out, const struct ttg_plan *plan, const struct
                 condition.kind == TTG_WAIT_WORD_EQUALS ? "equal" : "reach", condition.value);
     else if (condition.kind == TTG_WAIT_DST)
         fputs("DST", out);
+    else if (condition.kind == TTG_WAIT_OPERANDS)
+        fputs(wait->stream == TTG_STREAM_MATH ? "operands from the unpacker" : "math to take its operands", out);
+    else if (condition.kind == TTG_WAIT_TRISC_SEMAPHORE)
+        fprintf(out, "compute semaphore %u to %s", condition.subject, condition.value ? "fall" : "rise");
+    else if (condition.kind == TTG_WAIT_MAIL)
+        fprintf(out, "a word from %s", ttg_stream_names[condition.subject / TTG_STREAMS % TTG_STREAMS]);
+    else if (condition.kind == TTG_WAIT_MAIL_ROOM)
+        fprintf(out, "%s to read its mailbox", ttg_stream_names[condition.subject % TTG_STREAMS]);
     else
-        fputs(condition.kind == TTG_WAIT_MAIL ? "a mailbox" : "its transfers", out);
+        fputs("its transfers", out);
+}
+
+static void print_blockage(FILE *out, const struct hang *hang, const struct ttg_wait *theirs,
+                           struct ttg_finding *finding)
+{
+    fprintf(out, "is now blocked at {%u}, waiting for ", finding->site_count);
+    finding->sites[finding->site_count++] = ttg_site_of(theirs->core, theirs->processor, theirs->condition.site);
+    ttg_wait_print_subject(out, hang->plan, theirs);
+    fputc('.', out);
 }
 
 /* Completes a sentence about the other party. */
@@ -36,10 +53,7 @@ static void print_fate(FILE *out, const struct hang *hang, const struct ttg_wait
     } else if (other.core == wait->core && other.processor == wait->processor) {
         fputs("is this same kernel.", out);
     } else {
-        fprintf(out, "is now blocked at {%u}, waiting for ", finding->site_count);
-        finding->sites[finding->site_count++] = ttg_site_of(theirs->core, theirs->processor, theirs->condition.site);
-        ttg_wait_print_subject(out, hang->plan, theirs);
-        fputc('.', out);
+        print_blockage(out, hang, theirs, finding);
     }
 }
 
@@ -121,6 +135,49 @@ static void explain_word(FILE *out, const struct hang *hang, const struct ttg_wa
     print_fate(out, hang, wait, last->from, finding);
 }
 
+static void explain_dst(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_finding *finding)
+{
+    const struct ttg_handshake_sites sites = ttg_plan_core(hang->plan, wait->core).block->handshake;
+    uint32_t other = ttg_broken_handshake(hang->plan, wait);
+    if (wait->stream == TTG_STREAM_MATH) {
+        other = other ? other : sites.open_wait;
+        fputs(other ? ". The packer waited at {1} and never called tile_regs_release."
+                    : ". No tile_regs_wait and tile_regs_release followed the commit at {1}.",
+              out);
+        other = other ? other : sites.last_commit;
+    } else if (sites.unwaited_release) {
+        fputs(", but the release at {1} had no wait before it, and took a section that was meant to be packed. Remove "
+              "the surplus tile_regs_release.",
+              out);
+    } else {
+        other = other ? other : sites.open_acquire;
+        fputs(other ? ". Math acquired it at {1} and went on without tile_regs_commit."
+                    : ", but math has no section to commit. Each tile_regs_wait needs its own tile_regs_acquire and "
+                      "tile_regs_commit.",
+              out);
+    }
+    finding->code = TTG_DST_HANDSHAKE;
+    if (other)
+        finding->sites[finding->site_count++] = ttg_site_of(wait->core, wait->processor, other);
+}
+
+/* One compute processor waits for others that have returned, or that wait for it. */
+static void explain_triscs(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_finding *finding)
+{
+    finding->code = TTG_TRISC_MISMATCH;
+    fprintf(out, ", on the %s processor.", ttg_stream_names[wait->stream]);
+    for (uint32_t stream = TTG_STREAM_UNPACK; stream < TTG_STREAMS; stream++) {
+        if (!(wait->triscs >> stream & 1))
+            continue;
+        const struct ttg_wait *theirs = ttg_wait_in_stream(hang->graph, wait->core, stream);
+        fprintf(out, " The %s processor ", ttg_stream_names[stream]);
+        if (theirs)
+            print_blockage(out, hang, theirs, finding);
+        else
+            fputs("has returned.", out);
+    }
+}
+
 static struct ttg_finding explain(const struct hang *hang, const struct ttg_wait *wait)
 {
     struct ttg_finding finding = {.code = TTG_SEM_STUCK,
@@ -137,9 +194,9 @@ static struct ttg_finding explain(const struct hang *hang, const struct ttg_wait
     } else if (ttg_is_word_wait(wait->condition.kind)) {
         explain_word(out, hang, wait, &finding);
     } else if (wait->condition.kind == TTG_WAIT_DST) {
-        finding.code = TTG_DST_HANDSHAKE;
-        finding.sites[finding.site_count++] = ttg_site_of(wait->core, wait->processor, wait->condition.value);
-        fputs(", which has been held since {1}.", out);
+        explain_dst(out, hang, wait, &finding);
+    } else if (wait->processor == TTG_COMPUTE && wait->triscs >= 1U << TTG_STREAM_UNPACK) {
+        explain_triscs(out, hang, wait, &finding);
     } else {
         fputs(", and nothing will arrive.", out);
     }
@@ -173,7 +230,10 @@ static char *list_blocked(const struct hang *hang, struct ttg_sources *sources)
                 listed[j] = true;
             }
         }
-        fprintf(out, "  %s on ", ttg_processor_names[wait->processor]);
+        if (wait->processor == TTG_COMPUTE)
+            fprintf(out, "  compute (%s) on ", ttg_stream_names[wait->stream]);
+        else
+            fprintf(out, "  %s on ", ttg_processor_names[wait->processor]);
         ttg_core_set_print(out, hang->plan->chip, &cores);
         fputs(" waits at ", out);
         ttg_place_print(out, ttg_source_place(sources, ttg_site_of(wait->core, wait->processor, wait->condition.site)));

@@ -3,6 +3,7 @@
 #include "analysis/hangs/wait_graph.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { WORDS = (TTG_MAX_WAITS + 63) / 64 };
 
@@ -25,14 +26,53 @@ static void add_waits(struct ttg_wait_graph *graph, const struct ttg_plan *plan,
     const struct ttg_thread_block *thread = &ttg_plan_core(plan, core).block->threads[processor];
     if (!ttg_runs(plan, core, processor) || !ttg_is_parked(atomic_load(&thread->park)))
         return;
-    struct ttg_condition conditions[2] = {ttg_published_condition(thread, 0), ttg_published_condition(thread, 1)};
-    for (uint32_t which = 0; which < (processor == TTG_COMPUTE ? 2U : 1U); which++) {
-        /* A wait for DST is the mere consequence of whatever holds up the other side. */
-        bool follows = conditions[which].kind == TTG_WAIT_DST && ttg_is_cb_wait(conditions[1 - which].kind);
-        if (is_plausible(plan, core, conditions[which]) && !follows)
-            graph->waits[graph->count++] =
-                (struct ttg_wait){.core = core, .processor = processor, .condition = conditions[which]};
+    for (uint32_t which = 0; which < ttg_waits_of(processor); which++) {
+        const struct ttg_condition condition = ttg_published_condition(thread, which);
+        if (is_plausible(plan, core, condition))
+            graph->waits[graph->count++] = (struct ttg_wait){
+                .core = core, .processor = processor, .stream = processor + which, .condition = condition};
     }
+}
+
+static bool is_mail_wait(uint32_t kind) { return kind == TTG_WAIT_MAIL || kind == TTG_WAIT_MAIL_ROOM; }
+
+/* The streams of its own core that could end the wait, as a mask. */
+static uint32_t possible_streams(const struct ttg_wait *wait)
+{
+    const uint32_t mailbox = wait->condition.subject % TTG_MAILBOXES;
+    switch (wait->condition.kind) {
+    case TTG_WAIT_CB_PAGES:
+        return 1U << TTG_STREAM_PACK;
+    case TTG_WAIT_CB_SPACE:
+        return 1U << TTG_STREAM_UNPACK;
+    case TTG_WAIT_MAIL:
+        return 1U << mailbox / TTG_STREAMS;
+    case TTG_WAIT_MAIL_ROOM:
+        return 1U << mailbox % TTG_STREAMS;
+    case TTG_WAIT_DST:
+        return 1U << (wait->stream == TTG_STREAM_MATH ? TTG_STREAM_PACK : TTG_STREAM_MATH);
+    case TTG_WAIT_OPERANDS:
+        return 1U << (wait->stream == TTG_STREAM_MATH ? TTG_STREAM_UNPACK : TTG_STREAM_MATH);
+    default:
+        return (1U << TTG_STREAM_UNPACK | 1U << TTG_STREAM_MATH | 1U << TTG_STREAM_PACK) & ~(1U << wait->stream);
+    }
+}
+
+/* Whether it is one compute processor that waits for another. */
+static bool is_within_compute(const struct ttg_wait *wait)
+{
+    return wait->processor == TTG_COMPUTE && wait->condition.kind >= TTG_WAIT_MAIL &&
+           wait->triscs >= 1U << TTG_STREAM_UNPACK;
+}
+
+uint32_t ttg_broken_handshake(const struct ttg_plan *plan, const struct ttg_wait *wait)
+{
+    const struct ttg_handshake_sites sites = ttg_plan_core(plan, wait->core).block->handshake;
+    if (wait->condition.kind != TTG_WAIT_DST)
+        return 0;
+    if (wait->stream == TTG_STREAM_MATH)
+        return sites.dropped_wait;
+    return sites.unwaited_release ? sites.unwaited_release : sites.dropped_acquire;
 }
 
 static bool find_cb_suppliers(const struct ttg_plan *plan, struct ttg_wait *wait)
@@ -76,17 +116,22 @@ static bool find_word_suppliers(const struct ttg_plan *plan, const struct ttg_wo
 static void find_suppliers(const struct ttg_plan *plan, const struct ttg_word_history *histories, struct ttg_wait *wait)
 {
     uint32_t kind = wait->condition.kind;
-    if (ttg_is_word_wait(kind)) {
+    wait->triscs = possible_streams(wait);
+    if (is_mail_wait(kind) || kind >= TTG_WAIT_DST) {
+        wait->suppliers[wait->core * TTG_PROCESSORS + ttg_stream_processor((uint32_t)__builtin_ctz(wait->triscs))] =
+            true;
+    } else if (ttg_is_word_wait(kind)) {
         wait->guessed = !find_word_suppliers(plan, histories, wait);
-    } else if (kind == TTG_WAIT_MAIL || (ttg_is_cb_wait(kind) && !find_cb_suppliers(plan, wait))) {
+    } else if (ttg_is_cb_wait(kind) && !find_cb_suppliers(plan, wait)) {
         wait->guessed = true;
         for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
             wait->suppliers[wait->core * TTG_PROCESSORS + processor] =
-                processor != wait->processor && ttg_runs(plan, wait->core, processor);
+                (processor != wait->processor || processor == TTG_COMPUTE) && ttg_runs(plan, wait->core, processor);
     }
 }
 
 enum suspicion {
+    RELAY, /* within compute, on a processor that is itself held up */
     UNTOUCHED_WORD,
     BYPASSED_WORD, /* untouched, while a signal lies in another word of its core */
     FULL_CB,
@@ -95,7 +140,7 @@ enum suspicion {
     STARVED_COMPUTE,
     PARTIAL_COUNT,
     UNPOPPED_CB,
-    DST
+    HANDSHAKE
 };
 
 /* Whether the full CB has never been popped, while another that was filled side by side with it has run dry. */
@@ -123,7 +168,7 @@ static bool holds_signal(const struct ttg_core_view *view, const struct ttg_word
 }
 
 static enum suspicion suspicion_of(const struct ttg_plan *plan, const struct ttg_word_history *histories,
-                                   const struct ttg_wait *wait)
+                                   const struct ttg_wait *wait, bool depends_on_any)
 {
     struct ttg_core_view view = ttg_plan_core(plan, wait->core);
     uint32_t subject = wait->condition.subject;
@@ -138,15 +183,22 @@ static enum suspicion suspicion_of(const struct ttg_plan *plan, const struct ttg
             return holds_signal(&view, &histories[wait->core]) ? BYPASSED_WORD : UNTOUCHED_WORD;
         return atomic_load(ttg_l1_word(&view, subject)) != 0 ? PARTIAL_COUNT : TOUCHED_WORD;
     default:
-        return DST;
+        return is_within_compute(wait) && depends_on_any && !ttg_broken_handshake(plan, wait) ? RELAY : HANDSHAKE;
     }
+}
+
+/* Whether the processor that is in one wait could end another. */
+static bool could_end(const struct ttg_wait *supplier, const struct ttg_wait *wait)
+{
+    return wait->suppliers[supplier->core * TTG_PROCESSORS + supplier->processor] &&
+           (supplier->processor != TTG_COMPUTE || wait->triscs >> supplier->stream & 1);
 }
 
 static void close_transitively(const struct ttg_wait_graph *graph, wait_set *reaches)
 {
     for (uint32_t from = 0; from < graph->count; from++)
         for (uint32_t to = 0; to < graph->count; to++)
-            if (graph->waits[from].suppliers[graph->waits[to].core * TTG_PROCESSORS + graph->waits[to].processor])
+            if (could_end(&graph->waits[to], &graph->waits[from]))
                 reaches[from][to / 64] |= 1ULL << to % 64;
     for (uint32_t via = 0; via < graph->count; via++)
         for (uint32_t from = 0; from < graph->count; from++)
@@ -158,9 +210,11 @@ static void mark_causes(const struct ttg_plan *plan, const struct ttg_word_histo
                         struct ttg_wait_graph *graph, wait_set *reaches)
 {
     enum suspicion suspicions[TTG_MAX_WAITS];
+    static const wait_set none;
     for (uint32_t wait = 0; wait < graph->count; wait++)
-        suspicions[wait] = suspicion_of(plan, histories, &graph->waits[wait]);
-    enum suspicion highest = UNTOUCHED_WORD;
+        suspicions[wait] =
+            suspicion_of(plan, histories, &graph->waits[wait], memcmp(reaches[wait], none, sizeof none) != 0);
+    enum suspicion highest = RELAY;
     for (uint32_t wait = 0; wait < graph->count; wait++) {
         bool is_cause = true;
         for (uint32_t other = 0; other < graph->count; other++)
@@ -195,8 +249,18 @@ struct ttg_wait_graph *ttg_wait_graph_build(const struct ttg_plan *plan, const s
 
 const struct ttg_wait *ttg_wait_of(const struct ttg_wait_graph *graph, uint32_t core, uint32_t processor)
 {
-    for (uint32_t wait = 0; wait < graph->count; wait++)
-        if (graph->waits[wait].core == core && graph->waits[wait].processor == processor)
-            return &graph->waits[wait];
+    const struct ttg_wait *found = NULL;
+    for (const struct ttg_wait *wait = graph->waits; wait < graph->waits + graph->count; wait++)
+        if (wait->core == core && wait->processor == processor &&
+            (!found || (is_within_compute(found) && !is_within_compute(wait))))
+            found = wait;
+    return found;
+}
+
+const struct ttg_wait *ttg_wait_in_stream(const struct ttg_wait_graph *graph, uint32_t core, uint32_t stream)
+{
+    for (const struct ttg_wait *wait = graph->waits; wait < graph->waits + graph->count; wait++)
+        if (wait->core == core && wait->stream == stream)
+            return wait;
     return NULL;
 }

@@ -11,7 +11,6 @@ struct ttg_races *ttg_races_create(const struct ttg_plan *plan, struct ttg_findi
     for (uint32_t id = 0; id < races->streams; id++) {
         struct ttg_core_state *core = &races->cores[id / TTG_STREAMS];
         core->streams[id % TTG_STREAMS] = (struct ttg_stream_state){.id = id, .clock.core = id / TTG_STREAMS};
-        core->mail.core = id / TTG_STREAMS;
     }
     return races;
 }
@@ -32,17 +31,8 @@ static void see_tiles(struct ttg_races *races, struct ttg_stream_state *stream, 
     ttg_access_drop(access);
 }
 
-/* Plain code in a compute kernel runs on all three of its processors, so here they count as one. */
-static void unite_compute(struct ttg_races *races, struct ttg_core_state *core)
-{
-    ttg_acquire(races, &core->streams[TTG_STREAM_UNPACK], &core->streams[TTG_STREAM_PACK].clock);
-    ttg_acquire(races, &core->streams[TTG_STREAM_PACK], &core->streams[TTG_STREAM_UNPACK].clock);
-}
-
 static void see_raw(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
 {
-    if (event->stream >= TTG_DATA_MOVERS)
-        unite_compute(races, &races->cores[event->core]);
     ttg_check_tensor_end(races, event);
     if (event->access.lone_word) {
         ttg_word_see_raw(races, stream, event);
@@ -71,22 +61,11 @@ static void see_word_set(struct ttg_races *races, struct ttg_stream_state *strea
     ttg_access_drop(access);
 }
 
-static void see_mail(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
-{
-    struct ttg_core_state *core = &races->cores[event->core];
-    if (event->kind == TTG_EVENT_MAIL_SEND)
-        ttg_clock_join(&races->heap, &core->mail, &stream->clock, races->streams);
-    else
-        ttg_acquire(races, stream, &core->mail);
-}
-
 static void see(struct ttg_races *races, const struct ttg_event *event)
 {
-    struct ttg_core_state *core = &races->cores[event->core];
-    /* Math touches no memory and follows the unpacker, so it needs no clock of its own. */
-    uint32_t own = event->stream == TTG_STREAM_MATH ? TTG_STREAM_UNPACK : event->stream;
-    struct ttg_stream_state *stream = &core->streams[own];
-    stream->clock.near[own]++;
+    struct ttg_stream_state *stream = &races->cores[event->core].streams[event->stream];
+    stream->clock.near[event->stream]++;
+    ttg_triscs_see(races, stream, event);
     switch (event->kind) {
     case TTG_EVENT_CB_RESERVE:
     case TTG_EVENT_CB_PUSH:
@@ -118,13 +97,6 @@ static void see(struct ttg_races *races, const struct ttg_event *event)
     case TTG_EVENT_PACK:
         see_tiles(races, stream, event);
         break;
-    case TTG_EVENT_DST_WAIT:
-        ttg_acquire(races, stream, &core->streams[TTG_STREAM_UNPACK].clock);
-        break;
-    case TTG_EVENT_MAIL_SEND:
-    case TTG_EVENT_MAIL_RECEIVE:
-        see_mail(races, stream, event);
-        break;
     default:
         break;
     }
@@ -146,7 +118,7 @@ bool ttg_races_finish(struct ttg_races *races)
             ttg_clock_drop(&core->streams[i].clock);
             ttg_access_drop(core->streams[i].announced);
         }
-        ttg_clock_drop(&core->mail);
+        ttg_triscs_free(core);
         ttg_fifos_free(core);
         ttg_words_free(core);
         ttg_transfers_free(core);

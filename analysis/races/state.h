@@ -33,13 +33,19 @@ struct ttg_mover_state {
     struct ttg_flight *flights, *last_flight; /* word updates that have yet to land somewhere, oldest first */
 };
 
+struct ttg_trisc_state {
+    uint32_t given, taken, commits, releases;
+    struct ttg_clock feeds[TTG_FEEDS], last_take, committed[2], released[2];
+    struct ttg_clock mail[TTG_MAILBOXES], counts[TTG_TRISC_SEMAPHORES];
+};
+
 struct ttg_core_state {
     struct ttg_stream_state streams[TTG_STREAMS];
     struct ttg_mover_state movers[TTG_DATA_MOVERS];
     struct ttg_channel_lane lanes[TTG_NOCS][TTG_VCS];
     struct ttg_fifo *fifos[TTG_MAX_CBS]; /* NULL until a kernel makes a CB call on it */
     struct ttg_word *words[TTG_WORD_BUCKETS];
-    struct ttg_clock mail;
+    struct ttg_trisc_state triscs;
     struct ttg_history l1;
 };
 
@@ -110,6 +116,11 @@ bool ttg_is_outside_windows(const struct ttg_races *races, uint32_t stream_id, u
 uint32_t ttg_handover_site(const struct ttg_races *races, const struct ttg_access *access, uint32_t core,
                            uint64_t address);
 void ttg_fifos_free(struct ttg_core_state *core);
+
+/* triscs.c */
+
+void ttg_triscs_see(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);
+void ttg_triscs_free(struct ttg_core_state *core);
 
 /* transfers.c */
 

@@ -46,16 +46,6 @@ static void put_subject(struct ttg_writer *writer, const struct ttg_wait *wait)
     ttg_put_text(writer, "subject", subject);
 }
 
-static uint32_t stream_of(const struct ttg_wait *wait)
-{
-    if (wait->processor != TTG_COMPUTE)
-        return wait->processor;
-    if (ttg_is_cb_wait(wait->condition.kind))
-        return wait->condition.kind == TTG_WAIT_CB_PAGES ? TTG_STREAM_UNPACK : TTG_STREAM_PACK;
-    bool packs = wait->condition.kind == TTG_WAIT_DST && wait->condition.subject == TTG_STREAM_PACK;
-    return packs ? TTG_STREAM_PACK : TTG_STREAM_MATH;
-}
-
 static void put_wait(struct ttg_writer *writer, const struct ttg_wait *wait)
 {
     const struct ttg_report *report = writer->report;
@@ -63,7 +53,7 @@ static void put_wait(struct ttg_writer *writer, const struct ttg_wait *wait)
     ttg_put_open(writer, NULL, '{');
     ttg_put_count(writer, "core", wait->core);
     ttg_put_count(writer, "processor", wait->processor);
-    ttg_put_count(writer, "stream", stream_of(wait));
+    ttg_put_count(writer, "stream", wait->stream);
     ttg_put_place(writer, ttg_source_place(report->sources, site), true);
     put_subject(writer, wait);
     ttg_put_bool(writer, "cause", wait->is_cause);

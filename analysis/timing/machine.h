@@ -45,7 +45,7 @@ struct ttg_timed_core {
     int64_t dst_sections, dst_committed;
     int64_t cb_pages[TTG_MAX_CBS];
     size_t last_level[TTG_MAX_CBS]; /* an index of the timeline's levels, plus one */
-    int64_t mail[TTG_MAILBOXES];
+    int64_t mail[TTG_MAILBOXES], counts[TTG_TRISC_SEMAPHORES];
 };
 
 struct ttg_word_state {

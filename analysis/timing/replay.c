@@ -59,6 +59,10 @@ static bool can_proceed(struct ttg_machine *machine, const struct ttg_runner *ru
         return core->dst_committed < core->dst_sections;
     case TTG_OP_DST_WAIT:
         return core->dst_committed > 0;
+    case TTG_OP_DST_DRAIN:
+        return core->dst_committed <= 0;
+    case TTG_OP_COUNT_WAIT:
+        return op->count.amount <= 0 || core->counts[op->count.index] >= op->count.amount;
     case TTG_OP_MAIL_RECEIVE:
         return core->mail[op->mailbox] > 0;
     default:
@@ -80,7 +84,10 @@ static struct ttg_doing wait_of(const struct ttg_runner *runner, const struct tt
                                   op->site, 0};
     case TTG_OP_WORD_WAIT:
         return (struct ttg_doing){TTG_WAITING_SEMAPHORE, op->site, op->word.address};
+    case TTG_OP_COUNT_WAIT:
+        return (struct ttg_doing){runner->stream == TTG_STREAM_PACK ? TTG_WAITING_MATH : TTG_WAITING_PACK, op->site, 0};
     case TTG_OP_DST_ACQUIRE:
+    case TTG_OP_DST_DRAIN:
         return (struct ttg_doing){TTG_WAITING_PACK, op->site, 0};
     case TTG_OP_MAIL_RECEIVE:
         return (struct ttg_doing){TTG_WAITING_MAIL, op->site, 0};
@@ -246,12 +253,22 @@ static void finish_call(struct ttg_runner *runner)
     runner->repeats_done = 0;
 }
 
-static void run_fed_math(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op)
+static uint32_t repeats_left(const struct ttg_runner *runner) { return runner->call->more + 1U - runner->repeats_done; }
+
+/* Returns how many repeats the two streams have done together. */
+static uint32_t run_fed_math(struct ttg_machine *machine, struct ttg_runner *runner)
 {
+    struct ttg_timed_core *core = &machine->cores[runner->core];
     struct ttg_runner *partner = partner_of(machine, runner);
-    ttg_time_fed_math(machine, &machine->cores[runner->core], op, runner->call->more + 1U);
-    finish_call(partner);
+    struct ttg_op op = *ttg_runner_op(machine, &core->runners[TTG_STREAM_MATH]);
+    op.math.unpacked_bytes = ttg_runner_op(machine, &core->runners[TTG_STREAM_UNPACK])->math.unpacked_bytes;
+    const uint32_t count = repeats_left(runner) < repeats_left(partner) ? repeats_left(runner) : repeats_left(partner);
+    ttg_time_fed_math(machine, core, &op, count);
+    partner->repeats_done += count;
+    if (repeats_left(partner) == 0)
+        finish_call(partner);
     resume(machine, partner);
+    return count;
 }
 
 /* A call that takes a few cycles, and perhaps changes what the core's other streams wait for. */
@@ -275,6 +292,9 @@ static void run_control(struct ttg_machine *machine, struct ttg_runner *runner, 
     case TTG_OP_DST_RELEASE:
         core->dst_committed += op->kind == TTG_OP_DST_COMMIT ? 1 : -1;
         cycles = machine->timing->dst_handshake;
+        break;
+    case TTG_OP_COUNT_CHANGE:
+        core->counts[op->count.index] += op->count.amount;
         break;
     case TTG_OP_MAIL_SEND:
     case TTG_OP_MAIL_RECEIVE:
@@ -303,12 +323,12 @@ static uint32_t run_op(struct ttg_machine *machine, struct ttg_runner *runner, c
     case TTG_OP_NOTHING:
     case TTG_OP_DST_ACQUIRE:
     case TTG_OP_DST_WAIT:
+    case TTG_OP_DST_DRAIN:
         return all;
     case TTG_OP_TRANSFER:
         return step_transfer(machine, runner, op);
     case TTG_OP_FED_MATH:
-        run_fed_math(machine, runner, op);
-        return all;
+        return run_fed_math(machine, runner);
     case TTG_OP_MATH:
         ttg_time_math(machine, runner, op, all);
         return all;

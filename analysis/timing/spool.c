@@ -67,52 +67,9 @@ static void add_op(struct ttg_spool *spool, struct ttg_calls *calls, const struc
         append(spool, calls, call_of(spool, op));
 }
 
-static void add_fed_math(struct ttg_spool *spool, uint32_t core, const struct ttg_op *op)
-{
-    struct ttg_calls *unpack = &spool->calls[core][TTG_STREAM_UNPACK], *math = &spool->calls[core][TTG_STREAM_MATH];
-    if (repeats_last(spool, math, op) && repeats_last(spool, unpack, op)) {
-        unpack->items[unpack->count - 1].more++;
-        math->items[math->count - 1].more++;
-        return;
-    }
-    struct ttg_call call = call_of(spool, op);
-    append(spool, unpack, call);
-    append(spool, math, call);
-}
-
 static bool fits_l1(const struct ttg_spool *spool, uint64_t bytes)
 {
     return bytes <= spool->plan->chip->arch->l1_bytes;
-}
-
-static void note_unpack(struct ttg_spool *spool, const struct ttg_event *event)
-{
-    uint64_t bytes = (uint64_t)event->tiles.bytes * event->tiles.count;
-    if (fits_l1(spool, bytes) && fits_l1(spool, spool->unpacked_bytes[event->core]))
-        spool->unpacked_bytes[event->core] += (uint32_t)bytes;
-}
-
-static void add_math(struct ttg_spool *spool, const struct ttg_event *event, struct ttg_op *op)
-{
-    if (event->math.kind >= TTG_MATH_KINDS || event->math.tiles - 1 >= MAX_TILES || event->math.phases > MAX_PHASES ||
-        (uint64_t)event->math.sfpu_cycles * event->math.tiles > MAX_SFPU_CYCLES)
-        return;
-    op->math.kind = event->math.kind;
-    op->math.tiles = event->math.tiles;
-    op->math.phases = event->math.phases;
-    op->math.sfpu_cycles = event->math.sfpu_cycles;
-    uint32_t *unpacked = &spool->unpacked_bytes[event->core];
-    /* One unpack event covers a whole block that is tilized, and the cost of a tile there includes its unpacking. */
-    bool tilizes = event->math.kind == TTG_MATH_TILIZE;
-    if (event->stream != TTG_STREAM_MATH || (*unpacked == 0 && !tilizes)) {
-        op->kind = TTG_OP_MATH;
-        add_op(spool, &spool->calls[event->core][event->stream], op);
-        return;
-    }
-    op->kind = TTG_OP_FED_MATH;
-    op->math.unpacked_bytes = tilizes ? 0 : *unpacked;
-    *unpacked = 0;
-    add_fed_math(spool, event->core, op);
 }
 
 static enum ttg_signal signal_of(const struct ttg_request *request, const struct ttg_target *target)
@@ -242,6 +199,22 @@ static bool copy_operands(struct ttg_spool *spool, const struct ttg_event *event
         op->word.value = event->word.value;
         op->word.at_least = event->word.at_least != 0;
         return true;
+    case TTG_OP_FED_MATH:
+        op->math.unpacked_bytes = event->feed_bytes;
+        return event->stream == TTG_STREAM_UNPACK && fits_l1(spool, event->feed_bytes);
+    case TTG_OP_MATH:
+        op->kind = event->math.fed && event->stream == TTG_STREAM_MATH ? TTG_OP_FED_MATH : TTG_OP_MATH;
+        op->math.kind = event->math.kind;
+        op->math.tiles = event->math.tiles;
+        op->math.phases = event->math.phases;
+        op->math.sfpu_cycles = event->math.sfpu_cycles;
+        return op->math.kind < TTG_MATH_KINDS && op->math.tiles - 1 < MAX_TILES && op->math.phases <= MAX_PHASES &&
+               (uint64_t)op->math.sfpu_cycles * op->math.tiles <= MAX_SFPU_CYCLES;
+    case TTG_OP_COUNT_CHANGE:
+    case TTG_OP_COUNT_WAIT:
+        op->count.index = event->count.index;
+        op->count.amount = event->count.amount;
+        return op->count.index < TTG_TRISC_SEMAPHORES;
     case TTG_OP_PACK:
         op->pack.bytes = event->tiles.bytes * event->tiles.count;
         op->pack.accumulate = event->tiles.accumulate != 0;
@@ -269,12 +242,17 @@ void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event)
         [TTG_EVENT_BARRIER] = TTG_OP_BARRIER,
         [TTG_EVENT_WORD_WAIT] = TTG_OP_WORD_WAIT,
         [TTG_EVENT_WORD_SET] = TTG_OP_WORD_SET,
+        [TTG_EVENT_FEED] = TTG_OP_FED_MATH,
+        [TTG_EVENT_MATH] = TTG_OP_MATH,
         [TTG_EVENT_PACK] = TTG_OP_PACK,
         [TTG_EVENT_INIT] = TTG_OP_INIT,
         [TTG_EVENT_DST_ACQUIRE] = TTG_OP_DST_ACQUIRE,
         [TTG_EVENT_DST_COMMIT] = TTG_OP_DST_COMMIT,
         [TTG_EVENT_DST_WAIT] = TTG_OP_DST_WAIT,
         [TTG_EVENT_DST_RELEASE] = TTG_OP_DST_RELEASE,
+        [TTG_EVENT_DST_DRAIN] = TTG_OP_DST_DRAIN,
+        [TTG_EVENT_COUNT_CHANGE] = TTG_OP_COUNT_CHANGE,
+        [TTG_EVENT_COUNT_WAIT] = TTG_OP_COUNT_WAIT,
         [TTG_EVENT_MAIL_SEND] = TTG_OP_MAIL_SEND,
         [TTG_EVENT_MAIL_RECEIVE] = TTG_OP_MAIL_RECEIVE,
         [TTG_EVENT_ZONE_BEGIN] = TTG_OP_ZONE_BEGIN,
@@ -283,11 +261,7 @@ void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event)
     if (spool->budget.fault)
         return;
     struct ttg_op op = {.kind = op_kinds[event->kind], .site = event->site, .all = {0}};
-    if (event->kind == TTG_EVENT_UNPACK) {
-        note_unpack(spool, event);
-    } else if (event->kind == TTG_EVENT_MATH) {
-        add_math(spool, event, &op);
-    } else if (event->kind == TTG_EVENT_WORD_LAND) {
+    if (event->kind == TTG_EVENT_WORD_LAND) {
         if (event->landing.core < spool->plan->chip->cores)
             note_update(spool, event->landing.core, event->landing.address, event->landing.before,
                         event->landing.after);
@@ -303,11 +277,8 @@ void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event)
     }
 }
 
-void ttg_spool_add_hung_wait(struct ttg_spool *spool, uint32_t core, uint32_t processor, struct ttg_condition wait)
+void ttg_spool_add_hung_wait(struct ttg_spool *spool, uint32_t core, uint32_t stream, struct ttg_condition wait)
 {
-    uint32_t stream = processor;
-    if (processor == TTG_COMPUTE)
-        stream = wait.kind == TTG_WAIT_CB_SPACE ? TTG_STREAM_PACK : TTG_STREAM_UNPACK;
     if (wait.kind == TTG_WAIT_CB_PAGES || wait.kind == TTG_WAIT_CB_SPACE) {
         ttg_spool_add(spool, &(struct ttg_event){.kind = wait.kind == TTG_WAIT_CB_PAGES ? TTG_EVENT_CB_WAIT
                                                                                         : TTG_EVENT_CB_RESERVE,

@@ -17,7 +17,7 @@ enum ttg_op_kind {
     TTG_OP_WORD_WAIT, /* word */
     TTG_OP_WORD_SET,
     TTG_OP_WORD_STORE, /* through a raw pointer */
-    TTG_OP_FED_MATH,   /* math; it is in the unpack stream and the math stream alike */
+    TTG_OP_FED_MATH,   /* math; the unpack stream has the bytes, and the math stream the rest */
     TTG_OP_MATH,       /* math, on what is in DST */
     TTG_OP_PACK,       /* pack */
     TTG_OP_INIT,
@@ -25,6 +25,9 @@ enum ttg_op_kind {
     TTG_OP_DST_COMMIT,
     TTG_OP_DST_WAIT,
     TTG_OP_DST_RELEASE,
+    TTG_OP_DST_DRAIN,
+    TTG_OP_COUNT_CHANGE, /* count */
+    TTG_OP_COUNT_WAIT,
     TTG_OP_MAIL_SEND, /* mailbox */
     TTG_OP_MAIL_RECEIVE,
     TTG_OP_ZONE_BEGIN, /* zone */
@@ -73,6 +76,10 @@ struct ttg_op {
         struct {
             uint32_t bytes, accumulate;
         } pack;
+        struct {
+            uint32_t index;
+            int32_t amount;
+        } count;
         uint32_t mailbox;
         uint32_t zone; /* a number in the table of names */
     };
@@ -109,7 +116,6 @@ struct ttg_spool {
     struct ttg_budget budget;
     struct ttg_table ops, words, zone_names;
     struct ttg_calls calls[TTG_MAX_CORES][TTG_STREAMS];
-    uint32_t unpacked_bytes[TTG_MAX_CORES]; /* for the next math event */
 };
 
 /* The spool and its replay together use at most max_bytes. Returns NULL if memory is short. */
@@ -121,7 +127,7 @@ void ttg_spool_free(struct ttg_spool *spool);
 void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event);
 
 /* After the last event: a wait that a thread hung in, which is not in the log since it never ended. */
-void ttg_spool_add_hung_wait(struct ttg_spool *spool, uint32_t core, uint32_t processor, struct ttg_condition wait);
+void ttg_spool_add_hung_wait(struct ttg_spool *spool, uint32_t core, uint32_t stream, struct ttg_condition wait);
 
 static inline const struct ttg_op *ttg_spool_op(const struct ttg_spool *spool, struct ttg_call call)
 {

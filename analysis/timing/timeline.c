@@ -21,7 +21,6 @@ const struct ttg_activity_info ttg_activities[TTG_ACTIVITIES] = {
     [TTG_WAITING_MAIL] = {"wait_mail", "waiting for mail"},
 };
 
-const char *const ttg_stream_names[TTG_STREAMS] = {"RISCV_0", "RISCV_1", "unpack", "math", "pack"};
 
 void ttg_timeline_free(struct ttg_timeline *timeline)
 {

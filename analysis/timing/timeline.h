@@ -36,7 +36,6 @@ struct ttg_activity_info {
 };
 
 extern const struct ttg_activity_info ttg_activities[TTG_ACTIVITIES];
-extern const char *const ttg_stream_names[TTG_STREAMS]; /* "RISCV_0", "RISCV_1", "unpack", "math", "pack" */
 
 /* Neighbours with the same activity, site and subject are one span. */
 struct ttg_span {

@@ -1,17 +1,10 @@
 // Mailboxes between the processors of a core, and fences.
 #pragma once
 #include <ckernel_defs.h>
+#include <ttk/engine.h>
 
 namespace ttgrid
 {
-#if defined(TTGRID_COMPUTE)
-constexpr ttk_processor this_processor = TTK_ANY_TRISC;
-#elif defined(COMPILE_FOR_BRISC)
-constexpr ttk_processor this_processor = TTK_RISCV_0;
-#else
-constexpr ttk_processor this_processor = TTK_RISCV_1;
-#endif
-
 constexpr uint32_t processor_of(uint8_t thread)
 {
     constexpr uint32_t processors[] = {TTK_RISCV_0, TTK_UNPACK, TTK_MATH, TTK_PACK};
@@ -21,17 +14,8 @@ constexpr uint32_t processor_of(uint8_t thread)
 
 namespace ckernel
 {
-// ttgrid_cxx/mailbox_caller.h supplies the last argument in a compute kernel.
-
-TTGRID_INLINE void mailbox_write(uint8_t thread, uint32_t word, ttk_processor caller = ttgrid::this_processor)
-{
-    ttk_mail_send(caller, ttgrid::processor_of(thread), word);
-}
-
-TTGRID_INLINE uint32_t mailbox_read(uint8_t thread, ttk_processor caller = ttgrid::this_processor)
-{
-    return ttk_mail_receive(ttgrid::processor_of(thread), caller);
-}
+TTGRID_INLINE void mailbox_write(uint8_t thread, uint32_t word) { ttk_mail_send(ttgrid::processor_of(thread), word); }
+TTGRID_INLINE uint32_t mailbox_read(uint8_t thread) { return ttk_mail_receive(ttgrid::processor_of(thread)); }
 
 template <class T>
 TTGRID_INLINE std::remove_cv_t<T> load_blocking(const volatile T *address)
@@ -46,6 +30,5 @@ TTGRID_INLINE void wait(uint32_t cycles)
     riscv_wait(cycles);
 }
 
-// Waits for the processor's own instructions. Here only products can be unfinished, and any call runs them.
-TTGRID_INLINE void tensix_sync() { (void)ttk_semaphore_address(0); }
+TTGRID_INLINE void tensix_sync() { ttk_sync(); }
 } // namespace ckernel

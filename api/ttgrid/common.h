@@ -3,7 +3,10 @@
 #include "ttk/common.h"
 
 /* Every kernel defines this. */
-void kernel_main(void) __asm__("ttk_entry") __attribute__((visibility("default")));
+#ifndef TTK_ENTRY
+#define TTK_ENTRY "ttk_entry"
+#endif
+void kernel_main(void) __asm__(TTK_ENTRY) __attribute__((visibility("default")));
 
 enum DataFormat {
     DataFormat_Float32 = 0,

@@ -22,6 +22,11 @@
 #define REDUCE_COL TTK_REDUCE_COL
 #define REDUCE_SCALAR TTK_REDUCE_SCALAR
 
+/* A kernel is compiled for each of the three processors. These keep their argument on one. */
+#define UNPACK(...) TTK_IN_UNPACK(__VA_ARGS__)
+#define MATH(...) TTK_IN_MATH(__VA_ARGS__)
+#define PACK(...) TTK_IN_PACK(__VA_ARGS__)
+
 enum { NO_RELU, ZERO_RELU, MIN_THRESHOLD_RELU, MAX_THRESHOLD_RELU };
 
 /* Circular buffers */
@@ -33,7 +38,7 @@ TTK_INLINE void cb_push_back(uint32_t cb, uint32_t pages) { ttk_compute_cb_push_
 TTK_INLINE uint32_t get_tile_address(uint32_t cb, uint32_t tile) { return ttk_compute_tile_address(cb, tile); }
 TTK_INLINE uint32_t read_tile_value(uint32_t cb, uint32_t tile, uint32_t word)
 {
-    return ((const volatile uint32_t *)(uintptr_t)get_tile_address(cb, tile))[word];
+    return ttk_compute_tile_value(cb, tile, word);
 }
 
 /* DST */
@@ -130,12 +135,13 @@ TTK_INLINE void unary_bcast(enum ttk_broadcast dim, uint32_t cb, uint32_t tile, 
 TTK_INLINE void binary_op_init_common(uint32_t cb_a, uint32_t cb_b, uint32_t cb_out)
 {
     ttk_configure(cb_a, cb_b, cb_out);
-    ttk_init(TTK_INIT_BINARY_UNPACK, 0, BCAST_NONE, 0);
+    TTK_ON(TTK_UNPACK, ttk_init(TTK_INIT_BINARY, 0, BCAST_NONE, 0));
 }
 TTK_INLINE void binary_tiles_init(bool full_init, enum ttk_binary_op op, uint32_t cb_a, uint32_t cb_b, bool acc_to_dest)
 {
     (void)cb_a, (void)cb_b;
-    ttk_init(full_init ? TTK_INIT_BINARY : TTK_INIT_BINARY_MATH, op, BCAST_NONE, acc_to_dest ? TTK_ACC_TO_DEST : 0);
+    if (full_init || TTK_TRISC == (int)TTK_MATH)
+        ttk_init(TTK_INIT_BINARY, op, BCAST_NONE, acc_to_dest ? TTK_ACC_TO_DEST : 0);
 }
 TTK_INLINE void bcast_init_short(enum ttk_binary_op op, enum ttk_broadcast dim, uint32_t cb_a, uint32_t cb_b)
 {
@@ -280,8 +286,8 @@ TTK_INLINE void reduce_uninit(void) { ttk_init(TTK_UNINIT_REDUCE, 0, 0, 0); }
 TTK_INLINE void tilizeA_B_reduce_init(enum ttk_pool pool, uint32_t cb, uint32_t cb_scaler, uint32_t tiles)
 {
     (void)cb, (void)cb_scaler, (void)tiles;
-    ttk_init(TTK_INIT_WINDOW_UNPACK, 0, 0, 0);
-    ttk_init(TTK_INIT_REDUCE_MATH, pool, REDUCE_COL, 0);
+    ttk_init(TTK_INIT_WINDOW, 0, 0, 0);
+    TTK_ON(TTK_MATH, ttk_init(TTK_INIT_REDUCE, pool, REDUCE_COL, 0));
 }
 /* Faces of fewer than 16 rows are filled up with minus infinity or with zeros. */
 TTK_INLINE void unpack_tilizeA_B_block(bool minus_infinity, uint32_t cb, uint32_t cb_scaler, uint32_t tiles,
@@ -289,11 +295,11 @@ TTK_INLINE void unpack_tilizeA_B_block(bool minus_infinity, uint32_t cb, uint32_
 {
     const struct ttk_window window = {tiles, num_faces, face_r_dim,
                                       minus_infinity ? TTK_PAD_MINUS_INFINITY : TTK_PAD_ZEROS};
-    ttk_unpack_window(cb, cb_scaler, scaler_tile, &window);
+    TTK_ON(TTK_UNPACK, ttk_unpack_window(cb, cb_scaler, scaler_tile, &window));
 }
 TTK_INLINE void reduce_tile_math(enum ttk_pool pool, uint32_t dst, uint32_t num_faces)
 {
-    ttk_reduce_window(pool, REDUCE_COL, num_faces, dst);
+    TTK_ON(TTK_MATH, ttk_math_reduce(pool, REDUCE_COL, num_faces, dst));
 }
 TTK_INLINE void unpack_tilizeA_B_uninit(uint32_t cb)
 {
@@ -437,25 +443,31 @@ TTK_INLINE void mask_posinf_tile(uint32_t dst, uint32_t dst_mask)
 
 /* Welford: a running mean and M2 for each column. `lut` holds the float bits of 1 / (i + 1), or lut_size is 0. */
 
-TTK_INLINE void welford_init(void) { ttk_welford_clear(); }
-TTK_INLINE void welford_clear(void) { ttk_welford_clear(); }
+TTK_INLINE void welford_init(void) { TTK_ON(TTK_MATH, ttk_math_welford_clear()); }
+TTK_INLINE void welford_clear(void) { TTK_ON(TTK_MATH, ttk_math_welford_clear()); }
 TTK_INLINE void welford_update(uint32_t lut_size, uint32_t dst, uint32_t first_sample, const uint32_t *lut)
 {
-    ttk_welford_update(dst, first_sample, 0, 32, lut, lut_size);
+    TTK_ON(TTK_MATH, ttk_math_welford_update(dst, first_sample, 0, 32, lut, lut_size));
 }
 TTK_INLINE void welford_update_rows(uint32_t lut_size, uint32_t dst, uint32_t first_sample, uint32_t first_row,
                                     uint32_t rows, const uint32_t *lut)
 {
-    ttk_welford_update(dst, first_sample, first_row, rows, lut, lut_size);
+    TTK_ON(TTK_MATH, ttk_math_welford_update(dst, first_sample, first_row, rows, lut, lut_size));
 }
-TTK_INLINE void welford_save_state(uint32_t dst, uint32_t group) { ttk_welford_save(dst, group); }
-TTK_INLINE void welford_restore_state(uint32_t dst, uint32_t group) { ttk_welford_restore(dst, group); }
+TTK_INLINE void welford_save_state(uint32_t dst, uint32_t group)
+{
+    TTK_ON(TTK_MATH, ttk_math_welford_save(dst, group));
+}
+TTK_INLINE void welford_restore_state(uint32_t dst, uint32_t group)
+{
+    TTK_ON(TTK_MATH, ttk_math_welford_restore(dst, group));
+}
 TTK_INLINE void welford_finalize_to_row(uint32_t lut_size, uint32_t dst, uint32_t last_sample, const uint32_t *lut)
 {
-    ttk_welford_finalize(true, dst, 0, last_sample, lut, lut_size);
+    TTK_ON(TTK_MATH, ttk_math_welford_finalize(true, dst, 0, last_sample, lut, lut_size));
 }
 TTK_INLINE void welford_finalize_to_face(uint32_t lut_size, uint32_t dst, uint32_t group, uint32_t last_sample,
                                          const uint32_t *lut)
 {
-    ttk_welford_finalize(false, dst, group, last_sample, lut, lut_size);
+    TTK_ON(TTK_MATH, ttk_math_welford_finalize(false, dst, group, last_sample, lut, lut_size));
 }

@@ -2,8 +2,8 @@
  * (docs/ops/reduce-helper.md). A tile is named by its L1 address and the buffer that gives it its format. */
 #pragma once
 #include "ttk/common.h"
-#include "ttk/compute.h"
 #include "ttk/dataflow.h"
+#include "ttk/functions.h"
 
 enum { TTL_FLOAT32 = 0, TTL_BFLOAT16 = 5, TTL_BFLOAT8_B = 6, TTL_BFLOAT4_B = 7 };
 /* A segment is one row of a face. In a block format, its values share an exponent. */

@@ -40,7 +40,7 @@ TTK_API uint32_t ttk_arg_address(bool common, uint32_t index);
 /* For prebuilt kernels: count compile-time arguments from index on. */
 TTK_API const uint32_t *ttk_compile_time_args(uint32_t index, uint32_t count);
 
-/* Each thread has its own, and may write to it. It counts bytes in data movement, and 16-byte units in compute. */
+/* Each processor has its own, and may write to it. It counts bytes in data movement, and 16-byte units in compute. */
 struct ttk_cb_interface {
     uint32_t fifo_size, fifo_limit, fifo_page_size, fifo_num_pages;
     uint32_t fifo_rd_ptr, fifo_wr_ptr, fifo_wr_tile_ptr;
@@ -57,11 +57,12 @@ TTK_API uint32_t ttk_semaphore_address(uint32_t id);
 /* Lets other threads run, and the router see this one's requests. It belongs in every loop that polls L1. */
 TTK_API void ttk_yield(void);
 
-/* Queues of words between the processors of a core. TTK_ANY_TRISC is for a compute kernel that cannot tell which
- * of the three it is, and matches each. */
-enum ttk_processor { TTK_RISCV_0, TTK_RISCV_1, TTK_UNPACK, TTK_MATH, TTK_PACK, TTK_ANY_TRISC };
-TTK_API void ttk_mail_send(uint32_t from, uint32_t to, uint32_t word);
-TTK_API uint32_t ttk_mail_receive(uint32_t from, uint32_t to);
+/* Queues of words from each processor of a core to each other. */
+enum ttk_processor { TTK_RISCV_0, TTK_RISCV_1, TTK_UNPACK, TTK_MATH, TTK_PACK };
+TTK_API void ttk_mail_send(uint32_t to, uint32_t word);
+TTK_API uint32_t ttk_mail_receive(uint32_t from);
+/* Lets the other processors run first, so a loop may poll it. */
+TTK_API bool ttk_mail_is_waiting(uint32_t from);
 
 /* Text reaches the client a line at a time. */
 TTK_API void ttk_print(const char *text, uint32_t length);

@@ -44,7 +44,7 @@ static void see_update(struct operation operation, uint64_t value, bool combines
     TTG_LOG_EVENT(thread,
                   (struct ttg_event){
                       .kind = TTG_EVENT_WORD_SET,
-                      .stream = ttg_main_stream(thread),
+                      .stream = (uint8_t)thread->stream,
                       .site = thread->site,
                       .word = {.address = word, .value = after, .before = before, .atomic = 1, .combines = combines}});
     ttg_define(thread, (uint32_t)(uintptr_t)operation.pointer, operation.bytes);

@@ -8,44 +8,67 @@
 
 enum { VECTORS_PER_FACE = 8, WELFORD_ROW_CYCLES = 12, WELFORD_MOVE_CYCLES = 16 };
 
-static void note_work(struct ttg_engine *engine, enum ttg_stream stream, uint32_t site, enum ttg_math_kind kind,
-                      uint32_t tiles, uint32_t sfpu_cycles)
-{
-    const bool multiplies = kind == TTG_MATH_MULTIPLY || kind == TTG_MATH_MATMUL || kind == TTG_MATH_REDUCE;
-    ttg_note_progress(engine->thread);
-    if (stream == TTG_STREAM_MATH && (multiplies || kind == TTG_MATH_ADD || kind == TTG_MATH_SFPU))
-        ttg_rounding_note_math(engine, multiplies, tiles);
-    if (engine->thread->options.events)
-        TTG_LOG_EVENT(engine->thread, (struct ttg_event){
-                                          .kind = TTG_EVENT_MATH,
-                                          .stream = (uint8_t)stream,
-                                          .site = site,
-                                          .math = {kind, tiles, multiplies ? engine->mode.phases : 1, sfpu_cycles},
-                                      });
-}
-
 static void note_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32_t tiles, uint32_t sfpu_cycles)
 {
-    note_work(engine, TTG_STREAM_MATH, engine->thread->site, kind, tiles, sfpu_cycles);
+    struct ttg_thread *thread = engine->thread;
+    const bool multiplies = kind == TTG_MATH_MULTIPLY || kind == TTG_MATH_MATMUL || kind == TTG_MATH_REDUCE;
+    ttg_note_progress(thread);
+    if (thread->stream == TTG_STREAM_MATH && (multiplies || kind == TTG_MATH_ADD || kind == TTG_MATH_SFPU))
+        ttg_rounding_note_math(engine, multiplies, tiles);
+    if (thread->options.events)
+        TTG_LOG_EVENT(thread,
+                      (struct ttg_event){
+                          .kind = TTG_EVENT_MATH,
+                          .stream = (uint8_t)thread->stream,
+                          .site = thread->site,
+                          .math = {kind, tiles, multiplies ? engine->mode.phases : 1, sfpu_cycles, engine->watch.fed},
+                      });
+    engine->watch.fed = false;
 }
 
 /* ---- The unpacker and the matrix unit ---- */
 
-void ttg_watch_unpack(struct ttg_engine *engine, const struct ttg_source *source, enum ttk_unit unit, uint32_t bytes,
-                      uint32_t count)
+static void note_read(struct ttg_engine *engine, const struct ttg_source *source)
+{
+    if (source->runs > 0)
+        ttg_l1_acc_note_read(engine, source->address, source->stride * (source->runs - 1) + source->run_bytes);
+}
+
+void ttg_watch_unpack(struct ttg_engine *engine, const struct ttg_source *source, enum ttk_unit unit)
 {
     struct ttg_thread *thread = engine->thread;
-    ttg_l1_acc_note_read(engine, source->address, source->stride * (count - 1) + bytes);
+    note_read(engine, source);
     if (source->format->format == TTG_FLOAT32 && !(thread->launch->compute.unpack_to_dest >> source->cb & 1))
         ttg_rounding_note_register(engine, source->cb);
     if (thread->options.events)
-        TTG_LOG_EVENT(thread,
-                      (struct ttg_event){
-                          .kind = TTG_EVENT_UNPACK,
-                          .stream = TTG_STREAM_UNPACK,
-                          .site = thread->site,
-                          .tiles = {source->cb, source->address, bytes, count, source->stride, unit == TTK_SRCB, 0},
-                      });
+        TTG_LOG_EVENT(thread, (struct ttg_event){
+                                  .kind = TTG_EVENT_UNPACK,
+                                  .stream = TTG_STREAM_UNPACK,
+                                  .site = thread->site,
+                                  .tiles = {source->cb, source->address, source->run_bytes, source->runs,
+                                            source->stride, unit == TTK_SRCB, 0},
+                              });
+}
+
+void ttg_watch_feed(struct ttg_engine *engine, const struct ttg_feed *feed)
+{
+    /* The time of a tilize or an untilize includes its unpacking. */
+    const size_t bytes =
+        feed->call.kind == TTG_MOP_TILIZE ? 0 : ttg_source_bytes(&feed->a) + ttg_source_bytes(&feed->b);
+    if (engine->thread->options.events)
+        TTG_LOG_EVENT(engine->thread, (struct ttg_event){.kind = TTG_EVENT_FEED,
+                                                         .stream = TTG_STREAM_UNPACK,
+                                                         .site = feed->call.site,
+                                                         .feed_bytes = (uint32_t)bytes});
+}
+
+void ttg_watch_take(struct ttg_engine *engine, const struct ttg_feed *feed)
+{
+    engine->watch.fed = true;
+    if (!feed->detached) { /* a sum may have been packed there since the unpacker's call */
+        note_read(engine, &feed->a);
+        note_read(engine, &feed->b);
+    }
 }
 
 static void check_fits_dst(struct ttg_engine *engine, const struct ttg_source *source)
@@ -109,7 +132,9 @@ void ttg_watch_pooling(struct ttg_engine *engine, const struct ttg_pooling *pool
 {
     if (engine->thread->shadow) {
         const struct ttg_tile *data = load_marks(engine, TTG_SHADOW_SRCA, pooling->data, pooling->dst);
-        const struct ttg_tile *scaler = load_marks(engine, TTG_SHADOW_SRCB, pooling->scaler, pooling->dst);
+        struct ttg_tile *scaler = load_marks(engine, TTG_SHADOW_SRCB, pooling->scaler, pooling->dst);
+        if (scaler && pooling->window_faces)
+            ttg_repeat_first_row(scaler, pooling->window_faces);
         if (data || scaler || ttg_marks(engine, ttg_shadow_slot(engine, pooling->dst))) {
             ttg_load_pooling(engine, pooling);
             ttg_shadow_reduce(engine, pooling->dst, &engine->storage.src_a, &engine->storage.src_b,
@@ -121,67 +146,24 @@ void ttg_watch_pooling(struct ttg_engine *engine, const struct ttg_pooling *pool
 
 /* ---- Rows ---- */
 
-static void gather_marks(struct ttg_engine *engine, struct ttg_source rows, uint32_t index, uint32_t face_rows,
-                         uint32_t faces, uint32_t reg)
-{
-    uint8_t marks[sizeof(struct ttg_tile)];
-    memset(marks, TTG_DEFINED, sizeof marks);
-    rows.bytes = engine->thread->shadow + rows.address;
-    ttg_gather_tile(marks, &rows, index, face_rows, faces);
-    ttg_shadow_unpack_bytes(engine, rows.format, marks, reg);
-}
-
-void ttg_watch_window_unpack(struct ttg_engine *engine, const struct ttg_source *rows, uint32_t index,
-                             const struct ttg_source *scaler, const struct ttk_window *window,
-                             struct ttg_window_tile *tile)
-{
-    if (!engine->thread->shadow)
-        return;
-    gather_marks(engine, *rows, index, window->face_rows, window->faces, TTG_SHADOW_SPARE);
-    tile->data_marks = *ttg_marks_to_write(engine, TTG_SHADOW_SPARE);
-    ttg_shadow_unpack(engine, scaler, 0, TTG_SHADOW_SPARE);
-    tile->scaler_marks = *ttg_marks_to_write(engine, TTG_SHADOW_SPARE);
-    ttg_repeat_first_row(&tile->scaler_marks, window->faces);
-}
-
-void ttg_watch_window_reduce(struct ttg_engine *engine, const struct ttg_window_tile *tile, uint32_t dst,
-                             const struct ttg_reduction *reduction)
-{
-    if (engine->thread->shadow) {
-        *ttg_marks_to_write(engine, TTG_SHADOW_SRCA) = tile->data_marks;
-        *ttg_marks_to_write(engine, TTG_SHADOW_SRCB) = tile->scaler_marks;
-        ttg_shadow_reduce(engine, dst, &tile->data, &tile->scaler, reduction);
-    }
-    note_math(engine, TTG_MATH_REDUCE, 1, 0);
-}
-
-void ttg_watch_tilize(struct ttg_engine *engine, const struct ttg_source *rows, uint32_t index)
-{
-    check_fits_dst(engine, rows);
-    if (engine->thread->shadow)
-        gather_marks(engine, *rows, index, TTG_FACE_SIDE, 4, ttg_shadow_slot(engine, 0));
-    note_math(engine, TTG_MATH_TILIZE, 1, 0);
-}
-
-const uint32_t *ttg_watch_untilize(struct ttg_engine *engine, const struct ttg_source *source, uint32_t tiles,
-                                   uint32_t *rows)
+const uint32_t *ttg_watch_untilize(struct ttg_engine *engine, const struct ttg_source *source, uint32_t *rows)
 {
     check_fits_dst(engine, source);
     bool any = false;
-    for (uint32_t i = 0; i < tiles && engine->thread->shadow; i++) {
+    for (uint32_t i = 0; i < source->runs && engine->thread->shadow; i++) {
         ttg_shadow_unpack(engine, source, i, TTG_SHADOW_SPARE);
         any |= ttg_marks(engine, TTG_SHADOW_SPARE) != NULL;
-        ttg_scatter_tile(rows, tiles, i, ttg_marks_to_write(engine, TTG_SHADOW_SPARE));
+        ttg_scatter_tile(rows, source->runs, i, ttg_marks_to_write(engine, TTG_SHADOW_SPARE));
     }
     return any ? rows : NULL;
 }
 
-void ttg_watch_untilized_lot(struct ttg_engine *engine, const uint32_t *marks)
+void ttg_watch_lot(struct ttg_engine *engine, struct ttg_lot lot, uint32_t dst)
 {
-    if (marks)
-        memcpy(ttg_marks_to_write(engine, ttg_shadow_slot(engine, 0)), marks, sizeof(struct ttg_tile));
+    if (lot.marks)
+        memcpy(ttg_marks_to_write(engine, ttg_shadow_slot(engine, dst)), lot.marks, sizeof(struct ttg_tile));
     else
-        ttg_marks_clear(engine, ttg_shadow_slot(engine, 0));
+        ttg_marks_clear(engine, ttg_shadow_slot(engine, dst));
     note_math(engine, TTG_MATH_TILIZE, 1, 0);
 }
 
@@ -192,7 +174,7 @@ void ttg_watch_sfpu(struct ttg_engine *engine, const struct ttg_sfpu_call *call,
     if (engine->thread->shadow)
         ttg_shadow_sfpu(engine, call, values);
     const uint32_t vectors = VECTORS_PER_FACE * (uint32_t)__builtin_popcount(call->faces);
-    note_work(engine, call->stream, call->site, TTG_MATH_SFPU, 1, vectors * ttg_sfpu_functions[call->function].cycles);
+    note_math(engine, TTG_MATH_SFPU, 1, vectors * ttg_sfpu_functions[call->function].cycles);
 }
 
 void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
@@ -229,7 +211,7 @@ static void write_marks(struct ttg_engine *engine, const struct ttg_pack *pack, 
 {
     uint8_t tile[4 * TTG_TILE_VALUES];
     uint8_t *marks = engine->thread->shadow + pack->address;
-    if (pack->face_rows == 0) {
+    if (ttg_is_whole_tile(pack)) {
         ttg_shadow_pack(engine, pack, site, marks);
         return;
     }
@@ -253,7 +235,7 @@ static void check_mask(struct ttg_engine *engine, const struct ttg_pack *pack, u
         for (uint32_t column = keeps_first; column < TTG_TILE_SIDE; column++) {
             if (tile->bits[ttg_tile_position(row, column)] == 0)
                 continue;
-            ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_INIT_MISMATCH, site, pack->mask_site},
+            ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_INIT_MISMATCH, site, engine->packer.mask_site},
                        "{0} packs a tile that is not the result of a reduction, under the mask that reduce_init set at "
                        "{1}. Most of it becomes zero. Call reduce_uninit first.");
             return;
@@ -261,9 +243,10 @@ static void check_mask(struct ttg_engine *engine, const struct ttg_pack *pack, u
     }
 }
 
-void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, struct ttg_pack_runs runs, uint32_t site)
+void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, struct ttg_pack_runs runs)
 {
     struct ttg_thread *thread = engine->thread;
+    const uint32_t site = thread->site;
     ttg_note_progress(engine->thread);
     ttg_window_use(thread, (struct ttg_page_use){TTG_CB_PRODUCER, pack->cb, pack->page, pack->address, site});
     check_mask(engine, pack, site);
@@ -283,7 +266,9 @@ void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, stru
 
 void ttg_watch_release(struct ttg_engine *engine, uint32_t section_base, uint32_t site)
 {
-    ttg_engine_log(engine, TTG_EVENT_DST_RELEASE, TTG_STREAM_PACK, site);
+    if (engine->thread->options.events)
+        TTG_LOG_EVENT(engine->thread,
+                      (struct ttg_event){.kind = TTG_EVENT_DST_RELEASE, .stream = TTG_STREAM_PACK, .site = site});
     for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
         ttg_marks_clear(engine, section_base + slot);
 }

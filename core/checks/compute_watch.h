@@ -6,28 +6,19 @@
 #include "core/compute/pack/pack_layout.h"
 #include "core/compute/vector/sfpu_call.h"
 
-/* `count` runs of `bytes` are read. */
-void ttg_watch_unpack(struct ttg_engine *engine, const struct ttg_source *source, enum ttk_unit unit, uint32_t bytes,
-                      uint32_t count);
+/* The unpacker opens a source and gives a feed, and math takes it. */
+void ttg_watch_unpack(struct ttg_engine *engine, const struct ttg_source *source, enum ttk_unit unit);
+void ttg_watch_feed(struct ttg_engine *engine, const struct ttg_feed *feed);
+void ttg_watch_take(struct ttg_engine *engine, const struct ttg_feed *feed);
 
 void ttg_watch_move(struct ttg_engine *engine, const struct ttg_move *move);
 void ttg_watch_binary(struct ttg_engine *engine, const struct ttg_binary *binary, const struct ttg_tile *slot);
 void ttg_watch_product(struct ttg_engine *engine, const struct ttg_block_product *product);
 void ttg_watch_pooling(struct ttg_engine *engine, const struct ttg_pooling *pooling);
 
-void ttg_watch_window_unpack(struct ttg_engine *engine, const struct ttg_source *rows, uint32_t index,
-                             const struct ttg_source *scaler, const struct ttk_window *window,
-                             struct ttg_window_tile *tile);
-void ttg_watch_window_reduce(struct ttg_engine *engine, const struct ttg_window_tile *tile, uint32_t dst,
-                             const struct ttg_reduction *reduction);
-
-/* Tile `index` of the rows goes to slot 0. */
-void ttg_watch_tilize(struct ttg_engine *engine, const struct ttg_source *rows, uint32_t index);
 /* Lays out the tiles' marks in `rows` as their values will be, and returns that, or NULL if there are none. */
-const uint32_t *ttg_watch_untilize(struct ttg_engine *engine, const struct ttg_source *source, uint32_t tiles,
-                                   uint32_t *rows);
-/* 1024 of those values go to slot 0. */
-void ttg_watch_untilized_lot(struct ttg_engine *engine, const uint32_t *marks);
+const uint32_t *ttg_watch_untilize(struct ttg_engine *engine, const struct ttg_source *source, uint32_t *rows);
+void ttg_watch_lot(struct ttg_engine *engine, struct ttg_lot lot, uint32_t dst);
 
 void ttg_watch_sfpu(struct ttg_engine *engine, const struct ttg_sfpu_call *call,
                     const struct ttg_tile *const values[3]);
@@ -40,6 +31,5 @@ void ttg_watch_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t 
 void ttg_watch_welford_restore(struct ttg_engine *engine, uint32_t dst, uint32_t group);
 void ttg_watch_welford_store(struct ttg_engine *engine, bool to_row, uint32_t dst, uint32_t group);
 
-/* The pack side runs these later than their calls, which were at `site`. */
-void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, struct ttg_pack_runs runs, uint32_t site);
+void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, struct ttg_pack_runs runs);
 void ttg_watch_release(struct ttg_engine *engine, uint32_t section_base, uint32_t site);

@@ -33,7 +33,8 @@ static void check_addend(struct ttg_engine *engine, const struct ttg_pack *pack,
                    ttg_format_info(pack->settings.format)->metal_name, page, pack->cb,
                    ttg_format_info(record->format)->metal_name);
     else
-        ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_L1_ACC_MISUSE, site, pack->accumulate_site},
+        ttg_report(engine->thread, TTG_ERROR,
+                   (struct ttg_blame){TTG_L1_ACC_MISUSE, site, engine->packer.accumulate_site},
                    "{0} accumulates into page %u of CB %u, which has not been written in this program. Accumulation "
                    "went on at {1}. Pack the first block with it off.",
                    page, pack->cb);

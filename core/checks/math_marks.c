@@ -141,12 +141,11 @@ static void multiply(struct ttg_engine *engine, uint32_t reg, const struct facto
     }
 }
 
-static uint32_t marked_tiles(const struct ttg_engine *engine, const struct ttg_source *source, uint32_t count)
+static uint32_t marked_tiles(const struct ttg_source *source, uint32_t count)
 {
     uint32_t tiles = 0;
     for (uint32_t i = 0; i < count; i++)
-        tiles |= (uint32_t)!ttg_all_defined(engine->thread->shadow + source->address + (size_t)i * source->stride,
-                                            source->format->tile_bytes)
+        tiles |= (uint32_t)!ttg_all_defined(source->marks + (size_t)i * source->stride, source->format->tile_bytes)
                  << i;
     return tiles;
 }
@@ -155,8 +154,7 @@ void ttg_shadow_matmul(struct ttg_engine *engine, uint32_t dst, const struct ttg
                        const struct ttg_source *right, uint32_t columns, bool transpose_right)
 {
     struct factor row_factor, column_factors[TTG_DST_SLOTS];
-    const uint32_t marked_rows = marked_tiles(engine, left, rows),
-                   marked_columns = marked_tiles(engine, right, columns);
+    const uint32_t marked_rows = marked_tiles(left, rows), marked_columns = marked_tiles(right, columns);
     for (uint32_t column = 0; column < columns; column++)
         if (marked_rows || marked_columns >> column & 1)
             read_factor(engine, right, column, transpose_right, &column_factors[column]);

@@ -77,7 +77,7 @@ static uint8_t unpacked_mark(struct ttg_engine *engine, uint8_t mark, const uint
     return mark_for(engine, use, thread->site);
 }
 
-/* values may be NULL unless the format is a block format. There a mantissa of zero needs no exponent. */
+/* In a block format, a mantissa of zero needs no exponent. */
 static void unpack(struct ttg_engine *engine, const struct ttg_format_info *format, const uint8_t *marks,
                    const uint8_t *values, uint32_t reg)
 {
@@ -86,7 +86,7 @@ static void unpack(struct ttg_engine *engine, const struct ttg_format_info *form
     for (uint32_t i = 0; engine->watch.marked[reg] && i < TTG_TILE_VALUES; i++) {
         const struct ttg_value_bytes value = ttg_value_bytes(format, i);
         uint8_t mark = ttg_value_mark(marks, value);
-        if (mark == TTG_DEFINED && format->kind == TTG_BLOCK_FLOAT && values && values[value.first] != 0)
+        if (mark == TTG_DEFINED && format->kind == TTG_BLOCK_FLOAT && values[value.first] != 0)
             mark = marks[i / TTG_FACE_SIDE];
         if (mark != TTG_DEFINED && renamed[mark] == TTG_DEFINED)
             renamed[mark] = unpacked_mark(engine, mark, marks, format->tile_bytes, reg >= TTG_SHADOW_SRCA);
@@ -98,13 +98,7 @@ void ttg_shadow_unpack(struct ttg_engine *engine, const struct ttg_source *sourc
 {
     const size_t offset = (size_t)index * source->stride;
     if (engine->thread->shadow)
-        unpack(engine, source->format, engine->thread->shadow + source->address + offset, source->bytes + offset, reg);
-}
-
-void ttg_shadow_unpack_bytes(struct ttg_engine *engine, const struct ttg_format_info *format, const uint8_t *marks,
-                             uint32_t reg)
-{
-    unpack(engine, format, marks, NULL, reg);
+        unpack(engine, source->format, source->marks + offset, source->bytes + offset, reg);
 }
 
 static bool passes_edge_mask(enum ttg_dim kept, uint32_t position)

@@ -26,9 +26,6 @@ static inline uint32_t ttg_either(uint32_t first, uint32_t second) { return firs
 
 /* Gives a register the marks of the `index`th tile of a source. */
 void ttg_shadow_unpack(struct ttg_engine *engine, const struct ttg_source *source, uint32_t index, uint32_t reg);
-/* The same from a tile's worth of marks that the caller has gathered. */
-void ttg_shadow_unpack_bytes(struct ttg_engine *engine, const struct ttg_format_info *format, const uint8_t *marks,
-                             uint32_t reg);
 /* Updates the marks of one tile's bytes. */
 void ttg_shadow_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site, uint8_t *marks);
 

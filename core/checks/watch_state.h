@@ -33,6 +33,7 @@ struct ttg_watch_state {
     bool marked[TTG_SHADOW_REGISTERS];
     struct ttg_lane_marks statistics, anchor, carry; /* a mean and its variance share theirs */
     struct ttg_tally products, results, registers, approximations;
+    bool fed; /* math has taken a feed for the call in progress */
     uint32_t records_used;
     uint32_t first_sum, end_of_sums; /* the records outside hold none */
 };

@@ -5,18 +5,15 @@
 
 static void check_range(struct ttg_engine *engine, const char *verb, uint64_t slot)
 {
-    const struct ttg_dst *dst = &engine->dst;
-    if (slot >= dst->capacity)
-        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_DST_OUT_OF_RANGE),
-                  "{0} %s DST slot %llu. With fp32_dest_acc_en %s and dst_full_sync_en %s, the slots are 0 to %u.",
-                  verb, (unsigned long long)slot, ttg_dst_is_wide(engine->mode.dst_format) ? "on" : "off",
-                  dst->sections == 1 ? "on" : "off", dst->capacity - 1);
+    if (slot >= engine->dst.capacity)
+        ttg_dst_fail_range(engine, verb, slot);
 }
 
 const struct ttg_tile *ttg_dst_read(struct ttg_engine *engine, uint32_t slot)
 {
     check_range(engine, "reads", slot);
-    ttg_dst_await_section(engine);
+    if (!engine->dst.acquired)
+        ttg_dst_await_section(engine);
     return ttg_dst_contents(engine, engine->dst.math_base + slot);
 }
 
@@ -24,7 +21,8 @@ static uint32_t begin_write(struct ttg_engine *engine, uint32_t slot, uint32_t c
 {
     struct ttg_dst *dst = &engine->dst;
     check_range(engine, "writes", (uint64_t)slot + count - 1);
-    ttg_dst_await_section(engine);
+    if (!dst->acquired)
+        ttg_dst_await_section(engine);
     if (!dst->acquired && !dst->unacquired_write_site) {
         dst->unacquired_write_site = engine->thread->site;
         ttg_engine_note_style(engine, TTG_DST_HANDSHAKE, "writes DST outside tile_regs_acquire and tile_regs_commit");
@@ -69,16 +67,17 @@ void ttg_dst_prepare_write(struct ttg_engine *engine, uint32_t slot, uint32_t co
 
 uint32_t ttg_dst_pack_slot(struct ttg_engine *engine, uint32_t slot)
 {
-    const struct ttg_dst *dst = &engine->dst;
+    struct ttg_dst *dst = &engine->dst;
     check_range(engine, "packs", slot);
+    dst->packed = true;
     if (!dst->waited)
         ttg_report(engine->thread, TTG_ERROR, ttg_handshake_blame(engine->thread->site, 0),
                    "{0} packs DST slot %u outside tile_regs_wait and tile_regs_release, so the packer may take a stale "
                    "or half-finished tile.",
                    slot);
-    else if (dst->stray_release_site && dst->sections > 1)
-        ttg_report(engine->thread, TTG_ERROR, ttg_handshake_blame(dst->stray_release_site, engine->thread->site),
-                   "{0} releases DST when no section is committed. That moves the packer to the other half, so {1} "
-                   "packs the wrong one. Remove the surplus tile_regs_release.");
+    else if (dst->pack_base != dst->committed_bases[dst->releases % 2])
+        ttg_report(engine->thread, TTG_ERROR, ttg_handshake_blame(engine->thread->site, dst->pack_restart_site),
+                   "{0} packs from one half of DST, but math has committed the other. The full init at {1} came "
+                   "between a commit and its release, or did not run on both processors. Use a short init there.");
     return dst->pack_base + slot;
 }

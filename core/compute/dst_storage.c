@@ -28,24 +28,17 @@ void ttg_dst_clear_section(struct ttg_engine *engine, uint32_t base)
 {
     for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
         engine->dst.states[base + slot] = TTG_SLOT_CLEARED;
-    engine->dst.releases_done++;
     /* If math has yet to start on the other half, it gets the storage that is in the host's cache. */
     struct ttg_dst *dst = &engine->dst;
     if (dst->sections > 1 && !ttg_dst_holds_values(dst, ttg_dst_next_section(dst, base), dst->capacity))
         dst->swapped ^= dst->capacity;
 }
 
-void ttg_dst_check_committed(struct ttg_engine *engine, const char *what_math_did)
+void ttg_dst_fail_range(struct ttg_engine *engine, const char *verb, uint64_t slot)
 {
     const struct ttg_dst *dst = &engine->dst;
-    if (ttg_dst_outstanding(dst) >= (dst->waited ? 1 : 0))
-        return;
-    if (dst->acquired)
-        ttg_fault(engine->thread, ttg_handshake_blame(dst->wait_site, dst->acquire_site),
-                  "The pack thread waits for DST at {0}. The math thread acquired it at {1} and %s without "
-                  "tile_regs_commit.",
-                  what_math_did);
-    ttg_fault(engine->thread, ttg_handshake_blame(dst->wait_site, 0),
-              "The pack thread waits for DST at {0}, but the math thread has no section to commit. Each tile_regs_wait "
-              "needs its own tile_regs_acquire and tile_regs_commit.");
+    ttg_fault(engine->thread, ttg_here(engine->thread, TTG_DST_OUT_OF_RANGE),
+              "{0} %s DST slot %llu. With fp32_dest_acc_en %s and dst_full_sync_en %s, the slots are 0 to %u.", verb,
+              (unsigned long long)slot, ttg_dst_is_wide(engine->mode.dst_format) ? "on" : "off",
+              dst->sections == 1 ? "on" : "off", dst->capacity - 1);
 }

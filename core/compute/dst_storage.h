@@ -25,8 +25,7 @@ struct ttg_tile *ttg_dst_modify(struct ttg_engine *engine, uint32_t absolute_slo
 
 void ttg_dst_clear_section(struct ttg_engine *engine, uint32_t base);
 
-/* Fails if the pack side waits for a section that math has not committed, and says what math did instead. */
-void ttg_dst_check_committed(struct ttg_engine *engine, const char *what_math_did);
+_Noreturn void ttg_dst_fail_range(struct ttg_engine *engine, const char *verb, uint64_t slot);
 
 static inline struct ttg_blame ttg_handshake_blame(uint32_t site, uint32_t other)
 {

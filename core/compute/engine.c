@@ -2,23 +2,47 @@
 
 struct ttg_engine ttg_engine;
 
+void ttg_engine_set_dst_format(struct ttg_engine *engine, enum ttg_dst_format format)
+{
+    struct ttg_dst *dst = &engine->dst;
+    const bool math_is_second = dst->math_base != 0, pack_is_second = dst->pack_base != 0;
+    dst->capacity = TTG_DST_SLOTS / dst->sections / (ttg_dst_is_wide(format) ? 2 : 1);
+    dst->math_base = math_is_second ? dst->capacity : 0;
+    dst->pack_base = pack_is_second ? dst->capacity : 0;
+    dst->swapped = 0;
+    /* A run that leaves out rounding keeps the number of slots that it has been given. */
+    if (engine->thread->options.unrounded & (TTG_ROUNDING_DST | TTG_ROUNDING_REGISTERS))
+        format = TTG_DST_FLOAT32;
+    engine->mode.dst_format = engine->packer.settings.dst_format = format;
+}
+
 void ttg_engine_reset(struct ttg_engine *engine, struct ttg_thread *thread)
 {
     const struct ttg_compute_config *config = &thread->launch->compute;
-    const enum ttg_dst_format dst_format = config->dst_format;
     memset(engine, 0, offsetof(struct ttg_engine, storage));
     engine->thread = thread;
-    engine->mode = (struct ttg_math_mode){(uint8_t)config->phases, dst_format};
+    engine->mode.phases = (uint8_t)config->phases;
     engine->skip_math = thread->options.skip_math;
-    engine->packer.settings = (struct ttg_pack_settings){.dst_format = dst_format, .precise = config->precise_bfp};
+    engine->packer.settings.precise = config->precise_bfp;
     engine->dst.sections = config->full_sync ? 1 : 2;
-    engine->dst.capacity = TTG_DST_SLOTS / engine->dst.sections / (ttg_dst_is_wide(dst_format) ? 2 : 1);
+    ttg_engine_set_dst_format(engine, config->dst_format);
     engine->watch.first_sum = TTG_PACK_RECORDS;
     ttg_tile_math_init(&engine->math, (struct ttg_math_choice){
                                           .isa = thread->options.isa,
                                           .fast = thread->options.fast_math,
                                           .defect = thread->chip->arch->accumulate_defect,
                                       });
+}
+
+void ttg_engine_fail_processor(struct ttg_thread *thread, enum ttg_stream owner)
+{
+    ttg_engine_enter(thread);
+    ttg_fault(thread, ttg_here(thread, TTG_TRISC_MISMATCH),
+              "{0} runs on the %s processor, but makes a call that belongs to %s. Put it inside %s(...).",
+              ttg_stream_names[thread->stream], ttg_stream_names[owner],
+              owner == TTG_STREAM_UNPACK ? "UNPACK"
+              : owner == TTG_STREAM_MATH ? "MATH"
+                                         : "PACK");
 }
 
 void ttg_engine_check_argument(struct ttg_engine *engine, const char *name, uint32_t value, uint32_t limit)
@@ -34,11 +58,12 @@ void ttg_engine_note_style(struct ttg_engine *engine, enum ttg_code code, const 
         ttg_report(engine->thread, TTG_NOTE, ttg_here(engine->thread, code), "{0} %s.", departure);
 }
 
-void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum ttg_stream stream, uint32_t site)
+void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind)
 {
-    if (engine->thread->options.events)
-        TTG_LOG_EVENT(engine->thread,
-                      (struct ttg_event){.kind = (uint8_t)kind, .stream = (uint8_t)stream, .site = site});
+    struct ttg_thread *thread = engine->thread;
+    if (thread->options.events)
+        TTG_LOG_EVENT(
+            thread, (struct ttg_event){.kind = (uint8_t)kind, .stream = (uint8_t)thread->stream, .site = thread->site});
 }
 
 void ttg_engine_fail_out_of_memory(struct ttg_engine *engine)

@@ -1,8 +1,4 @@
-/* The state of the compute thread, which plays a core's unpack, math and pack processors.
- *
- * The three run side by side on the chip, so one that blocks must not hold up the others. Here the pack side's calls
- * go through a queue (pack_queue.h), an acquire blocks only when math next needs DST, and a wait that may depend on
- * the thread's own later calls blocks only when the unpacker next needs them. All else happens at the call. */
+/* The state of a core's compute engine, which its unpack, math and pack processors (core/triscs.h) share. */
 #pragma once
 #include "chip/math/tile_math.h"
 #include "chip/sfpu/welford.h"
@@ -10,8 +6,6 @@
 #include "core/checks/watch_state.h"
 #include "core/compute/vector/sfpu_table.h"
 #include "ttk/compute.h"
-
-enum { TTG_DEFERRED_WAITS = 8, TTG_WINDOW_TILES = 2 * TTG_DST_SLOTS };
 
 enum ttg_mop_kind {
     TTG_MOP_NONE,
@@ -28,11 +22,13 @@ enum ttg_mop_kind {
     TTG_MOP_WINDOW,
 };
 
-/* The macro-op that an init leaves in the unpacker or the matrix unit, and that an operation then runs. */
+/* The macro-op that an init leaves in the unpacker or the matrix unit, and that an operation then runs. A call
+ * is described by the one that it needs. */
 struct ttg_mop {
     enum ttg_mop_kind kind;
     uint32_t op, variant, flags; /* as ttk_init takes them */
     uint32_t site;
+    bool misfit; /* of a call: its init was wrong, which has been reported */
 };
 
 struct ttg_unit_format {
@@ -43,16 +39,48 @@ struct ttg_unit_format {
 struct ttg_unpacker {
     struct ttg_mop mop;
     struct ttg_mop layout; /* a tilize or untilize mode, which stays on until its uninit */
-    struct ttg_cb_step deferred_waits[TTG_DEFERRED_WAITS];
-    uint32_t deferred_wait_count;
-    uint32_t window_tiles; /* unpacked for pooling */
-    bool has_tile_pointer; /* so the kernel may change an operand between two calls */
+};
+
+/* Runs of L1 that have been checked and logged, and the format in which the unpacker takes them. */
+struct ttg_source {
+    const uint8_t *bytes, *marks; /* no marks unless the run keeps them */
+    const struct ttg_format_info *format;
+    uint32_t cb, address;
+    uint32_t runs, run_bytes; /* tiles or rows */
+    uint32_t stride;
+};
+
+static inline size_t ttg_source_bytes(const struct ttg_source *source)
+{
+    return (size_t)source->runs * source->run_bytes;
+}
+
+/* What the unpacker gives math for one call. */
+struct ttg_feed {
+    struct ttg_mop call;    /* with the flags of the unpacker's init */
+    struct ttg_source a, b; /* SrcA and SrcB, but a move always has `a`. One that is not used has no runs. */
+    union {
+        uint32_t broadcast_row;
+        struct ttk_window window;
+        struct ttg_lot {
+            const uint32_t *values, *marks; /* 1024 of an untilize, as DST holds them */
+        } lot;
+    };
+    uint32_t banks; /* that it takes in a source register */
+    bool detached;  /* its sources lie in `copy`, since their pages have been popped */
+    uint8_t *copy;
+    size_t copy_bytes;
+};
+
+struct ttg_feeds {
+    uint32_t given, taken;
+    uint32_t banks; /* of those between */
 };
 
 /* The matrix unit. */
 struct ttg_fpu {
     struct ttg_mop mop;
-    uint32_t window_tiles; /* reduced */
+    const struct ttg_format_info *srca_format; /* as math was told it */
     struct ttg_product_chain chain;
     struct ttg_tile *chain_target;
     uint32_t chain_slot;
@@ -71,7 +99,6 @@ struct ttg_packer {
     bool untilizes;
     uint32_t mode_site, mask_site, accumulate_site;
     uint32_t last_cb;
-    uint32_t head, tail; /* of its queue */
 };
 
 /* What last gave a DST slot its values. A cleared slot has none, and reads as zeros. */
@@ -83,13 +110,15 @@ struct ttg_dst {
     uint32_t swapped;              /* the capacity, while each half is stored in the other's place */
     enum ttg_slot_state states[TTG_DST_SLOTS];
 
-    /* Counts of calls, and of those releases that have left the queue. */
-    uint32_t commits, releases, releases_done;
-    uint32_t commits_at_restart, releases_at_restart;
+    uint32_t commits, releases, commits_at_restart;
+    uint32_t committed_bases[2]; /* of the last two commits */
 
-    bool acquired, acquire_pending, waited;
-    uint32_t pushing_section; /* one more than `releases` was at the last push inside a wait and release */
-    uint32_t acquire_site, commit_site, wait_site, stray_release_site, unacquired_write_site;
+    bool acquired, waited, packed; /* since the last commit, or release */
+    uint32_t unacquired_write_site, pack_restart_site;
+};
+
+struct ttg_trisc_semaphore {
+    uint32_t value, maximum;
 };
 
 /* The compute thread's own dealings with one circular buffer. */
@@ -97,16 +126,9 @@ struct ttg_cb_use {
     uint32_t waited, reserved; /* pages after the read pointer and the write pointer */
     uint32_t wait_site, reserve_site;
     uint32_t reserves; /* calls */
-    uint32_t pushes;   /* pages, queued or not */
+    uint32_t pushes;   /* pages */
     bool produces, consumes;
     struct ttg_tile_shape small_tile; /* zeros if its tiles are whole */
-};
-
-/* A tile of a pooling window. On the chip, the unpacker would wait with it until math had taken the one before. */
-struct ttg_window_tile {
-    struct ttg_tile data, scaler, data_marks, scaler_marks;
-    enum ttg_format format;
-    uint32_t faces;
 };
 
 /* Too large to clear at each launch. Nothing here is read until the rest of the engine says that it has been written.
@@ -114,11 +136,10 @@ struct ttg_window_tile {
 struct ttg_engine_storage {
     struct ttg_tile dst[TTG_DST_SLOTS], src_a, src_b;
     struct ttg_matmul_operand left, rights[TTG_DST_SLOTS]; /* SrcB and SrcA, as a matmul takes them */
-    struct ttg_window_tile window[TTG_WINDOW_TILES];
+    struct ttg_feed feeds[TTG_FEEDS];
     struct ttg_watch_storage watch;
-    struct ttg_pack_step *pack_steps;
     uint32_t *untilized_rows;
-    size_t pack_step_room, untilized_room;
+    size_t untilized_room;
 };
 
 struct ttg_engine {
@@ -127,13 +148,16 @@ struct ttg_engine {
     struct ttg_math_mode mode;
     bool skip_math;
 
-    bool started; /* by a full init */
+    bool configured[TTG_TRISCS]; /* by a full init */
     struct ttg_unit_format formats[TTK_PACKER + 1];
     struct ttg_unpacker unpacker;
+    struct ttg_feeds feeds;
     struct ttg_fpu fpu;
     struct ttg_sfpu sfpu;
     struct ttg_packer packer;
     struct ttg_dst dst;
+    struct ttg_trisc_semaphore semaphores[TTG_TRISC_SEMAPHORES];
+    struct ttg_condition semaphore_waits[TTG_TRISCS];
     struct ttg_cb_use cbs[TTG_MAX_CBS];
     struct ttg_watch_state watch;
 
@@ -154,8 +178,28 @@ static inline struct ttg_engine *ttg_engine_enter(struct ttg_thread *thread)
     return &ttg_engine;
 }
 
-/* The first line of every exported compute call. */
+_Noreturn void ttg_engine_fail_processor(struct ttg_thread *thread, enum ttg_stream owner);
+
+static inline struct ttg_engine *ttg_engine_enter_as(struct ttg_thread *thread, enum ttg_stream owner)
+{
+    if (thread->stream != owner)
+        ttg_engine_fail_processor(thread, owner);
+    return &ttg_engine;
+}
+
+/* The first line of every exported compute call: of any of the three processors, or of one. */
 #define TTG_ENGINE_ENTER() ttg_engine_enter(TTG_ENTER())
+#define TTG_UNPACK_ENTER() ttg_engine_enter_as(TTG_ENTER(), TTG_STREAM_UNPACK)
+#define TTG_MATH_ENTER() ttg_engine_enter_as(TTG_ENTER(), TTG_STREAM_MATH)
+#define TTG_PACK_ENTER() ttg_engine_enter_as(TTG_ENTER(), TTG_STREAM_PACK)
+
+static inline const struct ttk_cb_interface *ttg_packer_pointers(const struct ttg_engine *engine, uint32_t cb)
+{
+    return &engine->thread->all_cb_pointers[TTG_STREAM_PACK - TTG_STREAM_UNPACK][cb];
+}
+
+/* Divides DST into sections of that format's slots. It must hold no values. */
+void ttg_engine_set_dst_format(struct ttg_engine *engine, enum ttg_dst_format format);
 
 static inline struct ttg_sfpu_mode ttg_sfpu_mode_of(const struct ttg_engine *engine)
 {
@@ -174,7 +218,7 @@ void ttg_engine_check_argument(struct ttg_engine *engine, const char *name, uint
 /* Under --strict, notes that the call in progress departs from the textbook order. */
 void ttg_engine_note_style(struct ttg_engine *engine, enum ttg_code code, const char *departure);
 
-/* Does nothing unless events are on. */
-void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind, enum ttg_stream stream, uint32_t site);
+/* Logs the call in progress, if events are on. */
+void ttg_engine_log(struct ttg_engine *engine, enum ttg_event_kind kind);
 
 _Noreturn void ttg_engine_fail_out_of_memory(struct ttg_engine *engine);

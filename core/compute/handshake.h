@@ -2,14 +2,11 @@
 #pragma once
 #include "core/compute/engine.h"
 
+/* Math blocks until the packer has finished with its section, and the packer until math has committed one. */
 void ttg_dst_acquire(struct ttg_engine *engine);
-void ttg_dst_commit(struct ttg_engine *engine);
 void ttg_dst_wait(struct ttg_engine *engine);
-void ttg_dst_release(struct ttg_engine *engine);
-/* A full init's part: both sides go back to the first section. */
-void ttg_dst_restart(struct ttg_engine *engine);
 
-/* Blocks until the packer has finished with math's section. */
+/* For math that touches DST with no acquire. */
 void ttg_dst_await_section(struct ttg_engine *engine);
 
 /* Reports what a kernel that returns leaves undone. */

@@ -3,12 +3,12 @@
 
 #include "core/compute/dst.h"
 
-void ttk_dst_print(uint32_t dst)
+void ttk_math_print(uint32_t dst)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_MATH_ENTER();
     const struct ttg_tile *tile = ttg_dst_read(engine, dst);
-    /* DST does not know its type, so it is taken from what the unpacker last expected. */
-    const struct ttg_format_info *format = engine->formats[TTK_SRCA].format;
+    /* DST does not know its type, so it is taken from what math last expected. */
+    const struct ttg_format_info *format = engine->fpu.srca_format;
     const bool integers = format && format->kind == TTG_INTEGER;
     char text[32];
     ttg_print(engine->thread, text, (uint32_t)snprintf(text, sizeof text, "Tile ID = %u\n", dst));

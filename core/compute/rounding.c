@@ -19,15 +19,17 @@ static struct ttg_tally_entry busiest(const struct ttg_tally *tally)
     return best;
 }
 
+uint8_t ttg_rounding_choose_phases(const struct ttg_engine *engine, uint32_t phases)
+{
+    return engine->thread->options.unrounded & (TTG_ROUNDING_FIDELITY | TTG_ROUNDING_REGISTERS) ? 4 : (uint8_t)phases;
+}
+
 void ttg_rounding_begin(struct ttg_engine *engine)
 {
     const uint32_t left_out = engine->thread->options.unrounded;
     if (left_out == 0)
         return;
-    if (left_out & (TTG_ROUNDING_FIDELITY | TTG_ROUNDING_REGISTERS))
-        engine->mode.phases = 4;
-    if (left_out & (TTG_ROUNDING_DST | TTG_ROUNDING_REGISTERS))
-        engine->mode.dst_format = engine->packer.settings.dst_format = TTG_DST_FLOAT32;
+    engine->mode.phases = ttg_rounding_choose_phases(engine, engine->mode.phases);
     if (left_out & TTG_ROUNDING_REGISTERS)
         ttg_tile_math_init_unrounded(&engine->math, engine->thread->options.isa);
 }

@@ -3,7 +3,10 @@
 #pragma once
 #include "core/compute/engine.h"
 
-/* Widens the engine as the launch asks. DST keeps the number of slots that it has been given. */
+/* The fidelity that math has when an init asks for this one. */
+uint8_t ttg_rounding_choose_phases(const struct ttg_engine *engine, uint32_t phases);
+
+/* Widens the engine as the launch asks. */
 void ttg_rounding_begin(struct ttg_engine *engine);
 void ttg_rounding_end(struct ttg_engine *engine);
 

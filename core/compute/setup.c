@@ -4,7 +4,8 @@
 
 #include "core/compute/buffer_checks.h"
 #include "core/compute/habits.h"
-#include "core/compute/handshake.h"
+#include "core/compute/rounding.h"
+#include "core/compute/unpack/source.h"
 
 /* What each init sets, and so what its operation relies on. TTG_MOP_NONE leaves a unit alone. */
 static const struct init_effect {
@@ -12,23 +13,16 @@ static const struct init_effect {
     uint32_t ops, variants; /* how many values of each are meaningful; 0 counts as 1 */
 } effects[TTK_INIT_KIND_COUNT] = {
     [TTK_INIT_COPY] = {TTG_MOP_COPY, TTG_MOP_COPY, 0, 0},
-    [TTK_INIT_COPY_UNPACK] = {TTG_MOP_COPY, TTG_MOP_NONE, 0, 0},
-    [TTK_INIT_COPY_MATH] = {TTG_MOP_NONE, TTG_MOP_COPY, 0, 0},
     [TTK_INIT_TRANSPOSE] = {TTG_MOP_TRANSPOSE, TTG_MOP_COPY, 0, 0},
+    [TTK_INIT_TILIZE] = {TTG_MOP_TILIZE, TTG_MOP_COPY, UINT32_MAX, 0},
+    [TTK_INIT_UNTILIZE] = {TTG_MOP_UNTILIZE, TTG_MOP_COPY, 0, 0},
     [TTK_INIT_UNARY_BCAST] = {TTG_MOP_UNARY_BCAST, TTG_MOP_UNARY_BCAST, 0, 4},
     [TTK_INIT_BINARY] = {TTG_MOP_BINARY, TTG_MOP_BINARY, 3, 4},
-    [TTK_INIT_BINARY_UNPACK] = {TTG_MOP_BINARY, TTG_MOP_NONE, 0, 4},
-    [TTK_INIT_BINARY_MATH] = {TTG_MOP_NONE, TTG_MOP_BINARY, 3, 4},
     [TTK_INIT_DEST_REUSE] = {TTG_MOP_DEST_REUSE, TTG_MOP_DEST_REUSE, 3, 3},
-    [TTK_INIT_MATMUL] = {TTG_MOP_MATMUL, TTG_MOP_MATMUL, 0, 0},
+    [TTK_INIT_MATMUL] = {TTG_MOP_MATMUL, TTG_MOP_MATMUL, UINT32_MAX, UINT32_MAX},
     [TTK_INIT_REDUCE] = {TTG_MOP_REDUCE, TTG_MOP_REDUCE, 3, 3},
-    [TTK_INIT_REDUCE_UNPACK] = {TTG_MOP_REDUCE, TTG_MOP_NONE, 3, 3},
-    [TTK_INIT_REDUCE_MATH] = {TTG_MOP_NONE, TTG_MOP_REDUCE, 3, 3},
-    [TTK_INIT_REDUCE_MASK] = {TTG_MOP_NONE, TTG_MOP_NONE, 0, 3},
+    [TTK_INIT_WINDOW] = {TTG_MOP_WINDOW, TTG_MOP_NONE, 0, 0},
     [TTK_INIT_TRANSPOSE_DEST] = {TTG_MOP_NONE, TTG_MOP_TRANSPOSE_DEST, 0, 0},
-    [TTK_INIT_TILIZE] = {TTG_MOP_TILIZE, TTG_MOP_COPY, 0, 0},
-    [TTK_INIT_UNTILIZE] = {TTG_MOP_UNTILIZE, TTG_MOP_COPY, 0, 0},
-    [TTK_INIT_WINDOW_UNPACK] = {TTG_MOP_WINDOW, TTG_MOP_NONE, 0, 0},
     [TTK_INIT_SFPU] = {TTG_MOP_NONE, TTG_MOP_NONE, TTK_SFPU_FUNCTION_COUNT, 0},
 };
 
@@ -104,12 +98,14 @@ static bool unpack_serves(const struct ttg_mop *set, const struct ttg_mop *neede
     const uint32_t whole_transpose = TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES;
     if (needed->kind == TTG_MOP_TRANSPOSE && set->kind == TTG_MOP_COPY)
         return (set->flags & whole_transpose) == whole_transpose;
-    return set->kind == needed->kind && set->variant == needed->variant;
+    return set->kind == needed->kind && (set->kind == TTG_MOP_MATMUL || set->variant == needed->variant);
 }
 
 static bool math_serves(const struct ttg_mop *set, const struct ttg_mop *needed)
 {
-    if (set->kind != needed->kind || set->variant != needed->variant)
+    if (set->kind != needed->kind || set->kind == TTG_MOP_MATMUL || set->kind == TTG_MOP_COPY)
+        return set->kind == needed->kind;
+    if (set->variant != needed->variant)
         return false;
     return set->kind == TTG_MOP_REDUCE ? (set->op == TTK_POOL_MAX) == (needed->op == TTK_POOL_MAX)
                                        : set->op == needed->op;
@@ -130,36 +126,61 @@ static void report_mop(struct ttg_engine *engine, const struct ttg_mop *call, co
 
 static bool require_start(struct ttg_engine *engine)
 {
-    if (engine->started)
+    if (engine->configured[engine->thread->stream - TTG_STREAM_UNPACK])
         return true;
     ttg_report(engine->thread, TTG_ERROR, ttg_here(engine->thread, TTG_INIT_MISMATCH),
                "{0} uses the compute engine before it has been configured. Begin the kernel with "
                "compute_kernel_hw_startup or a full init, such as binary_op_init_common or mm_init.");
-    engine->started = true;
+    memset(engine->configured, true, sizeof engine->configured);
     return false;
 }
 
-struct ttg_engine *ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
+struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
 {
-    const struct init_effect *effect = checked_effect(engine, kind, op, variant);
-    const struct ttg_mop unpack = {effect->unpack, op, variant, 0, 0};
-    const struct ttg_mop math = {effect->math, op, variant, 0, 0};
-    const bool unpacks = unpack.kind != TTG_MOP_NONE;
-    const struct ttg_mop *call = unpacks ? &unpack : &math;
+    const struct ttg_unpacker *unpacker = &engine->unpacker;
+    struct ttg_mop call = {
+        checked_effect(engine, kind, op, variant)->unpack, op, variant, 0, engine->thread->site, true};
     if (!require_start(engine))
-        return engine;
-    if (unpacks && !unpack_serves(&engine->unpacker.mop, &unpack))
-        report_mop(engine, call, &engine->unpacker.mop, "unpacker");
-    else if (math.kind != TTG_MOP_NONE && !math_serves(&engine->fpu.mop, &math))
-        report_mop(engine, call, &engine->fpu.mop, "matrix unit");
-    else if (unpacks && engine->unpacker.layout.kind != TTG_MOP_NONE && engine->unpacker.layout.kind != unpack.kind)
-        ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, engine->unpacker.layout.site),
+        return call;
+    call.misfit = !unpack_serves(&unpacker->mop, &call);
+    call.flags = call.misfit ? 0 : unpacker->mop.flags;
+    if (call.misfit)
+        report_mop(engine, &call, &unpacker->mop, "unpacker");
+    else if (unpacker->layout.kind != TTG_MOP_NONE && unpacker->layout.kind != call.kind)
+        ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, unpacker->layout.site),
                    "{0} runs %s while the unpacker is still in the mode that %s set at {1}. Call %s_uninit first.",
-                   call_name(call).text, init_name(&engine->unpacker.layout).text,
-                   engine->unpacker.layout.kind == TTG_MOP_TILIZE   ? "tilize"
-                   : engine->unpacker.layout.kind == TTG_MOP_WINDOW ? "unpack_tilizeA_B"
-                                                                    : "untilize");
-    return engine;
+                   call_name(&call).text, init_name(&unpacker->layout).text,
+                   unpacker->layout.kind == TTG_MOP_TILIZE   ? "tilize"
+                   : unpacker->layout.kind == TTG_MOP_WINDOW ? "unpack_tilizeA_B"
+                                                             : "untilize");
+    return call;
+}
+
+/* Whether math's call takes what the unpacker's has given. */
+static bool takes(const struct ttg_mop *call, const struct ttg_mop *given)
+{
+    if (call->kind == TTG_MOP_COPY)
+        return given->kind == TTG_MOP_COPY || given->kind == TTG_MOP_TRANSPOSE || given->kind == TTG_MOP_TILIZE ||
+               given->kind == TTG_MOP_UNTILIZE;
+    if (call->kind == TTG_MOP_REDUCE && given->kind == TTG_MOP_WINDOW)
+        return true;
+    return call->kind == given->kind && call->variant == given->variant &&
+           (call->kind != TTG_MOP_MATMUL || call->op == given->op);
+}
+
+void ttg_require_math_init(struct ttg_engine *engine, const struct ttg_feed *feed, enum ttk_init_kind kind, uint32_t op,
+                           uint32_t variant)
+{
+    const struct ttg_mop call = {.kind = checked_effect(engine, kind, op, variant)->math, .op = op, .variant = variant};
+    if (feed && !takes(&call, &feed->call))
+        ttg_fault(engine->thread, ttg_engine_blame(engine, TTG_TRISC_MISMATCH, feed->call.site),
+                  "{0} runs %s on what {1} has unpacked for %s%s. Unpack and math must make the same calls.",
+                  call_name(&call).text, call_name(&feed->call).text,
+                  call.kind == feed->call.kind ? " of another shape" : "");
+    if (math_serves(&engine->fpu.mop, &call) || (feed && feed->call.misfit))
+        return;
+    if (call.kind != TTG_MOP_COPY || !feed || feed->a.runs == 0 || !ttg_goes_straight_to_dst(engine, &feed->a))
+        report_mop(engine, feed && call.kind == TTG_MOP_COPY ? &feed->call : &call, &engine->fpu.mop, "matrix unit");
 }
 
 void ttg_require_pack_mode(struct ttg_engine *engine, bool untilize)
@@ -241,73 +262,95 @@ void ttk_declare_small_tiles(uint32_t cb, uint32_t height, uint32_t width)
     engine->cbs[cb].small_tile = (struct ttg_tile_shape){.height = (uint8_t)height, .width = (uint8_t)width};
 }
 
-void ttk_configure(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
+void ttk_configure_unit(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
-    if (!engine->started && narrows_to_float16(engine))
-        ttg_report(engine->thread, TTG_NOTE, ttg_here(engine->thread, TTG_PRECISION_LOSS),
-                   "{0} configures a 16-bit DST for buffers that are all Float32. The chip then computes in Float16, "
-                   "and ttgrid in bfloat16. Turn on fp32_dest_acc_en to keep the precision.");
-    engine->started = true;
-    engine->unpacker.layout.kind = TTG_MOP_NONE;
-    set_format(engine, TTK_SRCA, cb_srca);
-    set_format(engine, TTK_SRCB, cb_srcb);
-    set_format(engine, TTK_PACKER, cb_out);
-    reset_packer(engine, false);
-    ttg_dst_restart(engine);
-    ttg_engine_log(engine, TTG_EVENT_INIT, TTG_STREAM_MATH, engine->thread->site);
+    bool *configured = &engine->configured[engine->thread->stream - TTG_STREAM_UNPACK];
+    if (engine->thread->stream == TTG_STREAM_UNPACK) {
+        if (!*configured && narrows_to_float16(engine))
+            ttg_report(engine->thread, TTG_NOTE, ttg_here(engine->thread, TTG_PRECISION_LOSS),
+                       "{0} configures a 16-bit DST for buffers that are all Float32. The chip then computes in "
+                       "Float16, and ttgrid in bfloat16. Turn on fp32_dest_acc_en to keep the precision.");
+        engine->unpacker.layout.kind = TTG_MOP_NONE;
+        set_format(engine, TTK_SRCA, cb_srca);
+        set_format(engine, TTK_SRCB, cb_srcb);
+    } else if (engine->thread->stream == TTG_STREAM_MATH) {
+        engine->fpu.srca_format = declared_format(engine, cb_srca);
+    } else {
+        set_format(engine, TTK_PACKER, cb_out);
+        reset_packer(engine, false);
+    }
+    *configured = true;
+    ttg_engine_log(engine, TTG_EVENT_INIT);
 }
 
 void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    const enum ttg_stream stream = engine->thread->stream;
     ttg_engine_check_argument(engine, "unit", unit, TTK_PACKER + 1);
-    if (old_cb != TTK_NO_CB && declared_format(engine, old_cb) == declared_format(engine, new_cb))
+    if ((unit == TTK_PACKER) != (stream == TTG_STREAM_PACK) ||
+        (old_cb != TTK_NO_CB && declared_format(engine, old_cb) == declared_format(engine, new_cb)))
         return;
+    if (stream == TTG_STREAM_MATH) {
+        engine->fpu.srca_format = unit == TTK_SRCA ? declared_format(engine, new_cb) : engine->fpu.srca_format;
+        return;
+    }
     if (unit == TTK_PACKER && engine->packer.settings.accumulate && ttg_dst_is_wide(engine->mode.dst_format))
         ttg_report(engine->thread, TTG_NOTE,
                    ttg_engine_blame(engine, TTG_L1_ACC_MISUSE, engine->packer.accumulate_site),
                    "{0} sets the pack format while L1 accumulation is on, since {1}. With a 32-bit DST, Wormhole "
                    "releases before March 2026 turn accumulation off here. Set the format first.");
     set_format(engine, unit, new_cb);
-    ttg_engine_log(engine, TTG_EVENT_INIT, unit == TTK_PACKER ? TTG_STREAM_MATH : TTG_STREAM_UNPACK,
-                   engine->thread->site);
+    ttg_engine_log(engine, TTG_EVENT_INIT);
 }
 
-/* The effects of an init beyond the two macro-ops. */
-static void set_modes(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t variant)
+/* These return whether the init concerns the unit. */
+
+static bool init_unpacker(struct ttg_unpacker *unpacker, enum ttk_init_kind kind, struct ttg_mop mop)
+{
+    if (kind == TTK_UNINIT_TILIZE || kind == TTK_UNINIT_UNTILIZE) {
+        if (unpacker->mop.kind == unpacker->layout.kind)
+            unpacker->mop = (struct ttg_mop){.site = mop.site};
+        unpacker->layout.kind = TTG_MOP_NONE;
+        return true;
+    }
+    if (mop.kind != TTG_MOP_NONE)
+        unpacker->mop = mop;
+    if (mop.kind == TTG_MOP_TILIZE || mop.kind == TTG_MOP_UNTILIZE || mop.kind == TTG_MOP_WINDOW)
+        unpacker->layout = mop;
+    return mop.kind != TTG_MOP_NONE;
+}
+
+static bool init_math(struct ttg_engine *engine, enum ttk_init_kind kind, struct ttg_mop mop)
+{
+    if (mop.kind == TTG_MOP_NONE)
+        return kind == TTK_INIT_SFPU;
+    const uint32_t phases = mop.flags / TTK_PHASES % 8;
+    ttg_engine_check_argument(engine, "fidelity", phases, 5);
+    engine->mode.phases = ttg_rounding_choose_phases(engine, phases ? phases : engine->thread->launch->compute.phases);
+    engine->fpu.mop = mop;
+    return true;
+}
+
+static bool init_packer(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t variant)
 {
     switch (kind) {
     case TTK_INIT_REDUCE:
-    case TTK_INIT_REDUCE_MASK:
         engine->packer.settings.edge_mask = ttg_reduced_dim(variant);
         engine->packer.mask_site = engine->thread->site;
-        break;
+        return true;
     case TTK_UNINIT_REDUCE:
         engine->packer.settings.edge_mask = TTG_DIM_NONE;
-        break;
-    case TTK_INIT_TILIZE:
-    case TTK_INIT_UNTILIZE:
-    case TTK_INIT_WINDOW_UNPACK:
-        engine->unpacker.layout = engine->unpacker.mop;
-        break;
-    case TTK_UNINIT_TILIZE:
-    case TTK_UNINIT_UNTILIZE:
-        if (engine->unpacker.mop.kind == engine->unpacker.layout.kind)
-            engine->unpacker.mop = (struct ttg_mop){.site = engine->thread->site};
-        engine->unpacker.layout.kind = TTG_MOP_NONE;
-        break;
+        return true;
     case TTK_INIT_PACK_UNTILIZE:
         reset_packer(engine, true);
-        break;
+        return true;
     case TTK_UNINIT_PACK_UNTILIZE:
         set_pack_mode(engine, false);
-        break;
-    case TTK_INIT_SFPU:
-        engine->sfpu.ready = true;
-        break;
+        return true;
     default:
-        break;
+        return false;
     }
 }
 
@@ -315,11 +358,12 @@ void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t f
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     const struct init_effect *effect = checked_effect(engine, kind, op, variant);
-    const uint32_t site = engine->thread->site;
-    if (effect->unpack != TTG_MOP_NONE)
-        engine->unpacker.mop = (struct ttg_mop){effect->unpack, op, variant, flags, site};
-    if (effect->math != TTG_MOP_NONE)
-        engine->fpu.mop = (struct ttg_mop){effect->math, op, variant, flags, site};
-    set_modes(engine, kind, variant);
-    ttg_engine_log(engine, TTG_EVENT_INIT, TTG_STREAM_MATH, site);
+    const enum ttg_stream stream = engine->thread->stream;
+    const struct ttg_mop mop = {
+        stream == TTG_STREAM_UNPACK ? effect->unpack : effect->math, op, variant, flags, engine->thread->site, false};
+    engine->sfpu.ready |= kind == TTK_INIT_SFPU && stream != TTG_STREAM_UNPACK;
+    if (stream == TTG_STREAM_UNPACK ? init_unpacker(&engine->unpacker, kind, mop)
+        : stream == TTG_STREAM_MATH ? init_math(engine, kind, mop)
+                                    : init_packer(engine, kind, variant))
+        ttg_engine_log(engine, TTG_EVENT_INIT);
 }

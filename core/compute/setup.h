@@ -2,12 +2,13 @@
 #pragma once
 #include "core/compute/engine.h"
 
-/* Reports init-mismatch unless the unpacker and the matrix unit are as that init would leave them. Returns the
- * engine. */
-struct ttg_engine *ttg_require_init(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant);
+/* Describes the unpacker's call in progress, and reports init-mismatch unless the unit is as that init would leave it.
+ */
+struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant);
 
-/* The first line of a call that depends on an init. */
-#define TTG_ENGINE_ENTER_AFTER(kind, op, variant) ttg_require_init(TTG_ENGINE_ENTER(), kind, op, variant)
+/* The same check for the matrix unit. It also fails unless the feed, if there is one, was unpacked for this call. */
+void ttg_require_math_init(struct ttg_engine *engine, const struct ttg_feed *feed, enum ttk_init_kind kind, uint32_t op,
+                           uint32_t variant);
 
 /* The same for the packer's mode. */
 void ttg_require_pack_mode(struct ttg_engine *engine, bool untilize);

@@ -14,7 +14,7 @@ static void await(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb,
 {
     ttg_cb_begin(thread, call, cb, pages);
     struct ttg_condition condition = condition_of(thread, call, cb, pages);
-    ttg_wait(thread, &condition, NULL);
+    ttg_wait(thread, &condition);
     ttg_cb_complete(thread, (struct ttg_cb_step){call, cb, pages, ttg_cb_address(thread, call, cb), thread->site});
 }
 

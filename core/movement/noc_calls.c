@@ -42,7 +42,7 @@ void ttg_noc_begin(struct ttg_thread *thread)
 
 static void await_router(struct ttg_thread *thread)
 {
-    ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COMPLETED, 0, state.issued, thread->site}, NULL);
+    ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COMPLETED, 0, state.issued, thread->site});
 }
 
 void ttg_noc_drain(struct ttg_thread *thread)
@@ -156,7 +156,7 @@ static void issue(struct ttg_thread *thread, const struct ttg_request *request)
         await_router(thread);
     if (thread->options.events)
         TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE,
-                                                 .stream = ttg_main_stream(thread),
+                                                 .stream = (uint8_t)thread->stream,
                                                  .site = thread->site,
                                                  .issue = {*request, state.issued}});
     ring->slots[state.issued % TTG_RING_SLOTS] = *request;
@@ -235,14 +235,13 @@ void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
     for (uint32_t stage = TTG_STAGES; stage-- > 0;) {
         if (stages & 1U << stage) {
             uint32_t counter = ttg_counter(noc, stage, transaction);
-            ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, state.counts[counter], thread->site},
-                     NULL);
+            ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, state.counts[counter], thread->site});
             cover(noc, stage, transaction);
         }
     }
     if (thread->options.events)
         TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_BARRIER,
-                                                 .stream = ttg_main_stream(thread),
+                                                 .stream = (uint8_t)thread->stream,
                                                  .site = thread->site,
                                                  .barrier = {stages, noc, transaction}});
 }

@@ -54,7 +54,7 @@ void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
     enum ttg_wait_kind kind = at_least ? TTG_WAIT_WORD_AT_LEAST : TTG_WAIT_WORD_EQUALS;
     const struct ttg_condition condition = {kind, address, value, thread->site};
     if (!ttg_holds(thread, &condition)) {
-        ttg_wait(thread, &condition, NULL);
+        ttg_wait(thread, &condition);
         ttg_note_progress(thread);
     }
     uint32_t released_by = atomic_exchange(&thread->shared->released, 0);
@@ -63,7 +63,7 @@ void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
     ttg_window_note_signal();
     if (thread->options.events)
         TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_WAIT,
-                                                 .stream = ttg_main_stream(thread),
+                                                 .stream = (uint8_t)thread->stream,
                                                  .site = thread->site,
                                                  .word = {.address = address, .value = value, .at_least = at_least}});
 }
@@ -76,7 +76,7 @@ void ttk_semaphore_set(uint32_t address, uint32_t value)
     if (thread->options.events)
         TTG_LOG_EVENT(thread,
                       (struct ttg_event){.kind = TTG_EVENT_WORD_SET,
-                                         .stream = ttg_main_stream(thread),
+                                         .stream = (uint8_t)thread->stream,
                                          .site = thread->site,
                                          .word = {.address = address, .value = value, .before = atomic_load(word)}});
     struct watch *watch = watch_of(thread, address);

@@ -113,7 +113,7 @@ void ttg_job_estimate(struct ttg_job *job, struct ttg_spool *spool)
     enum ttg_timing_fault fault = TTG_TIMING_OK;
     for (uint32_t i = 0; job->hang && i < job->hang->count; i++) {
         const struct ttg_wait *wait = &job->hang->waits[i];
-        ttg_spool_add_hung_wait(spool, wait->core, wait->processor, wait->condition);
+        ttg_spool_add_hung_wait(spool, wait->core, wait->stream, wait->condition);
     }
     if (!job->failure.failed && (job->completed || options.detailed))
         fault = ttg_replay(spool, options, &timeline);

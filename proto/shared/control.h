@@ -42,7 +42,11 @@ enum ttg_wait_kind {
     TTG_WAIT_COUNTER,       /* a counter of the thread's ring; its value */
     TTG_WAIT_COMPLETED,     /* nothing; the ring's completed index */
     TTG_WAIT_MAIL,          /* a mailbox; words sent to it in all */
-    TTG_WAIT_DST, /* a stream; the other stream's last DST call, as a site. Only the thread itself can end it. */
+    TTG_WAIT_MAIL_ROOM,     /* a mailbox; words taken from it in all */
+    /* Only the compute thread itself can end these. */
+    TTG_WAIT_DST,
+    TTG_WAIT_OPERANDS,        /* nothing; the site of the oldest that math has not taken */
+    TTG_WAIT_TRISC_SEMAPHORE, /* its index; 0 while it is zero, 1 while it is at its maximum */
     TTG_WAIT_KINDS,
 };
 
@@ -86,8 +90,8 @@ struct ttg_thread_block {
     _Atomic uint32_t outcome;
     _Atomic int32_t tid; /* for the signal that stops a spinning kernel */
 
-    _Atomic uint32_t park; /* a futex word and a generation: odd while the thread is parked */
-    struct ttg_shared_condition waits[2];
+    _Atomic uint32_t park;                         /* a futex word and a generation: odd while the thread is parked */
+    struct ttg_shared_condition waits[TTG_TRISCS]; /* a data mover has only the first */
     _Atomic uint32_t watched_since; /* word_updates when it last waited on or set the word that it waits on */
     _Atomic uint32_t released;      /* the update, now overwritten, that the router ended an equality wait with */
 
@@ -133,6 +137,14 @@ struct ttg_cb_block {
     struct ttg_stray strays[TTG_CB_SIDES][TTG_PROCESSORS];
 };
 
+/* The calls of the DST handshake that a hang could be put down to. 0 if there is none. */
+struct ttg_handshake_sites {
+    uint32_t open_acquire, open_wait; /* with no commit or release yet */
+    uint32_t last_commit;
+    uint32_t dropped_acquire, dropped_wait; /* another came before its commit or release */
+    uint32_t unwaited_release;
+};
+
 /* The roundings of the compute engine that a run can leave out. */
 enum ttg_rounding { TTG_ROUNDING_FIDELITY = 1, TTG_ROUNDING_DST = 2, TTG_ROUNDING_REGISTERS = 4 };
 
@@ -157,6 +169,7 @@ struct ttg_core_block {
     uint32_t semaphores[TTG_SEMAPHORES]; /* for ttg_semaphore_address */
     uint8_t core_of_l1_bank[TTG_MAX_CORES];
     struct ttg_launch_options options;
+    struct ttg_handshake_sites handshake;
     _Atomic uint32_t mail_sent[TTG_MAILBOXES], mail_taken[TTG_MAILBOXES];
     struct ttg_cb_block cbs[TTG_MAX_CBS];
     struct ttg_ring rings[TTG_DATA_MOVERS];

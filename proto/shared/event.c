@@ -2,6 +2,8 @@
 
 #include "proto/shared/futex.h"
 
+const char *const ttg_stream_names[TTG_STREAMS] = {"RISCV_0", "RISCV_1", "unpack", "math", "pack"};
+
 enum { NAP_NS = 2000000, CALL_READER_EVERY = 4096 };
 
 void ttg_log_call_reader(struct ttg_log *log)

@@ -19,6 +19,11 @@ enum ttg_stream {
     TTG_STREAMS
 };
 
+extern const char *const ttg_stream_names[TTG_STREAMS];
+
+/* The three of compute, their semaphores, and the most operands that unpack can have queued for math. */
+enum { TTG_TRISCS = 3, TTG_TRISC_SEMAPHORES = 8, TTG_FEEDS = 16 };
+
 static inline enum ttg_processor ttg_stream_processor(uint32_t stream)
 {
     return stream < TTG_DATA_MOVERS ? (enum ttg_processor)stream : TTG_COMPUTE;
@@ -26,7 +31,7 @@ static inline enum ttg_processor ttg_stream_processor(uint32_t stream)
 
 /* The comments name the member of the union that each kind fills. */
 enum ttg_event_kind {
-    TTG_EVENT_START, /* compute logs these two once, on the math stream */
+    TTG_EVENT_START, /* a thread logs these two once */
     TTG_EVENT_FINISH,
     TTG_EVENT_CB_RESERVE, /* cb */
     TTG_EVENT_CB_PUSH,
@@ -40,7 +45,8 @@ enum ttg_event_kind {
     TTG_EVENT_LOAD, /* access: through a raw pointer */
     TTG_EVENT_STORE,
     TTG_EVENT_STORE_BEGIN, /* a lone word, perhaps a flag, is about to be stored; its store event comes later */
-    TTG_EVENT_UNPACK,      /* tiles; a math event follows the unpack events that feed it */
+    TTG_EVENT_UNPACK,      /* tiles */
+    TTG_EVENT_FEED,        /* feed_bytes; the next math event that is fed takes it */
     TTG_EVENT_MATH,        /* math */
     TTG_EVENT_PACK,        /* tiles */
     TTG_EVENT_INIT,
@@ -48,6 +54,9 @@ enum ttg_event_kind {
     TTG_EVENT_DST_COMMIT,
     TTG_EVENT_DST_WAIT,
     TTG_EVENT_DST_RELEASE,
+    TTG_EVENT_DST_DRAIN,    /* math has waited for every release */
+    TTG_EVENT_COUNT_CHANGE, /* count: a semaphore of compute */
+    TTG_EVENT_COUNT_WAIT,
     TTG_EVENT_MAIL_SEND, /* mailbox */
     TTG_EVENT_MAIL_RECEIVE,
     TTG_EVENT_ZONE_BEGIN, /* zone */
@@ -110,7 +119,13 @@ struct ttg_event {
             uint32_t tiles; /* tile operations: for a matmul, tile products */
             uint32_t phases;
             uint32_t sfpu_cycles; /* for one tile */
+            uint8_t fed;
         } math;
+        uint32_t feed_bytes;
+        struct {
+            uint32_t index;
+            int32_t amount; /* the change, or the least value that was waited for */
+        } count;
         uint32_t mailbox;
         char zone[48]; /* not terminated if it is full */
     };

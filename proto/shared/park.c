@@ -35,6 +35,8 @@ bool ttg_condition_holds(const struct ttg_core_view *core, enum ttg_processor pr
         return processor < TTG_DATA_MOVERS && has_reached(&block->rings[processor].completed, condition->value);
     case TTG_WAIT_MAIL:
         return subject < TTG_MAILBOXES && has_reached(&block->mail_sent[subject], condition->value);
+    case TTG_WAIT_MAIL_ROOM:
+        return subject < TTG_MAILBOXES && has_reached(&block->mail_taken[subject], condition->value);
     default:
         return false;
     }
@@ -54,18 +56,27 @@ static void publish(struct ttg_shared_condition *shared, const struct ttg_condit
     atomic_store_explicit(&shared->site, condition->site, memory_order_relaxed);
 }
 
+static bool holds_any(const struct ttg_core_view *core, enum ttg_processor processor,
+                      const struct ttg_condition *conditions)
+{
+    for (uint32_t which = 0; which < ttg_waits_of(processor); which++)
+        if (ttg_condition_holds(core, processor, &conditions[which]))
+            return true;
+    return false;
+}
+
 /* Ordering: the parker stores park (A) and then loads the state (B); a waker changes the state, and after the fence
  * (C) loads park (D). All are seq_cst, so B or D sees the other side's store and no wake-up is lost. A also publishes
  * the conditions. A waker that reads those of a later wait fails its exchange, since the generation has moved on. */
-void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor, const struct ttg_condition conditions[2])
+void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor,
+              const struct ttg_condition conditions[TTG_TRISCS])
 {
     struct ttg_thread_block *thread = &core->block->threads[processor];
-    publish(&thread->waits[0], &conditions[0]);
-    publish(&thread->waits[1], &conditions[1]);
+    for (uint32_t which = 0; which < ttg_waits_of(processor); which++)
+        publish(&thread->waits[which], &conditions[which]);
     uint32_t generation = atomic_load(&thread->park) | 1;
-    atomic_store(&thread->park, generation); /* A */
-    if (!atomic_load(&core->block->stop) && !ttg_condition_holds(core, processor, &conditions[0]) &&
-        !ttg_condition_holds(core, processor, &conditions[1])) /* B */
+    atomic_store(&thread->park, generation);                                         /* A */
+    if (!atomic_load(&core->block->stop) && !holds_any(core, processor, conditions)) /* B */
         while (atomic_load(&thread->park) == generation)
             ttg_futex_wait(&thread->park, generation, TTG_FOREVER);
     atomic_compare_exchange_strong(&thread->park, &generation, generation + 1);
@@ -73,7 +84,7 @@ void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor, co
 
 bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor)
 {
-    for (uint32_t which = 0; which < 2; which++) {
+    for (uint32_t which = 0; which < ttg_waits_of(processor); which++) {
         struct ttg_condition condition = ttg_published_condition(&core->block->threads[processor], which);
         if (ttg_condition_holds(core, processor, &condition))
             return true;

@@ -21,10 +21,14 @@ bool ttg_is_l1_word(const struct ttg_core_view *core, uint32_t address);
 bool ttg_condition_holds(const struct ttg_core_view *core, enum ttg_processor processor,
                          const struct ttg_condition *condition);
 
+/* A thread publishes one for each of its processors. */
+static inline uint32_t ttg_waits_of(enum ttg_processor processor) { return processor == TTG_COMPUTE ? TTG_TRISCS : 1; }
+
 struct ttg_condition ttg_published_condition(const struct ttg_thread_block *thread, uint32_t which);
 
 /* Sleeps once, unless a condition holds or the core is told to stop. The caller tests again afterwards. */
-void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor, const struct ttg_condition conditions[2]);
+void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor,
+              const struct ttg_condition conditions[TTG_TRISCS]);
 
 static inline bool ttg_is_parked(uint32_t generation) { return generation % 2 == 1; }
 

@@ -11,7 +11,7 @@ static struct ttgrid_result *run_noisy_kernel(const char *suppress)
 {
     const char *lines = "";
     for (size_t i = 0; i < LINES; i++)
-        lines = test_format("%sttk_mail_send(TTK_RISCV_1, TTK_RISCV_0, 0);\n", lines);
+        lines = test_format("%sttk_mail_send(TTK_RISCV_0, 0);\n", lines);
     struct ttgrid_program *program = test_program();
     test_kernel(program, "k.c", TTGRID_READER, CORES(0, 0, 7, 4),
                 test_format("#include \"ttgrid/dataflow.h\"\nvoid kernel_main(void) {\n%s"

@@ -189,9 +189,9 @@ Test(reduce_helper, compiles_to_no_reload_code_without_accumulation)
     static const char *const languages[] = {"c", "c++"};
     for (size_t i = 0; i < 2; i++) {
         const char *plain = imports(languages[i], "0");
-        cr_assert_not_null(strstr(plain, "ttk_reduce"), "%s", plain);
-        cr_assert_null(strstr(plain, "ttk_copy"), "%s", plain);
-        cr_assert_not_null(strstr(imports(languages[i], "some"), "ttk_copy"));
+        cr_assert_not_null(strstr(plain, "ttk_math_reduce"), "%s", plain);
+        cr_assert_null(strstr(plain, "ttk_math_copy"), "%s", plain);
+        cr_assert_not_null(strstr(imports(languages[i], "some"), "ttk_math_copy"));
     }
 }
 

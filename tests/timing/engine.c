@@ -11,8 +11,8 @@ static const struct ttg_timeline *time_rounds(struct work work)
     bench_start("wormhole");
     for (uint32_t round = 0; round < ROUNDS; round++) {
         LOG(0, TTG_STREAM_MATH, TTG_EVENT_DST_ACQUIRE);
-        LOG(0, TTG_STREAM_UNPACK, TTG_EVENT_UNPACK, .tiles = {.bytes = work.tile_bytes, .count = TILES});
-        LOG(0, TTG_STREAM_MATH, TTG_EVENT_MATH, .math = {work.kind, TILES, work.phases, 0});
+        LOG(0, TTG_STREAM_UNPACK, TTG_EVENT_FEED, .feed_bytes = work.tile_bytes * TILES);
+        LOG(0, TTG_STREAM_MATH, TTG_EVENT_MATH, .math = {work.kind, TILES, work.phases, 0, true});
         if (work.sfpu_cycles)
             bench_delay(0, TTG_STREAM_MATH, work.sfpu_cycles);
         LOG(0, TTG_STREAM_MATH, TTG_EVENT_DST_COMMIT);

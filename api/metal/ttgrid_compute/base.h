@@ -35,7 +35,7 @@ TTK_INLINE uint32_t get_tile_address(uint32_t cb, uint32_t tile) { return ttk_co
 TTK_INLINE uint32_t get_operand_id(uint32_t cb) { return cb; }
 TTK_INLINE uint32_t read_tile_value(uint32_t cb, uint32_t tile, uint32_t word)
 {
-    return reinterpret_cast<const volatile uint32_t *>(uintptr_t{get_tile_address(cb, tile)})[word];
+    return ttk_compute_tile_value(cb, tile, word);
 }
 
 TTK_INLINE void tile_regs_acquire() { ttk_dst_acquire(); }

@@ -108,13 +108,13 @@ TTK_INLINE void reconfigure_unary_bcast(uint32_t old_cb, uint32_t cb, uint32_t o
 TTK_INLINE void binary_op_init_common(uint32_t cb_a, uint32_t cb_b, uint32_t cb_out)
 {
     ttk_configure(cb_a, cb_b, cb_out);
-    ttk_init(TTK_INIT_BINARY_UNPACK, 0, TTK_BCAST_NONE, 0);
+    TTK_ON(TTK_UNPACK, ttk_init(TTK_INIT_BINARY, 0, TTK_BCAST_NONE, 0));
 }
 template <bool Full, EltwiseBinaryType Op>
 TTK_INLINE void binary_tiles_init(uint32_t /*cb_a*/, uint32_t /*cb_b*/, bool acc_to_dest = false)
 {
-    ttk_init(Full ? TTK_INIT_BINARY : TTK_INIT_BINARY_MATH, ttgrid_detail::binary_op<Op>(), TTK_BCAST_NONE,
-             acc_to_dest ? TTK_ACC_TO_DEST : 0);
+    if (Full || TTK_TRISC == int(TTK_MATH))
+        ttk_init(TTK_INIT_BINARY, ttgrid_detail::binary_op<Op>(), TTK_BCAST_NONE, acc_to_dest ? TTK_ACC_TO_DEST : 0);
 }
 template <EltwiseBinaryType Op, BroadcastType Dim>
 TTK_INLINE void init_bcast(uint32_t cb_a, uint32_t cb_b, uint32_t cb_out)

@@ -11,9 +11,9 @@ enum class p_dim_stride_target : uint8_t { IGNORE, FACE_ROW_MAJOR };
 template <BroadcastType Dim = NONE>
 TTK_INLINE void llk_unpack_AB_init(uint32_t /*cb_a*/, uint32_t /*cb_b*/, Transpose transpose)
 {
-    ttk_init(TTK_INIT_BINARY_UNPACK, 0, Dim,
-             ttgrid_detail::transpose_flags(int(transpose) & int(Transpose::InterFace),
-                                            int(transpose) & int(Transpose::IntraFace)));
+    TTK_ON(TTK_UNPACK, ttk_init(TTK_INIT_BINARY, 0, Dim,
+                                ttgrid_detail::transpose_flags(int(transpose) & int(Transpose::InterFace),
+                                                               int(transpose) & int(Transpose::IntraFace))));
 }
 template <BroadcastType Dim = NONE>
 TTK_INLINE void llk_unpack_AB_init(uint32_t cb_a, uint32_t cb_b, uint32_t transpose = 0)
@@ -26,7 +26,7 @@ TTK_INLINE void llk_math_eltwise_binary_init(uint32_t acc_to_dest = 0)
     static_assert(!ttgrid_detail::has_option<EltwiseBinaryReuseDestType::DEST_TO_SRCA, Options...> &&
                       !ttgrid_detail::has_option<EltwiseBinaryReuseDestType::DEST_TO_SRCB, Options...>,
                   "use binary_dest_reuse_tiles_init");
-    ttk_init(TTK_INIT_BINARY_MATH, ttgrid_detail::binary_op<Op>(), Dim, acc_to_dest ? TTK_ACC_TO_DEST : 0);
+    TTK_ON(TTK_MATH, ttk_init(TTK_INIT_BINARY, ttgrid_detail::binary_op<Op>(), Dim, acc_to_dest ? TTK_ACC_TO_DEST : 0));
 }
 template <EltwiseBinaryType Op, BroadcastType Dim, auto... Options>
 TTK_INLINE void llk_math_eltwise_binary_init(uint32_t /*cb_a*/, uint32_t /*cb_b*/, uint32_t acc_to_dest = 0)
@@ -38,33 +38,36 @@ template <BroadcastType Dim = NONE, bool AccToDest = false, auto...>
 TTK_INLINE void llk_unpack_A_init(uint32_t transpose = 0, uint32_t transpose_within_faces = 0, uint32_t /*cb*/ = 0)
 {
     static_assert(Dim == NONE && !AccToDest, "use unary_bcast_init or binary_dest_reuse_tiles_init");
-    ttk_init(TTK_INIT_COPY_UNPACK, 0, 0, ttgrid_detail::transpose_flags(transpose, transpose_within_faces));
+    TTK_ON(TTK_UNPACK,
+           ttk_init(TTK_INIT_COPY, 0, 0, ttgrid_detail::transpose_flags(transpose, transpose_within_faces)));
 }
 template <DataCopyType Source, bool Fp32, BroadcastType Dim = NONE, auto...>
 TTK_INLINE void llk_math_eltwise_unary_datacopy_init(uint32_t /*cb*/ = 0)
 {
     static_assert(Source == A2D && Dim == NONE, "use unary_bcast_init");
-    ttk_init(TTK_INIT_COPY_MATH, 0, 0, 0);
+    TTK_ON(TTK_MATH, ttk_init(TTK_INIT_COPY, 0, 0, 0));
 }
 
 template <PoolType Pool, ReduceDim Dim, auto...>
 TTK_INLINE void llk_unpack_AB_reduce_init(uint32_t /*cb*/, uint32_t /*cb_scaler*/)
 {
-    ttk_init(TTK_INIT_REDUCE_UNPACK, ttgrid_detail::pool<Pool>(), Dim, 0);
+    TTK_ON(TTK_UNPACK,
+           ttk_init(TTK_INIT_REDUCE, ttgrid_detail::pool<Pool>(), Dim, ttgrid_detail::reduce_flags(Pool, Dim, false)));
 }
 template <PoolType Pool, ReduceDim Dim, auto...>
 TTK_INLINE void llk_math_reduce_init(uint32_t /*cb*/ = 0, uint32_t /*cb_scaler*/ = 0)
 {
-    ttk_init(TTK_INIT_REDUCE_MATH, ttgrid_detail::pool<Pool>(), Dim, ttgrid_detail::reduce_flags(Pool, Dim, false));
+    TTK_ON(TTK_MATH,
+           ttk_init(TTK_INIT_REDUCE, ttgrid_detail::pool<Pool>(), Dim, ttgrid_detail::reduce_flags(Pool, Dim, false)));
 }
 template <ReduceDim Dim, PackMode Mode = PackMode::Default>
 TTK_INLINE void llk_pack_reduce_mask_config(uint32_t /*cb_out*/ = 0)
 {
-    ttk_init(TTK_INIT_REDUCE_MASK, 0, Dim, 0);
+    TTK_ON(TTK_PACK, ttk_init(TTK_INIT_REDUCE, 0, Dim, 0));
 }
 TTK_INLINE void llk_pack_reduce_mask_clear() { reduce_uninit(); }
 
-/* Kernels make these in pairs, for the unpacker and for math. Here the two share one setting. */
+/* Each acts on the processor that calls it. */
 TTGRID_RECONFIG(llk_unpack_reconfig_data_format_srca, TTK_SRCA)
 TTGRID_RECONFIG(llk_unpack_reconfig_data_format_srcb, TTK_SRCB)
 TTGRID_RECONFIG_BOTH(llk_unpack_reconfig_data_format)

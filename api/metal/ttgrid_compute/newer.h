@@ -303,14 +303,14 @@ template <bool Dual = true, bool StoreMean = true>
 TTK_INLINE void two_pass_stats_finalize_to_row(uint32_t dst, uint32_t reciprocal)
 {
     if (StoreMean)
-        ttk_welford_finalize(true, dst, 0, 0, &reciprocal, 1);
+        TTK_ON(TTK_MATH, ttk_math_welford_finalize(true, dst, 0, 0, &reciprocal, 1));
     else
         ttgrid_detail::routine(TTK_VARIANCE_TO_ROW, dst + 1, reciprocal);
 }
 template <auto...>
 TTK_INLINE void two_pass_stats_finalize_to_face(uint32_t dst, uint32_t group, uint32_t reciprocal)
 {
-    ttk_welford_finalize(false, dst, group, 0, &reciprocal, 1);
+    TTK_ON(TTK_MATH, ttk_math_welford_finalize(false, dst, group, 0, &reciprocal, 1));
 }
 template <bool Dual = true, bool Average = true>
 TTK_INLINE void two_pass_stats_finalize_and_combine_to_face(uint32_t dst, uint32_t group, uint32_t reciprocal)

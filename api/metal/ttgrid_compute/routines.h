@@ -20,7 +20,7 @@ inline uint32_t ema_alpha, ema_beta;
 
 enum class WelfordInitMode : uint8_t { ClearStats, PreserveStats };
 
-TTK_INLINE void welford_clear() { ttk_welford_clear(); }
+TTK_INLINE void welford_clear() { TTK_ON(TTK_MATH, ttk_math_welford_clear()); }
 template <WelfordInitMode Mode = WelfordInitMode::ClearStats>
 TTK_INLINE void welford_init()
 {
@@ -31,26 +31,32 @@ template <size_t Size>
 TTK_INLINE void welford_update_rows(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
                                     const std::array<uint32_t, Size> &reciprocals)
 {
-    ttk_welford_update(dst, first_sample, first_row, rows, reciprocals.data(), Size);
+    TTK_ON(TTK_MATH, ttk_math_welford_update(dst, first_sample, first_row, rows, reciprocals.data(), Size));
 }
 template <size_t Size>
 TTK_INLINE void welford_update(uint32_t dst, uint32_t first_sample, const std::array<uint32_t, Size> &reciprocals)
 {
     welford_update_rows<Size>(dst, first_sample, 0, 32, reciprocals);
 }
-TTK_INLINE void welford_save_state(uint32_t dst, uint32_t group = 0) { ttk_welford_save(dst, group); }
-TTK_INLINE void welford_restore_state(uint32_t dst, uint32_t group = 0) { ttk_welford_restore(dst, group); }
+TTK_INLINE void welford_save_state(uint32_t dst, uint32_t group = 0)
+{
+    TTK_ON(TTK_MATH, ttk_math_welford_save(dst, group));
+}
+TTK_INLINE void welford_restore_state(uint32_t dst, uint32_t group = 0)
+{
+    TTK_ON(TTK_MATH, ttk_math_welford_restore(dst, group));
+}
 template <size_t Size>
 TTK_INLINE void welford_finalize_to_row(uint32_t dst, uint32_t last_sample,
                                         const std::array<uint32_t, Size> &reciprocals)
 {
-    ttk_welford_finalize(true, dst, 0, last_sample, reciprocals.data(), Size);
+    TTK_ON(TTK_MATH, ttk_math_welford_finalize(true, dst, 0, last_sample, reciprocals.data(), Size));
 }
 template <size_t Size>
 TTK_INLINE void welford_finalize_to_face(uint32_t dst, uint32_t group, uint32_t last_sample,
                                          const std::array<uint32_t, Size> &reciprocals)
 {
-    ttk_welford_finalize(false, dst, group, last_sample, reciprocals.data(), Size);
+    TTK_ON(TTK_MATH, ttk_math_welford_finalize(false, dst, group, last_sample, reciprocals.data(), Size));
 }
 template <size_t Size>
 TTK_INLINE void welford_finalize_to_face(uint32_t dst, uint32_t last_sample,

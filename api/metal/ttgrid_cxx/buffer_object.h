@@ -29,10 +29,17 @@ public:
     TTGRID_INLINE uint32_t get_read_ptr() const { return get_local_cb_interface(cb).fifo_rd_ptr; }
     TTGRID_INLINE uint32_t get_tile_address(uint32_t tile) const { return ttk_compute_tile_address(cb, tile); }
 
+    template <class T>
+    using Word = std::conditional_t<sizeof(T) == 1, uint8_t, std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>>;
+
     template <class T = uint32_t>
     TTGRID_INLINE T read_tile_value(uint32_t tile, uint32_t element) const
     {
-        return l1_pointer<volatile T>(get_tile_address(tile))[element];
+        if (TTK_TRISC != int(TTK_UNPACK))
+            return __builtin_bit_cast(T, static_cast<Word<T>>(ttk_share_word(0)));
+        const T value = l1_pointer<volatile T>(ttk_unpacker_tile_address(cb, tile))[element];
+        ttk_share_word(__builtin_bit_cast(Word<T>, value));
+        return value;
     }
 #else
     TTGRID_INLINE void reserve_back(int32_t pages) const { ttk_cb_reserve_back(cb, pages); }

@@ -1,21 +1,12 @@
-// A device compiles a compute kernel once for each of its three processors. Here one thread plays all three.
+// What a compute kernel knows of its processor and its configuration.
 #pragma once
-#include <ttgrid_cxx/mailbox_caller.h>
+#include <ckernel.h>
 #include <ttgrid_cxx/release.h>
+#include <ttk/compute.h>
 
-#define TRISC_UNPACK 1
-#define TRISC_MATH 1
-#define TRISC_PACK 1
-#define UCK_CHLKC_UNPACK 1
-#define UCK_CHLKC_MATH 1
-#define UCK_CHLKC_PACK 1
-// No number would be right, so `#if COMPILE_FOR_TRISC == 2` is made an error that shows these words.
-#define COMPILE_FOR_TRISC one_thread_runs_unpack_math_and_pack()
-
-// Their arguments may be declarations, so they expand in place.
-#define UNPACK(...) __VA_ARGS__
-#define MATH(...) __VA_ARGS__
-#define PACK(...) __VA_ARGS__
+#define UNPACK(...) TTK_IN_UNPACK(__VA_ARGS__)
+#define MATH(...) TTK_IN_MATH(__VA_ARGS__)
+#define PACK(...) TTK_IN_PACK(__VA_ARGS__)
 
 #define ALWI inline __attribute__((always_inline))
 #define NAMESPACE ttgrid_kernel

@@ -1,14 +1,19 @@
-#include "core/compute/matrix/matrix.h"
-
+/* The math processor's calls of the matrix unit. Each takes the unpacker's oldest feed. */
 #include "core/checks/compute_watch.h"
-#include "core/compute/buffer_checks.h"
-#include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 #include "core/compute/matrix/product_chain.h"
 #include "core/compute/setup.h"
-#include "core/compute/unpack/unpack.h"
+#include "core/compute/unpack/feeds.h"
 
 enum { WHOLE_TRANSPOSE = TTK_TRANSPOSE_FACES | TTK_TRANSPOSE_WITHIN_FACES };
+
+static const struct ttg_feed *take(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
+{
+    const struct ttg_feed *feed = ttg_feed_take(engine);
+    ttg_require_math_init(engine, feed, kind, op, variant);
+    ttg_watch_take(engine, feed);
+    return feed;
+}
 
 /* ---- Moves ---- */
 
@@ -23,44 +28,40 @@ static void move_tile(struct ttg_engine *engine, const struct ttg_move *move)
     ttg_rearrange(engine, move, out);
 }
 
-void ttg_copy_tiles(struct ttg_engine *engine, uint32_t cb, uint32_t tile, uint32_t dst, uint32_t count)
+static void copy_lot(struct ttg_engine *engine, struct ttg_lot lot, uint32_t dst)
 {
-    ttg_require_init(engine, TTK_INIT_COPY, 0, 0);
-    for (uint32_t i = 0; i < count; i++) {
-        const struct ttg_source source = ttg_open_tiles(engine, TTK_SRCA, cb, tile + i, 1, 1);
-        move_tile(engine,
-                  &(struct ttg_move){TTG_MATH_COPY, &source, dst + i, .transposes = engine->unpacker.mop.flags});
+    struct ttg_tile *out = ttg_dst_overwrite(engine, dst);
+    ttg_watch_lot(engine, lot, dst);
+    if (!engine->skip_math)
+        memcpy(out, lot.values, sizeof *out);
+}
+
+void ttk_math_copy(enum ttk_broadcast broadcast, uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_MATH_ENTER();
+    const struct ttg_feed *feed = take(engine, TTK_INIT_UNARY_BCAST, 0, broadcast);
+    if (feed->call.kind == TTG_MOP_UNTILIZE) {
+        copy_lot(engine, feed->lot, dst);
+    } else if (feed->call.kind == TTG_MOP_TILIZE) {
+        struct ttg_gathered_tile room;
+        const struct ttg_source tile =
+            ttg_gather_tile(engine, &feed->a, &(struct ttk_window){1, 4, TTG_FACE_SIDE, 0}, &room);
+        move_tile(engine, &(struct ttg_move){.kind = TTG_MATH_TILIZE, .source = &tile, .dst = dst});
+    } else if (feed->call.kind == TTG_MOP_TRANSPOSE) {
+        move_tile(engine, &(struct ttg_move){TTG_MATH_TRANSPOSE, &feed->a, dst, .transposes = WHOLE_TRANSPOSE});
+    } else {
+        move_tile(engine, &(struct ttg_move){TTG_MATH_COPY, &feed->a, dst, feed->call.flags & WHOLE_TRANSPOSE,
+                                             ttg_broadcast_kind(broadcast)});
     }
+    ttg_feed_end(engine);
 }
 
-void ttk_copy(uint32_t cb, uint32_t tile, uint32_t dst, uint32_t count)
+void ttk_math_transpose_dest(uint32_t dst)
 {
-    ttg_copy_tiles(TTG_ENGINE_ENTER(), cb, tile, dst, count);
-}
-
-void ttk_transpose(uint32_t cb, uint32_t tile, uint32_t dst)
-{
-    struct ttg_engine *engine = TTG_ENGINE_ENTER_AFTER(TTK_INIT_TRANSPOSE, 0, 0);
-    const struct ttg_source source = ttg_open_tiles(engine, TTK_SRCA, cb, tile, 1, 1);
-    move_tile(engine, &(struct ttg_move){TTG_MATH_TRANSPOSE, &source, dst, .transposes = WHOLE_TRANSPOSE});
-}
-
-void ttk_transpose_dest(uint32_t dst)
-{
-    struct ttg_engine *engine = TTG_ENGINE_ENTER_AFTER(TTK_INIT_TRANSPOSE_DEST, 0, 0);
+    struct ttg_engine *engine = TTG_MATH_ENTER();
+    ttg_require_math_init(engine, NULL, TTK_INIT_TRANSPOSE_DEST, 0, 0);
     const uint32_t parts = engine->fpu.mop.flags & TTK_KEEP_FACES ? TTK_TRANSPOSE_WITHIN_FACES : WHOLE_TRANSPOSE;
     move_tile(engine, &(struct ttg_move){TTG_MATH_TRANSPOSE, NULL, dst, .transposes = parts});
-}
-
-void ttk_unary_bcast(enum ttk_broadcast broadcast, uint32_t cb, uint32_t tile, uint32_t dst)
-{
-    struct ttg_engine *engine = TTG_ENGINE_ENTER_AFTER(TTK_INIT_UNARY_BCAST, 0, broadcast);
-    /* Only SrcB can broadcast, except that 32-bit values bypass it under SrcA's settings. */
-    const struct ttg_format_info *format = ttg_buffer_format(engine, cb);
-    const bool bypasses = format->value_bytes == 4 && engine->formats[TTK_SRCA].format == format;
-    const enum ttk_unit unit = broadcast == TTK_BCAST_NONE || bypasses ? TTK_SRCA : TTK_SRCB;
-    const struct ttg_source source = ttg_open_tiles(engine, unit, cb, tile, 1, 1);
-    move_tile(engine, &(struct ttg_move){TTG_MATH_COPY, &source, dst, .broadcast = ttg_broadcast_kind(broadcast)});
 }
 
 /* ---- Elementwise arithmetic ---- */
@@ -71,9 +72,9 @@ static enum ttg_eltwise_op eltwise_op(enum ttk_binary_op op)
 }
 
 /* Whether arithmetic can take two operands straight from L1. */
-static bool suit_shortcuts(const struct ttg_source *a, const struct ttg_source *b)
+static bool suit_shortcuts(const struct ttg_engine *engine, const struct ttg_source *a, const struct ttg_source *b)
 {
-    return a && b && a->format->kind == TTG_FLOAT && b->format->kind == TTG_FLOAT;
+    return ttg_is_one_product(engine->mode) && a && b && a->format->kind == TTG_FLOAT && b->format->kind == TTG_FLOAT;
 }
 
 static void eltwise(struct ttg_engine *engine, const struct ttg_binary *binary, struct ttg_tile *out)
@@ -81,7 +82,7 @@ static void eltwise(struct ttg_engine *engine, const struct ttg_binary *binary, 
     const struct ttg_source *a = binary->a, *b = binary->b;
     if (engine->skip_math)
         return;
-    if (engine->math.from_l1.eltwise && !binary->accumulate && !binary->transposes && suit_shortcuts(a, b)) {
+    if (engine->math.from_l1.eltwise && !binary->accumulate && !binary->transposes && suit_shortcuts(engine, a, b)) {
         const struct ttg_l1_eltwise call = {a->bytes,   b->bytes,          a->format->format, b->format->format,
                                             binary->op, binary->broadcast, binary->row};
         engine->math.from_l1.eltwise(out, &call, engine->mode);
@@ -104,51 +105,42 @@ static void add_correction(struct ttg_engine *engine, const struct ttg_source *s
     engine->math.eltwise(out, src_a, src_b, TTG_ELTWISE_ADD, true, engine->mode);
 }
 
-void ttk_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a,
-                uint32_t tile_b, uint32_t dst, uint32_t broadcast_row)
+void ttk_math_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t dst)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER_AFTER(TTK_INIT_BINARY, op, broadcast);
-    ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
-    const struct ttg_source a = ttg_open_operand(engine, TTK_SRCA, cb_a, tile_a);
-    const struct ttg_source b = ttg_open_operand(engine, TTK_SRCB, cb_b, tile_b);
+    struct ttg_engine *engine = TTG_MATH_ENTER();
+    const struct ttg_feed *feed = take(engine, TTK_INIT_BINARY, op, broadcast);
     const struct ttg_binary binary = {
         .op = eltwise_op(op),
-        .a = &a,
-        .b = &b,
+        .a = &feed->a,
+        .b = &feed->b,
         .dst = dst,
         .accumulate = (op == TTK_MUL || engine->fpu.mop.flags & TTK_ACC_TO_DEST) &&
                       *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED,
-        .transposes = engine->unpacker.mop.flags & WHOLE_TRANSPOSE,
+        .transposes = feed->call.flags & WHOLE_TRANSPOSE,
         .broadcast = ttg_broadcast_kind(broadcast),
-        .row = broadcast_row,
+        .row = feed->broadcast_row,
     };
     struct ttg_tile *out = binary.accumulate ? ttg_dst_update(engine, dst, 1) : ttg_dst_overwrite(engine, dst);
     ttg_watch_binary(engine, &binary, out);
     eltwise(engine, &binary, out);
     if (engine->fpu.mop.flags & TTK_COMPENSATED && !engine->skip_math)
-        add_correction(engine, &b, out);
+        add_correction(engine, &feed->b, out);
+    ttg_feed_end(engine);
 }
 
-void ttk_binary_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t cb, uint32_t tile, uint32_t dst)
+void ttk_math_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t dst)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER_AFTER(TTK_INIT_DEST_REUSE, op, side);
-    if (side == TTK_REUSE_NONE)
-        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                  "{0} reuses DST without saying for which operand. Pass DEST_TO_SRCA or DEST_TO_SRCB.");
+    struct ttg_engine *engine = TTG_MATH_ENTER();
+    const struct ttg_feed *feed = take(engine, TTK_INIT_DEST_REUSE, op, side);
     const bool to_a = side == TTK_DEST_TO_SRCA;
-    const struct ttg_source source = ttg_open_operand(engine, to_a ? TTK_SRCB : TTK_SRCA, cb, tile);
-    const struct ttg_binary binary = {eltwise_op(op), to_a ? NULL : &source, to_a ? &source : NULL, .dst = dst};
+    const struct ttg_binary binary = {eltwise_op(op), to_a ? NULL : &feed->a, to_a ? &feed->b : NULL, .dst = dst};
     struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
     ttg_watch_binary(engine, &binary, out);
     eltwise(engine, &binary, out);
+    ttg_feed_end(engine);
 }
 
 /* ---- Products ---- */
-
-/* The tiles of one side of a product. */
-struct factor {
-    uint32_t cb, first, count, step;
-};
 
 /* Each call prepares its operands anew, in the same few places. Keeping them for later calls costs more: a block's
  * worth outgrows the host's cache. */
@@ -166,77 +158,84 @@ static void multiply_now(struct ttg_engine *engine, struct ttg_tile *out, const 
     }
 }
 
-static void multiply(struct ttg_engine *engine, enum ttg_math_kind kind, struct factor left, struct factor right,
+static void multiply(struct ttg_engine *engine, enum ttg_math_kind kind, const struct ttg_feed *feed,
                      bool transpose_right, uint32_t dst)
 {
-    const uint64_t products = (uint64_t)left.count * right.count;
-    if (products == 0) {
-        ttg_compute_finish_products(engine->thread);
-        return;
-    }
-    ttg_finish_deferred_waits(engine);
-    ttg_dst_prepare_write(engine, dst, products < UINT32_MAX ? (uint32_t)products : UINT32_MAX);
-    const struct ttg_source in0 = ttg_open_tiles(engine, TTK_SRCB, left.cb, left.first, left.count, left.step);
-    const struct ttg_source in1 = ttg_open_tiles(engine, TTK_SRCA, right.cb, right.first, right.count, right.step);
-    ttg_require_floats(engine, &in0);
-    ttg_require_floats(engine, &in1);
-    const struct ttg_block_product product = {kind, &in0, &in1, left.count, right.count, dst, transpose_right};
+    const struct ttg_block_product product = {kind,         &feed->b, &feed->a,       feed->b.runs,
+                                              feed->a.runs, dst,      transpose_right};
+    const uint32_t products = product.rows * product.columns;
+    ttg_dst_prepare_write(engine, dst, products);
     ttg_watch_product(engine, &product);
     if (!engine->skip_math && ttg_product_chain_add(engine, &product))
         return;
-    struct ttg_tile *out = ttg_dst_update(engine, dst, (uint32_t)products);
+    struct ttg_tile *out = ttg_dst_update(engine, dst, products);
     if (!engine->skip_math)
         multiply_now(engine, out, &product);
 }
 
-void ttk_matmul(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst, uint32_t columns,
-                uint32_t rows, uint32_t in0_stride)
+void ttk_math_matmul(uint32_t dst, uint32_t columns, uint32_t rows)
 {
+    if (columns == 0 || rows == 0)
+        return;
     ttg_self.products_pending = false; /* this call may add to them */
-    struct ttg_engine *engine = TTG_ENGINE_ENTER_AFTER(TTK_INIT_MATMUL, 0, 0);
-    multiply(engine, TTG_MATH_MATMUL, (struct factor){cb_in0, tile0, rows, in0_stride},
-             (struct factor){cb_in1, tile1, columns, 1}, engine->fpu.mop.flags & TTK_TRANSPOSE_IN1, dst);
+    struct ttg_engine *engine = TTG_MATH_ENTER();
+    const struct ttg_feed *feed = take(engine, TTK_INIT_MATMUL, columns, rows);
+    multiply(engine, TTG_MATH_MATMUL, feed, engine->fpu.mop.flags & TTK_TRANSPOSE_IN1, dst);
+    ttg_feed_end(engine);
 }
 
 /* ---- Reductions ---- */
 
 static void pool_tile(struct ttg_engine *engine, enum ttk_pool pool, enum ttk_reduce_dim dim,
-                      const struct ttg_source *data, const struct ttg_source *scaler, uint32_t dst)
+                      struct ttg_pooling pooling)
 {
-    const struct ttg_reduction reduction = {
+    const struct ttg_source *data = pooling.data, *scaler = pooling.scaler;
+    pooling.reduction = (struct ttg_reduction){
         .dim = ttg_reduced_dim(dim),
         .max = pool == TTK_POOL_MAX,
-        .dst_cleared = *ttg_dst_state(engine, dst) == TTG_SLOT_CLEARED,
+        .dst_cleared = *ttg_dst_state(engine, pooling.dst) == TTG_SLOT_CLEARED,
         .enforce_fp32 = ttg_dst_is_wide(engine->mode.dst_format) && engine->fpu.mop.flags & TTK_FP32_ACCUMULATION,
         .source = ttg_register_format(engine, data),
     };
-    const struct ttg_pooling pooling = {data, scaler, dst, reduction};
-    struct ttg_tile *out = ttg_dst_update(engine, dst, 1);
+    struct ttg_tile *out = ttg_dst_update(engine, pooling.dst, 1);
     ttg_watch_pooling(engine, &pooling);
     if (engine->skip_math)
         return;
-    if (engine->math.from_l1.row_sums && reduction.dim == TTG_DIM_ROW && !reduction.max &&
-        suit_shortcuts(data, scaler)) {
+    if (engine->math.from_l1.row_sums && dim == TTK_REDUCE_ROW && pool != TTK_POOL_MAX &&
+        suit_shortcuts(engine, data, scaler)) {
         const struct ttg_l1_row_sums call = {data->bytes, scaler->bytes, data->format->format, scaler->format->format,
-                                             reduction};
+                                             pooling.reduction};
         engine->math.from_l1.row_sums(out, &call, engine->mode);
         return;
     }
     ttg_load_pooling(engine, &pooling);
-    engine->math.reduce(out, &engine->storage.src_a, &engine->storage.src_b, &reduction, engine->mode);
+    engine->math.reduce(out, &engine->storage.src_a, &engine->storage.src_b, &pooling.reduction, engine->mode);
 }
 
-void ttk_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler, uint32_t tile,
-                uint32_t scaler_tile, uint32_t dst)
+static void pool_window(struct ttg_engine *engine, enum ttk_pool pool, const struct ttg_feed *feed, uint32_t dst)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER_AFTER(TTK_INIT_REDUCE, pool, dim);
-    if (engine->fpu.mop.flags & TTK_SWAP_SOURCES) {
-        multiply(engine, TTG_MATH_REDUCE, (struct factor){cb, tile, 1, 1},
-                 (struct factor){cb_scaler, scaler_tile, 1, 1}, true, dst);
-    } else {
-        const struct ttg_source data = ttg_open_operand(engine, TTK_SRCA, cb, tile);
-        const struct ttg_source scaler = ttg_open_operand(engine, TTK_SRCB, cb_scaler, scaler_tile);
-        pool_tile(engine, pool, dim, &data, &scaler, dst);
-    }
+    struct ttg_gathered_tile data_room, scaler_room;
+    const struct ttg_source data = ttg_gather_tile(engine, &feed->a, &feed->window, &data_room);
+    const struct ttg_source scaler = ttg_fill_up_tile(&feed->b, &scaler_room);
+    pool_tile(engine, pool, TTK_REDUCE_COL,
+              (struct ttg_pooling){&data, &scaler, dst, .window_faces = feed->window.faces});
+}
+
+void ttk_math_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t faces, uint32_t dst)
+{
+    struct ttg_engine *engine = TTG_MATH_ENTER();
+    const struct ttg_feed *feed = take(engine, TTK_INIT_REDUCE, pool, dim);
+    if (feed->call.kind == TTG_MOP_WINDOW && (faces != feed->window.faces || dim != TTK_REDUCE_COL))
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} must reduce the columns of the %u faces that were unpacked. Since ttnn 0.73, "
+                  "TTGRID_FACE_GEOMETRY gives a CB's faces.",
+                  feed->window.faces);
+    if (feed->call.kind == TTG_MOP_WINDOW)
+        pool_window(engine, pool, feed, dst);
+    else if (feed->call.flags & TTK_SWAP_SOURCES)
+        multiply(engine, TTG_MATH_REDUCE, feed, true, dst);
+    else
+        pool_tile(engine, pool, dim, (struct ttg_pooling){&feed->a, &feed->b, .dst = dst});
     *ttg_dst_state(engine, dst) = TTG_SLOT_REDUCED;
+    ttg_feed_end(engine);
 }

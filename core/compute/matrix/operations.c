@@ -3,7 +3,7 @@
 /* Both moves out of DST take their width from SrcA's format. */
 static enum ttg_format reused_format(const struct ttg_engine *engine)
 {
-    const struct ttg_format_info *format = engine->formats[TTK_SRCA].format;
+    const struct ttg_format_info *format = engine->fpu.srca_format;
     return ttg_dst_is_wide(engine->mode.dst_format) && format && format->format == TTG_FLOAT32 ? TTG_TF32
                                                                                                : TTG_BFLOAT16;
 }
@@ -24,4 +24,6 @@ void ttg_load_pooling(struct ttg_engine *engine, const struct ttg_pooling *pooli
 {
     ttg_unpack_operand(engine, pooling->data, TTG_BROADCAST_NONE, 0, &engine->storage.src_a);
     ttg_unpack_operand(engine, pooling->scaler, TTG_BROADCAST_NONE, 0, &engine->storage.src_b);
+    if (pooling->window_faces)
+        ttg_repeat_first_row(&engine->storage.src_b, pooling->window_faces);
 }

@@ -2,6 +2,9 @@
 #pragma once
 #include "core/compute/unpack/source.h"
 
+/* HiFi3 is not one product of cut operands, which the shortcuts from L1 compute. */
+static inline bool ttg_is_one_product(struct ttg_math_mode mode) { return mode.phases != 3; }
+
 /* A tile on its way to DST, or within it if `source` is NULL. */
 struct ttg_move {
     enum ttg_math_kind kind;
@@ -43,6 +46,7 @@ struct ttg_pooling {
     const struct ttg_source *data, *scaler;
     uint32_t dst;
     struct ttg_reduction reduction;
+    uint32_t window_faces; /* 0 for a whole tile */
 };
 
 /* Fills SrcA and SrcB. */

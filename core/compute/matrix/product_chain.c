@@ -15,7 +15,7 @@ void ttg_compute_finish_products(struct ttg_thread *thread)
 
 static bool can_be_chained(const struct ttg_engine *engine, const struct ttg_block_product *product)
 {
-    return engine->math.from_l1.matmul_chain && !engine->unpacker.has_tile_pointer && !product->transpose_right &&
+    return engine->math.from_l1.matmul_chain && ttg_is_one_product(engine->mode) && !product->transpose_right &&
            product->left->format->format == TTG_BFLOAT16 && product->right->format->format == TTG_BFLOAT16;
 }
 
@@ -32,7 +32,8 @@ static void guess_upcoming(struct ttg_engine *engine)
 {
     struct ttg_product_chain *chain = &engine->fpu.chain;
     const struct ttg_cb_config *config = &engine->thread->cbs[engine->packer.last_cb];
-    const uint32_t address = ttg_cb_write_address(engine->thread, engine->packer.last_cb);
+    const uint32_t address = ttg_packer_pointers(engine, engine->packer.last_cb)->fifo_wr_ptr
+                             << engine->thread->cb_pointer_shift;
     chain->upcoming = address;
     chain->upcoming_bytes = 2 * chain->rows * chain->columns * config->page_bytes;
 }

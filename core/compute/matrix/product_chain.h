@@ -1,6 +1,5 @@
 /* Matmul calls that follow one another into the same slots, held back so that the tile math can run them as one. They
- * run at the kernel's next call of any other kind, before which their results cannot be seen nor their operands
- * handed back. */
+ * run at math's next call of any other kind, or when the unpacker hands their operands back. */
 #pragma once
 #include "core/compute/matrix/operations.h"
 

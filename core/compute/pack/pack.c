@@ -1,8 +1,8 @@
-#include "core/compute/pack/pack.h"
-
+/* The pack processor's calls. Every write of L1 by the compute engine ends here. */
+#include "core/checks/compute_watch.h"
 #include "core/compute/buffer_checks.h"
 #include "core/compute/dst.h"
-#include "core/compute/pack/pack_queue.h"
+#include "core/compute/dst_storage.h"
 #include "core/compute/setup.h"
 
 static const struct ttg_format_info *output_format(struct ttg_engine *engine, uint32_t cb)
@@ -17,9 +17,29 @@ static const struct ttg_format_info *output_format(struct ttg_engine *engine, ui
     return format;
 }
 
-/* Completes a pack of `bytes` at `offset` from the write pointer, and queues it. */
-static void queue_pack(struct ttg_engine *engine, struct ttg_pack *pack, uint32_t dst,
-                       const struct ttg_format_info *format, uint64_t offset, uint64_t bytes)
+static void write_l1(struct ttg_engine *engine, const struct ttg_pack *pack)
+{
+    const struct ttg_pack_runs runs = ttg_pack_runs(pack);
+    uint8_t *l1 = ttg_l1(engine->thread, pack->address, (uint64_t)(runs.count - 1) * pack->row_stride + runs.bytes);
+    ttg_watch_pack(engine, pack, runs);
+    if (engine->skip_math)
+        return;
+    if (ttg_is_whole_tile(pack)) {
+        engine->math.pack(l1, ttg_dst_contents(engine, pack->slot), &pack->settings);
+        return;
+    }
+    uint8_t tile[sizeof(struct ttg_tile)];
+    if (pack->settings.accumulate) {
+        memset(tile, 0, sizeof tile);
+        ttg_move_rows(pack, tile, l1, false);
+    }
+    engine->math.pack(tile, ttg_dst_contents(engine, pack->slot), &pack->settings);
+    ttg_move_rows(pack, tile, l1, true);
+}
+
+/* Completes a pack of `bytes` at `offset` from the write pointer, and carries it out. */
+static void pack_slot(struct ttg_engine *engine, struct ttg_pack *pack, uint32_t dst,
+                      const struct ttg_format_info *format, uint64_t offset, uint64_t bytes)
 {
     struct ttg_thread *thread = engine->thread;
     struct ttg_cb_use *use = &engine->cbs[pack->cb];
@@ -28,40 +48,46 @@ static void queue_pack(struct ttg_engine *engine, struct ttg_pack *pack, uint32_
     pack->page = page < INT32_MAX ? (uint32_t)page : INT32_MAX;
     ttg_check_write_extent(engine, pack->cb, pack->page, offset, bytes);
     pack->address = ttg_cb_write_address(thread, pack->cb) + (uint32_t)offset;
-    pack->mask_site = engine->packer.mask_site;
-    pack->accumulate_site = engine->packer.accumulate_site;
     pack->settings = engine->packer.settings;
     pack->settings.format = pack->settings.accumulate && format->format == TTG_UINT32 ? TTG_INT32 : format->format;
     use->produces = true;
     engine->packer.last_cb = pack->cb;
     if (pack->page >= use->reserved)
         ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "packs into a page that no cb_reserve_back covers");
-    ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_PACK, .site = thread->site, .pack = *pack});
+    write_l1(engine, pack);
 }
 
-void ttg_pack_tile_at(struct ttg_engine *engine, uint32_t dst, uint32_t cb, uint64_t offset)
+static void pack_tile_at(struct ttg_engine *engine, uint32_t dst, uint32_t cb, uint64_t offset)
 {
     ttg_require_pack_mode(engine, false);
     const struct ttg_format_info *format = output_format(engine, cb);
-    queue_pack(engine, &(struct ttg_pack){.cb = cb}, dst, format, offset, format->tile_bytes);
+    pack_slot(engine, &(struct ttg_pack){.cb = cb}, dst, format, offset, format->tile_bytes);
 }
 
-void ttg_pack_next_tile(struct ttg_engine *engine, uint32_t dst, uint32_t cb, uint32_t advance)
+/* Packs after what has been packed since the last push, and moves that place on by `advance` bytes. */
+static void pack_next_tile(struct ttg_engine *engine, uint32_t dst, uint32_t cb, uint32_t advance)
 {
     struct ttg_thread *thread = engine->thread;
     uint32_t *packed = &thread->cb_pointers[cb].fifo_wr_tile_ptr;
-    ttg_pack_tile_at(engine, dst, cb, (uint64_t)*packed << thread->cb_pointer_shift);
+    pack_tile_at(engine, dst, cb, (uint64_t)*packed << thread->cb_pointer_shift);
     *packed += advance >> thread->cb_pointer_shift;
 }
 
-void ttg_pack_rows(struct ttg_engine *engine, uint32_t cb, const struct ttk_untilize_block *block)
+static const struct ttg_format_info *row_format(struct ttg_engine *engine, uint32_t cb)
 {
-    struct ttg_thread *thread = engine->thread;
-    ttg_require_pack_mode(engine, true);
     const struct ttg_format_info *format = output_format(engine, cb);
     if (format->kind == TTG_BLOCK_FLOAT)
-        ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                   "{0} packs rows into CB %u, but %s exists only in tiles.", cb, format->metal_name);
+    return format;
+}
+
+void ttk_pack_as_rows(uint32_t cb, const struct ttk_untilize_block *block)
+{
+    struct ttg_engine *engine = TTG_PACK_ENTER();
+    struct ttg_thread *thread = engine->thread;
+    ttg_require_pack_mode(engine, true);
+    const struct ttg_format_info *format = row_format(engine, cb);
     if (block->face_rows - 1 >= TTG_FACE_SIDE || block->row_values - 1 >= TTG_TILE_SIDE || block->faces - 1 >= 4 ||
         block->faces == 3 || block->full_columns - 1 >= UINT16_MAX || block->block_index > UINT16_MAX)
         ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
@@ -79,42 +105,53 @@ void ttg_pack_rows(struct ttg_engine *engine, uint32_t cb, const struct ttk_unti
         for (uint32_t column = 0; column < block->block_columns; column++) {
             const uint64_t offset = (uint64_t)row * block->full_columns * ttg_cb_page_stride(engine, cb) +
                                     ((uint64_t)block->block_index * block->block_columns + column) * row_bytes;
-            queue_pack(engine, &pack, block->first_dst + row * block->block_columns + column, format, offset, bytes);
+            pack_slot(engine, &pack, block->first_dst + row * block->block_columns + column, format, offset, bytes);
         }
     }
 }
 
-void ttk_pack(uint32_t dst, uint32_t cb, uint32_t count)
+void ttk_pack_tiles(uint32_t dst, uint32_t cb, uint32_t count)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_PACK_ENTER();
     ttg_check_tile_pages(engine, cb);
     for (uint32_t i = 0; i < count; i++)
-        ttg_pack_next_tile(engine, dst + i, cb, ttg_cb_page_stride(engine, cb));
+        pack_next_tile(engine, dst + i, cb, ttg_cb_page_stride(engine, cb));
 }
 
-void ttk_pack_at(uint32_t dst, uint32_t cb, uint32_t page)
+void ttk_pack_tile_at(uint32_t dst, uint32_t cb, uint32_t page)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_PACK_ENTER();
     ttg_check_tile_pages(engine, cb);
-    ttg_pack_tile_at(engine, dst, cb, (uint64_t)page * ttg_cb_page_stride(engine, cb));
+    pack_tile_at(engine, dst, cb, (uint64_t)page * ttg_cb_page_stride(engine, cb));
 }
 
-void ttk_pack_untilize_dest(uint32_t cb, const struct ttk_untilize_block *block)
+void ttk_pack_untilized(uint32_t dst, uint32_t cb)
 {
-    ttg_pack_rows(TTG_ENGINE_ENTER(), cb, block);
+    struct ttg_engine *engine = TTG_PACK_ENTER();
+    pack_next_tile(engine, dst, cb, ttg_buffer_format(engine, cb)->tile_bytes);
 }
 
-void ttk_pack_l1_acc(bool enable)
+void ttk_pack_face_rows(uint32_t dst, uint32_t cb, uint32_t page, uint32_t rows)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_PACK_ENTER();
+    const struct ttg_format_info *format = row_format(engine, cb);
+    ttg_engine_check_argument(engine, "number of rows", rows, TTG_TILE_VALUES / TTG_FACE_SIDE + 1);
+    struct ttg_pack pack = {.cb = cb, .leading_bytes = rows * TTG_FACE_SIDE * format->value_bytes};
+    if (rows > 0)
+        pack_slot(engine, &pack, dst, format, (uint64_t)page * ttg_cb_page_stride(engine, cb), pack.leading_bytes);
+}
+
+void ttk_pack_set_l1_acc(bool enable)
+{
+    struct ttg_engine *engine = TTG_PACK_ENTER();
     if (enable && !engine->packer.settings.accumulate)
         engine->packer.accumulate_site = engine->thread->site;
     engine->packer.settings.accumulate = enable;
 }
 
-void ttk_pack_relu(uint32_t config)
+void ttk_pack_set_relu(uint32_t config)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_PACK_ENTER();
     ttg_engine_check_argument(engine, "ReLU mode", config & 0xF, TTG_RELU_MAX_THRESHOLD + 1);
     if (config >> 31)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),

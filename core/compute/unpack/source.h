@@ -2,16 +2,11 @@
 #pragma once
 #include "core/compute/engine.h"
 
-/* Bytes of L1 that have been checked and logged, and the format in which the unpacker takes them. */
-struct ttg_source {
-    const uint8_t *bytes;
-    uint32_t cb, address;
-    uint32_t stride; /* from one tile or row to the next */
-    const struct ttg_format_info *format;
-};
-
 /* The format that a source has once it is in SrcA or SrcB. */
 enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_source *source);
+
+/* Whether a move of it leaves the source registers and the matrix unit out. */
+bool ttg_goes_straight_to_dst(const struct ttg_engine *engine, const struct ttg_source *source);
 
 /* Unpacks an operand of the matrix unit. */
 void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *source, enum ttg_broadcast broadcast,
@@ -21,9 +16,18 @@ void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *sour
 void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *source, const void *bytes,
                        struct ttg_tile *out);
 
-/* Copies tile `index` of some rows into the first `face_rows` rows of 2 or 4 faces, and leaves the rest of the tile. */
-void ttg_gather_tile(uint8_t *tile, const struct ttg_source *rows, uint32_t index, uint32_t face_rows, uint32_t faces);
-/* The reverse, into rows that are `tiles` wide. */
+/* Room for a tile that does not lie in L1 as one. */
+struct ttg_gathered_tile {
+    uint8_t bytes[sizeof(struct ttg_tile)], marks[sizeof(struct ttg_tile)];
+};
+
+/* Makes a tile of rows of 32 values. They fill the window's faces, and padding the rest. */
+struct ttg_source ttg_gather_tile(const struct ttg_engine *engine, const struct ttg_source *rows,
+                                  const struct ttk_window *window, struct ttg_gathered_tile *room);
+/* Makes a tile of the beginning of one, with zeros. */
+struct ttg_source ttg_fill_up_tile(const struct ttg_source *part, struct ttg_gathered_tile *room);
+
+/* Lays a tile out in rows that are `tiles` wide. */
 void ttg_scatter_tile(uint32_t *rows, uint32_t tiles, uint32_t index, const struct ttg_tile *tile);
 
 /* `flags` are TTK_TRANSPOSE_FACES and TTK_TRANSPOSE_WITHIN_FACES, which together make a whole transpose. */

@@ -4,7 +4,6 @@
 
 #include "chip/sfpu/lane.h"
 #include "core/checks/compute_watch.h"
-#include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 
 enum { VECTOR_ROWS = 4 };
@@ -49,7 +48,6 @@ static void ema(const struct ttg_routine_call *call)
 
 static void scatter_rows(const struct ttg_routine_call *call)
 {
-    ttg_finish_deferred_waits(call->engine);
     const uint8_t *targets = ttg_l1(call->engine->thread, call->arguments[0], TTG_TILE_SIDE);
     for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
         const uint32_t target = targets[row];
@@ -201,7 +199,6 @@ static void solve_triangle(const struct ttg_routine_call *call)
     struct ttg_engine *engine = call->engine;
     const enum ttg_format format = call->arguments[2] == TTG_BFLOAT16 ? TTG_BFLOAT16 : TTG_FLOAT32;
     const double sign = call->arguments[3] ? 1 : -1;
-    ttg_finish_deferred_waits(engine);
     engine->math.unpack(&lower, ttg_l1(engine->thread, call->arguments[1], ttg_format_info(format)->tile_bytes), format,
                         TTG_FLOAT32);
     const struct ttg_tile *right = ttg_dst_read(engine, call->arguments[0]);
@@ -254,9 +251,9 @@ static const struct {
     [TTK_SOLVE_TRIANGLE] = {solve_triangle, 1, 3000},
 };
 
-void ttk_sfpu_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arguments[TTK_ROUTINE_ARGUMENTS])
+void ttk_math_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arguments[TTK_ROUTINE_ARGUMENTS])
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_MATH_ENTER();
     ttg_engine_check_argument(engine, "SFPU routine", routine, TTK_ROUTINE_COUNT);
     const uint32_t slots = routines[routine].slots;
     routines[routine].run(

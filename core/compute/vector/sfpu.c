@@ -1,7 +1,6 @@
 /* The call of an elementwise SFPU function. */
 #include "core/compute/dst.h"
 #include "core/compute/habits.h"
-#include "core/compute/pack/pack_queue.h"
 #include "core/compute/rounding.h"
 #include "core/compute/setup.h"
 #include "core/compute/vector/lanes.h"
@@ -25,10 +24,10 @@ static void take_slots(struct ttg_engine *engine, struct ttg_sfpu_call *call, ui
     engine->dst.states[call->out] = state;
 }
 
-void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
-              uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c)
+void ttk_sfpu_apply(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
+                    uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = ttg_self.stream == TTG_STREAM_PACK ? TTG_PACK_ENTER() : TTG_MATH_ENTER();
     ttg_engine_check_argument(engine, "SFPU function", function, TTK_SFPU_FUNCTION_COUNT);
     ttg_engine_check_argument(engine, "SFPU mode", mode, 8 * TTK_FIRST_VECTORS);
     if (!engine->sfpu.ready)
@@ -39,14 +38,11 @@ void ttk_sfpu(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, 
         .vectors = mode / TTK_FIRST_VECTORS,
         .scalars = {a, b, c},
         .broadcast = ttg_broadcast_kind(mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y),
-        .stream = mode & TTK_ON_PACKER ? TTG_STREAM_PACK : TTG_STREAM_MATH,
         .site = engine->thread->site,
     };
-    if (call.stream == TTG_STREAM_PACK) {
+    if (engine->thread->stream == TTG_STREAM_PACK)
         work_in_place(&call, ttg_dst_pack_slot(engine, dst_out));
-        ttg_pack_queue_add(engine, &(struct ttg_pack_step){.kind = TTG_STEP_SFPU, .site = call.site, .sfpu = call});
-    } else {
+    else
         take_slots(engine, &call, dst_out, (const uint32_t[]){dst_x, dst_y, dst_z});
-        ttg_sfpu_run(engine, &call);
-    }
+    ttg_sfpu_run(engine, &call);
 }

@@ -9,6 +9,5 @@ struct ttg_sfpu_call {
     uint32_t out, operands[3]; /* from the start of DST */
     uint32_t scalars[3];
     enum ttg_broadcast broadcast; /* of the second operand */
-    enum ttg_stream stream;
     uint32_t site;
 };

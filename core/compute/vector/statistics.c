@@ -5,7 +5,6 @@
 
 #include "chip/sfpu/lane.h"
 #include "core/checks/compute_watch.h"
-#include "core/compute/buffers.h"
 #include "core/compute/dst.h"
 #include "core/compute/vector/routines.h"
 
@@ -26,21 +25,20 @@ static float reciprocal(struct ttg_engine *engine, uint32_t sample, const uint32
     return ttg_lane_load(table[sample]);
 }
 
-void ttk_welford_clear(void)
+void ttk_math_welford_clear(void)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_MATH_ENTER();
     engine->sfpu.ready = true;
     memset(engine->sfpu.welford.mean, 0, sizeof engine->sfpu.welford.mean);
     memset(engine->sfpu.welford.m2, 0, sizeof engine->sfpu.welford.m2);
     ttg_watch_welford_clear(engine);
 }
 
-void ttk_welford_update(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
-                        const uint32_t *reciprocals, uint32_t reciprocal_count)
+void ttk_math_welford_update(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
+                             const uint32_t *reciprocals, uint32_t reciprocal_count)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_MATH_ENTER();
     check_rows(engine, first_row, rows);
-    ttg_finish_deferred_waits(engine); /* the table is usually in a CB */
     const struct ttg_tile *tile = ttg_dst_read(engine, dst);
     float weights[TTG_TILE_SIDE];
     for (uint32_t i = 0; i < rows; i++)
@@ -76,24 +74,24 @@ static void scale_m2(struct ttg_engine *engine, float scale)
         engine->sfpu.welford.m2[column] *= scale;
 }
 
-void ttk_welford_save(uint32_t dst, uint32_t group)
+void ttk_math_welford_save(uint32_t dst, uint32_t group)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_MATH_ENTER();
     store_state(engine, false, dst, group);
     ttg_watch_welford_store(engine, false, dst, group);
 }
 
-void ttk_welford_restore(uint32_t dst, uint32_t group)
+void ttk_math_welford_restore(uint32_t dst, uint32_t group)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_MATH_ENTER();
     load_state(engine, &engine->sfpu.welford, dst, group);
     ttg_watch_welford_restore(engine, dst, group);
 }
 
-void ttk_welford_finalize(bool to_row, uint32_t dst, uint32_t group, uint32_t last_sample, const uint32_t *reciprocals,
-                          uint32_t reciprocal_count)
+void ttk_math_welford_finalize(bool to_row, uint32_t dst, uint32_t group, uint32_t last_sample,
+                               const uint32_t *reciprocals, uint32_t reciprocal_count)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = TTG_MATH_ENTER();
     scale_m2(engine, reciprocal(engine, last_sample, reciprocals, reciprocal_count));
     store_state(engine, to_row, dst, group);
     ttg_watch_welford_store(engine, to_row, dst, group);

@@ -20,7 +20,7 @@ static struct ttg_core_view core_view(uint32_t core) { return ttg_plan_core(&pla
 static bool wait_for(uint32_t core, enum ttg_processor processor, struct ttg_condition condition, uint64_t label)
 {
     struct ttg_core_view view = core_view(core);
-    struct ttg_condition conditions[2] = {condition};
+    struct ttg_condition conditions[TTG_TRISCS] = {condition};
     for (explorer_forget(label); !ttg_condition_holds(&view, processor, &condition); explorer_forget(label)) {
         if (atomic_load(&view.block->stop))
             return false;
