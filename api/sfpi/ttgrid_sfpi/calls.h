@@ -1,0 +1,42 @@
+// Tells the worker where each SFPU function and init of the tree begins and ends. That must happen in the API call
+// itself: the layers under it may not be inlined, and then a finding could not name the kernel's line.
+#pragma once
+#include <ttk/vector.h>
+
+namespace ttgrid
+{
+
+// As a temporary, it lasts until the call that it is part of has returned.
+struct VectorCall {
+    TTK_NO_FRAME VectorCall(ttk_vector_role role, const char *caller) { ttk_vector_begin(role, caller); }
+    VectorCall(const VectorCall &) = delete;
+    TTK_NO_FRAME ~VectorCall() { ttk_vector_end(); }
+};
+
+} // namespace ttgrid
+
+#define TTGRID_CALLER static_cast<const char *>(__PRETTY_FUNCTION__)
+
+// A function gains an overload, with this as its first argument.
+#define TTGRID_THIS_FUNCTION ::ttgrid::VectorCall(TTK_VECTOR_FUNCTION, TTGRID_CALLER)
+#define TTGRID_ENCLOSE_FUNCTION(name)                                                                                  \
+    template <class... Arguments>                                                                                      \
+    TTK_NO_FRAME void name(::ttgrid::VectorCall &&, Arguments &&...arguments)                                          \
+    {                                                                                                                  \
+        name(static_cast<Arguments &&>(arguments)...);                                                                 \
+    }
+
+// An init's name is followed by template arguments, so it becomes a member of an object.
+#define TTGRID_THIS_INIT(name) enclosed_##name{{TTK_VECTOR_INIT, TTGRID_CALLER}}.run
+#define TTGRID_ENCLOSE_INIT(name)                                                                                      \
+    namespace ckernel                                                                                                  \
+    {                                                                                                                  \
+    struct enclosed_##name {                                                                                           \
+        ::ttgrid::VectorCall call;                                                                                     \
+        template <auto... Choices, class... Arguments>                                                                 \
+        TTK_NO_FRAME void run(Arguments &&...arguments)                                                                \
+        {                                                                                                              \
+            name<Choices...>(static_cast<Arguments &&>(arguments)...);                                                 \
+        }                                                                                                              \
+    };                                                                                                                 \
+    }
