@@ -17,6 +17,7 @@
 #define get_dest_buffer_base chip_get_dest_buffer_base
 #define get_dest_max_tiles_rt chip_get_dest_max_tiles_rt
 #define init_prng_seed chip_init_prng_seed
+#define instrn_buffer chip_instrn_buffer
 #define invalidate_data_cache chip_invalidate_data_cache
 #define load_blocking chip_load_blocking
 #define mailbox_not_empty chip_mailbox_not_empty
@@ -42,6 +43,7 @@
 #undef get_dest_buffer_base
 #undef get_dest_max_tiles_rt
 #undef init_prng_seed
+#undef instrn_buffer
 #undef invalidate_data_cache
 #undef load_blocking
 #undef mailbox_not_empty

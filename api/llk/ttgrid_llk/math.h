@@ -105,7 +105,7 @@ TTK_INLINE void llk_math_transpose_dest(uint32_t dst)
 template <auto...>
 TTK_INLINE void llk_math_fast_tilize_init(uint32_t /*cb*/, uint32_t /*unit*/ = 0)
 {
-    ttk_init(TTK_INIT_TILIZE, 0, 0, 0);
+    ttk_init(TTK_INIT_TILIZE, 0, 0, TTK_FAST_TILIZE);
 }
 template <auto...>
 TTK_INLINE void llk_math_fast_tilize_init_skip_remap(uint32_t cb)

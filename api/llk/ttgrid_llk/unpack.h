@@ -191,9 +191,10 @@ TTK_INLINE void llk_unpack_tilize_block(uint32_t cb, uint32_t width, uint32_t ti
         ttk_unpack_tilize(cb, width, tile % width + (tile - tile % width) * get_operand_tile_r_dim(cb), width);
 }
 
-TTK_INLINE void llk_unpack_fast_tilize_init(uint32_t cb, uint32_t width, uint32_t /*unit*/ = 0)
+TTK_INLINE void llk_unpack_fast_tilize_init(uint32_t /*cb*/, uint32_t width, uint32_t /*unit*/ = 0)
 {
-    llk_unpack_tilize_init(cb, width);
+    ttgrid::llk::tilize_width = width;
+    ttk_init(TTK_INIT_TILIZE, width, 0, TTK_FAST_TILIZE);
 }
 template <bool>
 TTK_INLINE void llk_unpack_fast_tilize_uninit()
