@@ -56,6 +56,7 @@ enum ttk_init_flag {
     TTK_KEEP_FACES = 64,   /* transpose of DST: each face stays where it is */
     TTK_COMPENSATED = 128, /* binary: column 16 of B is then added to every column */
     TTK_PHASES = 256,      /* math: times 1 for LoFi to 4 for HiFi4. Without it, the fidelity is the kernel's. */
+    TTK_FAST_TILIZE = 1 << 16,
 };
 TTK_API void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags);
 

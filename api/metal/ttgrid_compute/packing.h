@@ -21,9 +21,9 @@ TTK_INLINE void pack_relu_config(const ReluConfig &config)
 }
 
 template <auto...>
-TTK_INLINE void tilize_init(uint32_t /*cb*/, uint32_t /*tiles*/, uint32_t /*cb_out*/)
+TTK_INLINE void tilize_init(uint32_t /*cb*/, uint32_t tiles, uint32_t /*cb_out*/)
 {
-    ttk_init(TTK_INIT_TILIZE, 0, 0, 0);
+    ttk_init(TTK_INIT_TILIZE, tiles, 0, 0);
 }
 template <auto...>
 TTK_INLINE void tilize_init_short_with_dt(uint32_t old_cb, uint32_t cb, uint32_t tiles, uint32_t cb_out)
@@ -45,15 +45,20 @@ TTK_INLINE void tilize_uninit_with_dt(uint32_t old_cb, uint32_t cb, uint32_t cb_
 }
 
 template <auto...>
-TTK_INLINE void fast_tilize_init(uint32_t cb, uint32_t tiles, uint32_t cb_out)
+TTK_INLINE void fast_tilize_init(uint32_t /*cb*/, uint32_t tiles, uint32_t /*cb_out*/)
 {
-    tilize_init(cb, tiles, cb_out);
+#ifdef ARCH_BLACKHOLE
+    const bool fast = ttgrid_detail::since_ttnn(71) && tiles > 1;
+#else
+    const bool fast = true;
+#endif
+    ttk_init(TTK_INIT_TILIZE, tiles, 0, fast ? TTK_FAST_TILIZE : 0);
 }
 template <auto...>
 TTK_INLINE void fast_tilize_init_with_dt(uint32_t cb, uint32_t tiles, uint32_t cb_out)
 {
     reconfig_data_format(cb, cb);
-    tilize_init(cb, tiles, cb_out);
+    fast_tilize_init(cb, tiles, cb_out);
 }
 template <auto...>
 TTK_INLINE void fast_tilize_block(uint32_t cb, uint32_t tiles, uint32_t cb_out, uint32_t first_in = 0,
