@@ -43,7 +43,7 @@ def place_of(path, text):
     return re.escape(f"{path}:{line}:")
 
 
-def kernel(path, where, args=None, common=(), writer=False, compile_args=()):
+def kernel(path, where, args=None, common=(), writer=False, compile_args=(), config=None):
     """args has a list for each (x, y)."""
     runtime_args = ttnn.RuntimeArgs()
     for (x, y), words in (args or {}).items():
@@ -54,7 +54,7 @@ def kernel(path, where, args=None, common=(), writer=False, compile_args=()):
         compile_time_args=list(compile_args),
         runtime_args=runtime_args,
         common_runtime_args=list(common),
-        config=ttnn.WriterConfigDescriptor() if writer else ttnn.ReaderConfigDescriptor(),
+        config=config or (ttnn.WriterConfigDescriptor() if writer else ttnn.ReaderConfigDescriptor()),
     )
 
 

@@ -129,6 +129,18 @@ def test_a_view_may_have_other_pages_than_its_tensor(device, path):
     assert torch.equal(ttnn.to_torch(rows).flatten()[:16], ttnn.to_torch(source).flatten()[:16])
 
 
+@pytest.mark.parametrize(("tile", "first"), [((16, 32), "[0, 16]"), ((32, 16), "[16, 0]")])
+def test_an_undefined_value_is_placed_by_the_shape_of_its_tile(device, tmp_path, tile, first):
+    """Each page gets its first face alone."""
+    half = COPY.replace("get_write_ptr(0), 2048)", "get_write_ptr(0), 512)").replace("2048", "1024")
+    source = ttnn.from_torch(
+        torch.ones(32, 32).bfloat16(), layout=ttnn.TILE_LAYOUT, device=device, tile=ttnn.Tile(tile)
+    )
+    target = ttnn.allocate_tensor_on_device(source.spec, device)
+    with pytest.raises(RuntimeError, match=re.escape(f">{first} depends on")):
+        copy(generic.source(tmp_path, "half.cpp", half), source, target, 0, 2)
+
+
 def test_a_freed_tensor_is_no_place_to_write(device, path):
     _, source, target = pair(device)
     where = generic.cores(0, 0)

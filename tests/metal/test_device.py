@@ -47,6 +47,16 @@ def doubles_in_l1(device):
     return torch.equal(ttnn.to_torch(ttnn.add(tensor, tensor, memory_config=ttnn.DRAM_MEMORY_CONFIG)), values * 2)
 
 
+def own_daemon():
+    children = [pid for task in Path("/proc/self/task").iterdir() for pid in (task / "children").read_text().split()]
+    (daemon,) = [pid for pid in children if Path(f"/proc/{pid}/comm").read_text() == "ttgrid\n"]
+    return int(daemon)
+
+
+def bytes_read_by(pid):
+    return int(Path(f"/proc/{pid}/io").read_text().split()[1])
+
+
 def test_reopening_follows_the_hosts_grid_and_order_of_banks():
     wormhole = ttnn.get_arch_name() == "wormhole_b0"
     columns = {"dispatch_core_config": ttnn.DispatchCoreConfig(axis=ttnn.DispatchCoreAxis.COL)}
@@ -96,6 +106,41 @@ def test_a_lone_list_of_arguments_may_be_a_long_one(device, tmp_path):
     assert ttnn.to_torch(out)[0, 0] == 3000
 
 
+def test_a_kernel_that_has_run_is_not_looked_up_again_until_it_is_edited(device, tmp_path):
+    path = reporter(tmp_path, "get_common_arg_val<uint32_t>(0)", "VALUE")
+    path.write_text('#include "value.h"\n' + path.read_text())
+    header, out = source(tmp_path, "value.h", "#define VALUE 1"), rows(device)
+
+    def value():
+        generic.run([out, out], [kernel(path, cores(0, 0), common=[out.buffer_address()])], [cb(cores(0, 0))])
+        return ttnn.to_torch(out)[0, 0]
+
+    assert [value(), value()] == [1, 1]
+    before = bytes_read_by(own_daemon())
+    assert value() == 1
+    assert bytes_read_by(own_daemon()) - before < 4096, "the daemon has read more than the requests"
+    source(tmp_path, "saved.h", "#define VALUE 2").replace(header)
+    assert [value(), value(), value()] == [2, 2, 2]
+    header.write_text("#define VALUE 3")
+    assert value() == 3
+
+
+def test_asynchronous_programs_run_unless_they_need_one_another(device, tmp_path):
+    path = reporter(tmp_path, "get_common_arg_val<uint32_t>(0)", "get_common_arg_val<uint32_t>(1)")
+    waits = source(tmp_path, "waits.cpp", generic.COPY.replace("// start", "cb_wait_front(0, 1);"))
+    out = rows(device)
+    ttnn.enable_asynchronous_slow_dispatch(device)
+    try:
+        for x, value in (0, 5), (1, 6), (0, 7):
+            where = cores(x, 0)
+            generic.run([out, out], [kernel(path, where, common=[out.buffer_address(), value])], [cb(where)])
+        assert ttnn.to_torch(out)[:, 0].tolist() == [7, 6]
+        with pytest.raises(RuntimeError, match="does not support programs that need one another in flight"):
+            generic.copy(device, waits)
+    finally:
+        ttnn.disable_asynchronous_slow_dispatch(device)
+
+
 @pytest.mark.filterwarnings("ignore:.*use of fork")
 def test_a_forked_child_is_refused_the_device_and_leaves_it_to_the_parent(device):
     values = torch.randn(32, 32).bfloat16()
@@ -113,9 +158,7 @@ def test_a_forked_child_is_refused_the_device_and_leaves_it_to_the_parent(device
 
 def test_a_lost_daemon_raises_and_reopening_starts_another():
     device = ttnn.open_device(device_id=0)
-    children = [pid for task in Path("/proc/self/task").iterdir() for pid in (task / "children").read_text().split()]
-    (daemon,) = [pid for pid in children if Path(f"/proc/{pid}/comm").read_text() == "ttgrid\n"]
-    os.kill(int(daemon), signal.SIGKILL)
+    os.kill(own_daemon(), signal.SIGKILL)
     with pytest.raises(RuntimeError, match="the connection to the daemon was lost"):
         doubles_in_l1(device)
     ttnn.close_device(device)

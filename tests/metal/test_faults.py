@@ -137,19 +137,42 @@ generic.copy(device, "{spins}")
     assert re.search(r"writer_unary_interleaved_start_id.cpp:\d+: error: .*\[buffer-overrun\]", at_the_end)
 
 
-def test_the_debuggers_prompt_gets_past_a_runner_and_ctrl_c_ends_the_wait(launcher, sound):
-    script = launcher.script(
-        f"{OPENS}import os; os.dup2(os.open(os.devnull, os.O_WRONLY), 1); generic.copy(device, '{sound}')"
-    )
-    with launcher.start(
-        "--debug-core", "1,0", *script, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
+def test_gdb_stops_in_a_kernel_and_ctrl_c_ends_the_wait_for_it(launcher, sound):
+    """The standard output is lost, as under a test runner."""
+    script = f"""
+import os
+os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+assert generic.copy(device, "{sound}")
+generic.copy(device, "{sound}")
+"""
+    line = COPY.lstrip().splitlines().index("        noc_async_read_barrier();") + 1
+    commands = f"break copy.cpp:{line} if tile == 3", "continue", "print first", "detach"
+
+    def next_worker(launch):
+        prompt = next(line for line in process.stderr if "gdb -p" in line)
+        return re.fullmatch(rf"ttgrid-run: launch {launch}, Generic.* for a debugger: gdb -p (\d+)\n", prompt)[1]
+
+    def allow_ctrl_c():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with launcher.start("--debug-core", "1,0", *launcher.script(OPENS + script), preexec_fn=allow_ctrl_c) as process:
         try:
-            prompt = next(line for line in process.stderr if "gdb -p" in line)
-            worker = re.fullmatch(r"ttgrid-run: launch 1, Generic.* is waiting for a debugger: gdb -p (\d+)\n", prompt)[
-                1
+            gdb = [
+                "gdb",
+                "-batch",
+                "-nx",
+                "-iex=set debuginfod enabled off",
+                "-p",
+                next_worker(1),
+                *(f"-ex={command}" for command in commands),
             ]
-            assert os.readlink(f"/proc/{worker}/exe").endswith("ttgrid-core")
+            said = subprocess.run(
+                gdb, env=launcher.environment, capture_output=True, text=True, timeout=120, check=False
+            )
+            if "Operation not permitted" in said.stderr:
+                pytest.skip("needs ptrace")
+            assert re.search(rf"kernel_main \(\) at \S*copy.cpp:{line}\n.*\n\$1 = 2\n", said.stdout), said
+            next_worker(2)
             process.send_signal(signal.SIGINT)
             assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
         finally:

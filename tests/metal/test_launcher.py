@@ -74,18 +74,40 @@ def test_a_stock_reader_without_its_barrier_raises_at_that_line(launcher, tmp_pa
     assert any(f"{reader}:{number}:" in error for number in reads), error
 
 
-def test_a_source_checkout_runs_with_kernels_from_any_of_its_folders(launcher, tmp_path):
-    checkout = tmp_path / "tt metal"
+def built_checkout(wheel, checkout):
+    """The wheel's files where a build of tt-metal leaves them, with its Python package among the C++ sources."""
     for folder in ("tt_metal", "ttnn", "runtime"):
-        linked_copy(launcher.tree / folder, checkout / folder)
+        linked_copy(wheel / folder, checkout / folder)
+    linked_copy(wheel / "build", checkout / "build_Release")
+    (checkout / "build").symlink_to("build_Release")
+    (checkout / "build/tt_metal/hw").mkdir(parents=True)
+    package = checkout / "ttnn/ttnn"
+    linked_copy(wheel, package)
+    for folder in ("tt_metal", "ttnn", "runtime", "build"):
+        shutil.rmtree(package / folder)
+    # The wheel's libraries find one another by relative paths.
+    (package / "build").symlink_to("../../build")
+    for beside in (checkout.parent, package.parent):
+        (beside / "ttnn.libs").symlink_to(wheel.parent / "ttnn.libs")
+
+
+def test_a_source_checkout_is_found_from_its_python_and_all_its_kernels_are_yours(launcher, tmp_path):
+    checkout = tmp_path / "tt metal"
+    built_checkout(launcher.tree, checkout)
     (checkout / "tests").mkdir()
     (checkout / "tests/kernel.cpp").write_text(
         '#include "api/debug/dprint.h"\nvoid kernel_main() { DPRINT("from the checkout\\n"); }'
     )
-    script = NEGATE + ONE_KERNEL + "launch(device, 'tests/kernel.cpp')"
-    done = launcher.run(*launcher.script(script), env={"TT_METAL_HOME": checkout})
-    assert done.returncode == 0, done.stderr
-    assert "from the checkout" in done.stdout + done.stderr
+    script = f"""{NEGATE}{ONE_KERNEL}
+print(ttnn.__file__)
+launch(device, "tests/kernel.cpp")
+import generic
+generic.stock_copy(device, read=5, written=5)
+"""
+    paths = f"{checkout / 'ttnn'}:{os.environ['PYTHONPATH']}"
+    done = launcher.run(*launcher.script(script), env={"PYTHONPATH": paths})
+    assert f"{checkout}/ttnn/ttnn/__init__.py" in done.stdout and "from the checkout" in done.stdout, done.stderr
+    assert re.search(rf"(?s)RuntimeError.*{re.escape(str(checkout))}/ttnn/cpp/.*\[buffer-overrun\]", done.stderr)
 
 
 def test_an_edit_to_an_included_file_takes_effect_at_the_next_run(launcher):

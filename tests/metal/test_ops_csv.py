@@ -54,7 +54,11 @@ def test_each_launch_has_a_row_with_its_tensors_and_its_time(written):
     assert operand(product, "INPUT_0") == (["1[1]", "2[2]", "64[60]", "96[96]"], "BFLOAT16", dram)
     assert operand(product, "INPUT_1") == (["1[1]", "1[1]", "96[96]", "64[64]"], "BFLOAT8_B", l1)
     assert operand(product, "OUTPUT_0") == result
-    assert [product[key] for key in ("OP CODE", "MATH FIDELITY", "CORE COUNT")] == ["MatmulDeviceOperation", "HiFi3", "4"]
+    assert [product[key] for key in ("OP CODE", "MATH FIDELITY", "CORE COUNT")] == [
+        "MatmulDeviceOperation",
+        "HiFi3",
+        "4",
+    ]
     assert "math_fidelity=HiFi3;" in product["ATTRIBUTES"]
     assert product["PYTHON FILE"] == f"'{NAME}"
     assert "the product" in SCRIPT.splitlines()[int(product["PYTHON LINE"]) - 1]

@@ -203,6 +203,8 @@ Test(board, what_ttgrid_lacks_is_refused_by_name)
     } cases[] = {
         {TTG_AT_FIRST_REMOTE_CB, 31, "global circular buffers"},
         {TTG_AT_CROSS_NODE_BUFFERS, 0x200, "cross-node"},
+        {TTG_AT_PREFETCHER_PIPES, 0x200, "prefetcher pipes"},
+        {TTG_AT_RELOAD_TABLE, 0x20000, "reload their code"},
         {TTG_AT_SUB_DEVICE_X, 1, "sub-devices"},
         {TTG_AT_WATCHER, 3, "TT_METAL_WATCHER"},
         {TTG_AT_TEXT_1, 0x500, "RISC-V code"},
@@ -215,4 +217,6 @@ Test(board, what_ttgrid_lacks_is_refused_by_name)
     }
     ASSERT_FAILS(send_token(board, ethernet), TTGRID_INVALID, "Ethernet cores");
     ASSERT_FAILS(send_token(board, dispatch), TTGRID_INVALID, "dispatch cores");
+    const struct ttg_node_address in_dram_core = {board->arch->dram_nodes[0].address, 0x2000000000};
+    ASSERT_FAILS(ttg_board_write(board, in_dram_core, token, sizeof token), TTGRID_INVALID, "DRAM cores");
 }

@@ -32,6 +32,8 @@ static const struct ttg_mailbox_layout host_layout = {{
     [TTG_AT_SUB_DEVICE_X] = {0x151, 1},
     [TTG_AT_FIRST_FREE] = {0x158, 4},
     [TTG_AT_WATCHER] = {0x15C, 4},
+    [TTG_AT_PREFETCHER_PIPES] = {0x152, 2},
+    [TTG_AT_RELOAD_TABLE] = {0x154, 4},
 }};
 
 /* The tables that a host with this grid writes. Its L1 banks go backward through the cores. */
@@ -93,6 +95,8 @@ static inline void host_describe_program(struct ttg_host_board *board, struct tt
         {TTG_AT_SEMAPHORES, 0x100},
         {TTG_AT_CBS, 0x140},
         {TTG_AT_CROSS_NODE_BUFFERS, 0xFF},
+        {TTG_AT_PREFETCHER_PIPES, 0xFF},
+        {TTG_AT_RELOAD_TABLE, 0},
         {TTG_AT_FIRST_REMOTE_CB, 64},
         {TTG_AT_WATCHER, 2},
         {TTG_AT_SUB_DEVICE_X, 0},

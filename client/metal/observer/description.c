@@ -6,6 +6,7 @@
 
 #include "chip/format.h"
 #include "chip/pages.h"
+#include "proto/wire/tiles.h"
 
 uint32_t ttg_bank_number(const struct ttg_chip *chip, bool dram, struct ttg_xy bank)
 {
@@ -18,7 +19,8 @@ static const struct ttg_format_info *format_of(const struct ttg_seen_tensor *ten
 {
     /* In the order of tt-metal's DataType. */
     static const enum ttg_format formats[] = {TTG_BFLOAT16,  TTG_FLOAT32, TTG_UINT32, TTG_BFLOAT8_B,
-                                              TTG_BFLOAT4_B, TTG_UINT8,   TTG_UINT16, TTG_INT32};
+                                              TTG_BFLOAT4_B, TTG_UINT8,   TTG_UINT16, TTG_INT32,
+                                              TTG_NO_FORMAT, TTG_INT8,    TTG_FLOAT16};
     return tensor->dtype < sizeof formats / sizeof formats[0] ? ttg_format_info(formats[tensor->dtype]) : NULL;
 }
 
@@ -79,11 +81,15 @@ static void describe_elements(const struct ttg_seen_buffer *seen, struct ttg_des
     const struct ttg_format_info *format = format_of(tensor);
     if (!tensor->described || tensor->padding_varies || !format)
         return;
-    if (tensor->tiled ? seen->page_bytes != format->tile_bytes
+    struct ttg_tile_shape tile = TTG_FULL_TILE;
+    if (tensor->tile_height != 0 &&
+        !ttg_make_tile_shape(&tile, tensor->tile_height, tensor->tile_width, tensor->tile_is_transposed))
+        return;
+    if (tensor->tiled ? seen->page_bytes != ttg_tile_bytes(format, tile)
                       : format->value_bytes == 0 || seen->page_bytes % format->value_bytes != 0)
         return;
-    const uint32_t page_width = tensor->tiled ? TTG_TILE_SIDE : seen->page_bytes / format->value_bytes;
-    uint64_t high = ttg_divide_up(tensor->padded_height, tensor->tiled ? TTG_TILE_SIDE : 1);
+    const uint32_t page_width = tensor->tiled ? tile.width : seen->page_bytes / format->value_bytes;
+    uint64_t high = ttg_divide_up(tensor->padded_height, tensor->tiled ? tile.height : 1);
     for (uint32_t i = 0; i + 2 < tensor->rank; i++)
         high *= tensor->shape[i];
     const uint64_t wide = ttg_divide_up(tensor->padded_width, page_width);
@@ -94,6 +100,8 @@ static void describe_elements(const struct ttg_seen_buffer *seen, struct ttg_des
     buffer->pages_wide = (uint32_t)wide;
     buffer->format = format->format;
     buffer->tiled = tensor->tiled;
+    description->tile = ttg_tile_message(tile);
+    buffer->tile = tensor->tiled ? &description->tile : NULL;
     buffer->padded_height = tensor->padded_height;
     buffer->n_shape = tensor->rank;
     buffer->shape = memcpy(description->shape, tensor->shape, sizeof tensor->shape);

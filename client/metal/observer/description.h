@@ -7,6 +7,7 @@
 struct ttg_description {
     Ttg__Notes__Note note;
     Ttg__Buffer buffer;
+    Ttg__TileShape tile;
     char name[128];
     uint32_t shape[TTG_MAX_RANK], banks[TTG_MAX_CORES];
     uint32_t page_in_slot[];

@@ -210,7 +210,8 @@ static bool have_same_padding(const struct ttg_seen_tensor *a, const struct ttg_
 {
     const bool no_padded_rows = extent(a, 1) == a->padded_height && extent(b, 1) == b->padded_height;
     const bool same_rows = extent(a, 1) == extent(b, 1) && a->padded_height == b->padded_height;
-    return b->described && a->dtype == b->dtype && a->tiled == b->tiled && extent(a, 0) == extent(b, 0) &&
+    return b->described && a->dtype == b->dtype && a->tiled == b->tiled && a->tile_height == b->tile_height &&
+           a->tile_is_transposed == b->tile_is_transposed && extent(a, 0) == extent(b, 0) &&
            a->padded_width == b->padded_width && (no_padded_rows || same_rows);
 }
 

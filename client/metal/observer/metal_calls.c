@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "client/metal/observer/wrapping.h"
+
 /* Of a table, which a request must hold. */
 enum { MOST_SLOTS = 1 << 20 };
 
@@ -26,6 +28,13 @@ struct page_mapping {
 struct cxx_count {
     uint32_t value;
     bool present;
+};
+
+/* A Tile. `beyond` is there to catch a larger one. */
+struct cxx_tile {
+    uint32_t height, width, face_shape[2], derived[5];
+    bool transposed_within_faces, transposed_faces;
+    char beyond[218];
 };
 
 static struct {
@@ -51,9 +60,13 @@ static struct {
     const void *(*padded_shape)(const void *tensor);
     size_t (*rank)(const void *shape);
     const uint32_t *(*extents)(const void *shape);
+
+    const void *(*spec)(const void *tensor);
+    size_t (*page_bytes_of_spec)(const void *spec);
+    struct cxx_tile (*tile)(const void *layout);
 } metal;
 
-enum need { BUFFERS, SHARDS, TENSORS, OPTIONAL, NEEDS };
+enum need { BUFFERS, SHARDS, TENSORS, TILES, OPTIONAL, NEEDS };
 
 #define METAL(name) "_ZN2tt8tt_metal" name
 #define CONST_METHOD(name) "_ZNK2tt8tt_metal" name "Ev"
@@ -84,6 +97,9 @@ static const struct {
     {&metal.padded_shape, TENSORS, CONST_METHOD("10MeshTensor12padded_shape")},
     {&metal.rank, TENSORS, CONST_METHOD("5Shape4rank")},
     {&metal.extents, TENSORS, CONST_METHOD("9ShapeBase6cbegin")},
+    {&metal.spec, TILES, CONST_METHOD("10MeshTensor11tensor_spec")},
+    {&metal.page_bytes_of_spec, TILES, CONST_METHOD("10TensorSpec23compute_page_size_bytes")},
+    {&metal.tile, TILES, CONST_METHOD("12TensorLayout8get_tile")},
 };
 
 static _Atomic bool looked;
@@ -227,6 +243,31 @@ void ttg_metal_allocated(struct ttg_buffer_owner owner, uint64_t address)
 
 void ttg_metal_freed(const void *buffer) { ttg_live_remove(buffer, metal.is_dram(buffer), metal.address(buffer)); }
 
+/* No exported function gives a tensor's layout, which has the tile. But this one is called on it. */
+TTG_WRAPPER(size_t, page_bytes_of_layout, (const void *layout, const void *shape),
+            "_ZNK2tt8tt_metal16TensorLayoutImpl23compute_page_size_bytesERKNS0_5ShapeE");
+
+static _Thread_local const void *last_layout; /* a TensorLayout is this pointer and nothing else */
+
+size_t page_bytes_of_layout(const void *layout, const void *shape)
+{
+    last_layout = layout;
+    return TTG_ORIGINAL(page_bytes_of_layout)(layout, shape);
+}
+
+static void read_tile(const void *tensor, struct ttg_seen_tensor *seen)
+{
+    last_layout = NULL;
+    metal.page_bytes_of_spec(metal.spec(tensor));
+    const void *layout = last_layout;
+    if (!layout)
+        return;
+    const struct cxx_tile tile = metal.tile(&layout);
+    seen->tile_height = tile.height;
+    seen->tile_width = tile.width;
+    seen->tile_is_transposed = tile.transposed_faces;
+}
+
 void ttg_metal_made_tensor(const void *tensor, const char *line)
 {
     const void *buffer = lacks[TENSORS] ? NULL : metal.reference_buffer(metal.mesh_buffer(tensor));
@@ -246,6 +287,8 @@ void ttg_metal_made_tensor(const void *tensor, const char *line)
                                      .padded_width = padded_rank ? metal.extents(padded)[padded_rank - 1] : 1};
         for (size_t i = 0; i < rank; i++)
             seen.tensor.shape[i] = metal.extents(shape)[i];
+        if (seen.tensor.tiled && !lacks[TILES])
+            read_tile(tensor, &seen.tensor);
     }
     ttg_live_add_tensor(&seen);
 }

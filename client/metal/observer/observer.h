@@ -8,6 +8,8 @@ struct ttg_seen_tensor {
     bool described;
     bool padding_varies; /* a view has other elements than these */
     bool tiled;
+    uint32_t tile_height, tile_width; /* 0 if they are unknown */
+    bool tile_is_transposed;
     uint32_t dtype; /* a DataType */
     uint32_t rank, shape[TTG_MAX_RANK];
     uint32_t padded_height, padded_width;

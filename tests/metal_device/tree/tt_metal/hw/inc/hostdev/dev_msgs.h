@@ -21,6 +21,8 @@ struct mailboxes_t {
             } rta_offset[5];
             uint16_t sem_offset[1], local_cb_offset, watcher_kernel_ids[5], cross_node_dfb_offset;
             uint8_t min_remote_cb_start_index, sub_device_origin_x;
+            uint16_t prefetcher_pipe_offset;
+            uint32_t reload_table_addr;
         } kernel_config;
     } launch[1];
     struct {
