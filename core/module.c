@@ -8,10 +8,12 @@
 
 #include "core/worker.h"
 
-enum { KEPT_MODULES = 16 };
+/* A model has some hundreds of programs. Three threads with so many stay below the usual limit on mappings. */
+enum { KEPT_MODULES = 1024 };
 
 struct module {
     char *path;
+    uint64_t last_use;
     void *handle;
     ttg_kernel_entry *entries[TTG_TRISCS];
     bool loaded;
@@ -20,8 +22,13 @@ struct module {
     void *fresh_globals;
 };
 
-static _Thread_local struct module modules[KEPT_MODULES];
-static _Thread_local uint32_t next_victim;
+/* Thread-local storage would take its pages at once. */
+static struct shelf {
+    uint32_t count;
+    uint64_t uses;
+    uint64_t keys[KEPT_MODULES];
+    struct module modules[KEPT_MODULES];
+} shelves[TTG_PROCESSORS];
 
 /* Finds the module's extent, and the part of its writable segment that relocation did not make read-only. */
 static int measure(struct dl_phdr_info *info, size_t size, void *data)
@@ -52,8 +59,12 @@ static int measure(struct dl_phdr_info *info, size_t size, void *data)
 /* Not memcpy, which a sanitizer would check against the bounds of single globals. */
 __attribute__((no_sanitize("address"))) static void copy_bytes(volatile uint8_t *to, const uint8_t *from, size_t bytes)
 {
-    for (size_t i = 0; i < bytes; i++)
-        to[i] = from[i];
+    typedef uint64_t __attribute__((aligned(1), may_alias)) word;
+    size_t done = 0;
+    for (; done + sizeof(word) <= bytes; done += sizeof(word))
+        *(volatile word *)(to + done) = *(const word *)(from + done);
+    for (; done < bytes; done++)
+        to[done] = from[done];
 }
 
 static void unload(struct module *module)
@@ -93,21 +104,49 @@ static const char *load(struct module *module, const char *path, bool compute)
     return NULL;
 }
 
+static uint64_t key_of(const char *path)
+{
+    uint64_t key = 0;
+    for (; *path; path++)
+        key = key * 31 + (unsigned char)*path;
+    return key;
+}
+
+static struct module *find(struct shelf *shelf, const char *path, uint64_t key)
+{
+    for (uint32_t i = 0; i < shelf->count; i++)
+        if (shelf->keys[i] == key && shelf->modules[i].loaded && strcmp(shelf->modules[i].path, path) == 0)
+            return &shelf->modules[i];
+    return NULL;
+}
+
+/* A free place, or else that of the module which has gone unused for longest. */
+static struct module *make_room(struct shelf *shelf, uint64_t key)
+{
+    uint32_t place = shelf->count < KEPT_MODULES ? shelf->count++ : 0;
+    for (uint32_t i = 0; i < shelf->count && shelf->modules[place].last_use > 0; i++)
+        if (shelf->modules[i].last_use < shelf->modules[place].last_use)
+            place = i;
+    shelf->keys[place] = key;
+    return &shelf->modules[place];
+}
+
 ttg_kernel_entry *const *ttg_module_prepare(struct ttg_thread *thread)
 {
     const char *path = thread->launch->module;
-    struct module *module = modules;
-    while (module < modules + KEPT_MODULES && !(module->loaded && strcmp(module->path, path) == 0))
-        module++;
-    if (module < modules + KEPT_MODULES) {
+    const uint64_t key = key_of(path);
+    struct shelf *shelf = &shelves[thread->processor];
+    struct module *module = find(shelf, path, key);
+    if (module) {
         copy_bytes((uint8_t *)module->globals, module->fresh_globals, module->globals_end - module->globals);
     } else {
-        module = &modules[next_victim++ % KEPT_MODULES];
+        module = make_room(shelf, key);
         unload(module);
         const char *problem = load(module, path, thread->processor == TTG_COMPUTE);
         if (problem)
             ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "The kernel cannot be loaded: %s.", problem);
     }
+    module->last_use = ++shelf->uses;
     thread->module = module->base;
     thread->module_bytes = module->end - module->base;
     return module->entries;

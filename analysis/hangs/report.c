@@ -68,6 +68,21 @@ static void print_likely_partners(FILE *out, const struct hang *hang, const stru
     }
 }
 
+/* The unpacker may be waiting for the very tile that math has yet to commit. */
+static void print_open_section(FILE *out, const struct hang *hang, const struct ttg_wait *wait,
+                               struct ttg_finding *finding)
+{
+    const struct ttg_core_block *block = ttg_plan_core(hang->plan, wait->core).block;
+    const _Atomic uint32_t *reserves = block->cbs[wait->condition.subject].last_site[TTG_CB_RESERVE];
+    const struct ttg_wait *packer = ttg_wait_in_stream(hang->graph, wait->core, TTG_STREAM_PACK);
+    if (wait->stream != TTG_STREAM_UNPACK || !packer || packer->condition.kind != TTG_WAIT_DST ||
+        !block->handshake.open_acquire || reserves[TTG_RISCV_0] || reserves[TTG_RISCV_1] ||
+        finding->site_count == TTG_FINDING_SITES)
+        return;
+    fprintf(out, " If the packer is to push them, it is waiting at {%u} for a tile_regs_commit.", finding->site_count);
+    finding->sites[finding->site_count++] = ttg_site_of(wait->core, wait->processor, packer->condition.site);
+}
+
 static void explain_cb(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_finding *finding)
 {
     const struct ttg_cb_block *cb = &ttg_plan_core(hang->plan, wait->core).block->cbs[wait->condition.subject];
@@ -82,6 +97,7 @@ static void explain_cb(FILE *out, const struct hang *hang, const struct ttg_wait
     if (!other.offset) {
         fprintf(out, "No kernel on the core has %s it.", starved ? "pushed to" : "waited on or popped");
         print_likely_partners(out, hang, wait, finding);
+        print_open_section(out, hang, wait, finding);
         return;
     }
     finding->sites[finding->site_count++] = other;
@@ -92,6 +108,7 @@ static void explain_cb(FILE *out, const struct hang *hang, const struct ttg_wait
                       : "Its consumer waited on it at {1}, never popped it, and ",
               out);
     print_fate(out, hang, wait, other, finding);
+    print_open_section(out, hang, wait, finding);
 }
 
 static void explain_word(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_finding *finding)
@@ -135,30 +152,40 @@ static void explain_word(FILE *out, const struct hang *hang, const struct ttg_wa
     print_fate(out, hang, wait, last->from, finding);
 }
 
+/* Where the call that went wrong is known, it comes first, and the wait second. */
 static void explain_dst(FILE *out, const struct hang *hang, const struct ttg_wait *wait, struct ttg_finding *finding)
 {
     const struct ttg_handshake_sites sites = ttg_plan_core(hang->plan, wait->core).block->handshake;
-    uint32_t other = ttg_broken_handshake(hang->plan, wait);
-    if (wait->stream == TTG_STREAM_MATH) {
-        other = other ? other : sites.open_wait;
-        fputs(other ? ". The packer waited at {1} and never called tile_regs_release."
-                    : ". No tile_regs_wait and tile_regs_release followed the commit at {1}.",
+    const bool is_math = wait->stream == TTG_STREAM_MATH;
+    const uint32_t unreleased = sites.dropped_wait ? sites.dropped_wait : sites.open_wait;
+    const uint32_t uncommitted = sites.dropped_acquire ? sites.dropped_acquire : sites.open_acquire;
+    uint32_t first = wait->condition.site, second = first;
+    if (is_math && unreleased) {
+        first = unreleased;
+        fputs("The packer never releases the DST section that it got at {0}, so math waits for ever at {1}. Call "
+              "tile_regs_release after packing.",
               out);
-        other = other ? other : sites.last_commit;
+    } else if (is_math) {
+        second = sites.last_commit;
+        fputs("{0} waits for DST. No tile_regs_wait and tile_regs_release followed the commit at {1}.", out);
     } else if (sites.unwaited_release) {
-        fputs(", but the release at {1} had no wait before it, and took a section that was meant to be packed. Remove "
-              "the surplus tile_regs_release.",
-              out);
+        first = sites.unwaited_release;
+        fputs(
+            "{0} releases DST with no wait before it. That takes a section which was meant to be packed, so {1} waits "
+            "for ever. Remove the surplus tile_regs_release.",
+            out);
     } else {
-        other = other ? other : sites.open_acquire;
-        fputs(other ? ". Math acquired it at {1} and went on without tile_regs_commit."
-                    : ", but math has no section to commit. Each tile_regs_wait needs its own tile_regs_acquire and "
-                      "tile_regs_commit.",
+        second = uncommitted;
+        fputs(uncommitted ? "The packer waits for DST at {0}. Math acquired it at {1} and went on without "
+                            "tile_regs_commit."
+                          : "The packer waits for DST at {0}, but math has no section to commit. Each tile_regs_wait "
+                            "needs its own tile_regs_acquire and tile_regs_commit.",
               out);
     }
     finding->code = TTG_DST_HANDSHAKE;
-    if (other)
-        finding->sites[finding->site_count++] = ttg_site_of(wait->core, wait->processor, other);
+    finding->sites[0].offset = first;
+    if (second)
+        finding->sites[finding->site_count++] = ttg_site_of(wait->core, wait->processor, second);
 }
 
 /* One compute processor waits for others that have returned, or that wait for it. */
@@ -187,8 +214,10 @@ static struct ttg_finding explain(const struct hang *hang, const struct ttg_wait
     FILE *out = fmemopen(finding.text, sizeof finding.text - 1, "w");
     if (!out)
         return finding;
-    fputs("{0} waits for ", out);
-    ttg_wait_print_subject(out, hang->plan, wait);
+    if (wait->condition.kind != TTG_WAIT_DST) {
+        fputs("{0} waits for ", out);
+        ttg_wait_print_subject(out, hang->plan, wait);
+    }
     if (ttg_is_cb_wait(wait->condition.kind)) {
         explain_cb(out, hang, wait, &finding);
     } else if (ttg_is_word_wait(wait->condition.kind)) {

@@ -131,7 +131,8 @@ static void find_suppliers(const struct ttg_plan *plan, const struct ttg_word_hi
 }
 
 enum suspicion {
-    RELAY, /* within compute, on a processor that is itself held up */
+    RELAY,  /* within compute, on a processor that is itself held up */
+    SIGNAL, /* the same, by a semaphore or mail, which a kernel pairs up by hand */
     UNTOUCHED_WORD,
     BYPASSED_WORD, /* untouched, while a signal lies in another word of its core */
     FULL_CB,
@@ -183,7 +184,9 @@ static enum suspicion suspicion_of(const struct ttg_plan *plan, const struct ttg
             return holds_signal(&view, &histories[wait->core]) ? BYPASSED_WORD : UNTOUCHED_WORD;
         return atomic_load(ttg_l1_word(&view, subject)) != 0 ? PARTIAL_COUNT : TOUCHED_WORD;
     default:
-        return is_within_compute(wait) && depends_on_any && !ttg_broken_handshake(plan, wait) ? RELAY : HANDSHAKE;
+        if (!is_within_compute(wait) || !depends_on_any || ttg_broken_handshake(plan, wait))
+            return HANDSHAKE;
+        return wait->condition.kind == TTG_WAIT_DST || wait->condition.kind == TTG_WAIT_OPERANDS ? RELAY : SIGNAL;
     }
 }
 

@@ -28,7 +28,8 @@ struct ttg_mop {
     enum ttg_mop_kind kind;
     uint32_t op, variant, flags; /* as ttk_init takes them */
     uint32_t site;
-    bool misfit; /* of a call: its init was wrong, which has been reported */
+    /* Of the unpacker's call and its init. Only math knows which elementwise operation to name in a finding. */
+    enum { TTG_FITS, TTG_MISFIT_REPORTED, TTG_MISFIT_FOR_MATH } fit;
 };
 
 struct ttg_unit_format {
@@ -66,6 +67,7 @@ struct ttg_feed {
             const uint32_t *values, *marks; /* 1024 of an untilize, as DST holds them */
         } lot;
     };
+    struct ttg_mop wrong_init;
     uint32_t banks; /* that it takes in a source register */
     bool detached;  /* its sources lie in `copy`, since their pages have been popped */
     uint8_t *copy;

@@ -139,14 +139,16 @@ struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind k
 {
     const struct ttg_unpacker *unpacker = &engine->unpacker;
     struct ttg_mop call = {
-        checked_effect(engine, kind, op, variant)->unpack, op, variant, 0, engine->thread->site, true};
+        checked_effect(engine, kind, op, variant)->unpack, op, variant, 0, engine->thread->site, TTG_MISFIT_REPORTED};
     if (!require_start(engine))
         return call;
-    call.misfit = !unpack_serves(&unpacker->mop, &call);
-    call.flags = call.misfit ? 0 : unpacker->mop.flags;
-    if (call.misfit)
+    call.fit = unpack_serves(&unpacker->mop, &call)                             ? TTG_FITS
+               : call.kind == TTG_MOP_BINARY || call.kind == TTG_MOP_DEST_REUSE ? TTG_MISFIT_FOR_MATH
+                                                                                : TTG_MISFIT_REPORTED;
+    call.flags = call.fit == TTG_FITS ? unpacker->mop.flags : 0;
+    if (call.fit == TTG_MISFIT_REPORTED)
         report_mop(engine, &call, &unpacker->mop, "unpacker");
-    else if (unpacker->layout.kind != TTG_MOP_NONE && unpacker->layout.kind != call.kind)
+    else if (call.fit == TTG_FITS && unpacker->layout.kind != TTG_MOP_NONE && unpacker->layout.kind != call.kind)
         ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, unpacker->layout.site),
                    "{0} runs %s while the unpacker is still in the mode that %s set at {1}. Call %s_uninit first.",
                    call_name(&call).text, init_name(&unpacker->layout).text,
@@ -177,7 +179,9 @@ void ttg_require_math_init(struct ttg_engine *engine, const struct ttg_feed *fee
                   "{0} runs %s on what {1} has unpacked for %s%s. Unpack and math must make the same calls.",
                   call_name(&call).text, call_name(&feed->call).text,
                   call.kind == feed->call.kind ? " of another shape" : "");
-    if (math_serves(&engine->fpu.mop, &call) || (feed && feed->call.misfit))
+    if (feed && feed->call.fit == TTG_MISFIT_FOR_MATH)
+        report_mop(engine, &call, &feed->wrong_init, "unpacker");
+    if (math_serves(&engine->fpu.mop, &call) || (feed && feed->call.fit != TTG_FITS))
         return;
     if (call.kind != TTG_MOP_COPY || !feed || feed->a.runs == 0 || !ttg_goes_straight_to_dst(engine, &feed->a))
         report_mop(engine, feed && call.kind == TTG_MOP_COPY ? &feed->call : &call, &engine->fpu.mop, "matrix unit");
@@ -359,8 +363,12 @@ void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t f
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     const struct init_effect *effect = checked_effect(engine, kind, op, variant);
     const enum ttg_stream stream = engine->thread->stream;
-    const struct ttg_mop mop = {
-        stream == TTG_STREAM_UNPACK ? effect->unpack : effect->math, op, variant, flags, engine->thread->site, false};
+    const struct ttg_mop mop = {stream == TTG_STREAM_UNPACK ? effect->unpack : effect->math,
+                                op,
+                                variant,
+                                flags,
+                                engine->thread->site,
+                                TTG_FITS};
     engine->sfpu.ready |= kind == TTK_INIT_SFPU && stream != TTG_STREAM_UNPACK;
     if (stream == TTG_STREAM_UNPACK ? init_unpacker(&engine->unpacker, kind, mop)
         : stream == TTG_STREAM_MATH ? init_math(engine, kind, mop)

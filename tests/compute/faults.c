@@ -1,35 +1,9 @@
-#include <string.h>
-
 #include "tests/compute/rig.h"
 
-static uint32_t marked_line(const char *scenario)
-{
-    const char *source = test_read_file(test_source_path("tests/compute/kernels/faults.c"), NULL);
-    const char *mark = strstr(source, test_format("/* %s */", scenario));
-    cr_assert_not_null(mark, "no line is marked for %s", scenario);
-    uint32_t line = 1;
-    for (; source < mark; source++)
-        line += *source == '\n';
-    return line;
-}
-
-/* The first finding of that level has the code, blames the marked line and says `words`. */
 static void check(struct rig rig, const char *scenario, enum ttgrid_level level, const char *code, const char *words)
 {
     rig.kernel = "faults.c";
-    rig.a_tiles = rig.a_tiles ? rig.a_tiles : 3;
-    rig.b_tiles = 3;
-    struct ttgrid_result *result = rig_run(rig).result;
-    const char *report = ttgrid_result_render(result, TTGRID_AS_TEXT);
-    const struct ttgrid_finding *finding;
-    for (size_t i = 0; (finding = ttgrid_result_finding_at(result, i)) && ttgrid_finding_level(finding) != level; i++)
-        continue;
-    cr_assert_not_null(finding, "%s was missed:\n%s", scenario, report);
-    uint32_t line = 0;
-    ttgrid_finding_site_at(finding, 0, NULL, &line, NULL);
-    cr_expect(strcmp(ttgrid_finding_code(finding), code) == 0 && line == marked_line(scenario) &&
-                  strstr(ttgrid_finding_message(finding), words),
-              "%s:\n%s", scenario, report);
+    rig_expect_finding(rig, scenario, level, code, words);
 }
 
 #define EXPECT(level, name, code, words) check((struct rig){.scenario = SCENARIO(name)}, #name, level, code, words)
@@ -48,8 +22,8 @@ Test(faults, the_capacity_of_dst_depends_on_its_width_and_sync)
 
 Test(faults, each_missing_step_of_the_handshake_is_named)
 {
-    EXPECT_ERROR(no_commit, "dst-handshake", "returned without tile_regs_commit");
-    EXPECT_ERROR(no_commit_before_own_page, "dst-handshake", "without tile_regs_commit");
+    EXPECT_ERROR(no_commit, "dst-handshake", "went on without tile_regs_commit");
+    EXPECT_ERROR(no_commit_before_own_page, "cb-starved", "for a tile_regs_commit");
     EXPECT_ERROR(no_release, "dst-handshake", "Call tile_regs_release");
     EXPECT_ERROR(no_wait, "dst-handshake", "outside tile_regs_wait");
     EXPECT_ERROR(no_acquire, "dst-handshake", "no tile_regs_acquire");

@@ -156,7 +156,7 @@ Test(metal, what_is_not_modelled_of_a_call_is_a_finding)
         uint32_t scenario;
         const char *code, *words;
     } cases[] = {
-        {SCENARIO(window_never_unpacked), "unsupported", "no unpack_tilizeA_B_block before it"},
+        {SCENARIO(window_never_unpacked), "trisc-mismatch", "waits for operands from the unpacker"},
         {SCENARIO(window_of_other_faces), "unsupported", "the 4 faces that were unpacked"},
         {SCENARIO(window_without_padding), "unsupported", "faces of 9 rows"},
         {SCENARIO(window_mode_left_on), "init-mismatch", "Call unpack_tilizeA_B_uninit first"},

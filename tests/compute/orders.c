@@ -62,8 +62,8 @@ Test(orders, a_kernel_may_take_liberties_with_its_own_buffers)
 
 Test(orders, strict_mode_notes_a_departure_from_the_textbook_order)
 {
-    const struct outcome run = rig_run_clean((struct rig){"orders.c", SCENARIO(pack_before_commit), .a_tiles = ROUNDS,
-                                                          .out_tiles = ROUNDS, .option = "strict"});
+    const struct outcome run = rig_run_clean(
+        (struct rig){"orders.c", SCENARIO(surplus_calls), .a_tiles = ROUNDS, .out_tiles = ROUNDS, .option = "strict"});
     cr_assert_eq(ttgrid_finding_level(test_finding(run.result, "dst-handshake")), TTGRID_NOTE);
 }
 

@@ -1,6 +1,7 @@
 #include "tests/compute/rig.h"
 
 #include <math.h>
+#include <string.h>
 
 static struct ttgrid_range cores;
 
@@ -94,6 +95,7 @@ struct outcome rig_run(struct rig rig)
 
     struct ttgrid_settings *options = OPTIONS("math", rig.fast_math ? "fast" : "exact", rig.option, "true");
     ASSERT_OK(ttgrid_set(options, "unrounded", rig.unrounded));
+    ASSERT_OK(ttgrid_set(options, "check", rig.unchecked ? "false" : "true"));
     run.result = test_run(device, program, options);
     if (ttgrid_result_status(run.result) == TTGRID_OK)
         run.out = test_read(out);
@@ -105,6 +107,35 @@ struct outcome rig_run_clean(struct rig rig)
     const struct outcome run = rig_run(rig);
     test_assert_clean(run.result);
     return run;
+}
+
+static uint32_t marked_line(const char *kernel, const char *scenario)
+{
+    const char *source = test_read_file(test_source_path(test_format("tests/compute/kernels/%s", kernel)), NULL);
+    const char *mark = strstr(source, test_format("/* %s */", scenario));
+    cr_assert_not_null(mark, "no line is marked for %s", scenario);
+    uint32_t line = 1;
+    for (; source < mark; source++)
+        line += *source == '\n';
+    return line;
+}
+
+void rig_expect_finding(struct rig rig, const char *scenario, enum ttgrid_level level, const char *code,
+                        const char *words)
+{
+    rig.a_tiles = rig.a_tiles ? rig.a_tiles : 3;
+    rig.b_tiles = 3;
+    struct ttgrid_result *result = rig_run(rig).result;
+    const char *report = ttgrid_result_render(result, TTGRID_AS_TEXT);
+    const struct ttgrid_finding *finding;
+    for (size_t i = 0; (finding = ttgrid_result_finding_at(result, i)) && ttgrid_finding_level(finding) != level; i++)
+        continue;
+    cr_assert_not_null(finding, "%s was missed:\n%s", scenario, report);
+    uint32_t line = 0;
+    ttgrid_finding_site_at(finding, 0, NULL, &line, NULL);
+    cr_expect(strcmp(ttgrid_finding_code(finding), code) == 0 && line == marked_line(rig.kernel, scenario) &&
+                  strstr(ttgrid_finding_message(finding), words),
+              "%s:\n%s", scenario, report);
 }
 
 float raw_at(const float *tiles, uint32_t index)

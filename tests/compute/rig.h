@@ -14,7 +14,7 @@ struct rig {
     const float *a, *b; /* row-major within each tile; by default, small whole numbers */
     bool float32;       /* for all three tensors, in place of bfloat16 */
     bool int32;
-    bool fp32_dst, full_sync, unpack_to_dest, fast_math, approximate;
+    bool fp32_dst, full_sync, unpack_to_dest, fast_math, approximate, unchecked;
     uint32_t out_pages; /* of CB_OUT, whose default is 8 */
     const char *option; /* a run option to turn on */
     const char *unrounded;
@@ -32,6 +32,10 @@ struct outcome {
 struct outcome rig_run(struct rig rig);
 /* The same, and fails the test unless the run is free of errors and warnings. */
 struct outcome rig_run_clean(struct rig rig);
+
+/* The first finding of that level has the code, blames the line that is marked with the scenario, and says `words`. */
+void rig_expect_finding(struct rig rig, const char *scenario, enum ttgrid_level level, const char *code,
+                        const char *words);
 
 static inline float at(const float *tiles, uint32_t tile, uint32_t row, uint32_t column)
 {

@@ -40,6 +40,8 @@ struct ttg_feed *ttg_feed_begin(struct ttg_engine *engine, struct ttg_mop call)
         await_other_side(engine, engine->thread->options.events ? has_free_bank : has_room);
     struct ttg_feed *feed = &engine->storage.feeds[engine->feeds.given % TTG_FEEDS];
     feed->call = call;
+    if (call.fit == TTG_MISFIT_FOR_MATH)
+        feed->wrong_init = engine->unpacker.mop;
     feed->banks = 4;
     feed->a.runs = feed->b.runs = 0;
     feed->detached = false;
@@ -128,8 +130,9 @@ const struct ttg_feed *ttg_feed_take(struct ttg_engine *engine)
 void ttg_feeds_end(struct ttg_engine *engine)
 {
     if (has_feed())
-        ttg_report(engine->thread, TTG_ERROR,
-                   (struct ttg_blame){TTG_TRISC_MISMATCH, engine->storage.feeds[engine->feeds.taken % TTG_FEEDS].call.site, 0},
-                   "{0} unpacks operands that math never takes. They stay in the source registers, where the next "
-                   "program would find them. Unpack and math must make the same calls.");
+        ttg_report(
+            engine->thread, TTG_ERROR,
+            (struct ttg_blame){TTG_TRISC_MISMATCH, engine->storage.feeds[engine->feeds.taken % TTG_FEEDS].call.site, 0},
+            "{0} unpacks operands that math never takes. They stay in the source registers, where the next "
+            "program would find them. Unpack and math must make the same calls.");
 }

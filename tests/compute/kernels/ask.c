@@ -25,6 +25,6 @@ void kernel_main(void)
     tile_regs_wait();
     ask();
     tile_regs_release();
-    ASSERT(*(const uint32_t *)l1_pointer(get_local_cb_interface(1)->fifo_rd_ptr << 4) == 2);
+    UNPACK(ASSERT(*(const uint32_t *)l1_pointer(get_local_cb_interface(1)->fifo_rd_ptr << 4) == 2));
     cb_pop_front(1, 1);
 }

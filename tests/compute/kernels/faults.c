@@ -35,11 +35,11 @@ static void no_commit(void)
 static void no_commit_before_own_page(void)
 {
     load_slots(1);
-    tile_regs_wait(); /* no_commit_before_own_page */
+    tile_regs_wait();
     cb_reserve_back(CB_ONE_PAGE, 1);
     pack_tile(0, CB_ONE_PAGE);
     cb_push_back(CB_ONE_PAGE, 1);
-    cb_wait_front(CB_ONE_PAGE, 1);
+    cb_wait_front(CB_ONE_PAGE, 1); /* no_commit_before_own_page */
     copy_tile(CB_ONE_PAGE, 0, 1);
 }
 

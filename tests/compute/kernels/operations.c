@@ -86,8 +86,7 @@ static void matmul_of_changed_page(void)
     tile_regs_acquire();
     matmul_tiles(CB_ONE_PAGE, CB_B, 0, 0, 0);
     uint16_t *values = l1_pointer(get_tile_address(CB_ONE_PAGE, 0));
-    for (uint32_t i = 0; i < TILE_HW; i++)
-        values[i] ^= 0x8000;
+    UNPACK(ttk_sync(); for (uint32_t i = 0; i < TILE_HW; i++) values[i] ^= 0x8000;)
     matmul_tiles(CB_ONE_PAGE, CB_B, 0, 0, 1);
     push_slots(CB_OUT, 2);
 }

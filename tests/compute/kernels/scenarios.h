@@ -46,6 +46,11 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(exp_of_a_reduction) X(exp_of_a_copy) X(first_sections_unacquired) X(third_section_unacquired) \
     X(accumulate_onto_an_input) X(accumulate_onto_nothing) X(sum_for_the_writer) X(sum_for_nobody) \
     X(mask_with_minus_10000) X(mask_with_minus_100) X(pack_a_row_into_half_a_row) X(pack_two_rows_into_half_a_row)
+#define PROCESSORS(X) \
+    X(private_variables) X(words_by_mail) X(more_mail_than_fits) X(mail_behind_a_pop) X(pack_orders_unpack) \
+    X(spin_on_the_packer) X(three_sections_ahead) X(fidelity_of_the_init) X(read_behind_the_banks) \
+    X(read_before_the_pack) X(unpack_alone) X(math_alone) X(math_of_another_kind) X(call_on_the_wrong_processor) \
+    X(semaphore_never_posted) X(mail_never_sent) X(full_init_before_the_pack)
 #define FIRST_GENERATION(X) \
     X(first_spellings) X(layouts) X(welford_with_a_table) X(random_numbers) X(topk) X(reduce_in_blocks) \
     X(reduce_with_strides)
@@ -57,7 +62,8 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
 
 #define SCENARIO(name) SCENARIO_##name
 #define SCENARIO_ENUMERATOR(name) SCENARIO(name),
-#define ALL_SCENARIOS(X) OPERATIONS(X) ORDERS(X) FAULTS(X) HABITS(X) FIRST_GENERATION(X) SECOND_GENERATION(X)
+#define ALL_SCENARIOS(X)                                                                                               \
+    OPERATIONS(X) ORDERS(X) FAULTS(X) HABITS(X) PROCESSORS(X) FIRST_GENERATION(X) SECOND_GENERATION(X)
 enum { ALL_SCENARIOS(SCENARIO_ENUMERATOR) };
 
 #define SCENARIO_CASE(name)                                                                                            \

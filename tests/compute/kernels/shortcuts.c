@@ -51,8 +51,7 @@ static void multiply_a_page_that_is_then_changed(void)
     mm_block_init_short(CB_A, CB_B, false, 1, 1, 1);
     tile_regs_acquire();
     matmul_block(CB_A, CB_B, 0, 0, 0, false, 1, 1, 1);
-    for (uint32_t i = 1; i < TILE_HW; i += 2)
-        values[i] ^= 0x8000;
+    UNPACK(for (uint32_t i = 1; i < TILE_HW; i += 2) values[i] ^= 0x8000;)
     push_slots(CB_OUT, 1);
 }
 

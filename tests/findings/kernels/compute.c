@@ -209,12 +209,13 @@ SCENARIO(format_of_the_last_buffer, "error format-mismatch a=1", "Call pack_reco
     relay(CB_A, CB_FLOATS, 1);
 }
 
-SCENARIO(wait_before_commit_under_strict, "note dst-handshake strict", "before it is committed")
+SCENARIO(second_acquire_under_strict, "note dst-handshake strict", "again before committing it")
 {
     begin();
     tile_regs_acquire();
-    tile_regs_wait(); /* blame */
+    tile_regs_acquire(); /* blame */
     tile_regs_commit();
+    tile_regs_wait();
     tile_regs_release();
 }
 

@@ -68,12 +68,17 @@ struct scenario {
     void (*run)(void);
 };
 
-extern const struct scenario first_scenario[] __asm__("__start_scenarios"), end_of_scenarios[] __asm__(
-                                                                                "__stop_scenarios");
+/* The passes of a compute kernel are linked together, so each needs a section of its own. */
+#define TEXT_OF(words) #words
+#define SECTION_OF(pass) "scenarios_" TEXT_OF(pass)
+#define SECTION SECTION_OF(COMPILE_FOR_TRISC)
+
+extern const struct scenario first_scenario[] __asm__("__start_" SECTION);
+extern const struct scenario end_of_scenarios[] __asm__("__stop_" SECTION);
 
 #define SCENARIO(name, verdict, words)                                                                                 \
     static void name(void);                                                                                            \
-    static const struct scenario name##_entry __attribute__((used, section("scenarios"))) = {__LINE__, name};          \
+    static const struct scenario name##_entry __attribute__((used, section(SECTION))) = {__LINE__, name};              \
     static void name(void)
 
 /* A scenario is named by the line that it starts on. Line 0 fails if the compiler is clang. */
