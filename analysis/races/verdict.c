@@ -126,11 +126,18 @@ static void report_early_signal(const struct conflict *conflict, const struct tt
                         signal.offset ? ", at {2}," : "", whereabouts(conflict, write).text);
 }
 
-/* A thread that runs on ahead of its own packer is usually saved by the pipeline's timing. */
+static bool is_of_a_tile(const struct ttg_access *access)
+{
+    return access->kind == TTG_ACCESS_UNPACK || access->kind == TTG_ACCESS_PACK;
+}
+
+/* Plain code runs on all three compute processors, whose stores then mostly race with the same values. */
 static enum ttg_level level_of(const struct conflict *conflict)
 {
     struct ttg_site a = site_of(conflict->earlier), b = site_of(conflict->later);
-    return a.core == b.core && a.processor == TTG_COMPUTE && b.processor == TTG_COMPUTE ? TTG_WARNING : TTG_ERROR;
+    const bool within_compute = a.core == b.core && a.processor == TTG_COMPUTE && b.processor == TTG_COMPUTE;
+    return within_compute && !(is_of_a_tile(conflict->earlier) && is_of_a_tile(conflict->later)) ? TTG_WARNING
+                                                                                                 : TTG_ERROR;
 }
 
 static void report_outside_window(const struct conflict *conflict)

@@ -56,11 +56,11 @@ static void mail_behind_a_pop(void)
 static void add_in_place(void)
 {
     tile_regs_acquire();
-    add_tiles(CB_ONE_PAGE, CB_A, 0, 0, 0); /* read_before_the_pack */
+    add_tiles(CB_ONE_PAGE, CB_A, 0, 0, 0);
     tile_regs_commit();
     cb_pop_front(CB_A, 1);
     tile_regs_wait();
-    pack_tile_at(0, CB_ONE_PAGE, 0);
+    pack_tile_at(0, CB_ONE_PAGE, 0); /* read_before_the_pack */
     tile_regs_release();
 }
 
