@@ -1,6 +1,6 @@
 api_include = include_directories('.')
 
-foreach folder : ['metal', 'ttgrid', 'ttk']
+foreach folder : ['llk', 'metal', 'platform', 'sfpi', 'tree', 'ttgrid', 'ttk']
   install_subdir(folder, install_dir: resource_dir / 'api')
   run_command(
     'ln', '-sfn', meson.current_source_dir() / folder, meson.current_build_dir() / folder,
@@ -8,7 +8,13 @@ foreach folder : ['metal', 'ttgrid', 'ttk']
   )
 endforeach
 
-# Meson does this again when either file changes.
-forwarders = meson.current_build_dir() / 'forwarders'
-run_command(find_program('python3'), files('write_forwarders.py', 'forwarders.txt'), forwarders, check: true)
-install_subdir(forwarders, install_dir: resource_dir / 'api')
+# Meson does this again when a list or the script changes.
+foreach name, listing : {
+  'forwarders': 'forwarders.txt',
+  'llk_forwarders': 'llk/forwarders.txt',
+  'tree_forwarders': 'tree/forwarders.txt',
+}
+  folder = meson.current_build_dir() / name
+  run_command(find_program('python3'), files('write_forwarders.py', listing), folder, check: true)
+  install_subdir(folder, install_dir: resource_dir / 'api')
+endforeach

@@ -16,8 +16,14 @@ def forwarders(listing: str) -> Iterator[tuple[str, str]]:
             yield from ((folder + name, target) for name in names)
 
 
+def text_of(name: str, target: str) -> str:
+    if target == "inlined":
+        return f"TTGRID_BEGIN_INLINING\n#include_next <{name.removeprefix('./')}>\nTTGRID_END_INLINING\n"
+    return f"#include <{target}>\n"
+
+
 def main(listing: Path, folder: Path) -> None:
-    texts = {folder / name: f"#include <{target}>\n" for name, target in forwarders(listing.read_text())}
+    texts = {folder / name: text_of(name, target) for name, target in forwarders(listing.read_text())}
     for stale in [path for path in folder.rglob("*") if path.is_file() and path not in texts]:
         stale.unlink()
     for path, text in texts.items():

@@ -101,17 +101,19 @@ bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description 
     uint32_t release;
     if (!ttg_release_find(&build->options, &release, failure))
         return false;
+    const bool tree = ttg_release_gives_headers(&build->options);
     build->kernels = calloc(count + 1, sizeof *build->kernels);
     struct queue queue = {.tasks = build->kernels ? calloc(count + 1, sizeof *queue.tasks) : NULL, .count = count};
     if (!queue.tasks)
         return ttg_out_of_memory(failure);
     build->kernel_count = count;
-    ttg_tools_init(&queue.tools);
+    pthread_mutex_init(&queue.tools.lock, NULL);
     for (size_t i = 0; i < count; i++) {
         queue.tasks[i] = (struct ttg_task){.build = build,
                                            .kernel = &kernels[i],
                                            .name = basename(kernels[i].source),
                                            .release = release,
+                                           .tree = tree,
                                            .built = &build->kernels[i]};
         if (kernels[i].source[0] == '/' && !kernels[i].text[0])
             ttg_strings_add(&queue.tasks[i].files, "%s", kernels[i].source);

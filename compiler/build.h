@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "chip/arch.h"
+#include "chip/format.h"
 #include "plan/failure.h"
 #include "proto/shared/control.h"
 
@@ -28,9 +29,12 @@ struct ttg_kernel_description {
     bool stock;         /* it is one of ttnn's, unchanged. That only words a failure. */
     enum ttg_processor processor;
     uint32_t noc;
+    bool dynamic_noc;
     struct ttg_compute_config compute;
     uint8_t cb_formats[TTG_MAX_CBS]; /* TTG_NO_FORMAT for a CB that its cores lack */
-    const uint32_t *args;            /* those of compile time, as are the named ones */
+    struct ttg_tile_shape cb_tiles[TTG_MAX_CBS];
+    const char *descriptors; /* chlkc_descriptors.h, if tt-metal's host made one; or empty */
+    const uint32_t *args;    /* those of compile time, as are the named ones */
     const struct ttg_named_word *named_args;
     const struct ttg_macro *defines;
     const struct ttg_accessor_stride *accessors;

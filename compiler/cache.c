@@ -3,10 +3,11 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -14,7 +15,7 @@
 #include "compiler/cache_folder.h"
 #include "plan/file.h"
 
-enum { DAY_S = 24 * 3600, KEEP_UNUSED_S = 14 * DAY_S };
+enum { DAY_S = 24 * 3600, KEEP_UNUSED_S = 14 * DAY_S, CLAIM_POLL_MS = 5, MAX_CLAIM_WAIT_MS = 30000 };
 
 struct hash {
     char text[TTG_HASH_CHARS + 1];
@@ -81,19 +82,36 @@ static bool write_text(const char *path, const char *text)
     return fclose(file) == 0 && written;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
-{
-    (void)status, (void)type, (void)walk;
-    remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path) { nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
-
 void ttg_cache_close(struct ttg_cache *cache)
 {
     if (cache->scratch[0])
-        remove_tree(cache->scratch);
+        ttg_folder_remove(cache->scratch);
+    if (cache->claim[0]) {
+        unlink(cache->claim);
+        close(cache->claim_fd);
+    }
+}
+
+/* The claim only saves work, so it does no harm when it cannot be had, or when two hold it. */
+bool ttg_cache_claim(struct ttg_task *task, struct ttg_cache *cache)
+{
+    char path[sizeof cache->claim];
+    snprintf(path, sizeof path, "%s/%s.claim", cache->folder, cache->key);
+    const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return true;
+    const _Atomic bool *cancelled = task->build->cancelled;
+    for (int waited = 0; waited < MAX_CLAIM_WAIT_MS && flock(fd, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK;
+         waited += CLAIM_POLL_MS) {
+        if (cancelled && atomic_load(cancelled)) {
+            close(fd);
+            return ttg_refuse(&task->failure, TTG_CANCELLED, "cancelled while compiling %s", task->name);
+        }
+        usleep(CLAIM_POLL_MS * 1000);
+    }
+    memcpy(cache->claim, path, sizeof path);
+    cache->claim_fd = fd;
+    return true;
 }
 
 static void mark_used(const char *path) { utimensat(AT_FDCWD, path, NULL, 0); }
@@ -119,12 +137,12 @@ static void trim(const struct ttg_cache *cache)
             continue;
         const char *kind = entry->d_name + TTG_HASH_CHARS;
         ttg_path(path, "%s/%s", cache->folder, entry->d_name);
-        bool scratch = strncmp(kind, ".scratch-", 9) == 0;
+        bool scratch = strncmp(kind, ".scratch-", 9) == 0 || strcmp(kind, ".claim") == 0;
         const char *suffix = kind[0] == '-' && strlen(kind) > TTG_HASH_CHARS ? kind + TTG_HASH_CHARS + 1 : "";
         bool kept = strcmp(kind, ".manifest") == 0 || strcmp(kind, ".text") == 0 || strcmp(kind, ".note") == 0 ||
                     strcmp(suffix, ".so") == 0 || strcmp(suffix, ".pch") == 0;
         if ((scratch || kept) && older_than(path, scratch ? DAY_S : KEEP_UNUSED_S))
-            remove_tree(path);
+            ttg_folder_remove(path);
     }
     closedir(folder);
 }
@@ -193,6 +211,7 @@ static struct hash recipe_key(const struct ttg_recipe *recipe)
     static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "COMPILER_PATH",
                                             "GCC_EXEC_PREFIX"};
     struct hash key = hash_more(hash_compiler(recipe->compiler), recipe->unit);
+    key = hash_more(key, recipe->prefix ? recipe->prefix : "");
     for (size_t i = 0; i < recipe->flags.count; i++)
         key = hash_more(key, recipe->flags.items[i]);
     for (size_t i = 0; i < recipe->link_flags.count; i++)

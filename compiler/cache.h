@@ -2,7 +2,7 @@
  *
  * A recipe's key names a manifest, which lists the product and each file that the compiler read, with their hashes, and
  * the places where a new header would have been found first. Files only ever arrive by rename, so daemons may share
- * the folder without locks.
+ * the folder.
  */
 #pragma once
 #include <time.h>
@@ -18,6 +18,8 @@ struct ttg_cache {
     char scratch[PATH_MAX]; /* this build's own folder, once it has one */
     const char *suffix;     /* of the product: ".so" or ".pch" */
     char product[TTG_MODULE_PATH_BYTES];
+    char claim[TTG_MODULE_PATH_BYTES]; /* the file that it has locked, or empty */
+    int claim_fd;
 };
 
 /* Fills a zeroed cache. Close it whatever the result. */
@@ -34,6 +36,9 @@ bool ttg_cache_write_note(struct ttg_task *task, struct ttg_cache *cache, const 
 /* Sets the key. On a hit, also sets the product, the task's output (the compiler's warnings) and the files read. */
 bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe,
                     struct ttg_strings *inputs);
+
+/* After a miss. Waits while another makes the same, and keeps others waiting until the cache is closed. */
+bool ttg_cache_claim(struct ttg_task *task, struct ttg_cache *cache);
 
 /* Writes a file in the scratch folder, and gives its path. */
 bool ttg_cache_write_scratch(struct ttg_task *task, struct ttg_cache *cache, const char *name, const char *text,

@@ -9,19 +9,10 @@
 #include <unistd.h>
 
 #include "compiler/task.h"
+#include "plan/file.h"
 
 static const char remedy[] = "name another folder in the daemon's TTGRID_CACHE";
 static const char mounted_noexec[] = "its file system is mounted noexec";
-
-static bool make_folders(char *path)
-{
-    for (char *slash = strchr(path + (path[0] == '/'), '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, 0700);
-        *slash = '/';
-    }
-    return mkdir(path, 0700) == 0 || errno == EEXIST;
-}
 
 static bool is_noexec(const char *path)
 {
@@ -39,7 +30,7 @@ static bool is_ours_alone(const char *path)
 /* Why the folder cannot serve, or NULL. */
 static const char *objection(char *path, bool in_public_place)
 {
-    if (!make_folders(path) || access(path, W_OK | X_OK) < 0)
+    if (ttg_folder_make(path, 0700) < 0 || access(path, W_OK | X_OK) < 0)
         return strerror(errno);
     if (in_public_place && !is_ours_alone(path))
         return "others can write to it";
@@ -77,7 +68,7 @@ static bool find_unnamed(char *path, struct ttg_failure *failure)
 /* It need not be writable while it has every module that is asked for. */
 static bool use_named(char *path, struct ttg_failure *failure)
 {
-    if (!make_folders(path))
+    if (ttg_folder_make(path, 0700) < 0)
         return ttg_cache_folder_unwritable(path, failure);
     return !is_noexec(path) || ttg_refuse(failure, TTG_HOST_SHORTAGE, "cannot run kernels from the cache %s: %s; %s",
                                           path, mounted_noexec, remedy);

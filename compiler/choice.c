@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "compiler/command.h"
+#include "plan/compilers.h"
 
 const char ttg_compiler_advice[] = "install clang 19 or later (on Debian, apt install clang-19)";
 
@@ -27,16 +28,13 @@ static const char cxx_probe[] = FAMILY_PROBE "template <int count> void repeat()
                                              "template <int cb> constexpr int copied = Copy<input<cb>>::value;\n"
                                              "static_assert(copied<3> == 3);\n";
 
-/* Tenstorrent's compiler is a g++, so one that is new enough comes first. */
 static const struct language {
     const char *variable, *probe;
     const char *option, *dialect;
     const char *const *names;
 } languages[] = {
     {"TTGRID_CC", FAMILY_PROBE, "-xc", TTG_C_DIALECT, (const char *const[]){"gcc", "cc", "clang-19", "clang", NULL}},
-    {"TTGRID_CXX", cxx_probe, "-xc++", TTG_CXX_DIALECT,
-     (const char *const[]){"g++", "clang++-19", "c++", "clang++", "clang++-20", "clang++-21", "clang++-22",
-                           "clang++-23", "g++-14", "g++-15", "g++-16", NULL}},
+    {"TTGRID_CXX", cxx_probe, "-xc++", TTG_CXX_DIALECT, (const char *const[]){TTG_CXX_NAMES, NULL}},
 };
 
 static bool identify(struct ttg_compiler *compiler)
@@ -85,8 +83,7 @@ static bool run_probe(struct ttg_task *task, struct ttg_cache *cache, const stru
     bool answered = task->output && strstr(task->output, "ttgrid_found_");
     compiler->clang = answered && strstr(task->output, "ttgrid_found_clang");
     compiler->complete = status == 0;
-    free(task->output);
-    task->output = NULL;
+    ttg_task_forget_output(task);
     /* One that could not even start may do better next time. */
     const char note[] = {compiler->clang ? 'c' : 'g', compiler->complete ? '+' : '-', '\0'};
     return !answered || ttg_cache_write_note(task, cache, note);

@@ -175,8 +175,7 @@ static int await_exit(struct ttg_task *task, struct command *command, FILE *log)
 
 int ttg_command_run(struct ttg_task *task, const struct ttg_strings *argv, const char *input, const char *scratch)
 {
-    free(task->output);
-    task->output = NULL;
+    ttg_task_forget_output(task);
     size_t size;
     FILE *log = argv->incomplete ? NULL : open_memstream(&task->output, &size);
     if (!log) {

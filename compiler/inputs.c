@@ -86,7 +86,7 @@ void ttg_inputs_list_users(struct ttg_task *task, const struct ttg_cache *cache,
 bool ttg_inputs_allowed(struct ttg_task *task, const char *text)
 {
     const char *home = task->build->options.tt_metal_home;
-    if (!*home || !text)
+    if (!*home || !text || task->tree)
         return true;
     char folder[PATH_MAX];
     ttg_path(folder, "%s%stt_metal/hw/", home, home[strlen(home) - 1] == '/' ? "" : "/");

@@ -57,7 +57,9 @@ bool ttg_blame_lack(struct ttg_task *task, const struct ttg_compiler *compiler)
     for (size_t i = 0; !lack && i < sizeof signs / sizeof *signs; i++)
         lack = strstr(error, signs[i].sign) ? signs[i].lack : NULL;
 
-    if (names_platform_header(task, error, header))
+    if (task->tree && lack && !strstr(lack, "llk_"))
+        lack = NULL;
+    if (!task->tree && names_platform_header(task, error, header))
         ttg_refuse(&task->failure, TTG_COMPILE_ERROR,
                    "%s includes %s, a platform header that ttgrid does not provide%s", task->name, header,
                    strstr(header, "sfpu") ? ", since it does not model SFPI yet" : "");

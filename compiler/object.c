@@ -28,14 +28,16 @@ static int run_compiler(struct ttg_object *object, const char *const *how, const
     ttg_strings_add(&argv, "%s", object->recipe->compiler->path);
     ttg_strings_add_list(&argv, &object->recipe->flags);
     ttg_strings_add_all(&argv, ttg_passes[object->pass].defines);
-    if (object->precompiled)
-        ttg_strings_add_all(&argv, (const char *const[]){"-include-pch", object->precompiled, NULL});
+    if (object->precompiled[0])
+        ttg_strings_add_all(
+            &argv, (const char *const[]){"-Xclang", "-fno-validate-pch", "-include-pch", object->precompiled, NULL});
     ttg_strings_add_all(&argv, how);
     ttg_strings_add_all(&argv, (const char *const[]){"-MD", "-MTproduct", "-MF", rule, "-", "-o", object->path, NULL});
     const int status = ttg_command_run(object->task, &argv, input, object->cache->scratch);
     ttg_strings_free(&argv);
-    if (object->inputs.count == 0)
-        ttg_inputs_read(rule, &object->inputs);
+    struct ttg_strings read = {0};
+    ttg_inputs_read(rule, &read);
+    ttg_inputs_merge(&object->inputs, &read);
     return status;
 }
 

@@ -9,7 +9,7 @@ struct ttg_object {
     const struct ttg_cache *cache; /* whose scratch folder holds the unit */
     const char *unit;              /* the path of that */
     enum ttg_pass pass;
-    const char *precompiled; /* headers to start from, or NULL */
+    char precompiled[TTG_MODULE_PATH_BYTES]; /* headers to start from, or empty */
 
     /* Out. The caller frees the list whatever the result. */
     char path[PATH_MAX];

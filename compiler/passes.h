@@ -2,6 +2,7 @@
 #pragma once
 
 enum ttg_pass { TTG_PASS_MOVER, TTG_PASS_UNPACK, TTG_PASS_MATH, TTG_PASS_PACK, TTG_PASSES };
+enum { TTG_COMPUTE_PASSES = 3 };
 
 struct ttg_pass_info {
     const char *name;  /* of its object, and as the linker script knows it */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/folders.h"
 #include "compiler/unit.h"
 
 /* What makes native code behave as a kernel does. */
@@ -13,6 +14,8 @@ static const char *const kernel_flags[] = {
     "-fvisibility=hidden",
     "-fno-strict-aliasing",
     "-funsigned-char",
+    "-fwrapv",
+    "-fsanitize=float-cast-overflow",
     "-fno-optimize-sibling-calls",
     "-fno-delete-null-pointer-checks",
     "-ffp-contract=off",
@@ -54,6 +57,10 @@ static const char *const clangxx_flags[] = {
     "-Wno-enum-constexpr-conversion",
     "-Wno-missing-template-arg-list-after-template-kw",
     "-Wno-pass-failed",
+    "-Wno-ignored-attributes",
+    "-Wno-pragma-clang-attribute",
+    "-Wno-undefined-inline",
+    "-Wno-keyword-macro",
     "-Wno-expansion-to-defined",
     "-Wno-constant-logical-operand",
     NULL,
@@ -73,6 +80,7 @@ static const char *const clang_flags[] = {
     "-mllvm",
     "-dom-conditions-max-uses=0", /* or a division would prove that its divisor is not zero, as on RISC-V it does not */
     "-fno-finite-loops",
+    "-fno-strict-float-cast-overflow",
     "-Xclang",
     "-no-enable-noundef-analysis",
     "-Wno-unknown-warning-option",
@@ -90,40 +98,17 @@ static const char *const check_flags[] = {"-fsanitize=thread",    "-fno-builtin-
                                           "-fno-builtin-memmove", "-DTTK_CHECKED",       NULL};
 
 /* clang would leave out the read of `x += 1`, which may be of memory that nothing wrote. */
-static const char *const clang_check_flags[] = {"-mllvm", "-tsan-instrument-read-before-write", NULL};
+static const char *const clang_check_flags[] = {"-mllvm", "-tsan-instrument-read-before-write",
+                                                "-fsanitize-coverage=func,trace-pc,trace-gep", NULL};
 
-static const char *const link_flags[] = {"-shared", "-nodefaultlibs", "-Wl,-z,now,--as-needed", NULL};
+static const char *const link_flags[] = {
+    "-shared",
+    "-nodefaultlibs",
+    "-Wl,-z,now,--as-needed",
+    "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc",
+    "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmRKSt9nothrow_t,--wrap=_ZnamRKSt9nothrow_t",
+    NULL};
 static const char *const libraries[] = {"-lm", "-lc", "-lgcc", NULL};
-
-/* Ours come first, so that platform headers are ours whatever else is on the path. */
-static void add_our_folders(const struct ttg_build *build, struct ttg_recipe *recipe)
-{
-    if (recipe->cxx) {
-        ttg_strings_add(&recipe->folders, "%s/api/metal", build->resources);
-        ttg_strings_add(&recipe->folders, "%s/api/forwarders", build->resources);
-    }
-    ttg_strings_add(&recipe->folders, "%s/api", build->resources);
-}
-
-static bool add_users_folders(struct ttg_task *task, struct ttg_recipe *recipe)
-{
-    const struct ttg_kernel_description *kernel = task->kernel;
-    if (kernel->source[0] == '/')
-        ttg_strings_add_folder_of(&recipe->folders, kernel->source);
-    for (size_t i = 0; i < kernel->include_path_count; i++) {
-        if (kernel->include_paths[i][0] != '/')
-            return ttg_refuse(&task->failure, TTG_BAD_INPUT, "the include path \"%s\" of %s is not absolute",
-                              kernel->include_paths[i], task->name);
-        ttg_strings_add(&recipe->folders, "%s", kernel->include_paths[i]);
-    }
-    const char *home = task->build->options.tt_metal_home;
-    if (recipe->cxx && home[0] == '/') {
-        ttg_strings_add(&recipe->folders, "%s", home);
-        ttg_strings_add(&recipe->folders, "%s/ttnn", home);
-        ttg_strings_add(&recipe->folders, "%s/ttnn/cpp", home);
-    }
-    return true;
-}
 
 static void choose_flags(const struct ttg_build_options *options, struct ttg_recipe *recipe)
 {
@@ -155,30 +140,37 @@ static bool is_whole(struct ttg_task *task, const struct ttg_recipe *recipe)
 
 bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char *text, struct ttg_recipe *recipe)
 {
-    add_our_folders(task->build, recipe);
-    if (!add_users_folders(task, recipe))
+    ttg_add_platform_folders(task, recipe->cxx, &recipe->folders);
+    if (!ttg_add_kernel_folders(task, recipe->cxx, &recipe->folders))
         return false;
-    recipe->unit = ttg_unit_text(task, source, text, recipe->cxx);
+    recipe->precompiles = recipe->cxx && recipe->compiler->clang;
+    recipe->prefix = ttg_unit_prefix(task, recipe->cxx);
+    if (recipe->prefix)
+        recipe->unit = ttg_unit_text(task, recipe->precompiles ? "" : recipe->prefix, source, text, recipe->cxx);
     choose_flags(&task->build->options, recipe);
     ttg_strings_add_all(&recipe->link_flags, link_flags);
     if (recipe->cxx) {
-        ttg_strings_add(&recipe->link_flags, "-T%s/api/metal/ttgrid_cxx/constructors.ld", task->build->resources);
+        ttg_strings_add(&recipe->link_flags, "-T%s/api/platform/ttgrid_cxx/constructors.ld", task->build->resources);
         ttg_strings_add(&recipe->link_flags, "-lstdc++");
     }
     ttg_strings_add_all(&recipe->link_flags, libraries);
     return is_whole(task, recipe);
 }
 
-bool ttg_recipe_for_standard_headers(struct ttg_task *task, enum ttg_pass pass, struct ttg_recipe *recipe)
+bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kernel, enum ttg_pass pass,
+                           struct ttg_recipe *recipe)
 {
-    add_our_folders(task->build, recipe);
-    recipe->unit = ttg_unit_of_standard_headers(pass);
+    *recipe = (struct ttg_recipe){.compiler = kernel->compiler, .cxx = true};
+    ttg_add_platform_folders(task, true, &recipe->folders);
+    if (asprintf(&recipe->unit, "// %s\n%s", ttg_passes[pass].name, kernel->prefix) < 0)
+        recipe->unit = NULL;
     choose_flags(&task->build->options, recipe);
     return is_whole(task, recipe);
 }
 
 void ttg_recipe_free(struct ttg_recipe *recipe)
 {
+    free(recipe->prefix);
     free(recipe->unit);
     ttg_strings_free(&recipe->folders);
     ttg_strings_free(&recipe->flags);

@@ -23,16 +23,20 @@ struct ttg_recipe {
     const struct ttg_compiler *compiler;
     bool cxx;
     bool pad_lines;                /* give every source line an instruction of its own */
+    bool precompiles;              /* the prefix is compiled apart; otherwise the unit starts with it */
+    char *prefix;                  /* what the kernel shares with many others */
     char *unit;                    /* the translation unit */
     struct ttg_strings folders;    /* where headers are looked for, in order */
     struct ttg_strings flags;      /* for compiling */
     struct ttg_strings link_flags; /* these follow the objects */
 };
 
-/* These complete a recipe that has only its compiler and language. Free it whatever the result.
- * The first is for the kernel in the file `source`, which holds `text`. */
+/* Completes a recipe that has only its compiler and language, for the kernel in the file `source`, which holds `text`.
+ * Free it whatever the result. */
 bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char *text, struct ttg_recipe *recipe);
-/* For clang to precompile the standard headers that a pass of a C++ kernel starts with. */
-bool ttg_recipe_for_standard_headers(struct ttg_task *task, enum ttg_pass pass, struct ttg_recipe *recipe);
+
+/* Fills a zeroed recipe, for precompiling the prefix of a kernel's for one pass. Free it whatever the result. */
+bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kernel, enum ttg_pass pass,
+                           struct ttg_recipe *recipe);
 
 void ttg_recipe_free(struct ttg_recipe *recipe);

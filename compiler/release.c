@@ -5,7 +5,7 @@
 
 #include "plan/landmarks.h"
 
-enum { OLDEST_RELEASE = 600 };
+enum { OLDEST_RELEASE = 600, OLDEST_TREE = 770 };
 
 static bool parse_release(const char *name, uint32_t *release, struct ttg_failure *failure)
 {
@@ -33,4 +33,9 @@ bool ttg_release_find(const struct ttg_build_options *options, uint32_t *release
     uint32_t of_tree = ttg_release_of_tree(options->tt_metal_home);
     *release = of_tree ? of_tree : named;
     return true;
+}
+
+bool ttg_release_gives_headers(const struct ttg_build_options *options)
+{
+    return getenv("TTGRID_TREE_HEADERS") && ttg_release_of_tree(options->tt_metal_home) >= OLDEST_TREE;
 }

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "compiler/passes.h"
+
 static Elf_Scn *find_section(Elf *elf, Elf64_Word type, GElf_Shdr *header)
 {
     for (Elf_Scn *section = elf_nextscn(elf, NULL); section; section = elf_nextscn(elf, section))
@@ -16,7 +18,8 @@ static Elf_Scn *find_section(Elf *elf, Elf64_Word type, GElf_Shdr *header)
 
 static bool worker_exports(const char *name)
 {
-    return strncmp(name, "ttk_", 4) == 0 || strncmp(name, "__tsan_", 7) == 0;
+    return strncmp(name, "ttk_", 4) == 0 || strncmp(name, "__tsan_", 7) == 0 ||
+           strncmp(name, "__sanitizer_cov_", 16) == 0 || strncmp(name, "__wrap_", 7) == 0;
 }
 
 static bool fail_without_entry(struct ttg_task *task)
@@ -63,7 +66,7 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
         else if (GELF_ST_BIND(symbol.st_info) == STB_GLOBAL && version <= VER_NDX_GLOBAL && !worker_exports(name))
             return fail_undefined(task, name);
     }
-    return entries >= (task->kernel->processor == TTG_COMPUTE ? 3 : 1) || fail_without_entry(task);
+    return entries >= (task->kernel->processor == TTG_COMPUTE ? TTG_COMPUTE_PASSES : 1) || fail_without_entry(task);
 }
 
 bool ttg_check_symbols(struct ttg_task *task, const char *module)

@@ -58,6 +58,20 @@ void ttg_strings_free(struct ttg_strings *list)
     *list = (struct ttg_strings){0};
 }
 
+void ttg_task_forget_output(struct ttg_task *task)
+{
+    free(task->output);
+    task->output = NULL;
+}
+
+const char *ttg_define_of(const struct ttg_kernel_description *kernel, const char *name)
+{
+    for (size_t i = kernel->define_count; i-- > 0;)
+        if (strcmp(kernel->defines[i].name, name) == 0)
+            return kernel->defines[i].value;
+    return NULL;
+}
+
 void ttg_path(char *path, const char *format, ...)
 {
     va_list values;

@@ -25,12 +25,18 @@ struct ttg_task {
     const struct ttg_kernel_description *kernel;
     const char *name; /* of the source, for messages */
     uint32_t release; /* as release.h counts */
+    bool tree;        /* its headers are those of the tree at tt_metal_home, and not the standalone set */
 
     struct ttg_built_kernel *built;
     struct ttg_strings files; /* for built->files */
     struct ttg_failure failure;
     char *output; /* of the last command */
 };
+
+void ttg_task_forget_output(struct ttg_task *task);
+
+/* The value of the kernel's last define of that name, or NULL. */
+const char *ttg_define_of(const struct ttg_kernel_description *kernel, const char *name);
 
 /* Fills a buffer of PATH_MAX bytes. A path that is too long becomes the empty one, which no call accepts. */
 void ttg_path(char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -7,81 +7,70 @@
 
 #include "chip/format.h"
 #include "compiler/bindings.h"
+#include "compiler/descriptors.h"
 #include "compiler/tokens.h"
 
-static void write_chip(FILE *unit, const struct ttg_chip *chip)
+struct fact {
+    const char *name;
+    uint32_t value;
+};
+
+static void write_facts(FILE *unit, const struct fact *facts)
 {
-    const struct ttg_arch *arch = chip->arch;
+    for (; facts->name; facts++)
+        fprintf(unit, "#define %s %" PRIu32 "\n", facts->name, facts->value);
+}
+
+/* A tree has the other facts in its headers. */
+static void write_arch(FILE *unit, const struct ttg_task *task)
+{
+    const struct ttg_arch *arch = task->build->chip->arch;
     fputs("#define ARCH_", unit);
     for (const char *letter = arch->name; *letter; letter++)
         fputc(toupper((unsigned char)*letter), unit);
-    fputs(" 1\n", unit);
-
-    const struct {
-        const char *name;
-        uint32_t value;
-    } facts[] = {
-        {"NUM_DRAM_BANKS", arch->dram_banks},
-        {"NUM_L1_BANKS", chip->cores},
-        {"DRAM_ALIGNMENT", arch->dram_alignment},
-        {"MEM_L1_SIZE", arch->l1_bytes},
-        {"NOC_MAX_BURST_SIZE", arch->max_packet_bytes},
-        {"NOC_WORD_BYTES", arch->flit_bytes},
-        {"NOC_X_SIZE", arch->torus.x},
-        {"NOC_Y_SIZE", arch->torus.y},
-        {"VIRTUAL_TENSIX_START_X", arch->virtual_x[0]},
-        {"VIRTUAL_TENSIX_START_Y", arch->virtual_y[0]},
-        {"TTGRID_CBS", arch->cbs},
-    };
-    for (size_t i = 0; i < sizeof facts / sizeof facts[0]; i++)
-        fprintf(unit, "#define %s %" PRIu32 "\n", facts[i].name, facts[i].value);
+    fprintf(unit, " 1\n#define NUM_DRAM_BANKS %" PRIu32 "\n", arch->dram_banks);
+    if (task->tree)
+        write_facts(unit, (const struct fact[]){{"TTGRID_TREE", 1},
+                                                {"TTGRID_RELEASE", task->release},
+                                                {"TENSIX_FIRMWARE", 1},
+                                                {"LOCAL_MEM_EN", 0},
+                                                {"PROGRAMMABLE_CORE_TYPE", 0},
+                                                {"DISABLE_SFPLOADMACRO", 1},
+                                                {0}});
+    else
+        write_facts(unit, (const struct fact[]){{"DRAM_ALIGNMENT", arch->dram_alignment},
+                                                {"MEM_L1_SIZE", arch->l1_bytes},
+                                                {"NOC_MAX_BURST_SIZE", arch->max_packet_bytes},
+                                                {"NOC_WORD_BYTES", arch->flit_bytes},
+                                                {"NOC_X_SIZE", arch->torus.x},
+                                                {"NOC_Y_SIZE", arch->torus.y},
+                                                {"VIRTUAL_TENSIX_START_X", arch->virtual_x[0]},
+                                                {"VIRTUAL_TENSIX_START_Y", arch->virtual_y[0]},
+                                                {"TTGRID_CBS", arch->cbs},
+                                                {0}});
 }
 
+/* A compute kernel's passes are told apart on the command line. */
 static void write_processor(FILE *unit, const struct ttg_kernel_description *kernel)
 {
-    if (kernel->processor != TTG_COMPUTE) {
-        bool first = kernel->processor == TTG_RISCV_0;
-        fprintf(unit, "#define COMPILE_FOR_%s 1\n#define NOC_INDEX %" PRIu32 "\n", first ? "BRISC" : "NCRISC",
-                kernel->noc);
-        return;
-    }
-    const struct ttg_compute_config *config = &kernel->compute;
-    fprintf(unit, "#define TTGRID_MATH_FIDELITY %" PRIu32 "\n", config->phases > 1 ? config->phases : 0);
-    fprintf(unit, "#define TTGRID_FP32_DEST %d\n#define TTGRID_FULL_SYNC %d\n#define TTGRID_APPROX %d\n",
-            ttg_dst_is_wide(config->dst_format), !!config->full_sync, !!config->approximate);
-    fprintf(unit, "#define TTGRID_UNPACK_TO_DEST %" PRIu64 "ULL\n", config->unpack_to_dest);
+    if (kernel->processor == TTG_COMPUTE)
+        fputs("#define PROCESSOR_INDEX (2 + COMPILE_FOR_TRISC)\n", unit);
+    else
+        write_facts(unit, (const struct fact[]){
+                              {kernel->processor == TTG_RISCV_0 ? "COMPILE_FOR_BRISC" : "COMPILE_FOR_NCRISC", 1},
+                              {"PROCESSOR_INDEX", kernel->processor},
+                              {"NOC_INDEX", kernel->noc},
+                              {"NOC_MODE", kernel->dynamic_noc},
+                              {0}});
 }
 
-/* A kernel that is only checked, outside any program, is given bfloat16 tiles wherever it looks. */
-static bool stands_alone(const struct ttg_task *task)
+static void write_compute_settings(FILE *unit, const struct ttg_compute_config *config)
 {
-    bool any_cb = false;
-    for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++)
-        any_cb |= task->kernel->cb_formats[cb] != TTG_NO_FORMAT;
-    return task->build->options.compile_only && !any_cb && task->kernel->accessor_count == 0;
-}
-
-static bool has_define(const struct ttg_kernel_description *kernel, const char *name)
-{
-    for (size_t i = 0; i < kernel->define_count; i++)
-        if (strcmp(kernel->defines[i].name, name) == 0)
-            return true;
-    return false;
-}
-
-/* A kernel of tt-metal's host brings its own list. Ours would only keep it from sharing a module. */
-static void write_cbs(FILE *unit, const struct ttg_task *task)
-{
-    bool alone = stands_alone(task);
-    const bool given = has_define(task->kernel, "TTGRID_FOR_EACH_CB(X)");
-    fputs("#define TTGRID_FOR_EACH_CB(X)", unit);
-    for (uint32_t cb = 0; !given && cb < task->build->chip->arch->cbs; cb++) {
-        const struct ttg_format_info *info = ttg_cb_format_info(alone ? TTG_BFLOAT16 : task->kernel->cb_formats[cb]);
-        fprintf(unit, " X(%" PRIu32 ", %d, %" PRIu32 ")", cb, info ? (int)info->format : TTG_NO_FORMAT,
-                info ? info->tile_bytes : 0);
-    }
-    fprintf(unit, "\n#define TTGRID_UNKNOWN_PAGE_BYTES %" PRIu32 "\n",
-            alone ? ttg_format_info(TTG_BFLOAT16)->tile_bytes : 0);
+    write_facts(unit, (const struct fact[]){{"TTGRID_MATH_FIDELITY", config->phases > 1 ? config->phases : 0},
+                                            {"TTGRID_FP32_DEST", ttg_dst_is_wide(config->dst_format)},
+                                            {"TTGRID_FULL_SYNC", config->full_sync != 0},
+                                            {"TTGRID_APPROX", config->approximate != 0},
+                                            {0}});
 }
 
 static void write_string(FILE *unit, const char *text)
@@ -92,17 +81,31 @@ static void write_string(FILE *unit, const char *text)
     fputc('"', unit);
 }
 
-static void write_arguments(FILE *unit, const struct ttg_kernel_description *kernel)
+/* A tree's accessors have their page size after their first word, where a job's leave it out. */
+static void write_arguments(FILE *unit, const struct ttg_task *task)
 {
-    for (size_t i = 0; i < kernel->arg_count; i++)
+    const struct ttg_kernel_description *kernel = task->kernel;
+    for (size_t i = 0, accessor = 0; i < kernel->arg_count; i++) {
         fprintf(unit, "%s%" PRIu32, i ? "," : "#define KERNEL_COMPILE_TIME_ARGS ", kernel->args[i]);
+        if (task->tree && accessor < kernel->accessor_count && kernel->accessors[accessor].position == i)
+            fprintf(unit, ",%" PRIu32, kernel->accessors[accessor++].page_stride);
+    }
     fputc('\n', unit);
     for (size_t i = 0; i < kernel->named_arg_count; i++) {
         fputs(i ? ",{" : "#define KERNEL_COMPILE_TIME_ARG_MAP {", unit);
         write_string(unit, kernel->named_args[i].name);
         fprintf(unit, ",%" PRIu32 "}", kernel->named_args[i].value);
     }
-    fputs("\n#define TTGRID_FOR_EACH_ACCESSOR(X)", unit);
+    fputc('\n', unit);
+}
+
+static void write_standalone_settings(FILE *unit, const struct ttg_task *task)
+{
+    const struct ttg_kernel_description *kernel = task->kernel;
+    if (task->release)
+        fprintf(unit, "#define TTGRID_RELEASE %" PRIu32 "\n", task->release);
+    fprintf(unit, "#define TTGRID_UNKNOWN_PAGE_BYTES %" PRIu32 "\n#define TTGRID_FOR_EACH_ACCESSOR(X)",
+            ttg_stands_alone(task) ? ttg_tile_bytes(ttg_format_info(TTG_BFLOAT16), TTG_FULL_TILE) : 0);
     for (size_t i = 0; i < kernel->accessor_count; i++)
         fprintf(unit, " X(%" PRIu32 "U, %" PRIu32 "U)", kernel->accessors[i].position,
                 kernel->accessors[i].page_stride);
@@ -131,27 +134,51 @@ static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
     return true;
 }
 
+static void write_tables(FILE *unit, const struct ttg_task *task)
+{
+    static const char once[] = "#pragma once\n";
+    const char *given = task->kernel->descriptors;
+    fputs("#line 1 \"chlkc_descriptors.h\"\n", unit);
+    if (task->tree && given[0])
+        fprintf(unit, "%s\n", given + (strncmp(given, once, strlen(once)) == 0 ? strlen(once) - 1 : 0));
+    else
+        ttg_write_descriptors(unit, task);
+}
+
+/* With a tree the kernel's defines come first, as on a card. Otherwise they follow the prelude, so that one such as N
+ * cannot break it. */
+static bool write_prelude(FILE *unit, struct ttg_task *task, const char *text)
+{
+    if (!task->tree)
+        write_standalone_settings(unit, task);
+    write_arguments(unit, task);
+    ttg_write_kernel_call(unit, text);
+    if (!ttg_write_bindings(unit, task))
+        return false;
+    write_tables(unit, task);
+    if (!write_defines(unit, task, true) || (task->tree && !write_defines(unit, task, false)))
+        return false;
+    fputs("#include <ttgrid_cxx/prelude.h>\n", unit);
+    return task->tree || write_defines(unit, task, false);
+}
+
+static bool write_c_prelude(FILE *unit, struct ttg_task *task)
+{
+    if (!write_defines(unit, task, true))
+        return false;
+    fputs("#include <ttgrid/common.h>\n", unit);
+    return write_defines(unit, task, false);
+}
+
 static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, const char *text, bool cxx)
 {
-    const struct ttg_kernel_description *kernel = task->kernel;
     if (strpbrk(source, "\"\r\n"))
         return ttg_refuse(&task->failure, TTG_BAD_INPUT,
                           "the path of the kernel %s has a double quote or a line break in it", task->name);
-    fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
-    write_chip(unit, task->build->chip);
-    write_processor(unit, kernel);
-    if (cxx) {
-        if (task->release)
-            fprintf(unit, "#define TTGRID_RELEASE %" PRIu32 "\n", task->release);
-        write_cbs(unit, task);
-        write_arguments(unit, kernel);
-        ttg_write_kernel_call(unit, text);
-    }
-    if ((cxx && !ttg_write_bindings(unit, task)) || !write_defines(unit, task, true))
-        return false;
-    fprintf(unit, "#include <%s>\n", cxx ? "ttgrid_cxx/prelude.h" : "ttgrid/common.h");
-    /* Coming after the prelude, a define such as N cannot break it. */
-    if (!write_defines(unit, task, false))
+    fprintf(unit, "#line 1 \"<ttgrid>\"\n#define NUM_L1_BANKS %" PRIu32 "\n", task->build->chip->cores);
+    if (task->kernel->processor == TTG_COMPUTE && !task->tree)
+        write_compute_settings(unit, &task->kernel->compute);
+    if (!(cxx ? write_prelude(unit, task, text) : write_c_prelude(unit, task)))
         return false;
     fprintf(unit, "#include \"%s\"\n", source);
     if (cxx)
@@ -159,23 +186,33 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, co
     return true;
 }
 
-char *ttg_unit_text(struct ttg_task *task, const char *source, const char *text, bool cxx)
+static char *finish(struct ttg_task *task, FILE *unit, char **whole, bool written)
 {
-    char *whole = NULL;
-    size_t size;
-    FILE *unit = open_memstream(&whole, &size);
-    bool written = unit && write_unit(unit, task, source, text, cxx);
     if (unit && fclose(unit) == 0 && written)
-        return whole;
-    free(whole);
+        return *whole;
+    free(*whole);
     ttg_out_of_memory(&task->failure);
     return NULL;
 }
 
-char *ttg_unit_of_standard_headers(enum ttg_pass pass)
+char *ttg_unit_text(struct ttg_task *task, const char *start, const char *source, const char *text, bool cxx)
 {
-    char *unit;
-    int size =
-        asprintf(&unit, "// %s\n#include <ttk/checked.h>\n#include <ttgrid_cxx/standard.h>\n", ttg_passes[pass].name);
-    return size < 0 ? NULL : unit;
+    char *whole = NULL;
+    size_t size;
+    FILE *unit = open_memstream(&whole, &size);
+    return finish(task, unit, &whole, unit && fputs(start, unit) >= 0 && write_unit(unit, task, source, text, cxx));
+}
+
+char *ttg_unit_prefix(struct ttg_task *task, bool cxx)
+{
+    char *whole = NULL;
+    size_t size;
+    FILE *unit = open_memstream(&whole, &size);
+    if (unit) {
+        fputs("#line 1 \"<ttgrid>\"\n#define KERNEL_BUILD 1\n#define TTGRID 1\n#include <ttk/checked.h>\n", unit);
+        write_arch(unit, task);
+        write_processor(unit, task->kernel);
+        fputs(cxx ? "#include <ttgrid_cxx/precompiled.h>\n" : "", unit);
+    }
+    return finish(task, unit, &whole, true);
 }

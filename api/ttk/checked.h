@@ -1,6 +1,8 @@
 /* The sanitizer leaves block operations to its runtime, so in a checked build they go to the worker by name. This must
  * come before the C library's headers. */
 #pragma once
+#include "ttk/riscv.h"
+
 #ifdef TTK_CHECKED
 #include <stddef.h>
 

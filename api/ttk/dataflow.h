@@ -29,6 +29,10 @@ struct ttk_shards {
 TTK_API uint64_t ttk_sharded_page(const struct ttk_shards *shards, uint32_t base, uint32_t stride, uint32_t page,
                                   uint32_t noc);
 
+/* For an accessor that finds its pages itself: the NoC address of one, and that it was asked for one past its last. */
+TTK_API void ttk_note_page(uint64_t page, uint32_t base, uint32_t stride);
+TTK_API void ttk_page_outside(uint32_t base);
+
 enum ttk_noc_flag {
     TTK_MULTICAST = 1 << 0,
     TTK_LOOPBACK = 1 << 1,

@@ -361,6 +361,12 @@ void ttg_kernel_mark_stock(struct ttgrid_kernel *kernel)
         kernel->source->kernel->stock = true;
 }
 
+void ttg_kernel_set_descriptors(struct ttgrid_kernel *kernel, const char *text)
+{
+    if (kernel)
+        note_kernel(kernel, set_string(&kernel->source->descriptors, text));
+}
+
 enum ttgrid_status ttgrid_kernel_set_text(struct ttgrid_kernel *kernel, const char *text)
 {
     if (!text || !text[0])

@@ -26,6 +26,9 @@ struct ttgrid_program {
 /* Says that it is one of ttnn's own kernels, unchanged, which may divide by zero without a warning. */
 void ttg_kernel_mark_stock(struct ttgrid_kernel *kernel);
 
+/* Gives it the chlkc_descriptors.h that tt-metal generated. */
+void ttg_kernel_set_descriptors(struct ttgrid_kernel *kernel, const char *text);
+
 /* A kernel's message with its config filled in. It points into the kernel and into itself. */
 struct ttg_configured_kernel {
     Ttg__Kernel message;

@@ -3,13 +3,17 @@
 #include <stdlib.h>
 
 #include "daemon/run/kernel.h"
+#include "proto/wire/tiles.h"
 
-static bool read_formats(const Ttg__Source *source, uint8_t formats[TTG_MAX_CBS], struct ttg_failure *failure)
+static bool read_cbs(const Ttg__Source *source, struct ttg_kernel_description *description, struct ttg_failure *failure)
 {
     for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++) {
-        formats[cb] = cb < source->cb_formats.len ? source->cb_formats.data[cb] : TTG_NO_FORMAT;
-        if (formats[cb] != TTG_NO_FORMAT && !ttg_cb_format_info(formats[cb]))
+        const uint8_t format = cb < source->cb_formats.len ? source->cb_formats.data[cb] : TTG_NO_FORMAT;
+        if (format != TTG_NO_FORMAT && !ttg_cb_format_info(format))
             return ttg_refuse(failure, TTG_BAD_INPUT, "the data format of CB %u is unknown", cb);
+        if (!ttg_tile_of_message(cb < source->n_cb_tiles ? source->cb_tiles[cb] : NULL, &description->cb_tiles[cb]))
+            return ttg_refuse(failure, TTG_BAD_INPUT, "the tile of CB %u has no known shape", cb);
+        description->cb_formats[cb] = format;
     }
     return true;
 }
@@ -31,6 +35,8 @@ static bool describe(struct ttg_build_step *step, const Ttg__Source *source, str
         .text = source->text,
         .processor = planned.processor,
         .noc = planned.noc,
+        .dynamic_noc = planned.dynamic_noc,
+        .descriptors = source->descriptors,
         .compute = planned.compute,
         .stock = kernel->stock != 0,
         .args = kernel->compile_time_args,
@@ -53,7 +59,7 @@ static bool describe(struct ttg_build_step *step, const Ttg__Source *source, str
         defines[i] = (struct ttg_macro){source->defines[i]->name, source->defines[i]->value};
     for (size_t i = 0; i < source->n_accessors; i++)
         accessors[i] = (struct ttg_accessor_stride){source->accessors[i]->position, source->accessors[i]->page_stride};
-    return read_formats(source, description->cb_formats, &step->failure);
+    return read_cbs(source, description, &step->failure);
 }
 
 static void free_descriptions(struct ttg_kernel_description *descriptions, size_t count)

@@ -3,8 +3,15 @@
 
 enum { REPEATS = 20 };
 
+static bool is_built_by_clang(const char *file)
+{
+    return ttgrid_result_status(rig_run(&(struct scenario){.file = file, .verdict = ""}, OPTIONS(NULL))) != TTGRID_OK;
+}
+
 static void run_scenario(const struct scenario *scenario)
 {
+    if (has_option(scenario, "clang") && !is_built_by_clang(scenario->file))
+        return;
     bool needs_check = has_option(scenario, "race") || has_option(scenario, "checked");
     uint32_t runs = has_option(scenario, "race") ? REPEATS : has_option(scenario, "ordering") ? REPEATS / 5 : 1;
     bool right = true;
@@ -29,5 +36,6 @@ Test(verdicts, transfers) { run_file("transfers.c"); }
 Test(verdicts, semaphores_and_shared_memory) { run_file("semaphores.c"); }
 Test(verdicts, circular_buffers) { run_file("buffers.c"); }
 Test(verdicts, addresses_arguments_and_crashes) { run_file("addresses.c"); }
+Test(verdicts, processors) { run_file("processors.c"); }
 Test(verdicts, compute_between_movers) { run_file("compute.c"); }
 Test(verdicts, tt_metal_spellings) { run_file("metal.cpp"); }

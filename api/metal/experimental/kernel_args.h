@@ -50,6 +50,11 @@ TTGRID_INLINE T get_arg(CrtaArg<T> arg)
 } // namespace experimental
 
 #ifndef TTGRID_GENERATED
+#define TTGRID_LOOKS_UP_TOKENS
+#define TTGRID_SEM_TOKEN(name, id)                                                                                     \
+    SemaphoreBindingToken name { id }
+#define TTGRID_SCRATCH_TOKEN(name, cb)                                                                                 \
+    constexpr ScratchpadBindingToken name { cb }
 #include <ttgrid_cxx/job_bindings.h>
 #elif defined(TTGRID_COMPUTE)
 #include <api/compute/common.h>

@@ -1,5 +1,4 @@
-// The standard headers that a C++ kernel has without asking. The builder precompiles this file, so nothing in it may
-// depend on a kernel's configuration, other than on whether it computes.
+// The standard headers that a C++ kernel has without asking.
 #pragma once
 #include <array>
 #include <climits>

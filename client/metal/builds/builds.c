@@ -72,6 +72,17 @@ static void note_edit(void *tree, const char *path)
         ttg_launcher_notice("the edit to %s has no effect: ttgrid has its own version of the platform's headers", path);
 }
 
+static void describe_cbs(struct ttg_metal_kernel *kernel, const struct ttg_descriptors *descriptors)
+{
+    for (uint32_t index = 0; index < TTG_MAX_CBS; index++) {
+        const struct ttg_cb_descriptor *cb = &descriptors->cbs[index];
+        kernel->cb_formats[index] = index < descriptors->cb_count ? (uint8_t)cb->format : TTG_NO_FORMAT;
+        kernel->cb_tiles[index] = TTG_FULL_TILE;
+        if (ttg_make_tile_shape(&kernel->cb_tiles[index], cb->tile_height, cb->tile_width, false))
+            ttg_set_face_geometry(&kernel->cb_tiles[index], cb->face_rows, cb->faces);
+    }
+}
+
 static enum ttgrid_status read_build(struct ttg_metal_builds *builds, struct build *build)
 {
     const struct ttg_build_record *record = &build->record;
@@ -85,9 +96,7 @@ static enum ttgrid_status read_build(struct ttg_metal_builds *builds, struct bui
         .scratchpads = record->scratchpads,
         .scratchpad_count = record->scratchpad_count,
     };
-    for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++)
-        build->kernel.cb_formats[cb] =
-            cb < record->descriptors.cb_count ? (uint8_t)record->descriptors.cbs[cb].format : TTG_NO_FORMAT;
+    describe_cbs(&build->kernel, &record->descriptors);
     return tsearch(build, &builds->known, compare_builds) ? TTGRID_OK : ttg_no_memory();
 }
 
@@ -135,26 +144,6 @@ static void configure_compute(struct ttgrid_settings *config, const struct ttg_d
         ttgrid_set_ints(config, "unpack_to_dest_mode", direct, direct_count);
 }
 
-/* The kernel sees the buffers as its build did, whichever of its cores it is added on. */
-static void describe_cbs(struct ttgrid_kernel *kernel, const struct ttg_descriptors *descriptors)
-{
-    enum { ENTRY_BYTES = 80 }; /* six numbers, and what is between them */
-    char formats[TTG_MAX_CBS * ENTRY_BYTES] = "", shapes[TTG_MAX_CBS * ENTRY_BYTES] = "";
-    char *formats_end = formats, *shapes_end = shapes;
-    for (uint32_t index = 0; index < descriptors->cb_count; index++) {
-        const struct ttg_cb_descriptor *cb = &descriptors->cbs[index];
-        formats_end += snprintf(formats_end, ENTRY_BYTES, " X(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", index,
-                                cb->format, cb->tile_bytes);
-        if (cb->face_rows != TTG_FACE_SIDE || cb->faces != 4)
-            shapes_end +=
-                snprintf(shapes_end, ENTRY_BYTES, "{%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32 "},",
-                         index, cb->face_rows, cb->faces, cb->tile_height, cb->tile_width);
-    }
-    ttgrid_kernel_add_define(kernel, "TTGRID_FOR_EACH_CB(X)", formats);
-    if (shapes_end > shapes)
-        ttgrid_kernel_add_define(kernel, "TTGRID_FACE_GEOMETRY", shapes);
-}
-
 /* ttgrid's compiler searches these by itself. */
 static bool is_searched(const char *folder, const struct build *build)
 {
@@ -181,6 +170,8 @@ struct ttgrid_kernel *ttg_metal_kernel_add(const struct ttg_metal_kernel *kernel
     } else {
         ttgrid_set(config, "processor", record->processor == TTG_RISCV_0 ? "RISCV_0" : "RISCV_1");
         ttgrid_set_int(config, "noc", record->noc);
+        if (record->dynamic_noc)
+            ttgrid_set(config, "noc_mode", "DM_DYNAMIC_NOC");
     }
     if (kernel->stock)
         ttg_kernel_mark_stock(added);
@@ -189,7 +180,7 @@ struct ttgrid_kernel *ttg_metal_kernel_add(const struct ttg_metal_kernel *kernel
     ttgrid_kernel_add_compile_args(added, record->args, record->arg_count);
     ttgrid_kernel_add_define(added, "TTGRID_GENERATED", "1");
     ttgrid_kernel_add_define(added, "TTGRID_ACCESSOR_PAGE_WORD", "1");
-    describe_cbs(added, &record->descriptors);
+    ttg_kernel_set_descriptors(added, record->descriptors_text);
     for (size_t i = 0; i < record->define_count; i++)
         ttgrid_kernel_add_define(added, record->defines[i].name, record->defines[i].value);
     for (size_t i = 0; i < record->folder_count; i++)

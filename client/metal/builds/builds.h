@@ -1,6 +1,7 @@
 /* From a token, which stands for one of tt-metal's kernel builds, to a kernel of a ttgrid program. */
 #pragma once
 #include "chip/arch.h"
+#include "chip/format.h"
 #include "client/include/ttgrid.h"
 #include "client/metal/builds/token.h"
 
@@ -16,6 +17,7 @@ struct ttg_metal_kernel {
     const char *source;              /* the real file in the tree, or a name for a kernel that came as text */
     bool stock;                      /* it and all that it includes are files of an installed wheel, unchanged */
     uint8_t cb_formats[TTG_MAX_CBS]; /* for ttgrid_program_add_cb_format(); TTG_NO_FORMAT where the build has none */
+    struct ttg_tile_shape cb_tiles[TTG_MAX_CBS];
     const struct ttg_scratchpad *scratchpads;
     size_t scratchpad_count;
 };

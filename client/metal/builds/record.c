@@ -87,6 +87,7 @@ static enum ttgrid_status take_define(struct ttg_build_record *record, const cha
         return take_args(record, value);
     if (strcmp(name, "NOC_INDEX") == 0)
         return ttg_take_word(&value, &record->noc) ? TTGRID_OK : ttg_invalid("its NOC_INDEX is not a number");
+    record->dynamic_noc |= strcmp(name, "NOC_MODE") == 0 && strcmp(value, "0") != 0;
     if (strcmp(name, "FULL_KERNEL_NAME") == 0 || strcmp(name, "NOC_MODE") == 0)
         return TTGRID_OK;
     if (strcmp(name, "KERNEL_COMPILE_TIME_ARG_MAP") == 0)
@@ -272,6 +273,8 @@ static enum ttgrid_status take_main_file(struct reader *reader, const char *text
 
 static enum ttgrid_status take_descriptors(struct reader *reader, const char *text)
 {
+    if (!(reader->record->descriptors_text = strdup(text)))
+        return ttg_no_memory();
     return ttg_descriptors_parse(text, reader->record->processor == TTG_COMPUTE, &reader->record->descriptors);
 }
 
@@ -322,6 +325,7 @@ void ttg_build_record_free(struct ttg_build_record *record)
         free(record->folders[i]);
     free(record->source);
     free(record->text);
+    free(record->descriptors_text);
     free(record->args);
     free(record->defines);
     free(record->folders);

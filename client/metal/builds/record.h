@@ -15,6 +15,8 @@ struct ttg_build_record {
     char *text;   /* what to compile, generated headers included; NULL if that is just the file */
     enum ttg_processor processor;
     uint32_t noc;
+    bool dynamic_noc;
+    char *descriptors_text;
     struct ttg_descriptors descriptors;
     uint32_t *args;
     struct ttg_recorded_define *defines;

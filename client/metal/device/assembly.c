@@ -138,21 +138,28 @@ static uint64_t find_stack_end(const struct assembler *assembler, uint64_t end)
 }
 
 /* A CB that no kernel's build describes is only ever moved as bytes. */
-static enum ttgrid_dtype format_of(const struct assembler *assembler, uint32_t core, uint32_t index)
+struct contents {
+    uint8_t format;
+    struct ttg_tile_shape tile;
+};
+
+static struct contents contents_of(const struct assembler *assembler, uint32_t core, uint32_t index)
 {
     for (uint32_t processor = TTG_PROCESSORS; processor-- > 0;) {
         const struct ttg_metal_kernel *kernel = assembler->kernels[core][processor];
         if (kernel && kernel->cb_formats[index] != TTG_NO_FORMAT)
-            return kernel->cb_formats[index];
+            return (struct contents){kernel->cb_formats[index], kernel->cb_tiles[index]};
     }
-    return TTGRID_UINT8;
+    return (struct contents){TTGRID_UINT8, TTG_FULL_TILE};
 }
 
 static bool same_cb(const struct assembler *assembler, uint32_t index, uint32_t a, uint32_t b)
 {
     const struct ttg_host_cb *cb = &assembler->launches[a].cbs[index];
-    return cb->bytes > 0 && memcmp(cb, &assembler->launches[b].cbs[index], sizeof *cb) == 0 &&
-           format_of(assembler, a, index) == format_of(assembler, b, index);
+    if (cb->bytes == 0 || memcmp(cb, &assembler->launches[b].cbs[index], sizeof *cb) != 0)
+        return false;
+    const struct contents one = contents_of(assembler, a, index), other = contents_of(assembler, b, index);
+    return memcmp(&one, &other, sizeof one) == 0;
 }
 
 static enum ttgrid_status add_cb(const struct assembler *assembler, uint32_t index, uint32_t first,
@@ -162,7 +169,12 @@ static enum ttgrid_status add_cb(const struct assembler *assembler, uint32_t ind
     const bool holds_data =
         cb->address >= assembler->stack_end || ttg_notes_in_l1_buffer(assembler->chip, first, cb->address);
     ttgrid_program_add_cb(assembler->program, group->ranges, group->count, cb->bytes, NULL);
-    ttgrid_program_add_cb_format(assembler->program, index, format_of(assembler, first, index), cb->page_bytes);
+    const struct contents contents = contents_of(assembler, first, index);
+    ttgrid_program_add_cb_format(assembler->program, index, contents.format, cb->page_bytes);
+    if (!ttg_tile_is_full(contents.tile)) {
+        ttgrid_program_set_cb_tile(assembler->program, contents.tile.height, contents.tile.width);
+        ttgrid_program_set_cb_faces(assembler->program, contents.tile.face_rows, contents.tile.faces);
+    }
     return ttgrid_program_place_cb(assembler->program, cb->address, holds_data);
 }
 

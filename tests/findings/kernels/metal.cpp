@@ -1,5 +1,8 @@
 // The same faults in tt-metal's spelling, behind templates, lambdas and the standard library.
 #include <algorithm>
+#include <atomic>
+#include <new>
+#include <vector>
 
 #include "api/dataflow/dataflow_api.h"
 
@@ -103,4 +106,71 @@ SCENARIO(zeros_then_data, "clean checked", "")
     for (uint32_t face = 0; face < 4; face++)
         std::fill_n(reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_A)) + face * 128, 8, 0x3F803F80);
     cb_push_back(CB_A, 1);
+}
+
+SCENARIO(vector_on_the_heap, "error heap-use", "of the heap")
+{
+    if (is_first(true)) {
+        std::vector<uint32_t> pages(get_arg_val<uint32_t>(ARG_SCENARIO)); /* blame */
+        ttk_print(reinterpret_cast<const char *>(pages.data()), 0);
+    }
+}
+
+SCENARIO(objects_in_place, "clean", "")
+{
+    if (!is_first(true))
+        return;
+    auto *counter = new (reinterpret_cast<void *>(get_write_ptr(CB_SCRATCH))) std::atomic<uint32_t>(3);
+    uint32_t expected = 5;
+    if (counter->fetch_add(2) != 3 || !counter->compare_exchange_strong(expected, 8) || counter->load() != 8)
+        ttk_assert_failed("the counter");
+}
+
+SCENARIO(float_saturates, "clean clang", "")
+{
+    const float one = get_arg_val<uint32_t>(ARG_SCENARIO) != 0;
+    if (int32_t(3e9F * one) != INT32_MAX || uint32_t(-5 * one) != 0 || uint32_t(5e9F * one) != UINT32_MAX)
+        ttk_assert_failed("the conversions");
+}
+
+// CB_B and then CB_SCRATCH, which lies behind it.
+static volatile uint32_t *two_buffers()
+{
+    noc_async_read_page(0, tensor(COMMON_IN), get_write_ptr(CB_SCRATCH));
+    noc_async_read_barrier();
+    return reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_B));
+}
+
+SCENARIO(scatter_into_the_next_buffer, "error buffer-overrun checked clang", "writes byte 4400 of it. That lies behind")
+{
+    if (!is_first(true))
+        return;
+    volatile uint32_t *words = two_buffers();
+    for (uint32_t i = 0; i < get_arg_val<uint32_t>(ARG_SCENARIO); i++)
+        words[i % 12 * 100] = i; /* blame */
+}
+
+SCENARIO(gather_from_the_buffer_before, "error buffer-overrun checked clang", "That lies before it, in CB 1")
+{
+    if (!is_first(true))
+        return;
+    two_buffers();
+    auto *words = reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_SCRATCH));
+    for (uint32_t i = 0; i < get_arg_val<uint32_t>(ARG_SCENARIO); i++)
+        (void)+words[int32_t(i * 37 % 64) ^ -int32_t(i % 4 == 3)]; /* blame */
+}
+
+SCENARIO(one_line_for_two_buffers, "clean checked", "")
+{
+    if (!is_first(true))
+        return;
+    volatile uint32_t *first = two_buffers(),
+                      *second = reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_SCRATCH));
+    const uint32_t count = 2 * PAGE_WORDS * get_arg_val<uint32_t>(ARG_IS_READER);
+    for (uint32_t i = 0; i < count; i++)
+        (i % 3 ? first : second)[i] = i;
+    for (uint32_t i = 0; i < 2 * count; i++)
+        first[i] = 0;
+    for (uint32_t i = 1; i < count; i++)
+        (first + count)[-int32_t(i)] = 1;
 }

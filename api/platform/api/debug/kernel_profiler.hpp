@@ -24,3 +24,8 @@ struct Zone {
 // An event is a zone of no length. Its data is not kept.
 #define DeviceTimestampedData(name, data) (void(sizeof(data)), void(::ttgrid::Zone(name)))
 #define DeviceRecordEvent(event) (void(sizeof(event)), void(::ttgrid::Zone("event " #event)))
+
+// The profiler's record of waits, which a trace has anyway.
+#define SYNC_WAIT(name, key)
+#define SYNC_SIGNAL(name, key)
+#define SYNC_SIGNAL_NOC_ADDR(name, address, noc)

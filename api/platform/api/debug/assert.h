@@ -2,12 +2,13 @@
 #pragma once
 #include <ttgrid_cxx/base.h>
 
-#ifndef TTGRID_ASSERTS
-#define TTGRID_ASSERTS 1
-#endif
-#define ASSERT_ENABLED TTGRID_ASSERTS
+namespace ttgrid
+{
+extern const bool checks_asserts; // configured.h defines it
+}
+#define ASSERT_ENABLED 1
 
-#define ASSERT(condition, ...) (TTGRID_ASSERTS && !(condition) ? ttk_assert_failed(#condition) : void())
+#define ASSERT(condition, ...) (!(condition) && ::ttgrid::checks_asserts ? ttk_assert_failed(#condition) : void())
 
 // The watcher's breadcrumbs. A hang report gives each thread's line instead.
 #define WAYPOINT(letters) (void(sizeof(letters)))

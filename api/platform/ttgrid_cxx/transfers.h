@@ -4,10 +4,7 @@
 
 #define NOC_UNICAST_WRITE_VC 1
 #define NOC_MULTICAST_WRITE_VC 4
-#define NOC_MAX_TRANSACTION_ID 15
-#define NOC_MAX_TRANSACTION_ID_COUNT 255
 
-enum class InlineWriteDst : uint8_t { DEFAULT, L1, REG };
 constexpr uint8_t write_cmd_buf = 0, read_cmd_buf = 1, write_reg_cmd_buf = 2, write_at_cmd_buf = 3;
 
 namespace ttgrid
@@ -103,12 +100,6 @@ TTGRID_INLINE void ncrisc_noc_counters_init() {}
 TTGRID_INLINE void dynamic_noc_local_state_init() {}
 
 // Of the NoC's registers, kernels may only put the channel of reads back. That orders nothing, so reads ignore theirs.
-#define NOC_CTRL 0xFFB2001C
-#define NOC_CMD_CPY 0
-#define NOC_CMD_RD 0
-#define NOC_CMD_RESP_MARKED (1 << 4)
-#define NOC_CMD_VC_STATIC (1 << 7)
-#define NOC_CMD_STATIC_VC(vc) ((uint32_t)(vc) << 13)
 constexpr uint32_t NCRISC_RD_CMD_BUF = read_cmd_buf, BRISC_RD_CMD_BUF = read_cmd_buf;
 
 TTGRID_INLINE void NOC_CMD_BUF_WRITE_REG(uint32_t /* noc */, uint32_t buffer, uint32_t address, uint32_t value)

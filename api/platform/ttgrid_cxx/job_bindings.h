@@ -5,14 +5,23 @@
 namespace ttgrid
 {
 template <uint32_t index>
-using BoundTensor = tensor_accessor::TensorBindingToken<accessor_position<index, 0>(), 4 * index>;
+constexpr uint32_t bound_accessor()
+{
+    if constexpr (index == 0)
+        return 0;
+    else
+        return TensorAccessorArgs<bound_accessor<index - 1>()>::next_compile_time_args_offset();
+}
+
+template <uint32_t index>
+using BoundTensor = tensor_accessor::TensorBindingToken<bound_accessor<index>(), 4 * index>;
 template <uint32_t... index>
 using BoundTensors = std::tuple<BoundTensor<index>...>;
 } // namespace ttgrid
 
-// tensor::get_token_if_present<"name">() and its kin point to a binding, or are null. Only C++20 can spell that.
+// tensor::get_token_if_present<"name">() and its kin point to a binding, or are null.
 // clang-format off
-#if __cplusplus >= 202002
+#ifdef TTGRID_LOOKS_UP_TOKENS
 #include <internal/template_string.h>
 
 #define TTGRID_LOOK_UP_IN(space, Absent)                                                                               \
@@ -34,8 +43,8 @@ TTGRID_LOOK_UP_IN(tensor, tensor_accessor::NullTensorBindingToken)
 #define TTGRID_BIND_crta(name, index) namespace args { constexpr experimental::CrtaArg<uint32_t> name{4 * index}; }
 #define TTGRID_BIND(space, Token, name, ...) namespace space { constexpr Token name{__VA_ARGS__}; TTGRID_PUBLISH(name) }
 #define TTGRID_BIND_dfb(name, cb) TTGRID_BIND(dfb, TTGRID_DFB_TOKEN, name, cb)
-#define TTGRID_BIND_sem(name, id) TTGRID_BIND(sem, SemaphoreBindingToken, name, id)
-#define TTGRID_BIND_scratch(name, cb) TTGRID_BIND(scratch, ScratchpadBindingToken, name, cb)
+#define TTGRID_BIND_sem(name, id) namespace sem { constexpr TTGRID_SEM_TOKEN(name, id); TTGRID_PUBLISH(name) }
+#define TTGRID_BIND_scratch(name, cb) namespace scratch { TTGRID_SCRATCH_TOKEN(name, cb); TTGRID_PUBLISH(name) }
 #define TTGRID_BIND_tensor(name, index)                                                                                \
     namespace tensor { using name##_t = ttgrid::BoundTensor<index>; }                                                  \
     TTGRID_BIND(tensor, name##_t, name)
@@ -56,7 +65,7 @@ TTGRID_INLINE uint32_t get_common_vararg(uint32_t index)
 
 namespace ttgrid
 {
-constexpr uint32_t first_compile_time_vararg = accessor_position<TTGRID_BOUND_TENSORS, 0>();
+constexpr uint32_t first_compile_time_vararg = bound_accessor<TTGRID_BOUND_TENSORS>();
 }
 
 constexpr uint32_t get_num_compile_time_varargs()

@@ -2,15 +2,15 @@
 #pragma once
 #include <api/alignment.h>
 #include <tensix_types.h>
+#include <ttgrid_cxx/base.h>
 #include <ttk/dataflow.h>
 
 #ifdef TTGRID_COMPUTE
 #error "a compute kernel cannot use the data-movement API; is this kernel's type right?"
 #define NOC_INDEX 0
+#define NOC_MODE 0
 #endif
 
-enum : uint8_t { DM_DEDICATED_NOC, DM_DYNAMIC_NOC };
-#define NOC_MODE DM_DEDICATED_NOC
 constexpr uint8_t noc_index = NOC_INDEX, noc_mode = NOC_MODE;
 
 // Coordinates packed as the hardware's registers hold them.
@@ -19,7 +19,6 @@ constexpr uint32_t NOC_ADDR_COORD_SHIFT = 32;
 #else
 constexpr uint32_t NOC_ADDR_COORD_SHIFT = 36;
 #endif
-#define NOC_XY_ENCODING(x, y) ((uint32_t)(NOC_XY_ADDR(x, y, 0) >> NOC_ADDR_COORD_SHIFT))
 
 TTGRID_INLINE uint64_t get_noc_addr(uint32_t x, uint32_t y, uint32_t address, uint8_t = noc_index)
 {
@@ -50,18 +49,44 @@ TTGRID_INLINE uint64_t get_noc_addr_from_bank_id(uint32_t bank, uint32_t address
 
 namespace noc_address_backend
 {
-constexpr uint32_t extract_local_address(uint64_t noc_address) { return NOC_LOCAL_ADDR(noc_address); }
+constexpr uint32_t extract_local_address(uint64_t noc_address) { return noc_address; }
+
+TTGRID_INLINE uint64_t worker_address(uint32_t x, uint32_t y, uint32_t address, uint8_t noc)
+{
+    return get_noc_addr(x, y, address, noc);
+}
+
+// The address counts from the start of the node's memory, which a bank need not.
+template <bool dram>
+TTGRID_INLINE uint64_t bank_address(uint32_t bank, uint32_t address, uint8_t noc)
+{
+    return ttk_bank_address(dram, bank, noc) >> 32 << 32 | address;
+}
+
+TTGRID_INLINE bool is_local_coordinate(uint32_t x, uint32_t y, uint8_t noc)
+{
+    return x == my_x[noc & 1] && y == my_y[noc & 1];
+}
+
+TTGRID_INLINE bool is_local(uint64_t noc_address, uint8_t noc)
+{
+    return is_local_coordinate(NOC_UNICAST_ADDR_X(noc_address), NOC_UNICAST_ADDR_Y(noc_address), noc);
+}
 } // namespace noc_address_backend
 
 namespace ttgrid
 {
+// The prelude defines this, so that precompiled headers serve every grid.
+template <bool dram>
+constexpr uint32_t bank_count();
+
 template <bool dram>
 struct BankCoordinates {
     struct OnNoc {
         uint32_t noc;
         TTGRID_INLINE uint16_t operator[](uint32_t bank) const
         {
-            return (ttk_bank_address(dram, bank, noc) & ~NOC_LOCAL_ADDR_MASK) >> NOC_ADDR_COORD_SHIFT;
+            return ttk_bank_address(dram, bank, noc) >> 32 << 32 >> NOC_ADDR_COORD_SHIFT;
         }
     };
     constexpr OnNoc operator[](uint32_t noc) const { return {noc}; }
@@ -126,13 +151,13 @@ namespace interleaved_addr_gen
 template <bool dram>
 constexpr uint32_t get_bank_offset_index(uint32_t page)
 {
-    return page / (dram ? NUM_DRAM_BANKS : NUM_L1_BANKS);
+    return page / ttgrid::bank_count<dram>();
 }
 
 template <bool dram>
 constexpr uint32_t get_bank_index(uint32_t page, uint32_t round)
 {
-    return page - round * (dram ? NUM_DRAM_BANKS : NUM_L1_BANKS);
+    return page - round * ttgrid::bank_count<dram>();
 }
 
 template <bool dram>

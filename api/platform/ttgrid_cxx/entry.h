@@ -5,7 +5,7 @@
 extern "C" __attribute__((visibility("hidden"))) void (*const ttgrid_constructors[])();
 extern "C" __attribute__((visibility("hidden"))) void (*const ttgrid_constructors_end[])();
 
-#ifdef TTGRID_COMPUTE
+#if defined(TTGRID_COMPUTE) && !defined(TTGRID_TREE)
 TTK_NO_FRAME int ckernel::ttgrid_detail::ttnn_release()
 {
 #if defined(TTGRID_RELEASE)
@@ -29,11 +29,6 @@ TTK_API void ttk_entry()
 {
     my_x[0] = my_x[1] = ttk_this_core()->noc_x;
     my_y[0] = my_y[1] = ttk_this_core()->noc_y;
-#if defined(TTGRID_COMPUTE) && defined(TTGRID_GENERATED)
-    for (const auto &ttgrid_tile : ttgrid::face_geometries)
-        if (ttgrid_tile.rows_held() < 32 || ttgrid_tile.width < 32)
-            ttk_declare_small_tiles(ttgrid_tile.cb, ttgrid_tile.rows_held(), ttgrid_tile.width);
-#endif
     for (auto ttgrid_next = ttgrid_constructors; ttgrid_next != ttgrid_constructors_end; ttgrid_next++)
         (*ttgrid_next)();
 #ifdef TTGRID_KERNEL_CALL

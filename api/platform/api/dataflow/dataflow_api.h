@@ -1,7 +1,10 @@
 // The data-movement API: circular buffers, pages and semaphores, over the transfers of ttgrid_cxx/transfers.h.
 #pragma once
-#include <api/tensor/tensor_accessor.h>
+#include <internal/circular_buffer_interface.h>
+#include <ttgrid_cxx/runtime_args.h>
 #include <ttgrid_cxx/transfers.h>
+
+#include <api/tensor/tensor_accessor.h>
 
 // Circular buffers
 
@@ -79,15 +82,16 @@ TTGRID_INLINE void noc_async_read_shard(uint32_t shard, const TensorAccessor<DSp
                                         uint8_t noc = noc_index)
 {
     noc_async_read(tensor.get_shard_noc_addr(shard, 0, noc), destination,
-                   tensor.page_size * tensor.dspec().shard_volume(), noc);
+                   tensor.get_aligned_page_size() * tensor.dspec().shard_volume(), noc);
 }
 
 template <class DSpec, bool posted = false>
 TTGRID_INLINE void noc_async_write_shard(uint32_t shard, const TensorAccessor<DSpec> &tensor, uint32_t source,
                                          uint8_t noc = noc_index)
 {
-    noc_async_write<NOC_MAX_BURST_SIZE + 1, true, posted>(source, tensor.get_shard_noc_addr(shard, 0, noc),
-                                                          tensor.page_size * tensor.dspec().shard_volume(), noc);
+    noc_async_write<NOC_MAX_BURST_SIZE + 1, true, posted>(
+        source, tensor.get_shard_noc_addr(shard, 0, noc),
+        tensor.get_aligned_page_size() * tensor.dspec().shard_volume(), noc);
 }
 
 // Semaphores

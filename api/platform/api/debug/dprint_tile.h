@@ -1,5 +1,6 @@
 // Prints part of a tile that lies in a circular buffer.
 #pragma once
+#include <hostdevcommon/dprint_common.h>
 #include <internal/circular_buffer_interface.h>
 #include <ttgrid_cxx/print_values.h>
 
@@ -8,19 +9,6 @@
 #define CB_RD_SZ(cb) (get_local_cb_interface(cb).fifo_size << cb_addr_shift)
 #define CB_PAGE_SIZE(cb) (get_local_cb_interface(cb).fifo_page_size << cb_addr_shift)
 #define CB_PAGE_COUNT(cb) (get_local_cb_interface(cb).fifo_num_pages)
-
-// Rows from h0 up to h1 in steps of hs, and columns likewise.
-struct SliceRange {
-    uint8_t h0, h1, hs, w0, w1, ws;
-
-    static constexpr SliceRange hw0_32_16() { return {0, 32, 16, 0, 32, 16}; }
-    static constexpr SliceRange hw0_32_8() { return {0, 32, 8, 0, 32, 8}; }
-    static constexpr SliceRange hw0_32_4() { return {0, 32, 4, 0, 32, 4}; }
-    static constexpr SliceRange h0_w0_32() { return {0, 1, 1, 0, 32, 1}; }
-    static constexpr SliceRange h0_32_w0() { return {0, 32, 1, 0, 1, 1}; }
-    static constexpr SliceRange h0_32_w1() { return {0, 32, 1, 1, 2, 1}; }
-    static constexpr SliceRange hw041() { return {0, 4, 1, 0, 4, 1}; }
-};
 
 // They convert to the bool that older kernels pass in their place.
 enum dprint_tslice_cb_t : bool { TSLICE_OUTPUT_CB, TSLICE_INPUT_CB };

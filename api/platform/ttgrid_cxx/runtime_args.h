@@ -18,8 +18,8 @@ TTGRID_INLINE T word_as(uint32_t word)
 }
 } // namespace ttgrid
 
-TTGRID_INLINE uint32_t get_arg_addr(int index) { return ttk_arg_address(false, index); }
-TTGRID_INLINE uint32_t get_common_arg_addr(int index) { return ttk_arg_address(true, index); }
+TTK_INLINE uintptr_t get_arg_addr(int index) { return ttk_arg_address(false, index); }
+TTK_INLINE uintptr_t get_common_arg_addr(int index) { return ttk_arg_address(true, index); }
 
 template <class T>
 TTGRID_INLINE T get_arg_val(int index)

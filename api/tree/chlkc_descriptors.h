@@ -1,0 +1,1 @@
+// The builder writes this file's text ahead of the kernel.

@@ -1,0 +1,115 @@
+#include "compiler/module.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "compiler/command.h"
+#include "compiler/diagnostics.h"
+#include "compiler/inputs.h"
+#include "compiler/precompiled.h"
+#include "compiler/symbols.h"
+
+/* The passes of a kernel run at once, so each has a task of its own to fail and to print in. */
+struct pass {
+    struct ttg_task task;
+    struct ttg_object object;
+    int status;
+    pthread_t thread;
+    bool has_thread;
+};
+
+static void *run_pass(void *argument)
+{
+    struct pass *pass = argument;
+    pass->status = !pass->object.recipe->precompiles || ttg_precompiled_get(&pass->object)
+                       ? ttg_object_compile(&pass->object)
+                       : -1;
+    if (pass->status != 0 || pass->object.pass == TTG_PASS_MOVER)
+        return NULL;
+    char *warnings = pass->task.output;
+    pass->task.output = NULL;
+    pass->status = ttg_object_make_private(&pass->object);
+    if (pass->status == 0) {
+        free(pass->task.output);
+        pass->task.output = warnings;
+    } else {
+        free(warnings);
+    }
+    return NULL;
+}
+
+static void run_passes(struct pass *passes, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        passes[i].has_thread = pthread_create(&passes[i].thread, NULL, run_pass, &passes[i]) == 0;
+    for (size_t i = 0; i < count; i++)
+        if (passes[i].has_thread)
+            pthread_join(passes[i].thread, NULL);
+        else
+            run_pass(&passes[i]);
+}
+
+static int link_passes(struct ttg_product *module, const struct pass *passes, size_t count)
+{
+    ttg_path(module->built, "%s/module", module->cache.scratch);
+    struct ttg_strings argv = {0};
+    ttg_strings_add_all(&argv, (const char *const[]){module->recipe.compiler->path, "-o", module->built, NULL});
+    for (size_t i = 0; i < count; i++)
+        ttg_strings_add(&argv, "%s", passes[i].object.path);
+    ttg_strings_add_list(&argv, &module->recipe.link_flags);
+    const int status = ttg_command_run(module->task, &argv, "/dev/null", module->cache.scratch);
+    ttg_strings_free(&argv);
+    return status;
+}
+
+static bool is_sound(struct ttg_product *module)
+{
+    bool sound = ttg_check_symbols(module->task, module->built);
+    for (size_t i = 0; sound && i < module->inputs.count; i++)
+        sound = ttg_inputs_allowed(module->task, module->inputs.items[i]);
+    return sound;
+}
+
+static void prepare_pass(struct pass *pass, const struct ttg_product *module, enum ttg_pass which)
+{
+    const struct ttg_task *task = module->task;
+    *pass = (struct pass){.task = {.build = task->build,
+                                   .kernel = task->kernel,
+                                   .name = task->name,
+                                   .release = task->release,
+                                   .tree = task->tree},
+                          .object = {.task = &pass->task,
+                                     .recipe = &module->recipe,
+                                     .cache = &module->cache,
+                                     .unit = module->unit,
+                                     .pass = which}};
+}
+
+bool ttg_module_make(struct ttg_product *module, void *context)
+{
+    (void)context;
+    struct ttg_task *task = module->task;
+    const bool compute = task->kernel->processor == TTG_COMPUTE;
+    const size_t count = compute ? TTG_COMPUTE_PASSES : 1;
+    struct pass passes[TTG_COMPUTE_PASSES];
+    for (size_t i = 0; i < count; i++)
+        prepare_pass(&passes[i], module, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER);
+    run_passes(passes, count);
+
+    bool built = true;
+    char *outputs[TTG_COMPUTE_PASSES + 1];
+    for (size_t i = 0; i < count; i++) {
+        if (passes[i].task.failure.failed && !task->failure.failed)
+            task->failure = passes[i].task.failure;
+        built &= passes[i].status == 0;
+        outputs[i] = passes[i].task.output;
+        ttg_inputs_merge(&module->inputs, &passes[i].object.inputs);
+    }
+    ttg_task_forget_output(task);
+    built = built && link_passes(module, passes, count) == 0;
+    outputs[count] = task->output;
+    task->output = ttg_diagnostics_merge(outputs, count + 1);
+    for (size_t i = 0; i <= count; i++)
+        free(outputs[i]);
+    return built && is_sound(module);
+}
