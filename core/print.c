@@ -6,7 +6,7 @@
 #include "core/worker.h"
 
 /* Once the thread is to stop, what has no room is dropped. It cannot leave from here, where stdio may hold a lock. */
-void ttg_print(struct ttg_thread *thread, const char *text, size_t length)
+static void put(struct ttg_thread *thread, const char *text, size_t length)
 {
     struct ttg_thread_block *shared = thread->shared;
     char *ring = thread->view.block->prints[thread->processor];
@@ -21,6 +21,24 @@ void ttg_print(struct ttg_thread *thread, const char *text, size_t length)
         ring[printed++ % TTG_PRINT_BYTES] = text[i];
     }
     atomic_store(&shared->printed, printed);
+}
+
+void ttg_print(struct ttg_thread *thread, const char *text, size_t length)
+{
+    if (thread->processor != TTG_COMPUTE) {
+        put(thread, text, length);
+        return;
+    }
+    for (const char *end = text + length; text < end;) {
+        if (thread->open_line != thread->stream) {
+            const char start[] = {'\n', (char)thread->stream};
+            put(thread, thread->open_line ? start : start + 1, thread->open_line ? 2 : 1);
+        }
+        const char *newline = memchr(text, '\n', (size_t)(end - text)), *next = newline ? newline + 1 : end;
+        put(thread, text, (size_t)(next - text));
+        thread->open_line = newline ? 0 : (uint8_t)thread->stream;
+        text = next;
+    }
 }
 
 static ssize_t write_stream(void *cookie, const char *text, size_t length)

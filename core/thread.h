@@ -39,6 +39,7 @@ struct ttg_thread {
     uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
     bool accesses_pending; /* raw accesses are waiting to be logged */
     bool products_pending; /* matmul calls are waiting to be run */
+    uint8_t open_line;     /* the compute processor that has begun to print a line, or 0 */
     volatile bool in_kernel, loading;
     enum ttg_outcome outcome;
     jmp_buf exit;

@@ -107,21 +107,28 @@ static void go_home(void)
     ttg_coroutine_switch(&last->coroutine, &home);
 }
 
-static void run_pass(void)
+__attribute__((always_inline)) static inline void run_pass(enum ttg_stream stream)
 {
     struct ttg_thread *thread = &ttg_self;
-    ttg_call_kernel(thread, running->entry);
-    running->returned = true;
+    struct trisc *trisc = &triscs[stream - TTG_STREAM_UNPACK];
+    ttg_call_kernel(thread, trisc->entry);
+    trisc->returned = true;
     while (!all_returned())
         pass_or_park(thread);
     go_home();
 }
 
+/* A backtrace tells the three apart by these names. */
+static void run_unpack(void) { run_pass(TTG_STREAM_UNPACK); }
+static void run_math(void) { run_pass(TTG_STREAM_MATH); }
+static void run_pack(void) { run_pass(TTG_STREAM_PACK); }
+
 int ttg_triscs_create(void)
 {
+    static void (*const bodies[TTG_TRISCS])(void) = {run_unpack, run_math, run_pack};
     int err = 0;
     for (uint32_t i = 0; i < TTG_TRISCS && err == 0; i++)
-        err = ttg_coroutine_create(&home, &triscs[i].coroutine, run_pass);
+        err = ttg_coroutine_create(&home, &triscs[i].coroutine, bodies[i]);
     return err;
 }
 

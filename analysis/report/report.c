@@ -33,7 +33,7 @@ static void put_passages(struct ttg_writer *writer, const char *key, const struc
     for (const struct ttg_passage *passage = passages->first; passage; passage = passage->next) {
         ttg_put_open(writer, NULL, '[');
         ttg_put_count(writer, NULL, passage->core);
-        ttg_put_count(writer, NULL, passage->processor);
+        ttg_put_count(writer, NULL, passage->stream);
         for (const char *line = passage->text; *line; line += *line == '\n') {
             ttg_put_line(writer, line);
             line = strchrnul(line, '\n');

@@ -21,7 +21,7 @@ static void drop_first(struct ttg_passages *passages)
     free(first);
 }
 
-void ttg_transcript_add(struct ttg_transcript *transcript, uint32_t core, uint32_t processor, const char *text)
+void ttg_transcript_add(struct ttg_transcript *transcript, uint32_t core, uint32_t stream, const char *text)
 {
     size_t bytes = bytes_of(text);
     struct ttg_passage *passage = bytes <= PART_BYTES ? malloc(bytes) : NULL;
@@ -29,7 +29,7 @@ void ttg_transcript_add(struct ttg_transcript *transcript, uint32_t core, uint32
         leave_out(transcript, text);
         return;
     }
-    *passage = (struct ttg_passage){.core = core, .processor = processor};
+    *passage = (struct ttg_passage){.core = core, .stream = stream};
     memcpy(passage->text, text, bytes - sizeof *passage);
     struct ttg_passages *part = transcript->head.bytes < PART_BYTES ? &transcript->head : &transcript->tail;
     while (part == &transcript->tail && part->first && part->bytes + bytes > PART_BYTES) {

@@ -5,8 +5,8 @@
 
 struct ttg_passage {
     struct ttg_passage *next;
-    uint32_t core, processor; /* TTG_PROCESSORS for a word from the daemon */
-    char text[];              /* whole lines */
+    uint32_t core, stream; /* TTG_STREAMS for a word from the daemon */
+    char text[];           /* whole lines */
 };
 
 struct ttg_passages {
@@ -20,5 +20,5 @@ struct ttg_transcript {
     uint64_t lines_left_out; /* between the two */
 };
 
-void ttg_transcript_add(struct ttg_transcript *transcript, uint32_t core, uint32_t processor, const char *text);
+void ttg_transcript_add(struct ttg_transcript *transcript, uint32_t core, uint32_t stream, const char *text);
 void ttg_transcript_free(struct ttg_transcript *transcript);

@@ -5,17 +5,17 @@
 
 #include "proto/shared/futex.h"
 
-static void append(struct ttg_prints *prints, uint32_t core, uint32_t processor, const char *text, size_t length)
+static void append(struct ttg_prints *prints, uint32_t core, uint32_t stream, const char *text, size_t length)
 {
     struct ttg_printout *printout = malloc(sizeof *printout + length + 2);
     if (!printout)
         return;
-    *printout = (struct ttg_printout){.core = core, .processor = processor};
+    *printout = (struct ttg_printout){.core = core, .stream = stream};
     memcpy(printout->text, text, length);
     if (length == 0 || text[length - 1] != '\n')
         printout->text[length++] = '\n';
     printout->text[length] = '\0';
-    ttg_transcript_add(&prints->transcript, core, processor, printout->text);
+    ttg_transcript_add(&prints->transcript, core, stream, printout->text);
     pthread_mutex_lock(&prints->lock);
     *(prints->last ? &prints->last->next : &prints->first) = printout;
     prints->last = printout;
@@ -24,7 +24,19 @@ static void append(struct ttg_prints *prints, uint32_t core, uint32_t processor,
 
 void ttg_prints_add_notice(struct ttg_prints *prints, const char *text)
 {
-    append(prints, 0, TTG_PROCESSORS, text, strlen(text));
+    append(prints, 0, TTG_STREAMS, text, strlen(text));
+}
+
+/* A line that was longer than the ring goes on without a byte for its stream. */
+static void append_compute(struct ttg_prints *prints, uint32_t core, const char *text, size_t length)
+{
+    for (const char *end = text + length; text < end;) {
+        if (*text >= TTG_STREAM_UNPACK && *text < TTG_STREAMS)
+            prints->last_trisc[core] = (uint8_t)(*text++ - TTG_STREAM_UNPACK);
+        const char *newline = memchr(text, '\n', (size_t)(end - text)), *next = newline ? newline + 1 : end;
+        append(prints, core, TTG_STREAM_UNPACK + prints->last_trisc[core], text, (size_t)(next - text));
+        text = next;
+    }
 }
 
 static void collect_thread(struct ttg_prints *prints, const struct ttg_plan *plan, uint32_t core, uint32_t processor,
@@ -47,7 +59,10 @@ static void collect_thread(struct ttg_prints *prints, const struct ttg_plan *pla
     if (length == 0)
         return;
     if (prints->bytes < TTG_MAX_PRINT_BYTES) {
-        append(prints, core, processor, text, length);
+        if (processor == TTG_COMPUTE)
+            append_compute(prints, core, text, length);
+        else
+            append(prints, core, processor, text, length);
         prints->bytes += length;
         if (prints->bytes >= TTG_MAX_PRINT_BYTES)
             ttg_prints_add_notice(prints,

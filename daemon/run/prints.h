@@ -4,10 +4,10 @@
 #include "plan/plan.h"
 #include <pthread.h>
 
-/* Whole lines of one thread. */
+/* Whole lines of one processor. */
 struct ttg_printout {
     struct ttg_printout *next;
-    uint32_t core, processor; /* TTG_PROCESSORS for a word from the daemon */
+    uint32_t core, stream; /* TTG_STREAMS for a word from the daemon */
     char text[];
 };
 
@@ -17,6 +17,7 @@ struct ttg_prints {
     size_t bytes;
     struct ttg_transcript transcript; /* a copy, for a report */
     uint32_t taken[TTG_MAX_THREADS];
+    uint8_t last_trisc[TTG_MAX_CORES]; /* counted from unpack */
 };
 
 /* Takes whole lines from the rings; unfinished ones too if they fill a ring, or at_end. */

@@ -38,7 +38,7 @@ static void send_prints(struct ttg_ticket *ticket)
         Ttg__Print print = TTG__PRINT__INIT;
         print.x = core.x;
         print.y = core.y;
-        print.thread = printout->processor < TTG_PROCESSORS ? (char *)ttg_processor_names[printout->processor] : "";
+        print.thread = printout->stream < TTG_STREAMS ? (char *)ttg_stream_names[printout->stream] : "";
         print.text = printout->text;
         Ttg__Reply reply = TTG__REPLY__INIT;
         reply.body_case = TTG__REPLY__BODY_PRINT;

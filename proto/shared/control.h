@@ -175,7 +175,7 @@ struct ttg_core_block {
     struct ttg_ring rings[TTG_DATA_MOVERS];
     struct ttg_thread_launch launches[TTG_PROCESSORS];
     struct ttg_finding findings[TTG_PROCESSORS][TTG_THREAD_FINDINGS];
-    char prints[TTG_PROCESSORS][TTG_PRINT_BYTES];
+    char prints[TTG_PROCESSORS][TTG_PRINT_BYTES]; /* a line of compute begins with its stream, as a byte */
 };
 
 enum { TTG_RING_MASK_WORDS = (TTG_MAX_CORES * TTG_DATA_MOVERS + 63) / 64 };

@@ -151,7 +151,7 @@ Test(operations, a_slot_prints_in_rows)
     values[32 + 31] = 7;
     const struct outcome run = RUN_OPERATION(print_slot, .a_tiles = 1, .out_tiles = 1, .a = values);
     const char *prints = ttgrid_result_render(run.result, TTGRID_AS_PRINTS);
-    cr_assert(strstr(prints, " 0 -1.5 7\n"), "%s", prints);
+    cr_assert(strstr(prints, "(0,0) math: Tile ID = 0\n") && strstr(prints, " 0 -1.5 7\n"), "%s", prints);
 }
 
 Test(operations, a_reconfig_that_older_releases_get_wrong_is_noted)

@@ -155,7 +155,7 @@ Test(compiler, precompiles_the_standard_headers_again_if_they_are_damaged)
     for (int round = 0; round < 2; round++) {
         struct ttgrid_program *program = test_program();
         test_kernel(program, "k.cpp", TTGRID_COMPUTE, CORES(0, 0, 0, 0),
-                    test_format("namespace NAMESPACE { void MAIN { DPRINT << %d; } }", round));
+                    test_format("namespace NAMESPACE { void MAIN { MATH(DPRINT << %d); } }", round));
         cr_assert_str_eq(prints_of(device, program), test_format("%d\n", round));
         cr_assert_eq(RUN("sh", "-c", "truncate --no-create -s 40 cache/*.pch && ls cache/*.pch")->status, 0);
     }

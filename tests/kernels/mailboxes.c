@@ -18,11 +18,9 @@ static const char *refusal(struct ttgrid_device *device, enum ttgrid_kernel_type
     return ttgrid_finding_message(test_finding(test_run(device, program, NULL), "unsupported"));
 }
 
-Test(mailboxes, refuse_what_no_card_or_no_single_thread_can_do)
+Test(mailboxes, refuse_what_no_card_can_do)
 {
     struct ttgrid_device *device = test_device(NULL, "1x1");
     ASSERT_CONTAINS(refusal(device, TTGRID_READER, "ckernel::mailbox_write(1, 0)"), "RISCV_1, which has none");
     ASSERT_CONTAINS(refusal(device, TTGRID_WRITER, "ckernel::mailbox_write(4, 0)"), "does not exist");
-    ASSERT_CONTAINS(refusal(device, TTGRID_COMPUTE, "UNPACK(mailbox_write(3, 0)); MATH(mailbox_read(1))"),
-                    "the write must come first");
 }

@@ -178,8 +178,8 @@ static const char *imports(const char *language, const char *accumulation)
                                   "void run(const struct ttl_reduction *any, const struct ttl_accumulation *some)\n"
                                   "{ ttl_reduce(any, %s); }\n",
                                   accumulation));
-    const struct test_process *compiler =
-        RUN("cc", "-x", language, "-O1", "-c", source, "-o", test_path("kernel.o"), "-I", test_source_path("api"));
+    const struct test_process *compiler = RUN("cc", "-x", language, "-O1", "-DCOMPILE_FOR_TRISC=1", "-c", source, "-o",
+                                              test_path("kernel.o"), "-I", test_source_path("api"));
     cr_assert_eq(compiler->status, 0, "%s", compiler->err);
     return RUN("nm", "--undefined-only", test_path("kernel.o"))->out;
 }

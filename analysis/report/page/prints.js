@@ -3,8 +3,8 @@ import { html, section } from "./dom.js";
 import { counted } from "./text.js";
 
 function printedLines(program, passages) {
-  return passages.flatMap(([core, processor, ...lines]) => {
-    const thread = program.processors[processor];
+  return passages.flatMap(([core, stream, ...lines]) => {
+    const thread = program.streams[stream];
     const prefix = thread ? `${program.cores[core].name} ${thread}: ` : "";
     return lines.map((line) => prefix + line);
   });

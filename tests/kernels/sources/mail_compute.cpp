@@ -9,13 +9,15 @@ void kernel_main()
         UNPACK(const uint32_t unpack = mailbox_read(ThreadId::BriscThreadId);)
         MATH(const uint32_t math = ckernel::mailbox_read(ThreadId::BriscThreadId));
         PACK(PACK(const uint32_t pack = mailbox_read(ThreadId::BriscThreadId)));
-        ASSERT(unpack == 10 + place && math == 20 + place && pack == 30 + place);
+        UNPACK(ASSERT(unpack == 10 + place));
+        MATH(ASSERT(math == 20 + place));
+        PACK(ASSERT(pack == 30 + place));
         PACK((mailbox_write(BriscThreadId, 300 + place)));
         MATH(({ mailbox_write(BriscThreadId, 200 + place); }));
         UNPACK(mailbox_write(BriscThreadId, 100 + place));
     }
 
-    uint32_t words[3];
+    [[maybe_unused]] uint32_t words[3];
     UNPACK({
         mailbox_write(PackThreadId, 130);
         mailbox_write(MathThreadId, 120);
@@ -28,7 +30,8 @@ void kernel_main()
     PACK(words[1] = mailbox_read(MathThreadId));
     MATH(ASSERT(mailbox_read(UnpackThreadId) == 120));
     PACK(words[2] = mailbox_read(UnpackThreadId));
-    ASSERT(words[0] == 310 && words[1] == 230 && words[2] == 130);
+    UNPACK(ASSERT(words[0] == 310));
+    PACK(ASSERT(words[1] == 230 && words[2] == 130));
 
     for (uint32_t round = 0; round < 1100; round++)
         MATH(mailbox_write(BriscThreadId, mailbox_read(BriscThreadId) + 1));

@@ -5,15 +5,15 @@ static_assert(!DST_ACCUM_MODE && !APPROX && DST_SYNC_MODE == DstSync::SyncHalf &
 
 void kernel_main()
 {
-    UNPACK(const uint32_t unpack = mailbox_read(ThreadId::BriscThreadId);)
-    MATH(const uint32_t math = mailbox_read(ThreadId::BriscThreadId));
-    PACK(PACK(const uint32_t pack = mailbox_read(ThreadId::BriscThreadId)));
+    const uint32_t address = mailbox_read(ThreadId::BriscThreadId);
     UNPACK(tensix_sync());
 
     CircularBuffer buffer(1);
     buffer.wait_front(1);
-    ASSERT(unpack == buffer.get_tile_address(0) && math == unpack && pack == buffer.get_read_ptr() << cb_addr_shift);
-    PACK(mailbox_write(ThreadId::BriscThreadId, buffer.read_tile_value(0, 15)));
+    ASSERT(address == buffer.get_tile_address(0));
+    UNPACK(ASSERT(address == buffer.get_read_ptr() << cb_addr_shift));
+    [[maybe_unused]] const uint32_t word = buffer.read_tile_value(0, 15);
+    PACK(mailbox_write(ThreadId::BriscThreadId, word));
     buffer.pop_front(1);
 
     CircularBuffer out(16);

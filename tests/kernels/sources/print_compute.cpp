@@ -13,6 +13,14 @@ static void pack_from_dst()
     tile_regs_release();
 }
 
+// Unpack prints after math's DST, then math, and the packer last.
+static void take_turn()
+{
+    MATH(mailbox_write(UnpackThreadId, 0), mailbox_read(UnpackThreadId));
+    UNPACK(mailbox_read(MathThreadId));
+    PACK(mailbox_read(MathThreadId));
+}
+
 void kernel_main()
 {
     cb_push_back(0, 1);
@@ -29,17 +37,20 @@ void kernel_main()
     dprint_tensix_dest_reg(0);
     pack_from_dst();
 
+    cb_wait_front(16, 1);
+    take_turn();
     constexpr SliceRange corner{0, 1, 1, 0, 12, 4};
     DPRINT_UNPACK(DPRINT << TSLICE(16, 0, corner));
     DPRINT_PACK("{}", TSLICE(16, 0, corner));
-    DPRINT << TSLICE(16, 0, corner) << TSLICE(0, 0, corner);
+    DPRINT << TSLICE(16, 0, corner);
     DPRINT_MATH("once\n");
-    DEVICE_PRINT_UNPACK("{} ", CB_WR_PTR(16) - CB_RD_PTR(16));
-    DEVICE_PRINT_MATH("math ");
+    DEVICE_PRINT_PACK("{} ", CB_WR_PTR(16) - CB_RD_PTR(16));
     DEVICE_PRINT_PACK("pack\n");
     DEVICE_PRINT_DATA0("another processor\n");
     DPRINT_DATA0("another processor\n");
-    tt::compute::common::print_tile_rows(0, 0, true, 2, 3, 3, 5);
-    tt::compute::common::print_full_tile(0, 0, true);
+    UNPACK(tt::compute::common::print_tile_rows(0, 0, true, 2, 3, 3, 5));
+    UNPACK(tt::compute::common::print_full_tile(0, 0, true));
     cb_push_back(16, 1);
+    UNPACK(mailbox_write(MathThreadId, 0));
+    MATH(mailbox_write(PackThreadId, 0));
 }

@@ -23,10 +23,16 @@ uint32_t first_word(uint32_t cb, Steps steps)
     return word;
 }
 
+template <class... Values>
+void show(const char *format, Values... values)
+{
+    DPRINT_MATH(format, values...);
+}
+
 #define SHOW(name, x, ...)                                                                                             \
-    DPRINT(name " {:.2f} ", __builtin_bit_cast(float, first_word(floats, [] { fill_tile(0, x), __VA_ARGS__; })))
+    show(name " {:.2f} ", __builtin_bit_cast(float, first_word(floats, [] { fill_tile(0, x), __VA_ARGS__; })))
 #define SHOW_INTEGER(name, x, ...)                                                                                     \
-    DPRINT(name " {:x} ", first_word(integers, [] { fill_tile_int<DataFormat::Int32>(0, x), __VA_ARGS__; }))
+    show(name " {:x} ", first_word(integers, [] { fill_tile_int<DataFormat::Int32>(0, x), __VA_ARGS__; }))
 
 void kernel_main()
 {
@@ -39,5 +45,5 @@ void kernel_main()
     SHOW_INTEGER("relu", 9, relu_max_tile_init(), relu_max_tile_int32(0, bits_of_five));
     SHOW_INTEGER("shift", 0x80000000, fill_tile_int<DataFormat::Int32>(1, 4), binary_shift_tile_init(),
                  binary_right_shift_tile<DataFormat::UInt32>(0, 1, 0));
-    DPRINT("\n");
+    DPRINT_MATH("\n");
 }

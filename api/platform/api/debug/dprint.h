@@ -154,26 +154,30 @@ TTGRID_INLINE void operator,(const char *format, EndOfStatement) { DPRINT(format
 #define TTGRID_PRINT_ONE(statement) void((({ statement; }), ::ttgrid::EndOfStatement{}))
 #define TTGRID_SECOND(first, second, ...) second
 #define TTGRID_PRINT_FORM(first, ...) TTGRID_SECOND(__VA_OPT__(, DPRINT, ), TTGRID_PRINT_ONE, )
-#define TTGRID_PRINT_AT(side, ...)                                                                                     \
-    for (::ttgrid::SliceSide ttgrid_side(::ttgrid::SliceSide::side); ttgrid_side.first_pass();)                        \
-    TTGRID_PRINT_FORM(__VA_ARGS__)(__VA_ARGS__)
+#define TTGRID_PRINT(...) TTGRID_PRINT_FORM(__VA_ARGS__)(__VA_ARGS__)
 
-#if defined(TTGRID_COMPUTE)
-#define TTGRID_PRINT_COMPUTE(side, ...) TTGRID_PRINT_AT(side, __VA_ARGS__)
+#if defined(TRISC_UNPACK)
+#define DPRINT_UNPACK(...) TTGRID_PRINT(__VA_ARGS__)
 #else
-#define TTGRID_PRINT_COMPUTE(side, ...)
+#define DPRINT_UNPACK(...)
 #endif
-#define DPRINT_UNPACK(...) TTGRID_PRINT_COMPUTE(FRONT, __VA_ARGS__)
-#define DPRINT_MATH(...) TTGRID_PRINT_COMPUTE(EITHER, __VA_ARGS__)
-#define DPRINT_PACK(...) TTGRID_PRINT_COMPUTE(BACK, __VA_ARGS__)
-
+#if defined(TRISC_MATH)
+#define DPRINT_MATH(...) TTGRID_PRINT(__VA_ARGS__)
+#else
+#define DPRINT_MATH(...)
+#endif
+#if defined(TRISC_PACK)
+#define DPRINT_PACK(...) TTGRID_PRINT(__VA_ARGS__)
+#else
+#define DPRINT_PACK(...)
+#endif
 #if defined(COMPILE_FOR_BRISC)
-#define DPRINT_DATA0(...) TTGRID_PRINT_AT(EITHER, __VA_ARGS__)
+#define DPRINT_DATA0(...) TTGRID_PRINT(__VA_ARGS__)
 #else
 #define DPRINT_DATA0(...)
 #endif
 #if defined(COMPILE_FOR_NCRISC)
-#define DPRINT_DATA1(...) TTGRID_PRINT_AT(EITHER, __VA_ARGS__)
+#define DPRINT_DATA1(...) TTGRID_PRINT(__VA_ARGS__)
 #else
 #define DPRINT_DATA1(...)
 #endif

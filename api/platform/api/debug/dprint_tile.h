@@ -16,24 +16,6 @@ enum dprint_tslice_ptr_t : bool { TSLICE_WR_PTR, TSLICE_RD_PTR };
 
 namespace ttgrid
 {
-// The end of its buffer that a compute kernel's slice shows, for the span of DPRINT_UNPACK or DPRINT_PACK.
-struct SliceSide {
-    enum Side { EITHER, FRONT, BACK };
-    static inline Side current = EITHER;
-    Side outer;
-    bool done = false;
-
-    explicit SliceSide(Side side) : outer(std::exchange(current, side)) {}
-    ~SliceSide() { current = outer; }
-    bool first_pass() { return !std::exchange(done, true); }
-
-    // Outside those macros, a buffer that has been packed into since its last push shows the back.
-    TTGRID_INLINE static bool is_front(uint32_t cb)
-    {
-        return current == EITHER ? get_local_cb_interface(cb).fifo_wr_tile_ptr == 0 : current == FRONT;
-    }
-};
-
 TTGRID_PRINTER void print_tile_value(const PrintStyle &style, const uint8_t *tile, DataFormat format, uint32_t at)
 {
     const uint8_t *mantissas = tile + 64;
@@ -71,6 +53,9 @@ struct Slice {
 
     const char *fault() const
     {
+#ifdef TRISC_MATH
+        return "the math processor has no buffer pointers";
+#endif
         if (cb_format(cb) == DataFormat::Invalid)
             return "the circular buffer is not declared";
         if (address < TTK_ZEROS_BASE || address > MEM_L1_SIZE - cb_tile_bytes(cb))
@@ -104,7 +89,7 @@ template <int max_bytes = 64>
 struct TileSlice : ttgrid::Slice {
 #ifdef TTGRID_COMPUTE
     TTGRID_INLINE TileSlice(uint32_t cb, int tile, SliceRange range, bool end_rows = true, bool untilize = true)
-        : Slice(cb, tile, range, ttgrid::SliceSide::is_front(cb), end_rows, untilize)
+        : Slice(cb, tile, range, COMPILE_FOR_TRISC == 0, end_rows, untilize)
     {
     }
 #else
