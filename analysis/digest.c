@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "plan/codes.h"
+#include "analysis/causes.h"
+#include "plan/known.h"
 
 static void print_other_arguments(FILE *out, const struct ttg_plan *plan, struct ttg_site site)
 {
@@ -54,8 +55,20 @@ static struct ttg_place place_of(const struct ttg_finding *finding, uint32_t ind
     return place;
 }
 
-static char *spell_out(const struct ttg_plan *plan, const struct ttg_finding *finding, struct ttg_sources *sources)
+static void print_more_lines(FILE *out, const struct ttg_digest_entry *entry)
 {
+    const uint32_t listed = entry->more_count < TTG_LISTED_LINES ? entry->more_count : TTG_LISTED_LINES;
+    fprintf(out, " The same goes for line%s %u", ttg_plural(listed), entry->more_lines[0]);
+    for (uint32_t i = 1; i < listed; i++)
+        fprintf(out, "%s%u", i + 1 == entry->more_count ? " and " : ", ", entry->more_lines[i]);
+    if (entry->more_count > listed)
+        fprintf(out, " and %u more", entry->more_count - listed);
+    fputc('.', out);
+}
+
+static char *spell_out(const struct ttg_plan *plan, const struct ttg_digest_entry *entry, struct ttg_sources *sources)
+{
+    const struct ttg_finding *finding = &entry->found->finding;
     char *message = NULL;
     size_t size;
     FILE *out = open_memstream(&message, &size);
@@ -73,13 +86,16 @@ static char *spell_out(const struct ttg_plan *plan, const struct ttg_finding *fi
             fputc(*(end = at), out);
         at = end;
     }
+    if (entry->more_count > 0)
+        print_more_lines(out, entry);
     if (plan->options.shuffle && finding->level != TTG_NOTE && finding->sites[0].offset != 0)
         fprintf(out, " Found with --shuffle %" PRIu64 ".", plan->shuffle_seed);
     fclose(out);
     return message;
 }
 
-static struct ttg_digest_entry resolve(const struct ttg_found *found, struct ttg_sources *sources)
+static struct ttg_digest_entry resolve(const struct ttg_plan *plan, const struct ttg_found *found,
+                                       struct ttg_sources *sources)
 {
     const struct ttg_finding *finding = &found->finding;
     struct ttg_digest_entry entry = {.code = finding->code,
@@ -89,8 +105,10 @@ static struct ttg_digest_entry resolve(const struct ttg_found *found, struct ttg
                                      .details = found->details};
     for (uint32_t i = 0; i < finding->site_count; i++) {
         struct ttg_place place = place_of(finding, i, sources);
-        if (place.file[0] && (i == 0 || finding->sites[i].offset != 0))
-            entry.sites[entry.site_count++] = (struct ttg_digest_site){place, finding->sites[i].processor};
+        const struct ttg_site site = finding->sites[i];
+        if (place.file[0] && (i == 0 || site.offset != 0))
+            entry.sites[entry.site_count++] = (struct ttg_digest_site){
+                place, site.processor, &plan->kernels[plan->cores[site.core].kernels[site.processor]]};
     }
     return entry;
 }
@@ -119,16 +137,6 @@ static void fold(struct ttg_digest_entry *into, struct ttg_digest_entry entry)
         into->details = before.details ? before.details : entry.details;
 }
 
-static int by_level_and_cause(const void *left, const void *right)
-{
-    const struct ttg_digest_entry *a = left, *b = right;
-    if (a->level != b->level)
-        return a->level < b->level ? -1 : 1;
-    if (ttg_codes[a->code].depth != ttg_codes[b->code].depth)
-        return ttg_codes[a->code].depth - ttg_codes[b->code].depth;
-    return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
-}
-
 bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, const struct ttg_findings *findings,
                      struct ttg_sources *sources)
 {
@@ -136,7 +144,7 @@ bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, con
     if (!digest->entries)
         return false;
     for (uint32_t i = 0; i < findings->count; i++) {
-        struct ttg_digest_entry entry = resolve(&findings->items[i], sources);
+        struct ttg_digest_entry entry = resolve(plan, &findings->items[i], sources);
         uint32_t index = 0;
         while (index < digest->count && !is_same_fault(&digest->entries[index], &entry))
             index++;
@@ -148,9 +156,10 @@ bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, con
         if (core < plan->chip->cores)
             ttg_core_set_add(&digest->entries[index].cores, core);
     }
-    qsort(digest->entries, digest->count, sizeof *digest->entries, by_level_and_cause);
+    if (!ttg_digest_put_causes_first(digest))
+        return false;
     for (uint32_t i = 0; i < digest->count; i++)
-        if (!(digest->entries[i].message = spell_out(plan, &digest->entries[i].found->finding, sources)))
+        if (!(digest->entries[i].message = spell_out(plan, &digest->entries[i], sources)))
             return false;
     return true;
 }
@@ -161,6 +170,36 @@ void ttg_digest_free(struct ttg_digest *digest)
         free(digest->entries[i].message);
     free(digest->entries);
     *digest = (struct ttg_digest){0};
+}
+
+/* A source checkout has no record of what is stock, so there the files themselves are compared. */
+static const struct ttg_known_finding *known_as(const struct ttg_digest_entry *entry)
+{
+    const struct ttg_known_finding *known =
+        entry->site_count > 0 ? ttg_known_finding(entry->sites[0].kernel->source, entry->code) : NULL;
+    for (uint32_t i = 0; known && i < known->parties && i < entry->site_count; i++) {
+        const struct ttg_digest_site *site = &entry->sites[i];
+        if (!site->kernel->stock && !(ttg_is_known_file(site->kernel->source) && ttg_is_known_file(site->place.file)))
+            return NULL;
+    }
+    return known;
+}
+
+bool ttg_digest_excuse(struct ttg_digest *digest)
+{
+    for (struct ttg_digest_entry *entry = digest->entries; entry < digest->entries + digest->count; entry++) {
+        const struct ttg_known_finding *known = entry->level == TTG_NOTE ? NULL : known_as(entry);
+        char *message;
+        if (!known)
+            continue;
+        if (asprintf(&message, "%s This is known of ttnn's kernel: %s", entry->message, known->reason) < 0)
+            return false;
+        free(entry->message);
+        entry->message = message;
+        entry->level = TTG_NOTE;
+    }
+    ttg_digest_sort(digest);
+    return true;
 }
 
 static bool path_ends_in(const char *path, const char *end)

@@ -1,16 +1,19 @@
-libdw_dep = dependency('libdw')
+libdw_dep = [dependency('libdw'), dependency('libelf')]
 
 subdir('report')
 
 analysis_lib = static_library(
   'analysis',
+  'causes.c',
   'core_set.c',
   'digest.c',
   'hangs/proof.c',
   'hangs/report.c',
   'hangs/wait_graph.c',
+  'local_memory.c',
   'outputs/cb_review.c',
   'outputs/history.c',
+  'outputs/padding.c',
   'outputs/pages.c',
   'outputs/values.c',
   'races/access.c',
@@ -19,6 +22,7 @@ analysis_lib = static_library(
   'races/history.c',
   'races/memory.c',
   'races/races.c',
+  'races/stale.c',
   'races/transfers.c',
   'races/triscs.c',
   'races/verdict.c',

@@ -1,7 +1,6 @@
 #include "analysis/source.h"
 
 #include <dwarf.h>
-#include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,7 +60,7 @@ static bool is_tree_header(const char *file)
 }
 
 /* A built-in kernel has the paths of the machine that built it, and none of a user's. */
-static bool is_api_header(const struct ttg_sources *sources, uint32_t kernel, const char *file)
+bool ttg_is_api_header(const struct ttg_sources *sources, uint32_t kernel, const char *file)
 {
     static const char *const system[] = {"/usr/include/", "/include/c++/", "/lib/gcc/", "/lib/clang/", NULL};
     static const char *const ours[] = {"api/ttk/", "api/ttgrid/", NULL};
@@ -101,7 +100,7 @@ static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel
             continue;
         struct ttg_place place;
         if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) &&
-            (!is_api_header(sources, kernel, place.file) || (best->line == 0 && is_tree_header(place.file))))
+            (!ttg_is_api_header(sources, kernel, place.file) || (best->line == 0 && is_tree_header(place.file))))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
         if (find_inlined_call(sources, kernel, unit, &child, address, best) || holds)
@@ -118,7 +117,7 @@ static Dwarf_Line *row_with_line(const struct ttg_sources *sources, uint32_t ker
     Dwarf_Line *row;
     for (int line; (row = dwarf_getsrc_die(unit, *address)) != NULL; --*address) {
         const char *file = dwarf_linesrc(row, NULL, NULL);
-        if (!file || is_api_header(sources, kernel, file) || dwarf_lineno(row, &line) != 0 || line != 0 ||
+        if (!file || ttg_is_api_header(sources, kernel, file) || dwarf_lineno(row, &line) != 0 || line != 0 ||
             dwarf_lineaddr(row, address) != 0)
             break;
     }
@@ -136,12 +135,23 @@ static void look_up(const struct ttg_sources *sources, uint32_t kernel, Dwarf *d
         int line = 0;
         if (!file)
             continue;
-        const bool users = !is_api_header(sources, kernel, file);
+        const bool users = !ttg_is_api_header(sources, kernel, file);
         if (!users)
             find_inlined_call(sources, kernel, &unit, &unit, address, place);
         if ((users || (place->line == 0 && is_tree_header(file))) && dwarf_lineno(row, &line) == 0)
             *place = (struct ttg_place){file, (uint32_t)line};
     }
+}
+
+Dwarf *ttg_kernel_dwarf(struct ttg_sources *sources, uint32_t kernel)
+{
+    struct module *module = &sources->modules[kernel];
+    if (!module->tried) {
+        module->tried = true;
+        module->fd = open(sources->plan->kernels[kernel].module, O_RDONLY | O_CLOEXEC);
+        module->dwarf = module->fd < 0 ? NULL : dwarf_begin(module->fd, DWARF_C_READ);
+    }
+    return module->dwarf;
 }
 
 struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site site)
@@ -155,15 +165,10 @@ struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site s
     if (known->place.file && known->kernel == kernel && known->offset == site.offset)
         return known->place;
 
-    struct module *module = &sources->modules[kernel];
-    if (!module->tried && site.offset != 0) {
-        module->tried = true;
-        module->fd = open(plan->kernels[kernel].module, O_RDONLY | O_CLOEXEC);
-        module->dwarf = module->fd < 0 ? NULL : dwarf_begin(module->fd, DWARF_C_READ);
-    }
+    Dwarf *dwarf = site.offset != 0 ? ttg_kernel_dwarf(sources, kernel) : NULL;
     *known = (struct remembered){kernel, site.offset, {plan->kernels[kernel].source, 0}};
-    if (module->dwarf && site.offset != 0)
-        look_up(sources, kernel, module->dwarf, site.offset - 1, &known->place);
+    if (dwarf)
+        look_up(sources, kernel, dwarf, site.offset - 1, &known->place);
     return known->place;
 }
 

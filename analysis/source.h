@@ -1,5 +1,6 @@
 /* From a site to a line of the user's source, through the debug information of the kernel's module. */
 #pragma once
+#include <elfutils/libdw.h>
 #include <stdio.h>
 
 #include "plan/plan.h"
@@ -17,6 +18,12 @@ void ttg_sources_close(struct ttg_sources *sources);
 
 /* Accepts any site. */
 struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site site);
+
+/* The debug information of a kernel's module, which lives as long as the sources, or NULL. */
+Dwarf *ttg_kernel_dwarf(struct ttg_sources *sources, uint32_t kernel);
+
+/* Whether a file that the kernel was built from is ttgrid's, the platform's or the system's. */
+bool ttg_is_api_header(const struct ttg_sources *sources, uint32_t kernel, const char *file);
 
 /* Writes "reader.cpp:58". */
 void ttg_place_print(FILE *out, struct ttg_place place);

@@ -43,6 +43,8 @@ struct ttg_arch {
     uint32_t l1_first_free; /* where circular buffers start */
     uint32_t cbs;
     uint32_t data_movement_local_bytes, compute_local_bytes; /* a processor's stack and globals */
+    uint16_t
+        firmware_local_bytes[5]; /* the least that the firmware takes of them: RISCV_0, RISCV_1, unpack, math, pack */
 
     uint32_t dram_banks;
     uint32_t dram_bank_bytes;

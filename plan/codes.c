@@ -1,6 +1,5 @@
 #include "plan/codes.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 const char *const ttg_level_names[TTG_LEVELS] = {"error", "warning", "note"};
@@ -33,7 +32,8 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
     [TTG_NOC_PENDING_AT_EXIT] = {"noc-pending-at-exit", TTG_ERROR, 7, "A kernel returns with transfers outstanding.",
                                  "It usually works, and now and then disturbs the next program.",
                                  "End with the barrier of the right kind: read, write or atomic.",
-                                 "Flushed posted writes. Flushed writes and increments are only a warning."},
+                                 "Flushed posted writes. Flushed writes and increments are only a warning, and "
+                                 "increments that the kernel has had a reply to are a note."},
     [TTG_UNINIT_READ] = {"uninit-read", TTG_ERROR, 6, "A logical output depends on memory that nothing wrote.",
                          "The result depends on what ran before.", "Fill or clear the whole page before using it.",
                          "Copying such bytes, dropping what is computed from them, or multiplying them by zero."},
@@ -192,6 +192,12 @@ enum ttg_code ttg_code_find(const char *name)
     return code;
 }
 
+bool ttg_has_telling_time(enum ttg_code code)
+{
+    const int depth = ttg_codes[code].depth;
+    return depth == 0 || depth == ttg_codes[TTG_KERNEL_CRASH].depth || depth == ttg_codes[TTG_TIMEOUT].depth;
+}
+
 static bool has_any(const char *message, const char *const *phrases)
 {
     while (*phrases && !strstr(message, *phrases))
@@ -221,9 +227,10 @@ static const char *const *const cases_of_fix[TTG_CODES] = {
 
 const char *ttg_usual_fix(enum ttg_code code, const char *message)
 {
-    const bool advises = has_any(
-        message, PHRASES(". Add ", ". Ask ", ". Begin ", ". Bound ", ". Call ", ". Clear ", ". Close ", ". Copy ",
-                         ". Correct ", ". Declare ", ". Give ", ". Keep ", ". Make ", ". Move ", ". Pack ", ". Pass ",
-                         ". Raise ", ". Reset ", ". Run ", ". Set ", ". Turn ", ". Use ", ". Wait ", ". Write "));
+    const bool advises =
+        has_any(message, PHRASES(". Add ", ". Ask ", ". Begin ", ". Bound ", ". Call ", ". Clear ", ". Close ",
+                                 ". Copy ", ". Correct ", ". Declare ", ". Give ", ". Keep ", ". Make ", ". Move ",
+                                 ". Pack ", ". Pass ", ". Raise ", ". Reset ", ". Run ", ". Set ", ". Turn ", ". Use ",
+                                 ". Wait ", ". Mask ", ". Fill ", ". Write "));
     return advises || (cases_of_fix[code] && !has_any(message, cases_of_fix[code])) ? NULL : ttg_codes[code].fix;
 }

@@ -1,5 +1,7 @@
 /* What each kind of finding is called, and what it means. */
 #pragma once
+#include <stdbool.h>
+
 #include "proto/shared/finding.h"
 
 struct ttg_code_info {
@@ -17,6 +19,9 @@ struct ttg_code_info {
 
 extern const struct ttg_code_info ttg_codes[TTG_CODES];
 extern const char *const ttg_level_names[TTG_LEVELS];
+
+/* Whether findings of the code come in the order of their causes. A race is found whenever its second half runs. */
+bool ttg_has_telling_time(enum ttg_code code);
 
 /* The code's likely fix, or NULL if the message has advice of its own or is of a case that the fix does not fit. */
 const char *ttg_usual_fix(enum ttg_code code, const char *message);

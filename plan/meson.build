@@ -6,6 +6,7 @@ plan_lib = static_library(
   'findings.c',
   'in_play.c',
   'json_text.c',
+  'known.c',
   'l1_fit.c',
   'landmarks.c',
   'ledger.c',

@@ -16,3 +16,6 @@ void ttg_outputs_judge_values(const struct ttg_plan *plan, struct ttg_buffer *bu
                               struct ttg_findings *findings);
 void ttg_outputs_judge_pages(const struct ttg_plan *plan, const struct ttg_buffer *buffer,
                              struct ttg_findings *findings);
+
+/* For a tensor in tiles of a known format: whether its padding has a value that would change a reduction. */
+bool ttg_padding_holds_junk(const struct ttg_plan *plan, const struct ttg_buffer *buffer);

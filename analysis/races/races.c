@@ -67,6 +67,12 @@ static void see(struct ttg_races *races, const struct ttg_event *event)
     stream->clock.near[event->stream]++;
     ttg_triscs_see(races, stream, event);
     switch (event->kind) {
+    case TTG_EVENT_START:
+        races->running++;
+        break;
+    case TTG_EVENT_FINISH:
+        races->running--;
+        break;
     case TTG_EVENT_CB_RESERVE:
     case TTG_EVENT_CB_PUSH:
     case TTG_EVENT_CB_WAIT:
@@ -113,6 +119,7 @@ void ttg_races_see(struct ttg_races *races, const struct ttg_event *events, uint
 bool ttg_races_finish(struct ttg_races *races)
 {
     ttg_memory_finish(races);
+    ttg_suspects_finish(races);
     for (struct ttg_core_state *core = races->cores; core < races->cores + races->plan->chip->cores; core++) {
         for (uint32_t i = 0; i < TTG_STREAMS; i++) {
             ttg_clock_drop(&core->streams[i].clock);

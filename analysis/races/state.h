@@ -1,5 +1,6 @@
 /* What the parts of the race detector share. */
 #pragma once
+#include "analysis/core_set.h"
 #include "analysis/races/history.h"
 #include "analysis/races/races.h"
 
@@ -55,6 +56,8 @@ struct ttg_races {
     struct ttg_heap heap;
     bool exhausted;
     uint32_t streams;
+    uint32_t running; /* kernels that have started and not returned */
+    struct ttg_suspect *suspects;
     uint64_t reported[TTG_REPORTED]; /* spares the work of describing a race again */
     struct ttg_history dram[TTG_MAX_DRAM_BANKS];
     struct ttg_core_state cores[];
@@ -152,6 +155,29 @@ struct ttg_site ttg_signal_after(const struct ttg_races *races, const struct ttg
 /* The last signal that the stream had sent by that epoch, likewise. */
 struct ttg_site ttg_signal_by(const struct ttg_stream_state *stream, uint32_t epoch);
 void ttg_words_free(struct ttg_core_state *core);
+
+/* stale.c */
+
+/* The signals that a word has had, from other processors than the one that waits on it. */
+struct ttg_word_senders {
+    uint64_t updates;
+    struct ttg_core_set cores;
+    struct ttg_site first;
+    bool increments;
+};
+
+struct ttg_repeated_wait {
+    uint32_t stream_id, epoch, site, address, value;
+    bool at_least;
+    uint64_t updates; /* of the senders', those up to the one that it returned on */
+};
+
+/* senders must last until ttg_suspects_finish. */
+struct ttg_suspect *ttg_suspect_new(struct ttg_races *races, struct ttg_repeated_wait wait,
+                                    const struct ttg_word_senders *senders);
+void ttg_suspect_dismiss(struct ttg_suspect *suspect); /* accepts NULL */
+void ttg_suspects_see_race(struct ttg_races *races, uint32_t first_stream, uint32_t second_stream);
+void ttg_suspects_finish(struct ttg_races *races);
 
 /* verdict.c */
 

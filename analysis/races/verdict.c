@@ -183,16 +183,24 @@ void ttg_report_conflict(struct ttg_races *races, const struct ttg_access *earli
     bool one_reads = !ttg_access_writes(earlier) || !ttg_access_writes(later);
     const struct ttg_access *read = ttg_access_writes(earlier) ? later : earlier,
                             *write = read == later ? earlier : later;
-    if ((one_reads && is_glance_at_word(write, read, read == later)) ||
-        !is_new(races, earlier, later, 4U * (earlier->word && later->word) + informed))
+    if (one_reads && is_glance_at_word(write, read, read == later))
+        return;
+    if (earlier->stream_id != later->stream_id && !(earlier->word && later->word))
+        ttg_suspects_see_race(races, earlier->stream_id, later->stream_id);
+    if (!is_new(races, earlier, later, 4U * (earlier->word && later->word) + informed))
         return;
     struct conflict conflict = {.races = races, .earlier = earlier, .later = later, .range = range};
     describe_memory(&conflict);
     bool in_fifo = !range.dram && ttg_is_in_fifo(races, range.index, range.address);
     bool same_transfer = earlier->channel && earlier->channel == later->channel && earlier->sequence == later->sequence;
-    if (informed && earlier->channel && !same_transfer)
+    if (same_transfer)
+        ttg_findings_report(races->findings, TTG_L1_RACE, TTG_ERROR, (struct ttg_parties){{site_of(later)}},
+                            "{0} copies within %s, and its two ends overlap. The NoC fetches and stores the parts of a "
+                            "transfer in any order. Copy through other memory.",
+                            conflict.memory);
+    else if (informed && earlier->channel)
         report_unfinished_transfer(&conflict);
-    else if (in_fifo && (earlier->outside_window || later->outside_window) && !same_transfer)
+    else if (in_fifo && (earlier->outside_window || later->outside_window))
         report_outside_window(&conflict);
     else if (early_signal(races, write, read))
         report_early_signal(&conflict, write, read);
@@ -205,6 +213,7 @@ void ttg_report_conflict(struct ttg_races *races, const struct ttg_access *earli
 void ttg_report_lost_update(struct ttg_races *races, const struct ttg_access *store, uint32_t value,
                             const struct ttg_access *other, struct ttg_range range)
 {
+    ttg_suspects_see_race(races, store->stream_id, other->stream_id);
     if (!is_new(races, store, other, 2))
         return;
     struct conflict conflict = {.races = races, .earlier = other, .later = store, .range = range};
@@ -214,5 +223,7 @@ void ttg_report_lost_update(struct ttg_races *races, const struct ttg_access *st
         "{0} sets %s to %u, and nothing orders that with the %s from {1}%s, so either may erase the other.%s",
         conflict.memory, value, other->kind == TTG_ACCESS_INCREMENT ? "increment" : "store",
         whereabouts(&conflict, other).text,
-        store->channel ? "" : " Reset before replying, or count upwards without resetting.");
+        store->channel || ttg_access_core(store) == ttg_access_core(other)
+            ? ""
+            : " Reset before replying, or count upwards without resetting.");
 }

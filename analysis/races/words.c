@@ -10,6 +10,7 @@ struct update {
     struct ttg_access *access;
     uint32_t after;
     bool value_known;
+    uint64_t serial, sent; /* how many updates the word had had with this one: in all, and from its senders */
 };
 
 /* A word that semaphore calls or single-word transfers have touched. */
@@ -22,6 +23,14 @@ struct ttg_word {
     struct exact_wait {
         uint32_t stream_id, epoch, site, value; /* epoch is 0 once the word has moved on from that value */
     } exact;
+    struct last_wait {
+        uint32_t stream_id, epoch, value; /* epoch is 0 before the first */
+        uint64_t serial;                  /* of the update that ended it */
+        bool varies;                      /* the waits on this word are for more than one value */
+    } last;
+    struct ttg_suspect *suspect;
+    struct ttg_word_senders senders;
+    uint64_t serial;
     uint32_t count;
     struct update *updates;
 };
@@ -85,15 +94,18 @@ static void check_exact_wait(struct ttg_races *races, struct ttg_word *word, con
         return;
     word->exact.epoch = 0;
     bool increments = access->kind == TTG_ACCESS_INCREMENT;
-    if (ttg_clock_get(&access->clock, wait.stream_id) < wait.epoch)
-        ttg_findings_report(
-            races->findings, TTG_SEM_STUCK, increments ? TTG_ERROR : TTG_WARNING,
-            (struct ttg_parties){
-                {ttg_site_in_stream(wait.stream_id, wait.site), ttg_site_in_stream(access->stream_id, access->site)}},
-            "{0} waits for %s to equal %u, but the %s from {1} on %s can make it %u first, and then the wait never "
-            "ends. Use noc_semaphore_wait_min, or hold that back until this kernel has replied.",
-            ttg_l1_phrase(races->plan, word->core, word->address).text, wait.value, increments ? "increment" : "store",
-            ttg_core_phrase(races->plan, ttg_access_core(access)).text, update->after);
+    if (ttg_clock_get(&access->clock, wait.stream_id) >= wait.epoch)
+        return;
+    if (increments)
+        ttg_suspects_see_race(races, wait.stream_id, access->stream_id);
+    ttg_findings_report(
+        races->findings, TTG_SEM_STUCK, increments ? TTG_ERROR : TTG_WARNING,
+        (struct ttg_parties){
+            {ttg_site_in_stream(wait.stream_id, wait.site), ttg_site_in_stream(access->stream_id, access->site)}},
+        "{0} waits for %s to equal %u, but the %s from {1} on %s can make it %u first, and then the wait never "
+        "ends. Use noc_semaphore_wait_min, or hold that back until this kernel has replied.",
+        ttg_l1_phrase(races->plan, word->core, word->address).text, wait.value, increments ? "increment" : "store",
+        ttg_core_phrase(races->plan, ttg_access_core(access)).text, update->after);
 }
 
 static void check_update(struct ttg_races *races, struct ttg_word *word, const struct update *update)
@@ -117,6 +129,19 @@ static void check_update(struct ttg_races *races, struct ttg_word *word, const s
     }
 }
 
+/* Before the first wait, only a transfer is known to come from somebody else. */
+static void note_sender(struct ttg_word *word, const struct ttg_access *access)
+{
+    struct ttg_word_senders *senders = &word->senders;
+    if (!access->channel && (word->last.epoch == 0 || access->stream_id == word->last.stream_id))
+        return;
+    if (senders->updates++ == 0) {
+        senders->first = ttg_site_in_stream(access->stream_id, access->site);
+        senders->increments = access->kind == TTG_ACCESS_INCREMENT;
+    }
+    ttg_core_set_add(&senders->cores, ttg_access_core(access));
+}
+
 static struct update *add_update(struct ttg_races *races, struct ttg_word *word, struct ttg_access *access,
                                  uint32_t before)
 {
@@ -125,7 +150,9 @@ static struct update *add_update(struct ttg_races *races, struct ttg_word *word,
     TTG_HEAP_GROW(&races->heap, word->updates, word->count);
     if (word->count == 0)
         word->initial = before;
-    word->updates[word->count] = (struct update){.access = ttg_access_hold(access)};
+    note_sender(word, access);
+    word->updates[word->count] =
+        (struct update){.access = ttg_access_hold(access), .serial = ++word->serial, .sent = word->senders.updates};
     return &word->updates[word->count++];
 }
 
@@ -199,6 +226,25 @@ static uint32_t updates_needed(const struct ttg_word *word, uint32_t known, cons
     return UINT32_MAX;
 }
 
+/* `ending` is the update that the wait returned on, or NULL for the word's first value. A thread that waits for
+ * changing counts may well wait for one twice. */
+static void check_repetition(struct ttg_races *races, const struct ttg_stream_state *stream, struct ttg_word *word,
+                             const struct ttg_event *wait, const struct update *ending)
+{
+    const struct last_wait last = word->last;
+    const bool again = last.epoch != 0 && last.stream_id == stream->id;
+    word->last = (struct last_wait){stream->id, ttg_epoch(stream), wait->word.value, ending ? ending->serial : 0,
+                                    last.varies || (again && last.value != wait->word.value)};
+    if (word->last.varies)
+        ttg_suspect_dismiss(word->suspect);
+    else if (again && last.serial == word->last.serial && !word->suspect)
+        word->suspect = ttg_suspect_new(races,
+                                        (struct ttg_repeated_wait){stream->id, ttg_epoch(stream), wait->site,
+                                                                   word->address, wait->word.value, wait->word.at_least,
+                                                                   ending ? ending->sent : 0},
+                                        &word->senders);
+}
+
 void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
 {
     if (event->word.address >= races->plan->chip->arch->l1_bytes)
@@ -211,6 +257,8 @@ void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream,
     const struct ttg_access *flag = needed == UINT32_MAX ? plain_flag(races, event->core, word->address) : NULL;
     if (flag)
         observe(races, stream, flag);
+    if (needed != UINT32_MAX || (word->count == 0 && !flag))
+        check_repetition(races, stream, word, event, needed - 1 < word->count ? &word->updates[needed - 1] : NULL);
     observe_updates(races, stream, word, needed == UINT32_MAX ? word->count : needed);
     if (!event->word.at_least) {
         word->exact = (struct exact_wait){stream->id, ttg_epoch(stream), event->site, event->word.value};

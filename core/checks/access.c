@@ -8,6 +8,7 @@
 #include "core/arguments.h"
 #include "core/checks/access.h"
 #include "core/checks/cb_window.h"
+#include "core/checks/frames.h"
 #include "core/checks/indexing.h"
 #include "core/wrapping.h"
 #include "proto/shared/segments.h"
@@ -53,7 +54,7 @@ static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, struct 
 {
     struct ttg_event event = {
         .kind = (uint8_t)kind,
-        .stream = thread->processor == TTG_COMPUTE ? (uint8_t)TTG_STREAM_UNPACK : (uint8_t)thread->processor,
+        .stream = (uint8_t)thread->stream,
         .site = run.site,
         .access = {run.address, run.end - run.address, run.before, lone ? word_at(run.address) : 0, lone, run.polled},
     };
@@ -267,8 +268,13 @@ static void observe(const void *pointer, size_t bytes, bool store, enum shape sh
     /* A word that is read over and over between other accesses is an operand, and no reason to yield. */
     cursor->repeats =
         again && !store && (is_open || (cursor->run.end == end && !state.lone.end)) ? cursor->repeats + 1 : 0;
-    if (cursor->repeats > 0 && cursor->repeats % REPEATS_OF_A_POLL == 0)
+    if (cursor->repeats > 0 && cursor->repeats % REPEATS_OF_A_POLL == 0) {
         note_poll(thread, cursor);
+        /* If another compute processor has run, every cursor was closed. */
+        cursor = cursor_of(thread, store);
+        cursor->polls = true;
+        is_open &= state.lone.end == end && state.lone.address == address;
+    }
     bool may_be_flag = cursor->end == 0 || cursor->polls || (again && cursor->run.end == 0) || address < TTG_L1_ARGS;
     /* Flags that other cores write lie an alignment apart, and may be polled in turn. */
     may_be_flag |= !store && address == cursor->address + TTG_L1_ALIGNMENT && ++cursor->jumps < MOST_FLAGS;
@@ -330,6 +336,7 @@ TTK_API void __tsan_func_entry(void *caller)
 {
     (void)caller;
     uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
+    ttg_note_depth(&ttg_self, stack);
     if (stack < ttg_self.stack_limit) {
         ttg_self.site = (uint32_t)((uintptr_t)__builtin_return_address(0) - ttg_self.module);
         ttg_report_deep_stack(&ttg_self, stack);

@@ -22,3 +22,14 @@ uint32_t ttg_kernel_frames(uint32_t *sites, uint32_t capacity)
     _Unwind_Backtrace(visit_frame, &walk);
     return walk.count;
 }
+
+void ttg_note_depth(struct ttg_thread *thread, uintptr_t stack)
+{
+    struct ttg_deepest_call *deepest = &thread->view.block->deepest[thread->stream];
+    const uintptr_t bytes = thread->stack_limit + ttg_local_memory_bytes(thread) - stack;
+    if (thread->stack_limit == 0 || thread->launch->stock || bytes <= deepest->host_bytes)
+        return;
+    /* A frame that is too deep by any measure is reported at once. */
+    *deepest = (struct ttg_deepest_call){.host_bytes = stack < thread->stack_limit ? 0 : (uint32_t)bytes};
+    ttg_kernel_frames(deepest->sites, TTG_KEPT_FRAMES);
+}

@@ -24,7 +24,7 @@ static _Thread_local struct noc_state {
     uint32_t covered[TTG_COUNTERS]; /* how many of them a barrier has waited for */
     uint32_t last_site[TTG_NOCS][TTG_STAGES];
     uint32_t barrier_site, issued_at_barrier;
-    bool replied; /* a semaphore wait has followed the last write */
+    bool replied[TTG_REQUEST_KINDS]; /* a semaphore wait has followed the last request of that kind */
     struct {
         uint64_t page;
         uint32_t base, stride;
@@ -61,7 +61,7 @@ void ttg_noc_note_origin(uint64_t page, uint32_t base, uint32_t stride)
     state.origin.stride = stride;
 }
 
-void ttg_noc_note_reply(void) { state.replied = true; }
+void ttg_noc_note_reply(void) { state.replied[TTG_WRITE] = state.replied[TTG_INCREMENT] = true; }
 
 static void check_route(struct ttg_thread *thread, uint32_t noc, uint32_t transaction, uint32_t transactions)
 {
@@ -136,7 +136,8 @@ static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_reque
 }
 
 /* A chip's cores start within cycles of each other, and ttnn's kernels rely on it: a receiver may clear its semaphore
- * first thing, with no word to the sender. Here cores start milliseconds apart. */
+ * first thing, with no word to the sender. Here cores start milliseconds apart. Holding back only what another
+ * core can see spares the others the wait. */
 static void await_all_starts(struct ttg_thread *thread)
 {
     while (atomic_load(&thread->hub->unstarted) != 0) {
@@ -150,7 +151,7 @@ static void await_all_starts(struct ttg_thread *thread)
 static void issue(struct ttg_thread *thread, const struct ttg_request *request)
 {
     struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
-    if (thread->launch->stock && request->kind != TTG_READ)
+    if (thread->launch->awaits_starts && request->kind != TTG_READ)
         await_all_starts(thread);
     if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
         await_router(thread);
@@ -171,7 +172,7 @@ static void issue(struct ttg_thread *thread, const struct ttg_request *request)
             state.last_site[request->noc][stage] = thread->site;
         }
     }
-    state.replied &= request->kind != TTG_WRITE;
+    state.replied[request->kind] = false;
 }
 
 void ttk_noc_read(uint64_t source, uint32_t destination, uint32_t bytes, struct ttk_route route)
@@ -271,10 +272,12 @@ void ttg_noc_end(struct ttg_thread *thread)
             uint32_t count = uncovered(noc, stage);
             if (count == 0 || (stage == TTG_WRITES_LANDED && uncovered(noc, TTG_WRITES_SENT) > 0))
                 continue;
-            bool maybe_proved = stage != TTG_READS_LANDED && state.replied;
+            /* A reply shows that an increment has landed, and its acknowledgement is no slower than the reply. */
+            const enum ttg_level level = stage == TTG_ATOMICS_LANDED && state.replied[TTG_INCREMENT] ? TTG_NOTE
+                                         : stage != TTG_READS_LANDED && state.replied[TTG_WRITE]     ? TTG_WARNING
+                                                                                                 : pending[stage].level;
             uint32_t barrier = state.issued_at_barrier == state.issued ? state.barrier_site : 0;
-            ttg_report(thread, maybe_proved ? TTG_WARNING : pending[stage].level,
-                       (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state.last_site[noc][stage], barrier},
+            ttg_report(thread, level, (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state.last_site[noc][stage], barrier},
                        "The kernel returned with %u %s%s %s on NoC %u, the last from {0}.%s Add %s.", count,
                        pending[stage].noun, ttg_plural(count), pending[stage].state, noc,
                        barrier ? " The call at {1} does not wait for that." : "", pending[stage].barrier);

@@ -76,7 +76,8 @@ void ttg_job_digest(struct ttg_job *job, bool ended_early)
         return;
     }
     for (int pass = 0; pass < 2; pass++) {
-        if (!ttg_digest_make(digest, &job->plan, &job->findings, job->sources)) {
+        if (!ttg_digest_make(digest, &job->plan, &job->findings, job->sources) ||
+            (pass == 0 && !ttg_digest_excuse(digest))) {
             ttg_out_of_memory(&job->failure);
             return;
         }

@@ -50,6 +50,7 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
     struct ttg_thread_launch *launch = &view.block->launches[processor];
     launch->noc = kernel->noc;
     launch->stock = kernel->stock != 0;
+    launch->awaits_starts = kernel->stock || plan->raw_memory; /* an edited kernel of ttnn's has the same habits */
     launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
     launch->compute = plan->kernels[index].compute;
     launch->arg_count = own ? (uint32_t)own->n_args : 0;

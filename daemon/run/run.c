@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/hangs/hang.h"
+#include "analysis/local_memory.h"
 #include "analysis/outputs/cb_review.h"
 #include "daemon/run/observers.h"
 #include "daemon/run/report.h"
@@ -238,6 +239,8 @@ void ttg_job_run(struct ttg_job *job)
     ttg_routers_join(&routers);
     ttg_observers_finish(observers);
     ttg_marks_conclude(job);
+    if (job->plan.options.check && !job->failure.failed)
+        ttg_review_local_memory(&job->plan, job->sources, &job->findings);
     if (ttg_memory_ran_short(job->memory))
         ttg_job_ran_short(job);
     ttg_memory_mend(job->memory, &job->failure);

@@ -39,13 +39,35 @@ static void mark_padding(const struct ttg_buffer *buffer, uint32_t page, uint8_t
 
 static bool is_blank(const struct ttg_buffer *buffer) { return !buffer->filled && !buffer->ledger.has_values; }
 
+static bool has_padding(const struct ttg_buffer *buffer)
+{
+    return buffer->tiled && (ttg_buffer_extent(buffer, 0) % buffer->tile.width != 0 ||
+                             ttg_buffer_extent(buffer, 1) % buffer->tile.height != 0);
+}
+
+/* tt-metal's host does not say whether padding is junk, and its operations leave there what they happen to compute. */
+static void find_junk_padding(const struct ttg_job *job)
+{
+    struct ttg_buffer *buffer;
+    for (uint32_t i = 0; (buffer = ttg_buffer_number(&job->memory->view, i)) != NULL; i++) {
+        struct ttg_ledger *ledger = &buffer->ledger;
+        if (!buffer->adopted || ledger->padding_seen == ledger->revision || buffer->opaque ||
+            buffer->format == TTG_NO_FORMAT || !has_padding(buffer) || is_blank(buffer))
+            continue;
+        ledger->padding_seen = ledger->revision;
+        if (ttg_padding_holds_junk(&job->plan, buffer)) {
+            buffer->padding_is_junk = true;
+            ledger->current = false;
+            ttg_bring_into_play(&job->memory->view, buffer);
+        }
+    }
+}
+
 static int mark_buffer(const struct ttg_job *job, struct ttg_buffer *buffer)
 {
     struct ttg_ledger *ledger = &buffer->ledger;
     const bool blank = is_blank(buffer);
-    const bool padded = buffer->padding_is_junk && buffer->tiled &&
-                        (ttg_buffer_extent(buffer, 0) % buffer->tile.width != 0 ||
-                         ttg_buffer_extent(buffer, 1) % buffer->tile.height != 0);
+    const bool padded = buffer->padding_is_junk && has_padding(buffer);
     const int err = blank || padded || !ttg_in_dram(buffer) ? reserve_marks(job->memory, buffer) : 0;
     ledger->current = err == 0;
     if (err < 0 || !(blank || padded))
@@ -114,6 +136,7 @@ bool ttg_marks_prepare(struct ttg_job *job)
     if (!plan->options.marks)
         return true;
     memset(&ttg_plan_hub(plan)->marks, 0, sizeof ttg_plan_hub(plan)->marks);
+    find_junk_padding(job);
     ttg_sort_in_play(&job->memory->view);
     hand_out_labels(job->memory);
     int err = 0;
@@ -236,6 +259,7 @@ static void retire_settled(const struct ttg_memory_view *memory)
 void ttg_marks_conclude(struct ttg_job *job)
 {
     const bool marks = job->plan.options.marks, judged = marks && job->completed;
+    const bool fills_padding = strstr(job->run->name, "Pad"); /* as ttnn's FillPad and TilizeWithValPadding do */
     if (judged)
         judge_outputs(job);
     if (marks)
@@ -245,6 +269,8 @@ void ttg_marks_conclude(struct ttg_job *job)
         struct ttg_ledger *ledger = &buffer->ledger;
         const bool written = atomic_load(&ledger->touched) || ledger->claims || ledger->history;
         ttg_buffer_note_run(buffer, job->run, written, judged);
+        if (written || (!ttg_in_dram(buffer) && fills_padding))
+            ledger->padded_on_purpose = fills_padding;
         /* Only the router writes DRAM, but any kernel may have written L1. */
         if (judged ? ledger->claims && !ledger->history : written || !ttg_in_dram(buffer))
             give_up(job->memory, buffer);

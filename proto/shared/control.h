@@ -21,6 +21,7 @@ enum {
     TTG_MODULE_PATH_BYTES = 1024,
     TTG_MAILBOXES = TTG_STREAMS * TTG_STREAMS,
     TTG_MAX_ROUTERS = 16,
+    TTG_KEPT_FRAMES = 32,
 };
 
 /* One thread appends and one router takes. The indices run freely and wrap modulo 2^32. */
@@ -70,6 +71,7 @@ struct ttg_compute_config {
 struct ttg_thread_launch {
     uint32_t noc;
     uint32_t stock;           /* the kernel is one of ttnn's own, unchanged */
+    uint32_t awaits_starts;   /* it writes to no other core until every kernel has started */
     struct ttg_xy first_core; /* of the kernel's cores */
     uint32_t args, arg_count; /* an L1 address, and words */
     uint32_t common_args, common_arg_count;
@@ -159,6 +161,12 @@ struct ttg_launch_options {
     uint8_t wait_for_debugger;
 };
 
+/* Where a processor of a checked kernel had the most on its stack. */
+struct ttg_deepest_call {
+    uint32_t host_bytes;
+    uint32_t sites[TTG_KEPT_FRAMES]; /* in each frame, from the innermost; then zeros */
+};
+
 struct ttg_core_block {
     struct ttg_thread_block threads[TTG_PROCESSORS];
     _Atomic uint32_t stop;         /* threads leave their kernels at their next call */
@@ -171,6 +179,7 @@ struct ttg_core_block {
     struct ttg_launch_options options;
     struct ttg_handshake_sites handshake;
     _Atomic uint32_t mail_sent[TTG_MAILBOXES], mail_taken[TTG_MAILBOXES];
+    struct ttg_deepest_call deepest[TTG_STREAMS];
     struct ttg_cb_block cbs[TTG_MAX_CBS];
     struct ttg_ring rings[TTG_DATA_MOVERS];
     struct ttg_thread_launch launches[TTG_PROCESSORS];

@@ -6,12 +6,14 @@
 
 enum { LINES = TTG_MAX_FINDINGS + 50 };
 
-/* Each of the many lines gets a warning, and the last line an error that does not end the program. */
+/* Each of the many lines gets a warning, and the last line an error that does not end the program. They differ in
+ * their comments, or they would count as one. */
 static struct ttgrid_result *run_noisy_kernel(const char *suppress)
 {
     const char *lines = "";
     for (size_t i = 0; i < LINES; i++)
-        lines = test_format("%sttk_mail_send(TTK_RISCV_0, 0);\n", lines);
+        lines =
+            test_format("%sttk_mail_send(TTK_RISCV_0, 0); // %c%c\n", lines, (int)('g' + i % 16), (int)('g' + i / 16));
     struct ttgrid_program *program = test_program();
     test_kernel(program, "k.c", TTGRID_READER, CORES(0, 0, 7, 4),
                 test_format("#include \"ttgrid/dataflow.h\"\nvoid kernel_main(void) {\n%s"

@@ -1,4 +1,5 @@
 manual = executable('manual', 'manual.c', dependencies: plan_dep)
+executable('known_digests', 'known_digests.c', dependencies: plan_dep)
 
 test(
   'findings',

@@ -221,6 +221,9 @@ static const char *judge(const struct scenario *scenario, struct ttgrid_result *
     for (uint32_t i = 0; i < scenario->party_count; i++)
         if (!has_site(first, 1, SIZE_MAX, scenario->file, scenario->parties[i]))
             return test_format("line %u is not among the sites", scenario->parties[i]);
+    const struct ttgrid_finding *second = ttgrid_result_finding_at(result, 1);
+    if (has_option(scenario, "alone") && second && ttgrid_finding_level(second) != TTGRID_NOTE)
+        return "it is not alone";
     uint32_t cores = option_value(scenario, "cores");
     if (cores && (!ttgrid_finding_core_at(first, cores - 1, NULL) || ttgrid_finding_core_at(first, cores, NULL)))
         return "the cores are wrong";

@@ -248,3 +248,23 @@ SCENARIO(one_noc_in_the_dynamic_mode, "clean one_noc dynamic_noc", "")
     noc_async_read(in(0), scratch() + PAGE * get_arg_val(ARG_IS_READER), PAGE);
     noc_async_read_barrier();
 }
+
+/* Wormhole's firmware leaves a reader 2,416 bytes, and Blackhole's 5,104. */
+__attribute__((noinline)) static void fill_table(void)
+{
+    uint32_t table[640];
+    for (uint32_t i = 0; i < 640; i++)
+        table[i] = get_arg_val(0) + i;
+    ASSERT(table[opaque(5)] != 0);
+}
+
+SCENARIO(locals_beside_the_firmware, "warning stack-overflow checked", "table takes 2560 of them") { fill_table(); }
+SCENARIO(locals_on_a_larger_chip, "clean blackhole", "") { fill_table(); }
+
+SCENARIO(pointers_have_32_bits, "clean", "")
+{
+    volatile uint32_t *pointers[400];
+    for (uint32_t i = 0; i < 400; i++)
+        pointers[i] = words_at(get_semaphore(i % 2));
+    ASSERT(*pointers[opaque(5)] == 0);
+}

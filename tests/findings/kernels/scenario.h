@@ -14,6 +14,7 @@
  *     blackhole, strict, timeout
  *     one_noc           the reader and the writer are both given NoC 0; with dynamic_noc, in that mode
  *     clang             it holds only for a kernel that clang has built
+ *     alone             no other finding is an error or a warning
  *     cores=N           the finding lists so many cores
  *     a=N b=N out=N     compute: the pages that its reader sends to CB_A and CB_B, and that its writer takes
  *     extra=N           compute: the reader sends so many pages to CB_THREE after each of CB_A's */

@@ -359,3 +359,69 @@ SCENARIO(one_of_many_readers_is_not_waited_for, "error l1-race race", "fetches i
     if (!writer(2))
         signal(0, 0);
 }
+
+/* Core 0 sends four pages to the others, each when all have asked for it. */
+static void broadcast_pages(void)
+{
+    for (uint32_t page = 0; page < 4; page++) {
+        noc_async_read(in(page), scratch(), PAGE);
+        noc_async_read_barrier();
+        noc_semaphore_wait(get_semaphore(0), 3);
+        noc_semaphore_set(get_semaphore(0), 0);
+        noc_async_write_multicast(scratch(), everyone(scratch()), PAGE, 3, false);
+        noc_semaphore_set(get_semaphore(1), 1);
+        noc_semaphore_set_multicast(get_semaphore(1), everyone(get_semaphore(1)), 3, false); /* party */
+        noc_async_write_barrier();
+    }
+}
+
+SCENARIO(flag_never_cleared, "error sem-stale race alone cores=3", "returns on the old value")
+{
+    if (reader(0))
+        broadcast_pages();
+    for (uint32_t page = 0; page < 4 && other_reader(); page++) {
+        signal(0, 0);
+        noc_semaphore_wait(get_semaphore(1), 1); /* blame */
+        store_page(scratch(), 4 * core() + page);
+    }
+}
+
+SCENARIO(count_never_raised, "error sem-stale race alone", "wait for the new count")
+{
+    for (uint32_t page = 0; page < 4 && reader(0); page++) {
+        noc_async_write(loaded_scratch(), at(1, get_write_ptr(CB_A) + page * PAGE), PAGE);
+        noc_async_write_barrier();
+        signal(1, 0);
+    }
+    for (uint32_t page = 0; page < 4 && reader(1); page++) {
+        noc_semaphore_wait_min(get_semaphore(0), 1); /* blame */
+        store_page(get_write_ptr(CB_A) + page * PAGE, page);
+    }
+}
+
+SCENARIO(flag_that_stays, "clean ordering", "")
+{
+    for (uint32_t sent = 0; sent < 2 && reader(0); sent++) {
+        if (sent == 0)
+            noc_async_write(loaded_scratch(), at(1, scratch()), PAGE);
+        noc_async_write_barrier();
+        signal(1, 0);
+    }
+    for (uint32_t page = 0; page < 4 && reader(1); page++) {
+        noc_semaphore_wait_min(get_semaphore(0), 1);
+        store_page(scratch(), page);
+    }
+}
+
+SCENARIO(race_beside_a_flag_that_stays, "error l1-race race", "")
+{
+    if (reader(0)) {
+        signal(1, 0);
+        noc_async_read(at(1, scratch()), scratch(), PAGE);
+        noc_async_read_barrier();
+    }
+    for (uint32_t page = 0; page < 4 && reader(1); page++) {
+        noc_semaphore_wait(get_semaphore(0), 1);
+        loaded_scratch();
+    }
+}

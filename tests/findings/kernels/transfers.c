@@ -1,7 +1,8 @@
 /* Transfers whose ends are used too early. */
 #include "movers.h"
 
-SCENARIO(push_without_barrier, "error noc-read-early race", "Add noc_async_read_barrier for NoC 0 before the push")
+SCENARIO(push_without_barrier, "error noc-read-early race",
+         "Add noc_async_read_barrier for NoC 0 before the push")
 {
     if (reader(0)) {
         for (uint32_t page = 0; page < 8; page++) {
@@ -428,4 +429,24 @@ SCENARIO(cleared_buffers, "clean", "")
 {
     for (uint32_t cb = CB_A; cb <= CB_SCRATCH && get_arg_val(ARG_IS_READER); cb++)
         memset(l1_pointer(get_write_ptr(cb)), 0, get_local_cb_interface(cb)->fifo_size);
+}
+
+SCENARIO(loop_written_out, "error noc-read-early checked alone", "The same goes for lines")
+{
+    if (!reader(0))
+        return;
+    volatile uint32_t *from = words_at(scratch()), *to = words_at(get_write_ptr(CB_THREE));
+    noc_async_read(in(0), scratch(), PAGE); /* party */
+    to[0] = from[0];                        /* blame */
+    to[1] = from[16];
+    to[2] = from[32] + from[48];
+    noc_async_read_barrier();
+}
+
+SCENARIO(read_onto_its_own_source, "error l1-race checked", "two ends overlap")
+{
+    if (reader(0)) {
+        noc_async_read(at(0, scratch() + 64), loaded_scratch(), 128); /* blame */
+        noc_async_read_barrier();
+    }
 }
