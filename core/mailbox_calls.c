@@ -39,7 +39,9 @@ void ttk_mail_send(uint32_t to, uint32_t word)
     log_mail(thread, TTG_EVENT_MAIL_SEND, mailbox);
     mail[mailbox][sent % MAILBOX_WORDS] = word;
     atomic_store(&block->mail_sent[mailbox], sent + 1);
-    ttg_note_progress(thread);
+    /* Each read_tile_value sends mail within compute, also in a loop that only polls. */
+    if (thread->processor != TTG_COMPUTE || to < TTG_DATA_MOVERS)
+        ttg_note_progress(thread);
     ttg_wake_ready(&thread->view);
 }
 

@@ -125,7 +125,8 @@ static const char *await_debugger_request(const struct test_process *client)
     return NULL;
 }
 
-static void check_gdb(void)
+/* Returns what gdb prints for two commands at the first hit of a breakpoint. */
+static const char *debug(const char *breakpoint, const char *first, const char *second)
 {
     cr_assert_eq(RUN("sh", "-c", "command -v gdb")->status, 0, "install gdb, as scripts/setup test does");
     struct test_process *client = test_spawn((const char *const[]){
@@ -133,13 +134,26 @@ static void check_gdb(void)
         "--device-grid", "2x2", "--debug-core", "1,1", NULL});
     struct test_process *gdb =
         RUN("gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-p", await_debugger_request(client), "-ex",
-            "break reader.cpp:18 if tile == 50", "-ex", "continue", "-ex", "info locals", "-ex", "detach");
+            breakpoint, "-ex", "continue", "-ex", first, "-ex", second, "-ex", "detach");
     if (strstr(gdb->err, "ptrace: Operation not permitted"))
         cr_skip_test("this host lets no debugger attach");
-    ASSERT_CONTAINS(gdb->out, "noc_async_read_barrier();");
-    ASSERT_CONTAINS(gdb->out, "tile = 50");
-    ASSERT_CONTAINS(gdb->out, "first = 48");
     cr_assert_eq(test_wait(client, 60)->status, 0, "%s", client->err);
+    return gdb->out;
+}
+
+static void check_gdb(void)
+{
+    const char *shown = debug("break reader.cpp:18 if tile == 50", "info locals", "echo");
+    ASSERT_CONTAINS(shown, "noc_async_read_barrier();");
+    ASSERT_CONTAINS(shown, "tile = 50");
+    ASSERT_CONTAINS(shown, "first = 48");
+}
+
+Test(debugging, gdb_tells_the_compute_processors_apart)
+{
+    const char *shown = debug("break ttk_pack_tiles", "backtrace", "info line *ttgrid_paused_at[1]");
+    ASSERT_CONTAINS(shown, "run_pack");
+    ASSERT_CONTAINS(shown, "Line 16 of"); /* where math has committed */
 }
 
 Test(debugging, gdb_stops_one_core_and_shows_its_locals) { check_gdb(); }
