@@ -1,0 +1,108 @@
+"""Compute kernels over the tree's own api/compute, and ttgrid's llk_* layer under it."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import generic
+import pytest
+import torch
+import ttnn
+
+HERE = Path(__file__).parent
+CORE = generic.cores(0, 0)
+
+# A test puts its own lines in place of the comments.
+COPY = """
+#include "api/compute/common.h"
+#include "api/compute/tile_move_copy.h"
+// includes
+void kernel_main() {
+    compute_kernel_hw_startup(0, 16);
+    copy_init(0);
+    cb_reserve_back(0, 1);
+    cb_push_back(0, 1);
+    cb_wait_front(0, 1);
+    tile_regs_acquire();
+    copy_tile(0, 0, 0);
+    // math
+    tile_regs_commit();
+    tile_regs_wait();
+    pack_tile(0, 16);
+    tile_regs_release();
+}
+"""
+
+
+def compute(device, path, buffers):
+    """Runs a kernel with each CB on a stack of tiles in L1, and returns the tiles of CB 16."""
+    tensors = {}
+    for index, tiles in buffers.items():
+        values = tiles.reshape(-1, 32).bfloat16()
+        shard = ttnn.ShardSpec(CORE, list(values.shape), ttnn.ShardOrientation.ROW_MAJOR)
+        memory = ttnn.MemoryConfig(ttnn.TensorMemoryLayout.HEIGHT_SHARDED, ttnn.BufferType.L1, shard)
+        tensors[index] = ttnn.from_torch(values, layout=ttnn.TILE_LAYOUT, device=device, memory_config=memory)
+    kernel = ttnn.KernelDescriptor(
+        kernel_source=str(path),
+        core_ranges=CORE,
+        compile_time_args=[],
+        runtime_args=ttnn.RuntimeArgs(),
+        config=ttnn.ComputeConfigDescriptor(),
+    )
+    cbs = [ttnn.cb_descriptor_from_sharded_tensor(index, tensor) for index, tensor in tensors.items()]
+    generic.run(tensors.values(), [kernel], cbs)
+    return ttnn.to_torch(tensors[16]).float().reshape(-1, 32, 32)
+
+
+def test_the_families_of_attention_and_of_layout_agree_with_torch(device):
+    a, b = torch.randint(-2, 3, (2, 4, 32, 32), generator=torch.Generator().manual_seed(1)).float()
+    a[1:] *= torch.arange(1, 33)[:, None]  # so that each row has its own maximum
+    maxima = torch.zeros(32, 32)
+    maxima[:, 0] = a.amax(dim=(0, 2))
+    wanted = [a[0] @ b[1].T, a[0] @ b[2].T, *(a[2:] - b[3, :, :1]), maxima, a[1].T, b[2].T, *a[1:], *b[:3]]
+
+    buffers = {0: a, 1: b, 2: torch.ones(32, 32), 24: torch.zeros(3, 32, 32), 16: torch.zeros(len(wanted), 32, 32)}
+    packed = compute(device, HERE / "llk_calls.cpp", buffers)
+    assert [index for index, tile in enumerate(wanted) if not torch.equal(packed[index], tile)] == []
+
+
+@pytest.mark.parametrize(
+    ("header", "call", "message"),
+    [
+        ("transpose.h", "transpose_tile(0, 0, 1);", "init-mismatch"),
+        ("common.h", "UNPACK((llk_unpack_reduce<PoolType::SUM, ReduceDim::REDUCE_ROW>(0, 0)));", "llk_unpack_reduce"),
+        ("eltwise_binary.h", "binary_op_init_common(0, 0, 16);", "binary_op_init_common"),
+        ("common.h", "exp_tile(0);", "exp_tile"),
+    ],
+    ids=["wrong init", "not modelled", "removed name", "missing include"],
+)
+def test_a_fault_names_the_kernels_own_line(device, tmp_path, header, call, message):
+    if "init_common" in call and "binary_op_init_common(" in tree_text("api/compute/eltwise_binary.h"):
+        pytest.skip("this release still has the name")
+    text = COPY.replace("// includes", f'#include "api/compute/{header}"').replace("// math", call)
+    path = generic.source(tmp_path, "compute.cpp", text)
+    with pytest.raises(RuntimeError, match=f"(?s){generic.place_of(path, call)}.*{message}"):
+        compute(device, path, {0: torch.ones(32, 32), 16: torch.zeros(32, 32)})
+
+
+def tree_text(header):
+    return (Path(os.environ["TTGRID_RUN_TREE"]) / "tt_metal/hw/inc" / header).read_text()
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "sfpi",
+        *(
+            pytest.param(f"tutorial/{folder.parent.name}", marks=pytest.mark.table)
+            for folder in sorted((HERE.parents[1] / "examples/tutorial").glob("*/job.json"))
+        ),
+    ],
+)
+def test_an_example_meets_its_expectation_over_the_tree(launcher, job):
+    command = [launcher.build / "ttgrid-submit", "run", HERE.parents[1] / "examples" / job / "job.json"]
+    environment = launcher.environment | {"TT_METAL_HOME": str(launcher.tree)}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False, timeout=300)
+    assert result.returncode == 0, result.stderr
+    assert " matches " in result.stdout
+    assert "warning" not in result.stderr
