@@ -8,8 +8,8 @@
 static const struct {
     const char *sign, *lack;
 } signs[] = {
-    {"kernel API, not SFPI", "SFPI"},
-    {"kernel API, not raw", "raw Tensix instructions"},
+    {"or later for SFPI", "SFPI"},
+    {"or later for raw", "raw Tensix instructions"},
     {"'sfpi", "SFPI"},
     {"'vFloat", "SFPI"},
     {"'TTI_", "raw Tensix instructions"},

@@ -65,7 +65,7 @@
 #undef tensix_sync
 #undef wait
 
-#include <ttgrid_llk/processor.h>
+#include <ttgrid_cxx/processor.h>
 
 namespace ckernel
 {

@@ -1,3 +1,2 @@
 #pragma once
-#error                                                                                                                 \
-    "ttgrid emulates the kernel API, not SFPI. Use the functions in docs/compute-api.md, or guard this code with #ifndef TTGRID"
+#error "ttgrid needs a tt-metal tree of 0.77 or later for SFPI. Set TT_METAL_HOME"

@@ -177,7 +177,7 @@ Test(metal, raw_instructions_and_sfpi_are_refused_in_words)
         const char *source = test_format("#include \"compute_kernel_api.h\"\nvoid kernel_main() { %s }\n", uses[i]);
         const struct test_process *compiler = SUBMIT("compile", test_write_file("raw.cpp", source), "--as", "compute");
         cr_assert_eq(compiler->status, 1);
-        cr_assert(strstr(compiler->err, "ttgrid emulates the kernel API, not") && strstr(compiler->err, "raw.cpp:2"),
+        cr_assert(strstr(compiler->err, "ttgrid needs a tt-metal tree of 0.77") && strstr(compiler->err, "raw.cpp:2"),
                   "%s", compiler->err);
     }
 }

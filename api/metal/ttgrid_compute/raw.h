@@ -1,32 +1,38 @@
-/* Raw Tensix instructions and SFPI are out of scope. These declarations make a use of them an error that says so. An
- * instruction in code that is never compiled in does no harm. */
+/* Raw Tensix instructions and SFPI need a tree's headers. These declarations make a use of them an error that says so.
+ * An instruction in code that is never compiled in does no harm. */
 #pragma once
 #include "ttk/compute.h"
 
-#define TTGRID_OUT_OF_SCOPE(what)                                                                                      \
-    "ttgrid emulates the kernel API, not " what                                                                        \
-    ". Use the functions in docs/compute-api.md, or guard this code with #ifndef TTGRID"
+#define TTGRID_NEEDS_TREE(what) "ttgrid needs a tt-metal tree of 0.77 or later for " what ". Set TT_METAL_HOME"
 
 namespace ckernel
 {
 namespace ttgrid_detail
 {
-__attribute__((error(TTGRID_OUT_OF_SCOPE("raw Tensix instructions (TTI_*)")))) void raw_instruction();
+__attribute__((error(TTGRID_NEEDS_TREE("raw Tensix instructions (TTI_*)")))) void raw_instruction();
 enum MathOffsetRegister { math_offset };
 enum PackerSection { packer_section };
-enum PackSemaphore { pack_semaphore };
 } // namespace ttgrid_detail
 
 /* The exception is the preamble of an SFPU function on the pack thread, as in tt-metal's matmul: a wait for math, a
  * choice of the packer's section, which the _pack functions make themselves, and a stall until the SFPU is idle. */
 struct p_stall {
-    enum { STALL_TDMA = 1, STALL_CFG = 2, STALL_PACK = 4, WAIT_SFPU = 8 };
+    enum { NONE, STALL_TDMA, STALL_CFG, STALL_PACK, STALL_UNPACK, STALL_MATH, STALL_SYNC, WAIT_SFPU };
     enum OnZero { STALL_ON_ZERO };
 };
 
 struct semaphore {
-    static constexpr ttgrid_detail::PackSemaphore MATH_PACK = ttgrid_detail::pack_semaphore;
-    static constexpr ttgrid_detail::PackSemaphore t6_sem(ttgrid_detail::PackSemaphore which) { return which; }
+    enum : uint8_t {
+        FPU_SFPU,
+        MATH_PACK,
+        UNPACK_TO_DEST,
+        UNPACK_OPERAND_SYNC,
+        PACK_DONE,
+        UNPACK_SYNC,
+        UNPACK_MATH_DONE,
+        MATH_DONE
+    };
+    static constexpr uint16_t t6_sem(uint8_t index) { return 1 << index; }
 };
 
 namespace packer
@@ -36,7 +42,10 @@ constexpr ttgrid_detail::PackerSection get_packer_dest_offset() { return ttgrid_
 
 constexpr ttgrid_detail::MathOffsetRegister DEST_TARGET_REG_CFG_MATH_Offset_ADDR32 = ttgrid_detail::math_offset;
 
-TTK_INLINE void TTI_SEMWAIT(int /*stalled*/, ttgrid_detail::PackSemaphore, p_stall::OnZero) { ttk_dst_wait(); }
+TTK_INLINE void TTI_SEMWAIT(int /*stalled*/, uint16_t semaphores, p_stall::OnZero)
+{
+    ttk_trisc_semaphore(TTK_SEM_WAIT_WHILE_ZERO, __builtin_ctz(semaphores));
+}
 TTK_INLINE void TT_SETC16(ttgrid_detail::MathOffsetRegister, ttgrid_detail::PackerSection) {}
 } // namespace ckernel
 
@@ -115,7 +124,7 @@ TTK_INLINE void TT_SETC16(ttgrid_detail::MathOffsetRegister, ttgrid_detail::Pack
 
 namespace sfpi
 {
-#define TTGRID_NO_SFPI __attribute__((unavailable(TTGRID_OUT_OF_SCOPE("SFPI"))))
+#define TTGRID_NO_SFPI __attribute__((unavailable(TTGRID_NEEDS_TREE("SFPI"))))
 struct TTGRID_NO_SFPI vFloat;
 struct TTGRID_NO_SFPI vInt;
 struct TTGRID_NO_SFPI vUInt;
