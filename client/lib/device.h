@@ -18,7 +18,7 @@ struct ttgrid_device {
     struct ttg_private_daemon private_daemon;
     struct ttg_chip chip;
     uint8_t *l1, *dram;
-    struct ttg_allocation *buffers; /* a list */
+    struct ttg_allocation *buffers;          /* a list */
     struct ttg_known_modules *known_modules; /* or NULL, to ask for every module */
     char *status_json;
     ttgrid_progress_fn *on_progress;

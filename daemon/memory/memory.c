@@ -39,7 +39,8 @@ struct ttg_client_memory *ttg_memory_create(const struct ttg_chip *chip, struct 
     }
     memory->chip = chip;
     memory->serial = ++last_serial;
-    memory->view = (struct ttg_memory_view){.l1 = memory->l1.base, .dram = memory->dram.base, .dram_in_play = &memory->dram_in_play};
+    memory->view = (struct ttg_memory_view){
+        .l1 = memory->l1.base, .dram = memory->dram.base, .dram_in_play = &memory->dram_in_play};
     return memory;
 }
 

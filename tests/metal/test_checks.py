@@ -39,7 +39,9 @@ def test_padding_that_reaches_an_output_is_found_unless_it_is_neutral(device, tm
     widen(device, path, padded_with(0))
     widen(device, path, padded_with(float("-inf")))
     for narrow in padded_with(42), ttnn.add(padded_with(0), 1):
-        with pytest.raises(RuntimeError, match=place_of(path, "noc_async_write(") + r".*columns 48 to 63.*padding-leak"):
+        with pytest.raises(
+            RuntimeError, match=place_of(path, "noc_async_write(") + r".*columns 48 to 63.*padding-leak"
+        ):
             widen(device, path, narrow)
 
 

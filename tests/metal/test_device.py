@@ -125,6 +125,21 @@ def test_a_kernel_that_has_run_is_not_looked_up_again_until_it_is_edited(device,
     assert value() == 3
 
 
+def test_in_the_dynamic_noc_mode_both_processors_use_one_noc(device, tmp_path):
+    text = REPORT.replace("ADDRESS", "get_common_arg_val<uint32_t>(0)").replace("VALUES", "noc_mode, noc_index, me")
+    text = text.replace("get_write_ptr(0)", "get_write_ptr(me)").replace("get_absolute_logical_x()", "me")
+    text = text.replace("kernel_main() {", "kernel_main() {\n    constexpr uint32_t me = get_compile_time_arg_val(0);")
+    path, out, where = source(tmp_path, "report.cpp", text), rows(device), cores(0, 0)
+    processors = ttnn.DataMovementProcessor.RISCV_0, ttnn.DataMovementProcessor.RISCV_1
+    configs = [
+        ttnn.DataMovementConfigDescriptor(processor=each, noc=ttnn.NOC.NOC_1, noc_mode=ttnn.NOC_MODE.DM_DYNAMIC_NOC)
+        for each in processors
+    ]
+    kernels = [kernel(path, where, common=[out.buffer_address()], compile_args=[i], config=configs[i]) for i in (0, 1)]
+    generic.run([out, out], kernels, [cb(where, 0), cb(where, 1)])
+    assert ttnn.to_torch(out)[:, :3].tolist() == [[1, 1, 0], [1, 1, 1]]
+
+
 def test_asynchronous_programs_run_unless_they_need_one_another(device, tmp_path):
     path = reporter(tmp_path, "get_common_arg_val<uint32_t>(0)", "get_common_arg_val<uint32_t>(1)")
     waits = source(tmp_path, "waits.cpp", generic.COPY.replace("// start", "cb_wait_front(0, 1);"))

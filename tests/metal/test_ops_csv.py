@@ -10,8 +10,8 @@ from conftest import Launcher
 SCRIPT = """
 import torch, ttnn
 device = ttnn.open_device(device_id=0)
-def tensor(*shape, **how):
-    return ttnn.from_torch(torch.ones(shape), **({"dtype": ttnn.bfloat16} | how), layout=ttnn.TILE_LAYOUT, device=device)
+def tensor(*shape, dtype=ttnn.bfloat16, **how):
+    return ttnn.from_torch(torch.ones(shape), dtype, layout=ttnn.TILE_LAYOUT, device=device, **how)
 a = tensor(2, 60, 96)
 b = tensor(96, 64, dtype=ttnn.bfloat8_b, memory_config=ttnn.L1_MEMORY_CONFIG)
 config = ttnn.MatmulMultiCoreReuseMultiCastProgramConfig(

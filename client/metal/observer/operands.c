@@ -10,7 +10,7 @@
 
 #include "client/metal/observer/wrapping.h"
 
-enum { MOST_METHODS = 64, TABLE_HEAD = 2, ON_DEVICE = 1 };
+enum { MOST_METHODS = 64, TABLE_HEAD = 2, ON_DEVICE = 1, MOST_NESTED = 4 };
 
 struct cxx_string {
     char *text;
@@ -70,15 +70,27 @@ static const struct {
     {&ttnn.extents, "_ZNK2tt8tt_metal9ShapeBase6cbeginEv"},
 };
 
-struct watch {
+struct started {
     char name[sizeof((struct ttg_operation_note){0}).name];
     struct cxx_argument attributes, inputs;
-    bool settled;
     struct ttg_seen_operands seen;
+};
+
+/* An operation may run another before its own launch, to clear its output. One that throws stays on the stack, until
+ * later ones push it out. */
+struct watch {
+    struct started stack[MOST_NESTED]; /* a ring */
+    uint32_t top, depth;
+    const struct ttg_seen_operands *settled;
 };
 
 static _Atomic bool wanted, ready;
 static _Thread_local struct watch *watch; /* as long as the process, like a thread's processors */
+
+static struct started *innermost(void)
+{
+    return watch && watch->depth > 0 ? &watch->stack[watch->top % MOST_NESTED] : NULL;
+}
 
 void ttg_operands_want(void) { wanted = true; }
 
@@ -113,11 +125,13 @@ static void function_starts(void *processor, struct ttg_cxx_string_view name, co
     (void)processor;
     if (!watch || count != 2 || memmem(name.text, name.length, "::", 2))
         return;
-    snprintf(watch->name, sizeof watch->name, "%.*s", (int)name.length, name.text);
-    watch->attributes = arguments[0];
-    watch->inputs = arguments[1];
-    watch->settled = false;
-    watch->seen.inputs.count = watch->seen.outputs.count = 0;
+    watch->top++;
+    watch->depth += watch->depth < MOST_NESTED;
+    struct started *operation = &watch->stack[watch->top % MOST_NESTED];
+    snprintf(operation->name, sizeof operation->name, "%.*s", (int)name.length, name.text);
+    operation->attributes = arguments[0];
+    operation->inputs = arguments[1];
+    operation->seen.inputs.count = operation->seen.outputs.count = 0;
 }
 
 static uintptr_t do_nothing(void) { return 0; }
@@ -171,29 +185,38 @@ TTG_WRAPPER(void, update_topology, (void *tensor, const void *topology),
 void update_topology(void *tensor, const void *topology)
 {
     TTG_ORIGINAL(update_topology)(tensor, topology);
-    if (watch && !watch->settled)
-        add_operand(&watch->seen.outputs, tensor);
+    if (innermost())
+        add_operand(&innermost()->seen.outputs, tensor);
 }
 
 void ttg_operands_settle(const char *name)
 {
-    if (!watch || watch->settled || strcmp(name, watch->name) != 0)
+    struct started *operation;
+    while ((operation = innermost()) != NULL) {
+        watch->top--;
+        watch->depth--;
+        if (strcmp(name, operation->name) == 0)
+            break;
+    }
+    if (!operation)
         return;
-    const struct ttg_cxx_vector *inputs = watch->inputs.any.referent;
+    struct ttg_seen_operands *seen = &operation->seen;
+    const struct ttg_cxx_vector *inputs = operation->inputs.any.referent;
     for (const void *const *tensor = (const void *)inputs->begin; (const char *)tensor < inputs->end; tensor++)
-        add_operand(&watch->seen.inputs, *tensor);
-    const struct cxx_string printed = watch->attributes.print(&watch->attributes.any);
+        add_operand(&seen->inputs, *tensor);
+    /* A short string points into itself, and so does not survive being returned to C. */
+    const struct cxx_string printed = operation->attributes.print(&operation->attributes.any);
     const bool is_short = printed.length < sizeof printed.short_text;
-    snprintf(watch->seen.attributes, sizeof watch->seen.attributes, "%s", is_short ? printed.short_text : printed.text);
+    snprintf(seen->attributes, sizeof seen->attributes, "%s", is_short ? printed.short_text : printed.text);
     if (!is_short)
         ttnn.delete_memory(printed.text);
-    watch->settled = true;
+    watch->settled = seen;
 }
 
 const struct ttg_seen_operands *ttg_operands_of_launch(void)
 {
-    if (!watch || !watch->settled || !watch->name[0])
-        return NULL;
-    watch->name[0] = '\0';
-    return &watch->seen;
+    const struct ttg_seen_operands *settled = watch ? watch->settled : NULL;
+    if (settled)
+        watch->settled = NULL;
+    return settled;
 }

@@ -70,9 +70,11 @@ static void write_row(FILE *out, const json_t *columns, const json_t *row, size_
 {
     for (size_t i = 0; i < json_array_size(columns); i++) {
         const char *column = json_string_value(json_array_get(columns, i));
-        const char *text = row ? json_string_value(json_object_get(row, column)) : column;
-        if (text)
-            write_cell(out, text);
+        const json_t *text = json_object_get(row, column);
+        if (!row)
+            fputs(column, out);
+        else if (json_is_string(text))
+            write_cell(out, json_string_value(text));
         else if (strcmp(column, "GLOBAL CALL COUNT") == 0 || strcmp(column, "HOST START TS") == 0)
             fprintf(out, "%zu", number);
         fputc(i + 1 < json_array_size(columns) ? ',' : '\n', out);
