@@ -22,8 +22,8 @@ static int by_level_and_cause(const void *left, const void *right)
     if (ttg_has_telling_time(a->code))
         return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
     /* A third party is the push, pop or signal that let the race happen. */
-    if (a->site_count != b->site_count)
-        return a->site_count > b->site_count ? -1 : 1;
+    if (a->found->finding.site_count != b->found->finding.site_count)
+        return a->found->finding.site_count > b->found->finding.site_count ? -1 : 1;
     return compare_places(&a->sites[0].place, &b->sites[0].place);
 }
 

@@ -137,6 +137,37 @@ static void fold(struct ttg_digest_entry *into, struct ttg_digest_entry entry)
         into->details = before.details ? before.details : entry.details;
 }
 
+static bool has_place(const struct ttg_digest_entry *entry, struct ttg_place place)
+{
+    for (uint32_t i = 0; i < entry->site_count; i++)
+        if (entry->sites[i].place.line == place.line && strcmp(entry->sites[i].place.file, place.file) == 0)
+            return true;
+    return false;
+}
+
+/* A line of a helper library says little without the line of the kernel that called it. */
+static void add_own_lines(struct ttg_digest_entry *entry, const struct ttg_plan *plan, struct ttg_sources *sources)
+{
+    const struct ttg_finding *finding = &entry->found->finding;
+    for (uint32_t i = 0; i < finding->site_count && entry->site_count < TTG_FINDING_SITES; i++) {
+        struct ttg_site site = finding->sites[i];
+        const struct ttg_place named = place_of(finding, i, sources);
+        if (named.line == 0)
+            continue;
+        const struct ttg_kernel_plan *kernel = &plan->kernels[plan->cores[site.core].kernels[site.processor]];
+        if (strcmp(named.file, kernel->source) == 0)
+            continue;
+        struct ttg_place own = ttg_source_own_place(sources, site);
+        for (uint32_t k = 0; i == 0 && own.line == 0 && k < TTG_FINDING_CALLERS && finding->callers[k] != 0; k++) {
+            site.offset = finding->callers[k];
+            own = ttg_source_place(sources, site);
+            own = strcmp(own.file, kernel->source) == 0 ? own : ttg_source_own_place(sources, site);
+        }
+        if (own.line != 0 && !has_place(entry, own))
+            entry->sites[entry->site_count++] = (struct ttg_digest_site){own, site.processor, kernel};
+    }
+}
+
 bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, const struct ttg_findings *findings,
                      struct ttg_sources *sources)
 {
@@ -158,9 +189,11 @@ bool ttg_digest_make(struct ttg_digest *digest, const struct ttg_plan *plan, con
     }
     if (!ttg_digest_put_causes_first(digest))
         return false;
-    for (uint32_t i = 0; i < digest->count; i++)
+    for (uint32_t i = 0; i < digest->count; i++) {
+        add_own_lines(&digest->entries[i], plan, sources);
         if (!(digest->entries[i].message = spell_out(plan, &digest->entries[i], sources)))
             return false;
+    }
     return true;
 }
 

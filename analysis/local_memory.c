@@ -178,14 +178,6 @@ static uint64_t large_symbols(Elf *elf)
     return bytes;
 }
 
-static bool find_unit(Dwarf *dwarf, Dwarf_Addr address, Dwarf_Die *unit)
-{
-    for (Dwarf_CU *cursor = NULL; dwarf_get_units(dwarf, cursor, &cursor, NULL, NULL, unit, NULL) == 0;)
-        if (dwarf_haspc(unit, address) == 1)
-            return true;
-    return false;
-}
-
 static struct ttg_deepest_call deepest_call(const struct ttg_plan *plan, uint32_t core, uint32_t stream)
 {
     return ttg_plan_core(plan, core).block->deepest[stream];
@@ -206,7 +198,7 @@ static void review(const struct ttg_plan *plan, struct ttg_sources *sources, uin
     Dwarf *dwarf = ttg_kernel_dwarf(sources, survey.kernel);
     Dwarf_Die unit;
     if (!dwarf || deepest.host_bytes + large_symbols(dwarf_getelf(dwarf)) <= room ||
-        !find_unit(dwarf, deepest.sites[0] - 1, &unit))
+        !ttg_find_unit(dwarf, deepest.sites[0], &unit))
         return;
     survey_children(&survey, &unit);
     if (survey.locals + survey.globals <= room || survey.largest_bytes == 0)

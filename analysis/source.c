@@ -89,7 +89,7 @@ static bool call_place(Dwarf_Die *unit, Dwarf_Die *inlined, struct ttg_place *pl
 /* Goes down through the functions inlined at address, and keeps the innermost call that the user wrote. In a function
  * of the tree's that was not inlined there is none, and its own line is the best there is. */
 static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel, Dwarf_Die *unit, Dwarf_Die *parent,
-                              Dwarf_Addr address, struct ttg_place *best)
+                              Dwarf_Addr address, bool own_file, struct ttg_place *best)
 {
     Dwarf_Die child;
     for (int more = dwarf_child(parent, &child); more == 0; more = dwarf_siblingof(&child, &child)) {
@@ -100,10 +100,12 @@ static bool find_inlined_call(const struct ttg_sources *sources, uint32_t kernel
             continue;
         struct ttg_place place;
         if (tag == DW_TAG_inlined_subroutine && call_place(unit, &child, &place) &&
-            (!ttg_is_api_header(sources, kernel, place.file) || (best->line == 0 && is_tree_header(place.file))))
+            (own_file
+                 ? strcmp(place.file, sources->plan->kernels[kernel].source) == 0
+                 : !ttg_is_api_header(sources, kernel, place.file) || (best->line == 0 && is_tree_header(place.file))))
             *best = place;
         /* The code of a lambda or a local class lies under a function that does not hold it. */
-        if (find_inlined_call(sources, kernel, unit, &child, address, best) || holds)
+        if (find_inlined_call(sources, kernel, unit, &child, address, own_file, best) || holds)
             return true;
     }
     return false;
@@ -137,10 +139,18 @@ static void look_up(const struct ttg_sources *sources, uint32_t kernel, Dwarf *d
             continue;
         const bool users = !ttg_is_api_header(sources, kernel, file);
         if (!users)
-            find_inlined_call(sources, kernel, &unit, &unit, address, place);
+            find_inlined_call(sources, kernel, &unit, &unit, address, false, place);
         if ((users || (place->line == 0 && is_tree_header(file))) && dwarf_lineno(row, &line) == 0)
             *place = (struct ttg_place){file, (uint32_t)line};
     }
+}
+
+bool ttg_find_unit(Dwarf *dwarf, uint32_t offset, Dwarf_Die *unit)
+{
+    for (Dwarf_CU *cursor = NULL; dwarf_get_units(dwarf, cursor, &cursor, NULL, NULL, unit, NULL) == 0;)
+        if (dwarf_haspc(unit, offset - 1) == 1)
+            return true;
+    return false;
 }
 
 Dwarf *ttg_kernel_dwarf(struct ttg_sources *sources, uint32_t kernel)
@@ -170,6 +180,18 @@ struct ttg_place ttg_source_place(struct ttg_sources *sources, struct ttg_site s
     if (dwarf)
         look_up(sources, kernel, dwarf, site.offset - 1, &known->place);
     return known->place;
+}
+
+struct ttg_place ttg_source_own_place(struct ttg_sources *sources, struct ttg_site site)
+{
+    struct ttg_place place = {"", 0};
+    if (ttg_source_place(sources, site).line == 0)
+        return place;
+    const uint32_t kernel = sources->plan->cores[site.core].kernels[site.processor];
+    Dwarf_Die unit;
+    if (ttg_find_unit(ttg_kernel_dwarf(sources, kernel), site.offset, &unit))
+        find_inlined_call(sources, kernel, &unit, &unit, site.offset - 1, true, &place);
+    return place;
 }
 
 void ttg_place_print(FILE *out, struct ttg_place place)

@@ -91,6 +91,9 @@ static void see(struct ttg_races *races, const struct ttg_event *event)
     case TTG_EVENT_WORD_WAIT:
         ttg_word_see_wait(races, stream, event);
         break;
+    case TTG_EVENT_WORD_PASSED:
+        ttg_word_see_passed(races, stream, event);
+        break;
     case TTG_EVENT_WORD_SET:
         see_word_set(races, stream, event);
         break;

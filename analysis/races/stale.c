@@ -68,7 +68,7 @@ static void report(struct ttg_races *races, const struct ttg_suspect *suspect)
     const struct ttg_site site = site_of(suspect);
     ttg_findings_report(
         races->findings, TTG_SEM_STALE, TTG_ERROR, (struct ttg_parties){{site, suspect->senders->first}},
-        "{0} waits for %s to %s %u, and returns on the old value that ended the wait before. So it does "
+        "{0} waits for %s to %s %u, and can return on the old value that ended the wait before. So it does "
         "not wait for the next signal from {1}. %s",
         ttg_l1_phrase(races->plan, site.core, wait->address).text, wait->at_least ? "reach" : "equal", wait->value,
         suspect->senders->increments ? "Reset the semaphore before replying, or wait for the new count."

@@ -141,6 +141,7 @@ struct ttg_word_change {
 /* A semaphore call or a transfer changes a word. The access has its clock. */
 void ttg_word_see_update(struct ttg_races *races, struct ttg_access *access, struct ttg_word_change change);
 void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);
+void ttg_word_see_passed(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);
 
 /* Raw accesses to a lone word: a load, the beginning of a store, and that store. */
 void ttg_word_see_raw(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);

@@ -245,14 +245,32 @@ static void check_repetition(struct ttg_races *races, const struct ttg_stream_st
                                         &word->senders);
 }
 
+/* How many of the updates the stream knows to have landed. */
+static uint32_t updates_known(const struct ttg_word *word, const struct ttg_stream_state *stream)
+{
+    uint32_t known = word->count;
+    while (known > 0 && !ttg_ended_before(word->updates[known - 1].access, word->core, &stream->clock))
+        known--;
+    return known;
+}
+
+/* Had the wait come sooner, it might have returned on an old value. It then raced with what came since. */
+void ttg_word_see_passed(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
+{
+    struct ttg_word *word = find_word(races, event->core, event->word.address);
+    const uint32_t needed = word ? updates_needed(word, updates_known(word, stream), event) : 0;
+    if (needed == 0 || needed >= word->count || word->updates[needed - 1].serial != word->last.serial)
+        return;
+    check_repetition(races, stream, word, event, &word->updates[needed - 1]);
+    ttg_suspects_see_race(races, stream->id, word->updates[needed].access->stream_id);
+}
+
 void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
 {
     if (event->word.address >= races->plan->chip->arch->l1_bytes)
         return;
     struct ttg_word *word = word_of(races, event->core, event->word.address);
-    uint32_t known = word->count;
-    while (known > 0 && !ttg_ended_before(word->updates[known - 1].access, word->core, &stream->clock))
-        known--;
+    uint32_t known = updates_known(word, stream);
     uint32_t needed = updates_needed(word, known, event);
     const struct ttg_access *flag = needed == UINT32_MAX ? plain_flag(races, event->core, word->address) : NULL;
     if (flag)

@@ -45,15 +45,27 @@ uint32_t ttk_semaphore_address(uint32_t id)
     return id < TTG_SEMAPHORES ? ttg_semaphore_address(thread->view.block->semaphores, id) : 0;
 }
 
+static void log_wait(struct ttg_thread *thread, enum ttg_event_kind kind, const struct ttg_condition *condition)
+{
+    TTG_LOG_EVENT(thread, (struct ttg_event){.kind = (uint8_t)kind,
+                                             .stream = (uint8_t)thread->stream,
+                                             .site = thread->site,
+                                             .word = {.address = condition->subject,
+                                                      .value = condition->value,
+                                                      .at_least = condition->kind == TTG_WAIT_WORD_AT_LEAST}});
+}
+
 void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
 {
     struct ttg_thread *thread = TTG_ENTER();
-    word_at(thread, address);
+    const _Atomic uint32_t *word = word_at(thread, address);
     struct watch *watch = watch_of(thread, address);
     atomic_store(&thread->shared->watched_since, watch->since);
     enum ttg_wait_kind kind = at_least ? TTG_WAIT_WORD_AT_LEAST : TTG_WAIT_WORD_EQUALS;
     const struct ttg_condition condition = {kind, address, value, thread->site};
     if (!ttg_holds(thread, &condition)) {
+        if (thread->options.check && !at_least && atomic_load(word) > value)
+            log_wait(thread, TTG_EVENT_WORD_PASSED, &condition);
         ttg_wait(thread, &condition);
         ttg_note_progress(thread);
     }
@@ -62,10 +74,7 @@ void ttk_semaphore_wait(uint32_t address, uint32_t value, bool at_least)
     ttg_noc_note_reply();
     ttg_window_note_signal();
     if (thread->options.events)
-        TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_WORD_WAIT,
-                                                 .stream = (uint8_t)thread->stream,
-                                                 .site = thread->site,
-                                                 .word = {.address = address, .value = value, .at_least = at_least}});
+        log_wait(thread, TTG_EVENT_WORD_WAIT, &condition);
 }
 
 void ttk_semaphore_set(uint32_t address, uint32_t value)

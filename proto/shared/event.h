@@ -42,7 +42,8 @@ enum ttg_event_kind {
     TTG_EVENT_BARRIER,   /* barrier */
     TTG_EVENT_WORD_WAIT, /* word */
     TTG_EVENT_WORD_SET,
-    TTG_EVENT_LOAD, /* access: through a raw pointer */
+    TTG_EVENT_WORD_PASSED, /* a wait for an exact value begins with the word above it */
+    TTG_EVENT_LOAD,        /* access: through a raw pointer */
     TTG_EVENT_STORE,
     TTG_EVENT_STORE_BEGIN, /* a lone word, perhaps a flag, is about to be stored; its store event comes later */
     TTG_EVENT_UNPACK,      /* tiles */

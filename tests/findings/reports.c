@@ -90,3 +90,22 @@ Test(reports, have_a_page_that_is_current)
                      test_read_file(test_source_path("docs/findings.md"), NULL)) == 0,
               "run: build/tests/findings/manual > docs/findings.md");
 }
+
+Test(reports, count_globals_against_local_memory)
+{
+    static const char kernel[] = "#include \"ttgrid/compute.h\"\n"
+                                 "static volatile uint32_t counts[200];\n"
+                                 "void kernel_main(void) {\n"
+                                 "    static const uint16_t table[128] = {1, 2, 3};\n"
+                                 "    counts[0] = table[get_absolute_logical_x()];\n"
+                                 "}\n";
+    for (int large = 0; large < 2; large++) {
+        struct ttgrid_program *program = test_program();
+        test_kernel(program, "k.c", TTGRID_COMPUTE, CORES(0, 0, 0, 0), kernel);
+        struct ttgrid_result *result = test_run(test_device(large ? "blackhole" : "wormhole", "1x1"), program, NULL);
+        if (large)
+            test_assert_clean(result);
+        else
+            expect_text(ttgrid_finding_message(test_finding(result, "stack-overflow")), "1056 of globals, and counts");
+    }
+}

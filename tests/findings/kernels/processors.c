@@ -33,7 +33,7 @@ SCENARIO(atomic_flag_too_soon, "error noc-read-early race", "")
     } else if (writer(0)) {
         while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) == 0)
             invalidate_l1_cache();
-        store_page(scratch(), 0);
+        store_page(scratch(), 0); /* party */
     }
 }
 

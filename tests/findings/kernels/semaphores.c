@@ -375,7 +375,7 @@ static void broadcast_pages(void)
     }
 }
 
-SCENARIO(flag_never_cleared, "error sem-stale race alone cores=3", "returns on the old value")
+SCENARIO(flag_never_cleared, "error sem-stale race alone cores=3", "can return on the old value")
 {
     if (reader(0))
         broadcast_pages();
@@ -383,6 +383,19 @@ SCENARIO(flag_never_cleared, "error sem-stale race alone cores=3", "returns on t
         signal(0, 0);
         noc_semaphore_wait(get_semaphore(1), 1); /* blame */
         store_page(scratch(), 4 * core() + page);
+    }
+}
+
+SCENARIO(count_never_reset, "error sem-stale race alone", "Reset the semaphore")
+{
+    for (uint32_t round = 1; round <= 3 && reader(0); round++) {
+        noc_semaphore_wait(get_semaphore(0), 1); /* blame */
+        signal(1, 1);
+        loaded_scratch();
+    }
+    for (uint32_t round = 1; round <= 3 && reader(1); round++) {
+        signal(0, 0);
+        noc_semaphore_wait_min(get_semaphore(1), round);
     }
 }
 
