@@ -6,6 +6,8 @@ chip_lib = static_library(
   math_sources,
   files('math/unrounded.c'),
   files('sfpu/elementary.c', 'sfpu/statistics.c', 'sfpu/topk.c', 'sfpu/welford.c'),
+  files('vector_unit/arithmetic.c', 'vector_unit/builder.c', 'vector_unit/decode.c', 'vector_unit/graph.c'),
+  files('vector_unit/machine.c', 'vector_unit/opcodes.c', 'vector_unit/schedule.c', 'vector_unit/transfers.c'),
   include_directories: root_include,
   link_whole: math_variants,
   override_options: math_options,

@@ -63,6 +63,7 @@ void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
         .prepare_left = choice.fast ? FAST(prepare_left) : exact_left,
         .prepare_right = choice.fast ? FAST(prepare_right) : exact_right,
         .pack = VARIANT(pack),
+        .vector_steps = VARIANT(vector_steps),
     };
     if (choice.fast)
         use_fast(math);

@@ -99,6 +99,9 @@ struct ttg_shortcuts {
     void (*matmul_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
 };
 
+struct ttg_vu_machine;
+struct ttg_vu_program;
+
 struct ttg_tile_math {
     const char *isa_name; /* one of ttg_isa_names */
 
@@ -140,6 +143,9 @@ struct ttg_tile_math {
                    struct ttg_math_mode mode);
 
     struct ttg_shortcuts from_l1;
+
+    /* The vector unit, for ttg_vu_run. */
+    void (*vector_steps)(struct ttg_vu_machine *machine, const struct ttg_vu_program *program);
 
     /* DST to the bytes of one tile. Integer formats take the words as integers, all others as floats. */
     void (*pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings);

@@ -109,6 +109,9 @@ void VARIANT(reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const st
                      const struct ttg_reduction *reduction, struct ttg_unit unit, ttg_pool_fn *sum);
 void VARIANT(turn_row_totals)(uint32_t *totals, const struct ttg_reduction *reduction, bool dst32);
 
+/* ../vector_unit/steps.c */
+void VARIANT(vector_steps)(struct ttg_vu_machine *machine, const struct ttg_vu_program *program);
+
 /* table.c */
 void ttg_portable_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);
 void ttg_avx2_fill(struct ttg_tile_math *math, struct ttg_math_choice choice);

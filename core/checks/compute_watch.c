@@ -177,6 +177,8 @@ void ttg_watch_sfpu(struct ttg_engine *engine, const struct ttg_sfpu_call *call,
     note_math(engine, TTG_MATH_SFPU, 1, vectors * ttg_sfpu_functions[call->function].cycles);
 }
 
+void ttg_watch_vector_work(struct ttg_engine *engine, uint32_t cycles) { note_math(engine, TTG_MATH_SFPU, 1, cycles); }
+
 void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
                        const uint32_t *arguments, uint32_t cycles)
 {

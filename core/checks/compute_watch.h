@@ -23,6 +23,9 @@ void ttg_watch_lot(struct ttg_engine *engine, struct ttg_lot lot, uint32_t dst);
 void ttg_watch_sfpu(struct ttg_engine *engine, const struct ttg_sfpu_call *call,
                     const struct ttg_tile *const values[3]);
 
+/* After a list of the vector unit's instructions has run. */
+void ttg_watch_vector_work(struct ttg_engine *engine, uint32_t cycles);
+
 /* These come after the work, which has checked the arguments. */
 void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
                        const uint32_t *arguments, uint32_t cycles);

@@ -29,7 +29,19 @@ struct ttg_pack_record {
     bool unread_sum;
 };
 
+/* A call of an SFPU function or of its init. Instructions outside any have no name. */
+struct ttg_vector_call {
+    uint32_t site;
+    const char *name; /* as ttk_vector_begin takes it */
+    bool is_init;
+};
+
+struct ttg_vector_watch {
+    uint32_t recorded[3];
+};
+
 struct ttg_watch_state {
+    struct ttg_vector_watch vector;
     bool marked[TTG_SHADOW_REGISTERS];
     struct ttg_lane_marks statistics, anchor, carry; /* a mean and its variance share theirs */
     struct ttg_tally products, results, registers, approximations;

@@ -156,6 +156,9 @@ struct ttg_engine {
     struct ttg_feeds feeds;
     struct ttg_fpu fpu;
     struct ttg_sfpu sfpu;
+    /* Runs what a processor has listed for the vector unit, which comes before its next call. NULL if there is nothing.
+     */
+    void (*listed_work[TTG_STREAMS])(struct ttg_engine *engine);
     struct ttg_packer packer;
     struct ttg_dst dst;
     struct ttg_trisc_semaphore semaphores[TTG_TRISC_SEMAPHORES];
@@ -172,12 +175,19 @@ extern struct ttg_engine ttg_engine;
 /* Leaves the engine as a kernel finds it. */
 void ttg_engine_reset(struct ttg_engine *engine, struct ttg_thread *thread);
 
+static inline struct ttg_engine *ttg_engine_caught_up(const struct ttg_thread *thread)
+{
+    if (ttg_engine.listed_work[thread->stream])
+        ttg_engine.listed_work[thread->stream](&ttg_engine);
+    return &ttg_engine;
+}
+
 static inline struct ttg_engine *ttg_engine_enter(struct ttg_thread *thread)
 {
     if (thread->processor != TTG_COMPUTE)
         ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
                   "{0} makes a compute call in a data-movement kernel. Give the kernel the type compute.");
-    return &ttg_engine;
+    return ttg_engine_caught_up(thread);
 }
 
 _Noreturn void ttg_engine_fail_processor(struct ttg_thread *thread, enum ttg_stream owner);
@@ -186,7 +196,7 @@ static inline struct ttg_engine *ttg_engine_enter_as(struct ttg_thread *thread, 
 {
     if (thread->stream != owner)
         ttg_engine_fail_processor(thread, owner);
-    return &ttg_engine;
+    return ttg_engine_caught_up(thread);
 }
 
 /* The first line of every exported compute call: of any of the three processors, or of one. */

@@ -2,10 +2,12 @@
 #include "core/compute/handshake.h"
 #include "core/compute/rounding.h"
 #include "core/compute/unpack/feeds.h"
+#include "core/compute/vector/unit.h"
 
 void ttg_compute_begin(struct ttg_thread *thread)
 {
     ttg_engine_reset(&ttg_engine, thread);
+    ttg_vector_reset(&ttg_engine);
     ttg_rounding_begin(&ttg_engine);
 }
 

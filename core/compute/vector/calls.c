@@ -1,0 +1,260 @@
+/* The vector unit's exports. A function makes thousands of these calls for a tile, so most only add an entry to a list.
+ */
+#include <stdlib.h>
+
+#include "chip/vector_unit/opcodes.h"
+#include "core/checks/vector_state.h"
+#include "core/compute/semaphores.h"
+#include "core/compute/vector/unit.h"
+
+enum { FIRST_CAPACITY = 1 << 10, LONGEST_LIST = 1 << 18, ENTRIES_OF_A_CALL = 4 /* with its arguments */ };
+enum { OFFSET_OPTION = 1 };
+
+static struct ttg_vector_port *own_port(void) { return &ttg_vector_ports[ttg_self.stream]; }
+
+/* As TTG_ENGINE_ENTER does, but the list stays. Within a function, its call is the place to name. */
+static struct ttg_engine *enter(const void *return_address)
+{
+    struct ttg_thread *thread = ttg_enter(return_address, __builtin_dwarf_cfa(), 0);
+    if (thread->processor != TTG_COMPUTE)
+        ttg_engine_enter(thread);
+    if (own_port()->calls > 0)
+        thread->site = own_port()->call.site;
+    return &ttg_engine;
+}
+
+static void run_unfinished(struct ttg_engine *engine) { ttg_vector_run(engine, false); }
+
+static void make_room(struct ttg_engine *engine, struct ttg_vector_port *port)
+{
+    if (port->count + ENTRIES_OF_A_CALL > LONGEST_LIST)
+        run_unfinished(engine);
+    if (port->count + ENTRIES_OF_A_CALL > port->capacity) {
+        const uint32_t capacity = port->capacity ? 2 * port->capacity : FIRST_CAPACITY;
+        struct ttg_listed *entries = realloc(port->entries, capacity * sizeof *entries);
+        if (!entries)
+            ttg_engine_fail_out_of_memory(engine);
+        port->entries = entries;
+        port->capacity = capacity;
+    }
+    if (port->count == 0) {
+        port->site = engine->thread->site;
+        if (port->calls == 0)
+            port->call = (struct ttg_vector_call){.site = port->site};
+        engine->listed_work[engine->thread->stream] = run_unfinished;
+    }
+    port->room = port->left_to_record ? 0 : port->capacity;
+}
+
+/* ---- Instructions ---- */
+
+static bool is_for_the_unit(uint32_t word)
+{
+    const enum ttg_opcode opcode = ttg_opcode_of(word);
+    return (opcode >= TTG_OP_SFPLOAD && opcode <= TTG_OP_SFPARECIP) || opcode == TTG_OP_INCRWC ||
+           opcode == TTG_OP_SETRWC;
+}
+
+static void list_word(struct ttg_vector_port *port, uint32_t word)
+{
+    port->entries[port->count++] = (struct ttg_listed){TTG_LISTED_WORD, {word}};
+}
+
+static void use_semaphores(struct ttg_engine *engine, uint32_t word)
+{
+    const enum ttg_opcode opcode = ttg_opcode_of(word);
+    run_unfinished(engine);
+    for (uint32_t index = 0; index < TTK_TRISC_SEMAPHORES; index++) {
+        if (!(word >> (2 + index) & 1))
+            continue;
+        if (opcode == TTG_OP_SEMINIT)
+            ttg_trisc_semaphore_init(engine, index, word >> 16 & 15, word >> 20 & 15);
+        if (opcode == TTG_OP_SEMPOST || opcode == TTG_OP_SEMGET)
+            ttg_trisc_semaphore(engine, opcode == TTG_OP_SEMPOST ? TTK_SEM_POST : TTK_SEM_GET, index);
+        if (opcode == TTG_OP_SEMWAIT && word & 1)
+            ttg_trisc_semaphore(engine, TTK_SEM_WAIT_WHILE_ZERO, index);
+        if (opcode == TTG_OP_SEMWAIT && word & 2)
+            ttg_trisc_semaphore(engine, TTK_SEM_WAIT_WHILE_MAX, index);
+    }
+}
+
+static void issue(struct ttg_engine *engine, struct ttg_vector_port *port, uint32_t word)
+{
+    const enum ttg_opcode opcode = ttg_opcode_of(word);
+    /* A list runs as a whole, which is all that the mutexes could ensure. */
+    const bool only_orders = opcode == TTG_OP_NOP || opcode == TTG_OP_DMANOP || opcode == TTG_OP_STALLWAIT ||
+                             opcode == TTG_OP_ATGETM || opcode == TTG_OP_ATRELM;
+    if (opcode >= TTG_OP_SEMINIT && opcode <= TTG_OP_SEMWAIT) {
+        use_semaphores(engine, word);
+    } else if (opcode == TTG_OP_SETC16 && (word >> 16 & 0xFF) == OFFSET_OPTION) {
+        run_unfinished(engine);
+        ttg_vector_set_offset(engine, word & 0xFFFF);
+    } else if (!only_orders && opcode != TTG_OP_SETC16 && !is_for_the_unit(word)) {
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} issues %s (0x%08X), which ttgrid does not model. Only the vector unit runs single instructions.",
+                  ttg_instruction_name(word), word);
+    } else if (engine->thread->stream == TTG_STREAM_UNPACK) {
+        if (opcode >= TTG_OP_SFPLOAD && opcode <= TTG_OP_SFPARECIP)
+            ttg_engine_fail_processor(engine->thread, TTG_STREAM_MATH);
+    } else if (!only_orders || port->count > 0) {
+        make_room(engine, port);
+        list_word(port, only_orders ? (uint32_t)TTG_OP_NOP << 24 : word);
+    }
+}
+
+static void replay(struct ttg_engine *engine, struct ttg_vector_port *port, uint32_t word)
+{
+    const uint32_t first = word >> 14 & 31, length = (word >> 4 & 63) ? word >> 4 & 63 : 64;
+    const uint64_t span = length < TTG_REPLAY_WORDS ? (((uint64_t)1 << length) - 1) << first : UINT32_MAX;
+    const uint32_t slots = (uint32_t)(span | span >> TTG_REPLAY_WORDS);
+    const struct ttg_vector_call call =
+        port->calls ? port->call : (struct ttg_vector_call){.site = engine->thread->site};
+    if (word & 1) {
+        ttg_note_replay_recorded(engine, &call, slots);
+        port->next_recorded = first;
+        port->left_to_record = length;
+        port->runs_recorded = word & 2;
+        port->room = 0;
+        return;
+    }
+    if (!ttg_check_replay(engine, &call, slots))
+        return;
+    for (uint32_t i = 0; i < length; i++) {
+        const uint32_t played = port->replay[(first + i) % TTG_REPLAY_WORDS];
+        if (port->count < port->room && is_for_the_unit(played))
+            list_word(port, played);
+        else
+            issue(engine, port, played);
+    }
+}
+
+__attribute__((noinline)) static void take_word(uint32_t word, const void *return_address)
+{
+    struct ttg_engine *engine = enter(return_address);
+    struct ttg_vector_port *port = own_port();
+    if (port->left_to_record > 0) {
+        port->replay[port->next_recorded++ % TTG_REPLAY_WORDS] = word;
+        port->left_to_record--;
+        if (port->runs_recorded)
+            issue(engine, port, word);
+    } else if (ttg_opcode_of(word) == TTG_OP_REPLAY) {
+        replay(engine, port, word);
+    } else {
+        issue(engine, port, word);
+    }
+}
+
+void ttk_vector_instruction(uint32_t word)
+{
+    struct ttg_vector_port *port = own_port();
+    if (port->count < port->room && is_for_the_unit(word))
+        list_word(port, word);
+    else
+        take_word(word, __builtin_return_address(0));
+}
+
+void ttk_vector_seed(uint32_t seed)
+{
+    TTG_ENGINE_ENTER();
+    ttg_vector_seed(seed);
+}
+
+void ttk_vector_begin(enum ttk_vector_role role, const char *caller)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_vector_port *port = own_port();
+    if (port->calls++ > 0)
+        return;
+    port->call = (struct ttg_vector_call){engine->thread->site, caller, role == TTK_VECTOR_INIT};
+    ttg_note_vector_call(engine, &port->call);
+}
+
+void ttk_vector_end(void)
+{
+    struct ttg_engine *engine = enter(__builtin_return_address(0));
+    struct ttg_vector_port *port = own_port();
+    if (port->calls > 0 && --port->calls == 0)
+        ttg_vector_run(engine, true);
+}
+
+/* ---- SFPI ---- */
+
+static bool is_foreign(const struct ttg_vector_port *port, ttk_vector value)
+{
+    return (value >> 32 != 0) & (value >> 32 != port->generation);
+}
+
+static inline ttk_vector list_operation(struct ttg_vector_port *port, uint32_t code, ttk_vector a, ttk_vector b,
+                                        ttk_vector c)
+{
+    const uint32_t references = (uint32_t)(a >> 32 != 0) + 2 * (uint32_t)(b >> 32 != 0) + 4 * (uint32_t)(c >> 32 != 0);
+    const uint32_t at = port->count++;
+    port->entries[at] =
+        (struct ttg_listed){code + references * TTG_LISTED_REFERENCE, {(uint32_t)a, (uint32_t)b, (uint32_t)c}};
+    return (ttk_vector)port->generation << 32 | at;
+}
+
+/* A variable that was never set holds zeros. */
+static ttk_vector bring_in(struct ttg_engine *engine, struct ttg_vector_port *port, ttk_vector value)
+{
+    if (value == TTK_NO_VECTOR || !is_foreign(port, value))
+        return value == TTK_NO_VECTOR ? 0 : value;
+    uint32_t at = 0;
+    while (at < port->argument_count && port->argument_names[at] != value)
+        at++;
+    if (at == port->argument_count) {
+        const struct ttg_kept_vector *kept = at < TTG_VU_ARGUMENT_COUNT ? ttg_vector_recall(value) : NULL;
+        if (!kept)
+            ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                      "{0} uses a vector from long before, in an earlier SFPU function, which ttgrid has not kept. "
+                      "Keep it in "
+                      "l_reg or in DST.");
+        port->arguments[port->argument_count++] = *kept;
+        port->argument_names[at] = value;
+        port->argument_entries[at] = (uint32_t)list_operation(port, TTG_LISTED_ARGUMENT, TTG_VU_ARGUMENTS + at, 0, 0);
+    }
+    return (ttk_vector)port->generation << 32 | port->argument_entries[at];
+}
+
+__attribute__((noinline)) static ttk_vector take_operation(uint32_t code, ttk_vector a, ttk_vector b, ttk_vector c,
+                                                           const void *return_address)
+{
+    struct ttg_engine *engine = enter(return_address);
+    struct ttg_vector_port *port = own_port();
+    if (engine->thread->stream == TTG_STREAM_UNPACK)
+        ttg_engine_fail_processor(engine->thread, TTG_STREAM_MATH);
+    if (port->left_to_record > 0)
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} uses SFPI while the replay buffer records. ttgrid cannot know which instructions the compiler "
+                  "would make of it.");
+    make_room(engine, port);
+    a = bring_in(engine, port, a);
+    b = bring_in(engine, port, b);
+    return list_operation(port, code, a, b, bring_in(engine, port, c));
+}
+
+static inline ttk_vector operate(uint32_t code, ttk_vector a, ttk_vector b, ttk_vector c, const void *return_address)
+{
+    struct ttg_vector_port *port = own_port();
+    if ((port->count >= port->room) | is_foreign(port, a) | is_foreign(port, b) | is_foreign(port, c))
+        return take_operation(code, a, b, c, return_address);
+    return list_operation(port, code, a, b, c);
+}
+
+ttk_vector ttk_sfpi(uint32_t code, ttk_vector a, ttk_vector b, ttk_vector c)
+{
+    return operate(code % TTG_LISTED_REFERENCE, a, b, c, __builtin_return_address(0));
+}
+
+void ttk_sfpi_predicate(enum ttk_sfpi_operation operation, ttk_vector a)
+{
+    own_port()->branches += operation == TTK_SFPI_PUSH ? 1 : operation == TTK_SFPI_POP ? -(uint32_t)a : 0;
+    operate(operation, a, 0, 0, __builtin_return_address(0));
+}
+
+ttk_vector ttk_sfpi_assign(ttk_vector old_value, ttk_vector new_value)
+{
+    if (own_port()->branches == 0 || old_value == TTK_NO_VECTOR)
+        return new_value;
+    return operate(TTG_LISTED_ASSIGNMENT, old_value, new_value, 0, __builtin_return_address(0));
+}
