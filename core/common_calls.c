@@ -34,8 +34,10 @@ const struct ttk_core *ttk_this_core(void)
 struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb)
 {
     struct ttg_thread *thread = TTG_ENTER();
-    if (cb >= thread->chip->arch->cbs)
-        ttg_cb(thread, cb);
+    /* Kernels make buffer objects for an id that means "none", and never use them. */
+    static _Thread_local struct ttk_cb_interface of_no_cb;
+    if (cb >= TTG_MAX_CBS)
+        return &of_no_cb;
     thread->cb_windows[cb].pointer_taken = true;
     return &thread->cb_pointers[cb];
 }

@@ -28,7 +28,8 @@ struct LocalCBInterface : ttk_cb_interface {
 TTGRID_INLINE LocalCBInterface &get_local_cb_interface(uint32_t cb)
 {
     LocalCBInterface *fifo = static_cast<LocalCBInterface *>(ttk_cb_pointers(cb));
-    LocalCBInterface::of_cb_0 = fifo - cb;
+    if (cb < NUM_CIRCULAR_BUFFERS)
+        LocalCBInterface::of_cb_0 = fifo - cb;
     return *fifo;
 }
 #else
