@@ -21,6 +21,10 @@ SUBMIT = str(BUILD / "ttgrid-submit")
 Matrix = NDArray[np.float32]
 
 
+def row(work: str, measured: str, against: str = "", ratio: float | None = None) -> None:
+    print(f"| {work} | {measured} | {against} | {'' if ratio is None else f'{ratio:.2f}'} |", flush=True)
+
+
 def medians(rounds: int, *measures: Callable[[], float]) -> list[float]:
     """Takes the measures in turn, so that a change in the host's speed meets them alike. The first round warms up."""
     samples = [[measure() for measure in measures] for _ in range(rounds + 1)][1:]

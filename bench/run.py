@@ -1,4 +1,4 @@
-"""Measures ttgrid beside OpenBLAS and numpy, and prints medians and ratios of speed as a Markdown table."""
+"""Measures ttgrid beside ttsim, OpenBLAS and numpy, and prints medians and ratios of speed as a Markdown table."""
 
 import os
 import sys
@@ -23,18 +23,15 @@ from pathlib import Path
 
 import numpy as np
 from browser import CHROMIUM, chromium
-from harness import ROOT, Matrix, OpenBlas, cpu_ms, daemon, medians, peak_pss_mib, pss_mib, run_ms, submit, wall_ms
+from harness import ROOT, Matrix, OpenBlas, cpu_ms, daemon, medians, peak_pss_mib, pss_mib, row, run_ms, submit, wall_ms
 from job import Job
 from matmul_program import Cut, add_both
 from wheels import FEBRUARY, tree
+from with_ttnn import Rows
 
 ON_DAEMON = ("--socket", "socket")
 LAYERNORM = ("layernorm", "x.npy", "--weight", "w.npy", "--bias", "w.npy", "-o", "out.npy", *ON_DAEMON)
 ALL_CORES = [[0, 0, 7, 7]]
-
-
-def row(work: str, measured: str, against: str = "", ratio: float | None = None) -> None:
-    print(f"| {work} | {measured} | {against} | {'' if ratio is None else f'{ratio:.2f}'} |", flush=True)
 
 
 def saved(name: str, *shape: int) -> Matrix:
@@ -195,26 +192,38 @@ def upstream(rounds: int) -> None:
     row("Matmul 2048 cubed by tt-metal's own kernels", "", "the built-in kernels", ours / theirs)
 
 
-PARTS: dict[str, Callable[[int], None]] = {
-    part.__name__: part for part in (matmul, layernorm, overheads, analyses, report, scaling, builds, upstream)
-}
+def parts_with(ttnn: Rows) -> dict[str, Callable[[int], None]]:
+    own = (matmul, layernorm, overheads, analyses, report, scaling, builds, upstream)
+    return {part.__name__: part for part in (ttnn.cases, ttnn.operations, ttnn.growth, *own)}
+
+
+def existing(text: str) -> Path:
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} does not exist")
+    return Path(text).absolute()
 
 
 def main() -> None:
+    names = parts_with(Rows(None, None))
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(names)}; by default all")
     parser.add_argument("--rounds", type=int, default=7, help="of each measurement, after one to warm up (7)")
+    parser.add_argument("--ttsim", type=existing, metavar="LIBRARY", help="a libttsim.so for Wormhole, to run beside")
+    parser.add_argument(
+        "--ttsim-tree", type=existing, metavar="DIR", help="a tree with the RISC-V toolchain in runtime/sfpi, for ttsim"
+    )
     arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(PARTS):
+    if unknown := set(arguments.parts) - set(names):
         parser.error(f"no part is called {unknown.pop()}")
+    parts = parts_with(Rows(arguments.ttsim, arguments.ttsim_tree))
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         # No daemon of the user's may answer, and no kernel may be built already.
         os.environ.pop("TTGRID_SOCKET", None)
         os.environ.update(XDG_RUNTIME_DIR=folder, TTGRID_CACHE=f"{folder}/cache")
         print("| Work | ttgrid | Against | Speed ratio |\n|---|---|---|---|")
-        for name in arguments.parts or PARTS:
-            PARTS[name](arguments.rounds)
+        for name in arguments.parts or parts:
+            parts[name](arguments.rounds)
 
 
 if __name__ == "__main__":
