@@ -55,7 +55,7 @@ bool ttg_step_with_wrapping(int number, siginfo_t *info, void *context)
     if (number == SIGTRAP && length == 0)
         return true; /* an instruction that repeats */
     const bool done = number == SIGTRAP && length <= 1 + LONGEST_INSTRUCTION;
-    registers[REG_RIP] = (greg_t)(step.original + (done ? length - 1 : 0));
+    registers[REG_RIP] = (greg_t)step.original + (done ? (greg_t)length - 1 : 0);
     registers[REG_EFL] &= ~(greg_t)TRAP_FLAG;
     step.original = 0;
     if (step.address)

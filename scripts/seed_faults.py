@@ -24,7 +24,6 @@ import random
 import re
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -82,7 +81,8 @@ class Fault:
 
 def argument_ends(text: str, start: int) -> list[int]:
     """Where each argument ends, for a call whose first one begins at start."""
-    ends, depth = [], 0
+    ends: list[int] = []
+    depth = 0
     for at in range(start, len(text)):
         depth += (text[at] in "([{") - (text[at] in ")]}")
         if depth < 0:
@@ -122,6 +122,8 @@ class Tree:
 
     def __init__(self, original: Path, folder: Path) -> None:
         self.original, self.root = original, folder / original.name
+        self.marks: dict[Path, list[tuple[Statement, str]]] = collections.defaultdict(list)
+        shutil.rmtree(folder, ignore_errors=True)
         for part in [original, *original.parent.glob("ttnn-*.dist-info")]:
             shutil.copytree(part, folder / part.name, copy_function=os.symlink)
 
@@ -152,7 +154,7 @@ def survey(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[list
     """Returns the calls that pass, and the kernels that have findings as they are."""
     kernels = [path for path in (tree.root / "ttnn/cpp").rglob("*.cpp") if {"kernels", "kernels_ng"} & set(path.parts)]
     statements = [statement for kernel in sorted(kernels) for statement in statements_of(kernel)]
-    marked = collections.defaultdict(list)
+    marked = tree.marks
     for number, statement in enumerate(statements):
         mark = f'static bool seen; if (!seen) ttk_printf("reached {number}\\n"); seen = true;'
         text = statement.kernel.read_text()[statement.start : statement.end]
@@ -160,8 +162,6 @@ def survey(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[list
     for kernel, changes in marked.items():
         tree.replace(kernel, changes)
     calls, said = run_calls(args, tree, names)
-    for kernel in marked:
-        tree.replace(kernel, [])
     for call, printed in calls:
         call.reached = {statements[int(number)] for number in set(re.findall(r"reached (\d+)", printed))}
     return [call for call, _ in calls if not call.raised], {kernel for kernel in marked if f"{kernel}:" in said}
@@ -215,11 +215,14 @@ def run_batch(args: argparse.Namespace, tree: Tree, batch: list[Fault]) -> None:
     calls, said = run_calls(args, tree, [fault.call.name for fault in batch])
     for fault, (call, _) in zip(batch, calls, strict=True):
         statement = fault.statement
-        tree.replace(statement.kernel, [])
+        tree.replace(statement.kernel, tree.marks[statement.kernel])  # in that form it has been built
         judge(fault, call, said)
-        shown = fault.change if statement.kind == "index" else statement.kernel.read_text()[statement.start : statement.end]
+        original = tree.source(statement.kernel).read_text()[statement.start : statement.end]
+        shown = fault.change if statement.kind == "index" else original
         place = f"{statement.kernel.relative_to(tree.root)}:{statement.line}"
-        print(fault.verdict, statement.kind, call.name, place, " ".join(shown.split()), *fault.codes, sep="\t", flush=True)
+        print(
+            fault.verdict, statement.kind, call.name, place, " ".join(shown.split()), *fault.codes, sep="\t", flush=True
+        )
 
 
 def summarise(faults: list[Fault]) -> None:
@@ -246,11 +249,10 @@ def main() -> None:
     original = Path(subprocess.check_output([args.python, "-c", locate], text=True).strip()).parent
     recorded = [path.stem.replace(".", "/", 1) for path in sorted((METAL_TESTS / "cases" / args.arch).glob("*.npz"))]
     names = [name for name in recorded if any(fnmatch.fnmatch(name, pattern) for pattern in args.only or ["*"])]
-    with tempfile.TemporaryDirectory(prefix="ttgrid-seeds-") as folder:
-        tree = Tree(original, Path(folder).resolve())
-        faults = choose(*survey(args, tree, names), args.count, args.seed)
-        for batch in batches_of(faults):
-            run_batch(args, tree, batch)
+    tree = Tree(original, args.build.resolve() / "seeded-tree")  # at a fixed path, so that built kernels are kept
+    faults = choose(*survey(args, tree, names), args.count, args.seed)
+    for batch in batches_of(faults):
+        run_batch(args, tree, batch)
     summarise(faults)
 
 

@@ -19,7 +19,7 @@ static bool is_neutral(const struct ttg_format_info *format, const uint8_t *byte
     case TTG_BFLOAT4_B:
         return true; /* a byte may hold an element too */
     default:
-        return bits == 0 || (ones_too && bits == 1) || bits == UINT32_MAX >> (32 - 8 * format->value_bytes) ||
+        return bits == 0 || (ones_too && bits == 1) || bits == (1ULL << 8 * format->value_bytes) - 1 ||
                bits - INT32_MAX <= 2;
     }
 }

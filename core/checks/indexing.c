@@ -1,5 +1,7 @@
 #include "core/checks/indexing.h"
 
+#include <stdio.h>
+
 #include "core/cb.h"
 
 enum { PLACE_BITS = 5 };
@@ -8,8 +10,9 @@ enum { PLACE_BITS = 5 };
  * different indices have given the same base. */
 struct place {
     uint32_t site;
-    uint32_t address, base, calls; /* at its last access */
-    uint32_t low, high;            /* the extent of the base's CB; high is 0 until the base counts */
+    uint32_t address, base, calls;  /* at its last access */
+    const struct ttg_cb_config *cb; /* that of the base, if it has come twice and the thread has a pointer there */
+    bool repeated, confirmed;
 };
 
 static _Thread_local struct {
@@ -40,57 +43,69 @@ void ttg_indexing_flush(struct ttg_thread *thread)
     if (stray.in_order && last < TTG_MAX_CBS && stray.end == thread->cbs[last].address + thread->cbs[last].bytes)
         return;
     const struct ttg_cb_config *config = &thread->cbs[own];
-    const bool before = stray.address < config->address;
+    char neighbour[16] = "";
+    if (other < TTG_MAX_CBS)
+        snprintf(neighbour, sizeof neighbour, ", in CB %u", other);
     ttg_report(thread, stray.in_order && !stray.store ? TTG_WARNING : TTG_ERROR,
                (struct ttg_blame){TTG_BUFFER_OVERRUN, stray.site, 0},
-               "{0} indexes a pointer into CB %u, which has %u bytes, and %s byte %d of it. That lies %s it, in CB %u. "
-               "Bound the index.",
+               "{0} indexes a pointer into CB %u, which has %u bytes, and %s byte %d of it. That lies %s it%s. Bound "
+               "the index.",
                own, config->bytes, stray.store ? "writes" : "reads", (int32_t)(stray.address - config->address),
-               before ? "before" : "behind", other);
+               stray.address < config->address ? "before" : "behind", neighbour);
+}
+
+static bool holds(const struct ttg_cb_config *config, uint32_t address)
+{
+    return address - config->address < config->bytes;
+}
+
+/* A tensor may be larger than its CB. The page behind any other CB is checked whether or not there is an index. */
+static bool is_astray(const struct ttg_thread *thread, const struct ttg_cb_config *own, uint32_t address)
+{
+    return ttg_cb_at(thread, address) < TTG_MAX_CBS ||
+           (!own->on_tensor && address - own->address >= own->bytes + own->page_bytes);
 }
 
 static void judge(struct ttg_thread *thread, const struct place *place, uint32_t address, uint32_t bytes, bool store)
 {
-    if (place->high == 0 || (address >= place->low && address < place->high))
-        return;
     struct stray *stray = &state.stray;
     if (stray->site == place->site) {
         stray->in_order &= address == stray->end;
         stray->end = address + bytes;
-    } else if (stray->site == 0 && ttg_cb_at(thread, address) < TTG_MAX_CBS) {
-        const bool in_order = address == place->high && place->address + bytes == address;
+    } else if (stray->site == 0 && is_astray(thread, place->cb, address)) {
+        const bool in_order = address == place->cb->address + place->cb->bytes && place->address + bytes == address;
         *stray = (struct stray){place->site, place->base, address, address + bytes, store, in_order};
     }
 }
 
-/* One of the two accesses must be in the base's CB, since a pointer to the end of one CB points into the next. */
-static void adopt_base(const struct ttg_thread *thread, struct place *place, uint32_t address)
+/* An access must have been in the base's CB, since a pointer to the end of one CB points into the next. */
+static void see_same_base(struct ttg_thread *thread, struct place *place, uint32_t address, uint32_t bytes, bool store)
 {
-    const uint32_t cb = ttg_cb_at(thread, place->base);
-    const bool known = cb < TTG_MAX_CBS && !thread->cbs[cb].on_tensor && thread->cb_windows[cb].pointer_taken &&
-                       (ttg_cb_at(thread, address) == cb || ttg_cb_at(thread, place->address) == cb);
-    place->low = known ? thread->cbs[cb].address : 0;
-    place->high = known ? place->low + thread->cbs[cb].bytes : 0;
+    if (!place->repeated) {
+        const uint32_t cb = ttg_cb_at(thread, place->base);
+        place->cb = cb < TTG_MAX_CBS && thread->cb_windows[cb].pointer_taken ? &thread->cbs[cb] : NULL;
+        place->repeated = true;
+    }
+    if (!place->cb)
+        return;
+    const bool inside = holds(place->cb, address), was_inside = holds(place->cb, place->address);
+    if (inside && !was_inside && !place->confirmed)
+        judge(thread, place, place->address, bytes, store);
+    place->confirmed |= inside || was_inside;
+    if (!inside && place->confirmed)
+        judge(thread, place, address, bytes, store);
 }
 
 void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
 {
     struct place *place = &state.places[thread->site * 0x9E3779B1U >> (32 - PLACE_BITS)];
-    if (place->site != thread->site)
-        *place = (struct place){.site = thread->site};
     const uint32_t base = address - state.index * bytes;
     /* A kernel that has filled one CB may have moved its pointer to the next. */
-    const bool moved = address == place->high && place->calls != thread->calls;
-    if (base != place->base || moved) {
-        place->high = 0;
-    } else if (address != place->address) {
-        if (place->high == 0) {
-            adopt_base(thread, place, address);
-            judge(thread, place, place->address, bytes, store);
-        }
-        judge(thread, place, address, bytes, store);
-    }
-    place->base = base;
+    const bool moved = place->cb && address == place->cb->address + place->cb->bytes && place->calls != thread->calls;
+    if (place->site != thread->site || base != place->base || moved)
+        *place = (struct place){.site = thread->site, .base = base};
+    else if (address != place->address)
+        see_same_base(thread, place, address, bytes, store);
     place->address = address;
     place->calls = thread->calls;
 }

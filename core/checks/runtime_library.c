@@ -11,7 +11,7 @@ static _Noreturn void refuse_heap(struct ttg_thread *thread, size_t bytes)
 }
 
 /* The linker sends a kernel's calls here: those of malloc and its kin, and of each operator new.
- * NOLINTBEGIN(bugprone-reserved-identifier) */
+ * NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses) */
 #define LIKE_MALLOC(name) TTK_API void *__wrap_##name(size_t) __attribute__((alias("__wrap_malloc")))
 
 TTK_API void *__wrap_malloc(size_t bytes) { refuse_heap(TTG_ENTER(), bytes); }
@@ -22,7 +22,7 @@ LIKE_MALLOC(_Znwm);
 LIKE_MALLOC(_Znam);
 LIKE_MALLOC(_ZnwmRKSt9nothrow_t);
 LIKE_MALLOC(_ZnamRKSt9nothrow_t);
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */
 
 /* These two are UndefinedBehaviorSanitizer's. */
 struct type {

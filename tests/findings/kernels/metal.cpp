@@ -174,3 +174,29 @@ SCENARIO(one_line_for_two_buffers, "clean checked", "")
     for (uint32_t i = 1; i < count; i++)
         (first + count)[-int32_t(i)] = 1;
 }
+
+SCENARIO(gather_far_behind_the_buffers, "error buffer-overrun checked clang", "That lies behind it. Bound")
+{
+    if (!is_first(true))
+        return;
+    volatile uint32_t *words = two_buffers();
+    for (uint32_t i = 0; i < get_arg_val<uint32_t>(ARG_SCENARIO); i++)
+        (void)+words[i % 2 * 40000]; /* blame */
+}
+
+SCENARIO(assembly_and_wrapping, "clean", "")
+{
+    if (!is_first(true))
+        return;
+    auto *words = reinterpret_cast<uint32_t *>(get_write_ptr(CB_SCRATCH)), *last = words + 63;
+    const uint32_t step = -get_arg_val<uint32_t>(ARG_IS_READER);
+    for (uint32_t i = 0; i < 64; i++, last += step)
+        *last = i;
+    uint32_t first = words[0];
+#ifdef __x86_64__
+    asm volatile("sw %2, %1; lw %0, %1; and %0, %0, %0" : "=&r"(first), "+m"(words[64]) : "r"(words[0]));
+#endif
+    asm volatile("nop; fence" ::: "memory");
+    if (first != 63)
+        ttk_assert_failed("the first word");
+}
