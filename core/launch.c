@@ -65,6 +65,7 @@ static void finish(struct ttg_thread *thread)
     thread->in_kernel = false;
     ttg_flush_events(thread);
     ttg_announce_requests(thread);
+    ttg_call_successor(thread);
     struct ttg_hub *hub = thread->hub;
     atomic_store(&thread->shared->outcome, thread->outcome);
     /* The count falls first: once finished is set, the next launch may reset it. */

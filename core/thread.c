@@ -50,8 +50,17 @@ void ttg_announce_requests(struct ttg_thread *thread)
                       thread->core * TTG_DATA_MOVERS + thread->processor);
 }
 
+void ttg_call_successor(struct ttg_thread *thread)
+{
+    const uint32_t successor = thread->launch->successor, number = thread->core * TTG_PROCESSORS + successor;
+    if (!thread->called_successor && successor < TTG_PROCESSORS)
+        ttg_futex_wake_some(&thread->hub->launch_bells[number / TTG_BELL_THREADS], 1U << number % TTG_BELL_THREADS);
+    thread->called_successor = true;
+}
+
 void ttg_give_way(struct ttg_thread *thread)
 {
+    ttg_call_successor(thread);
     ttg_trisc_pass(thread);
     ttg_announce_requests(thread);
     sched_yield();
@@ -68,6 +77,8 @@ void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[
     if (atomic_load(&thread->view.block->stop))
         ttg_leave(thread, TTG_STOPPED);
     ttg_announce_requests(thread);
+    if (conditions[0].kind != TTG_WAIT_COUNTER && conditions[0].kind != TTG_WAIT_COMPLETED)
+        ttg_call_successor(thread);
     ttg_park(&thread->view, thread->processor, conditions);
 }
 

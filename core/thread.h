@@ -39,7 +39,8 @@ struct ttg_thread {
     uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
     bool accesses_pending; /* raw accesses are waiting to be logged */
     bool products_pending; /* matmul calls are waiting to be run */
-    uint8_t open_line;     /* the compute processor that has begun to print a line, or 0 */
+    bool called_successor;
+    uint8_t open_line; /* the compute processor that has begun to print a line, or 0 */
     volatile bool in_kernel, loading;
     enum ttg_outcome outcome;
     jmp_buf exit;
@@ -120,6 +121,9 @@ void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[
 
 /* Calls on the router to look at the thread's new requests. */
 void ttg_announce_requests(struct ttg_thread *thread);
+
+/* Wakes the thread that starts after this one, if that is still to do. */
+void ttg_call_successor(struct ttg_thread *thread);
 
 /* Lets everything else go on while this thread polls. */
 void ttg_give_way(struct ttg_thread *thread);

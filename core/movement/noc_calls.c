@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "chip/format.h"
+#include "chip/noc_address.h"
 #include "core/checks/cb_window.h"
 #include "core/movement/movement.h"
 #include "proto/shared/segments.h"
@@ -138,8 +139,12 @@ static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_reque
 /* A chip's cores start within cycles of each other, and ttnn's kernels rely on it: a receiver may clear its semaphore
  * first thing, with no word to the sender. Here cores start milliseconds apart. Holding back only what another
  * core can see spares the others the wait. */
-static void await_all_starts(struct ttg_thread *thread)
+static void await_all_starts(struct ttg_thread *thread, const struct ttg_request *request)
 {
+    if (atomic_load(&thread->hub->unstarted) == 0 ||
+        ttg_node_at(thread->chip, ttg_noc_target(request->remote), request->noc).kind == TTG_NODE_DRAM)
+        return;
+    ttg_call_all_threads(thread->hub);
     while (atomic_load(&thread->hub->unstarted) != 0) {
         if (atomic_load(&thread->view.block->stop))
             ttg_leave(thread, TTG_STOPPED);
@@ -152,7 +157,7 @@ static void issue(struct ttg_thread *thread, const struct ttg_request *request)
 {
     struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
     if (thread->launch->awaits_starts && request->kind != TTG_READ)
-        await_all_starts(thread);
+        await_all_starts(thread, request);
     if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
         await_router(thread);
     if (thread->options.events)

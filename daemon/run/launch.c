@@ -107,25 +107,45 @@ static void send_l1(const struct ttg_job *job, uint32_t core)
     }
 }
 
+/* A thread that starts early only blocks, which costs a switch. So unless cores signal one another, each starts its
+ * threads in the order of the data, and one wakes the next. Returns the mask of the processors to wake now. */
+static uint32_t chain_threads(const struct ttg_job *job, uint32_t core)
+{
+    static const enum ttg_processor last_first[] = {TTG_RISCV_0, TTG_COMPUTE, TTG_RISCV_1};
+    const bool in_turn = job->run->n_semaphores == 0 && !job->plan.options.shuffle && !job->run->options->debug_core;
+    uint32_t successor = TTG_PROCESSORS, first = 0;
+    for (uint32_t i = 0; i < TTG_PROCESSORS; i++) {
+        if (!ttg_runs(&job->plan, core, last_first[i]))
+            continue;
+        ttg_plan_core(&job->plan, core).block->launches[last_first[i]].successor = successor;
+        successor = in_turn ? last_first[i] : TTG_PROCESSORS;
+        first = (in_turn ? 0 : first) | 1U << last_first[i];
+    }
+    return first;
+}
+
 static void start_threads(const struct ttg_job *job)
 {
     const struct ttg_plan *plan = &job->plan;
+    struct ttg_hub *hub = ttg_plan_hub(plan);
     uint32_t called[TTG_LAUNCH_BELLS] = {0};
-    for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
-        if (!ttg_runs(plan, thread / TTG_PROCESSORS, thread % TTG_PROCESSORS))
-            continue;
-        struct ttg_thread_block *block = ttg_job_thread(job, thread);
-        atomic_store(&block->started_check, ~job->serial);
-        atomic_store(&block->started, job->serial);
-        called[thread / TTG_BELL_THREADS] |= 1U << thread % TTG_BELL_THREADS;
+    for (uint32_t core = 0; core < plan->chip->cores; core++) {
+        const uint32_t first = chain_threads(job, core);
+        for (uint32_t thread = core * TTG_PROCESSORS; thread < (core + 1) * TTG_PROCESSORS; thread++) {
+            if (!ttg_runs(plan, core, thread % TTG_PROCESSORS))
+                continue;
+            struct ttg_thread_block *block = ttg_job_thread(job, thread);
+            atomic_store(&block->started_check, ~job->serial);
+            atomic_store(&block->started, job->serial);
+            called[thread / TTG_BELL_THREADS] |= (first >> thread % TTG_PROCESSORS & 1) << thread % TTG_BELL_THREADS;
+        }
     }
-    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++) {
-        if (called[i] == 0)
-            continue;
-        _Atomic uint32_t *bell = &ttg_plan_hub(plan)->launch_bells[i];
-        atomic_fetch_add(bell, 1);
-        ttg_futex_wake_some(bell, called[i]);
-    }
+    /* Every bell moves on before any rings, so that no thread can fall asleep after its predecessor has called it. */
+    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++)
+        atomic_fetch_add(&hub->launch_bells[i], 1);
+    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++)
+        if (called[i] != 0)
+            ttg_futex_wake_some(&hub->launch_bells[i], called[i]);
 }
 
 bool ttg_job_launch(struct ttg_job *job)
@@ -145,6 +165,7 @@ bool ttg_job_launch(struct ttg_job *job)
         return false;
     atomic_store(&ttg_plan_hub(plan)->unfinished, threads);
     atomic_store(&ttg_plan_hub(plan)->unstarted, threads);
+    atomic_store(&ttg_plan_hub(plan)->all_called, 0);
     start_threads(job); /* only now, since a kernel may signal any core as soon as it starts */
     return true;
 }

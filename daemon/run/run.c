@@ -16,6 +16,7 @@ enum {
     SHUFFLE_SWEEP_NS = 50000,      /* a shuffle waits for the threads to go quiet again and again */
     SHUFFLE_PATIENCE_NS = 4000000, /* with threads that spin on a held transfer */
     FAULT_PATIENCE_NS = 500000000, /* for the other threads to come to rest, or to the same fault */
+    START_PATIENCE_NS = 20000000,  /* with a thread that has yet to wake its successor, and may be spinning */
     STOPPED_WORKER_NS = 2000000000,
 };
 
@@ -101,6 +102,8 @@ static enum verdict judge(struct run *run, uint64_t now)
     struct census census = take_census(job);
     atomic_store(&job->cores_done, census.cores_done);
     atomic_store(&job->noc_bytes, ttg_router_bytes(run->router));
+    if (now - run->started > START_PATIENCE_NS)
+        ttg_call_all_threads(ttg_plan_hub(plan));
     ttg_prints_collect(&job->prints, plan, false);
     ttg_gather_thread_findings(job, false);
     note_progress(run, census.progress, now);

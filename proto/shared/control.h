@@ -71,6 +71,7 @@ struct ttg_compute_config {
 struct ttg_thread_launch {
     uint32_t noc;
     uint32_t stock;           /* the kernel is one of ttnn's own, unchanged */
+    uint32_t successor;       /* the processor that it wakes once it has to wait, or TTG_PROCESSORS */
     uint32_t awaits_starts;   /* it writes to no other core until every kernel has started */
     struct ttg_xy first_core; /* of the kernel's cores */
     uint32_t args, arg_count; /* an L1 address, and words */
@@ -205,6 +206,7 @@ struct ttg_hub {
     struct ttg_doorbell doorbells[TTG_MAX_ROUTERS];
     _Alignas(64) _Atomic uint32_t unfinished; /* threads; the last one calls the first router */
     _Atomic uint32_t unstarted;               /* threads that have not yet loaded their kernels */
+    _Atomic uint32_t all_called;              /* none of those waits for its predecessor any longer */
     struct ttg_mark_table marks;
     struct ttg_log log;
 };

@@ -138,3 +138,10 @@ void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns)
         ttg_futex_wait(&doorbell->asleep, 1, timeout_ns);
     atomic_store(&doorbell->asleep, 0);
 }
+
+void ttg_call_all_threads(struct ttg_hub *hub)
+{
+    if (atomic_load(&hub->unstarted) != 0 && !atomic_exchange(&hub->all_called, 1))
+        for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++)
+            ttg_futex_wake(&hub->launch_bells[i]);
+}

@@ -47,3 +47,6 @@ void ttg_doorbell_alert(struct ttg_doorbell *doorbell);
 
 /* The router's sleep, which either of those ends. */
 void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns);
+
+/* Wakes every thread that has a kernel to start and has been left for its predecessor to wake. */
+void ttg_call_all_threads(struct ttg_hub *hub);
