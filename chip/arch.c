@@ -38,6 +38,7 @@ static const struct ttg_arch wormhole = {
     .dram_bank_node = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}},
     .flit_bytes = 32,
     .max_packet_bytes = 8192,
+    .matmul_pairs_lines = true,
     .accumulate_defect = true,
     .mad = TTG_MAD_WORMHOLE,
     .timing = &ttg_wormhole_timing,
@@ -78,6 +79,9 @@ static const struct ttg_arch blackhole = {
     .dram_bank_node = {{0, 1, 2, 3, 4, 5, 6, 7}, {8, 9, 10, 11, 12, 13, 14, 15}},
     .flit_bytes = 64,
     .max_packet_bytes = 16384,
+    .one_packer = true,
+    .implied_formats = true,
+    .narrow_fast_tilize = true,
     .mad = TTG_MAD_BLACKHOLE,
     .timing = &ttg_blackhole_timing,
 };

@@ -47,10 +47,15 @@ uint32_t ttk_cb_format(uint32_t cb)
     return cb < TTG_MAX_CBS && ttg_self.cbs[cb].pages ? ttg_self.cbs[cb].format : TTG_NO_FORMAT;
 }
 
-uint32_t ttk_tile_bytes(uint32_t format)
+uint32_t ttk_cb_tile_bytes(uint32_t cb)
 {
-    const struct ttg_format_info *info = ttg_format_info(format);
-    return info ? info->tile_bytes : 0;
+    const struct ttg_format_info *format = ttg_format_info(ttk_cb_format(cb));
+    return format ? ttg_tile_bytes(format, ttg_self.cbs[cb].tile) : 0;
+}
+
+uint32_t ttk_cb_tile_height(uint32_t cb)
+{
+    return cb < TTG_MAX_CBS && ttg_self.cbs[cb].pages ? ttg_self.cbs[cb].tile.height : TTG_TILE_SIDE;
 }
 
 /* Kernels also make this call outside any loop, where giving up the processor would only cost a switch. */

@@ -37,7 +37,7 @@ TTK_INLINE uint32_t get_relative_logical_x(void) { return ttk_this_core()->relat
 TTK_INLINE uint32_t get_relative_logical_y(void) { return ttk_this_core()->relative_y; }
 
 TTK_INLINE enum DataFormat get_dataformat(uint32_t cb) { return (enum DataFormat)ttk_cb_format(cb); }
-TTK_INLINE uint32_t get_tile_size(uint32_t cb) { return ttk_tile_bytes(ttk_cb_format(cb)); }
+TTK_INLINE uint32_t get_tile_size(uint32_t cb) { return ttk_cb_tile_bytes(cb); }
 TTK_INLINE struct ttk_cb_interface *get_local_cb_interface(uint32_t cb) { return ttk_cb_pointers(cb); }
 
 /* L1 is mapped at its real address. */

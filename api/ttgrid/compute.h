@@ -217,7 +217,7 @@ TTK_INLINE void binary_dest_reuse_tiles(enum ttk_binary_op op, enum ttk_reuse si
 TTK_INLINE void mm_init_short(uint32_t cb_in0, uint32_t cb_in1, bool transpose)
 {
     (void)cb_in0, (void)cb_in1;
-    ttk_init(TTK_INIT_MATMUL, 0, 0, transpose ? TTK_TRANSPOSE_IN1 : 0);
+    ttk_init(TTK_INIT_MATMUL, 1, 1, transpose ? TTK_TRANSPOSE_IN1 : 0);
 }
 TTK_INLINE void mm_init(uint32_t cb_in0, uint32_t cb_in1, uint32_t cb_out, bool transpose)
 {
@@ -233,30 +233,29 @@ TTK_INLINE void matmul_tiles(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, u
 {
     ttk_matmul(cb_in0, cb_in1, tile0, tile1, dst, 1, 1, 1);
 }
-TTK_INLINE void mm_block_init(uint32_t cb_in0, uint32_t cb_in1, uint32_t cb_out, bool transpose, uint32_t ct_dim,
-                              uint32_t rt_dim, uint32_t kt_dim)
-{
-    (void)ct_dim, (void)rt_dim, (void)kt_dim;
-    mm_init(cb_in0, cb_in1, cb_out, transpose);
-}
 TTK_INLINE void mm_block_init_short(uint32_t cb_in0, uint32_t cb_in1, bool transpose, uint32_t ct_dim, uint32_t rt_dim,
                                     uint32_t kt_dim)
 {
-    (void)ct_dim, (void)rt_dim, (void)kt_dim;
-    mm_init_short(cb_in0, cb_in1, transpose);
+    (void)cb_in0, (void)cb_in1, (void)kt_dim;
+    ttk_init(TTK_INIT_MATMUL, ct_dim, rt_dim, transpose ? TTK_TRANSPOSE_IN1 : 0);
+}
+TTK_INLINE void mm_block_init(uint32_t cb_in0, uint32_t cb_in1, uint32_t cb_out, bool transpose, uint32_t ct_dim,
+                              uint32_t rt_dim, uint32_t kt_dim)
+{
+    ttk_configure(cb_in1, cb_in0, cb_out);
+    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim, kt_dim);
 }
 TTK_INLINE void mm_block_init_short_with_dt(uint32_t cb_in0, uint32_t cb_in1, uint32_t old_in1, bool transpose,
                                             uint32_t ct_dim, uint32_t rt_dim, uint32_t kt_dim)
 {
-    (void)ct_dim, (void)rt_dim, (void)kt_dim;
-    mm_init_short_with_dt(cb_in0, cb_in1, old_in1, transpose);
+    reconfig_data_format_srca_from(old_in1, cb_in1);
+    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim, kt_dim);
 }
 TTK_INLINE void mm_block_init_short_with_both_dt(uint32_t cb_in0, uint32_t cb_in1, uint32_t old_in0, uint32_t old_in1,
                                                  bool transpose, uint32_t ct_dim, uint32_t rt_dim, uint32_t kt_dim)
 {
-    (void)ct_dim, (void)rt_dim, (void)kt_dim;
     reconfig_data_format_from(old_in1, cb_in1, old_in0, cb_in0);
-    mm_init_short(cb_in0, cb_in1, transpose);
+    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim, kt_dim);
 }
 /* One step of the inner dimension; kt_dim is only in0's row stride. The init decides whether in1 is transposed. */
 TTK_INLINE void matmul_block(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst,
@@ -321,8 +320,8 @@ TTK_INLINE void pack_relu_config(uint32_t config) { ttk_pack_relu(config); }
 
 TTK_INLINE void tilize_init(uint32_t cb, uint32_t tiles, uint32_t cb_out)
 {
-    (void)cb, (void)tiles, (void)cb_out;
-    ttk_init(TTK_INIT_TILIZE, 0, 0, 0);
+    (void)cb, (void)cb_out;
+    ttk_init(TTK_INIT_TILIZE, tiles, 0, 0);
 }
 TTK_INLINE void tilize_init_short_with_dt(uint32_t old_cb, uint32_t cb, uint32_t tiles, uint32_t cb_out)
 {
@@ -357,9 +356,8 @@ TTK_INLINE void untilize_uninit(uint32_t cb)
 }
 TTK_INLINE void pack_untilize_dest_init(uint32_t block_ct_dim, uint32_t full_ct_dim, uint32_t cb_out)
 {
-    (void)block_ct_dim, (void)full_ct_dim;
     pack_reconfig_data_format(cb_out);
-    ttk_init(TTK_INIT_PACK_UNTILIZE, 0, 0, 0);
+    ttk_init(TTK_INIT_PACK_UNTILIZE, block_ct_dim, full_ct_dim, 0);
 }
 TTK_INLINE void pack_untilize_init(uint32_t block_ct_dim, uint32_t full_ct_dim, uint32_t cb, uint32_t cb_out)
 {
@@ -377,7 +375,7 @@ TTK_INLINE void pack_untilize_dest(uint32_t block_ct_dim, uint32_t full_ct_dim, 
 TTK_INLINE void pack_untilize_block(uint32_t block_ct_dim, uint32_t full_ct_dim, uint32_t cb, uint32_t block_rt_dim,
                                     uint32_t cb_out, uint32_t block_c_index)
 {
-    const struct ttk_untilize_block block = {0, block_ct_dim, block_rt_dim, full_ct_dim, block_c_index, 16, 4, 32};
+    const struct ttk_untilize_block block = {0, block_ct_dim, block_rt_dim, full_ct_dim, block_c_index, 0, 0, 32};
     ttk_pack_untilize(cb, cb_out, &block);
 }
 TTK_INLINE void pack_untilize_uninit(uint32_t cb_out)

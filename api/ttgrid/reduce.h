@@ -64,14 +64,26 @@ TTK_INLINE void ttl_reduce_init(const struct ttl_reduction *reduction)
 TTK_INLINE void ttl_reduce_reload(const struct ttl_reduction *reduction, const struct ttl_accumulation *accumulation,
                                   uint32_t results)
 {
+    /* A scalar's maximum takes in what another row of the slot holds. */
+    const bool spread = reduction->pool == TTK_POOL_MAX && reduction->dim == TTK_REDUCE_SCALAR;
     ttk_reconfig(TTK_SRCA, reduction->cb_in, accumulation->cb);
-    ttk_init(TTK_INIT_COPY, 0, 0, reduction->dim == TTK_REDUCE_ROW ? TTK_TRANSPOSE_WITHIN_FACES : 0);
+    if (spread) {
+        ttk_reconfig(TTK_SRCB, reduction->cb_scaler, accumulation->cb);
+        ttk_init(TTK_INIT_UNARY_BCAST, 0, TTK_BCAST_SCALAR, 0);
+    } else {
+        ttk_init(TTK_INIT_COPY, 0, 0, reduction->dim == TTK_REDUCE_ROW ? TTK_TRANSPOSE_WITHIN_FACES : 0);
+    }
     for (uint32_t i = 0; i < results; i++) {
         ttk_compute_cb_wait_front(accumulation->cb, 1);
-        ttk_copy(accumulation->cb, 0, accumulation->dst + i, 1);
+        if (spread)
+            ttk_unary_bcast(TTK_BCAST_SCALAR, accumulation->cb, 0, accumulation->dst + i);
+        else
+            ttk_copy(accumulation->cb, 0, accumulation->dst + i, 1);
         ttk_compute_cb_pop_front(accumulation->cb, 1);
     }
     ttk_reconfig(TTK_SRCA, accumulation->cb, reduction->cb_in);
+    if (spread)
+        ttk_reconfig(TTK_SRCB, accumulation->cb, reduction->cb_scaler);
     ttl_reduce_init(reduction);
 }
 

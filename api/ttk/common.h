@@ -50,7 +50,8 @@ TTK_API struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb);
 
 /* A CB that is not declared on this core has format 255, whose tiles have 0 bytes. */
 TTK_API uint32_t ttk_cb_format(uint32_t cb);
-TTK_API uint32_t ttk_tile_bytes(uint32_t format);
+TTK_API uint32_t ttk_cb_tile_bytes(uint32_t cb);
+TTK_API uint32_t ttk_cb_tile_height(uint32_t cb);
 
 TTK_API uint32_t ttk_semaphore_address(uint32_t id);
 

@@ -38,7 +38,7 @@ enum ttk_init_kind {
     TTK_INIT_REDUCE,      /* ttk_pool, ttk_reduce_dim. On the packer it is the mask. */
     TTK_INIT_WINDOW,      /* the unpacker's; ends with TTK_UNINIT_TILIZE */
     TTK_INIT_TRANSPOSE_DEST,
-    TTK_INIT_PACK_UNTILIZE,
+    TTK_INIT_PACK_UNTILIZE, /* the tiles in a block and in a whole row, or 0 if the caller does not say */
     TTK_INIT_SFPU, /* ttk_sfpu_function */
     TTK_UNINIT_REDUCE,
     TTK_UNINIT_TILIZE,
@@ -56,12 +56,10 @@ enum ttk_init_flag {
     TTK_KEEP_FACES = 64,   /* transpose of DST: each face stays where it is */
     TTK_COMPENSATED = 128, /* binary: column 16 of B is then added to every column */
     TTK_PHASES = 256,      /* math: times 1 for LoFi to 4 for HiFi4. Without it, the fidelity is the kernel's. */
-    TTK_FAST_TILIZE = 1 << 16,
+    TTK_FAST_TILIZE = 1 << 16,    /* tilize: by plain moves */
+    TTK_KEEP_DENORMALS = 1 << 17, /* copy: and -0, until a reconfig or the init of any arithmetic */
 };
 TTK_API void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags);
-
-/* Says that a buffer's tiles are not 32x32. Only calls that take rows may then use it. */
-TTK_API void ttk_declare_small_tiles(uint32_t cb, uint32_t height, uint32_t width);
 
 /* The number of DST slots that this kernel may use: 4, 8 or 16. */
 TTK_API uint32_t ttk_dst_capacity(void);

@@ -26,7 +26,7 @@ struct ttk_untilize_block {
     uint32_t full_columns;
     uint32_t block_index; /* counts blocks from the left */
     uint32_t face_rows;   /* 16 for whole tiles */
-    uint32_t faces;       /* 4 */
+    uint32_t faces;       /* 4; or 0, for the faces and rows of the buffer's tiles */
     uint32_t row_values;  /* 32 */
 };
 TTK_API void ttk_pack_as_rows(uint32_t cb, const struct ttk_untilize_block *block);

@@ -20,8 +20,8 @@ TTK_API void ttk_unpack_matmul(const struct ttk_factor *in0, const struct ttk_fa
 TTK_API void ttk_unpack_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler,
                                uint32_t tile, uint32_t scaler_tile);
 
-/* Gives `count` copies their tiles, out of rows that are `width` tiles wide. The first begins `first` * 32 values after
- * the read pointer. */
+/* Gives `count` copies their tiles, out of rows that are `width` tiles wide. The first begins `first` tiles' widths
+ * after the read pointer. */
 TTK_API void ttk_unpack_tilize(uint32_t cb, uint32_t width, uint32_t first, uint32_t count);
 /* Lays a row of tiles out as rows of values, and gives `tiles` copies 1024 of those each. */
 TTK_API void ttk_unpack_untilize(uint32_t cb, uint32_t tiles);

@@ -34,23 +34,27 @@ static inline struct term sum_of_two(uint32_t a, uint32_t b)
     return (struct term){align_lane(first, exponent) + align_lane(second, exponent), exponent};
 }
 
+/* The highest exponent that underflows. */
+static inline int32_t floor_of(struct ttg_unit unit) { return unit.float16 ? TTG_FP16_REBIAS : 0; }
+
 /* Rounds total * 2^(exponent - 150) to the width of DST. */
-static inline uint32_t normalize(int32_t total, int32_t exponent, bool dst32)
+static inline uint32_t normalize(int32_t total, int32_t exponent, struct ttg_unit dst)
 {
     int32_t magnitude = total < 0 ? -total : total;
     /* A conversion to float finds the leading bit. Clearing the bit below it keeps rounding from carrying. */
     int32_t leading = ttg_exponent(ttg_float_bits((float)((magnitude & ~(magnitude >> 1)) | 1))) - 127;
     uint32_t top_aligned = (uint32_t)magnitude << (30 - leading);
-    uint32_t unit = dst32 ? 1U << 7 : 1U << 23;
+    uint32_t unit = dst.dst32 ? 1U << 7 : dst.float16 ? 1U << 20 : 1U << 23;
     uint32_t significand = ((top_aligned + unit / 2) & -unit) >> 7;
     int32_t field = exponent - 23 + leading + (int32_t)(significand >> 24);
     uint32_t word = (uint32_t)ttg_min(field, 255) << 23 | (significand & (field >= 255 ? 0 : 0x7FFFFF));
-    return (word | ((uint32_t)total & TTG_SIGN)) & (ttg_min(magnitude, field) > 0 ? UINT32_MAX : 0);
+    word = (uint32_t)ttg_min((int32_t)word, dst.float16 ? TTG_FP16_MOST : TTG_EXPONENT);
+    return (word | ((uint32_t)total & TTG_SIGN)) & (ttg_min(magnitude, field - floor_of(dst)) > 0 ? UINT32_MAX : 0);
 }
 
-static inline int32_t align_group(struct term group, int32_t exponent)
+static inline int32_t align_group(struct term group, int32_t exponent, struct ttg_unit unit)
 {
-    return ttg_shift_rounding(group.exponent > 0 ? group.value * 8192 : 0, exponent - group.exponent);
+    return ttg_shift_rounding(group.exponent > floor_of(unit) ? group.value * 8192 : 0, exponent - group.exponent);
 }
 
 static inline uint32_t add_to_dst(uint32_t old, struct term first, struct term second, struct ttg_unit unit)
@@ -59,10 +63,10 @@ static inline uint32_t add_to_dst(uint32_t old, struct term first, struct term s
     /* A 16-bit DST rounds each addend a second time, by 13 more bits. */
     int32_t step = unit.dst32 ? 1 : 8192;
     int32_t kept = (ttg_shift_rounding(ttg_significand(old), exponent - ttg_exponent(old)) + step / 2) & -step;
-    int32_t total = with_sign_of(kept, old) + ((align_group(first, exponent) + step / 2) & -step) +
-                    ((align_group(second, exponent) + step / 2) & -step);
+    int32_t total = with_sign_of(kept, old) + ((align_group(first, exponent, unit) + step / 2) & -step) +
+                    ((align_group(second, exponent, unit) + step / 2) & -step);
     int32_t minus_one = unit.defect ? -(1 << 27) : -1;
-    return normalize(total == -1 ? minus_one : total, exponent, unit.dst32);
+    return normalize(total == -1 ? minus_one : total, exponent, unit);
 }
 
 struct row_of_terms {

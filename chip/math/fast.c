@@ -60,7 +60,8 @@ __attribute__((flatten)) void VARIANT(fast_eltwise)(uint32_t *dst, const uint32_
     else if (op == TTG_ELTWISE_SUB)
         eltwise_loop(dst, a, b, count, TTG_ELTWISE_SUB, accumulate, unit);
     else if (unit.phases == 3)
-        eltwise_loop(dst, a, b, count, TTG_ELTWISE_MUL, accumulate, (struct ttg_unit){3, unit.dst32, false});
+        eltwise_loop(dst, a, b, count, TTG_ELTWISE_MUL, accumulate,
+                     (struct ttg_unit){.phases = 3, .dst32 = unit.dst32});
     else
         eltwise_loop(dst, a, b, count, TTG_ELTWISE_MUL, accumulate, unit);
 }

@@ -1,5 +1,5 @@
 # The portable files rely on the vectorizer, and are compiled again for each instruction set (see variant.h).
-math_sources = files('exact.c', 'fast.c', 'moves.c', 'pack.c', 'reduce.c', 'table.c', 'unpack.c')
+math_sources = files('exact.c', 'fast.c', 'integers.c', 'moves.c', 'pack.c', 'reduce.c', 'table.c', 'unpack.c')
 math_sources += files('../vector_unit/steps.c')
 math_options = get_option('optimization') == '2' and get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
 math_variants = []

@@ -82,7 +82,7 @@ void VARIANT(broadcast)(struct ttg_tile *tile, enum ttg_broadcast kind, uint32_t
 void VARIANT(unpack_broadcast)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target,
                                enum ttg_broadcast kind, uint32_t row)
 {
-    if (kind != TTG_BROADCAST_NONE && (format == TTG_BFLOAT16 || format == TTG_FLOAT32)) {
+    if (kind != TTG_BROADCAST_NONE && (format == TTG_BFLOAT16 || (format == TTG_FLOAT32 && target != TTG_FLOAT16))) {
         spread(out, l1, format == TTG_FLOAT32, ttg_source_mask(target), kind, row);
     } else {
         VARIANT(unpack)(out, l1, format, target);

@@ -8,14 +8,18 @@ static inline uint32_t convert_early(uint32_t word, uint32_t unit, bool dst32)
     return (dst32 ? rounded : word) & TTG_EXPONENT ? rounded : 0;
 }
 
-/* The lowest bit of the intermediate format: bfloat16, e8m6, or 1 where the word passes whole. */
+/* The lowest bit of the intermediate format: bfloat16, Float16, e8m6, or 1 where the word passes whole. */
 static uint32_t intermediate_unit(const struct ttg_pack_settings *settings)
 {
     switch (settings->format) {
     case TTG_BFLOAT16:
         return 1U << 16;
+    case TTG_FLOAT16:
+        return 1U << 13;
     case TTG_FLOAT32:
-        return ttg_dst_is_wide(settings->dst_format) ? 1 : 1U << 16;
+        return ttg_dst_is_wide(settings->dst_format)     ? 1
+               : settings->dst_format == TTG_DST_FLOAT16 ? 1U << 13
+                                                         : 1U << 16;
     case TTG_BFLOAT8_B:
     case TTG_BFLOAT4_B:
         return !settings->precise ? 1U << 17 : ttg_dst_is_wide(settings->dst_format) ? 1 : 1U << 16;
@@ -25,20 +29,25 @@ static uint32_t intermediate_unit(const struct ttg_pack_settings *settings)
 }
 
 /* The early conversion of the values that an edge mask keeps. All others become zero. */
-static void keep_edge(uint32_t *restrict out, const uint32_t *restrict words, enum ttg_dim kept, uint32_t unit,
-                      bool dst32)
+static void keep_edge(uint32_t *restrict out, const uint32_t *restrict words, const struct ttg_pack_settings *settings,
+                      uint32_t unit)
 {
+    const bool dst32 = ttg_dst_is_wide(settings->dst_format);
+    const uint32_t step = settings->edge_mask == TTG_DIM_ROW ? TTG_FACE_SIDE : 1;
+    const uint32_t count = settings->edge_mask == TTG_DIM_SCALAR ? 1 : TTG_FACE_SIDE;
     memset(out, 0, sizeof(struct ttg_tile));
-    for (uint32_t i = 0; i < (kept == TTG_DIM_SCALAR ? 1 : TTG_TILE_SIDE); i++) {
-        uint32_t at = kept == TTG_DIM_ROW ? ttg_tile_position(i, 0) : ttg_tile_position(0, i);
-        out[at] = unit == 1 ? words[at] : convert_early(words[at], unit, dst32);
-    }
+    for (uint32_t face = 0; face < TTG_TILE_VALUES && ttg_passes_edge_mask(settings, face); face += TTG_FACE_VALUES)
+        for (uint32_t at = face; at < face + count * step; at += step)
+            out[at] = unit == 1 ? words[at] : convert_early(words[at], unit, dst32);
 }
 
 /* Compares bit patterns, so a positive NaN counts as large. */
-static void apply_relu(uint32_t *words, enum ttg_relu relu, uint16_t bf16_threshold)
+static void apply_relu(uint32_t *words, const struct ttg_pack_settings *settings)
 {
-    int32_t threshold = (bf16_threshold & 0x7FFF) << 16;
+    const enum ttg_relu relu = settings->relu;
+    const uint32_t given = settings->relu_threshold & 0x7FFFU;
+    const int32_t threshold =
+        (int32_t)(settings->dst_format == TTG_DST_FLOAT16 ? ttg_word_of_fp16(given) : given << 16);
     int32_t lowest = relu == TTG_RELU_MIN_THRESHOLD ? threshold : 0;
     int32_t highest = relu == TTG_RELU_MAX_THRESHOLD ? threshold | (int32_t)~TTG_TF32_MASK : INT32_MAX;
     for (size_t i = 0; i < TTG_TILE_VALUES; i++) {
@@ -80,10 +89,16 @@ static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_fo
     } else if (format == TTG_UINT8) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             ((uint8_t *)l1)[i] = (uint8_t)ttg_min(ttg_max((int32_t)words[i], 0), 255);
-    } else if (format == TTG_FLOAT32) {
-        copy_words(l1, words);
+    } else if (format == TTG_INT8) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            ((uint8_t *)l1)[i] =
+                (uint8_t)((words[i] >> 24 & 128) | (uint32_t)ttg_min((int32_t)(words[i] & ~TTG_SIGN), 127));
+    } else if (format == TTG_UINT16 || format == TTG_FLOAT16) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            ((ttg_loose16 *)l1)[i] =
+                format == TTG_UINT16 ? (uint16_t)ttg_cell_of_word(words[i]) : ttg_fp16_of_word(words[i]);
     } else {
-        ttg_encode_values(format, l1, words, TTG_TILE_VALUES);
+        copy_words(l1, words);
     }
 }
 
@@ -113,16 +128,16 @@ static inline uint16_t add_bf16(uint32_t old, uint32_t addend)
     return (uint16_t)(round_to_even(sum) >> 16);
 }
 
-static inline int64_t from_sign_magnitude(uint32_t word)
+/* The adder saturates where it should underflow, and also when two values near the largest cancel. */
+static uint16_t add_float16(uint32_t old, uint32_t addend)
 {
-    return word & TTG_SIGN ? -(int64_t)(word - TTG_SIGN) : word;
-}
-
-static uint32_t add_sign_magnitude(uint32_t old, uint32_t addend)
-{
-    int64_t sum = from_sign_magnitude(old) + from_sign_magnitude(addend);
-    int64_t magnitude = sum < 0 ? -sum : sum;
-    return (sum < 0 ? TTG_SIGN : 0) | (uint32_t)(magnitude > INT32_MAX ? INT32_MAX : magnitude);
+    const uint32_t sum = add_words(flush_denormal(old), flush_denormal(addend)), sign = sum >> 16 & 0x8000;
+    const int32_t exponent = ttg_exponent(sum) - (int32_t)TTG_FP16_REBIAS;
+    if (!(sum & ~TTG_SIGN))
+        return (uint16_t)(sign | (ttg_exponent(old) >= (int32_t)TTG_FP16_REBIAS + 30 ? 0x7FFF : 0));
+    if (exponent <= 0)
+        return (uint16_t)(sign | (exponent < 0 ? 0x7FFF : 0));
+    return ttg_fp16_of_word(sum + 0xFFF + (sum >> 13 & 1));
 }
 
 static void add_to_l1(void *restrict l1, const uint32_t *restrict words, enum ttg_format format)
@@ -133,7 +148,11 @@ static void add_to_l1(void *restrict l1, const uint32_t *restrict words, enum tt
             wholes[i] = add_float32(wholes[i], words[i]);
     } else if (format == TTG_INT32) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-            wholes[i] = add_sign_magnitude(wholes[i], words[i]);
+            wholes[i] = ttg_add_saturating(wholes[i], ttg_from_sign_magnitude(words[i]));
+    } else if (format == TTG_FLOAT16) {
+        ttg_loose16 *halves = l1;
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            halves[i] = add_float16(ttg_word_of_fp16(halves[i]), ttg_word_of_fp16(ttg_fp16_of_word(words[i])));
     }
 }
 
@@ -165,14 +184,14 @@ static const struct ttg_tile *stage(struct ttg_tile *restrict staged, const stru
 
     bool dst32 = ttg_dst_is_wide(settings->dst_format);
     if (settings->edge_mask != TTG_DIM_NONE)
-        keep_edge(staged->bits, dst->bits, settings->edge_mask, unit, dst32);
+        keep_edge(staged->bits, dst->bits, settings, unit);
     else if (unit == 1)
         *staged = *dst;
     else
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             staged->bits[i] = convert_early(dst->bits[i], unit, dst32);
     if (settings->relu != TTG_RELU_NONE)
-        apply_relu(staged->bits, settings->relu, settings->relu_threshold);
+        apply_relu(staged->bits, settings);
     return staged;
 }
 

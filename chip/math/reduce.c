@@ -26,12 +26,12 @@ static uint32_t scale_for_max(uint32_t word, uint32_t scaler)
     return exponent > 255 ? (word & TTG_SIGN) | TTG_EXPONENT : (word & ~TTG_EXPONENT) | (uint32_t)exponent << 23;
 }
 
-static void pool_max(uint32_t *totals, const uint32_t *face, const uint32_t *scaler, bool dst32)
+static void pool_max(uint32_t *totals, const uint32_t *face, size_t rows, const uint32_t *scaler, struct ttg_unit unit)
 {
     int32_t best[TTG_FACE_SIDE];
     for (size_t c = 0; c < TTG_FACE_SIDE; c++)
         best[c] = ordered(totals[c]);
-    for (size_t k = 0; k < TTG_FACE_SIDE; k++, face += TTG_FACE_SIDE) {
+    for (size_t k = 0; k < rows; k++, face += TTG_FACE_SIDE) {
         if (ttg_exponent(scaler[k]) == EXPONENT_OF_ONE) {
 #pragma GCC unroll 1 /* leaves the loop for the vectorizer */
             for (size_t c = 0; c < TTG_FACE_SIDE; c++)
@@ -42,16 +42,25 @@ static void pool_max(uint32_t *totals, const uint32_t *face, const uint32_t *sca
         }
     }
     for (size_t c = 0; c < TTG_FACE_SIDE; c++)
-        totals[c] = (uint32_t)ordered((uint32_t)best[c]) & ttg_source_mask(ttg_source_format(dst32));
+        totals[c] =
+            (uint32_t)ordered((uint32_t)best[c]) & ttg_source_mask(ttg_source_format(unit.dst32 || unit.float16));
 }
 
-static void pool(const struct pooling *pooling, uint32_t *totals, const uint32_t *face, size_t scaler_face)
+/* A maximum also clears the next three rows of DST. */
+static void pool(const struct pooling *pooling, uint32_t *totals, const uint32_t *face, size_t rows, size_t scaler_face)
 {
     const uint32_t *scaler = &pooling->scaler->bits[scaler_face * TTG_FACE_VALUES];
-    if (pooling->reduction->max)
-        pool_max(totals, face, scaler, pooling->unit.dst32);
-    else
+    if (pooling->reduction->max) {
+        pool_max(totals, face, rows, scaler, pooling->unit);
+        memset(totals + TTG_FACE_SIDE, 0, 3 * sizeof *totals * TTG_FACE_SIDE);
+    } else {
         pooling->sum(totals, face, scaler, pooling->unit);
+    }
+}
+
+static void pool_columns(const struct pooling *pooling, uint32_t *totals, const struct ttg_tile *data, size_t face)
+{
+    pool(pooling, totals, &data->bits[face * TTG_FACE_VALUES], TTG_FACE_SIDE - pooling->reduction->missing_rows, face);
 }
 
 static void start_totals(const struct pooling *pooling, uint32_t *totals, bool cleared)
@@ -62,21 +71,24 @@ static void start_totals(const struct pooling *pooling, uint32_t *totals, bool c
 
 static void reduce_columns(const struct pooling *pooling, struct ttg_tile *dst, const struct ttg_tile *data)
 {
-    for (size_t face = 0; face < 4; face++) {
-        uint32_t *totals = &dst->bits[face % 2 * TTG_FACE_VALUES];
-        start_totals(pooling, totals, pooling->reduction->dst_cleared && face < 2);
-        pool(pooling, totals, &data->bits[face * TTG_FACE_VALUES], face);
+    const size_t across = ttg_faces_across(pooling->reduction);
+    for (size_t face = 0; face < ttg_faces_reduced(pooling->reduction); face++) {
+        uint32_t *totals = &dst->bits[face % across * TTG_FACE_VALUES];
+        start_totals(pooling, totals, pooling->reduction->dst_cleared && face < across);
+        pool_columns(pooling, totals, data, face);
     }
 }
 
 /* The totals live in row 0 of the two left faces. On their way to column 0 they pass through SrcB and an addition of
- * zero, unless enforce_fp32 moves them in two halves. */
+ * zero, unless enforce_fp32 moves them in two halves. That overwrites the whole face. */
 void VARIANT(turn_row_totals)(uint32_t *totals, const struct ttg_reduction *reduction, bool dst32)
 {
     uint32_t mask = ttg_source_mask(reduction->source);
     if (!reduction->enforce_fp32 || !dst32)
         for (size_t i = 0; i < TTG_FACE_SIDE; i++)
             totals[i] = totals[i] & TTG_EXPONENT ? ttg_nan_to_infinity(totals[i] & mask) : 0;
+    if (reduction->onto_values)
+        memset(totals + TTG_FACE_SIDE, 0, (TTG_FACE_VALUES - TTG_FACE_SIDE) * sizeof *totals);
     for (size_t i = 1; i < TTG_FACE_SIDE; i++)
         totals[i * TTG_FACE_SIDE] = totals[i];
 }
@@ -84,38 +96,56 @@ void VARIANT(turn_row_totals)(uint32_t *totals, const struct ttg_reduction *redu
 static void reduce_rows(const struct pooling *pooling, struct ttg_tile *dst, const struct ttg_tile *data)
 {
     const struct ttg_reduction *reduction = pooling->reduction;
-    for (size_t left = 0; left < 4; left += 2) {
+    const size_t across = ttg_faces_across(reduction);
+    for (size_t left = 0; left < ttg_faces_reduced(reduction); left += across) {
         uint32_t *totals = &dst->bits[left * TTG_FACE_VALUES];
         start_totals(pooling, totals, reduction->dst_cleared);
-        for (size_t face = left; face < left + 2; face++) {
+        for (size_t face = left; face < left + across; face++) {
             alignas(struct ttg_tile) uint32_t transposed[TTG_FACE_VALUES];
             TUNED(transpose_face)(transposed, &data->bits[face * TTG_FACE_VALUES]);
-            pool(pooling, totals, transposed, face);
+            pool(pooling, totals, transposed, TTG_FACE_SIDE, face);
         }
         VARIANT(turn_row_totals)(totals, reduction, pooling->unit.dst32);
     }
 }
 
-/* Pools all faces into a scratch row and then pools that row, which applies the scaler a second time. */
+/* The totals are in column 0 of the left faces, and the scaler's other rows weigh the other columns. */
+static void multiply_rows(const struct pooling *pooling, struct ttg_tile *dst, const struct ttg_tile *data)
+{
+    const size_t across = ttg_faces_across(pooling->reduction), rows = TTG_FACE_SIDE - pooling->reduction->missing_rows;
+    for (size_t face = 0; face < ttg_faces_reduced(pooling->reduction); face++) {
+        alignas(struct ttg_tile) uint32_t weights[TTG_FACE_VALUES];
+        TUNED(transpose_face)(weights, &pooling->scaler->bits[face * TTG_FACE_VALUES]);
+        for (size_t at = 0; at < rows * TTG_FACE_SIDE; at += TTG_FACE_SIDE)
+            pooling->sum(&dst->bits[(face - face % across) * TTG_FACE_VALUES + at], weights,
+                         &data->bits[face * TTG_FACE_VALUES + at], pooling->unit);
+    }
+}
+
+/* Pools all faces into a scratch row of DST and then pools that row, which applies the scaler a second time. */
 static void reduce_scalar(const struct pooling *pooling, struct ttg_tile *dst, const struct ttg_tile *data)
 {
-    alignas(struct ttg_tile) uint32_t scratch[TTG_FACE_SIDE];
-    start_totals(pooling, scratch, true);
-    for (size_t face = 0; face < 4; face++)
-        pool(pooling, scratch, &data->bits[face * TTG_FACE_VALUES], face);
+    const size_t faces = ttg_faces_reduced(pooling->reduction);
+    uint32_t *scratch = &dst->bits[TTG_SCRATCH_ROW * TTG_FACE_SIDE];
+    start_totals(pooling, scratch, !pooling->reduction->onto_values);
+    for (size_t face = 0; face < faces; face++)
+        pool_columns(pooling, scratch, data, face);
 
     alignas(struct ttg_tile) uint32_t column[TTG_FACE_VALUES] = {0};
     for (size_t i = 0; i < TTG_FACE_SIDE; i++)
         column[i * TTG_FACE_SIDE] = scratch[i] & ttg_source_mask(pooling->reduction->source);
     start_totals(pooling, dst->bits, pooling->reduction->dst_cleared);
-    pool(pooling, dst->bits, column, 3);
+    memset(scratch, 0, TTG_FACE_SIDE * sizeof *scratch);
+    pool(pooling, dst->bits, column, TTG_FACE_SIDE, faces - 1);
 }
 
 void VARIANT(reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,
                      const struct ttg_reduction *reduction, struct ttg_unit unit, ttg_pool_fn *sum)
 {
     struct pooling pooling = {reduction, scaler, unit, sum};
-    if (reduction->dim == TTG_DIM_ROW)
+    if (reduction->as_product)
+        multiply_rows(&pooling, dst, data);
+    else if (reduction->dim == TTG_DIM_ROW)
         reduce_rows(&pooling, dst, data);
     else if (reduction->dim == TTG_DIM_COLUMN)
         reduce_columns(&pooling, dst, data);

@@ -18,10 +18,11 @@ static void exact_right(struct ttg_matmul_operand *out, const void *l1, enum ttg
 }
 
 /* The table's functions take no context, so each kind of arithmetic gets its own set. */
-#define DEFINE_ARITHMETIC(kind, has_defect, FUNCTION)                                                                  \
+#define DEFINE_ARITHMETIC(kind, has_defect, in_float16, FUNCTION)                                                      \
     static struct ttg_unit kind##_unit(struct ttg_math_mode mode)                                                      \
     {                                                                                                                  \
-        return (struct ttg_unit){mode.phases, ttg_dst_is_wide(mode.dst_format), (has_defect)};                         \
+        return (struct ttg_unit){mode.phases, ttg_dst_is_wide(mode.dst_format), (has_defect),                          \
+                                 (in_float16) && mode.dst_format != TTG_DST_FLOAT32};                                  \
     }                                                                                                                  \
     static void kind##_eltwise(struct ttg_tile *dst, const struct ttg_tile *a, const struct ttg_tile *b,               \
                                enum ttg_eltwise_op op, bool accumulate, struct ttg_math_mode mode)                     \
@@ -47,9 +48,27 @@ static void exact_right(struct ttg_matmul_operand *out, const void *l1, enum ttg
 
 #define FAST(name) VARIANT(fast_##name)
 
-DEFINE_ARITHMETIC(exact, false, TUNED)
-DEFINE_ARITHMETIC(exact_with_defect, true, TUNED)
-DEFINE_ARITHMETIC(fast, false, FAST)
+DEFINE_ARITHMETIC(exact, false, false, TUNED)
+DEFINE_ARITHMETIC(exact_with_defect, true, false, TUNED)
+DEFINE_ARITHMETIC(fast, false, false, FAST)
+DEFINE_ARITHMETIC(float16, false, true, VARIANT)
+DEFINE_ARITHMETIC(float16_with_defect, true, true, VARIANT)
+
+/* Operands that have no tuned code and no fast form stay whole. */
+static void whole_right(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,
+                        struct ttg_math_mode mode)
+{
+    (void)mode;
+    VARIANT(unpack)(&out->pieces[0], l1, format, TTG_FLOAT16);
+    if (transpose)
+        VARIANT(transpose)(&out->pieces[0]);
+}
+
+static void whole_left(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format,
+                       struct ttg_math_mode mode)
+{
+    whole_right(out, l1, format, false, mode);
+}
 
 void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
 {
@@ -65,6 +84,14 @@ void VARIANT(fill)(struct ttg_tile_math *math, struct ttg_math_choice choice)
         .pack = VARIANT(pack),
         .vector_steps = VARIANT(vector_steps),
     };
+    if (choice.operands != TTG_WIDE_EXPONENTS) {
+        math->prepare_left = whole_left;
+        math->prepare_right = whole_right;
+        (choice.operands == TTG_INT8_OPERANDS ? VARIANT(use_integers)
+         : choice.defect                      ? use_float16_with_defect
+                                              : use_float16)(math);
+        return;
+    }
     if (choice.fast)
         use_fast(math);
     else if (choice.defect)

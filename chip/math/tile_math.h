@@ -11,7 +11,8 @@
 enum { TTG_DST_SLOTS = 16 }; /* of a 16-bit DST */
 
 /* A tile of SrcA, SrcB or DST, in face order (ttg_tile_position). A float is its binary32 pattern, so in a 16-bit DST
- * the low half of every word must be zero. An integer is zero-extended. A cleared DST tile is all zeros. */
+ * the low half of every word must be zero, unless it holds Float16. An 8-bit integer is a word of sign and magnitude,
+ * and a UInt16 is a cell (words.h). A cleared DST tile is all zeros. A smaller tile takes the first faces. */
 struct ttg_tile {
     alignas(64) union {
         uint32_t bits[TTG_TILE_VALUES];
@@ -38,8 +39,21 @@ struct ttg_reduction {
     bool max;               /* otherwise a sum */
     bool dst_cleared;       /* nothing has written the tile since DST was released: a maximum ignores its zeros */
     bool enforce_fp32;      /* enforce_fp32_accumulation; only with a 32-bit DST */
-    enum ttg_format source; /* what the data was unpacked to, TTG_BFLOAT16 or TTG_TF32 */
+    enum ttg_format source; /* what totals are cut to when they pass through a source register */
+    bool onto_values;       /* something other than a reduction wrote the tile last */
+    bool as_product;        /* a row sum multiplies each face of the data, in SrcB, by the scaler's transposed face */
+    bool one_face_high, one_face_wide;
+    uint8_t missing_rows; /* at the bottom of each face */
 };
+
+static inline uint32_t ttg_faces_across(const struct ttg_reduction *reduction) { return 2U - reduction->one_face_wide; }
+
+static inline uint32_t ttg_faces_reduced(const struct ttg_reduction *reduction)
+{
+    return ttg_faces_across(reduction) * (2U - reduction->one_face_high);
+}
+
+enum { TTG_SCRATCH_ROW = 4 };
 
 /* The codes are those of llk_pack_relu_config. */
 enum ttg_relu { TTG_RELU_NONE, TTG_RELU_ZERO, TTG_RELU_MIN_THRESHOLD, TTG_RELU_MAX_THRESHOLD };
@@ -48,11 +62,22 @@ struct ttg_pack_settings {
     enum ttg_format format; /* of L1 */
     enum ttg_dim edge_mask; /* writes zeros outside the result of such a reduction */
     enum ttg_relu relu;
-    uint16_t relu_threshold; /* a non-negative bfloat16 */
+    uint16_t relu_threshold; /* a non-negative bfloat16, or Float16 if DST is */
     enum ttg_dst_format dst_format;
     bool precise;    /* bfp8_pack_precise */
-    bool accumulate; /* adds to L1; only for TTG_FLOAT32, TTG_BFLOAT16 and TTG_INT32 */
+    bool accumulate; /* adds to L1; only for TTG_INT32 and the formats of kind TTG_FLOAT */
+    bool one_packer; /* which then masks every face alike */
 };
+
+/* A mask works face by face, so that of a row reduction also keeps column 16. */
+static inline bool ttg_passes_edge_mask(const struct ttg_pack_settings *settings, uint32_t position)
+{
+    const enum ttg_dim kept = settings->edge_mask;
+    const uint32_t faces = settings->one_packer || kept == TTG_DIM_ROW ? 4 : kept == TTG_DIM_COLUMN ? 2 : 1;
+    return kept == TTG_DIM_NONE ||
+           (position / TTG_FACE_VALUES < faces && (kept == TTG_DIM_COLUMN || position % TTG_FACE_SIDE == 0) &&
+            (kept == TTG_DIM_ROW || position % TTG_FACE_VALUES < TTG_FACE_SIDE));
+}
 
 /* One matmul operand, split as the table that prepared it wants. It is valid for that table, side and mode only.
  * The fields are private to chip/math. */
@@ -105,14 +130,14 @@ struct ttg_vu_program;
 struct ttg_tile_math {
     const char *isa_name; /* one of ttg_isa_names */
 
-    /* L1 to a source tile. `target` matters to Float32 alone, which it cuts to TTG_BFLOAT16 (16-bit DST) or TTG_TF32
-     * (32-bit DST), or leaves whole as TTG_FLOAT32 (unpack-to-dest). For that and for integers, pass a DST tile. */
+    /* L1 to a source tile. `target` matters to Float32 alone, which it cuts to TTG_BFLOAT16, TTG_FLOAT16 or
+     * TTG_TF32, or leaves whole as TTG_FLOAT32 (unpack-to-dest). For that and for 32-bit integers, pass a DST tile. */
     void (*unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
 
     /* A float source tile to DST, as copy_tile, transpose_wh_tile and unary_bcast end. dst may be source. */
     void (*move)(struct ttg_tile *dst, const struct ttg_tile *source, enum ttg_dst_format format);
 
-    /* DST to a source tile of format TTG_BFLOAT16 or TTG_TF32, as dest reuse begins. out may be dst. */
+    /* DST to a source tile of format TTG_BFLOAT16, TTG_FLOAT16 or TTG_TF32, as dest reuse begins. out may be dst. */
     void (*narrow)(struct ttg_tile *out, const struct ttg_tile *dst, enum ttg_format target);
 
     /* These two move whole words, in place. `row` is the row that TTG_BROADCAST_ROW copies. */
@@ -155,10 +180,14 @@ struct ttg_tile_math {
 enum ttg_isa { TTG_ISA_AUTO, TTG_ISA_PORTABLE, TTG_ISA_AVX2, TTG_ISA_AVX512, TTG_ISAS };
 extern const char *const ttg_isa_names[TTG_ISAS];
 
+/* The matrix unit has a mode for each. */
+enum ttg_operands { TTG_WIDE_EXPONENTS, TTG_FLOAT16_OPERANDS, TTG_INT8_OPERANDS, TTG_OPERAND_KINDS };
+
 struct ttg_math_choice {
     enum ttg_isa isa;
     bool fast;   /* plain float arithmetic in the matrix unit, in place of the chip's */
     bool defect; /* Wormhole's: a sum of exactly minus one unit comes out 2^27 times too large */
+    enum ttg_operands operands;
 };
 
 /* Fills the table. If this processor lacks the instruction set asked for, takes its best and returns false. */

@@ -17,7 +17,7 @@ static void unpack_blocks(uint32_t *words, const uint8_t *l1, enum ttg_format fo
     TUNED(unpack_codes)(words, l1, ttg_load_block_codes(format, l1, spare));
 }
 
-/* For float formats: keeps the bits of each word that are in the mask. */
+/* For formats that the matrix unit takes with 8-bit exponents: keeps the bits of each word that are in the mask. */
 void VARIANT(unpack_cut)(uint32_t *restrict words, const void *restrict l1, enum ttg_format format, uint32_t mask)
 {
     if (format == TTG_BFLOAT16) {
@@ -26,6 +26,9 @@ void VARIANT(unpack_cut)(uint32_t *restrict words, const void *restrict l1, enum
     } else if (format == TTG_FLOAT32) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             words[i] = ((const ttg_loose32 *)l1)[i] & mask;
+    } else if (format == TTG_UINT16) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            words[i] = ttg_word_of_cell(((const ttg_loose16 *)l1)[i]) & mask;
     } else {
         unpack_blocks(words, l1, format);
         for (size_t i = 0; i < TTG_TILE_VALUES && mask != UINT32_MAX; i++)
@@ -35,10 +38,19 @@ void VARIANT(unpack_cut)(uint32_t *restrict words, const void *restrict l1, enum
 
 void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target)
 {
-    if (format == TTG_FLOAT32)
-        VARIANT(unpack_cut)(out->bits, l1, format, ttg_source_mask(target));
-    else if (format == TTG_BFLOAT16 || format == TTG_BFLOAT8_B || format == TTG_BFLOAT4_B)
-        VARIANT(unpack_cut)(out->bits, l1, format, UINT32_MAX);
-    else
+    const uint8_t *bytes = l1;
+    if (format == TTG_FLOAT32 && target == TTG_FLOAT16) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            out->bits[i] = ttg_word_of_fp16(ttg_fp16_of_word(((const ttg_loose32 *)l1)[i]));
+    } else if (format == TTG_FLOAT16) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            out->bits[i] = ttg_word_of_fp16(((const ttg_loose16 *)l1)[i]);
+    } else if (format == TTG_INT8) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            out->bits[i] = bytes[i] & 127 ? (bytes[i] & 128U) << 24 | (bytes[i] & 127U) : 0;
+    } else if (format == TTG_INT32 || format == TTG_UINT32 || format == TTG_UINT8) {
         ttg_decode_values(format, out->bits, l1, TTG_TILE_VALUES);
+    } else {
+        VARIANT(unpack_cut)(out->bits, l1, format, format == TTG_FLOAT32 ? ttg_source_mask(target) : UINT32_MAX);
+    }
 }

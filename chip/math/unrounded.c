@@ -51,7 +51,7 @@ static void reduce(struct ttg_tile *dst, const struct ttg_tile *data, const stru
 {
     struct ttg_reduction whole = *reduction;
     whole.source = TTG_FLOAT32;
-    ttg_portable_reduce(dst, data, scaler, &whole, (struct ttg_unit){mode.phases, true, false}, pool);
+    ttg_portable_reduce(dst, data, scaler, &whole, (struct ttg_unit){.phases = mode.phases, .dst32 = true}, pool);
 }
 
 static void prepare_right(struct ttg_matmul_operand *out, const void *l1, enum ttg_format format, bool transpose,

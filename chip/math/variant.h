@@ -36,6 +36,7 @@ struct ttg_unit {
     uint8_t phases;
     bool dst32;
     bool defect;
+    bool float16; /* of DST and the operands. Only the portable code has it. */
 };
 
 /* How far the products of a fidelity phase lie below those of phase 0, in bits. */
@@ -49,7 +50,9 @@ static inline enum ttg_format ttg_source_format(bool dst32) { return dst32 ? TTG
 
 static inline uint32_t ttg_source_mask(enum ttg_format target)
 {
-    return target == TTG_BFLOAT16 ? TTG_BF16_MASK : target == TTG_TF32 ? TTG_TF32_MASK : UINT32_MAX;
+    return target == TTG_BFLOAT16                        ? TTG_BF16_MASK
+           : target == TTG_TF32 || target == TTG_FLOAT16 ? TTG_TF32_MASK
+                                                         : UINT32_MAX;
 }
 
 /* totals[c] += the sum over k of scaler[k] * face[k][c], for 16 columns. */
@@ -103,6 +106,9 @@ ttg_fast_pass_fn TUNABLE(fast_pass);
 void TUNED(fast_l1_eltwise)(struct ttg_tile *dst, const struct ttg_l1_eltwise *call, struct ttg_math_mode mode);
 void TUNED(fast_l1_row_sums)(struct ttg_tile *dst, const struct ttg_l1_row_sums *call, struct ttg_math_mode mode);
 void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode);
+
+/* integers.c */
+void VARIANT(use_integers)(struct ttg_tile_math *math);
 
 /* reduce.c */
 void VARIANT(reduce)(struct ttg_tile *dst, const struct ttg_tile *data, const struct ttg_tile *scaler,

@@ -58,6 +58,31 @@ static inline uint32_t ttg_cut_to_fp16(uint32_t word)
     return (word & TTG_SIGN) | (magnitude < TTG_FP16_LEAST ? 0 : magnitude > TTG_FP16_MOST ? TTG_FP16_MOST : magnitude);
 }
 
+/* A denormal keeps its fraction, and so is one as a word too. */
+static inline uint32_t ttg_word_of_fp16(uint32_t half)
+{
+    return (half & 0x8000) << 16 | (((half & 0x7FFF) << 13) + (half & 0x7C00 ? TTG_FP16_REBIAS << 23 : 0));
+}
+
+/* Truncates and saturates. The exponent just below the least gives a denormal with the word's fraction. */
+static inline uint16_t ttg_fp16_of_word(uint32_t word)
+{
+    const int32_t magnitude = (int32_t)((word & ~TTG_SIGN) >> 13) - (int32_t)(TTG_FP16_REBIAS << 10);
+    return (uint16_t)((word >> 16 & 0x8000) | (uint32_t)ttg_min(ttg_max(magnitude, 0), 0x7FFF));
+}
+
+static inline int32_t ttg_from_sign_magnitude(uint32_t word)
+{
+    return word & TTG_SIGN ? -(int32_t)(word & ~TTG_SIGN) : (int32_t)word;
+}
+
+/* Onto a word of sign and magnitude. */
+static inline uint32_t ttg_add_saturating(uint32_t word, int32_t addend)
+{
+    const int64_t sum = (int64_t)ttg_from_sign_magnitude(word) + addend, magnitude = sum < 0 ? -sum : sum;
+    return (sum < 0 ? TTG_SIGN : 0) | (uint32_t)(magnitude > INT32_MAX ? INT32_MAX : magnitude);
+}
+
 /* DST keeps the fields of a bfloat16 in another order: sign, fraction, exponent. A UInt16 lies there as it is, so each
  * looks shuffled to a reader of the other. These go between such a cell and the upper half of a word. */
 static inline uint32_t ttg_word_of_cell(uint32_t cell)

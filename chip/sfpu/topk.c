@@ -1,5 +1,7 @@
 #include "chip/sfpu/topk.h"
 
+#include "chip/math/words.h"
+
 enum { LENGTH = 2 * TTG_TILE_SIDE };
 
 static uint32_t *cell(struct ttg_tile *pair, uint32_t position, uint32_t column)
@@ -7,12 +9,18 @@ static uint32_t *cell(struct ttg_tile *pair, uint32_t position, uint32_t column)
     return &pair[position / TTG_TILE_SIDE].bits[ttg_tile_position(position % TTG_TILE_SIDE, column)];
 }
 
+static int64_t index_at(struct ttg_tile tiles[4], uint32_t position, uint32_t column, struct ttg_topk_order order)
+{
+    const uint32_t word = *cell(tiles + 2, position, column);
+    return order.cells ? ttg_cell_of_word(word) : word;
+}
+
 static void order_pair(struct ttg_tile tiles[4], uint32_t first, uint32_t second, struct ttg_topk_order order)
 {
     for (uint32_t column = 0; column < TTG_TILE_SIDE; column++) {
         int64_t rise = ttg_topk_rank(*cell(tiles, second, column)) - ttg_topk_rank(*cell(tiles, first, column));
         if (rise == 0)
-            rise = order.ties * ((int64_t)*cell(tiles + 2, second, column) - *cell(tiles + 2, first, column));
+            rise = order.ties * (index_at(tiles, second, column, order) - index_at(tiles, first, column, order));
         if (order.ascending ? rise >= 0 : rise <= 0)
             continue;
         for (struct ttg_tile *pair = tiles; pair < tiles + (order.keys_only ? 2 : 4); pair += 2) {

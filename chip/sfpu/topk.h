@@ -15,6 +15,7 @@ struct ttg_topk_order {
     bool ascending;
     int ties; /* of equal values, the one with the larger index counts as larger (1) or smaller (-1), or neither */
     bool keys_only; /* there are no tiles of indices */
+    bool cells;     /* the indices are UInt16s in a 16-bit DST */
 };
 
 /* The SFPU orders floats by sign and magnitude, which gives NaNs a place too. */

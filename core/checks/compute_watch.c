@@ -2,6 +2,7 @@
 
 #include "core/checks/cb_window.h"
 #include "core/checks/l1_acc.h"
+#include "core/checks/operands.h"
 #include "core/checks/register_marks.h"
 #include "core/compute/dst_storage.h"
 #include "core/compute/rounding.h"
@@ -232,11 +233,8 @@ static void check_mask(struct ttg_engine *engine, const struct ttg_pack *pack, u
     if (kept == TTG_DIM_NONE || engine->dst.states[pack->slot] != TTG_SLOT_WRITTEN || engine->skip_math)
         return;
     const struct ttg_tile *tile = ttg_dst_contents(engine, pack->slot);
-    for (uint32_t row = kept == TTG_DIM_COLUMN; row < TTG_TILE_SIDE; row++) {
-        const bool keeps_first = kept == TTG_DIM_ROW || (kept == TTG_DIM_SCALAR && row == 0);
-        for (uint32_t column = keeps_first; column < TTG_TILE_SIDE; column++) {
-            if (tile->bits[ttg_tile_position(row, column)] == 0)
-                continue;
+    for (uint32_t at = 0; at < TTG_TILE_VALUES; at++) {
+        if (tile->bits[at] != 0 && !ttg_passes_edge_mask(&pack->settings, at)) {
             ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_INIT_MISMATCH, site, engine->packer.mask_site},
                        "{0} packs a tile that is not the result of a reduction, under the mask that reduce_init set at "
                        "{1}. Most of it becomes zero. Call reduce_uninit first.");
@@ -252,6 +250,7 @@ void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, stru
     ttg_note_progress(engine->thread);
     ttg_window_use(thread, (struct ttg_page_use){TTG_CB_PRODUCER, pack->cb, pack->page, pack->address, site});
     check_mask(engine, pack, site);
+    ttg_check_pack(engine, pack);
     for (uint32_t run = 0; run < runs.count; run++)
         ttg_l1_acc_note_pack(engine, pack, pack->address + run * pack->row_stride, runs.bytes, site);
     if (thread->options.events)

@@ -15,7 +15,7 @@ void ttg_l1_acc_note_read(struct ttg_engine *engine, uint32_t address, uint32_t 
     struct ttg_pack_record *records = engine->storage.watch.records;
     const uint32_t first = record_from(address), end = record_from(address + bytes);
     for (uint32_t i = first > watch->first_sum ? first : watch->first_sum; i < end && i < watch->end_of_sums; i++)
-        records[i].unread_sum = false;
+        records[i].unread_sum = records[i].unread_term = false;
 }
 
 static void check_addend(struct ttg_engine *engine, const struct ttg_pack *pack, const struct ttg_pack_record *record,
@@ -49,11 +49,24 @@ static void check_lost_sum(struct ttg_engine *engine, uint32_t cb, bool pushed, 
                    cb);
 }
 
+/* A kernel that takes a buffer's pointer may have read the page in other ways. */
+static void check_lost_term(struct ttg_engine *engine, uint32_t cb, struct ttg_blame blame)
+{
+    if (!engine->thread->cb_windows[cb].pointer_taken)
+        ttg_report(engine->thread, TTG_WARNING, blame,
+                   "{0} packs into CB %u with L1 accumulation off, over a tile from {1} that has been neither pushed "
+                   "nor read. If that is a term of the sum, it is lost. Keep accumulation on for every block after the "
+                   "first.",
+                   cb);
+}
+
 void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t address, uint32_t bytes,
                           uint32_t site)
 {
     const uint32_t end = record_from(address + bytes);
     const bool accumulate = pack->settings.accumulate;
+    const bool term =
+        !accumulate && engine->packer.switches_accumulation && !pack->face_rows && !engine->thread->launch->stock;
     const uint32_t pushed = atomic_load(&engine->thread->view.block->cbs[pack->cb].pushed);
     struct ttg_watch_state *watch = &engine->watch;
     struct ttg_pack_record *records = engine->storage.watch.records;
@@ -65,10 +78,13 @@ void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack
         else if (records[i].unread_sum)
             check_lost_sum(engine, pack->cb, records[i].pushed != pushed,
                            (struct ttg_blame){TTG_L1_ACC_MISUSE, site, records[i].site});
-        records[i] = (struct ttg_pack_record){site, pushed, (uint8_t)pack->settings.format, accumulate};
+        else if (term && records[i].unread_term && records[i].cb == pack->cb && records[i].pushed == pushed)
+            check_lost_term(engine, pack->cb, (struct ttg_blame){TTG_L1_ACC_MISUSE, site, records[i].site});
+        records[i] =
+            (struct ttg_pack_record){site, pushed, (uint8_t)pack->settings.format, (uint8_t)pack->cb, accumulate, term};
     }
-    if (accumulate && record_from(address) < watch->first_sum)
+    if ((accumulate || term) && record_from(address) < watch->first_sum)
         watch->first_sum = record_from(address);
-    if (accumulate && end > watch->end_of_sums)
+    if ((accumulate || term) && end > watch->end_of_sums)
         watch->end_of_sums = end;
 }

@@ -83,16 +83,19 @@ void ttg_shadow_reduce(struct ttg_engine *engine, uint32_t dst, const struct ttg
     const struct operand values = operand_in(engine, TTG_SHADOW_SRCA, data);
     const struct operand weights = operand_in(engine, TTG_SHADOW_SRCB, scaler);
     uint32_t *out = ttg_marks_to_write(engine, reg)->bits, scratch[TTG_FACE_SIDE] = {0};
-    for (uint32_t face = 0; face < 4; face++) {
-        uint32_t *totals = reduction->dim == TTG_DIM_ROW      ? out + face / 2 * 2 * TTG_FACE_VALUES
-                           : reduction->dim == TTG_DIM_COLUMN ? out + face % 2 * TTG_FACE_VALUES
+    const uint32_t faces = ttg_faces_reduced(reduction), across = ttg_faces_across(reduction);
+    const bool rows = reduction->dim == TTG_DIM_ROW;
+    for (uint32_t face = 0; face < faces; face++) {
+        uint32_t *totals = rows                               ? out + (face - face % across) * TTG_FACE_VALUES
+                           : reduction->dim == TTG_DIM_COLUMN ? out + face % across * TTG_FACE_VALUES
                                                               : scratch;
-        pool_face(totals, values, weights, face, reduction->dim == TTG_DIM_ROW, reduction->max);
-        for (uint32_t i = 1; reduction->dim == TTG_DIM_ROW && i < TTG_FACE_SIDE; i++)
-            totals[i * TTG_FACE_SIDE] = totals[i];
+        uint32_t of_face[TTG_FACE_SIDE] = {0};
+        pool_face(reduction->as_product ? of_face : totals, values, weights, face, rows, reduction->max);
+        for (uint32_t i = 0; rows && i < TTG_FACE_SIDE; i++)
+            totals[i * TTG_FACE_SIDE] = reduction->as_product ? ttg_either(totals[i * TTG_FACE_SIDE], of_face[i]) : totals[i];
     }
     for (uint32_t i = 0; i < TTG_FACE_SIDE; i++)
-        if (!is_exact_zero(weights, 3 * TTG_FACE_VALUES + i))
+        if (!is_exact_zero(weights, (faces - 1) * TTG_FACE_VALUES + i))
             out[0] = ttg_either(out[0], scratch[i]);
 }
 

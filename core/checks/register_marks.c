@@ -101,13 +101,6 @@ void ttg_shadow_unpack(struct ttg_engine *engine, const struct ttg_source *sourc
         unpack(engine, source->format, source->marks + offset, source->bytes + offset, reg);
 }
 
-static bool passes_edge_mask(enum ttg_dim kept, uint32_t position)
-{
-    const bool first_column = position % TTG_FACE_SIDE == 0 && position / TTG_FACE_VALUES % 2 == 0;
-    const bool first_row = position % TTG_FACE_VALUES < TTG_FACE_SIDE && position < 2 * TTG_FACE_VALUES;
-    return kept == TTG_DIM_NONE || ((first_column || kept == TTG_DIM_COLUMN) && (first_row || kept == TTG_DIM_ROW));
-}
-
 void ttg_shadow_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site, uint8_t *marks)
 {
     const struct ttg_format_info *format = ttg_format_info(pack->settings.format);
@@ -125,6 +118,6 @@ void ttg_shadow_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uin
     /* Two Bfp4_b values share a mark. One that is defined keeps its neighbour from being held against it. */
     const uint32_t neighbour = format->format == TTG_BFLOAT4_B;
     for (uint32_t i = 0; tile && i < TTG_TILE_VALUES; i++)
-        if (tile->bits[i] && tile->bits[i ^ neighbour] && passes_edge_mask(pack->settings.edge_mask, i))
+        if (tile->bits[i] && tile->bits[i ^ neighbour] && ttg_passes_edge_mask(&pack->settings, i))
             ttg_mark_value(marks, ttg_value_bytes(format, i), (uint8_t)tile->bits[i]);
 }

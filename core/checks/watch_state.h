@@ -20,13 +20,14 @@ struct ttg_tally {
     } entries[TTG_TALLY_SITES];
 };
 
-/* The last pack over the byte at a multiple of TTG_PACK_SPACING. Even the smallest tile covers one. */
+/* The last pack over the byte at a multiple of TTG_PACK_SPACING. Even the smallest full tile covers one. */
 enum { TTG_PACK_SPACING = 512, TTG_PACK_RECORDS = (2 << 20) / TTG_PACK_SPACING };
 struct ttg_pack_record {
     uint32_t site;   /* 0 if there was none */
     uint32_t pushed; /* pages of its CB by then */
-    uint8_t format;
+    uint8_t format, cb;
     bool unread_sum;
+    bool unread_term; /* a plain pack of a kernel that uses the switch */
 };
 
 /* A call of an SFPU function or of its init. Instructions outside any have no name. */

@@ -36,6 +36,11 @@ const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint3
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
                   "{0} computes on CB %u, which holds %s. ttgrid moves that format, but does not compute on it yet.",
                   cb, ttg_cb_format_info(code)->metal_name);
+    if (code == TTG_FLOAT16 && !engine->five_bit_exponents)
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
+                  "{0} computes on CB %u, which holds Float16, in a kernel that also has Float16_b or a block format. "
+                  "tt-metal does not build that. Use one width of exponent for all of a kernel's buffers.",
+                  cb);
     if (!format)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                   "{0} computes on CB %u, which has no data format.", cb);
@@ -46,16 +51,12 @@ void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb)
 {
     const struct ttg_format_info *format = ttg_buffer_format(engine, cb);
     const uint32_t page_bytes = engine->thread->cbs[cb].page_bytes;
-    const struct ttg_tile_shape shape = engine->cbs[cb].small_tile;
-    if (shape.height)
-        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                  "{0} computes on the %ux%u tiles of CB %u. ttgrid does not model small tiles yet, only 32x32.",
-                  shape.height, shape.width, cb);
-    if (page_bytes < format->tile_bytes)
+    const uint32_t tile_bytes = ttg_moved_bytes(format, engine->thread->cbs[cb].tile);
+    if (page_bytes < tile_bytes)
         ttg_report(engine->thread, TTG_ERROR, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                    "{0} takes the pages of CB %u for tiles, but they have %u bytes and a %s tile has %u. Correct the "
-                   "page_size or the data_format.",
-                   cb, page_bytes, format->metal_name, format->tile_bytes);
+                   "page_size, the data_format or the tile.",
+                   cb, page_bytes, format->metal_name, tile_bytes);
 }
 
 /* The window check judges pages that another thread fills. The thread's own are simply there or not. */

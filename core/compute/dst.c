@@ -39,6 +39,7 @@ struct ttg_tile *ttg_dst_overwrite(struct ttg_engine *engine, uint32_t slot)
 {
     slot = begin_write(engine, slot, 1);
     engine->dst.states[slot] = TTG_SLOT_WRITTEN;
+    engine->dst.words[slot].kind = TTG_WORDS_ORDINARY;
     return ttg_dst_tile(engine, slot);
 }
 
@@ -55,8 +56,10 @@ struct ttg_tile *ttg_dst_claim_cleared(struct ttg_engine *engine, uint32_t slot,
     const uint32_t first = begin_write(engine, slot, count);
     if (ttg_dst_holds_values(&engine->dst, first, count))
         return NULL;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         engine->dst.states[first + i] = TTG_SLOT_WRITTEN;
+        engine->dst.words[first + i].kind = TTG_WORDS_ORDINARY;
+    }
     return ttg_dst_tile(engine, first);
 }
 

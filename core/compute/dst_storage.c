@@ -16,6 +16,7 @@ const struct ttg_tile *ttg_dst_contents(struct ttg_engine *engine, uint32_t abso
 
 struct ttg_tile *ttg_dst_modify(struct ttg_engine *engine, uint32_t absolute_slot)
 {
+    engine->dst.words[absolute_slot].kind = TTG_WORDS_ORDINARY;
     if (engine->dst.states[absolute_slot] == TTG_SLOT_CLEARED) {
         engine->dst.states[absolute_slot] = TTG_SLOT_WRITTEN;
         if (!engine->skip_math)

@@ -17,6 +17,11 @@ static inline uint32_t ttg_dst_next_section(const struct ttg_dst *dst, uint32_t 
 /* Sections that math has handed over and no call has released yet; negative if a release is ahead of its commit. */
 static inline int32_t ttg_dst_outstanding(const struct ttg_dst *dst) { return (int32_t)(dst->commits - dst->releases); }
 
+static inline struct ttg_slot_words ttg_dst_words(const struct ttg_dst *dst, uint32_t absolute_slot)
+{
+    return dst->states[absolute_slot] == TTG_SLOT_CLEARED ? (struct ttg_slot_words){0} : dst->words[absolute_slot];
+}
+
 bool ttg_dst_holds_values(const struct ttg_dst *dst, uint32_t base, uint32_t count);
 
 /* Both give zeros for a cleared slot. */

@@ -13,7 +13,35 @@ void ttg_engine_set_dst_format(struct ttg_engine *engine, enum ttg_dst_format fo
     /* A run that leaves out rounding keeps the number of slots that it has been given. */
     if (engine->thread->options.unrounded & (TTG_ROUNDING_DST | TTG_ROUNDING_REGISTERS))
         format = TTG_DST_FLOAT32;
+    if (format == TTG_DST_BFLOAT16 && engine->five_bit_exponents)
+        format = TTG_DST_FLOAT16;
     engine->mode.dst_format = engine->packer.settings.dst_format = format;
+}
+
+/* tt-metal gives all of a kernel's floats one width of exponent, and counts Int8 with Float16. */
+static void survey_formats(struct ttg_engine *engine)
+{
+    bool five_bits = false, eight_bits = false;
+    for (const struct ttg_cb_config *cb = engine->thread->cbs; cb < engine->thread->cbs + TTG_MAX_CBS; cb++) {
+        if (cb->pages == 0)
+            continue;
+        five_bits |= cb->format == TTG_FLOAT16 || cb->format == TTG_INT8;
+        eight_bits |= cb->format == TTG_BFLOAT16 || cb->format == TTG_BFLOAT8_B || cb->format == TTG_BFLOAT4_B;
+        engine->has_uint16 |= cb->format == TTG_UINT16;
+    }
+    engine->five_bit_exponents = five_bits && !eight_bits;
+}
+
+static void choose_arithmetic(struct ttg_engine *engine)
+{
+    const struct ttg_thread *thread = engine->thread;
+    struct ttg_math_choice choice = {
+        .isa = thread->options.isa, .fast = thread->options.fast_math, .defect = thread->chip->arch->accumulate_defect};
+    ttg_tile_math_init(&engine->math, choice);
+    choice.operands = TTG_FLOAT16_OPERANDS;
+    ttg_tile_math_init(&engine->float16_math, choice);
+    choice.operands = TTG_INT8_OPERANDS;
+    ttg_tile_math_init(&engine->int8_math, choice);
 }
 
 void ttg_engine_reset(struct ttg_engine *engine, struct ttg_thread *thread)
@@ -24,14 +52,12 @@ void ttg_engine_reset(struct ttg_engine *engine, struct ttg_thread *thread)
     engine->mode.phases = (uint8_t)config->phases;
     engine->skip_math = thread->options.skip_math;
     engine->packer.settings.precise = config->precise_bfp;
+    engine->packer.settings.one_packer = thread->chip->arch->one_packer;
+    survey_formats(engine);
     engine->dst.sections = config->full_sync ? 1 : 2;
     ttg_engine_set_dst_format(engine, config->dst_format);
     engine->watch.first_sum = TTG_PACK_RECORDS;
-    ttg_tile_math_init(&engine->math, (struct ttg_math_choice){
-                                          .isa = thread->options.isa,
-                                          .fast = thread->options.fast_math,
-                                          .defect = thread->chip->arch->accumulate_defect,
-                                      });
+    choose_arithmetic(engine);
 }
 
 void ttg_engine_fail_processor(struct ttg_thread *thread, enum ttg_stream owner)

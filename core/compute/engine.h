@@ -1,5 +1,6 @@
 /* The state of a core's compute engine, which its unpack, math and pack processors (core/triscs.h) share. */
 #pragma once
+#include "chip/faces.h"
 #include "chip/math/tile_math.h"
 #include "chip/sfpu/welford.h"
 #include "core/cb.h"
@@ -49,6 +50,7 @@ struct ttg_source {
     uint32_t cb, address;
     uint32_t runs, run_bytes; /* tiles or rows */
     uint32_t stride;
+    struct ttg_tile_shape shape; /* of each run, or of the tile that the rows make */
 };
 
 static inline size_t ttg_source_bytes(const struct ttg_source *source)
@@ -82,7 +84,8 @@ struct ttg_feeds {
 /* The matrix unit. */
 struct ttg_fpu {
     struct ttg_mop mop;
-    const struct ttg_format_info *srca_format; /* as math was told it */
+    const struct ttg_format_info *srca_format, *srcb_format; /* as math was told them */
+    bool keeps_denormals;                                    /* and -0, in a plain move */
     struct ttg_product_chain chain;
     struct ttg_tile *chain_target;
     uint32_t chain_slot;
@@ -90,7 +93,8 @@ struct ttg_fpu {
 
 /* The vector unit, with what its registers keep from call to call. */
 struct ttg_sfpu {
-    bool ready; /* an init has run */
+    bool ready;      /* an init has run */
+    bool uses_table; /* of true functions, and so keeps a UInt16 in the low half of a word */
     struct ttg_welford welford;
     float carry[TTG_TILE_SIDE]; /* the last row of a scan */
     uint64_t prng;
@@ -99,6 +103,8 @@ struct ttg_sfpu {
 struct ttg_packer {
     struct ttg_pack_settings settings;
     bool untilizes;
+    bool switches_accumulation;           /* the kernel has set it, on or off */
+    uint32_t block_columns, full_columns; /* of its untilizing init, or 0 */
     uint32_t mode_site, mask_site, accumulate_site;
     uint32_t last_cb;
 };
@@ -106,11 +112,24 @@ struct ttg_packer {
 /* What last gave a DST slot its values. A cleared slot has none, and reads as zeros. */
 enum ttg_slot_state { TTG_SLOT_CLEARED, TTG_SLOT_WRITTEN, TTG_SLOT_REDUCED };
 
+/* What the packer must know of a slot's words. Any other write ends it. */
+struct ttg_slot_words {
+    enum {
+        TTG_WORDS_ORDINARY,
+        TTG_WORDS_COPIED_UINT16,
+        TTG_WORDS_OF_TABLE,
+        TTG_WORDS_NARROW,
+        TTG_WORDS_SCALAR_REDUCED
+    } kind;
+    uint32_t site;
+};
+
 struct ttg_dst {
     uint32_t sections, capacity;
     uint32_t math_base, pack_base; /* the first slot of each side's section */
     uint32_t swapped;              /* the capacity, while each half is stored in the other's place */
     enum ttg_slot_state states[TTG_DST_SLOTS];
+    struct ttg_slot_words words[TTG_DST_SLOTS];
 
     uint32_t commits, releases, commits_at_restart;
     uint32_t committed_bases[2]; /* of the last two commits */
@@ -130,13 +149,13 @@ struct ttg_cb_use {
     uint32_t reserves; /* calls */
     uint32_t pushes;   /* pages */
     bool produces, consumes;
-    struct ttg_tile_shape small_tile; /* zeros if its tiles are whole */
 };
 
 /* Too large to clear at each launch. Nothing here is read until the rest of the engine says that it has been written.
  */
 struct ttg_engine_storage {
     struct ttg_tile dst[TTG_DST_SLOTS], src_a, src_b;
+    struct ttg_tile spared, spared_marks;                  /* matrix/faces.h */
     struct ttg_matmul_operand left, rights[TTG_DST_SLOTS]; /* SrcB and SrcA, as a matmul takes them */
     struct ttg_feed feeds[TTG_FEEDS];
     struct ttg_watch_storage watch;
@@ -146,9 +165,10 @@ struct ttg_engine_storage {
 
 struct ttg_engine {
     struct ttg_thread *thread;
-    struct ttg_tile_math math;
+    struct ttg_tile_math math, float16_math, int8_math;
     struct ttg_math_mode mode;
     bool skip_math;
+    bool five_bit_exponents, has_uint16; /* as the formats of its buffers decide */
 
     bool configured[TTG_TRISCS]; /* by a full init */
     struct ttg_unit_format formats[TTK_PACKER + 1];

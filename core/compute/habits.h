@@ -23,8 +23,19 @@ static inline bool ttg_habit_packs_half_a_row_too_much(const struct ttg_cb_confi
 static inline bool ttg_habit_waits_only_for_its_rows(const struct ttg_cb_config *cb,
                                                      const struct ttg_format_info *format)
 {
-    return cb->page_bytes != format->tile_bytes;
+    return cb->page_bytes != ttg_tile_bytes(format, cb->tile);
 }
+
+/* Sampling keeps the scalar of a broadcast in a page that is far smaller than a tile. */
+static inline bool ttg_habit_keeps_a_scalar_in_a_small_page(const struct ttg_cb_config *cb,
+                                                            const struct ttg_format_info *format)
+{
+    return format->value_bytes && cb->page_bytes >= TTG_FACE_SIDE * format->value_bytes &&
+           cb->page_bytes < ttg_tile_bytes(format, cb->tile);
+}
+
+/* A mixture of experts packs floats into its own UInt16 buffer, and multiplies by them. Their bits pass unchanged. */
+static inline bool ttg_habit_keeps_floats_as_uint16(const struct ttg_cb_use *use) { return use->produces; }
 
 /* Kernels with optional inputs name their buffers in inits whether or not they exist. Those set no format. */
 static inline bool ttg_habit_inits_an_absent_buffer(const struct ttg_engine *engine, uint32_t cb)

@@ -30,8 +30,10 @@ void ttg_rounding_begin(struct ttg_engine *engine)
     if (left_out == 0)
         return;
     engine->mode.phases = ttg_rounding_choose_phases(engine, engine->mode.phases);
-    if (left_out & TTG_ROUNDING_REGISTERS)
+    if (left_out & TTG_ROUNDING_REGISTERS) {
         ttg_tile_math_init_unrounded(&engine->math, engine->thread->options.isa);
+        engine->float16_math = engine->math;
+    }
 }
 
 void ttg_rounding_note_math(struct ttg_engine *engine, bool multiplies, uint32_t tiles)

@@ -23,6 +23,7 @@ static const struct init_effect {
     [TTK_INIT_REDUCE] = {TTG_MOP_REDUCE, TTG_MOP_REDUCE, 3, 3},
     [TTK_INIT_WINDOW] = {TTG_MOP_WINDOW, TTG_MOP_NONE, 0, 0},
     [TTK_INIT_TRANSPOSE_DEST] = {TTG_MOP_NONE, TTG_MOP_TRANSPOSE_DEST, 0, 0},
+    [TTK_INIT_PACK_UNTILIZE] = {TTG_MOP_NONE, TTG_MOP_NONE, UINT32_MAX, UINT32_MAX},
     [TTK_INIT_SFPU] = {TTG_MOP_NONE, TTG_MOP_NONE, TTK_SFPU_FUNCTION_COUNT, 0},
 };
 
@@ -135,6 +136,31 @@ static bool require_start(struct ttg_engine *engine)
     return false;
 }
 
+/* A block is worked through along its longer side, and Wormhole's program differs again if the other is 1. */
+static uint32_t matmul_program(const struct ttg_engine *engine, uint32_t columns, uint32_t rows)
+{
+    return (columns >= rows) | (engine->thread->chip->arch->matmul_pairs_lines && columns > 1 && rows > 1) << 1;
+}
+
+static void check_init_sizes(struct ttg_engine *engine, const struct ttg_mop *call, const struct ttg_mop *set)
+{
+    if (set->op == 0 || call->op == 0 || engine->thread->launch->stock)
+        return;
+    const struct ttg_blame blame = ttg_engine_blame(engine, TTG_INIT_MISMATCH, set->site);
+    if (call->kind == TTG_MOP_TILIZE && call->op != set->op)
+        ttg_report(
+            engine->thread, TTG_ERROR, blame,
+            "{0} tilizes rows of %u tile%s, but the unpacker steps from row to row by the %u of the init at {1}. "
+            "Give both the same width.",
+            call->op, ttg_plural(call->op), set->op);
+    if (call->kind == TTG_MOP_MATMUL && call->variant != 0 &&
+        matmul_program(engine, call->op, call->variant) != matmul_program(engine, set->op, set->variant))
+        ttg_report(engine->thread, TTG_ERROR, blame,
+                   "{0} multiplies a block with ct_dim %u and rt_dim %u, but the init at {1} was for %u and %u, which "
+                   "reuses the operands in another order. Give both the same block.",
+                   call->op, call->variant, set->op, set->variant);
+}
+
 struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
 {
     const struct ttg_unpacker *unpacker = &engine->unpacker;
@@ -155,6 +181,8 @@ struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind k
                    unpacker->layout.kind == TTG_MOP_TILIZE   ? "tilize"
                    : unpacker->layout.kind == TTG_MOP_WINDOW ? "unpack_tilizeA_B"
                                                              : "untilize");
+    else if (call.op != unpacker->mop.op || call.variant != unpacker->mop.variant)
+        check_init_sizes(engine, &call, &unpacker->mop);
     return call;
 }
 
@@ -237,33 +265,13 @@ static void set_pack_mode(struct ttg_engine *engine, bool untilize)
     engine->packer.mode_site = engine->thread->site;
 }
 
-static void reset_packer(struct ttg_engine *engine, bool untilize)
+static void reset_packer(struct ttg_engine *engine)
 {
     struct ttg_pack_settings *pack = &engine->packer.settings;
     pack->edge_mask = TTG_DIM_NONE;
     pack->relu = TTG_RELU_NONE;
     pack->accumulate = false;
-    set_pack_mode(engine, untilize);
-}
-
-/* Whether tt-metal would give the kernel 5-bit exponents, for want of a buffer with 8-bit ones. */
-static bool narrows_to_float16(const struct ttg_engine *engine)
-{
-    bool float32 = false;
-    for (uint32_t cb = 0; cb < TTG_MAX_CBS; cb++) {
-        const struct ttg_format_info *format = declared_format(engine, cb);
-        if (format && format->kind != TTG_INTEGER && format->format != TTG_FLOAT32)
-            return false;
-        float32 |= format && format->format == TTG_FLOAT32;
-    }
-    return float32 && !ttg_dst_is_wide(engine->mode.dst_format);
-}
-
-void ttk_declare_small_tiles(uint32_t cb, uint32_t height, uint32_t width)
-{
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
-    ttg_engine_check_argument(engine, "CB", cb, TTG_MAX_CBS);
-    engine->cbs[cb].small_tile = (struct ttg_tile_shape){.height = (uint8_t)height, .width = (uint8_t)width};
+    set_pack_mode(engine, false);
 }
 
 void ttk_configure_unit(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
@@ -271,18 +279,16 @@ void ttk_configure_unit(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     bool *configured = &engine->configured[engine->thread->stream - TTG_STREAM_UNPACK];
     if (engine->thread->stream == TTG_STREAM_UNPACK) {
-        if (!*configured && narrows_to_float16(engine))
-            ttg_report(engine->thread, TTG_NOTE, ttg_here(engine->thread, TTG_PRECISION_LOSS),
-                       "{0} configures a 16-bit DST for buffers that are all Float32. The chip then computes in "
-                       "Float16, and ttgrid in bfloat16. Turn on fp32_dest_acc_en to keep the precision.");
         engine->unpacker.layout.kind = TTG_MOP_NONE;
         set_format(engine, TTK_SRCA, cb_srca);
         set_format(engine, TTK_SRCB, cb_srcb);
     } else if (engine->thread->stream == TTG_STREAM_MATH) {
         engine->fpu.srca_format = declared_format(engine, cb_srca);
+        engine->fpu.srcb_format = declared_format(engine, cb_srcb);
+        engine->fpu.keeps_denormals = false;
     } else {
         set_format(engine, TTK_PACKER, cb_out);
-        reset_packer(engine, false);
+        reset_packer(engine);
     }
     *configured = true;
     ttg_engine_log(engine, TTG_EVENT_INIT);
@@ -297,7 +303,8 @@ void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
         (old_cb != TTK_NO_CB && declared_format(engine, old_cb) == declared_format(engine, new_cb)))
         return;
     if (stream == TTG_STREAM_MATH) {
-        engine->fpu.srca_format = unit == TTK_SRCA ? declared_format(engine, new_cb) : engine->fpu.srca_format;
+        *(unit == TTK_SRCA ? &engine->fpu.srca_format : &engine->fpu.srcb_format) = declared_format(engine, new_cb);
+        engine->fpu.keeps_denormals = false;
         return;
     }
     if (unit == TTK_PACKER && engine->packer.settings.accumulate && ttg_dst_is_wide(engine->mode.dst_format))
@@ -334,10 +341,12 @@ static bool init_math(struct ttg_engine *engine, enum ttk_init_kind kind, struct
     ttg_engine_check_argument(engine, "fidelity", phases, 5);
     engine->mode.phases = ttg_rounding_choose_phases(engine, phases ? phases : engine->thread->launch->compute.phases);
     engine->fpu.mop = mop;
+    if (mop.flags & TTK_KEEP_DENORMALS || (mop.kind != TTG_MOP_COPY && mop.kind != TTG_MOP_UNARY_BCAST))
+        engine->fpu.keeps_denormals = mop.flags & TTK_KEEP_DENORMALS;
     return true;
 }
 
-static bool init_packer(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t variant)
+static bool init_packer(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
 {
     switch (kind) {
     case TTK_INIT_REDUCE:
@@ -348,7 +357,9 @@ static bool init_packer(struct ttg_engine *engine, enum ttk_init_kind kind, uint
         engine->packer.settings.edge_mask = TTG_DIM_NONE;
         return true;
     case TTK_INIT_PACK_UNTILIZE:
-        reset_packer(engine, true);
+        set_pack_mode(engine, true);
+        engine->packer.block_columns = op;
+        engine->packer.full_columns = variant;
         return true;
     case TTK_UNINIT_PACK_UNTILIZE:
         set_pack_mode(engine, false);
@@ -372,6 +383,6 @@ void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t f
     engine->sfpu.ready |= kind == TTK_INIT_SFPU && stream != TTG_STREAM_UNPACK;
     if (stream == TTG_STREAM_UNPACK ? init_unpacker(&engine->unpacker, kind, mop)
         : stream == TTG_STREAM_MATH ? init_math(engine, kind, mop)
-                                    : init_packer(engine, kind, variant))
+                                    : init_packer(engine, kind, op, variant))
         ttg_engine_log(engine, TTG_EVENT_INIT);
 }

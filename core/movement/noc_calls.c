@@ -78,8 +78,9 @@ static void check_tile_fits(struct ttg_thread *thread, uint32_t cb, uint32_t byt
     const struct ttg_cb_config *config = &thread->cbs[cb];
     const struct ttg_format_info *format = ttg_format_info(config->format);
     /* Much smaller pages are those of a scratch buffer. */
-    if (bytes > config->page_bytes && bytes / 4 <= config->page_bytes && format && bytes == format->tile_bytes &&
-        thread->cb_windows[cb].reserved == 1 && !config->on_tensor && !thread->launch->stock)
+    if (bytes > config->page_bytes && bytes / 4 <= config->page_bytes && format &&
+        bytes == ttg_tile_bytes(format, config->tile) && thread->cb_windows[cb].reserved == 1 && !config->on_tensor &&
+        !thread->launch->stock)
         ttg_fault(thread, ttg_here(thread, TTG_CB_BAD_CONFIG),
                   "{0} reads a %s tile of %u bytes into CB %u, whose pages have %u. Correct the page_size or the "
                   "data_format.",

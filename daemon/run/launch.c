@@ -9,6 +9,7 @@
 #include "daemon/run/tensor_marks.h"
 #include "daemon/run/wind_down.h"
 #include "proto/shared/futex.h"
+#include "proto/wire/builtin.h"
 #include "proto/wire/descriptors.h"
 
 static void write_words(const struct ttg_core_view *view, uint32_t address, const uint32_t *words, size_t count)
@@ -50,6 +51,7 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
     struct ttg_thread_launch *launch = &view.block->launches[processor];
     launch->noc = kernel->noc;
     launch->stock = kernel->stock != 0;
+    launch->builtin = ttg_is_builtin(kernel->source);
     launch->awaits_starts = kernel->stock || plan->raw_memory; /* an edited kernel of ttnn's has the same habits */
     launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
     launch->compute = plan->kernels[index].compute;

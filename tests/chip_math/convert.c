@@ -74,7 +74,7 @@ static void round_trip(const struct ttg_format_info *info, uint64_t *seed, uint3
 
     struct ttg_tile device;
     exact_math(TTG_ISA_AUTO).unpack(&device, tile, info->format, TTG_FLOAT32);
-    const bool read_alike = info->format != TTG_FLOAT16 && info->format != TTG_INT8;
+    const bool read_alike = info->format != TTG_FLOAT16 && info->format != TTG_INT8 && info->format != TTG_UINT16;
     FOR_EACH_VALUE (i) {
         uint32_t got = back[i / 32 * STRIDE + i % 32], seen = device.bits[face_order(i)];
         bool inside = i / 32 < rows && i % 32 < columns;

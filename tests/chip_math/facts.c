@@ -244,14 +244,14 @@ Test(facts, a_maximum_ignores_cleared_dst_and_values_scaled_by_zero)
     }
 }
 
-Test(facts, edge_masks_keep_only_the_result)
+Test(facts, edge_masks_keep_the_result_and_that_of_rows_also_column_16)
 {
     FOR_EACH_ISA (isa) {
         for (enum ttg_dim dim = TTG_DIM_ROW; dim <= TTG_DIM_SCALAR; dim++) {
             struct ttg_tile dst = constant_tile(7);
             struct ttg_tile out = through_l1(&dst, (struct ttg_pack_settings){.format = TTG_FLOAT32, .edge_mask = dim});
             FOR_EACH_VALUE (i) {
-                bool kept = dim == TTG_DIM_ROW ? i % 32 == 0 : dim == TTG_DIM_COLUMN ? i < 32 : i == 0;
+                bool kept = dim == TTG_DIM_ROW ? i % 16 == 0 : dim == TTG_DIM_COLUMN ? i < 32 : i == 0;
                 if (out.values[face_order(i)] != (kept ? 7.0F : 0))
                     cr_assert_fail("%s: mask %d, value %u", math.isa_name, dim, i);
             }
@@ -306,7 +306,9 @@ Test(facts, integers_pass_whole_and_clamp_to_a_byte)
         struct ttg_tile bytes =
             through_l1(&dst, (struct ttg_pack_settings){.format = TTG_UINT8, .dst_format = TTG_DST_FLOAT32});
         cr_assert_arr_eq(bytes.bits, ((uint32_t[]){1, 255, 0, 255}), 16);
-        cr_assert_eq(through_l1(&dst, (struct ttg_pack_settings){.format = TTG_UINT16}).bits[1], 300);
+        const struct ttg_tile cells = {.bits = {ttg_word_of_cell(300)}};
+        math.pack(bytes.bits, &cells, &(struct ttg_pack_settings){.format = TTG_UINT16});
+        cr_assert_eq(bytes.bits[0], 300);
         math.pack(&words, &dst,
                   &(struct ttg_pack_settings){.format = TTG_INT32, .dst_format = TTG_DST_FLOAT32, .accumulate = true});
         cr_assert_arr_eq(words.bits, ((uint32_t[]){2, 600, TTG_SIGN | 4, INT32_MAX}), 16);

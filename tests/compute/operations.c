@@ -159,15 +159,3 @@ Test(operations, a_reconfig_that_older_releases_get_wrong_is_noted)
     const struct outcome run = RUN_OPERATION(reconfig_while_accumulating, .fp32_dst = true);
     cr_assert(strstr(ttgrid_finding_message(test_finding(run.result, "l1-acc-misuse")), "Set the format first"));
 }
-
-Test(operations, float32_buffers_alone_with_a_narrow_dst_are_noted)
-{
-    const struct ttgrid_range core = {0, 0, 0, 0};
-    struct ttgrid_program *program = test_program();
-    ASSERT_OK(ttgrid_program_add_cb(program, &core, 1, 4096, NULL));
-    ASSERT_OK(ttgrid_program_add_cb_format(program, 0, TTGRID_FLOAT32, 4096));
-    test_kernel(program, "compute.c", TTGRID_COMPUTE, &core, 1,
-                "#include \"ttgrid/compute.h\"\nvoid kernel_main(void) { init_sfpu(0, 0); }");
-    struct ttgrid_result *result = test_run(test_device(NULL, "1x1"), program, NULL);
-    cr_assert_eq(ttgrid_finding_level(test_finding(result, "precision-loss")), TTGRID_NOTE);
-}

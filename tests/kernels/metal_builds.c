@@ -78,6 +78,7 @@ static struct ttgrid_program *program_of(const char *token)
     for (uint32_t cb = 0; cb < 4; cb++) {
         ttgrid_program_add_cb(program, CORES(0, 0, 0, 0), 4096, NULL);
         ttgrid_program_add_cb_format(program, cb, kernel->cb_formats[cb], cb == 3 ? 512 : 4096);
+        ttgrid_program_set_cb_tile(program, kernel->cb_tiles[cb].height, kernel->cb_tiles[cb].width);
     }
     setenv("TT_METAL_HOME", test_path("site/ttnn"), 1);
     return program;
@@ -113,22 +114,22 @@ Test(metal_builds, give_a_kernel_its_arguments_bindings_and_buffers)
     cr_assert(kernel->scratchpad_count == 1 && kernel->scratchpads->common_arg == 1 &&
               kernel->scratchpads->bytes == 256);
     cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program_of(token)),
-                     "4294967295 6 8 1 9\n512 8 1 262144 128\n");
+                     "4294967295 6 8 1 9\n512 8 9 262144 128\n");
 }
 
-Test(metal_builds, give_a_compute_kernel_its_settings_and_refuse_small_tiles_at_the_trees_line)
+Test(metal_builds, give_a_compute_kernel_its_settings_and_blame_the_trees_line)
 {
     put("cache/k/1/defines_generated.h", "#pragma once\n#define CB(i) \\\n i + 2\n");
     put(KERNELS "k.cpp", "#include \"api/compute/tile_move_copy.h\"\nvoid kernel_main() {\n"
                          "    static_assert(int(MATH_FIDELITY) == 3 && APPROX && DST_ACCUM_MODE);\n"
                          "    static_assert(DST_SYNC_MODE == DstSync::SyncFull && unpack_dst_format[2] == 0);\n"
                          "    compute_kernel_hw_startup(CB(1), 0), copy_tile_init(CB(1)), tile_regs_acquire();\n"
-                         "    copy_tile(CB(1), 0, 0);\n}\n");
+                         "    copy_tile(CB(1), 8, 0);\n}\n");
     struct ttgrid_program *program =
         program_of(build("1", compute, "#define TRISC_MATH\n#include \"defines_generated.h\"\n"));
     const struct ttgrid_finding *finding =
-        test_finding(test_run(test_device(NULL, "1x1"), program, NULL), "unsupported");
-    ASSERT_CONTAINS(ttgrid_finding_message(finding), "8x32 tiles of CB 3");
+        test_finding(test_run(test_device(NULL, "1x1"), program, NULL), "buffer-overrun");
+    ASSERT_CONTAINS(ttgrid_finding_message(finding), "CB 3");
     const char *file;
     uint32_t line;
     cr_assert(ttgrid_finding_site_at(finding, 0, &file, &line, NULL) && line == 6);

@@ -16,7 +16,8 @@ ENUMS = {
     "BufferType": {"DRAM": 0, "L1": 1},
     "CoreType": {"WORKER": 12},
     "DataMovementProcessor": {"RISCV_0": 0, "RISCV_1": 1},
-    "DataType": dict(BFLOAT16=0, FLOAT32=1, UINT32=2, BFLOAT8_B=3, BFLOAT4_B=4, UINT8=5, UINT16=6, INT32=7),
+    "DataType": dict(BFLOAT16=0, FLOAT32=1, UINT32=2, BFLOAT8_B=3, BFLOAT4_B=4, UINT8=5, UINT16=6, INT32=7)
+    | dict(INT8=9, FLOAT16=100),  # ttnn has no tensors of the last
     "Layout": {"ROW_MAJOR": 0, "TILE": 1},
     "MathFidelity": {"LoFi": 0, "HiFi2": 2, "HiFi3": 3, "HiFi4": 4},
     "NOC": {"NOC_0": 0, "NOC_1": 1, "RISCV_0_default": 0, "RISCV_1_default": 1},
@@ -36,7 +37,8 @@ def test_every_enum_has_the_values_of_ttnn():
 
 
 def test_tile_sizes():
-    assert [ttgrid.tile_size(dtype) for dtype in ttgrid.DataType] == [2048, 4096, 4096, 1088, 576, 1024, 2048, 4096]
+    sizes = [ttgrid.tile_size(dtype) for dtype in ttgrid.DataType]
+    assert sizes == [2048, 4096, 4096, 1088, 576, 1024, 2048, 4096, 1024, 2048]
 
 
 def test_sets_of_cores_are_cut_and_ordered_as_in_ttnn():

@@ -175,7 +175,7 @@ def test_inputs_of_every_kind_are_saved_after_their_device_has_closed(rng):
         for dtype, layout, (shape, config) in itertools.product(ttgrid.DataType, ttgrid.Layout, places):
             if layout is ttgrid.TILE_LAYOUT or not dtype.is_block_float:
                 scale = {ttgrid.uint32: 2**24, ttgrid.int32: -1}.get(dtype, 1)
-                array = np.floor(rng.uniform(0, 256, shape)) * scale
+                array = np.floor(rng.uniform(0, 256, shape)) * scale - 128 * (dtype is ttgrid.int8)
                 tensors.append(ttgrid.from_numpy(array, dtype, layout=layout, device=device, memory_config=config))
         wanted = [ttgrid.to_numpy(tensor) for tensor in tensors]
         with device.using(dry_run=True):

@@ -88,7 +88,7 @@ def test_operations_refuse_what_their_kernels_cannot_take(device):
 COPY_ONE_PAGE = """#include "ttgrid/dataflow.h"
 void kernel_main(void)
 {
-    const uint32_t bytes = 512;
+    const uint32_t bytes = get_tile_size(0);
     struct TensorAccessor in = TensorAccessor(0, get_common_arg_val(0), bytes);
     struct TensorAccessor out = TensorAccessor(1, get_common_arg_val(1), bytes);
     noc_async_read_tile(0, &in, get_write_ptr(0));

@@ -180,10 +180,10 @@ TTK_INLINE void llk_pack_fast_tilize_row_end() {}
 
 // Rows
 
-template <auto...>
+template <uint32_t Columns = 0, uint32_t FullColumns = Columns, auto...>
 TTK_INLINE void llk_pack_untilize_init(uint32_t /*cb*/)
 {
-    ttk_init(TTK_INIT_PACK_UNTILIZE, 0, 0, 0);
+    ttk_init(TTK_INIT_PACK_UNTILIZE, Columns, FullColumns, 0);
 }
 template <uint32_t Columns = 8, uint32_t FullColumns = Columns, bool Diagonal = false, bool NarrowRow = false,
           uint32_t RowValues = TILE_C_DIM, uint32_t FirstDst = 0, bool Dense = false>

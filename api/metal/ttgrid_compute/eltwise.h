@@ -24,7 +24,8 @@ template <auto...>
 TTK_INLINE void copy_tile_to_dst_init_short(uint32_t /*cb*/, uint32_t transpose = 0,
                                             uint32_t transpose_within_faces = 0)
 {
-    ttk_init(TTK_INIT_COPY, 0, 0, ttgrid_detail::transpose_flags(transpose, transpose_within_faces));
+    const uint32_t zeros = ttgrid_detail::since_ttnn(78) ? TTK_KEEP_DENORMALS : 0;
+    ttk_init(TTK_INIT_COPY, 0, 0, ttgrid_detail::transpose_flags(transpose, transpose_within_faces) | zeros);
 }
 template <auto...>
 TTK_INLINE void copy_tile_init(uint32_t cb)

@@ -142,20 +142,20 @@ TTK_INLINE void fast_tilize_init_with_dt_skip_remap(uint32_t cb, uint32_t tiles,
 {
     fast_tilize_init_with_dt(cb, tiles, cb_out);
 }
-template <auto...>
+template <uint32_t Columns = 8, uint32_t FullColumns = Columns, auto...>
 TTK_INLINE void pack_untilize_init_skip_remap(uint32_t cb, uint32_t cb_out)
 {
-    pack_untilize_init(cb, cb_out);
+    pack_untilize_init<Columns, FullColumns>(cb, cb_out);
 }
 template <auto...>
 TTK_INLINE void fast_untilize_init(uint32_t cb, uint32_t cb_out)
 {
-    pack_untilize_init(cb, cb_out);
+    pack_untilize_init<0>(cb, cb_out);
 }
 template <auto...>
 TTK_INLINE void fast_untilize_init_skip_remap(uint32_t cb, uint32_t cb_out)
 {
-    pack_untilize_init(cb, cb_out);
+    pack_untilize_init<0>(cb, cb_out);
 }
 template <auto...>
 TTK_INLINE void fast_untilize_uninit(uint32_t cb_out)

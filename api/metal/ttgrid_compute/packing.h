@@ -84,16 +84,16 @@ TTK_INLINE void untilize_block(uint32_t cb, uint32_t tiles, uint32_t cb_out)
 }
 TTK_INLINE void untilize_uninit(uint32_t /*cb*/) { ttk_init(TTK_UNINIT_UNTILIZE, 0, 0, 0); }
 
-template <auto...>
+template <uint32_t Columns = 8, uint32_t FullColumns = Columns, auto...>
 TTK_INLINE void pack_untilize_dest_init(uint32_t cb_out, uint32_t /*face_r_dim*/ = 16, uint32_t /*num_faces*/ = 4)
 {
     pack_reconfig_data_format(cb_out);
-    ttk_init(TTK_INIT_PACK_UNTILIZE, 0, 0, 0);
+    ttk_init(TTK_INIT_PACK_UNTILIZE, Columns, FullColumns, 0);
 }
-template <auto...>
+template <uint32_t Columns = 8, uint32_t FullColumns = Columns, auto...>
 TTK_INLINE void pack_untilize_init(uint32_t cb, uint32_t cb_out)
 {
-    pack_untilize_dest_init(cb_out);
+    pack_untilize_dest_init<Columns, FullColumns>(cb_out);
     copy_tile_init(cb);
 }
 template <auto...>

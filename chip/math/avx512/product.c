@@ -95,7 +95,7 @@ void TUNED(ordinary_product)(struct ttg_tile *dst, const struct ttg_matmul_opera
                              const struct ttg_matmul_operand *right, struct ttg_unit unit)
 {
     if (unit.dst32)
-        multiply_tiles(dst, left, right, (struct ttg_unit){unit.phases, true, unit.defect});
+        multiply_tiles(dst, left, right, (struct ttg_unit){unit.phases, true, unit.defect, false});
     else
-        multiply_tiles(dst, left, right, (struct ttg_unit){unit.phases, false, false});
+        multiply_tiles(dst, left, right, (struct ttg_unit){.phases = unit.phases});
 }

@@ -72,11 +72,23 @@ static void note_edit(void *tree, const char *path)
         ttg_launcher_notice("the edit to %s has no effect: ttgrid has its own version of the platform's headers", path);
 }
 
+/* A build writes RawUInt16 with Float16's code. A true Float16 leaves no float of the kernel a wider exponent. */
+static bool may_have_float16(const struct ttg_descriptors *descriptors)
+{
+    for (const struct ttg_cb_descriptor *cb = descriptors->cbs; cb < descriptors->cbs + descriptors->cb_count; cb++)
+        if (cb->format == TTG_BFLOAT16 || cb->format == TTG_BFLOAT8_B || cb->format == TTG_BFLOAT4_B ||
+            (cb->format == TTG_FLOAT32 && cb->unpacked_format != TTG_FLOAT16 && cb->unpacked_format != TTG_FLOAT32))
+            return false;
+    return true;
+}
+
 static void describe_cbs(struct ttg_metal_kernel *kernel, const struct ttg_descriptors *descriptors)
 {
     for (uint32_t index = 0; index < TTG_MAX_CBS; index++) {
         const struct ttg_cb_descriptor *cb = &descriptors->cbs[index];
         kernel->cb_formats[index] = index < descriptors->cb_count ? (uint8_t)cb->format : TTG_NO_FORMAT;
+        if (kernel->cb_formats[index] == TTG_FLOAT16 && !may_have_float16(descriptors))
+            kernel->cb_formats[index] = TTG_UINT16;
         kernel->cb_tiles[index] = TTG_FULL_TILE;
         if (ttg_make_tile_shape(&kernel->cb_tiles[index], cb->tile_height, cb->tile_width, false))
             ttg_set_face_geometry(&kernel->cb_tiles[index], cb->face_rows, cb->faces);

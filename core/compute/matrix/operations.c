@@ -1,11 +1,10 @@
 #include "core/compute/matrix/operations.h"
 
-/* Both moves out of DST take their width from SrcA's format. */
-static enum ttg_format reused_format(const struct ttg_engine *engine)
+enum ttg_format ttg_format_through_srcb(const struct ttg_engine *engine, const struct ttg_format_info *srca,
+                                        const struct ttg_format_info *srcb)
 {
-    const struct ttg_format_info *format = engine->fpu.srca_format;
-    return ttg_dst_is_wide(engine->mode.dst_format) && format && format->format == TTG_FLOAT32 ? TTG_TF32
-                                                                                               : TTG_BFLOAT16;
+    const enum ttg_format read = ttg_register_format(engine, srcb);
+    return engine->thread->chip->arch->implied_formats || read != TTG_TF32 ? read : ttg_register_format(engine, srca);
 }
 
 void ttg_load_binary(struct ttg_engine *engine, const struct ttg_binary *binary, const struct ttg_tile *slot)
@@ -15,8 +14,11 @@ void ttg_load_binary(struct ttg_engine *engine, const struct ttg_binary *binary,
         ttg_unpack_operand(engine, binary->a, TTG_BROADCAST_NONE, 0, src_a);
     if (binary->b)
         ttg_unpack_operand(engine, binary->b, binary->broadcast, binary->row, src_b);
-    if (!binary->a || !binary->b)
-        engine->math.narrow(binary->a ? src_b : src_a, slot, reused_format(engine));
+    const struct ttg_fpu *fpu = &engine->fpu;
+    if (!binary->a)
+        engine->math.narrow(src_a, slot, ttg_register_format(engine, fpu->srca_format));
+    if (!binary->b)
+        engine->math.narrow(src_b, slot, ttg_format_through_srcb(engine, fpu->srca_format, fpu->srcb_format));
     ttg_transpose_parts(engine, src_a, binary->transposes);
 }
 

@@ -12,6 +12,7 @@ struct ttg_move {
     uint32_t dst;
     uint32_t transposes; /* flags for ttg_transpose_parts */
     enum ttg_broadcast broadcast;
+    enum ttg_move_way way;
 };
 
 static inline void ttg_rearrange(struct ttg_engine *engine, const struct ttg_move *move, struct ttg_tile *tile)
@@ -20,6 +21,11 @@ static inline void ttg_rearrange(struct ttg_engine *engine, const struct ttg_mov
     if (move->broadcast != TTG_BROADCAST_NONE)
         engine->math.broadcast(tile, move->broadcast, 0);
 }
+
+/* What is left of DST's values once they have been moved to SrcB and read from there. On Wormhole the move takes its
+ * width from SrcA's format. */
+enum ttg_format ttg_format_through_srcb(const struct ttg_engine *engine, const struct ttg_format_info *srca,
+                                        const struct ttg_format_info *srcb);
 
 /* An elementwise operation. An operand that is NULL is the slot itself. */
 struct ttg_binary {
@@ -47,6 +53,7 @@ struct ttg_pooling {
     uint32_t dst;
     struct ttg_reduction reduction;
     uint32_t window_faces; /* 0 for a whole tile */
+    bool as_product;
 };
 
 /* Fills SrcA and SrcB. */

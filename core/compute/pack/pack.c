@@ -1,4 +1,5 @@
 /* The pack processor's calls. Every write of L1 by the compute engine ends here. */
+#include "chip/math/words.h"
 #include "core/checks/compute_watch.h"
 #include "core/compute/buffer_checks.h"
 #include "core/compute/dst.h"
@@ -17,6 +18,30 @@ static const struct ttg_format_info *output_format(struct ttg_engine *engine, ui
     return format;
 }
 
+/* The packer takes a UInt16 from the upper half of a word, but the table of true functions leaves it in the lower. So
+ * did a copy before ttnn 0.74, to all effect. */
+static bool has_uint16_in_low_halves(const struct ttg_engine *engine, uint32_t slot, const struct ttg_tile *tile)
+{
+    const struct ttg_slot_words words = ttg_dst_words(&engine->dst, slot);
+    if (words.kind == TTG_WORDS_OF_TABLE || words.kind == TTG_WORDS_COPIED_UINT16)
+        return true;
+    uint32_t bits = 0;
+    for (size_t i = 0; engine->sfpu.uses_table && i < TTG_TILE_VALUES; i++)
+        bits |= tile->bits[i];
+    return bits != 0 && bits <= UINT16_MAX;
+}
+
+static const struct ttg_tile *words_to_pack(struct ttg_engine *engine, const struct ttg_pack *pack)
+{
+    const struct ttg_tile *tile = ttg_dst_contents(engine, pack->slot);
+    if (pack->settings.format != TTG_UINT16 || !ttg_dst_is_wide(engine->mode.dst_format) ||
+        !has_uint16_in_low_halves(engine, pack->slot, tile))
+        return tile;
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        engine->storage.src_a.bits[i] = ttg_word_of_cell(tile->bits[i]);
+    return &engine->storage.src_a;
+}
+
 static void write_l1(struct ttg_engine *engine, const struct ttg_pack *pack)
 {
     const struct ttg_pack_runs runs = ttg_pack_runs(pack);
@@ -25,7 +50,7 @@ static void write_l1(struct ttg_engine *engine, const struct ttg_pack *pack)
     if (engine->skip_math)
         return;
     if (ttg_is_whole_tile(pack)) {
-        engine->math.pack(l1, ttg_dst_contents(engine, pack->slot), &pack->settings);
+        engine->math.pack(l1, words_to_pack(engine, pack), &pack->settings);
         return;
     }
     uint8_t tile[sizeof(struct ttg_tile)];
@@ -33,7 +58,7 @@ static void write_l1(struct ttg_engine *engine, const struct ttg_pack *pack)
         memset(tile, 0, sizeof tile);
         ttg_move_rows(pack, tile, l1, false);
     }
-    engine->math.pack(tile, ttg_dst_contents(engine, pack->slot), &pack->settings);
+    engine->math.pack(tile, words_to_pack(engine, pack), &pack->settings);
     ttg_move_rows(pack, tile, l1, true);
 }
 
@@ -50,6 +75,10 @@ static void pack_slot(struct ttg_engine *engine, struct ttg_pack *pack, uint32_t
     pack->address = ttg_cb_write_address(thread, pack->cb) + (uint32_t)offset;
     pack->settings = engine->packer.settings;
     pack->settings.format = pack->settings.accumulate && format->format == TTG_UINT32 ? TTG_INT32 : format->format;
+    if (ttg_dst_words(&engine->dst, pack->slot).kind == TTG_WORDS_NARROW && ttg_dst_is_wide(engine->mode.dst_format)) {
+        pack->settings.dst_format = TTG_DST_BFLOAT16;
+        pack->settings.precise = true;
+    }
     use->produces = true;
     engine->packer.last_cb = pack->cb;
     if (pack->page >= use->reserved)
@@ -61,7 +90,9 @@ static void pack_tile_at(struct ttg_engine *engine, uint32_t dst, uint32_t cb, u
 {
     ttg_require_pack_mode(engine, false);
     const struct ttg_format_info *format = output_format(engine, cb);
-    pack_slot(engine, &(struct ttg_pack){.cb = cb}, dst, format, offset, format->tile_bytes);
+    const struct ttg_tile_shape shape = engine->thread->cbs[cb].tile;
+    struct ttg_pack pack = {.cb = cb, .shape = ttg_tile_is_full(shape) ? (struct ttg_tile_shape){0} : shape};
+    pack_slot(engine, &pack, dst, format, offset, ttg_moved_bytes(format, shape));
 }
 
 /* Packs after what has been packed since the last push, and moves that place on by `advance` bytes. */
@@ -82,21 +113,36 @@ static const struct ttg_format_info *row_format(struct ttg_engine *engine, uint3
     return format;
 }
 
+static void check_untilize_init(struct ttg_engine *engine, const struct ttk_untilize_block *block)
+{
+    const struct ttg_packer *packer = &engine->packer;
+    if (packer->untilizes && packer->block_columns && !engine->thread->launch->stock &&
+        (packer->block_columns != block->block_columns || packer->full_columns != block->full_columns))
+        ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, packer->mode_site),
+                   "{0} untilizes a block of %u into rows of %u tiles, but the packer's program is that of the init at "
+                   "{1}, for %u and %u. Give both the same widths.",
+                   block->block_columns, block->full_columns, packer->block_columns, packer->full_columns);
+}
+
 void ttk_pack_as_rows(uint32_t cb, const struct ttk_untilize_block *block)
 {
     struct ttg_engine *engine = TTG_PACK_ENTER();
     struct ttg_thread *thread = engine->thread;
     ttg_require_pack_mode(engine, true);
     const struct ttg_format_info *format = row_format(engine, cb);
-    if (block->face_rows - 1 >= TTG_FACE_SIDE || block->row_values - 1 >= TTG_TILE_SIDE || block->faces - 1 >= 4 ||
-        block->faces == 3 || block->full_columns - 1 >= UINT16_MAX || block->block_index > UINT16_MAX)
+    const struct ttg_tile_shape shape = thread->cbs[cb].tile;
+    const uint32_t faces = block->faces ? block->faces : shape.faces;
+    const uint32_t face_rows = block->faces ? block->face_rows : shape.face_rows;
+    if (face_rows - 1 >= TTG_FACE_SIDE || block->row_values - 1 >= TTG_TILE_SIDE || faces > 4 || faces == 3 ||
+        block->full_columns - 1 >= UINT16_MAX || block->block_index > UINT16_MAX)
         ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
                   "{0} untilizes %u faces of %u rows into rows of %u tiles, %u values each. A tile has 1, 2 or 4 faces "
                   "of 1 to 16 rows, and 1 to 32 values in a row.",
-                  block->faces, block->face_rows, block->full_columns, block->row_values);
+                  faces, face_rows, block->full_columns, block->row_values);
 
-    const uint32_t tile_width = block->faces == 1 ? TTG_FACE_SIDE : TTG_TILE_SIDE;
-    struct ttg_pack pack = {.cb = cb, .face_rows = block->face_rows, .face_lines = block->faces == 4 ? 2 : 1};
+    check_untilize_init(engine, block);
+    const uint32_t tile_width = faces == 1 ? TTG_FACE_SIDE : TTG_TILE_SIDE;
+    struct ttg_pack pack = {.cb = cb, .face_rows = face_rows, .face_lines = faces == 4 ? 2 : 1};
     pack.row_values = block->row_values < tile_width ? block->row_values : tile_width;
     const uint32_t row_bytes = pack.row_values * format->value_bytes;
     pack.row_stride = block->full_columns * row_bytes;
@@ -147,6 +193,7 @@ void ttk_pack_set_l1_acc(bool enable)
     if (enable && !engine->packer.settings.accumulate)
         engine->packer.accumulate_site = engine->thread->site;
     engine->packer.settings.accumulate = enable;
+    engine->packer.switches_accumulation = true;
 }
 
 void ttk_pack_set_relu(uint32_t config)

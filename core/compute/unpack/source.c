@@ -1,8 +1,12 @@
 #include "core/compute/unpack/source.h"
 
-enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_source *source)
+#include "chip/math/words.h"
+
+enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_format_info *format)
 {
-    return source->format->format == TTG_FLOAT32 && ttg_dst_is_wide(engine->mode.dst_format) ? TTG_TF32 : TTG_BFLOAT16;
+    if (engine->five_bit_exponents)
+        return TTG_FLOAT16;
+    return format && format->format == TTG_FLOAT32 && ttg_dst_is_wide(engine->mode.dst_format) ? TTG_TF32 : TTG_BFLOAT16;
 }
 
 bool ttg_goes_straight_to_dst(const struct ttg_engine *engine, const struct ttg_source *source)
@@ -16,38 +20,54 @@ void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *sour
                         uint32_t row, struct ttg_tile *out)
 {
     if (!engine->skip_math)
-        engine->math.unpack_broadcast(out, source->bytes, source->format->format, ttg_register_format(engine, source),
+        engine->math.unpack_broadcast(out, source->bytes, source->format->format, ttg_register_format(engine, source->format),
                                       broadcast, row);
 }
 
+/* A copy puts a UInt16 in the low half of a 32-bit word. The table of true functions reads the whole word. */
+static void copy_to_low_halves(struct ttg_engine *engine, const ttg_loose16 *values, bool keeps_upper, struct ttg_tile *out)
+{
+    const uint32_t kept = keeps_upper && !engine->sfpu.uses_table ? TTG_BF16_MASK : 0;
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        out->bits[i] = (kept ? out->bits[i] & kept : 0) | values[i];
+}
+
 void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *source, const void *bytes,
-                       struct ttg_tile *out)
+                       enum ttg_move_way way, struct ttg_tile *out)
 {
     const struct ttg_format_info *format = source->format;
+    const bool wide = ttg_dst_is_wide(engine->mode.dst_format);
     if (engine->skip_math)
         return;
-    const bool whole_floats = format->format == TTG_FLOAT32 && ttg_goes_straight_to_dst(engine, source);
-    engine->math.unpack(out, bytes, format->format, whole_floats ? TTG_FLOAT32 : ttg_register_format(engine, source));
-    if (!whole_floats && format->kind != TTG_INTEGER)
-        engine->math.move(out, out, engine->mode.dst_format);
+    if (format->format == TTG_UINT16 && wide && (way == TTG_MOVE_AS_COPY || way == TTG_MOVE_ONTO_VALUES)) {
+        copy_to_low_halves(engine, bytes, way == TTG_MOVE_ONTO_VALUES, out);
+        return;
+    }
+    const bool whole = format->format == TTG_FLOAT32 && way != TTG_MOVE_AS_BFLOAT16 && ttg_goes_straight_to_dst(engine, source);
+    const enum ttg_format target = way == TTG_MOVE_AS_BFLOAT16 ? TTG_BFLOAT16 : ttg_register_format(engine, format);
+    engine->math.unpack(out, bytes, format->format, whole ? TTG_FLOAT32 : target);
+    const bool adds = way == TTG_MOVE_BY_ADDING || (wide && way == TTG_MOVE_AS_COPY);
+    if (!whole && format->kind != TTG_INTEGER && (adds || !engine->fpu.keeps_denormals))
+        engine->math.move(out, out, adds ? TTG_DST_FLOAT32 : TTG_DST_BFLOAT16);
 }
 
-static void gather(uint8_t *tile, const uint8_t *from, const struct ttg_source *rows, uint32_t face_rows)
+static void gather(uint8_t *tile, const uint8_t *from, const struct ttg_source *rows)
 {
-    const size_t value_bytes = rows->format->value_bytes;
-    for (uint32_t row = 0; row < rows->runs; row++)
-        for (uint32_t column = 0; column < TTG_TILE_SIDE; column += TTG_FACE_SIDE)
-            memcpy(tile +
-                       ttg_tile_position(row < face_rows ? row : row - face_rows + TTG_FACE_SIDE, column) * value_bytes,
-                   from + (size_t)row * rows->stride + column * value_bytes, TTG_FACE_SIDE * value_bytes);
+    const size_t row_bytes = TTG_FACE_SIDE * rows->format->value_bytes, across = ttg_faces_in_a_row(rows->shape);
+    for (size_t face = 0; face < rows->shape.faces; face++) {
+        const uint8_t *first = from + face / across * rows->shape.face_rows * rows->stride + face % across * row_bytes;
+        for (size_t row = 0; row < rows->shape.face_rows; row++)
+            memcpy(tile + (face * TTG_FACE_SIDE + row) * row_bytes, first + row * rows->stride, row_bytes);
+    }
 }
 
-static void pad(uint8_t *tile, const struct ttg_format_info *format, const struct ttk_window *window)
+static void pad(uint8_t *tile, const struct ttg_source *rows, enum ttk_padding padding)
 {
-    const uint32_t minus_infinity = 0xFF800000U >> 8 * (4 - format->value_bytes);
+    const struct ttg_format_info *format = rows->format;
+    const uint32_t lowest = format->format == TTG_FLOAT16 ? 0xFFFF : 0xFF800000U >> 8 * (4 - format->value_bytes);
     memset(tile, 0, format->tile_bytes);
-    for (size_t i = 0; window->padding == TTK_PAD_MINUS_INFINITY && i < window->faces * TTG_FACE_VALUES; i++)
-        memcpy(tile + i * format->value_bytes, &minus_infinity, format->value_bytes);
+    for (size_t i = 0; padding == TTK_PAD_MINUS_INFINITY && i < (size_t)rows->shape.faces * TTG_FACE_VALUES; i++)
+        memcpy(tile + i * format->value_bytes, &lowest, format->value_bytes);
 }
 
 static struct ttg_source tile_in(const struct ttg_gathered_tile *room, struct ttg_source source)
@@ -60,26 +80,27 @@ static struct ttg_source tile_in(const struct ttg_gathered_tile *room, struct tt
 }
 
 struct ttg_source ttg_gather_tile(const struct ttg_engine *engine, const struct ttg_source *rows,
-                                  const struct ttk_window *window, struct ttg_gathered_tile *room)
+                                  enum ttk_padding padding, struct ttg_gathered_tile *room)
 {
-    if (rows->runs < TTG_TILE_SIDE)
-        pad(room->bytes, rows->format, window);
+    if (!ttg_tile_is_full(rows->shape))
+        pad(room->bytes, rows, padding);
     if (!engine->skip_math)
-        gather(room->bytes, rows->bytes, rows, window->face_rows);
+        gather(room->bytes, rows->bytes, rows);
     if (rows->marks)
-        gather(memset(room->marks, TTG_DEFINED, rows->format->tile_bytes), rows->marks, rows, window->face_rows);
+        gather(memset(room->marks, TTG_DEFINED, rows->format->tile_bytes), rows->marks, rows);
     return tile_in(room, *rows);
 }
 
-struct ttg_source ttg_fill_up_tile(const struct ttg_source *part, struct ttg_gathered_tile *room)
+struct ttg_source ttg_fill_up_tile(const struct ttg_source *tiles, uint32_t index, uint32_t face_step,
+                                   struct ttg_gathered_tile *room)
 {
-    const uint32_t tile_bytes = part->format->tile_bytes;
-    if (part->run_bytes == tile_bytes)
-        return *part;
-    memcpy(memset(room->bytes, 0, tile_bytes), part->bytes, part->run_bytes);
-    if (part->marks)
-        memcpy(memset(room->marks, TTG_DEFINED, tile_bytes), part->marks, part->run_bytes);
-    return tile_in(room, *part);
+    const struct ttg_format_info *format = tiles->format;
+    const size_t offset = (size_t)index * tiles->stride;
+    ttg_copy_faces(format, tiles->shape, face_step, memset(room->bytes, 0, format->tile_bytes), tiles->bytes + offset, true);
+    if (tiles->marks)
+        ttg_copy_faces(format, tiles->shape, face_step, memset(room->marks, TTG_DEFINED, format->tile_bytes),
+                       tiles->marks + offset, true);
+    return tile_in(room, *tiles);
 }
 
 void ttg_scatter_tile(uint32_t *rows, uint32_t tiles, uint32_t index, const struct ttg_tile *tile)

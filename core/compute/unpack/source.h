@@ -2,8 +2,16 @@
 #pragma once
 #include "core/compute/engine.h"
 
-/* The format that a source has once it is in SrcA or SrcB. */
-enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_source *source);
+/* The format that such floats have once they are in SrcA or SrcB. It may be NULL. */
+enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_format_info *format);
+
+/* The arithmetic that the matrix unit uses for that operand. */
+static inline const struct ttg_tile_math *ttg_arithmetic(const struct ttg_engine *engine, const struct ttg_source *source)
+{
+    return source->format->value_bytes == 1 ? &engine->int8_math
+           : engine->five_bit_exponents     ? &engine->float16_math
+                                            : &engine->math;
+}
 
 /* Whether a move of it leaves the source registers and the matrix unit out. */
 bool ttg_goes_straight_to_dst(const struct ttg_engine *engine, const struct ttg_source *source);
@@ -12,20 +20,24 @@ bool ttg_goes_straight_to_dst(const struct ttg_engine *engine, const struct ttg_
 void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *source, enum ttg_broadcast broadcast,
                         uint32_t row, struct ttg_tile *out);
 
-/* Takes one tile's bytes, in the source's format, to the values that a copy leaves in DST. */
-void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *source, const void *bytes,
-                       struct ttg_tile *out);
+/* A move is plain, or is an addition of zero. A copy is the second only in a 32-bit DST. */
+enum ttg_move_way { TTG_MOVE_AS_COPY, TTG_MOVE_ONTO_VALUES, /* a copy of UInt16 into a slot that is in use */ TTG_MOVE_PLAINLY, TTG_MOVE_AS_BFLOAT16, TTG_MOVE_BY_ADDING };
 
-/* Room for a tile that does not lie in L1 as one. */
+/* Takes one full tile's bytes, in the source's format, to the values that the move leaves in DST. */
+void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *source, const void *bytes,
+                       enum ttg_move_way way, struct ttg_tile *out);
+
+/* Room for a tile that does not lie in L1 as a full one. What these calls return keeps the shape that it came from. */
 struct ttg_gathered_tile {
     uint8_t bytes[sizeof(struct ttg_tile)], marks[sizeof(struct ttg_tile)];
 };
 
-/* Makes a tile of rows of 32 values. They fill the window's faces, and padding the rest. */
+/* Makes a tile of rows. They fill their shape's faces, and padding the rest. */
 struct ttg_source ttg_gather_tile(const struct ttg_engine *engine, const struct ttg_source *rows,
-                                  const struct ttk_window *window, struct ttg_gathered_tile *room);
-/* Makes a tile of the beginning of one, with zeros. */
-struct ttg_source ttg_fill_up_tile(const struct ttg_source *part, struct ttg_gathered_tile *room);
+                                  enum ttk_padding padding, struct ttg_gathered_tile *room);
+/* Makes a full tile of one of the source's, with zeros. Its faces come to lie `face_step` apart. */
+struct ttg_source ttg_fill_up_tile(const struct ttg_source *tiles, uint32_t index, uint32_t face_step,
+                                   struct ttg_gathered_tile *room);
 
 /* Lays a tile out in rows that are `tiles` wide. */
 void ttg_scatter_tile(uint32_t *rows, uint32_t tiles, uint32_t index, const struct ttg_tile *tile);

@@ -1,6 +1,7 @@
 /* The unpack processor's calls. Every read of L1 by the compute engine starts here. */
 #include "chip/array.h"
 #include "core/checks/compute_watch.h"
+#include "core/checks/operands.h"
 #include "core/compute/buffer_checks.h"
 #include "core/compute/dst_storage.h"
 #include "core/compute/habits.h"
@@ -20,39 +21,48 @@ static void open_runs(struct ttg_engine *engine, struct ttg_source *source, enum
     ttg_watch_unpack(engine, source, unit);
 }
 
-static void open_tiles(struct ttg_engine *engine, struct ttg_source *source, enum ttk_unit unit,
-                       struct ttk_factor tiles)
+/* Opens that part of each tile which has this shape. */
+static void open_parts(struct ttg_engine *engine, struct ttg_source *source, enum ttk_unit unit,
+                       struct ttk_factor tiles, struct ttg_tile_shape shape)
 {
-    ttg_check_tile_pages(engine, tiles.cb);
     const uint64_t page_bytes = ttg_cb_page_stride(engine, tiles.cb);
     const uint32_t last = saturated(tiles.first + (uint64_t)(tiles.count - 1) * tiles.step);
     source->cb = tiles.cb;
     source->format = ttg_unit_format(engine, unit, tiles.cb);
+    source->shape = shape;
     source->stride = saturated(page_bytes * tiles.step);
-    source->run_bytes = source->format->tile_bytes;
+    source->run_bytes = ttg_moved_bytes(source->format, shape);
     source->runs = tiles.count;
-    ttg_check_read(engine, tiles.cb, last, last * page_bytes, ttg_buffer_format(engine, tiles.cb)->tile_bytes);
+    ttg_check_read(engine, tiles.cb, last, last * page_bytes,
+                   source->format->format == engine->thread->cbs[tiles.cb].format
+                       ? source->run_bytes
+                       : ttg_moved_bytes(ttg_buffer_format(engine, tiles.cb), shape));
     open_runs(engine, source, unit, tiles.first * page_bytes);
+}
+
+static void open_tiles(struct ttg_engine *engine, struct ttg_source *source, enum ttk_unit unit,
+                       struct ttk_factor tiles)
+{
+    ttg_check_tile_pages(engine, tiles.cb);
+    open_parts(engine, source, unit, tiles, engine->thread->cbs[tiles.cb].tile);
 }
 
 static struct ttk_factor one_tile(uint32_t cb, uint32_t tile) { return (struct ttk_factor){cb, tile, 1, 1}; }
 
-static void require_floats(struct ttg_engine *engine, const struct ttg_source *source)
+static void open_first_row(struct ttg_engine *engine, struct ttg_source *source, uint32_t cb, uint32_t tile)
 {
-    if (source->format->kind == TTG_INTEGER)
-        ttg_fault(
-            engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-            "{0} gives the matrix unit CB %u, which holds %s. Copy integers to DST and use an SFPU function, such "
-            "as add_int_tile.",
-            source->cb, source->format->metal_name);
+    open_parts(engine, source, TTK_SRCB, one_tile(cb, tile), (struct ttg_tile_shape){1, TTG_FACE_SIDE, 1, 1, false});
 }
 
-/* Opens tiles for arithmetic in the matrix unit. */
 static void open_operand(struct ttg_engine *engine, struct ttg_feed *feed, enum ttk_unit unit, struct ttk_factor tiles)
 {
-    struct ttg_source *source = unit == TTK_SRCA ? &feed->a : &feed->b;
-    open_tiles(engine, source, unit, tiles);
-    require_floats(engine, source);
+    open_tiles(engine, unit == TTK_SRCA ? &feed->a : &feed->b, unit, tiles);
+}
+
+static void give_operands(struct ttg_engine *engine, struct ttg_feed *feed)
+{
+    ttg_check_operands(engine, feed);
+    ttg_feed_give(engine, feed);
 }
 
 /* ---- Tiles ---- */
@@ -77,10 +87,12 @@ void ttk_unpack_a(enum ttk_init_kind kind, uint32_t variant, uint32_t cb, uint32
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
                   "{0} unpacks one tile for an operation that takes others.");
     struct ttg_feed *feed = ttg_feed_begin(engine, ttg_unpacker_call(engine, kind, 0, variant));
-    if (kind == TTK_INIT_DEST_REUSE)
+    if (kind == TTK_INIT_DEST_REUSE) {
         open_operand(engine, feed, variant == TTK_DEST_TO_SRCA ? TTK_SRCB : TTK_SRCA, one_tile(cb, tile));
-    else
-        open_tiles(engine, &feed->a, unit_of_move(engine, &feed->call, cb), one_tile(cb, tile));
+        give_operands(engine, feed);
+        return;
+    }
+    open_tiles(engine, &feed->a, unit_of_move(engine, &feed->call, cb), one_tile(cb, tile));
     ttg_feed_give(engine, feed);
 }
 
@@ -91,9 +103,13 @@ void ttk_unpack_ab(enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, u
     ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
     struct ttg_feed *feed = ttg_feed_begin(engine, ttg_unpacker_call(engine, TTK_INIT_BINARY, 0, broadcast));
     open_operand(engine, feed, TTK_SRCA, one_tile(cb_a, tile_a));
-    open_operand(engine, feed, TTK_SRCB, one_tile(cb_b, tile_b));
+    if (broadcast == TTK_BCAST_SCALAR && tile_b == 0 &&
+        ttg_habit_keeps_a_scalar_in_a_small_page(ttg_cb(engine->thread, cb_b), ttg_buffer_format(engine, cb_b)))
+        open_first_row(engine, &feed->b, cb_b, tile_b);
+    else
+        open_operand(engine, feed, TTK_SRCB, one_tile(cb_b, tile_b));
     feed->broadcast_row = broadcast_row;
-    ttg_feed_give(engine, feed);
+    give_operands(engine, feed);
 }
 
 static void give_factors(struct ttg_engine *engine, struct ttg_feed *feed, struct ttk_factor left,
@@ -102,7 +118,7 @@ static void give_factors(struct ttg_engine *engine, struct ttg_feed *feed, struc
     open_operand(engine, feed, TTK_SRCB, left);
     open_operand(engine, feed, TTK_SRCA, right);
     feed->banks = left.count > right.count ? left.count : right.count;
-    ttg_feed_give(engine, feed);
+    give_operands(engine, feed);
 }
 
 void ttk_unpack_matmul(const struct ttk_factor *in0, const struct ttk_factor *in1)
@@ -127,27 +143,34 @@ void ttk_unpack_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb,
     }
     open_operand(engine, feed, TTK_SRCA, one_tile(cb, tile));
     open_operand(engine, feed, TTK_SRCB, one_tile(cb_scaler, scaler_tile));
-    ttg_feed_give(engine, feed);
+    give_operands(engine, feed);
 }
 
 /* ---- Rows ---- */
 
-/* `count` tiles' worth of rows that are `width` tiles wide, from `first` * 32 values after the read pointer. */
+/* `count` tiles' worth of rows that are `width` tiles wide, from `first` tiles' widths after the read pointer. */
 struct rows {
-    uint32_t cb, width, first, count, height;
+    uint32_t cb, width, first, count;
+    struct ttg_tile_shape shape;
 };
+
+static uint32_t row_bytes_of_tile(const struct ttg_source *rows)
+{
+    return ttg_faces_in_a_row(rows->shape) * TTG_FACE_SIDE * rows->format->value_bytes;
+}
 
 static struct ttg_source open_rows(struct ttg_engine *engine, struct rows rows)
 {
-    struct ttg_source source = {.cb = rows.cb, .format = ttg_unit_format(engine, TTK_SRCA, rows.cb)};
+    struct ttg_source source = {
+        .cb = rows.cb, .format = ttg_unit_format(engine, TTK_SRCA, rows.cb), .shape = rows.shape};
     if (source.format->kind == TTG_BLOCK_FLOAT)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                   "{0} reads CB %u as rows, but %s exists only in tiles.", rows.cb, source.format->metal_name);
-    const uint64_t tile_row_bytes = TTG_TILE_SIDE * source.format->value_bytes, offset = rows.first * tile_row_bytes;
+    const uint64_t tile_row_bytes = row_bytes_of_tile(&source), offset = rows.first * tile_row_bytes;
     source.stride = saturated(rows.width * tile_row_bytes);
     source.run_bytes = saturated(rows.count * tile_row_bytes);
-    source.runs = rows.height;
-    const uint64_t bytes = (uint64_t)source.stride * (rows.height - 1) + source.run_bytes;
+    source.runs = rows.shape.faces / ttg_faces_in_a_row(rows.shape) * rows.shape.face_rows;
+    const uint64_t bytes = (uint64_t)source.stride * (source.runs - 1) + source.run_bytes;
     const struct ttg_cb_config *config = &engine->thread->cbs[rows.cb];
     const uint64_t last_needed = ttg_habit_waits_only_for_its_rows(config, source.format) ? offset : offset + bytes - 1;
     ttg_check_read(engine, rows.cb, saturated(last_needed / config->page_bytes), offset, bytes);
@@ -158,7 +181,7 @@ static struct ttg_source open_rows(struct ttg_engine *engine, struct rows rows)
 /* The part of the rows that makes one tile. */
 static struct ttg_source rows_of_tile(struct ttg_source rows, uint32_t index)
 {
-    rows.run_bytes = TTG_TILE_SIDE * rows.format->value_bytes;
+    rows.run_bytes = row_bytes_of_tile(&rows);
     const size_t offset = (size_t)index * rows.run_bytes;
     rows.bytes += offset;
     rows.marks = rows.marks ? rows.marks + offset : NULL;
@@ -174,7 +197,8 @@ void ttk_unpack_tilize(uint32_t cb, uint32_t width, uint32_t first, uint32_t cou
     for (uint32_t i = 0; i < count; i++) {
         struct ttg_feed *feed = ttg_feed_begin(engine, call);
         if (i == 0)
-            rows = open_rows(engine, (struct rows){cb, width, first, count, TTG_TILE_SIDE});
+            rows = open_rows(engine, (struct rows){cb, width, first, count, ttg_cb(engine->thread, cb)->tile});
+        ttg_check_tilize_shape(engine, rows.shape, call.flags & TTK_FAST_TILIZE);
         feed->a = rows_of_tile(rows, i);
         ttg_feed_give(engine, feed);
     }
@@ -201,12 +225,17 @@ void ttk_unpack_untilize(uint32_t cb, uint32_t tiles)
     ttg_feeds_drain(engine); /* they may lie in the row buffer */
     struct ttg_source source;
     open_tiles(engine, &source, TTK_SRCA, (struct ttk_factor){cb, 0, tiles, 1});
+    if (!ttg_tile_is_full(source.shape))
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} untilizes the %ux%u tiles of CB %u in the unpacker, which takes only 32x32. Use "
+                  "pack_untilize_block.",
+                  source.shape.height, source.shape.width, cb);
     const size_t words = (size_t)tiles * TTG_TILE_VALUES;
     uint32_t *rows = row_buffer(engine, 2 * words);
     const uint32_t *marks = ttg_watch_untilize(engine, &source, rows + words);
     for (uint32_t i = 0; i < tiles && !engine->skip_math; i++) {
         struct ttg_tile tile;
-        ttg_unpack_to_dst(engine, &source, source.bytes + (size_t)i * source.stride, &tile);
+        ttg_unpack_to_dst(engine, &source, source.bytes + (size_t)i * source.stride, TTG_MOVE_AS_COPY, &tile);
         ttg_scatter_tile(rows, tiles, i, &tile);
     }
     for (size_t first = 0; first < words; first += TTG_TILE_VALUES) {
@@ -232,16 +261,11 @@ static void check_window(struct ttg_thread *thread, const struct ttk_window *win
 /* Of a small tile only the first row is read. */
 static struct ttg_source open_scaler(struct ttg_engine *engine, uint32_t cb, uint32_t tile)
 {
-    struct ttg_source source = {.cb = cb, .runs = 1};
-    if (ttg_buffer_format(engine, cb)->kind != TTG_FLOAT || !engine->cbs[cb].small_tile.height) {
+    struct ttg_source source;
+    if (ttg_buffer_format(engine, cb)->kind == TTG_FLOAT && !ttg_tile_is_full(engine->thread->cbs[cb].tile))
+        open_first_row(engine, &source, cb, tile);
+    else
         open_tiles(engine, &source, TTK_SRCB, one_tile(cb, tile));
-        return source;
-    }
-    const uint64_t offset = (uint64_t)tile * ttg_cb_page_stride(engine, cb);
-    source.format = ttg_unit_format(engine, TTK_SRCB, cb);
-    source.run_bytes = TTG_FACE_SIDE * source.format->value_bytes;
-    ttg_check_read(engine, cb, tile, offset, source.run_bytes);
-    open_runs(engine, &source, TTK_SRCB, offset);
     return source;
 }
 
@@ -250,20 +274,19 @@ void ttk_unpack_window(uint32_t cb, uint32_t cb_scaler, uint32_t scaler_tile, co
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     const struct ttg_mop call = ttg_unpacker_call(engine, TTK_INIT_WINDOW, 0, 0);
     check_window(engine->thread, window);
+    const struct ttg_tile_shape shape = {TTG_TILE_SIDE, TTG_TILE_SIDE, (uint8_t)window->face_rows,
+                                         (uint8_t)window->faces, false};
     struct ttg_source rows = {0}, scaler = {0};
     for (uint32_t i = 0; i < window->tiles; i++) {
         struct ttg_feed *feed = ttg_feed_begin(engine, call);
         if (i == 0) {
-            rows = open_rows(engine,
-                             (struct rows){cb, window->tiles, 0, window->tiles, window->face_rows * window->faces / 2});
+            rows = open_rows(engine, (struct rows){cb, window->tiles, 0, window->tiles, shape});
             scaler = open_scaler(engine, cb_scaler, scaler_tile);
-            require_floats(engine, &rows);
-            require_floats(engine, &scaler);
         }
         feed->a = rows_of_tile(rows, i);
         feed->b = scaler;
         feed->window = *window;
         feed->banks = window->faces;
-        ttg_feed_give(engine, feed);
+        give_operands(engine, feed);
     }
 }

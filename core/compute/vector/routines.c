@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "chip/math/words.h"
 #include "chip/sfpu/lane.h"
 #include "core/checks/compute_watch.h"
 #include "core/compute/dst.h"
@@ -93,6 +94,7 @@ static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool a
     const uint32_t pool = call->arguments[0];
     const struct ttg_format_info *format = ttg_format_info(call->arguments[1]);
     const bool integers = format && format->kind == TTG_INTEGER;
+    const bool cells = integers && !ttg_dst_is_wide(call->engine->mode.dst_format);
     double result = 0;
     for (uint32_t i = 0; i < count * TTG_TILE_SIDE; i++) {
         const uint32_t along = i % TTG_TILE_SIDE;
@@ -100,7 +102,7 @@ static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool a
             *cell(call->tiles + i / TTG_TILE_SIDE, along_row ? line : along, along_row ? along : line);
         const double value = !integers                     ? ttg_lane_load(bits)
                              : format->format == TTG_INT32 ? (double)(int32_t)bits
-                                                           : (double)bits;
+                                                           : (double)(cells ? ttg_cell_of_word(bits) : bits);
         if (pool < TTK_POOL_MAX)
             result += value;
         else if (i == 0 || (pool == POOL_MIN ? value < result : value > result))
@@ -109,7 +111,7 @@ static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool a
     if (pool == TTK_POOL_AVG)
         result /= count * TTG_TILE_SIDE;
     *cell(call->tiles, along_row ? line : 0, along_row ? 0 : line) =
-        integers ? (uint32_t)(int64_t)result : store(call, result);
+        cells ? ttg_word_of_cell((uint32_t)(int64_t)result) : integers ? (uint32_t)(int64_t)result : store(call, result);
 }
 
 static void pool_lines(const struct ttg_routine_call *call, bool along_rows, uint32_t count)
@@ -256,6 +258,7 @@ void ttk_math_routine(enum ttk_routine routine, uint32_t dst, const uint32_t arg
     struct ttg_engine *engine = TTG_MATH_ENTER();
     ttg_engine_check_argument(engine, "SFPU routine", routine, TTK_ROUTINE_COUNT);
     const uint32_t slots = routines[routine].slots;
+    engine->sfpu.uses_table = true;
     routines[routine].run(
         &(struct ttg_routine_call){engine, slots ? ttg_dst_update(engine, dst, slots) : NULL, dst, arguments});
     ttg_watch_routine(engine, routine, dst, slots, arguments, routines[routine].cycles);

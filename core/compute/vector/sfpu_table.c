@@ -52,5 +52,5 @@ TTG_VECTORISED static void narrow(uint32_t *words, enum ttg_narrowing narrowing)
     }
 TTK_SFPU_FUNCTIONS(DEFINE_LOOP)
 
-#define ROW(name, tile_count, scalar_count, cycles, ...) {#name, tile_count, cycles, name},
+#define ROW(name, tile_count, scalar_count, cycles, type, ...) {#name, tile_count, cycles, name, TTG_INTEGERS_##type},
 const struct ttg_sfpu_function ttg_sfpu_functions[] = {TTK_SFPU_FUNCTIONS(ROW)};

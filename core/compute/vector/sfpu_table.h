@@ -21,6 +21,7 @@ struct ttg_sfpu_function {
     uint32_t tiles;
     uint32_t cycles; /* for each vector */
     ttg_sfpu_loop *apply;
+    uint32_t integers; /* TTG_READS_INTEGERS and TTG_WRITES_INTEGERS */
 };
 
 extern const struct ttg_sfpu_function ttg_sfpu_functions[TTK_SFPU_FUNCTION_COUNT];

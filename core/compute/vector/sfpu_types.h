@@ -42,6 +42,16 @@ enum ttg_narrowing { TTG_KEPT, TTG_ROUNDED, TTG_TRUNCATED };
 #define TTG_NARROWING_INT_TO_FLOAT TTG_ROUNDED
 #define TTG_NARROWING_BITS TTG_TRUNCATED
 
+/* Whether the operands, and the result, are integers. */
+enum { TTG_READS_INTEGERS = 1, TTG_WRITES_INTEGERS = 2 };
+#define TTG_INTEGERS_FLOAT 0
+#define TTG_INTEGERS_INT (TTG_READS_INTEGERS | TTG_WRITES_INTEGERS)
+#define TTG_INTEGERS_UINT TTG_INTEGERS_INT
+#define TTG_INTEGERS_UINT16 TTG_INTEGERS_INT
+#define TTG_INTEGERS_FLOAT_TO_INT TTG_WRITES_INTEGERS
+#define TTG_INTEGERS_INT_TO_FLOAT TTG_READS_INTEGERS
+#define TTG_INTEGERS_BITS 0
+
 /* These declare the names that a formula may use. */
 #define TTG_SFPU_NAME(type, name, word) __attribute__((unused)) const TTG_OPERAND_##type name = TTG_LOAD_##type(word)
 #define TTG_SFPU_NAME_SCALARS(type, words)                                                                             \

@@ -5,13 +5,15 @@
 
 enum { TOPK_ROUNDS = 24 };
 
-static struct ttg_topk_order order_of(uint32_t word)
+static struct ttg_topk_order order_of(const struct ttg_routine_call *call)
 {
+    const uint32_t word = call->arguments[0];
     return (struct ttg_topk_order){.ascending = word & TTK_SORT_ASCENDING,
                                    .ties = word & TTK_TIES_ASCENDING    ? 1
                                            : word & TTK_TIES_DESCENDING ? -1
                                                                         : 0,
-                                   .keys_only = word & TTK_KEYS_ONLY};
+                                   .keys_only = word & TTK_KEYS_ONLY,
+ .cells = !ttg_dst_is_wide(call->engine->mode.dst_format)};
 }
 
 void ttg_routine_topk_sort(const struct ttg_routine_call *call)
@@ -19,7 +21,7 @@ void ttg_routine_topk_sort(const struct ttg_routine_call *call)
     const uint32_t *arguments = call->arguments;
     ttg_engine_check_argument(call->engine, "last phase", arguments[1], TTG_TOPK_PHASES);
     ttg_topk_sort(
-        call->tiles, order_of(arguments[0]),
+        call->tiles, order_of(call),
         (struct ttg_topk_phases){
             .last = arguments[1], .first = arguments[2], .end_step = arguments[3], .first_step = arguments[4]});
 }
@@ -29,7 +31,7 @@ void ttg_routine_topk_merge(const struct ttg_routine_call *call)
     const uint32_t *arguments = call->arguments;
     ttg_engine_check_argument(call->engine, "round", arguments[1], TOPK_ROUNDS);
     if (arguments[2] > 0)
-        ttg_topk_merge(call->tiles, order_of(arguments[0]), arguments[1], arguments[2], arguments[3]);
+        ttg_topk_merge(call->tiles, order_of(call), arguments[1], arguments[2], arguments[3]);
 }
 
 void ttg_routine_topk_rebuild(const struct ttg_routine_call *call)
@@ -38,7 +40,7 @@ void ttg_routine_topk_rebuild(const struct ttg_routine_call *call)
     ttg_engine_check_argument(call->engine, "round", arguments[1], TOPK_ROUNDS);
     ttg_engine_check_argument(call->engine, "logarithm of k", arguments[2], TTG_TOPK_PHASES + 1);
     if (arguments[2] > 0)
-        ttg_topk_rebuild(call->tiles, order_of(arguments[0]), arguments[1], arguments[2], arguments[3] & 1);
+        ttg_topk_rebuild(call->tiles, order_of(call), arguments[1], arguments[2], arguments[3] & 1);
 }
 
 void ttg_routine_topk_stamp(const struct ttg_routine_call *call)

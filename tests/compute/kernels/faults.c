@@ -12,7 +12,7 @@ static void slot_beyond_capacity(void)
 
 static void block_beyond_capacity(void)
 {
-    mm_init(CB_A, CB_B, CB_OUT, false);
+    mm_block_init(CB_A, CB_B, CB_OUT, false, 3, 3, 1);
     wait_for_inputs(3, 3);
     tile_regs_acquire();
     matmul_block(CB_A, CB_B, 0, 0, 0, false, 3, 3, 1); /* block_beyond_capacity */

@@ -17,10 +17,10 @@ static uint32_t below(uint32_t limit)
 static void multiply(void)
 {
     const bool transpose = below(6) == 0;
-    mm_block_init_short(CB_A, CB_B, transpose, 1, 1, 1);
     for (uint32_t runs = 1 + below(3); runs > 0; runs--) {
         const uint32_t rows = 1 + below(2), columns = 1 + below(2), stride = 1 + below(2);
         const uint32_t dst = below(SLOTS + 1 - rows * columns);
+        mm_block_init_short(CB_A, CB_B, transpose, columns, rows, stride);
         for (uint32_t steps = below(4) ? 1 + below(3) : 19; steps > 0; steps--)
             matmul_block(CB_A, CB_B, below(INPUT_PAGES - 2), below(INPUT_PAGES - 1), dst, transpose, columns, rows,
                          stride);
