@@ -32,7 +32,7 @@ inline uint32_t max_row_tiles;
 TTK_INLINE void start_max_row(uint32_t tiles)
 {
     max_row_tiles = tiles;
-    ttk_init(TTK_INIT_REDUCE, TTK_POOL_MAX, TTK_REDUCE_ROW, 0);
+    ttk_init(TTK_INIT_REDUCE, TTK_POOL_MAX, TTK_REDUCE_ROW, TTK_FP32_ACCUMULATION);
 }
 } // namespace ttgrid::llk
 

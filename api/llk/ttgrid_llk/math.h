@@ -12,6 +12,14 @@
 
 #define EPS 1.19209e-07
 
+// Blackhole's matmul reads this word of L1, where the power management asks it to slow down. Here nothing does.
+namespace ttgrid::llk
+{
+inline uint32_t throttle_request;
+}
+#undef MEM_L1_ARC_FW_SCRATCH
+#define MEM_L1_ARC_FW_SCRATCH (&ttgrid::llk::throttle_request)
+
 // The DST handshake
 
 template <bool>
