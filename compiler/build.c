@@ -127,6 +127,8 @@ bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description 
         free(task->output);
         task->built->files = task->files.items;
         task->built->file_count = task->files.count;
+        task->built->tree_files = task->tree_files.items;
+        task->built->tree_file_count = task->tree_files.count;
     }
     free(queue.tasks);
     return !atomic_load(&queue.failed);
@@ -134,9 +136,11 @@ bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description 
 
 void ttg_build_free(struct ttg_build *build)
 {
-    for (size_t i = 0; i < build->kernel_count; i++)
-        ttg_strings_free(
-            &(struct ttg_strings){.items = build->kernels[i].files, .count = build->kernels[i].file_count});
+    for (size_t i = 0; i < build->kernel_count; i++) {
+        const struct ttg_built_kernel *kernel = &build->kernels[i];
+        ttg_strings_free(&(struct ttg_strings){.items = kernel->files, .count = kernel->file_count});
+        ttg_strings_free(&(struct ttg_strings){.items = kernel->tree_files, .count = kernel->tree_file_count});
+    }
     free(build->kernels);
     free(build->output);
     *build = (struct ttg_build){0};

@@ -55,6 +55,8 @@ struct ttg_built_kernel {
      * failed, these are the files that the compiler had reported by then. */
     char **files;
     size_t file_count;
+    char **tree_files; /* those found through TT_METAL_HOME, unless the kernel is stock */
+    size_t tree_file_count;
 };
 
 struct ttg_build {

@@ -1,57 +1,27 @@
 #include "compiler/cache.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "compiler/cache_folder.h"
+#include "compiler/hiding_places.h"
+#include "compiler/trim.h"
 #include "plan/file.h"
 
-enum { DAY_S = 24 * 3600, KEEP_UNUSED_S = 14 * DAY_S, CLAIM_POLL_MS = 5, MAX_CLAIM_WAIT_MS = 30000 };
+#define PLACES_FOLLOW "hiding places"
 
-struct hash {
-    char text[TTG_HASH_CHARS + 1];
-};
+enum { CLAIM_POLL_MS = 5, MAX_CLAIM_WAIT_MS = 30000 };
 
-static const struct hash absent = {"--------------------------------"};
-
-static struct hash hash_bytes(const void *data, size_t size)
-{
-    XXH128_hash_t value = XXH3_128bits(data, size);
-    struct hash hash;
-    snprintf(hash.text, sizeof hash.text, "%016" PRIx64 "%016" PRIx64, value.high64, value.low64);
-    return hash;
-}
-
-static struct hash hash_file(const char *path)
-{
-    char *data;
-    size_t size;
-    if (ttg_file_read_regular(path, TTG_MAX_FILE_BYTES, &data, &size) < 0)
-        return absent;
-    struct hash hash = hash_bytes(data, size);
-    free(data);
-    return hash;
-}
-
-static struct hash hash_more(struct hash hash, const char *text)
-{
-    struct hash both[] = {hash, hash_bytes(text, strlen(text))};
-    return hash_bytes(both, sizeof both);
-}
-
-static struct hash hash_compiler(const struct ttg_compiler *compiler)
+static struct ttg_hash hash_compiler(const struct ttg_compiler *compiler)
 {
     const int64_t stamp[] = {compiler->bytes, compiler->modified.tv_sec, compiler->modified.tv_nsec};
-    return hash_more(hash_more(hash_bytes(stamp, sizeof stamp), compiler->path), TTG_VERSION);
+    return ttg_hash_more(ttg_hash_more(ttg_hash_bytes(stamp, sizeof stamp), compiler->path), TTG_VERSION);
 }
 
 static bool unwritable(struct ttg_task *task, const struct ttg_cache *cache)
@@ -114,39 +84,6 @@ bool ttg_cache_claim(struct ttg_task *task, struct ttg_cache *cache)
     return true;
 }
 
-static void mark_used(const char *path) { utimensat(AT_FDCWD, path, NULL, 0); }
-
-static bool older_than(const char *path, time_t seconds)
-{
-    struct stat status;
-    return lstat(path, &status) < 0 || time(NULL) - status.st_mtime > seconds;
-}
-
-/* Once a day, removes what has long been unused and what killed daemons left. Only our own names are touched. */
-static void trim(const struct ttg_cache *cache)
-{
-    char path[PATH_MAX];
-    ttg_path(path, "%s/trimmed", cache->folder);
-    if (!older_than(path, DAY_S) || !write_text(path, "\n"))
-        return;
-    DIR *folder = opendir(cache->folder);
-    if (!folder)
-        return;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (strspn(entry->d_name, "0123456789abcdef") != TTG_HASH_CHARS)
-            continue;
-        const char *kind = entry->d_name + TTG_HASH_CHARS;
-        ttg_path(path, "%s/%s", cache->folder, entry->d_name);
-        bool scratch = strncmp(kind, ".scratch-", 9) == 0 || strcmp(kind, ".claim") == 0;
-        const char *suffix = kind[0] == '-' && strlen(kind) > TTG_HASH_CHARS ? kind + TTG_HASH_CHARS + 1 : "";
-        bool kept = strcmp(kind, ".manifest") == 0 || strcmp(kind, ".text") == 0 || strcmp(kind, ".note") == 0 ||
-                    strcmp(suffix, ".so") == 0 || strcmp(suffix, ".pch") == 0;
-        if ((scratch || kept) && older_than(path, scratch ? DAY_S : KEEP_UNUSED_S))
-            ttg_folder_remove(path);
-    }
-    closedir(folder);
-}
-
 static bool make_scratch(struct ttg_task *task, struct ttg_cache *cache)
 {
     if (cache->scratch[0])
@@ -156,7 +93,7 @@ static bool make_scratch(struct ttg_task *task, struct ttg_cache *cache)
         cache->scratch[0] = '\0';
         return unwritable(task, cache);
     }
-    trim(cache);
+    ttg_trim_unused(cache->folder);
     return true;
 }
 
@@ -178,7 +115,7 @@ static bool publish(struct ttg_task *task, struct ttg_cache *cache, const char *
 
 char *ttg_cache_read_note(struct ttg_cache *cache, const struct ttg_compiler *compiler, const char *probe)
 {
-    struct hash key = hash_more(hash_compiler(compiler), probe);
+    struct ttg_hash key = ttg_hash_more(hash_compiler(compiler), probe);
     memcpy(cache->key, key.text, sizeof cache->key);
     char path[PATH_MAX], *note;
     ttg_path(path, "%s/%s.note", cache->folder, cache->key);
@@ -195,30 +132,30 @@ bool ttg_cache_write_note(struct ttg_task *task, struct ttg_cache *cache, const 
 bool ttg_cache_keep_text(struct ttg_task *task, struct ttg_cache *cache, char *path)
 {
     const char *text = task->kernel->text;
-    struct hash hash = hash_bytes(text, strlen(text));
+    struct ttg_hash hash = ttg_hash_bytes(text, strlen(text));
     memcpy(cache->key, hash.text, sizeof cache->key);
     char folder[PATH_MAX];
     ttg_path(folder, "%s/%s.text", cache->folder, hash.text);
     ttg_path(path, "%s/%s", folder, task->name);
-    mark_used(folder);
-    if (strcmp(hash_file(path).text, hash.text) == 0)
+    ttg_mark_used(folder);
+    if (strcmp(ttg_fingerprint(path).text, hash.text) == 0)
         return true;
     return mkdir(folder, 0700) == 0 || errno == EEXIST ? publish(task, cache, path, text) : unwritable(task, cache);
 }
 
-static struct hash recipe_key(const struct ttg_recipe *recipe)
+static struct ttg_hash recipe_key(const struct ttg_recipe *recipe)
 {
     static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "COMPILER_PATH",
                                             "GCC_EXEC_PREFIX"};
-    struct hash key = hash_more(hash_compiler(recipe->compiler), recipe->unit);
-    key = hash_more(key, recipe->prefix ? recipe->prefix : "");
+    struct ttg_hash key = ttg_hash_more(hash_compiler(recipe->compiler), recipe->unit);
+    key = ttg_hash_more(key, recipe->prefix ? recipe->prefix : "");
     for (size_t i = 0; i < recipe->flags.count; i++)
-        key = hash_more(key, recipe->flags.items[i]);
+        key = ttg_hash_more(key, recipe->flags.items[i]);
     for (size_t i = 0; i < recipe->link_flags.count; i++)
-        key = hash_more(key, recipe->link_flags.items[i]);
+        key = ttg_hash_more(key, recipe->link_flags.items[i]);
     for (size_t i = 0; i < sizeof variables / sizeof variables[0]; i++) {
         const char *value = getenv(variables[i]);
-        key = hash_more(key, value ? value : "");
+        key = ttg_hash_more(key, value ? value : "");
     }
     return key;
 }
@@ -230,24 +167,31 @@ static void name_product(struct ttg_cache *cache, const char *hash)
     memcpy(cache->product, path, sizeof path);
 }
 
-/* A manifest has a line with the product's hash, lines of "HASH PATH", an empty line, and the compiler's warnings.
- * Returns the warnings if every hash still holds. */
+/* A manifest has a line with the product's hash, lines of "HASH PATH" for the inputs and then for the hiding places, an
+ * empty line, and the compiler's warnings. Returns the warnings if every hash still holds. */
 static const char *check_manifest(struct ttg_cache *cache, char *manifest, struct ttg_strings *inputs)
 {
     char *end = strchr(manifest, '\n');
     if (!end || end - manifest != TTG_HASH_CHARS)
         return NULL;
     name_product(cache, manifest);
-    if (memcmp(hash_file(cache->product).text, manifest, TTG_HASH_CHARS) != 0)
+    if (memcmp(ttg_fingerprint(cache->product).text, manifest, TTG_HASH_CHARS) != 0)
         return NULL;
+    bool is_input = true;
     for (char *line = end + 1; *line != '\n'; line = end + 1) {
         end = strchr(line, '\n');
-        if (!end || end - line <= TTG_HASH_CHARS)
+        if (!end)
             return NULL;
         *end = '\0';
-        if (memcmp(hash_file(line + TTG_HASH_CHARS + 1).text, line, TTG_HASH_CHARS) != 0)
+        if (strcmp(line, PLACES_FOLLOW) == 0) {
+            is_input = false;
+            continue;
+        }
+        if (end - line <= TTG_HASH_CHARS)
             return NULL;
-        if (*line != *absent.text)
+        if (memcmp(ttg_fingerprint(line + TTG_HASH_CHARS + 1).text, line, TTG_HASH_CHARS) != 0)
+            return NULL;
+        if (is_input)
             ttg_strings_add(inputs, "%s", line + TTG_HASH_CHARS + 1);
     }
     return end + 2;
@@ -256,7 +200,7 @@ static const char *check_manifest(struct ttg_cache *cache, char *manifest, struc
 bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe,
                     struct ttg_strings *inputs)
 {
-    struct hash key = recipe_key(recipe);
+    struct ttg_hash key = recipe_key(recipe);
     memcpy(cache->key, key.text, sizeof cache->key);
     char path[PATH_MAX];
     ttg_path(path, "%s/%s.manifest", cache->folder, cache->key);
@@ -268,8 +212,8 @@ bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct
     if (found) {
         free(task->output);
         task->output = strdup(warnings);
-        mark_used(path);
-        mark_used(cache->product);
+        ttg_mark_used(path);
+        ttg_mark_used(cache->product);
     } else {
         ttg_strings_free(inputs);
     }
@@ -296,49 +240,12 @@ struct timespec ttg_cache_start_time(void)
     return coarse;
 }
 
-static void list_absent(FILE *manifest, const char *spelling, char *const *folders, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        char path[PATH_MAX];
-        ttg_path(path, "%s/%s", folders[i], spelling);
-        if (access(path, F_OK) < 0)
-            fprintf(manifest, "%s %s\n", absent.text, path);
-    }
-}
-
-/* A header found on the search path would be hidden by a namesake earlier on it, or beside a file of the user's. */
-static bool list_hiding_places(FILE *manifest, const struct ttg_task *task, const struct ttg_recipe *recipe,
-                               const struct ttg_strings *inputs)
-{
-    const struct ttg_strings *search = &recipe->folders;
-    char ours[PATH_MAX];
-    ttg_path(ours, "%s/api", task->build->resources);
-    struct ttg_strings beside = {0};
-    for (size_t i = 0; i < inputs->count; i++)
-        for (size_t f = 0; f < search->count; f++)
-            if (ttg_path_within(inputs->items[i], search->items[f]) && !ttg_path_within(inputs->items[i], ours))
-                ttg_strings_add_folder_of(&beside, inputs->items[i]);
-    for (size_t i = 0; i < inputs->count; i++)
-        for (size_t f = 0; f < search->count; f++) {
-            const char *spelling = ttg_path_within(inputs->items[i], search->items[f]);
-            if (!spelling)
-                continue;
-            list_absent(manifest, spelling, search->items, f);
-            list_absent(manifest, spelling, beside.items, beside.count);
-            if (ttg_path_within(inputs->items[i], ours))
-                break;
-        }
-    bool complete = !beside.incomplete;
-    ttg_strings_free(&beside);
-    return complete;
-}
-
 static bool list_inputs(FILE *manifest, const struct ttg_strings *inputs, struct timespec started)
 {
     for (size_t i = 0; i < inputs->count; i++) {
-        struct hash hash = hash_file(inputs->items[i]);
+        struct ttg_hash hash = ttg_fingerprint(inputs->items[i]);
         struct stat status;
-        if (hash.text[0] == absent.text[0] || stat(inputs->items[i], &status) < 0 || !before(status.st_ctim, started))
+        if (ttg_is_absent(hash.text) || stat(inputs->items[i], &status) < 0 || !before(status.st_ctim, started))
             return false;
         fprintf(manifest, "%s %s\n", hash.text, inputs->items[i]);
     }
@@ -348,10 +255,10 @@ static bool list_inputs(FILE *manifest, const struct ttg_strings *inputs, struct
 bool ttg_cache_store(struct ttg_task *task, struct ttg_cache *cache, const struct ttg_recipe *recipe, const char *built,
                      const struct ttg_strings *inputs, struct timespec started)
 {
-    struct hash hash = hash_file(built);
+    struct ttg_hash hash = ttg_fingerprint(built);
     name_product(cache, hash.text);
     errno = EFBIG;
-    if (hash.text[0] == absent.text[0] || rename(built, cache->product) < 0)
+    if (ttg_is_absent(hash.text) || rename(built, cache->product) < 0)
         return unwritable(task, cache);
 
     char *text = NULL, path[PATH_MAX];
@@ -360,7 +267,8 @@ bool ttg_cache_store(struct ttg_task *task, struct ttg_cache *cache, const struc
     if (!manifest)
         return ttg_out_of_memory(&task->failure);
     fprintf(manifest, "%s\n", hash.text);
-    bool reusable = list_inputs(manifest, inputs, started) && list_hiding_places(manifest, task, recipe, inputs);
+    bool reusable = list_inputs(manifest, inputs, started) && fputs(PLACES_FOLLOW "\n", manifest) >= 0 &&
+                    ttg_list_hiding_places(manifest, task, &recipe->folders, inputs);
     fprintf(manifest, "\n%s", task->output ? task->output : "");
     ttg_path(path, "%s/%s.manifest", cache->folder, cache->key);
     bool stored = fclose(manifest) != 0 || !reusable || publish(task, cache, path, text);

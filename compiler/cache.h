@@ -7,9 +7,8 @@
 #pragma once
 #include <time.h>
 
+#include "compiler/fingerprint.h"
 #include "compiler/recipe.h"
-
-enum { TTG_HASH_CHARS = 32 };
 
 /* One product's dealings with the cache. */
 struct ttg_cache {

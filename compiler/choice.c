@@ -143,7 +143,19 @@ static bool find_objcopy(struct ttg_task *task, struct ttg_compiler *compiler)
     return true;
 }
 
+/* clang takes longer to start than the linker takes to link, and its libraries are gcc's. */
+static void find_linker(struct ttg_compiler *compiler)
+{
+    struct ttg_compiler gxx;
+    const bool quicker =
+        compiler->clang && strncmp(compiler->path, "/usr/bin/", 9) == 0 && find_program("/usr/bin/g++", &gxx);
+    memcpy(compiler->linker, quicker ? gxx.path : compiler->path, sizeof compiler->linker);
+}
+
 bool ttg_choose_compiler(struct ttg_task *task, struct ttg_cache *cache, bool cxx, struct ttg_compiler *compiler)
 {
-    return choose(task, cache, &languages[cxx], compiler) && find_objcopy(task, compiler);
+    if (!choose(task, cache, &languages[cxx], compiler))
+        return false;
+    find_linker(compiler);
+    return find_objcopy(task, compiler);
 }

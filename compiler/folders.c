@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "plan/compilers.h"
+
 static const char *const standalone_folders[] = {"metal", "platform", "forwarders", NULL};
-static const char *const folders_over_tree[] = {"llk",      "llk_forwarders",  "sfpi", "tree",
-                                                "platform", "tree_forwarders", NULL};
+static const char *const folders_over_tree[] = {TTG_FOLDERS_OVER_TREE, NULL};
 
 /* Where a tree keeps what is particular to a chip. */
 static const struct chip_folders {

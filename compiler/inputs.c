@@ -59,11 +59,12 @@ void ttg_inputs_list_users(struct ttg_task *task, const struct ttg_cache *cache,
                            const struct ttg_strings *inputs)
 {
     const struct ttg_kernel_description *kernel = task->kernel;
+    const char *home = task->build->options.tt_metal_home;
     struct ttg_strings beside = {0}, others = {0};
     ttg_strings_add_folder_of(&beside, kernel->source);
     ttg_strings_add(&others, "%s/api", task->build->resources);
     ttg_strings_add(&others, "%s", cache->folder);
-    ttg_strings_add(&others, "%s", task->build->options.tt_metal_home);
+    ttg_strings_add(&others, "%s", home);
     ttg_strings_add(&others, "/usr");
     char program[PATH_MAX];
     const char *bin = realpath(compiler->path, program) ? strstr(program, "/bin/") : NULL;
@@ -77,8 +78,11 @@ void ttg_inputs_list_users(struct ttg_task *task, const struct ttg_cache *cache,
                            closeness(path, kernel->include_paths, kernel->include_path_count));
         if ((theirs == 0 || users > theirs) && !is_listed(&task->files, path))
             ttg_strings_add(&task->files, "%s", path);
+        else if (!kernel->stock && home[0] && ttg_path_within(path, home))
+            ttg_strings_add(&task->tree_files, "%s", path);
     }
-    task->files.incomplete |= beside.incomplete || others.incomplete || inputs->incomplete;
+    task->files.incomplete |=
+        beside.incomplete || others.incomplete || inputs->incomplete || task->tree_files.incomplete;
     ttg_strings_free(&beside);
     ttg_strings_free(&others);
 }

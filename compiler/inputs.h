@@ -8,7 +8,7 @@ void ttg_inputs_read(const char *rule_path, struct ttg_strings *inputs);
 /* Adds those of `more` that the list lacks, and frees `more`. */
 void ttg_inputs_merge(struct ttg_strings *inputs, struct ttg_strings *more);
 
-/* Adds the user's own headers to the task's files. */
+/* Adds the user's own headers to the task's files, and the tree's to its tree_files. */
 void ttg_inputs_list_users(struct ttg_task *task, const struct ttg_cache *cache, const struct ttg_compiler *compiler,
                            const struct ttg_strings *inputs);
 

@@ -13,10 +13,11 @@ static const struct {
     {"'sfpi", "SFPI"},
     {"'vFloat", "SFPI"},
     {"'TTI_", "raw Tensix instructions"},
-    {"'t6_", "semaphores between the compute processors"},
     {"'llk_", "calls below the compute API (llk_*)"},
     {"'_llk_", "calls below the compute API (llk_*)"},
 };
+
+#define NEEDS_TREE "which ttgrid takes only from a tt-metal tree of 0.77 or later (TT_METAL_HOME)"
 
 static bool has_platform_header(const char *home, const char *name)
 {
@@ -54,17 +55,14 @@ bool ttg_blame_lack(struct ttg_task *task, const struct ttg_compiler *compiler)
     char error[512], header[NAME_MAX + 1];
     snprintf(error, sizeof error, "%.*s", (int)strcspn(first, "\n"), first);
     const char *lack = NULL;
-    for (size_t i = 0; !lack && i < sizeof signs / sizeof *signs; i++)
+    for (size_t i = 0; !task->tree && !lack && i < sizeof signs / sizeof *signs; i++)
         lack = strstr(error, signs[i].sign) ? signs[i].lack : NULL;
 
-    if (task->tree && lack && !strstr(lack, "llk_"))
-        lack = NULL;
     if (!task->tree && names_platform_header(task, error, header))
-        ttg_refuse(&task->failure, TTG_COMPILE_ERROR,
-                   "%s includes %s, a platform header that ttgrid does not provide%s", task->name, header,
-                   strstr(header, "sfpu") ? ", since it does not model SFPI yet" : "");
+        ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s includes %s, a platform header, " NEEDS_TREE, task->name,
+                   header);
     else if (lack)
-        ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s uses %s, which ttgrid does not model yet", task->name, lack);
+        ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s uses %s, " NEEDS_TREE, task->name, lack);
     else if (task->kernel->stock && compiler->complete)
         ttg_refuse(&task->failure, TTG_COMPILE_ERROR,
                    "ttgrid cannot build ttnn's own kernel %s, which uses something that ttgrid lacks: %s", task->name,

@@ -10,7 +10,9 @@ compiler_lib = static_library(
   'compile.c',
   'descriptors.c',
   'diagnostics.c',
+  'fingerprint.c',
   'folders.c',
+  'hiding_places.c',
   'inputs.c',
   'lacks.c',
   'module.c',
@@ -23,6 +25,7 @@ compiler_lib = static_library(
   'symbols.c',
   'task.c',
   'tokens.c',
+  'trim.c',
   'unit.c',
   dependencies: compiler_needs,
 )

@@ -18,12 +18,31 @@ struct pass {
     bool has_thread;
 };
 
+/* A stock kernel is known to have its includes, so more of them may be precompiled. It may also use a name of theirs
+ * for something else, and then it is built as any other is. */
+static bool compile_over_usual_headers(struct pass *pass)
+{
+    struct ttg_task *task = &pass->task;
+    if (!task->tree || !task->kernel->stock || !pass->object.recipe->precompiles)
+        return false;
+    pass->status = ttg_precompiled_get(&pass->object, true) ? ttg_object_compile(&pass->object) : 1;
+    if (pass->status <= 0)
+        return true;
+    task->failure = (struct ttg_failure){0};
+    ttg_strings_free(&pass->object.inputs);
+    return false;
+}
+
+static int compile(struct ttg_object *object)
+{
+    return !object->recipe->precompiles || ttg_precompiled_get(object, false) ? ttg_object_compile(object) : -1;
+}
+
 static void *run_pass(void *argument)
 {
     struct pass *pass = argument;
-    pass->status = !pass->object.recipe->precompiles || ttg_precompiled_get(&pass->object)
-                       ? ttg_object_compile(&pass->object)
-                       : -1;
+    if (!compile_over_usual_headers(pass))
+        pass->status = compile(&pass->object);
     if (pass->status != 0 || pass->object.pass == TTG_PASS_MOVER)
         return NULL;
     char *warnings = pass->task.output;
@@ -53,7 +72,7 @@ static int link_passes(struct ttg_product *module, const struct pass *passes, si
 {
     ttg_path(module->built, "%s/module", module->cache.scratch);
     struct ttg_strings argv = {0};
-    ttg_strings_add_all(&argv, (const char *const[]){module->recipe.compiler->path, "-o", module->built, NULL});
+    ttg_strings_add_all(&argv, (const char *const[]){module->recipe.compiler->linker, "-o", module->built, NULL});
     for (size_t i = 0; i < count; i++)
         ttg_strings_add(&argv, "%s", passes[i].object.path);
     ttg_strings_add_list(&argv, &module->recipe.link_flags);

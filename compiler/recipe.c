@@ -8,7 +8,6 @@
 
 /* What makes native code behave as a kernel does. */
 static const char *const kernel_flags[] = {
-    "-g",
     "-pipe",
     "-fPIC",
     "-fvisibility=hidden",
@@ -120,6 +119,7 @@ static void choose_flags(const struct ttg_build_options *options, struct ttg_rec
     if (clang)
         ttg_strings_add_all(&recipe->flags, clang_flags);
     ttg_strings_add(&recipe->flags, options->debug ? "-O0" : "-O1");
+    ttg_strings_add(&recipe->flags, options->debug || !clang ? "-g" : "-gline-tables-only");
     recipe->pad_lines = options->debug && !clang;
     if (recipe->pad_lines)
         ttg_strings_add_all(&recipe->flags, line_marker_flags);
@@ -157,12 +157,13 @@ bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char
     return is_whole(task, recipe);
 }
 
-bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kernel, enum ttg_pass pass,
+bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kernel, enum ttg_pass pass, bool usual_too,
                            struct ttg_recipe *recipe)
 {
     *recipe = (struct ttg_recipe){.compiler = kernel->compiler, .cxx = true};
     ttg_add_platform_folders(task, true, &recipe->folders);
-    if (asprintf(&recipe->unit, "// %s\n%s", ttg_passes[pass].name, kernel->prefix) < 0)
+    if (asprintf(&recipe->unit, "// %s\n%s%s", ttg_passes[pass].name, kernel->prefix,
+                 usual_too ? "#include <ttgrid_cxx/usual_headers.h>\n" : "") < 0)
         recipe->unit = NULL;
     choose_flags(&task->build->options, recipe);
     return is_whole(task, recipe);

@@ -12,7 +12,8 @@
 #define TTG_C_DIALECT "-std=gnu11"
 
 struct ttg_compiler {
-    char path[PATH_MAX], objcopy[PATH_MAX];
+    char path[PATH_MAX];
+    char linker[PATH_MAX], objcopy[PATH_MAX]; /* the first takes the arguments of a compiler */
     off_t bytes;
     struct timespec modified;
     bool clang;
@@ -36,7 +37,7 @@ struct ttg_recipe {
 bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char *text, struct ttg_recipe *recipe);
 
 /* Fills a zeroed recipe, for precompiling the prefix of a kernel's for one pass. Free it whatever the result. */
-bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kernel, enum ttg_pass pass,
+bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kernel, enum ttg_pass pass, bool usual_too,
                            struct ttg_recipe *recipe);
 
 void ttg_recipe_free(struct ttg_recipe *recipe);

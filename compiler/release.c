@@ -37,5 +37,5 @@ bool ttg_release_find(const struct ttg_build_options *options, uint32_t *release
 
 bool ttg_release_gives_headers(const struct ttg_build_options *options)
 {
-    return getenv("TTGRID_TREE_HEADERS") && ttg_release_of_tree(options->tt_metal_home) >= OLDEST_TREE;
+    return ttg_release_of_tree(options->tt_metal_home) >= OLDEST_TREE;
 }

@@ -28,7 +28,7 @@ struct ttg_task {
     bool tree;        /* its headers are those of the tree at tt_metal_home, and not the standalone set */
 
     struct ttg_built_kernel *built;
-    struct ttg_strings files; /* for built->files */
+    struct ttg_strings files, tree_files; /* for `built` */
     struct ttg_failure failure;
     char *output; /* of the last command */
 };

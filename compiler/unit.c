@@ -119,7 +119,7 @@ static bool write_defines(FILE *unit, struct ttg_task *task, bool ours)
     fputs("#line 1 \"<defines>\"\n", unit);
     for (size_t i = 0; i < kernel->define_count; i++) {
         const char *name = kernel->defines[i].name;
-        if ((strncmp(name, "TTGRID_", 7) == 0) != ours)
+        if ((strncmp(name, "TTGRID_", 7) == 0 || strcmp(name, "KERNEL_COMPILE_TIME_ARG_MAP") == 0) != ours)
             continue;
         size_t length = ttg_identifier_length(name);
         if (length == 0 || (name[length] != '\0' && name[length] != '(') || strpbrk(name, "\r\n"))

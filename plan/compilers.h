@@ -1,7 +1,10 @@
-/* The names under which a C++ compiler is looked for on PATH. */
+/* What the builder and ttgrid-run must agree on: where a C++ compiler is looked for, and where it looks. */
 #pragma once
 
-/* Tenstorrent's compiler is a g++, so that comes first. */
+/* clang comes first: with its precompiled headers, a kernel takes a fraction of the time. */
 #define TTG_CXX_NAMES                                                                                                  \
-    "g++", "clang++-19", "c++", "clang++", "clang++-20", "clang++-21", "clang++-22", "clang++-23", "g++-14", "g++-15", \
+    "clang++-19", "clang++", "clang++-20", "clang++-21", "clang++-22", "clang++-23", "g++", "c++", "g++-14", "g++-15", \
         "g++-16"
+
+/* The folders of api/ that are searched before a tree's, in order. */
+#define TTG_FOLDERS_OVER_TREE "llk", "llk_forwarders", "sfpi", "tree", "platform", "tree_forwarders"

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 /* No file in a tree gives its version, so each release is known by a header under tt_metal/ that it was the first to
@@ -38,4 +39,16 @@ uint32_t ttg_release_of_tree(const char *home)
             return landmarks[i].release;
     }
     return 0;
+}
+
+/* It is the end of the tree's memory map (MEM_MAP_END), and 69 KiB for kernels and their arguments. */
+uint32_t ttg_l1_first_free(const struct ttg_arch *arch, uint32_t release)
+{
+    static const struct {
+        uint32_t release, wormhole, blackhole;
+    } since[] = {{810, 105824, 111744}, {780, 105696, 111616}, {770, 105664, 111488}};
+    for (size_t i = 0; i < sizeof since / sizeof *since; i++)
+        if (release >= since[i].release)
+            return strcmp(arch->name, "wormhole") == 0 ? since[i].wormhole : since[i].blackhole;
+    return arch->l1_first_free;
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@
 #include "client/lib/known_modules.h"
 #include "client/lib/settings.h"
 #include "client/lib/tensor.h"
+#include "plan/landmarks.h"
 #include "proto/shared/segments.h"
 #include "proto/wire/wire.h"
 
@@ -78,6 +80,8 @@ static enum ttgrid_status adopt_chip(struct ttgrid_device *device, const Ttg__St
     if (!arch || !ttg_chip_init(&device->chip, arch, grid))
         return ttg_fail(TTGRID_UNAVAILABLE, "the daemon (version %s) emulates a chip that this library does not know",
                         daemon->version);
+    const char *home = ttg_setting_text(options, "tt_metal_home", getenv("TT_METAL_HOME"));
+    device->l1_first_free = ttg_l1_first_free(arch, ttg_release_of_tree(home ? home : ""));
     const char *wanted_arch = ttg_setting_text(options, "arch", arch->name);
     if (strcmp(wanted_arch, arch->name) != 0)
         return ttg_invalid("the running daemon emulates %s, not %s", arch->name, wanted_arch);
@@ -186,9 +190,10 @@ uint64_t ttgrid_device_get(const struct ttgrid_device *device, enum ttgrid_prope
     case TTGRID_L1_SIZE:
         return arch->l1_bytes;
     case TTGRID_L1_BASE:
-        return arch->l1_first_free;
+        return device->l1_first_free;
     case TTGRID_L1_FREE:
-        return ttg_allocations_lowest_l1(device->buffers, arch->l1_bytes) - arch->l1_first_free;
+        return MAX(ttg_allocations_lowest_l1(device->buffers, arch->l1_bytes), device->l1_first_free) -
+               device->l1_first_free;
     case TTGRID_L1_ALIGNMENT:
         return TTG_L1_ALIGNMENT;
     case TTGRID_DRAM_ALIGNMENT:

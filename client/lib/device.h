@@ -17,6 +17,7 @@ struct ttgrid_device {
     uint32_t daemon_pid;
     struct ttg_private_daemon private_daemon;
     struct ttg_chip chip;
+    uint32_t l1_first_free; /* that of the tree that it was opened with */
     uint8_t *l1, *dram;
     struct ttg_allocation *buffers;          /* a list */
     struct ttg_known_modules *known_modules; /* or NULL, to ask for every module */

@@ -67,8 +67,10 @@ static bool watch(struct ttg_known_modules *known, const Ttg__Built__Module *mod
     if (known->watcher < 0)
         known->watcher = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     bool watched = known->watcher >= 0;
-    for (size_t i = 0; watched && i < module->n_files; i++)
-        watched = inotify_add_watch(known->watcher, module->files[i], IN_MODIFY | IN_ATTRIB | IN_MOVE_SELF) >= 0;
+    for (size_t i = 0; watched && i < module->n_files + module->n_tree_files; i++) {
+        const char *file = i < module->n_files ? module->files[i] : module->tree_files[i - module->n_files];
+        watched = inotify_add_watch(known->watcher, file, IN_MODIFY | IN_ATTRIB | IN_MOVE_SELF) >= 0;
+    }
     return watched;
 }
 

@@ -1,6 +1,6 @@
 /* The modules that a client has been given, so that a kernel which runs again needs no request to build it. A kernel of
- * the user's is forgotten as soon as one of its files changes. Like tt-metal, it does not notice a later edit to the
- * headers of the tree. */
+ * the user's is forgotten as soon as one of its files changes. The tree's headers that it includes
+ * count. */
 #pragma once
 #include <stdbool.h>
 

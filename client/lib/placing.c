@@ -18,10 +18,11 @@ struct ttg_placed_kernel {
 };
 
 /* A CB has one address on all of its cores, above whatever any of them has so far. */
-static void stack_cb(const struct ttg_chip *chip, Ttg__CircularBuffer *cb, uint64_t ends[TTG_MAX_CORES])
+static void stack_cb(const struct ttg_chip *chip, uint32_t first_free, Ttg__CircularBuffer *cb,
+                     uint64_t ends[TTG_MAX_CORES])
 {
     if (cb->address == 0) {
-        uint64_t address = chip->arch->l1_first_free;
+        uint64_t address = first_free;
         for (uint32_t core = 0; core < chip->cores; core++)
             if (TTG_IS_ON(cb, chip, core))
                 address = MAX(address, ends[core]);
@@ -81,8 +82,8 @@ static enum ttgrid_status list_l1_banks(const struct ttg_chip *chip, const struc
     return TTGRID_OK;
 }
 
-enum ttgrid_status ttg_place_program(const struct ttg_chip *chip, const struct ttgrid_program *program,
-                                     struct ttg_placed_program *placed)
+enum ttgrid_status ttg_place_program(const struct ttg_chip *chip, uint32_t first_free,
+                                     const struct ttgrid_program *program, struct ttg_placed_program *placed)
 {
     Ttg__Run *run = &placed->run;
     *run = *program->message;
@@ -98,7 +99,7 @@ enum ttgrid_status ttg_place_program(const struct ttg_chip *chip, const struct t
     uint64_t ends[TTG_MAX_CORES] = {0};
     for (size_t i = 0; i < run->n_cbs; i++) {
         placed->cbs[i] = *program->message->cbs[i];
-        stack_cb(chip, run->cbs[i] = &placed->cbs[i], ends);
+        stack_cb(chip, first_free, run->cbs[i] = &placed->cbs[i], ends);
     }
     for (size_t i = 0; i < run->n_kernels; i++) {
         place_kernel(chip, run, program->kernels[i], &placed->kernels[i]);

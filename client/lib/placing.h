@@ -13,6 +13,6 @@ struct ttg_placed_program {
 
 /* For a zeroed `placed`, which the caller frees whatever the result. Whether the program is sound and fits is left to
  * the daemon. */
-enum ttgrid_status ttg_place_program(const struct ttg_chip *chip, const struct ttgrid_program *program,
-                                     struct ttg_placed_program *placed);
+enum ttgrid_status ttg_place_program(const struct ttg_chip *chip, uint32_t first_free,
+                                     const struct ttgrid_program *program, struct ttg_placed_program *placed);
 void ttg_placed_program_free(struct ttg_placed_program *placed);

@@ -72,7 +72,8 @@ static enum ttgrid_status run(struct submission *submission, bool validate_only,
 static enum ttgrid_status take_steps(struct submission *submission, const struct ttgrid_program *program,
                                      const struct ttgrid_settings *options)
 {
-    enum ttgrid_status status = ttg_place_program(&submission->device->chip, program, &submission->placed);
+    enum ttgrid_status status =
+        ttg_place_program(&submission->device->chip, submission->device->l1_first_free, program, &submission->placed);
     if (status != TTGRID_OK)
         return status;
     submission->build.sources = submission->placed.sources;

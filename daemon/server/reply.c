@@ -119,6 +119,8 @@ uint8_t *ttg_build_frame(const struct ttg_build_step *step, size_t *size)
         modules[i].path = build->kernels[i].module;
         modules[i].files = build->kernels[i].files;
         modules[i].n_files = build->kernels[i].file_count;
+        modules[i].tree_files = build->kernels[i].tree_files;
+        modules[i].n_tree_files = build->kernels[i].tree_file_count;
     }
     if (build->output)
         built.output = build->output;

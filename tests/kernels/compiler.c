@@ -99,20 +99,20 @@ static const char demanding[] = "struct In { int cb; };\n"
 static const char *counted(void) { return test_format("echo >> '%s'", test_write_file("count", "")); }
 static size_t runs(void) { return strlen(test_read_file(test_path("count"), NULL)); }
 
-Test(compiler, runs_once_for_a_kernel_whatever_comes_of_it)
+Test(compiler, compiles_once_for_a_kernel_whatever_comes_of_it)
 {
     test_write_file("every_run", test_format("#!/bin/sh\n%s\nexec " CLANGXX " \"$@\"\n", counted()));
     cr_assert_eq(chmod(test_path("every_run"), 0700), 0);
     use_cxx_compiler(test_path("every_run"), "");
     prints_of(test_device(NULL, "1x1"), lone_text("first.cpp", "void kernel_main() {}").program);
-    cr_assert_eq(runs(), 3, "an empty cache also needs the probe and the standard headers");
+    cr_assert_eq(runs(), 4, "it compiles and links, and an empty cache also needs the probe and the headers");
 
     struct ttgrid_device *device = test_device(NULL, "1x1");
     cr_assert_str_eq(prints_of(device, lone_text("k.cpp", demanding).program), "21 21 1\n");
-    cr_assert_eq(runs(), 4);
+    cr_assert_eq(runs(), 6);
     struct lone_kernel wordy = lone_text("k.cpp", "#error internal compiler error, #pragma GCC unroll, before C++20\n");
     ASSERT_FAILS(ttgrid_program_run(device, wordy.program, OPTIONS(NULL), NULL), TTGRID_FAULT, "does not compile");
-    cr_assert_eq(runs(), 5);
+    cr_assert_eq(runs(), 7);
 }
 
 /* Under this name, a compiler that passes every test but the probe. */
@@ -140,7 +140,7 @@ Test(compiler, is_the_first_complete_one_or_else_says_what_it_lacks)
     cr_assert_str_eq(prints_of(device, lone_text("k.cpp", "void kernel_main() { DPRINT << 7; }").program), "7\n");
     ASSERT_FAILS(ttgrid_program_run(device, lone_text("k.cpp", "wrong").program, OPTIONS(NULL), NULL), TTGRID_FAULT,
                  "apt install clang-19");
-    cr_assert_eq(runs(), 2);
+    cr_assert_eq(runs(), 3);
 
     cr_assert_eq(unlink(test_path("bin/clang++-19")), 0);
     ASSERT_FAILS(ttgrid_program_run(device, lone_text("k.cpp", demanding).program, OPTIONS(NULL), NULL),
@@ -153,12 +153,39 @@ Test(compiler, precompiles_the_standard_headers_again_if_they_are_damaged)
     setenv("TTGRID_CACHE", test_path("cache"), 1);
     struct ttgrid_device *device = test_device(NULL, "1x1");
     for (int round = 0; round < 2; round++) {
-        struct ttgrid_program *program = test_program();
-        test_kernel(program, "k.cpp", TTGRID_COMPUTE, CORES(0, 0, 0, 0),
-                    test_format("namespace NAMESPACE { void MAIN { MATH(DPRINT << %d); } }", round));
-        cr_assert_str_eq(prints_of(device, program), test_format("%d\n", round));
+        const char *text = test_format("void kernel_main() { DPRINT << %d; }", round);
+        cr_assert_str_eq(prints_of(device, lone_text("k.cpp", text).program), test_format("%d\n", round));
         cr_assert_eq(RUN("sh", "-c", "truncate --no-create -s 40 cache/*.pch && ls cache/*.pch")->status, 0);
     }
+}
+
+Test(compiler, builds_once_what_several_daemons_ask_for_at_once)
+{
+    use_compiler(test_format("%s; sleep 0.3", counted()));
+    test_write_file("k.c", "void kernel_main(void) {}");
+    const char *const command[] = {
+        test_build_path("ttgrid-submit"), "compile", "k.c", "--as", "reader", "--device-grid", "1x1", NULL};
+    struct test_process *clients[] = {test_spawn(command), test_spawn(command), test_spawn(command)};
+    for (size_t i = 0; i < 3; i++)
+        cr_assert_eq(test_wait(clients[i], 60)->status, 0);
+    cr_assert_eq(runs(), 1);
+}
+
+Test(compiler, keeps_precompiled_headers_within_a_budget)
+{
+    setenv("TTGRID_CXX", CLANGXX, 1);
+    setenv("TTGRID_CACHE", test_path("cache"), 1);
+    const char *name = "cache/$(printf %032d-%032d $hours 0).pch";
+    cr_assert_eq(
+        RUN("sh", "-ec",
+            test_format(
+                "mkdir cache; for hours in 1 2 3; do truncate -s 400M %s; touch -d \"$hours hours ago\" %s; done", name,
+                name))
+            ->status,
+        0);
+    prints_of(test_device(NULL, "1x1"), lone_text("k.cpp", "void kernel_main() {}").program);
+    for (int hours = 1; hours <= 3; hours++)
+        cr_expect_eq(access(test_path(test_format("cache/%032d-%032d.pch", hours, 0)), F_OK) == 0, hours < 3);
 }
 
 Test(compiler, that_is_missing_or_broken_is_named)

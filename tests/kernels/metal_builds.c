@@ -88,48 +88,37 @@ Test(metal_builds, give_a_kernel_its_arguments_bindings_and_buffers)
 {
     put("cache/k/1/map.h", "#pragma once\n#define KERNEL_COMPILE_TIME_ARG_MAP {\"n\",4},{\"m\",6}\n");
     put("cache/k/1/kernel_bindings_generated.h",
-        "#include \"internal/template_string.h\"\n#include \"api/scratchpad.h\"\n"
-        "#include \"api/dataflow/dataflow_buffer.h\"\n#include \"experimental/blaze_rt_arg.h\"\n"
-        "constexpr DFBBindingToken<> small{3, binding_details::LLKMetadata{.format = 5u}};\n"
-        "constexpr tensor_accessor::TensorBindingToken<0, 0> bound{binding_details::LLKMetadata{}};\n"
-        "constexpr ScratchpadBindingToken pad{1u, 256u};\n"
-        "constexpr blaze_rt_args::Arg last{2, blaze_rt_args::Dispatch::COMMON};\n");
+        "#if 0\nconstexpr ScratchpadBindingToken pad{1u, 256u};\n#endif\nint bound = 9;\n");
     put(KERNELS "k.cpp",
         "void kernel_main() {\n"
-        "    const auto meta = binding_details::LLKMetadata{}; char text[] = \"pad\"; ::internal::TemplateString "
-        "name(text);\n"
-        "    ASSERT(name == \"pad\" && !(name == \"pa\") && !(name == \"pads\"));\n"
-        "    ASSERT(DFBBindingToken<>(2, meta) == 2 && decltype(bound)(meta).addr_crta_offset == 0);\n"
-        "    const DataflowBuffer buffer(small); const Scratchpad<uint16_t> words(pad);\n"
-        "    DPRINT(\"{} {} {} {} {}\\n\", get_compile_time_arg_val(1), get_named_compile_time_arg_val(\"m\"),\n"
-        "           TWICE(4), NOC_INDEX, blaze_rt_args::get<last>());\n"
-        "    DPRINT(\"{} {} {} {} {}\\n\", buffer.get_tile_size(), buffer.get_tile_r_dim(), int(get_dataformat(1)),\n"
-        "           words.get_base_address(), words.size());\n"
+        "    DPRINT(\"{} {} {} {} {}\\n\", get_compile_time_arg_val(1), get_named_compile_time_arg_val(\"m\"), "
+        "TWICE(4), NOC_INDEX, bound);\n"
+        "    DPRINT(\"{} {} {} {}\\n\", get_tile_size(3), unpack_tile_r_dim[3], int(get_dataformat(1)), noc_mode);\n"
         "}\n");
-    const char *token = build(
-        "1",
-        test_format("%s '-DTWICE(x)=x == 4 ? 8 : 0' -DKERNEL_COMPILE_TIME_ARGS=2,4294967295 -include map.h", reader),
-        "#include \"kernel_bindings_generated.h\"\n");
+    const char *token =
+        build("1",
+              test_format(
+                  "%s '-DTWICE(x)=x == 4 ? 8 : 0' -DKERNEL_COMPILE_TIME_ARGS=2,4294967295 -DNOC_MODE=1 -include map.h",
+                  reader),
+              "#include \"kernel_bindings_generated.h\"\n");
     const struct ttg_metal_kernel *kernel = kernel_of(token);
     cr_assert(kernel->scratchpad_count == 1 && kernel->scratchpads->common_arg == 1 &&
               kernel->scratchpads->bytes == 256);
-    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program_of(token)),
-                     "4294967295 6 8 1 9\n512 8 9 262144 128\n");
+    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program_of(token)), "4294967295 6 8 1 9\n512 8 1 1\n");
 }
 
-Test(metal_builds, give_a_compute_kernel_its_settings_and_blame_the_trees_line)
+Test(metal_builds, give_a_compute_kernel_its_settings_and_findings_at_the_trees_line)
 {
     put("cache/k/1/defines_generated.h", "#pragma once\n#define CB(i) \\\n i + 2\n");
     put(KERNELS "k.cpp", "#include \"api/compute/tile_move_copy.h\"\nvoid kernel_main() {\n"
                          "    static_assert(int(MATH_FIDELITY) == 3 && APPROX && DST_ACCUM_MODE);\n"
                          "    static_assert(DST_SYNC_MODE == DstSync::SyncFull && unpack_dst_format[2] == 0);\n"
-                         "    compute_kernel_hw_startup(CB(1), 0), copy_tile_init(CB(1)), tile_regs_acquire();\n"
-                         "    copy_tile(CB(1), 8, 0);\n}\n");
+                         "    static_assert(CB(1) == 3);\n"
+                         "    MATH(ASSERT(get_common_arg_val<uint32_t>(0) != 7));\n}\n");
     struct ttgrid_program *program =
         program_of(build("1", compute, "#define TRISC_MATH\n#include \"defines_generated.h\"\n"));
     const struct ttgrid_finding *finding =
-        test_finding(test_run(test_device(NULL, "1x1"), program, NULL), "buffer-overrun");
-    ASSERT_CONTAINS(ttgrid_finding_message(finding), "CB 3");
+        test_finding(test_run(test_device(NULL, "1x1"), program, NULL), "kernel-assert");
     const char *file;
     uint32_t line;
     cr_assert(ttgrid_finding_site_at(finding, 0, &file, &line, NULL) && line == 6);
@@ -176,6 +165,10 @@ Test(metal_builds, are_stock_only_while_every_included_file_is_the_wheels)
         put(files[i][0], files[i][1]);
         cr_assert(kernel_of(token)->stock);
     }
+    put("cache/k/2/named_args_generated.h", "#include \"ttnn/bound.h\"\n");
+    put(TREE "ttnn/bound.h", "");
+    cr_assert_not(kernel_of(build("2", reader, "#include \"named_args_generated.h\"\n"))->stock,
+                  "through a generated header");
     put(TREE "api/far.h", "");
     cr_assert_not(kernel_of(token)->stock, "with a new file that hides one of the wheel's");
 }
@@ -195,9 +188,9 @@ Test(metal_builds, that_ttgrid_cannot_run_are_refused_by_name)
     put("cache/k/4/named_args_generated.h", "int m;\n");
     token = build("4", compute, "#include \"named_args_generated.h\"\n");
     const char *const cases[][2] = {
-        {"#include \"sfpi.h\"\n", "k.cpp uses SFPI, which ttgrid does not model yet"},
+        {"#include \"sfpi.h\"\n", "k.cpp uses SFPI, which ttgrid takes only from a tt-metal tree of 0.77"},
         {"#include \"sfpu/ckernel_sfpu_new.h\"\n", "sfpu/ckernel_sfpu_new.h, a platform header"},
-        {"void kernel_main() { llk_new(); }\n", "(llk_*), which ttgrid does not model yet"},
+        {"void kernel_main() { llk_new(); }\n", "(llk_*), which ttgrid takes only"},
         {"#include \"mistyped.h\"\n", "the kernel k.cpp does not compile"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

@@ -8,11 +8,6 @@ constexpr std::array<T, sizeof...(Values)> make_array(Values... values)
     return {T(values)...};
 }
 
-// tt-metal's host lists the named ones itself.
-#ifdef TTGRID_NAMED_ARGS
-#define KERNEL_COMPILE_TIME_ARG_MAP TTGRID_NAMED_ARGS
-#endif
-
 #ifndef KERNEL_COMPILE_TIME_ARGS
 #define KERNEL_COMPILE_TIME_ARGS
 #endif

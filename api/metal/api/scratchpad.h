@@ -21,16 +21,10 @@ public:
 
     TTGRID_INLINE explicit Scratchpad(ScratchpadBindingToken token)
     {
-#ifdef TTGRID_GENERATED
-        start = get_common_arg_val<uint32_t>(token.index);
-        bytes = token.bytes;
-        format = DataFormat(token.tiles.format);
-#else
-        const LocalCBInterface &buffer = get_local_cb_interface(token.index);
+        const LocalCBInterface &buffer = get_local_cb_interface(token.cb);
         start = (buffer.fifo_limit - buffer.fifo_size) << cb_addr_shift;
         bytes = buffer.fifo_size << cb_addr_shift;
-        format = ttgrid::cb_format(token.index);
-#endif
+        format = ttgrid::cb_format(token.cb);
     }
 
     TTGRID_INLINE T &operator[](uint32_t index) const

@@ -7,10 +7,8 @@
 
 #define TT_KERNEL static
 
-// tt-metal's host gives a scratchpad's size, and its address in a common argument. A job gives a circular buffer.
 struct ScratchpadBindingToken {
-    uint32_t index, bytes = 0;
-    binding_details::LLKMetadata tiles = {};
+    uint32_t cb;
 };
 
 namespace experimental
@@ -49,16 +47,12 @@ TTGRID_INLINE T get_arg(CrtaArg<T> arg)
 }
 } // namespace experimental
 
-#ifndef TTGRID_GENERATED
 #define TTGRID_LOOKS_UP_TOKENS
-#define TTGRID_SEM_TOKEN(name, id)                                                                                     \
-    SemaphoreBindingToken name { id }
-#define TTGRID_SCRATCH_TOKEN(name, cb)                                                                                 \
-    constexpr ScratchpadBindingToken name { cb }
+// clang-format off
+#define TTGRID_SEM_TOKEN(name, id) SemaphoreBindingToken name{id}
+#define TTGRID_SCRATCH_TOKEN(name, cb) constexpr ScratchpadBindingToken name{cb}
+// clang-format on
 #include <ttgrid_cxx/job_bindings.h>
-#elif defined(TTGRID_COMPUTE)
-#include <api/compute/common.h>
-#endif
 
 // A kernel with bindings has their classes without including them.
 #ifdef TTGRID_HAS_BINDINGS

@@ -22,3 +22,23 @@
 #ifndef __clang__
 void kernel_main() __attribute__((flatten));
 #endif
+
+// The tree keeps named arguments in pairs, whose constructor is another instance for each length of name.
+namespace ttgrid
+{
+template <size_t bytes>
+struct Letters {
+    static constexpr char text[bytes] = {};
+};
+
+template <size_t... length>
+constexpr size_t instantiate_named_arguments(std::index_sequence<length...>)
+{
+    constexpr auto named = []<size_t bytes>(const char(&name)[bytes]) {
+        const std::pair<std::string_view, uint32_t> pair = {name, 0};
+        return pair.first.size();
+    };
+    return (named(Letters<length + 2>::text) + ...);
+}
+static_assert(instantiate_named_arguments(std::make_index_sequence<40>()) == 0);
+} // namespace ttgrid

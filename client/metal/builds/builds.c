@@ -1,11 +1,11 @@
 #include "client/metal/builds/builds.h"
 
-#include <inttypes.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "client/lib/program.h"
+#include "client/metal/builds/replaced.h"
 #include "client/metal/builds/stock.h"
 #include "client/metal/run/environment.h"
 
@@ -59,18 +59,7 @@ static bool lies_in(const char *path, const char *tree, const char *folder)
     return strncmp(path, tree, strlen(tree)) == 0 && strncmp(path + strlen(tree), folder, strlen(folder)) == 0;
 }
 
-/* ttgrid has its own headers for these, which drive hardware. */
-static bool is_platforms(const char *path, const char *tree)
-{
-    return lies_in(path, tree, "/tt_metal/hw") || lies_in(path, tree, "/tt_metal/tt-llk") ||
-           lies_in(path, tree, "/runtime/");
-}
-
-static void note_edit(void *tree, const char *path)
-{
-    if (is_platforms(path, tree))
-        ttg_launcher_notice("the edit to %s has no effect: ttgrid has its own version of the platform's headers", path);
-}
+static void note_edit(void *tree, const char *path) { ttg_notice_if_replaced(tree, path); }
 
 /* A build writes RawUInt16 with Float16's code. A true Float16 leaves no float of the kernel a wider exponent. */
 static bool may_have_float16(const struct ttg_descriptors *descriptors)
@@ -101,6 +90,8 @@ static enum ttgrid_status read_build(struct ttg_metal_builds *builds, struct bui
     const enum ttgrid_status status = ttg_build_record_read(build->folder, builds->tree, &build->record);
     if (status != TTGRID_OK)
         return status;
+    if (!builds->known && !getenv(TTG_RUN_RECORD))
+        ttg_notice_checkout_edits(builds->tree);
     build->tree = builds->tree;
     build->kernel = (struct ttg_metal_kernel){
         .source = record->in_file ? record->source : basename(record->source),
@@ -156,14 +147,16 @@ static void configure_compute(struct ttgrid_settings *config, const struct ttg_d
         ttgrid_set_ints(config, "unpack_to_dest_mode", direct, direct_count);
 }
 
-/* ttgrid's compiler searches these by itself. */
-static bool is_searched(const char *folder, const struct build *build)
+/* ttgrid's compiler searches the tree's roots and its platform by itself. */
+static bool is_searched(const char *folder, const char *tree)
 {
-    static const char *const roots[] = {"", "/ttnn", "/ttnn/cpp"};
+    static const char *const roots[] = {"",          "/ttnn",         "/ttnn/cpp",
+                                        "/tt_metal", "/tt_metal/api", "/tt_metal/hostdevcommon/api"};
     for (size_t i = 0; i < sizeof roots / sizeof *roots; i++)
-        if (lies_in(folder, build->tree, "") && strcmp(folder + strlen(build->tree), roots[i]) == 0)
+        if (lies_in(folder, tree, "") && strcmp(folder + strlen(tree), roots[i]) == 0)
             return true;
-    return false;
+    return lies_in(folder, tree, "/tt_metal/hw/") || lies_in(folder, tree, "/tt_metal/tt-llk/") ||
+           lies_in(folder, tree, "/runtime/");
 }
 
 struct ttgrid_kernel *ttg_metal_kernel_add(const struct ttg_metal_kernel *kernel, struct ttgrid_program *program,
@@ -191,12 +184,11 @@ struct ttgrid_kernel *ttg_metal_kernel_add(const struct ttg_metal_kernel *kernel
         ttgrid_kernel_set_text(added, record->text);
     ttgrid_kernel_add_compile_args(added, record->args, record->arg_count);
     ttgrid_kernel_add_define(added, "TTGRID_GENERATED", "1");
-    ttgrid_kernel_add_define(added, "TTGRID_ACCESSOR_PAGE_WORD", "1");
     ttg_kernel_set_descriptors(added, record->descriptors_text);
     for (size_t i = 0; i < record->define_count; i++)
         ttgrid_kernel_add_define(added, record->defines[i].name, record->defines[i].value);
     for (size_t i = 0; i < record->folder_count; i++)
-        if (!is_platforms(record->folders[i], build->tree) && !is_searched(record->folders[i], build))
+        if (!is_searched(record->folders[i], build->tree))
             ttgrid_kernel_add_include_path(added, record->folders[i]);
     return added;
 }

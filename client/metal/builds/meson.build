@@ -6,12 +6,14 @@ stand_in = executable(
   install_dir: metal_dir / 'builds',
 )
 
-metal_builds_needs = [client_dep, metal_launcher_dep, dependency('nettle')]
+metal_builds_needs = [client_dep, metal_launcher_dep, dependency('dl'), dependency('nettle')]
 metal_builds_lib = static_library(
   'metal_builds',
   'builds.c',
   'descriptors.c',
+  'progress.c',
   'record.c',
+  'replaced.c',
   'stock.c',
   dependencies: metal_builds_needs,
   pic: true,

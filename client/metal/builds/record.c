@@ -90,8 +90,6 @@ static enum ttgrid_status take_define(struct ttg_build_record *record, const cha
     record->dynamic_noc |= strcmp(name, "NOC_MODE") == 0 && strcmp(value, "0") != 0;
     if (strcmp(name, "FULL_KERNEL_NAME") == 0 || strcmp(name, "NOC_MODE") == 0)
         return TTGRID_OK;
-    if (strcmp(name, "KERNEL_COMPILE_TIME_ARG_MAP") == 0)
-        name = "TTGRID_NAMED_ARGS";
     if (!TTG_GROW(record->defines, record->define_count, 1))
         return ttg_no_memory();
     struct ttg_recorded_define *define = &record->defines[record->define_count++];
@@ -159,6 +157,13 @@ static enum ttgrid_status take_folder(struct reader *reader, const char *path)
     return TTGRID_OK;
 }
 
+static enum ttgrid_status take_firmware(struct reader *reader, const char *path)
+{
+    free(reader->record->firmware);
+    reader->record->firmware = real_path(reader, path, strlen(path));
+    return reader->record->firmware ? TTGRID_OK : ttg_no_memory();
+}
+
 /* The platform's defines come first, and end with KERNEL_BUILD. ttgrid's compiler has its own. */
 static enum ttgrid_status take_arguments(struct reader *reader, const char *words, size_t size)
 {
@@ -167,8 +172,8 @@ static enum ttgrid_status take_arguments(struct reader *reader, const char *word
                                              [TTG_COMPUTE] = "-DCOMPILE_FOR_TRISC"};
     bool on_tensix = false, past_platform = false;
     enum ttgrid_status status = TTGRID_OK;
-    for (const char *word = words, *last = ""; word < words + size && status == TTGRID_OK;
-         last = word, word += strlen(word) + 1) {
+    for (const char *word = words, *last = "", *before_last = ""; word < words + size && status == TTGRID_OK;
+         before_last = last, last = word, word += strlen(word) + 1) {
         for (size_t i = 0; !past_platform && i < sizeof processors / sizeof *processors; i++)
             if (past(word, processors[i])) {
                 reader->record->processor = (enum ttg_processor)i;
@@ -178,6 +183,8 @@ static enum ttgrid_status take_arguments(struct reader *reader, const char *word
             status = take_folder(reader, word + 2);
         else if (past(word, "-D") && past_platform)
             status = split_define(reader->record, word + 2, strlen(word + 2), "=", "1");
+        else if (strcmp(before_last, "-o") == 0)
+            status = take_firmware(reader, word);
         else if (strcmp(last, "-include") == 0 && word[0] != '/')
             status = take_generated(reader, word, take_defines);
         past_platform |= strcmp(word, "-DKERNEL_BUILD") == 0;
@@ -324,6 +331,7 @@ void ttg_build_record_free(struct ttg_build_record *record)
     for (size_t i = 0; i < record->folder_count; i++)
         free(record->folders[i]);
     free(record->source);
+    free(record->firmware);
     free(record->text);
     free(record->descriptors_text);
     free(record->args);

@@ -10,9 +10,10 @@ struct ttg_recorded_define {
 };
 
 struct ttg_build_record {
-    char *source; /* a path in the real tree, where the build named the overlay */
-    bool in_file; /* otherwise the kernel came as text, and `source` only names it */
-    char *text;   /* what to compile, generated headers included; NULL if that is just the file */
+    char *source;   /* a path in the real tree, where the build named the overlay */
+    bool in_file;   /* otherwise the kernel came as text, and `source` only names it */
+    char *text;     /* what to compile, generated headers included; NULL if that is just the file */
+    char *firmware; /* the file around the kernel that tt-metal would compile, or NULL */
     enum ttg_processor processor;
     uint32_t noc;
     bool dynamic_noc;

@@ -211,6 +211,22 @@ static void meet(struct walk *walk, struct file *file)
         walk->incomplete = true;
 }
 
+/* A kernel also has what the firmware and its generated headers include. */
+static void meet_implied(struct walk *walk)
+{
+    const struct ttg_build_record *record = walk->record;
+    if (record->firmware && record->firmware[0] == '/')
+        meet(walk, find_file(walk, record->firmware));
+    struct file *generated = record->text ? calloc(1, sizeof *generated) : NULL;
+    const bool listed =
+        generated && (generated->path = strdup(record->source)) && list_includes(generated, record->text);
+    walk->incomplete |= record->text && !listed;
+    for (size_t i = 0; listed && i < generated->include_count; i++)
+        meet(walk, resolve(walk, generated, generated->includes[i]));
+    if (generated)
+        free_file(generated);
+}
+
 bool ttg_wheel_has_kernel(struct ttg_wheel *wheel, const struct ttg_build_record *record, ttg_edit_fn *on_edit,
                           void *context)
 {
@@ -220,6 +236,7 @@ bool ttg_wheel_has_kernel(struct ttg_wheel *wheel, const struct ttg_build_record
     struct walk walk = {.wheel = wheel, .record = record};
     struct file *source = record->in_file ? find_file(&walk, record->source) : NULL;
     meet(&walk, source);
+    meet_implied(&walk);
     bool stock = source != NULL;
     for (size_t i = 0; i < walk.met_count; i++) {
         const struct file *file = walk.met[i];

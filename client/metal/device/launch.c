@@ -9,6 +9,7 @@
 #include "client/lib/render.h"
 #include "client/lib/run.h"
 #include "client/lib/settings.h"
+#include "client/metal/builds/progress.h"
 #include "client/metal/device/interrupts.h"
 #include "client/metal/observer/notes.h"
 #include "client/metal/run/environment.h"
@@ -20,15 +21,14 @@ struct launch {
     const struct ttg_host_program *sent;
     const struct ttg_replay *replay;
     struct ttgrid_result *result;
+    struct ttg_build_progress progress;
     struct ttg_snapshot *snapshot;                       /* for --save-failed */
     char caller[sizeof(struct ttg_operation_note) + 16]; /* "FILE:LINE", or empty */
     char title[2 * sizeof(struct ttg_operation_note)];   /* both, as the subject of a sentence */
 };
 
-static void watch_signals(void *context, uint32_t cores_done, uint32_t cores_total)
+static void watch_signals(const struct launch *launch)
 {
-    (void)cores_done, (void)cores_total;
-    const struct launch *launch = context;
     if (ttg_interrupts_poll())
         ttgrid_device_cancel(launch->launcher->link.device);
 }
@@ -38,10 +38,22 @@ static const char *operation_name(const struct launch *launch)
     return launch->sent->operation.name[0] ? launch->sent->operation.name : NULL;
 }
 
+static void show_progress(void *context, uint32_t cores_done, uint32_t cores_total)
+{
+    (void)cores_done;
+    struct launch *launch = context;
+    if (cores_total == 0)
+        ttg_build_progress_show(&launch->progress, operation_name(launch));
+    else
+        ttg_build_progress_clear(&launch->progress);
+    watch_signals(launch);
+}
+
 /* Prints go where a card's do. How to attach a debugger must get past a test runner, which would hold it back. */
 static void show_output(void *context, const char *text)
 {
-    const struct launch *launch = context;
+    struct launch *launch = context;
+    ttg_build_progress_clear(&launch->progress);
     json_t *prints = launch->result->prints;
     const char *prompt = strstr(text, TTG_DEBUGGER_PROMPT);
     if (prompt && ttg_setting(launch->launcher->link.options, "debug_core")) {
@@ -55,7 +67,7 @@ static void show_output(void *context, const char *text)
     }
     /* A kernel may print without end. */
     json_array_clear(prints);
-    watch_signals(context, 0, 0);
+    watch_signals(launch);
 }
 
 static void take_snapshot(struct launch *launch)
@@ -89,11 +101,12 @@ static enum ttgrid_status run(struct launch *launch)
     /* A snapshot has the live buffers, which are not a trace's. */
     if (getenv(TTG_RUN_SAVE_FAILED) && !launch->replay)
         take_snapshot(launch);
-    ttgrid_device_on_progress(link->device, watch_signals, launch);
+    ttgrid_device_on_progress(link->device, show_progress, launch);
     ttgrid_device_on_output(link->device, show_output, launch);
     ttg_result_begin_step(launch->result, operation_name(launch));
     const enum ttgrid_status status =
         ttg_run_in_step(link->device, launch->sent->program, link->options, launch->result);
+    ttg_build_progress_clear(&launch->progress);
     ttgrid_device_on_progress(link->device, NULL, NULL);
     ttgrid_device_on_output(link->device, NULL, NULL);
     /* A cancellation that came too late must not end the next launch. */

@@ -60,8 +60,9 @@ enum ttgrid_status ttg_snapshot_take(struct ttgrid_device *device, const struct 
     if (!made || !(made->buffers = json_array()))
         return ttg_no_memory();
     made->device = device;
-    made->status = ttg_notes_know_buffers() ? ttg_place_program(&device->chip, program, &made->placed)
-                                            : ttg_invalid("tt-metal's buffers cannot be seen");
+    made->status = ttg_notes_know_buffers()
+                       ? ttg_place_program(&device->chip, device->l1_first_free, program, &made->placed)
+                       : ttg_invalid("tt-metal's buffers cannot be seen");
     ttg_notes_each(&device->chip, take_note, made);
     return made->status;
 }

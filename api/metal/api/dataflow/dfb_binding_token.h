@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <internal/llk_metadata.h>
-
 class DataflowBuffer;
 using DataflowBufferAnyPattern = DataflowBuffer;
 template <class T>
@@ -21,7 +19,6 @@ struct BoundBuffer {
     uint16_t cb;
 
     constexpr explicit BoundBuffer(uint16_t index) : cb(index) {}
-    constexpr BoundBuffer(uint16_t index, binding_details::LLKMetadata) : cb(index) {}
     constexpr operator uint32_t() const { return cb; }
 };
 } // namespace ttgrid
@@ -36,7 +33,6 @@ struct DFBBindingToken : ttgrid::BoundBuffer {
 template <dfb::AccessPattern = dfb::UNKNOWN, dfb::AccessPattern = dfb::UNKNOWN>
 struct DFBBindingToken : ttgrid::BoundBuffer {
     constexpr explicit DFBBindingToken(uint16_t index) : BoundBuffer(index) {}
-    constexpr DFBBindingToken(uint16_t index, binding_details::LLKMetadata tiles) : BoundBuffer(index, tiles) {}
 };
 #define TTGRID_DFB_TOKEN DFBBindingToken<>
 #endif

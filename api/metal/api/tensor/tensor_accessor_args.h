@@ -9,7 +9,6 @@
 #include <tuple>
 
 #include <api/compile_time_args.h>
-#include <internal/llk_metadata.h>
 #include <ttgrid_cxx/runtime_args.h>
 
 #ifndef TTGRID_ACCESSOR_PAGE_WORD
@@ -202,9 +201,6 @@ struct TensorBindingToken {
     using args_t = TensorAccessorArgs<first, address_offset / 4 + 1>;
     static constexpr args_t args{};
     static constexpr uint32_t addr_crta_offset = address_offset;
-
-    constexpr TensorBindingToken() = default;
-    constexpr explicit TensorBindingToken(binding_details::LLKMetadata) {}
 };
 
 // What get_token_if_present's null points to, so that the branch which is not taken compiles.
