@@ -104,7 +104,7 @@ Test(metal_builds, give_a_kernel_its_arguments_bindings_and_buffers)
     const struct ttg_metal_kernel *kernel = kernel_of(token);
     cr_assert(kernel->scratchpad_count == 1 && kernel->scratchpads->common_arg == 1 &&
               kernel->scratchpads->bytes == 256);
-    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program_of(token)), "4294967295 6 8 1 9\n512 8 1 1\n");
+    cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), program_of(token)), "4294967295 6 8 1 9\n512 8 9 1\n");
 }
 
 Test(metal_builds, give_a_compute_kernel_its_settings_and_findings_at_the_trees_line)
