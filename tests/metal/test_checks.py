@@ -38,6 +38,8 @@ def test_padding_that_reaches_an_output_is_found_unless_it_is_neutral(device, tm
 
     widen(device, path, padded_with(0))
     widen(device, path, padded_with(float("-inf")))
+    hidden = ttnn.from_torch(torch.randn(32, 64).bfloat16(), layout=ttnn.TILE_LAYOUT)
+    widen(device, path, ttnn.to_device(ttnn.reshape(hidden, ttnn.Shape([32, 48]), ttnn.Shape([32, 64])), device))
     for narrow in padded_with(42), ttnn.add(padded_with(0), 1):
         with pytest.raises(
             RuntimeError, match=place_of(path, "noc_async_write(") + r".*columns 48 to 63.*padding-leak"
