@@ -109,7 +109,7 @@ static const char *const link_flags[] = {
     NULL};
 static const char *const libraries[] = {"-lm", "-lc", "-lgcc", NULL};
 
-static void choose_flags(const struct ttg_build_options *options, struct ttg_recipe *recipe)
+static void choose_flags(const struct ttg_build_options *options, bool with_variables, struct ttg_recipe *recipe)
 {
     bool clang = recipe->compiler->clang;
     ttg_strings_add_all(&recipe->flags, kernel_flags);
@@ -119,7 +119,7 @@ static void choose_flags(const struct ttg_build_options *options, struct ttg_rec
     if (clang)
         ttg_strings_add_all(&recipe->flags, clang_flags);
     ttg_strings_add(&recipe->flags, options->debug ? "-O0" : "-O1");
-    ttg_strings_add(&recipe->flags, options->debug || !clang ? "-g" : "-gline-tables-only");
+    ttg_strings_add(&recipe->flags, options->debug || !clang || with_variables ? "-g" : "-gline-tables-only");
     recipe->pad_lines = options->debug && !clang;
     if (recipe->pad_lines)
         ttg_strings_add_all(&recipe->flags, line_marker_flags);
@@ -147,7 +147,8 @@ bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char
     recipe->prefix = ttg_unit_prefix(task, recipe->cxx);
     if (recipe->prefix)
         recipe->unit = ttg_unit_text(task, recipe->precompiles ? "" : recipe->prefix, source, text, recipe->cxx);
-    choose_flags(&task->build->options, recipe);
+    /* The check of local memory reads the sizes of variables. */
+    choose_flags(&task->build->options, task->build->options.check && !task->kernel->stock, recipe);
     ttg_strings_add_all(&recipe->link_flags, link_flags);
     if (recipe->cxx) {
         ttg_strings_add(&recipe->link_flags, "-T%s/api/platform/ttgrid_cxx/constructors.ld", task->build->resources);
@@ -165,7 +166,7 @@ bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kerne
     if (asprintf(&recipe->unit, "// %s\n%s%s", ttg_passes[pass].name, kernel->prefix,
                  usual_too ? "#include <ttgrid_cxx/usual_headers.h>\n" : "") < 0)
         recipe->unit = NULL;
-    choose_flags(&task->build->options, recipe);
+    choose_flags(&task->build->options, false, recipe);
     return is_whole(task, recipe);
 }
 

@@ -200,3 +200,11 @@ SCENARIO(assembly_and_wrapping, "clean", "")
     if (first != 63)
         ttk_assert_failed("the first word");
 }
+
+SCENARIO(large_standard_array, "warning stack-overflow checked", "offsets takes 2560 of them")
+{
+    std::array<uint32_t, 640> offsets;
+    for (uint32_t &offset : offsets)
+        offset = get_arg_val<uint32_t>(ARG_IS_READER);
+    ttk_print(reinterpret_cast<const char *>(offsets.data()), 0);
+}
