@@ -41,8 +41,10 @@ static void find_operands(struct ttg_sfpi_node *nodes, struct ttg_sfpi_node *nod
         if (is(nodes, operand, TTG_SFPI_COPY))
             operand = nodes[operand.word].operands[0];
         const bool replaced = node->operation == TTG_LISTED_ASSIGNMENT && n == 0;
-        if (!crosses_lanes && is_assigned_in(nodes, operand, node->region))
+        if (!crosses_lanes && is_assigned_in(nodes, operand, node->region)) {
+            node->overwritten = replaced ? operand : node->overwritten;
             operand = nodes[operand.word].operands[replaced ? 0 : 1];
+        }
         node->operands[n] = operand;
     }
 }
@@ -106,6 +108,37 @@ static void count_uses(struct ttg_sfpi_node *nodes, uint32_t count)
     }
 }
 
+static struct ttg_sfpi_operand without_negation(const struct ttg_sfpi_node *nodes, struct ttg_sfpi_operand operand)
+{
+    return is(nodes, operand, TTK_SFPI_NEGATE) ? nodes[operand.word].operands[0] : operand;
+}
+
+static bool is_same(struct ttg_sfpi_operand a, struct ttg_sfpi_operand b)
+{
+    return a.word == b.word && a.refers == b.refers;
+}
+
+static bool has_term(const struct ttg_sfpi_node *nodes, struct ttg_sfpi_operand sum, struct ttg_sfpi_operand term)
+{
+    return is(nodes, sum, TTK_SFPI_ADD) && (is_same(without_negation(nodes, nodes[sum.word].operands[0]), term) ||
+                                            is_same(without_negation(nodes, nodes[sum.word].operands[1]), term));
+}
+
+/* A variable from outside a v_if keeps its other lanes, so overwriting a product in it is a use of that product. The
+ * compiler sees through that only if the new value is the product's own sum. */
+static void count_overwriting(struct ttg_sfpi_node *nodes, const struct ttg_sfpi_node *assignment)
+{
+    const struct ttg_sfpi_operand *first = nodes[assignment->overwritten.word].operands;
+    const struct ttg_sfpi_operand value = without_negation(nodes, assignment->operands[1]);
+    if (!is(nodes, first[1], TTK_SFPI_MULTIPLY) || is_same(value, first[1]) || has_term(nodes, value, first[1]))
+        return;
+    struct ttg_sfpi_node *product = &nodes[first[1].word];
+    /* Nothing shows where a constant was made. If it is a factor, its variable was most likely declared inside. */
+    if (!first[0].refers && (is_same(first[0], product->operands[0]) || is_same(first[0], product->operands[1])))
+        return;
+    product->uses += assignment->need == TTG_SFPI_NEEDED || (value.refers && nodes[value.word].need == TTG_SFPI_NEEDED);
+}
+
 /* ---- Fusing ---- */
 
 /* The operand's node, if this one is its only user and may take it in. */
@@ -136,11 +169,20 @@ static void make_mad(struct ttg_sfpi_node *node, struct ttg_sfpi_operand a, stru
     node->operands[2] = c;
 }
 
+/* SFPMULI cannot negate, so on Blackhole such a product fuses even where the other term could. */
+static bool is_negated_short_product(const struct ttg_sfpi_node *nodes, struct ttg_sfpi_operand term)
+{
+    return is(nodes, term, TTK_SFPI_MULTIPLY) && nodes[term.word].mode & NEGATES_PRODUCT &&
+           (is_short_constant(nodes[term.word].operands[0]) || is_short_constant(nodes[term.word].operands[1]));
+}
+
 /* Without a product, it still matters which term is multiplied by one: that one gives Wormhole's NaN its sign. */
 static void fuse_sum(struct ttg_sfpi_node *nodes, struct ttg_sfpi_node *sum)
 {
     const struct ttg_sfpi_operand terms[] = {sum->operands[0], sum->operands[1]};
-    for (uint32_t n = 0; n < 2; n++) {
+    const uint32_t preferred = is_negated_short_product(nodes, terms[1]);
+    for (uint32_t tried = 0; tried < 2; tried++) {
+        const uint32_t n = tried ^ preferred;
         struct ttg_sfpi_node *product = own(nodes, sum, n, TTK_SFPI_MULTIPLY);
         if (!product || (sum->scarce && (is_short_constant(product->operands[0]) ||
                                          is_short_constant(product->operands[1]) || is_short_constant(terms[1 - n]))))
@@ -189,6 +231,9 @@ void ttg_sfpi_analyse(const struct ttg_vector_source *source, struct ttg_sfpi_no
         move_past(&at, &nodes[i]);
     }
     count_uses(nodes, source->count);
+    for (const struct ttg_sfpi_node *node = nodes; node < nodes + source->count; node++)
+        if (node->operation == TTG_LISTED_ASSIGNMENT && node->overwritten.refers)
+            count_overwriting(nodes, node);
     for (struct ttg_sfpi_node *node = nodes; node < nodes + source->count; node++) {
         if (node->operation == TTK_SFPI_ADD)
             fuse_sum(nodes, node);
@@ -250,7 +295,7 @@ void ttg_sfpi_measure(const struct ttg_vector_source *source, struct ttg_sfpi_no
         uint32_t constants = 0, cycles = node->operation == TTK_SFPI_EXTREME ? 2 : 1;
         for (uint32_t n = 0; n < 3; n++) {
             const struct ttg_sfpi_operand operand = node->operands[n];
-            constants += loads_for(node, operand) != 0;
+            constants |= loads_for(node, operand) != 0;
             cycles += loads_for(node, operand);
             if (!operand.refers)
                 continue;

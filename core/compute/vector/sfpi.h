@@ -17,6 +17,7 @@ enum { TTG_SFPI_COPY = TTG_LISTED_ARGUMENT + 1 };
  * and the addend, as on Blackhole. */
 struct ttg_sfpi_node {
     struct ttg_sfpi_operand operands[3];
+    struct ttg_sfpi_operand overwritten; /* the last assignment to the same variable, if it was to the same lanes */
     uint8_t operation, need;
     uint16_t mode;
     uint32_t uses;

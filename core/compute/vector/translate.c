@@ -108,7 +108,7 @@ static ttg_vu_value compute(const struct translator *translator, const struct tt
     case TTG_SFPI_COPY:
         return a;
     case TTG_LISTED_ASSIGNMENT:
-        return ttg_vu_apply(&builder->graph, TTG_VU_MERGE, ttg_vu_enabled(builder), b, a);
+        return ttg_vu_apply(&builder->graph, TTG_VU_SELECT, ttg_vu_enabled(builder), b, a);
     case TTG_LISTED_ARGUMENT:
         return ttg_vu_input(&builder->graph, node->operands[0].word);
     case TTK_SFPI_LOAD:
