@@ -7,6 +7,7 @@ subdir('support')
 
 subdir('structure')
 subdir('chip_math')
+subdir('vector_unit')
 subdir('ops')
 subdir('client')
 subdir('metal_device')

@@ -83,9 +83,10 @@ TTG_LANE_INLINE uint32_t ttg_mad(uint32_t a, uint32_t b, uint32_t c, enum ttg_ma
 
     const bool product_is_to_blame = (larger_factor > infinity) | ((larger_factor == infinity) & zero_factor) |
                                      (infinite_product & infinite_addend & (product.sign != addend.sign));
-    /* Wormhole's NaN takes in the bits of the sum. */
-    const uint32_t nan = ttg_lane_select(
-        blackhole, 0x7FC00000, ttg_lane_select(product_is_to_blame, product.sign, addend.sign) | 0x7F800001 | sum);
+    /* Wormhole's NaN takes in the bits of the sum's magnitude. */
+    const uint32_t nan = ttg_lane_select(blackhole, 0x7FC00000,
+                                         ttg_lane_select(product_is_to_blame, product.sign, addend.sign) | 0x7F800001 |
+                                             (sum & ~TTG_LANE_SIGN));
     const uint32_t number =
         ttg_lane_select(infinite_addend, c, ttg_lane_select(infinite_product, product.sign | TTG_LANE_INFINITY, sum));
     return ttg_lane_select(product_is_to_blame | (ttg_lane_magnitude(c) > infinity), nan, number);

@@ -156,6 +156,7 @@ int ttg_vu_finish(struct ttg_vu_builder *builder, ttg_vu_value *results, uint32_
     struct ttg_vu_update updates[TTG_VU_ARGUMENTS];
     struct ttg_vu_goals goals = {.updates = updates, .results = results, .result_count = count};
     random_state(builder);
+    builder->summary.multiplied = builder->graph.multiplied;
     control->flags_in_cell = builder->cells[TTG_VU_FLAGS] != TTG_VU_ALL_ONES;
     for (uint32_t cell = 0; cell < TTG_VU_STACK + (uint32_t)control->depth; cell++) {
         const ttg_vu_value value = builder->cells[cell];
@@ -164,7 +165,7 @@ int ttg_vu_finish(struct ttg_vu_builder *builder, ttg_vu_value *results, uint32_
         updates[goals.update_count++] = (struct ttg_vu_update){cell, in_own_cell(builder, value)};
         if (cell < TTG_VU_REGISTERS) {
             builder->summary.written |= (uint16_t)(1U << cell);
-            builder->summary.sources[cell] = builder->graph.nodes[value].sources;
+            builder->summary.sources[cell] = ttg_vu_sources(&builder->graph.nodes[value]);
         }
     }
     for (uint32_t i = 0; i < count; i++)

@@ -38,6 +38,7 @@ _Static_assert(sizeof(struct ttg_vu_state) == 72, "a field has been added, or pa
 struct ttg_vu_summary {
     uint32_t cycles;
     uint16_t stored_from; /* the registers whose first values reach DST */
+    uint16_t multiplied;  /* likewise, a multiply-add */
     uint16_t written, sources[TTG_VU_REGISTERS];
     uint8_t modes_used, modes_set;      /* used before they are set */
     uint32_t early_reader, late_writer; /* the first instruction that read a result too early, and the one before it */

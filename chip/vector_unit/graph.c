@@ -16,6 +16,7 @@ bool ttg_vu_graph_init(struct ttg_vu_graph *graph)
     graph->nodes = NULL;
     graph->count = graph->place_count = 0;
     graph->incomplete = false;
+    graph->multiplied = 0;
     memset(graph->constants, 0, sizeof graph->constants);
     memset(graph->place_numbers, 0, sizeof graph->place_numbers);
     add(graph, (struct ttg_vu_node){.operation = TTG_VU_CONSTANT});
@@ -52,7 +53,8 @@ ttg_vu_value ttg_vu_pattern(struct ttg_vu_graph *graph, uint32_t lanes)
 ttg_vu_value ttg_vu_input(struct ttg_vu_graph *graph, uint32_t cell)
 {
     const uint16_t source = cell < TTG_VU_REGISTERS ? (uint16_t)(1U << cell) : 0;
-    return add(graph, (struct ttg_vu_node){.operation = TTG_VU_INPUT, .immediate = cell, .sources = source});
+    return add(graph, (struct ttg_vu_node){
+                          .operation = TTG_VU_INPUT, .immediate = cell, .sources = {source, source, source, source}});
 }
 
 /* Two instructions load the halves of a constant, and what the register held before drops out. */
@@ -69,6 +71,19 @@ static enum ttg_vu_operation simplest_mad(const struct ttg_vu_graph *graph, ttg_
     if (ttg_vu_is_constant(graph, a) && (graph->nodes[a].immediate & ~TTG_SIGN) == TTG_VU_ONE)
         return TTG_VU_SUM;
     return c == TTG_VU_ZERO ? TTG_VU_PRODUCT : TTG_VU_MAD;
+}
+
+static uint16_t sources_of(const struct ttg_vu_node *nodes, const struct ttg_vu_node *node, size_t group)
+{
+    const struct ttg_vu_node *a = &nodes[node->operands[0]], *b = &nodes[node->operands[1]],
+                             *c = &nodes[node->operands[2]];
+    if (node->operation == TTG_VU_GATHER) {
+        const uint32_t source = c->immediate >> 4 * group;
+        return (source & 4 ? b : a)->sources[source % 4];
+    }
+    /* Writes to some lanes often add up to all of them. */
+    const bool overwrites = node->operation == TTG_VU_MERGE && c->operation == TTG_VU_INPUT;
+    return a->sources[group] | b->sources[group] | (overwrites ? 0 : c->sources[group]);
 }
 
 ttg_vu_value ttg_vu_apply(struct ttg_vu_graph *graph, enum ttg_vu_operation operation, ttg_vu_value a, ttg_vu_value b,
@@ -98,10 +113,12 @@ ttg_vu_value ttg_vu_apply(struct ttg_vu_graph *graph, enum ttg_vu_operation oper
         ttg_vu_is_constant(graph, c))
         return ttg_vu_constant(graph,
                                ttg_vu_lane(operation, nodes[a].immediate, nodes[b].immediate, nodes[c].immediate));
-    uint16_t sources = nodes[a].sources | nodes[b].sources | (operation == TTG_VU_MERGE ? 0 : nodes[c].sources);
-    if (operation == TTG_VU_GATHER)
-        sources &= nodes[a].sources & nodes[b].sources; /* the groups that are used may all be from one of them */
-    return add(graph, (struct ttg_vu_node){{a, b, c}, .operation = (uint16_t)operation, .sources = sources});
+    struct ttg_vu_node node = {{a, b, c}, .operation = (uint16_t)operation};
+    for (size_t group = 0; group < 4; group++)
+        node.sources[group] = sources_of(nodes, &node, group);
+    if (operation >= TTG_VU_MAD && operation <= TTG_VU_PRODUCT)
+        graph->multiplied |= ttg_vu_sources(&node);
+    return add(graph, node);
 }
 
 static uint32_t place_number(struct ttg_vu_graph *graph, uint32_t address, enum ttg_vu_view view)
@@ -124,5 +141,5 @@ ttg_vu_value ttg_vu_load_words(struct ttg_vu_graph *graph, uint32_t address, enu
 void ttg_vu_store_words(struct ttg_vu_graph *graph, uint32_t address, enum ttg_vu_view view, ttg_vu_value value,
                         ttg_vu_value mask)
 {
-    add(graph, (struct ttg_vu_node){{value, mask}, place_number(graph, address, view), TTG_VU_STORE, 0});
+    add(graph, (struct ttg_vu_node){{value, mask}, place_number(graph, address, view), TTG_VU_STORE, {0}});
 }

@@ -12,8 +12,13 @@ struct ttg_vu_node {
     ttg_vu_value operands[3];
     uint32_t immediate;
     uint16_t operation;
-    uint16_t sources; /* a bit for each of L0 to L15 that it was computed from */
+    uint16_t sources[4]; /* for each group of lanes, a bit for each of L0 to L15 that it was computed from */
 };
+
+static inline uint16_t ttg_vu_sources(const struct ttg_vu_node *node)
+{
+    return node->sources[0] | node->sources[1] | node->sources[2] | node->sources[3];
+}
 
 enum { TTG_VU_REMEMBERED_CONSTANTS = 256 };
 
@@ -22,6 +27,7 @@ struct ttg_vu_graph {
     struct ttg_vu_node *nodes;
     uint32_t count;
     bool incomplete;
+    uint16_t multiplied; /* the sources of all multiply-adds */
     ttg_vu_value constants[TTG_VU_REMEMBERED_CONSTANTS];
     struct ttg_vu_place places[TTG_VU_PLACES];
     uint16_t place_numbers[TTG_VU_PLACES]; /* plus one */

@@ -110,7 +110,8 @@ static void put(struct ttg_vu_builder *builder, uint32_t address, enum ttg_vu_vi
                 uint32_t bits)
 {
     const ttg_vu_value mask = ttg_vu_with(builder, TTG_VU_AND, ttg_vu_enabled(builder), bits);
-    builder->summary.stored_from |= builder->graph.nodes[value].sources | builder->graph.nodes[mask].sources;
+    builder->summary.stored_from |=
+        ttg_vu_sources(&builder->graph.nodes[value]) | ttg_vu_sources(&builder->graph.nodes[mask]);
     ttg_vu_store_words(&builder->graph, address, view, value, mask);
 }
 
