@@ -10,6 +10,8 @@ enum { TTK_BROADCAST_Y = 32 };
 /* Likewise, times 1 to 7: only so many of each face's 8 vectors, which are four rows' even columns, then their odd
  * ones. */
 enum { TTK_FIRST_VECTORS = 128 };
+/* Added to the faces: the kernel is written for ttnn 0.77 or later, whose rules for inits are then checked. */
+enum { TTK_CHECK_INITS = 1024 };
 
 TTK_INLINE uint32_t ttk_float_bits(float value)
 {

@@ -4,6 +4,7 @@
 #include "core/checks/l1_acc.h"
 #include "core/checks/operands.h"
 #include "core/checks/register_marks.h"
+#include "core/checks/vector_state.h"
 #include "core/compute/dst_storage.h"
 #include "core/compute/rounding.h"
 
@@ -183,27 +184,39 @@ void ttg_watch_vector_work(struct ttg_engine *engine, uint32_t cycles) { note_ma
 void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
                        const uint32_t *arguments, uint32_t cycles)
 {
+    if (routine == TTK_CUMSUM || routine == TTK_EMA || routine == TTK_CLEAR_CARRY)
+        ttg_check_table_state(engine, TTG_KEEPS_CARRY,
+                              routine == TTK_CLEAR_CARRY || (routine == TTK_CUMSUM && arguments[0]));
+    else if (routine == TTK_SUM_SHIFTED)
+        ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, arguments[2]);
     ttg_shadow_routine(engine, routine, dst, slots, arguments);
     if (slots)
         note_math(engine, TTG_MATH_SFPU, 1, cycles);
 }
 
-void ttg_watch_welford_clear(struct ttg_engine *engine) { ttg_shadow_welford_clear(engine); }
+void ttg_watch_welford_clear(struct ttg_engine *engine)
+{
+    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, true);
+    ttg_shadow_welford_clear(engine);
+}
 
 void ttg_watch_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t first_row, uint32_t rows)
 {
+    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, false);
     ttg_shadow_welford_update(engine, dst, first_row, rows);
     note_math(engine, TTG_MATH_SFPU, 1, rows * WELFORD_ROW_CYCLES);
 }
 
 void ttg_watch_welford_restore(struct ttg_engine *engine, uint32_t dst, uint32_t group)
 {
+    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, true);
     ttg_shadow_welford_restore(engine, dst, group);
     note_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
 }
 
 void ttg_watch_welford_store(struct ttg_engine *engine, bool to_row, uint32_t dst, uint32_t group)
 {
+    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, false);
     ttg_shadow_welford_store(engine, to_row, dst, group);
     note_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
 }

@@ -37,8 +37,41 @@ struct ttg_vector_call {
     bool is_init;
 };
 
+enum ttg_vector_variant { TTG_ANY_VARIANT, TTG_ACCURATE, TTG_APPROXIMATE };
+enum ttg_vector_state_kind { TTG_KEEPS_NOTHING, TTG_KEEPS_STATISTICS, TTG_KEEPS_CARRY };
+
+/* What a call's name says. A function and its init share a stem, such as "exp". */
+struct ttg_vector_identity {
+    const char *name, *stem;
+    int length; /* of the stem */
+    enum ttg_vector_variant variant;
+    enum ttg_vector_state_kind keeps; /* in registers, from call to call */
+    const struct ttg_vector_function *known;
+};
+
+struct ttg_vector_register {
+    struct ttg_vector_call writer;
+    uint32_t value; /* of its first lane */
+    bool scratch;   /* on the chip, the writer's code has left a temporary there */
+};
+
+struct ttg_vector_init {
+    const char *name;
+    uint32_t written, values[16];
+};
+
+enum { TTG_KNOWN_NAMES = 13, TTG_KNOWN_INITS = 16 };
+
+/* Sets have a bit for each register, address mode or word of a replay buffer. Arrays of three are by processor. */
 struct ttg_vector_watch {
-    uint32_t recorded[3];
+    uint32_t set, families_loaded;
+    struct ttg_vector_register registers[16];
+    uint8_t modes_set[3];
+    uint32_t recorded[3], last_recorded[3];
+    struct ttg_vector_call last_recorder[3];
+    uint32_t init_count;
+    struct ttg_vector_init inits[TTG_KNOWN_INITS];
+    struct ttg_vector_identity identities[TTG_KNOWN_NAMES];
 };
 
 struct ttg_watch_state {

@@ -57,6 +57,12 @@ static inline bool ttg_habit_finishes_a_reduction_on_the_sfpu(enum ttg_slot_stat
     return operand == TTG_SLOT_REDUCED;
 }
 
+/* Without SFPLOADMACRO, which cards use, the approximate exp rounds a multiply-add to a 16-bit integer at once. */
+static inline bool ttg_habit_rounds_at_once_for_the_simulator(uint32_t early_word)
+{
+    return (early_word & 0xFF00000E) == 0x8E000006;
+}
+
 /* Kernels skip tile_regs_acquire for a section's first use, which cannot collide with the packer. Only a warning. */
 static inline bool ttg_habit_skips_the_first_acquire(const struct ttg_dst *dst)
 {

@@ -43,5 +43,6 @@ compute_sources = files(
   '../checks/operands.c',
   '../checks/register_marks.c',
   '../checks/routine_marks.c',
+  '../checks/vector_functions.c',
   '../checks/vector_state.c',
 )

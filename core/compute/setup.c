@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/checks/vector_state.h"
 #include "core/compute/buffer_checks.h"
 #include "core/compute/habits.h"
 #include "core/compute/rounding.h"
@@ -380,7 +381,10 @@ void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t f
                                 flags,
                                 engine->thread->site,
                                 TTG_FITS};
-    engine->sfpu.ready |= kind == TTK_INIT_SFPU && stream != TTG_STREAM_UNPACK;
+    if (kind == TTK_INIT_SFPU && stream != TTG_STREAM_UNPACK) {
+        engine->sfpu.ready = true;
+        ttg_note_table_init(engine, op);
+    }
     if (stream == TTG_STREAM_UNPACK ? init_unpacker(&engine->unpacker, kind, mop)
         : stream == TTG_STREAM_MATH ? init_math(engine, kind, mop)
                                     : init_packer(engine, kind, op, variant))

@@ -45,13 +45,18 @@ constexpr uint32_t one = 0x3F800000;
 /* Constants that an init leaves in the SFPU's registers. */
 inline uint32_t exp_scale = one, divisor;
 
+TTK_INLINE void call(ttk_sfpu_function function, uint32_t mode, uint32_t out, uint32_t x, uint32_t y, uint32_t z,
+                     uint32_t a, uint32_t b, uint32_t c)
+{
+    ttk_sfpu(function, mode | (since_ttnn(77) ? TTK_CHECK_INITS : 0), out, x, y, z, a, b, c);
+}
 TTK_INLINE void unary(ttk_sfpu_function function, uint32_t dst, uint32_t a = 0, uint32_t b = 0, Faces faces = {})
 {
-    ttk_sfpu(function, faces.mask, dst, dst, 0, 0, a, b, 0);
+    ttgrid_detail::call(function, faces.mask, dst, dst, 0, 0, a, b, 0);
 }
 TTK_INLINE void binary(ttk_sfpu_function function, uint32_t x, uint32_t y, uint32_t out, uint32_t a = 0)
 {
-    ttk_sfpu(function, TTK_ALL_FACES, out, x, y, 0, a, 0, 0);
+    ttgrid_detail::call(function, TTK_ALL_FACES, out, x, y, 0, a, 0, 0);
 }
 TTK_INLINE void sfpu_init(ttk_sfpu_function function) { ttk_init(TTK_INIT_SFPU, function, 0, 0); }
 
@@ -98,7 +103,7 @@ TTK_INLINE void exponential(uint32_t dst, Faces faces, uint16_t scale, uint32_t 
         faces.mask = (1U << vectors / 8) - 1;
     }
     const uint32_t scale_bits = approximate && fast ? exp_scale : scaled ? uint32_t{scale} << 16 : one;
-    ttk_sfpu(function, faces.mask | side, dst, dst, 0, 0, scale_bits, skips_overflow_check, 0);
+    ttgrid_detail::call(function, faces.mask | side, dst, dst, 0, 0, scale_bits, skips_overflow_check, 0);
 }
 
 constexpr ttk_sfpu_function gelu_function(bool approximate)
@@ -122,7 +127,7 @@ TTK_INLINE ttk_sfpu_function tanh_function(bool approximate)
     template <auto... Options>                                                                                         \
     TTK_INLINE void name(TTGRID_LIST parameters, ttgrid_detail::Faces faces = {})                                      \
     {                                                                                                                  \
-        ttk_sfpu(TTK_SFPU_##name, faces.mask, out, __VA_ARGS__);                                                       \
+        ttgrid_detail::call(TTK_SFPU_##name, faces.mask, out, __VA_ARGS__);                                            \
         ttgrid_detail::wrap<Options...>(out);                                                                          \
     }
 #define TTGRID_SFPU_INIT(init, name)                                                                                   \
@@ -146,9 +151,6 @@ TTGRID_SFPU_INIT(binary_right_shift_tile_init, binary_right_shift_tile)
 TTGRID_SFPU_INIT(cbrt_tile_init, cbrt_tile)
 TTGRID_SFPU_INIT(power_tile_init, power_tile)
 TTGRID_SFPU_INIT(relu_max_tile_int32_init, relu_max_tile_int32)
-TTGRID_SFPU_INIT(gelu_tile_init, gelu_tile)
-TTGRID_SFPU_INIT(tanh_tile_init, tanh_tile)
-TTGRID_SFPU_INIT(sigmoid_tile_init, sigmoid_tile)
 TTGRID_SFPU_INIT(hardmish_tile_init, hardmish_tile)
 TTGRID_SFPU_INIT(power_iterative_tile_init, power_iterative_tile)
 TTGRID_SFPU_INIT(rdiv_tile_init, rdiv_tile)
@@ -167,13 +169,28 @@ TTGRID_SFPU_INIT(ge_int_tile_init, ge_int32_tile)
 TTGRID_SFPU_INIT(mul_int32_tile_init, mul_int_tile)
 /* clang-format on */
 
+#define TTGRID_SFPU_VARIANT_INIT(init, name, approximate)                                                              \
+    template <bool Approximate = approximate, auto...>                                                                 \
+    TTK_INLINE void init()                                                                                             \
+    {                                                                                                                  \
+        ttgrid_detail::sfpu_init(ttgrid_detail::name##_function(Approximate));                                         \
+    }
+/* clang-format off */
+TTGRID_SFPU_VARIANT_INIT(gelu_tile_init, gelu, true)
+TTGRID_SFPU_VARIANT_INIT(gelu_tile_init_pack, gelu, true)
+TTGRID_SFPU_VARIANT_INIT(sigmoid_tile_init, sigmoid, false)
+TTGRID_SFPU_VARIANT_INIT(sigmoid_tile_init_pack, sigmoid, false)
+TTGRID_SFPU_VARIANT_INIT(tanh_tile_init, tanh, false)
+TTGRID_SFPU_VARIANT_INIT(tanh_tile_init_pack, tanh, false)
+/* clang-format on */
+
 /* Only the approximate exponential takes a scale from its init. The scale of a call is a bfloat16. */
 template <bool Approximate = false, auto... Options>
 TTK_INLINE void exp_tile_init()
 {
     constexpr uint32_t scale = ttgrid_detail::number_in<Options...>;
     ttgrid_detail::exp_scale = Approximate && scale ? scale : ttgrid_detail::one;
-    ttgrid_detail::sfpu_init(TTK_SFPU_exp_tile);
+    ttgrid_detail::sfpu_init(Approximate ? TTK_SFPU_exp_approx_tile : TTK_SFPU_exp_tile);
 }
 template <auto... Options>
 TTK_INLINE void exp_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)
@@ -282,18 +299,19 @@ TTK_INLINE void mask_posinf_tile(uint32_t dst, uint32_t /*dst_mask*/)
 template <DataFormat = DataFormat::Float16_b>
 TTK_INLINE void where_tile(uint32_t condition, uint32_t yes, uint32_t no, uint32_t out)
 {
-    ttk_sfpu(TTK_SFPU_where_tile, TTK_ALL_FACES, out, condition, yes, no, 0, 0, 0);
+    ttgrid_detail::call(TTK_SFPU_where_tile, TTK_ALL_FACES, out, condition, yes, no, 0, 0, 0);
 }
 template <DataFormat Format = DataFormat::Float16_b, auto...>
 TTK_INLINE void addcmul_tile(uint32_t x, uint32_t y, uint32_t z, uint32_t out, uint32_t value)
 {
-    ttk_sfpu(ttgrid_detail::is_integer(Format) ? TTK_SFPU_addcmul_tile_int : TTK_SFPU_addcmul_tile, TTK_ALL_FACES, out,
-             x, y, z, value, 0, 0);
+    ttgrid_detail::call(ttgrid_detail::is_integer(Format) ? TTK_SFPU_addcmul_tile_int : TTK_SFPU_addcmul_tile,
+                        TTK_ALL_FACES, out, x, y, z, value, 0, 0);
 }
 template <bool EqualNan = false>
 TTK_INLINE void isclose_binary_tile(uint32_t x, uint32_t y, uint32_t out, uint32_t rtol, uint32_t atol)
 {
-    ttk_sfpu(TTK_SFPU_isclose_binary_tile, TTK_ALL_FACES, out, x, y, 0, rtol, atol, EqualNan ? ttgrid_detail::one : 0);
+    ttgrid_detail::call(TTK_SFPU_isclose_binary_tile, TTK_ALL_FACES, out, x, y, 0, rtol, atol,
+                        EqualNan ? ttgrid_detail::one : 0);
 }
 template <DataFormat>
 TTK_INLINE void copy_dest_values(uint32_t in, uint32_t out)
@@ -323,8 +341,8 @@ TTK_INLINE void binary_right_shift_tile(uint32_t x, uint32_t y, uint32_t out, tt
 {
     using namespace ttgrid_detail;
     const bool logical = since_ttnn(79) && has_option<DataFormat::UInt32, Options...>;
-    ttk_sfpu(logical ? TTK_SFPU_binary_right_shift_tile_uint : TTK_SFPU_binary_right_shift_tile, faces.mask, out, x, y,
-             0, 0, 0, 0);
+    ttgrid_detail::call(logical ? TTK_SFPU_binary_right_shift_tile_uint : TTK_SFPU_binary_right_shift_tile, faces.mask,
+                        out, x, y, 0, 0, 0, 0);
     wrap<Options...>(out);
 }
 
@@ -420,7 +438,7 @@ TTK_INLINE void typecast_tile(uint32_t dst)
     template <auto...>                                                                                                 \
     TTK_INLINE void name##_pack(uint32_t dst, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0)                          \
     {                                                                                                                  \
-        ttk_sfpu(TTK_SFPU_##name, TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, a, b, c);                             \
+        ttgrid_detail::call(TTK_SFPU_##name, TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, a, b, c);                  \
     }
 TTGRID_SFPU_ON_PACKER(silu_tile)
 TTGRID_SFPU_ON_PACKER(gelu_tanh_tile)
@@ -439,24 +457,23 @@ TTK_INLINE void exp_packthread_tile(uint32_t dst, ttgrid_detail::Faces faces = {
 {
     ttgrid_detail::exponential<Options...>(dst, faces, scale, TTK_ON_PACKER);
 }
-TTGRID_SFPU_INIT(sigmoid_tile_init_pack, sigmoid_tile)
-TTGRID_SFPU_INIT(gelu_tile_init_pack, gelu_tile)
-TTGRID_SFPU_INIT(tanh_tile_init_pack, tanh_tile)
 template <VectorMode Mode = VectorMode::RC, bool Approximate = false, auto...>
 TTK_INLINE void sigmoid_tile_pack(uint32_t dst)
 {
     using namespace ttgrid_detail;
-    ttk_sfpu(sigmoid_function(Approximate), Faces(Mode).mask | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
+    ttgrid_detail::call(sigmoid_function(Approximate), Faces(Mode).mask | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
 }
 template <bool Approximate = true, auto...>
 TTK_INLINE void gelu_tile_pack(uint32_t dst)
 {
-    ttk_sfpu(ttgrid_detail::gelu_function(Approximate), TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
+    ttgrid_detail::call(ttgrid_detail::gelu_function(Approximate), TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0,
+                        0);
 }
 template <bool Approximate = false, auto...>
 TTK_INLINE void tanh_tile_pack(uint32_t dst)
 {
-    ttk_sfpu(ttgrid_detail::tanh_function(Approximate), TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0, 0);
+    ttgrid_detail::call(ttgrid_detail::tanh_function(Approximate), TTK_ALL_FACES | TTK_ON_PACKER, dst, dst, 0, 0, 0, 0,
+                        0);
 }
 
 } // namespace ckernel

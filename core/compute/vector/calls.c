@@ -166,7 +166,6 @@ void ttk_vector_begin(enum ttk_vector_role role, const char *caller)
     if (port->calls++ > 0)
         return;
     port->call = (struct ttg_vector_call){engine->thread->site, caller, role == TTK_VECTOR_INIT};
-    ttg_note_vector_call(engine, &port->call);
 }
 
 void ttk_vector_end(void)

@@ -1,4 +1,5 @@
 /* The call of an elementwise SFPU function. */
+#include "core/checks/vector_state.h"
 #include "core/compute/dst.h"
 #include "core/compute/habits.h"
 #include "core/compute/rounding.h"
@@ -29,13 +30,15 @@ void ttk_sfpu_apply(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst
 {
     struct ttg_engine *engine = ttg_self.stream == TTG_STREAM_PACK ? TTG_PACK_ENTER() : TTG_MATH_ENTER();
     ttg_engine_check_argument(engine, "SFPU function", function, TTK_SFPU_FUNCTION_COUNT);
-    ttg_engine_check_argument(engine, "SFPU mode", mode, 8 * TTK_FIRST_VECTORS);
+    ttg_engine_check_argument(engine, "SFPU mode", mode, 2 * TTK_CHECK_INITS);
+    if (mode & TTK_CHECK_INITS)
+        ttg_check_table_function(engine, function);
     if (!engine->sfpu.ready)
         ttg_engine_note_style(engine, TTG_INIT_MISMATCH, "runs an SFPU function before any SFPU init");
     struct ttg_sfpu_call call = {
         .function = ttg_rounding_choose_function(engine, function),
         .faces = mode & TTK_ALL_FACES,
-        .vectors = mode / TTK_FIRST_VECTORS,
+        .vectors = mode % TTK_CHECK_INITS / TTK_FIRST_VECTORS,
         .scalars = {a, b, c},
         .broadcast = ttg_broadcast_kind(mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y),
         .site = engine->thread->site,
