@@ -4,7 +4,7 @@
 
 #include "plan/compilers.h"
 
-static const char *const standalone_folders[] = {"metal", "platform", "forwarders", NULL};
+static const char *const standalone_folders[] = {"metal", "sfpi", "platform", "forwarders", NULL};
 static const char *const folders_over_tree[] = {TTG_FOLDERS_OVER_TREE, NULL};
 
 /* Where a tree keeps what is particular to a chip. */

@@ -8,10 +8,7 @@
 static const struct {
     const char *sign, *lack;
 } signs[] = {
-    {"or later for SFPI", "SFPI"},
     {"or later for raw", "raw Tensix instructions"},
-    {"'sfpi", "SFPI"},
-    {"'vFloat", "SFPI"},
     {"'TTI_", "raw Tensix instructions"},
     {"'llk_", "calls below the compute API (llk_*)"},
     {"'_llk_", "calls below the compute API (llk_*)"},

@@ -7,4 +7,4 @@
         "g++-16"
 
 /* The folders of api/ that are searched before a tree's, in order. */
-#define TTG_FOLDERS_OVER_TREE "llk", "llk_forwarders", "sfpi", "tree", "platform", "tree_forwarders"
+#define TTG_FOLDERS_OVER_TREE "llk", "llk_forwarders", "sfpi/over_tree", "sfpi", "tree", "platform", "tree_forwarders"

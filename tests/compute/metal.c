@@ -170,16 +170,13 @@ Test(metal, what_is_not_modelled_of_a_call_is_a_finding)
     }
 }
 
-Test(metal, raw_instructions_and_sfpi_are_refused_in_words)
+Test(metal, raw_instructions_are_refused_in_words)
 {
-    const char *const uses[] = {"TTI_SFPLOAD(0, 0, 0, 0);", "sfpi::vFloat x = sfpi::dst_reg[0];"};
-    for (size_t i = 0; i < 2; i++) {
-        const char *source = test_format("#include \"compute_kernel_api.h\"\nvoid kernel_main() { %s }\n", uses[i]);
-        const struct test_process *compiler = SUBMIT("compile", test_write_file("raw.cpp", source), "--as", "compute");
-        cr_assert_eq(compiler->status, 1);
-        cr_assert(strstr(compiler->err, "ttgrid needs a tt-metal tree of 0.77") && strstr(compiler->err, "raw.cpp:2"),
-                  "%s", compiler->err);
-    }
+    const char *source = "#include \"compute_kernel_api.h\"\nvoid kernel_main() { TTI_ZEROACC(0, 0, 0); }\n";
+    const struct test_process *compiler = SUBMIT("compile", test_write_file("raw.cpp", source), "--as", "compute");
+    cr_assert_eq(compiler->status, 1);
+    cr_assert(strstr(compiler->err, "ttgrid needs a tt-metal tree of 0.77") && strstr(compiler->err, "raw.cpp:2"), "%s",
+              compiler->err);
 }
 
 Test(metal, exp_may_stop_after_some_vectors_of_each_face)

@@ -188,7 +188,8 @@ Test(metal_builds, that_ttgrid_cannot_run_are_refused_by_name)
     put("cache/k/4/named_args_generated.h", "int m;\n");
     token = build("4", compute, "#include \"named_args_generated.h\"\n");
     const char *const cases[][2] = {
-        {"#include \"sfpi.h\"\n", "k.cpp uses SFPI, which ttgrid takes only from a tt-metal tree of 0.77"},
+        {"void kernel_main() { TTI_NEW(); }\n",
+         "k.cpp uses raw Tensix instructions, which ttgrid takes only from a tt-metal tree of 0.77"},
         {"#include \"sfpu/ckernel_sfpu_new.h\"\n", "sfpu/ckernel_sfpu_new.h, a platform header"},
         {"void kernel_main() { llk_new(); }\n", "(llk_*), which ttgrid takes only"},
         {"#include \"mistyped.h\"\n", "the kernel k.cpp does not compile"},

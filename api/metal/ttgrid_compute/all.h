@@ -3,6 +3,7 @@
 #error "This header is for compute kernels, and the kernel's type is not compute."
 #endif
 
+#include "ttgrid_compute/own_functions.h"
 #include "ttgrid_compute/pooling.h"
 #include "ttgrid_compute/quantization.h"
 #include "ttgrid_compute/raw.h"

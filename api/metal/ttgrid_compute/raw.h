@@ -1,5 +1,5 @@
-/* Raw Tensix instructions and SFPI need a tree's headers. These declarations make a use of them an error that says so.
- * An instruction in code that is never compiled in does no harm. */
+/* Raw instructions other than the vector unit's need a tree's headers. These declarations make a use of them an error
+ * that says so. An instruction in code that is never compiled in does no harm. */
 #pragma once
 #include "ttk/compute.h"
 
@@ -53,10 +53,8 @@ TTK_INLINE void TT_SETC16(ttgrid_detail::MathOffsetRegister, ttgrid_detail::Pack
 #define TTI_STALLWAIT(...) ((void)0)
 
 #define TTGRID_RAW_INSTRUCTION ::ckernel::ttgrid_detail::raw_instruction()
-#define TTI_NOP TTGRID_RAW_INSTRUCTION
 #define TTI_DMANOP TTGRID_RAW_INSTRUCTION
 #define TTI_SETRWC(...) TTGRID_RAW_INSTRUCTION
-#define TTI_INCRWC(...) TTGRID_RAW_INSTRUCTION
 #define TTI_SETC16(...) TTGRID_RAW_INSTRUCTION
 #define TTI_SEMPOST(...) TTGRID_RAW_INSTRUCTION
 #define TTI_SEMGET(...) TTGRID_RAW_INSTRUCTION
@@ -75,59 +73,3 @@ TTK_INLINE void TT_SETC16(ttgrid_detail::MathOffsetRegister, ttgrid_detail::Pack
 #define TTI_GMPOOL(...) TTGRID_RAW_INSTRUCTION
 #define TTI_PACR(...) TTGRID_RAW_INSTRUCTION
 #define TTI_UNPACR(...) TTGRID_RAW_INSTRUCTION
-#define TTI_REPLAY(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPNOP TTGRID_RAW_INSTRUCTION
-#define TTI_SFPLOAD(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPLOADI(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPLOADMACRO(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSTORE(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPMOV(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPMAD(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPADD(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPADDI(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPMUL(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPMULI(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPIADD(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPABS(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPAND(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPOR(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPXOR(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPNOT(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSHFT(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSHFT2(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPCAST(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSWAP(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPTRANSP(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSETCC(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPENCC(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPCOMPC(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPPUSHC(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPPOPC(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSETSGN(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSETEXP(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPSETMAN(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPEXEXP(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPEXMAN(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPDIVP2(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPLZ(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPLUT(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPLUTFP32(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPCONFIG(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPGT(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFPARECIP(...) TTGRID_RAW_INSTRUCTION
-#define TTI_SFP_STOCH_RND(...) TTGRID_RAW_INSTRUCTION
-#define TT_SFPLOAD(...) TTGRID_RAW_INSTRUCTION
-#define TT_SFPLOADI(...) TTGRID_RAW_INSTRUCTION
-#define TT_SFPSTORE(...) TTGRID_RAW_INSTRUCTION
-#define TT_SFPIADD(...) TTGRID_RAW_INSTRUCTION
-#define TT_SFPADDI(...) TTGRID_RAW_INSTRUCTION
-
-namespace sfpi
-{
-#define TTGRID_NO_SFPI __attribute__((unavailable(TTGRID_NEEDS_TREE("SFPI"))))
-struct TTGRID_NO_SFPI vFloat;
-struct TTGRID_NO_SFPI vInt;
-struct TTGRID_NO_SFPI vUInt;
-extern TTGRID_NO_SFPI float dst_reg[];
-} // namespace sfpi
-using namespace sfpi;

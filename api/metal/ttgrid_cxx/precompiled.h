@@ -15,4 +15,6 @@
 
 #ifndef TTGRID_COMPUTE
 #include <ttgrid_cxx/transfers.h>
+#elif !defined(TRISC_UNPACK)
+#include <sfpi.h>
 #endif

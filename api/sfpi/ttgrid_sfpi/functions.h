@@ -8,7 +8,14 @@ namespace sfpi
 
 /* ---- Fields ---- */
 
-enum class ExponentMode { Unbiased, Biased };
+enum class ExponentMode {
+    Unbiased,
+    Biased,
+#if !defined(TTGRID_TREE) || TTGRID_RELEASE < 800
+    Debias = Unbiased,
+    NoDebias = Biased,
+#endif
+};
 enum class MantissaMode { FractionOnly, WithUnitBit, ImplicitOne = WithUnitBit };
 enum class LdexpMode { Correct, Fast };
 
@@ -123,7 +130,7 @@ TTGRID_SFPI vBool is_nan(vFloat v) { return !is_finite(v) && exman(v) != 0; }
 TTGRID_SFPI vBool is_inf(vFloat v) { return !is_finite(v) && exman(v) == 0; }
 TTGRID_SFPI vBool is_normal(vFloat v) { return is_finite(v) && exexp(v, ExponentMode::Biased) != 0; }
 TTGRID_SFPI vBool is_subnormal(vFloat v) { return exexp(v, ExponentMode::Biased) == 0 && exman(v) != 0; }
-TTGRID_SFPI vBool is_zero(vFloat v) { return as<vUInt>(v) << 1 == 0; }
+TTGRID_SFPI vBool is_zero(vFloat v) { return (as<vUInt>(v) << 1) == 0; }
 TTGRID_SFPI vBool is_neg(vFloat v) { return as<vInt>(v) < 0; }
 TTGRID_SFPI vBool is_pos(vFloat v) { return as<vInt>(v) >= 0; }
 

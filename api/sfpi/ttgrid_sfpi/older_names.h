@@ -44,6 +44,23 @@ TTGRID_SFPI void vec_min_max(T &a, T &b)
     b = as<T>(greatest);
 }
 
+namespace impl_
+{
+
+struct FloatInt : std::pair<vFloat, vInt> {
+    TTGRID_SFPI operator vFloat() const { return first; }
+    TTGRID_SFPI operator vInt() const { return second; }
+};
+
+} // namespace impl_
+
+// Floats of this size are one apart, so the sum has the nearest integer in its low bits.
+TTGRID_SFPI impl_::FloatInt round(vFloat v)
+{
+    const vFloat offset = 12582912.0f, sum = v + offset;
+    return {{sum - offset, as<vInt>(sum) - as<vInt>(offset)}};
+}
+
 // A rounding may also be given as a number.
 namespace impl_
 {
@@ -79,6 +96,12 @@ TTGRID_SFPI_NARROWING(float_to_int8, vInt, vSMag8)
 TTGRID_SFPI vInt fractional_mul(impl_::OneOf<vInt> auto a, vInt b, FractionalHalf half = FractionalHalf::Low)
 {
     return fractional_mul(as<vUInt>(a), as<vUInt>(b), half);
+}
+
+template <bool Always>
+TTGRID_SFPI vFloat approx_recip(vFloat v)
+{
+    return approx_recip(v, Always ? RecipMode::All : RecipMode::IfNegative);
 }
 #endif
 

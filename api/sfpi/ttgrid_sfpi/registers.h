@@ -108,7 +108,12 @@ class DstVector
 public:
     TTGRID_SFPI constexpr DstVector(int row, unsigned step) : address(row), address_mode(step) {}
     DstVector(const DstVector &) = default;
+#if !defined(TTGRID_TREE) || TTGRID_RELEASE < 800
+    TTGRID_SFPI void operator=(const DstVector &other) const { store<vFloat>(other); }
+    TTGRID_SFPI vFloat operator-() const { return sfpi::operator-(static_cast<const vFloat &>(*this)); }
+#else
     void operator=(const DstVector &) const = delete; // which type is meant?
+#endif
 
     TTGRID_SFPI constexpr int get() const { return address; }
 

@@ -124,7 +124,7 @@ template <bool Never>
 ALWI void not_taken()
 {
     if (Never)
-        TTI_SFPLOAD(0, 0, 0, 0);
+        TTI_ZEROACC(0, 0, 0);
 }
 
 void kernel_main()
