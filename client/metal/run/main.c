@@ -34,6 +34,8 @@ static void declare_options(struct launcher *launcher)
         {"device_grid", "the cores that tt-metal may use (8x8, or 13x10 on blackhole)"},
         {"check", "look for races and undefined values (in the programs that have a kernel of yours)"},
         {"math"},
+        {"portable_math"},
+        {"without_avx512"},
         {"shuffle"},
         {"strict"},
         {"suppress"},
