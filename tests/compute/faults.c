@@ -60,6 +60,35 @@ Test(faults, accumulation_needs_a_sum_in_its_own_format)
     EXPECT(TTGRID_WARNING, overwrite_partial_sum, "l1-acc-misuse", "terms are lost");
 }
 
+#define EXPECT_CLEAN(name, ...) rig_run_clean((struct rig){"faults.c", SCENARIO(name), .a_tiles = 2, __VA_ARGS__})
+
+Test(faults, an_init_must_have_sizes_that_fit_the_call)
+{
+    EXPECT_ERROR(tilize_of_another_width, "init-mismatch", "rows of 2 tiles");
+    EXPECT_CLEAN(tilize_of_its_width, .b_tiles = 0);
+    EXPECT_ERROR(untilize_of_another_width, "init-mismatch", "for 1 and 1");
+    EXPECT_CLEAN(untilize_of_its_width, .b_tiles = 0);
+    EXPECT_ERROR(block_of_another_order, "init-mismatch", "in another order");
+    EXPECT_CLEAN(block_of_the_same_order, .b_tiles = 2);
+}
+
+Test(faults, a_term_is_lost_only_in_a_kernel_that_accumulates)
+{
+    EXPECT(TTGRID_WARNING, term_overwritten, "l1-acc-misuse", "neither pushed nor read");
+    EXPECT_CLEAN(term_read_first, .b_tiles = 0);
+    EXPECT_CLEAN(page_overwritten, .b_tiles = 0);
+}
+
+Test(faults, float32_that_goes_straight_to_dst_is_no_operand)
+{
+    check(
+        (struct rig){
+            .scenario = SCENARIO(add_of_both_inputs), .float32 = true, .fp32_dst = true, .unpack_to_dest = true},
+        "add_of_both_inputs", TTGRID_ERROR, "format-mismatch", "straight to DST");
+    EXPECT_CLEAN(add_of_both_inputs, .b_tiles = 1, .float32 = true, .fp32_dst = true);
+    EXPECT_CLEAN(add_of_both_inputs, .b_tiles = 1, .fp32_dst = true, .unpack_to_dest = true);
+}
+
 Test(faults, tiles_must_lie_inside_a_suitable_buffer)
 {
     EXPECT_ERROR(undeclared_buffer, "cb-bad-config", "not declared");

@@ -79,3 +79,15 @@ Test(habits, masks_with_a_large_number)
     check(SCENARIO(mask_with_minus_10000), 1, "uninit-read", SILENT);
     check(SCENARIO(mask_with_minus_100), 1, "uninit-read", ERROR);
 }
+
+Test(habits, keeps_a_scalar_in_a_small_page)
+{
+    check(SCENARIO(scalar_in_a_small_page), 0, "cb-bad-config", SILENT);
+    check(SCENARIO(row_in_a_small_page), 0, "cb-bad-config", ERROR);
+}
+
+Test(habits, keeps_floats_as_uint16)
+{
+    check(SCENARIO(multiply_by_own_uint16), 0, "format-mismatch", SILENT);
+    check(SCENARIO(multiply_by_given_uint16), 0, "format-mismatch", ERROR);
+}

@@ -34,6 +34,7 @@ static void add_buffers(struct ttgrid_program *program, const struct rig *rig, e
     ASSERT_OK(ttgrid_program_add_cb_format(program, CB_FLOAT32_AS_BFLOAT16, TTGRID_BFLOAT16, 2048));
     add_buffer(program, CB_BFP8, TTGRID_BFLOAT8_B, 1088, 1);
     add_buffer(program, CB_INT32, TTGRID_INT32, 4096, 1);
+    add_buffer(program, CB_UINT16, TTGRID_UINT16, 2048, 1);
     add_buffer(program, CB_SHORT_PAGES, TTGRID_BFLOAT16, 1024, 4);
     add_buffer(program, CB_HALF_ROW, TTGRID_BFLOAT16, 32, 1);
 }

@@ -89,6 +89,13 @@ TTGRID_INLINE void print_value(const PrintStyle &style, const T &value)
 
 constexpr float bfloat16_value(uint16_t bits) { return bits_as<float>(uint32_t{bits} << 16); }
 
+// As the chip reads it: without denormals, infinities or NaNs.
+constexpr float float16_value(uint16_t bits)
+{
+    const uint32_t magnitude = bits & 0x7C00 ? ((bits & 0x7FFFU) << 13) + (112 << 23) : 0;
+    return bits_as<float>((bits & 0x8000U) << 16 | magnitude);
+}
+
 // A sign and a magnitude, whose highest bit is worth 2^(exponent - 127).
 TTGRID_INLINE float block_float_value(uint8_t exponent, uint8_t datum, int bits)
 {

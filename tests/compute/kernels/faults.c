@@ -295,6 +295,63 @@ static void read_after_an_idle_pop(void)
     copy_tile(CB_THREE_PAGES, 0, 0); /* read_after_an_idle_pop */
 }
 
+static void tilize_two(uint32_t width_of_init)
+{
+    cb_wait_front(CB_A, 2);
+    cb_reserve_back(CB_THREE_PAGES, 2);
+    tilize_init(CB_A, width_of_init, CB_THREE_PAGES);
+    tilize_block(CB_A, 2, CB_THREE_PAGES); /* tilize_of_another_width */
+}
+static void tilize_of_another_width(void) { tilize_two(1); }
+static void tilize_of_its_width(void) { tilize_two(2); }
+
+static void untilize_two(uint32_t width_of_init)
+{
+    cb_wait_front(CB_A, 2);
+    cb_reserve_back(CB_THREE_PAGES, 2);
+    pack_untilize_init(width_of_init, width_of_init, CB_A, CB_THREE_PAGES);
+    pack_untilize_block(2, 2, CB_A, 1, CB_THREE_PAGES, 0); /* untilize_of_another_width */
+}
+static void untilize_of_another_width(void) { untilize_two(1); }
+static void untilize_of_its_width(void) { untilize_two(2); }
+
+static void multiply_a_row_of_two(uint32_t columns_of_init, uint32_t rows_of_init)
+{
+    mm_block_init_short(CB_A, CB_B, false, columns_of_init, rows_of_init, 1);
+    wait_for_inputs(1, 2);
+    tile_regs_acquire();
+    matmul_block(CB_A, CB_B, 0, 0, 0, false, 2, 1, 1); /* block_of_another_order */
+    push_slots(CB_THREE_PAGES, 2);
+}
+static void block_of_another_order(void) { multiply_a_row_of_two(1, 2); }
+static void block_of_the_same_order(void) { multiply_a_row_of_two(3, 1); }
+
+static void pack_twice(void)
+{
+    begin_packing();
+    cb_reserve_back(CB_ONE_PAGE, 1);
+    for (uint32_t block = 0; block < 2; block++)
+        pack_tile_at(0, CB_ONE_PAGE, 0); /* term_overwritten */
+    tile_regs_release();
+}
+static void page_overwritten(void) { pack_twice(); }
+static void term_overwritten(void) { pack_reconfig_l1_acc(false), pack_twice(); }
+static void term_read_first(void)
+{
+    pack_reconfig_l1_acc(false);
+    for (uint32_t block = 0; block < 2; block++)
+        relay(CB_A, CB_ONE_PAGE), relay(CB_ONE_PAGE, CB_THREE_PAGES);
+}
+
+static void add_of_both_inputs(void)
+{
+    add_tiles_init(CB_A, CB_B);
+    wait_for_inputs(1, 1);
+    tile_regs_acquire();
+    add_tiles(CB_A, CB_B, 0, 0, 0); /* add_of_both_inputs */
+    push_slots(CB_ONE_PAGE, 1);
+}
+
 void kernel_main(void)
 {
     if (get_arg_val(0) != SCENARIO(no_startup))

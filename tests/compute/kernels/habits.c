@@ -128,6 +128,42 @@ static void mask_with(float addend)
 static void mask_with_minus_10000(void) { mask_with(-10000); }
 static void mask_with_minus_100(void) { mask_with(-100); }
 
+static void broadcast_from_a_small_page(enum ttk_broadcast broadcast)
+{
+    fill_short_pages(1);
+    cb_wait_front(CB_A, 1);
+    ttk_init(TTK_INIT_BINARY, ELWADD, broadcast, 0);
+    tile_regs_acquire();
+    add_tiles_bcast(broadcast, CB_A, CB_SHORT_PAGES, 0, 0, 0);
+    push_slots(CB_ONE_PAGE, 1);
+}
+static void scalar_in_a_small_page(void) { broadcast_from_a_small_page(BCAST_SCALAR); }
+static void row_in_a_small_page(void) { broadcast_from_a_small_page(BCAST_ROW); }
+
+static void multiply_by_uint16(void)
+{
+    wait_for_inputs(1, 1);
+    cb_wait_front(CB_UINT16, 1);
+    reconfig_data_format(CB_A, CB_UINT16);
+    mul_tiles_init(CB_A, CB_UINT16);
+    tile_regs_acquire();
+    mul_tiles(CB_A, CB_UINT16, 0, 0, 0);
+    push_slots(CB_ONE_PAGE, 1);
+}
+static void multiply_by_own_uint16(void)
+{
+    pack_reconfig_data_format(CB_UINT16);
+    relay(CB_A, CB_UINT16);
+    pack_reconfig_data_format(CB_ONE_PAGE);
+    multiply_by_uint16();
+}
+static void multiply_by_given_uint16(void)
+{
+    cb_reserve_back(CB_UINT16, 1);
+    cb_push_back(CB_UINT16, 1);
+    multiply_by_uint16();
+}
+
 void kernel_main(void)
 {
     unary_op_init_common(CB_A, CB_OUT);

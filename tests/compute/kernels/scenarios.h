@@ -14,6 +14,7 @@ enum {
     CB_INT32,
     CB_SHORT_PAGES,
     CB_HALF_ROW,
+    CB_UINT16,
     CB_UNDECLARED,
 };
 enum { INPUT_PAGES = 8, ROUNDS = 12 };
@@ -39,13 +40,17 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(accumulate_first_block) X(accumulate_block_floats) X(accumulate_in_two_formats) X(overwrite_partial_sum) \
     X(undeclared_buffer) X(pages_shorter_than_tiles) X(pack_across_the_end) X(pack_beyond_the_buffer) \
     X(read_beyond_the_wait) X(read_with_no_wait) X(pack_with_no_reserve) X(integers_in_the_matrix_unit) \
-    X(rows_beyond_the_tile) X(pop_across_the_end) X(pop_of_the_wrong_buffer) X(read_after_an_idle_pop)
+    X(rows_beyond_the_tile) X(pop_across_the_end) X(pop_of_the_wrong_buffer) X(read_after_an_idle_pop) \
+    X(tilize_of_another_width) X(tilize_of_its_width) X(untilize_of_another_width) X(untilize_of_its_width) \
+    X(block_of_another_order) X(block_of_the_same_order) X(term_overwritten) X(term_read_first) X(page_overwritten) \
+    X(add_of_both_inputs)
 #define HABITS(X) \
     X(read_on_past_the_end) X(read_from_past_the_end) X(wait_for_some_rows) X(wait_for_some_tiles) \
     X(init_absent_buffer) X(read_absent_buffer) X(pack_floats_as_integers) X(pack_floats_as_bfloat16) \
     X(exp_of_a_reduction) X(exp_of_a_copy) X(first_sections_unacquired) X(third_section_unacquired) \
     X(accumulate_onto_an_input) X(accumulate_onto_nothing) X(sum_for_the_writer) X(sum_for_nobody) \
-    X(mask_with_minus_10000) X(mask_with_minus_100) X(pack_a_row_into_half_a_row) X(pack_two_rows_into_half_a_row)
+    X(mask_with_minus_10000) X(mask_with_minus_100) X(pack_a_row_into_half_a_row) X(pack_two_rows_into_half_a_row) \
+    X(scalar_in_a_small_page) X(row_in_a_small_page) X(multiply_by_own_uint16) X(multiply_by_given_uint16)
 #define PROCESSORS(X) \
     X(private_variables) X(words_by_mail) X(more_mail_than_fits) X(mail_behind_a_pop) X(pack_orders_unpack) \
     X(spin_on_the_packer) X(three_sections_ahead) X(fidelity_of_the_init) X(read_behind_the_banks) \

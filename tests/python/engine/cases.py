@@ -144,10 +144,11 @@ def arguments(program, table):
         a, b = (cbs * 2 or [0, 0])[:2]
         for cb in {*cbs} - {*taken}:
             taken.append(cb)
-        if cbs and sources != (wanted := (b, a) if name in SWAPPED else (a, b)):
-            if not (sources and "_dst" in name and wanted[0] == sources[name.endswith("_a")]):
-                add("formats" if sources else "start", *wanted)
-                sources = wanted
+        wanted = (b, a) if name in SWAPPED else (a, b)
+        already_set = sources and "_dst" in name and a == sources[name.endswith("_a")]
+        if cbs and sources != wanted and not already_set:
+            add("formats" if sources else "start", *wanted)
+            sources = wanted
         if not held and name not in (*OWN_SECTIONS, *SETTINGS):
             add("acquire")
             held = True

@@ -16,12 +16,17 @@ enum dprint_tslice_ptr_t : bool { TSLICE_WR_PTR, TSLICE_RD_PTR };
 
 namespace ttgrid
 {
-TTGRID_PRINTER void print_tile_value(const PrintStyle &style, const uint8_t *tile, DataFormat format, uint32_t at)
+TTGRID_PRINTER void print_tile_value(const PrintStyle &style, const uint8_t *tile, DataFormat format, uint32_t values,
+                                     uint32_t at)
 {
-    const uint8_t *mantissas = tile + 64;
+    const uint8_t *mantissas = tile + (values + 255) / 256 * 16;
     switch (format) {
     case DataFormat::Float16_b:
         return print_real(style, bfloat16_value(reinterpret_cast<const uint16_t *>(tile)[at]));
+    case DataFormat::Float16:
+        return print_real(style, float16_value(reinterpret_cast<const uint16_t *>(tile)[at]));
+    case DataFormat::Int8:
+        return print_value(style, tile[at] >> 7 ? -(tile[at] & 127) : int{tile[at]});
     case DataFormat::Float32:
         return print_real(style, reinterpret_cast<const float *>(tile)[at]);
     case DataFormat::Bfp8_b:
@@ -51,6 +56,9 @@ struct Slice {
     {
     }
 
+    uint32_t height() const { return TTGRID_OWN_TABLE(tile_r_dim)[cb]; }
+    uint32_t width() const { return TTGRID_OWN_TABLE(tile_c_dim)[cb]; }
+
     const char *fault() const
     {
 #ifdef TRISC_MATH
@@ -69,12 +77,16 @@ struct Slice {
     {
         if (fault())
             return ttk_printf("[no tile slice: %s]\n", fault());
-        for (uint32_t row = range.h0; row < range.h1; row += range.hs) {
-            for (uint32_t column = range.w0; column < range.w1; column += range.ws) {
-                uint32_t in_faces = row / 16 * 512 + column / 16 * 256 + row % 16 * 16 + column % 16;
-                print_tile_value(style, l1_pointer<uint8_t>(address), cb_format(cb),
-                                 untilize ? in_faces : row * 32 + column);
-                if (column + range.ws < range.w1 || !end_rows)
+        // What a range has beyond a small tile is left out.
+        const uint32_t rows = range.h1 < height() ? range.h1 : height(),
+                       columns = range.w1 < width() ? range.w1 : width();
+        const uint32_t face_values = (height() < 16 ? height() : 16) * 16;
+        for (uint32_t row = range.h0; row < rows; row += range.hs) {
+            for (uint32_t column = range.w0; column < columns; column += range.ws) {
+                uint32_t in_faces = (row / 16 * width() / 16 + column / 16) * face_values + row % 16 * 16 + column % 16;
+                print_tile_value(style, l1_pointer<uint8_t>(address), cb_format(cb), height() * width(),
+                                 untilize ? in_faces : row * width() + column);
+                if (column + range.ws < columns || !end_rows)
                     ttk_print(" ", 1);
             }
             if (end_rows)
