@@ -39,6 +39,7 @@ struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb)
     if (cb >= TTG_MAX_CBS)
         return &of_no_cb;
     thread->cb_windows[cb].pointer_taken = true;
+    thread->pointers_taken++;
     return &thread->cb_pointers[cb];
 }
 

@@ -33,7 +33,7 @@ struct ttg_thread {
     uintptr_t module; /* where the kernel is loaded */
     size_t module_bytes;
     uint32_t site; /* of the call in progress */
-    uint32_t calls, progress;
+    uint32_t calls, progress, pointers_taken;
     const struct ttg_thread_hooks *hooks;
     bool has_new_requests; /* the router has not been told of them */
     uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
@@ -50,6 +50,7 @@ struct ttg_thread {
     struct ttk_cb_interface all_cb_pointers[TTG_TRISCS][TTG_MAX_CBS];
     struct ttg_cb_window {
         uint32_t reserved, waited; /* pages beyond each pointer */
+        uint32_t pointer;          /* the last that the kernel has taken */
         bool popped_since_wait, pointer_taken;
     } cb_windows[TTG_MAX_CBS];
     uint32_t cb_pointer_shift; /* they count bytes in data movement, and 16-byte units in compute */

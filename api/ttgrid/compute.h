@@ -236,8 +236,8 @@ TTK_INLINE void matmul_tiles(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, u
 TTK_INLINE void mm_block_init_short(uint32_t cb_in0, uint32_t cb_in1, bool transpose, uint32_t ct_dim, uint32_t rt_dim,
                                     uint32_t kt_dim)
 {
-    (void)cb_in0, (void)cb_in1, (void)kt_dim;
-    ttk_init(TTK_INIT_MATMUL, ct_dim, rt_dim, transpose ? TTK_TRANSPOSE_IN1 : 0);
+    (void)cb_in0, (void)cb_in1;
+    ttk_init(TTK_INIT_MATMUL, ct_dim, rt_dim, kt_dim * TTK_KT_DIM | (transpose ? TTK_TRANSPOSE_IN1 : 0));
 }
 TTK_INLINE void mm_block_init(uint32_t cb_in0, uint32_t cb_in1, uint32_t cb_out, bool transpose, uint32_t ct_dim,
                               uint32_t rt_dim, uint32_t kt_dim)

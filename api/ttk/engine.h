@@ -39,7 +39,7 @@ enum ttk_init_kind {
     TTK_INIT_WINDOW,      /* the unpacker's; ends with TTK_UNINIT_TILIZE */
     TTK_INIT_TRANSPOSE_DEST,
     TTK_INIT_PACK_UNTILIZE, /* the tiles in a block and in a whole row, or 0 if the caller does not say */
-    TTK_INIT_SFPU, /* ttk_sfpu_function */
+    TTK_INIT_SFPU,          /* ttk_sfpu_function */
     TTK_UNINIT_REDUCE,
     TTK_UNINIT_TILIZE,
     TTK_UNINIT_UNTILIZE,
@@ -52,12 +52,13 @@ enum ttk_init_flag {
     TTK_TRANSPOSE_WITHIN_FACES = 4, /* copy, binary: transpose each face */
     TTK_TRANSPOSE_IN1 = 8,          /* matmul */
     TTK_FP32_ACCUMULATION = 16,     /* reduce: row totals keep the width of a 32-bit DST */
-    TTK_SWAP_SOURCES = 32, /* reduce: a row sum takes the data through SrcB, and keeps its totals in column 0 */
-    TTK_KEEP_FACES = 64,   /* transpose of DST: each face stays where it is */
-    TTK_COMPENSATED = 128, /* binary: column 16 of B is then added to every column */
-    TTK_PHASES = 256,      /* math: times 1 for LoFi to 4 for HiFi4. Without it, the fidelity is the kernel's. */
+    TTK_SWAP_SOURCES = 32,        /* reduce: a row sum takes the data through SrcB, and keeps its totals in column 0 */
+    TTK_KEEP_FACES = 64,          /* transpose of DST: each face stays where it is */
+    TTK_COMPENSATED = 128,        /* binary: column 16 of B is then added to every column */
+    TTK_PHASES = 256,             /* math: times 1 for LoFi to 4 for HiFi4. Without it, the fidelity is the kernel's. */
     TTK_FAST_TILIZE = 1 << 16,    /* tilize: by plain moves */
     TTK_KEEP_DENORMALS = 1 << 17, /* copy: and -0, until a reconfig or the init of any arithmetic */
+    TTK_KT_DIM = 1 << 18,         /* matmul: times the distance between in0's rows, or 0 if the caller does not say */
 };
 TTK_API void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags);
 

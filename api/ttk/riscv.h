@@ -86,6 +86,7 @@ __asm__(".macro ttk_if_among action, given, r8, r4, r2, r1, rest:vararg\n"
         ".macro andi to, from, bits\n ttk_in_place \\to, \\from\n ttk_with ttk_mask, \\to, \\bits\n .endm\n"
         ".macro mv to, from\n ttk_in_place \\to, \\from\n .endm\n"
         ".macro fence sets:vararg\n mfence\n .endm\n"
+        ".macro fence.i\n .endm\n"
         ".macro ebreak\n ud2\n .endm\n");
 #elif defined(__aarch64__)
 __asm__(".macro fence sets:vararg\n dmb ish\n .endm\n");

@@ -253,8 +253,8 @@
     X(round_tile,                   1, 1,  55, FLOAT,  nearbyint(x * pow(10, a)) / pow(10, a)) \
     X(fill_tile,                    0, 1,   4, FLOAT,  a) \
     X(fill_tile_int,                0, 1,   4, UINT,   a) \
-    X(mask_tile,                    2, 0,   6, FLOAT,  y == 0 ? 0 : x) \
-    X(mask_posinf_tile,             2, 0,   6, FLOAT,  y == 0 ? INFINITY : x) \
+    X(mask_tile,                    2, 0,   6, RAW,    y == 0 ? 0 : x) \
+    X(mask_posinf_tile,             2, 0,   6, RAW,    y == 0 ? 0x7F800000 : x) \
     X(mask_tile_int,                2, 0,   6, UINT,   y == 0 ? 0 : x) \
     X(where_tile,                   3, 0,   7, UINT,   x != 0 ? y : z) \
     X(copy_dest_values,             1, 0,   5, UINT,   x)

@@ -177,9 +177,11 @@ static void check_extent(struct ttg_thread *thread, struct cursor *cursor, uint3
     cursor->high = cursor->low + (cb == TTG_MAX_CBS ? UNOWNED_SPAN : thread->cbs[cb].bytes);
     if (cb == TTG_MAX_CBS || thread->cbs[cb].on_tensor || end <= cursor->high)
         return;
-    /* One block operation may cover several CBs on purpose. */
-    if (ttg_cb_meant(thread, end - 1, cb) == cb ||
-        !thread->cb_windows[ttg_cb_at(thread, end - 1) % TTG_MAX_CBS].pointer_taken)
+    /* One block operation may cover several whole CBs on purpose. */
+    const uint32_t last = ttg_cb_at(thread, end - 1) % TTG_MAX_CBS;
+    const struct ttg_cb_config *other = &thread->cbs[last];
+    if (ttg_cb_meant(thread, end - 1, cb) == cb || !thread->cb_windows[last].pointer_taken ||
+        (other->address > address && end != other->address + other->bytes))
         ttg_cb_report_overrun(thread, cb, end, cursor->run.store);
 }
 
@@ -335,6 +337,7 @@ TTK_API void __tsan_init(void) {}
 TTK_API void __tsan_func_entry(void *caller)
 {
     (void)caller;
+    ttg_indexing_enter_function();
     uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
     ttg_note_depth(&ttg_self, stack);
     if (stack < ttg_self.stack_limit) {

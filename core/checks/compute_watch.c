@@ -127,6 +127,9 @@ void ttg_watch_product(struct ttg_engine *engine, const struct ttg_block_product
     if (engine->thread->shadow)
         ttg_shadow_matmul(engine, product->dst, product->left, product->rows, product->right, product->columns,
                           product->transpose_right);
+    if (product->kind == TTG_MATH_MATMUL)
+        engine->watch.product_slots |= ((1U << product->rows * product->columns) - 1)
+                                       << (engine->dst.math_base + product->dst);
     note_math(engine, product->kind, product->rows * product->columns, 0);
 }
 
@@ -283,6 +286,7 @@ void ttg_watch_release(struct ttg_engine *engine, uint32_t section_base, uint32_
     if (engine->thread->options.events)
         TTG_LOG_EVENT(engine->thread,
                       (struct ttg_event){.kind = TTG_EVENT_DST_RELEASE, .stream = TTG_STREAM_PACK, .site = site});
+    engine->watch.product_slots &= ~(((1U << engine->dst.capacity) - 1) << section_base);
     for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
         ttg_marks_clear(engine, section_base + slot);
 }

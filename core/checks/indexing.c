@@ -4,108 +4,220 @@
 
 #include "core/cb.h"
 
-enum { PLACE_BITS = 5 };
+enum { PLACE_BITS = 5, SEEN_BITS = 12, STEPS_OF_A_WALK = 3 };
 
-/* A place in the code. The latest index may have been for another pointer, so it counts only once two accesses with
- * different indices have given the same base. */
+struct access {
+    uint32_t site, address, bytes;
+    uint32_t base; /* by the latest index, which may have been for another pointer */
+    bool store;
+    bool indexed; /* no other access has come since that index */
+};
+
+/* A place in the code. Its index is believed once two accesses have given the same base, or the kernel's pointer. */
 struct place {
-    uint32_t site;
-    uint32_t address, base, calls;  /* at its last access */
+    struct access last;
+    uint32_t progress, pointers_taken, functions; /* by then */
+    const struct ttg_cb_config *home;             /* of the last access */
     const struct ttg_cb_config *cb; /* that of the base, if it has come twice and the thread has a pointer there */
     bool repeated, confirmed;
+    bool at_pointer;              /* the last base was the kernel's pointer into the home */
+    uint32_t steps, longest_step; /* of its walk, while that has only gone up */
+};
+
+struct stray {
+    struct access first; /* its site is 0 if there is none */
+    const struct ttg_cb_config *own;
+    uint32_t last_address;
+    uint32_t step; /* with which it left the CB and went on, or 0 if it jumped */
+    bool sure;
 };
 
 static _Thread_local struct {
-    uint32_t index;
+    uint32_t index, functions;
+    bool index_is_new;
     struct place places[1 << PLACE_BITS];
-    struct stray {
-        uint32_t site, base, address, end; /* site is 0 if there is none */
-        bool store, in_order;              /* it came from the CB's last value, and went on without a gap */
-    } stray;
+    uint64_t seen[(1 << SEEN_BITS) / 64]; /* by a hash of the site */
+    struct stray stray;
 } state;
 
 void ttg_indexing_begin(void) { memset(&state, 0, sizeof state); }
+void ttg_indexing_enter_function(void) { state.functions++; }
 
 /* The compiler fixes these names. NOLINTBEGIN(bugprone-reserved-identifier) */
-TTK_API void __sanitizer_cov_trace_gep(uintptr_t index) { state.index = (uint32_t)index; }
+TTK_API void __sanitizer_cov_trace_gep(uintptr_t index)
+{
+    state.index = (uint32_t)index;
+    state.index_is_new = true;
+}
 TTK_API void __sanitizer_cov_trace_pc(void) {}
 /* NOLINTEND(bugprone-reserved-identifier) */
-
-void ttg_indexing_flush(struct ttg_thread *thread)
-{
-    const struct stray stray = state.stray;
-    state.stray.site = 0;
-    if (stray.site == 0)
-        return;
-    const uint32_t own = ttg_cb_at(thread, stray.base), other = ttg_cb_at(thread, stray.address);
-    const uint32_t last = ttg_cb_at(thread, stray.end - 1);
-    /* One loop may go over several whole CBs on purpose. */
-    if (stray.in_order && last < TTG_MAX_CBS && stray.end == thread->cbs[last].address + thread->cbs[last].bytes)
-        return;
-    const struct ttg_cb_config *config = &thread->cbs[own];
-    char neighbour[16] = "";
-    if (other < TTG_MAX_CBS)
-        snprintf(neighbour, sizeof neighbour, ", in CB %u", other);
-    ttg_report(thread, stray.in_order && !stray.store ? TTG_WARNING : TTG_ERROR,
-               (struct ttg_blame){TTG_BUFFER_OVERRUN, stray.site, 0},
-               "{0} indexes a pointer into CB %u, which has %u bytes, and %s byte %d of it. That lies %s it%s. Bound "
-               "the index.",
-               own, config->bytes, stray.store ? "writes" : "reads", (int32_t)(stray.address - config->address),
-               stray.address < config->address ? "before" : "behind", neighbour);
-}
 
 static bool holds(const struct ttg_cb_config *config, uint32_t address)
 {
     return address - config->address < config->bytes;
 }
 
-/* A tensor may be larger than its CB. The page behind any other CB is checked whether or not there is an index. */
+static const struct ttg_cb_config *holder_of(const struct ttg_thread *thread, uint32_t address)
+{
+    const uint32_t cb = ttg_cb_at(thread, address);
+    return cb < TTG_MAX_CBS ? &thread->cbs[cb] : NULL;
+}
+
+static const struct ttg_cb_window *window_of(const struct ttg_thread *thread, const struct ttg_cb_config *config)
+{
+    return &thread->cb_windows[config - thread->cbs];
+}
+
+static bool is_pointer(const struct ttg_thread *thread, const struct ttg_cb_config *config, uint32_t address)
+{
+    return config && window_of(thread, config)->pointer == address;
+}
+
+void ttg_indexing_flush(struct ttg_thread *thread)
+{
+    const struct stray stray = state.stray;
+    state.stray.first.site = 0;
+    if (stray.first.site == 0)
+        return;
+    /* One loop may go over several whole CBs on purpose. */
+    const struct ttg_cb_config *last = holder_of(thread, stray.last_address);
+    if (stray.step != 0 && last && !holds(last, stray.last_address + stray.step))
+        return;
+    const uint32_t address = stray.first.address, other = ttg_cb_at(thread, address);
+    char neighbour[16] = "";
+    if (other < TTG_MAX_CBS)
+        snprintf(neighbour, sizeof neighbour, ", in CB %u", other);
+    ttg_report(thread, stray.sure ? TTG_ERROR : TTG_WARNING,
+               (struct ttg_blame){TTG_BUFFER_OVERRUN, stray.first.site, 0},
+               "{0} has a pointer into CB %td, which has %u bytes, and %s byte %d of it. That lies %s it%s. Bound the "
+               "%s.",
+               stray.own - thread->cbs, stray.own->bytes, stray.first.store ? "writes" : "reads",
+               (int32_t)(address - stray.own->address), address < stray.own->address ? "before" : "behind", neighbour,
+               stray.step ? "loop" : "index");
+}
+
+/* A tensor may be larger than its CB, and so may another CB on the same memory. The page behind any other CB is checked
+ * whether or not there is an index. */
 static bool is_astray(const struct ttg_thread *thread, const struct ttg_cb_config *own, uint32_t address)
 {
-    return ttg_cb_at(thread, address) < TTG_MAX_CBS ||
-           (!own->on_tensor && address - own->address >= own->bytes + own->page_bytes);
+    for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++)
+        if (holds(&thread->cbs[cb], address) && holds(&thread->cbs[cb], own->address))
+            return false;
+    return holder_of(thread, address) || (!own->on_tensor && address - own->address >= own->bytes + own->page_bytes);
 }
 
-static void judge(struct ttg_thread *thread, const struct place *place, uint32_t address, uint32_t bytes, bool store)
+static void suspect(const struct ttg_thread *thread, struct stray stray)
+{
+    stray.last_address = stray.first.address;
+    if (state.stray.first.site == stray.first.site)
+        state.stray.sure |= stray.sure && state.stray.step == 0;
+    else if (state.stray.first.site == 0 && is_astray(thread, stray.own, stray.first.address))
+        state.stray = stray;
+}
+
+static void follow_stray(const struct access *access)
 {
     struct stray *stray = &state.stray;
-    if (stray->site == place->site) {
-        stray->in_order &= address == stray->end;
-        stray->end = address + bytes;
-    } else if (stray->site == 0 && is_astray(thread, place->cb, address)) {
-        const bool in_order = address == place->cb->address + place->cb->bytes && place->address + bytes == address;
-        *stray = (struct stray){place->site, place->base, address, address + bytes, store, in_order};
-    }
+    if (access->address - stray->last_address > stray->step)
+        stray->step = 0;
+    stray->last_address = access->address;
 }
 
-/* An access must have been in the base's CB, since a pointer to the end of one CB points into the next. */
-static void see_same_base(struct ttg_thread *thread, struct place *place, uint32_t address, uint32_t bytes, bool store)
+/* An index that only reads on past the end often fetches a value that is dropped. */
+static void suspect_index(const struct ttg_thread *thread, const struct place *place, struct access access)
+{
+    const bool in_order =
+        access.address == place->cb->address + place->cb->bytes && place->last.address + access.bytes == access.address;
+    suspect(thread,
+            (struct stray){access, place->cb, .step = in_order ? access.bytes : 0, .sure = access.store || !in_order});
+}
+
+/* A negative index must have been in the base's CB, since a pointer to the end of one CB points into the next. */
+static void see_same_base(const struct ttg_thread *thread, struct place *place, const struct access *access)
 {
     if (!place->repeated) {
-        const uint32_t cb = ttg_cb_at(thread, place->base);
-        place->cb = cb < TTG_MAX_CBS && thread->cb_windows[cb].pointer_taken ? &thread->cbs[cb] : NULL;
+        const struct ttg_cb_config *cb = holder_of(thread, access->base);
+        place->cb = cb && window_of(thread, cb)->pointer_taken ? cb : NULL;
         place->repeated = true;
     }
     if (!place->cb)
         return;
-    const bool inside = holds(place->cb, address), was_inside = holds(place->cb, place->address);
+    const bool inside = holds(place->cb, access->address), was_inside = holds(place->cb, place->last.address);
     if (inside && !was_inside && !place->confirmed)
-        judge(thread, place, place->address, bytes, store);
-    place->confirmed |= inside || was_inside;
+        suspect_index(thread, place, place->last);
+    place->confirmed |=
+        inside || was_inside || (access->address > access->base && is_pointer(thread, place->cb, access->base));
     if (!inside && place->confirmed)
-        judge(thread, place, address, bytes, store);
+        suspect_index(thread, place, *access);
+}
+
+static void see_first_access(const struct ttg_thread *thread, const struct access *access)
+{
+    const struct ttg_cb_config *own = access->indexed ? holder_of(thread, access->base) : NULL;
+    if (access->address > access->base && is_pointer(thread, own, access->base) && !holds(own, access->address))
+        suspect(thread, (struct stray){*access, own, .sure = false});
+}
+
+/* A kernel that has filled and pushed one CB may move its pointer to the next, and then looks just like one that walks
+ * on. */
+static void see_departure(const struct ttg_thread *thread, const struct place *place, const struct access *access)
+{
+    const bool may_have_moved =
+        place->progress != thread->progress && is_pointer(thread, holder_of(thread, access->address), access->address);
+    if (place->at_pointer && access->indexed && access->address > access->base &&
+        is_pointer(thread, place->home, access->base) && access->base != place->last.base)
+        suspect(thread, (struct stray){*access, place->home, .sure = true});
+    else if (place->steps >= STEPS_OF_A_WALK && access->address - place->last.address == place->longest_step &&
+             window_of(thread, place->home)->pointer_taken && !may_have_moved)
+        suspect(thread, (struct stray){*access, place->home, .step = place->longest_step, .sure = false});
+}
+
+static void see_again(const struct ttg_thread *thread, struct place *place, const struct access *access)
+{
+    const bool new_pointer = place->pointers_taken != thread->pointers_taken;
+    const bool moved = new_pointer && place->cb && access->address == place->cb->address + place->cb->bytes;
+    if (access->base != place->last.base || moved) {
+        place->cb = NULL;
+        place->repeated = place->confirmed = false;
+    } else if (access->address != place->last.address) {
+        see_same_base(thread, place, access);
+    }
+    const bool leaves = place->home && !holds(place->home, access->address);
+    if (new_pointer || place->functions != state.functions || access->address < place->last.address)
+        place->steps = place->longest_step = 0;
+    if (leaves) {
+        see_departure(thread, place, access);
+        place->home = holder_of(thread, access->address);
+        place->steps = place->longest_step = 0;
+    } else if (!new_pointer && access->address > place->last.address) {
+        const uint32_t step = access->address - place->last.address;
+        place->steps++;
+        place->longest_step = step > place->longest_step ? step : place->longest_step;
+    }
 }
 
 void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
 {
-    struct place *place = &state.places[thread->site * 0x9E3779B1U >> (32 - PLACE_BITS)];
-    const uint32_t base = address - state.index * bytes;
-    /* A kernel that has filled one CB may have moved its pointer to the next. */
-    const bool moved = place->cb && address == place->cb->address + place->cb->bytes && place->calls != thread->calls;
-    if (place->site != thread->site || base != place->base || moved)
-        *place = (struct place){.site = thread->site, .base = base};
-    else if (address != place->address)
-        see_same_base(thread, place, address, bytes, store);
-    place->address = address;
-    place->calls = thread->calls;
+    const struct access access = {thread->site, address,           bytes, address - state.index * bytes,
+                                  store,        state.index_is_new};
+    const uint32_t hash = access.site * 0x9E3779B1U >> (32 - SEEN_BITS);
+    struct place *place = &state.places[hash >> (SEEN_BITS - PLACE_BITS)];
+    if (state.stray.first.site == access.site)
+        follow_stray(&access);
+    if (place->last.site == access.site) {
+        see_again(thread, place, &access);
+    } else {
+        const bool is_first = !(state.seen[hash / 64] >> hash % 64 & 1);
+        state.seen[hash / 64] |= 1ULL << hash % 64;
+        if (is_first)
+            see_first_access(thread, &access);
+        place->home = place->home && holds(place->home, address) ? place->home : holder_of(thread, address);
+        *place = (struct place){.home = place->home};
+    }
+    state.index_is_new = false;
+    place->last = access;
+    place->at_pointer = access.indexed && is_pointer(thread, place->home, access.base);
+    place->progress = thread->progress;
+    place->pointers_taken = thread->pointers_taken;
+    place->functions = state.functions;
 }

@@ -49,15 +49,26 @@ static void check_lost_sum(struct ttg_engine *engine, uint32_t cb, bool pushed, 
                    cb);
 }
 
-/* A kernel that takes a buffer's pointer may have read the page in other ways. */
-static void check_lost_term(struct ttg_engine *engine, uint32_t cb, struct ttg_blame blame)
+static void report_lost_term(struct ttg_engine *engine, struct ttg_lost_term lost)
 {
-    if (!engine->thread->cb_windows[cb].pointer_taken)
-        ttg_report(engine->thread, TTG_WARNING, blame,
-                   "{0} packs into CB %u with L1 accumulation off, over a tile from {1} that has been neither pushed "
-                   "nor read. If that is a term of the sum, it is lost. Keep accumulation on for every block after the "
-                   "first.",
-                   cb);
+    ttg_report(engine->thread, TTG_WARNING, (struct ttg_blame){TTG_L1_ACC_MISUSE, lost.site, lost.earlier_site},
+               "{0} packs into CB %u with L1 accumulation off, over a tile from {1} that has been neither pushed nor "
+               "read. If that is a term of the sum, it is lost. Keep accumulation on for every block after the first.",
+               lost.cb);
+}
+
+/* A tile is taken for a term if the kernel accumulates, now or later, or if a loop packs one product over another. A
+ * kernel that takes a buffer's pointer may have read the page in other ways. */
+static void check_lost_term(struct ttg_engine *engine, const struct ttg_pack_record *old,
+                            const struct ttg_pack_record *next)
+{
+    const struct ttg_lost_term lost = {next->site, old->site, next->cb};
+    if (old->cb != next->cb || old->pushed != next->pushed || engine->thread->cb_windows[next->cb].pointer_taken)
+        return;
+    if (engine->packer.switches_accumulation || (old->product && next->product && old->site == next->site))
+        report_lost_term(engine, lost);
+    else if (engine->watch.lost_term.site == 0)
+        engine->watch.lost_term = lost;
 }
 
 void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t address, uint32_t bytes,
@@ -65,11 +76,16 @@ void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack
 {
     const uint32_t end = record_from(address + bytes);
     const bool accumulate = pack->settings.accumulate;
-    const bool term =
-        !accumulate && engine->packer.switches_accumulation && !pack->face_rows && !engine->thread->launch->stock;
+    const bool term = !accumulate && !pack->face_rows && !engine->thread->launch->stock;
     const uint32_t pushed = atomic_load(&engine->thread->view.block->cbs[pack->cb].pushed);
     struct ttg_watch_state *watch = &engine->watch;
     struct ttg_pack_record *records = engine->storage.watch.records;
+    const struct ttg_pack_record next = {site,       pushed, (uint8_t)pack->settings.format,        (uint8_t)pack->cb,
+                                         accumulate, term,   watch->product_slots >> pack->slot & 1};
+    if (accumulate && watch->lost_term.site != 0 && watch->lost_term.cb == pack->cb) {
+        report_lost_term(engine, watch->lost_term);
+        watch->lost_term.site = 0;
+    }
     for (; watch->records_used < end; watch->records_used++)
         records[watch->records_used] = (struct ttg_pack_record){0};
     for (uint32_t i = record_from(address); i < end; i++) {
@@ -78,10 +94,9 @@ void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack
         else if (records[i].unread_sum)
             check_lost_sum(engine, pack->cb, records[i].pushed != pushed,
                            (struct ttg_blame){TTG_L1_ACC_MISUSE, site, records[i].site});
-        else if (term && records[i].unread_term && records[i].cb == pack->cb && records[i].pushed == pushed)
-            check_lost_term(engine, pack->cb, (struct ttg_blame){TTG_L1_ACC_MISUSE, site, records[i].site});
-        records[i] =
-            (struct ttg_pack_record){site, pushed, (uint8_t)pack->settings.format, (uint8_t)pack->cb, accumulate, term};
+        else if (term && records[i].unread_term)
+            check_lost_term(engine, &records[i], &next);
+        records[i] = next;
     }
     if ((accumulate || term) && record_from(address) < watch->first_sum)
         watch->first_sum = record_from(address);

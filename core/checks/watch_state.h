@@ -27,7 +27,8 @@ struct ttg_pack_record {
     uint32_t pushed; /* pages of its CB by then */
     uint8_t format, cb;
     bool unread_sum;
-    bool unread_term; /* a plain pack of a kernel that uses the switch */
+    bool unread_term; /* a plain pack, which may be the first term of a sum */
+    bool product;     /* of a matmul */
 };
 
 /* A call of an SFPU function or of its init. Instructions outside any have no name. */
@@ -81,6 +82,10 @@ struct ttg_watch_state {
     struct ttg_tally products, results, registers, approximations;
     bool fed; /* math has taken a feed for the call in progress */
     uint32_t records_used;
+    uint32_t product_slots; /* a mask of those that a matmul has written since their release */
+    struct ttg_lost_term {
+        uint32_t site, earlier_site, cb;
+    } lost_term;                     /* the first, while the kernel has not shown that it accumulates */
     uint32_t first_sum, end_of_sums; /* the records outside hold none */
 };
 

@@ -162,6 +162,17 @@ static void check_init_sizes(struct ttg_engine *engine, const struct ttg_mop *ca
                    call->op, call->variant, set->op, set->variant);
 }
 
+void ttg_check_matmul_depth(struct ttg_engine *engine, const struct ttg_mop *call, uint32_t kt_dim)
+{
+    const struct ttg_mop *set = &engine->unpacker.mop;
+    const uint32_t of_init = call->flags / TTK_KT_DIM;
+    if (of_init != 0 && of_init != kt_dim * TTK_KT_DIM / TTK_KT_DIM && set->variant > set->op)
+        ttg_report(engine->thread, TTG_ERROR, ttg_engine_blame(engine, TTG_INIT_MISMATCH, set->site),
+                   "{0} multiplies a block with kt_dim %u. When rt_dim exceeds ct_dim, the unpacker steps from row to "
+                   "row of in0 by the %u of the init at {1}. Give both the same block.",
+                   kt_dim, of_init);
+}
+
 struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind kind, uint32_t op, uint32_t variant)
 {
     const struct ttg_unpacker *unpacker = &engine->unpacker;

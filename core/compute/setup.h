@@ -31,3 +31,6 @@ static inline enum ttg_broadcast ttg_broadcast_kind(enum ttk_broadcast broadcast
     };
     return kinds[broadcast];
 }
+
+/* For the unpacker's call of a matmul whose block has more rows than columns. */
+void ttg_check_matmul_depth(struct ttg_engine *engine, const struct ttg_mop *call, uint32_t kt_dim);

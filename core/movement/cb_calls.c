@@ -48,7 +48,8 @@ static uint32_t take_pointer(struct ttg_thread *thread, enum ttg_cb_call call, u
     thread->cb_windows[cb].pointer_taken = true;
     if (call == TTG_CB_PUSH)
         atomic_store_explicit(&thread->view.block->cbs[cb].write_address_taken, 1, memory_order_relaxed);
-    return ttg_cb_address(thread, call, cb);
+    thread->pointers_taken++;
+    return thread->cb_windows[cb].pointer = ttg_cb_address(thread, call, cb);
 }
 
 void ttk_cb_reserve_back(uint32_t cb, uint32_t pages) { await(TTG_ENTER(), TTG_CB_RESERVE, cb, pages); }

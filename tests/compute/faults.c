@@ -70,11 +70,15 @@ Test(faults, an_init_must_have_sizes_that_fit_the_call)
     EXPECT_CLEAN(untilize_of_its_width, .b_tiles = 0);
     EXPECT_ERROR(block_of_another_order, "init-mismatch", "in another order");
     EXPECT_CLEAN(block_of_the_same_order, .b_tiles = 2);
+    EXPECT_ERROR(block_of_another_depth, "init-mismatch", "by the 4 of the init");
+    EXPECT_CLEAN(block_whose_depth_is_the_calls, .b_tiles = 2);
 }
 
-Test(faults, a_term_is_lost_only_in_a_kernel_that_accumulates)
+Test(faults, a_term_is_lost_only_in_a_kernel_that_sums)
 {
     EXPECT(TTGRID_WARNING, term_overwritten, "l1-acc-misuse", "neither pushed nor read");
+    EXPECT(TTGRID_WARNING, term_overwritten_early, "l1-acc-misuse", "neither pushed nor read");
+    EXPECT(TTGRID_WARNING, product_overwritten, "l1-acc-misuse", "neither pushed nor read");
     EXPECT_CLEAN(term_read_first, .b_tiles = 0);
     EXPECT_CLEAN(page_overwritten, .b_tiles = 0);
 }

@@ -50,6 +50,15 @@ static float largest(const float *values, uint32_t count, size_t stride)
     return values[place_of_largest(values, count, stride) * stride];
 }
 
+/* Rows 1 to 3 of a face after its maximum. Each held that of every fourth row, and keeps the loser of one comparison. */
+static float runner_up(const float *column, size_t row)
+{
+    float below = -INFINITY;
+    for (size_t other = row; other < 4; other++)
+        below = fmaxf(below, largest(column + 32 * other, 4, 128));
+    return fminf(below, largest(column + 32 * (row - 1), 4, 128));
+}
+
 /* Of a column of the tile's bytes, taken as rows. */
 static float largest_of_rows(const float *tile, uint32_t column)
 {

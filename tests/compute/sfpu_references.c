@@ -302,8 +302,8 @@ static const double tanh_lines[6][2] = {{0.9619, 0},       {0.5762, 0.19287}, {0
     REAL(addcmul_tile, fma(a * y, z, x)) \
     REAL(addcdiv_tile, y / z * a + x) \
     REAL(fill_tile, a) \
-    REAL(mask_tile, fpclassify(y) != FP_ZERO ? x : 0) \
-    REAL(mask_posinf_tile, fpclassify(y) != FP_ZERO ? x : HUGE_VAL) \
+    UINT(mask_tile, x * !!y) \
+    UINT(mask_posinf_tile, y ? x : bits_of(INFINITY)) \
     \
     UINT(identity_tile, x) \
     UINT(identity_tile_uint32, x) \

@@ -146,9 +146,9 @@ TTK_INLINE void llk_unpack_AB(uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, uin
 }
 
 TTK_INLINE void llk_unpack_AB_matmul_init(uint32_t /*cb_in0*/, uint32_t /*cb_in1*/, uint32_t transpose = 0,
-                                          uint32_t columns = 1, uint32_t rows = 1, uint32_t /*depth*/ = 1)
+                                          uint32_t columns = 1, uint32_t rows = 1, uint32_t depth = 1)
 {
-    ttk_init(TTK_INIT_MATMUL, columns, rows, transpose ? TTK_TRANSPOSE_IN1 : 0);
+    ttk_init(TTK_INIT_MATMUL, columns, rows, depth * TTK_KT_DIM | (transpose ? TTK_TRANSPOSE_IN1 : 0));
 }
 TTK_INLINE void llk_unpack_AB_matmul_set_in1_column_stride(uint32_t /*cb_in1*/, uint32_t tiles)
 {

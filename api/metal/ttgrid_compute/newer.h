@@ -109,9 +109,9 @@ TTK_INLINE void matmul_init(uint32_t cb_in0, uint32_t cb_in1, uint32_t transpose
     mm_init_short(cb_in0, cb_in1, transpose);
 }
 TTK_INLINE void matmul_block_init(uint32_t cb_in0, uint32_t cb_in1, uint32_t transpose = 0, uint32_t ct_dim = 1,
-                                  uint32_t rt_dim = 1, uint32_t /*kt_dim*/ = 1)
+                                  uint32_t rt_dim = 1, uint32_t kt_dim = 1)
 {
-    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim);
+    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim, kt_dim);
 }
 template <PoolType Pool, ReduceDim Dim, auto...>
 TTK_INLINE void reduce_block(uint32_t cb, uint32_t cb_scaler, uint32_t tile, uint32_t scaler_tile, uint32_t dst,

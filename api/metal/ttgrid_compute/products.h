@@ -31,28 +31,28 @@ TTK_INLINE void matmul_tiles(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, u
 }
 
 TTK_INLINE void mm_block_init_short(uint32_t /*cb_in0*/, uint32_t /*cb_in1*/, uint32_t transpose = 0,
-                                    uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t /*kt_dim*/ = 1)
+                                    uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t kt_dim = 1)
 {
-    ttk_init(TTK_INIT_MATMUL, ct_dim, rt_dim, transpose ? TTK_TRANSPOSE_IN1 : 0);
+    ttk_init(TTK_INIT_MATMUL, ct_dim, rt_dim, kt_dim * TTK_KT_DIM | (transpose ? TTK_TRANSPOSE_IN1 : 0));
 }
 TTK_INLINE void mm_block_init(uint32_t cb_in0, uint32_t cb_in1, uint32_t cb_out, uint32_t transpose = 0,
-                              uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t /*kt_dim*/ = 1)
+                              uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t kt_dim = 1)
 {
     ttk_configure(cb_in1, cb_in0, cb_out);
-    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim);
+    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim, kt_dim);
 }
 TTK_INLINE void mm_block_init_short_with_dt(uint32_t cb_in0, uint32_t cb_in1, uint32_t old_in1, uint32_t transpose = 0,
-                                            uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t /*kt_dim*/ = 1)
+                                            uint32_t ct_dim = 1, uint32_t rt_dim = 1, uint32_t kt_dim = 1)
 {
     reconfig_data_format_srca(old_in1, cb_in1);
-    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim);
+    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim, kt_dim);
 }
 TTK_INLINE void mm_block_init_short_with_both_dt(uint32_t cb_in0, uint32_t cb_in1, uint32_t old_in0, uint32_t old_in1,
                                                  uint32_t transpose = 0, uint32_t ct_dim = 1, uint32_t rt_dim = 1,
-                                                 uint32_t /*kt_dim*/ = 1)
+                                                 uint32_t kt_dim = 1)
 {
     reconfig_data_format(old_in1, cb_in1, old_in0, cb_in0);
-    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim);
+    mm_block_init_short(cb_in0, cb_in1, transpose, ct_dim, rt_dim, kt_dim);
 }
 TTK_INLINE void matmul_block(uint32_t cb_in0, uint32_t cb_in1, uint32_t tile0, uint32_t tile1, uint32_t dst,
                              uint32_t /*transpose*/, uint32_t ct_dim, uint32_t rt_dim, uint32_t kt_dim)

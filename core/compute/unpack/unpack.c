@@ -129,6 +129,8 @@ void ttk_unpack_matmul(const struct ttk_factor *in0, const struct ttk_factor *in
         return;
     if ((uint64_t)in0->count * in1->count > engine->dst.capacity)
         ttg_dst_fail_range(engine, "writes", (uint64_t)in0->count * in1->count - 1);
+    if (in0->count > in1->count)
+        ttg_check_matmul_depth(engine, &call, in0->step);
     give_factors(engine, ttg_feed_begin(engine, call), *in0, *in1);
 }
 

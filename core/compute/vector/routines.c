@@ -88,7 +88,47 @@ static void fold_rows(const struct ttg_routine_call *call)
 
 enum { POOL_MIN = TTK_POOL_MAX + 1 };
 
-/* Pools line `line` of `count` tiles into its first value. A double holds every sum of integers exactly. */
+/* A double holds every sum of integers exactly. */
+static double pooled_value(const struct ttg_routine_call *call, uint32_t bits)
+{
+    const struct ttg_format_info *format = ttg_format_info(call->arguments[1]);
+    if (!format || format->kind != TTG_INTEGER)
+        return ttg_lane_load(bits);
+    if (format->format == TTG_INT32)
+        return (int32_t)bits;
+    return ttg_dst_is_wide(call->engine->mode.dst_format) ? bits : ttg_cell_of_word(bits);
+}
+
+static bool beats(const struct ttg_routine_call *call, double value, double other)
+{
+    return call->arguments[0] == POOL_MIN ? value < other : value > other;
+}
+
+static void keep_better(const struct ttg_routine_call *call, uint32_t *kept, uint32_t *other)
+{
+    const uint32_t beaten = *kept;
+    if (beats(call, pooled_value(call, *other), pooled_value(call, beaten))) {
+        *kept = *other;
+        *other = beaten;
+    }
+}
+
+/* In each face a row of the vector keeps the best of every fourth, and the best of those rises to the top. */
+static void select_in_column(const struct ttg_routine_call *call, uint32_t column)
+{
+    uint32_t values[TTG_TILE_SIDE];
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++)
+        values[row] = *cell(call->tiles, row, column);
+    for (uint32_t *face = values; face < values + TTG_TILE_SIDE; face += TTG_FACE_SIDE)
+        for (uint32_t row = TTG_FACE_SIDE - 1; row > 0; row--)
+            keep_better(call, &face[row < VECTOR_ROWS ? row - 1 : row % VECTOR_ROWS], &face[row]);
+    for (uint32_t row = 0; row < VECTOR_ROWS; row++) {
+        keep_better(call, &values[row], &values[TTG_FACE_SIDE + row]);
+        *cell(call->tiles, row, column) = values[row];
+    }
+}
+
+/* Pools line `line` of `count` tiles into its first value. */
 static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool along_row, uint32_t count)
 {
     const uint32_t pool = call->arguments[0];
@@ -98,20 +138,18 @@ static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool a
     double result = 0;
     for (uint32_t i = 0; i < count * TTG_TILE_SIDE; i++) {
         const uint32_t along = i % TTG_TILE_SIDE;
-        const uint32_t bits =
-            *cell(call->tiles + i / TTG_TILE_SIDE, along_row ? line : along, along_row ? along : line);
-        const double value = !integers                     ? ttg_lane_load(bits)
-                             : format->format == TTG_INT32 ? (double)(int32_t)bits
-                                                           : (double)(cells ? ttg_cell_of_word(bits) : bits);
+        const double value = pooled_value(
+            call, *cell(call->tiles + i / TTG_TILE_SIDE, along_row ? line : along, along_row ? along : line));
         if (pool < TTK_POOL_MAX)
             result += value;
-        else if (i == 0 || (pool == POOL_MIN ? value < result : value > result))
+        else if (i == 0 || beats(call, value, result))
             result = value;
     }
     if (pool == TTK_POOL_AVG)
         result /= count * TTG_TILE_SIDE;
-    *cell(call->tiles, along_row ? line : 0, along_row ? 0 : line) =
-        cells ? ttg_word_of_cell((uint32_t)(int64_t)result) : integers ? (uint32_t)(int64_t)result : store(call, result);
+    *cell(call->tiles, along_row ? line : 0, along_row ? 0 : line) = cells ? ttg_word_of_cell((uint32_t)(int64_t)result)
+                                                                     : integers ? (uint32_t)(int64_t)result
+                                                                                : store(call, result);
 }
 
 static void pool_lines(const struct ttg_routine_call *call, bool along_rows, uint32_t count)
@@ -119,8 +157,12 @@ static void pool_lines(const struct ttg_routine_call *call, bool along_rows, uin
     ttg_engine_check_argument(call->engine, "kind of pooling", call->arguments[0], POOL_MIN + 1);
     if (count > 0)
         ttg_dst_update(call->engine, call->dst, count);
-    for (uint32_t line = 0; line < TTG_TILE_SIDE && count > 0; line++)
-        pool_line(call, line, along_rows, count);
+    for (uint32_t line = 0; line < TTG_TILE_SIDE && count > 0; line++) {
+        if (!along_rows && call->arguments[0] >= TTK_POOL_MAX)
+            select_in_column(call, line);
+        else
+            pool_line(call, line, along_rows, count);
+    }
     *ttg_dst_state(call->engine, call->dst) = TTG_SLOT_REDUCED;
 }
 

@@ -32,6 +32,11 @@
 #define TTG_LOAD_BITS(word) (word)
 #define TTG_STORE_BITS(result) ttg_lane_flush(result)
 
+/* Floats that are only moved, or compared with +0. A denormal or -0 stays what it is. */
+#define TTG_OPERAND_RAW uint32_t
+#define TTG_LOAD_RAW(word) (word)
+#define TTG_STORE_RAW(result) (result)
+
 /* What a 16-bit DST does to the result. */
 enum ttg_narrowing { TTG_KEPT, TTG_ROUNDED, TTG_TRUNCATED };
 #define TTG_NARROWING_FLOAT TTG_ROUNDED
@@ -41,6 +46,7 @@ enum ttg_narrowing { TTG_KEPT, TTG_ROUNDED, TTG_TRUNCATED };
 #define TTG_NARROWING_FLOAT_TO_INT TTG_KEPT
 #define TTG_NARROWING_INT_TO_FLOAT TTG_ROUNDED
 #define TTG_NARROWING_BITS TTG_TRUNCATED
+#define TTG_NARROWING_RAW TTG_KEPT
 
 /* Whether the operands, and the result, are integers. */
 enum { TTG_READS_INTEGERS = 1, TTG_WRITES_INTEGERS = 2 };
@@ -51,6 +57,7 @@ enum { TTG_READS_INTEGERS = 1, TTG_WRITES_INTEGERS = 2 };
 #define TTG_INTEGERS_FLOAT_TO_INT TTG_WRITES_INTEGERS
 #define TTG_INTEGERS_INT_TO_FLOAT TTG_READS_INTEGERS
 #define TTG_INTEGERS_BITS 0
+#define TTG_INTEGERS_RAW 0
 
 /* These declare the names that a formula may use. */
 #define TTG_SFPU_NAME(type, name, word) __attribute__((unused)) const TTG_OPERAND_##type name = TTG_LOAD_##type(word)

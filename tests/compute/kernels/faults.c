@@ -326,16 +326,51 @@ static void multiply_a_row_of_two(uint32_t columns_of_init, uint32_t rows_of_ini
 static void block_of_another_order(void) { multiply_a_row_of_two(1, 2); }
 static void block_of_the_same_order(void) { multiply_a_row_of_two(3, 1); }
 
+static void multiply_a_column_of_two(uint32_t depth_of_init, uint32_t columns)
+{
+    mm_block_init_short(CB_A, CB_B, false, columns, 2, depth_of_init);
+    wait_for_inputs(2, columns);
+    tile_regs_acquire();
+    matmul_block(CB_A, CB_B, 0, 0, 0, false, columns, 2, 1); /* block_of_another_depth */
+    push_slots(CB_THREE_PAGES, 2);
+}
+static void block_of_another_depth(void) { multiply_a_column_of_two(4, 1); }
+static void block_whose_depth_is_the_calls(void) { multiply_a_column_of_two(4, 2); }
+
+static void product_overwritten(void)
+{
+    mm_init_short(CB_A, CB_B, false);
+    wait_for_inputs(2, 1);
+    cb_reserve_back(CB_ONE_PAGE, 1);
+    for (uint32_t k = 0; k < get_arg_val(0); k++) {
+        tile_regs_acquire();
+        matmul_tiles(CB_A, CB_B, k % 2, 0, 0);
+        tile_regs_commit();
+        tile_regs_wait();
+        pack_tile_at(0, CB_ONE_PAGE, 0); /* product_overwritten */
+        tile_regs_release();
+    }
+}
+
 static void pack_twice(void)
 {
     begin_packing();
     cb_reserve_back(CB_ONE_PAGE, 1);
     for (uint32_t block = 0; block < 2; block++)
-        pack_tile_at(0, CB_ONE_PAGE, 0); /* term_overwritten */
+        pack_tile_at(0, CB_ONE_PAGE, 0); /* term_overwritten */ /* term_overwritten_early */
     tile_regs_release();
 }
 static void page_overwritten(void) { pack_twice(); }
 static void term_overwritten(void) { pack_reconfig_l1_acc(false), pack_twice(); }
+static void term_overwritten_early(void)
+{
+    pack_twice();
+    begin_packing();
+    pack_reconfig_l1_acc(true);
+    pack_tile_at(0, CB_ONE_PAGE, 0);
+    pack_reconfig_l1_acc(false);
+    tile_regs_release();
+}
 static void term_read_first(void)
 {
     pack_reconfig_l1_acc(false);

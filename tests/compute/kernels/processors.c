@@ -107,12 +107,13 @@ static void read_behind_the_banks(void)
 /* The loop makes no call, and what ends it needs math and the packer. */
 static void spin_on_the_packer(void)
 {
-    static volatile uint32_t *flag;
-    flag = l1_pointer(get_tile_address(CB_INT32, 0));
+    uint32_t *flag = l1_pointer(get_tile_address(CB_INT32, 0));
     UNPACK(*flag = 0);
-    relay(CB_A, CB_OUT);
-    PACK(*flag = 1);
-    UNPACK(while (*flag == 0) continue);
+    load_slots(1);
+    push_slots(CB_OUT, 1);
+    PACK(__atomic_store_n(flag, 1, __ATOMIC_RELEASE));
+    UNPACK(while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) == 0) continue);
+    cb_pop_front(CB_A, 1);
 }
 
 /* In the source, math acquires a third section before the first is released. */

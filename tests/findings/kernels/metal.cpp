@@ -160,6 +160,56 @@ SCENARIO(gather_from_the_buffer_before, "error buffer-overrun checked clang", "T
         (void)+words[int32_t(i * 37 % 64) ^ -int32_t(i % 4 == 3)]; /* blame */
 }
 
+SCENARIO(one_index_into_the_next_buffer, "warning buffer-overrun checked clang", "reads byte 4100 of it")
+{
+    if (is_first(true))
+        (void)+two_buffers()[1024 + get_arg_val<uint32_t>(ARG_IS_READER)]; /* blame */
+}
+
+SCENARIO(one_index_for_each_page, "error buffer-overrun checked clang", "writes byte 4112 of it")
+{
+    if (!is_first(true))
+        return;
+    two_buffers();
+    for (uint32_t page = 0; page <= get_arg_val<uint32_t>(ARG_IS_READER); page++) {
+        cb_reserve_back(CB_B, 1);
+        reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_B))[4 + page * PAGE_WORDS] = 0; /* blame */
+        cb_push_back(CB_B, 1);
+    }
+}
+
+SCENARIO(address_walks_into_the_next_buffer, "warning buffer-overrun checked", "writes byte 4100 of it")
+{
+    if (!is_first(true))
+        return;
+    const uintptr_t start = reinterpret_cast<uintptr_t>(two_buffers());
+    for (uint32_t i = 0; i < 50 * get_arg_val<uint32_t>(ARG_IS_READER); i++)
+        *reinterpret_cast<volatile uint32_t *>(uint32_t(start + i * 100)) = i; /* blame */
+}
+
+SCENARIO(memset_into_a_part_of_the_next_buffer, "error buffer-overrun checked", "past the end of CB 1")
+{
+    if (is_first(true))
+        memset(const_cast<uint32_t *>(two_buffers()), 0, 2 * PAGE + 64); /* blame */
+}
+
+__attribute__((noinline)) static void clear_words(volatile uint32_t *words, uint32_t count)
+{
+    while (count-- > 0)
+        *words++ = 0;
+}
+
+SCENARIO(one_function_for_two_buffers, "clean checked", "")
+{
+    if (!is_first(true))
+        return;
+    volatile uint32_t *first = two_buffers(), *second = first + 2 * PAGE_WORDS;
+    clear_words(first, 2 * PAGE_WORDS);
+    clear_words(second, 5);
+    clear_words(first, 4 * PAGE_WORDS);
+    memset(const_cast<uint32_t *>(first), 0, 4 * PAGE);
+}
+
 SCENARIO(one_line_for_two_buffers, "clean checked", "")
 {
     if (!is_first(true))

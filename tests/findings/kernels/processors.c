@@ -91,14 +91,21 @@ SCENARIO(unsigned_step_into_a_pending_read, "error noc-read-early checked", "")
     }
 }
 
-SCENARIO(unsigned_step_in_a_local, "error unsupported", "a local or a global having 32 bits")
+#ifdef __x86_64__
+SCENARIO(unsigned_step_in_a_local_and_a_global, "clean", "")
 {
-    volatile uint32_t values[4] = {0}, *last = values + 3;
-    if (reader(0))
-        last[opaque(-1U)] = 1; /* blame */
+    static volatile uint32_t table[4] = {5, 6, 7, 8};
+    volatile uint32_t values[4] = {0}, *to = values + 3, *from = table + 3;
+    if (!reader(0))
+        return;
+    for (uint32_t i = 0; i < 4; i++, to += opaque(-1U), from += opaque(-1U))
+        *to = *from;
+    ASSERT(values[0] == 5 && values[3] == 8 && *words_at(opaque((uint32_t)(uintptr_t)&values[1])) == 6);
+    for (uint32_t i = 0; i < 9000; i++)
+        to += opaque(-1U), to += 1;
+    ASSERT(to[3] == 7);
 }
 
-#ifdef __x86_64__
 static uint32_t load_word(uint32_t address)
 {
     uint32_t value;

@@ -19,6 +19,8 @@ CXX(r < 4 ? every_fourth_row(run.a, r, c) : ANY, sfpu_sum_int_init(); ON_INTEGER
 CXX(c ? ANY : A(0) + at(run.a, 0, r, 1) + at(run.a, 0, r, 16) + at(run.a, 0, r, 17), sfpu_sum_int_init(); ON_INTEGERS(sfpu_sum_int_row(0)))
 CXX(r ? ANY : column_sum(run.a, 0, 32, c), sfpu_reduce_init(); ON_INTEGERS(sfpu_reduce<SUM, DataFormat::Int32>(0)))
 CXX(r ? ANY : column_sum(run.a, 0, 32, c) / 32, sfpu_reduce_init(); sfpu_reduce<AVG, DataFormat::Float32>(0))
+CXX(r == 0 ? largest(TILE(0) + c, 32, 32) : r < 4 ? fmaxf(runner_up(TILE(0) + c, r), runner_up(TILE(0) + 512 + c, r)) : A(0),
+    sfpu_reduce_init(); sfpu_reduce<MAX, DataFormat::Float32>(0))
 CXX(c ? ANY : largest(TILE(3) + 32 * r, 32, 1), sfpu_reduce_init(); sfpu_reduce<MAX, DataFormat::Float32, REDUCE_ROW>(0, 2, 2); shown = 2)
 CXX(c ? ANY : -largest(TILE(3) + 32 * r, 32, 1), negative_tile_init(); negative_tile(3);
     sfpu_reduce<MIN, DataFormat::Float32, REDUCE_ROW>(3); shown = 3)
