@@ -12,6 +12,8 @@ analysis_lib = static_library(
   'hangs/wait_graph.c',
   'local_memory.c',
   'outputs/cb_review.c',
+  'outputs/elements.c',
+  'outputs/finite.c',
   'outputs/history.c',
   'outputs/padding.c',
   'outputs/pages.c',

@@ -2,7 +2,7 @@ subdir('math')
 
 chip_lib = static_library(
   'chip',
-  files('arch.c', 'convert.c', 'format.c', 'math/tile_math.c', 'noc_address.c', 'pages.c', 'timing.c'),
+  files('arch.c', 'convert.c', 'finite.c', 'format.c', 'math/tile_math.c', 'noc_address.c', 'pages.c', 'timing.c'),
   math_sources,
   files('math/unrounded.c'),
   files('sfpu/elementary.c', 'sfpu/statistics.c', 'sfpu/topk.c', 'sfpu/welford.c'),

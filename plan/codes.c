@@ -171,6 +171,11 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
                                 "It saturates at the limits of 32 or 64 bits, where the host may give another value.",
                                 "Clamp the value before converting it.",
                                 "A conversion that is known to have the chip's result here."},
+    [TTG_NON_FINITE] =
+        {"non-finite", TTG_WARNING, 7, "With --check-finite: a program's inputs were finite, and its output is not.",
+         "The infinity or NaN spreads through the operations that follow.",
+         "Keep the input within the function's domain, or scale it so that nothing overflows.",
+         "Padding, a -inf that came in with an input, and the infinities that ttnn fills a tensor with."},
     [TTG_KERNEL_CRASH] = {"kernel-crash", TTG_ERROR, 6, "A kernel faulted, aborted or called exit.",
                           "It corrupts memory or hangs.", "Check the pointer on that line.",
                           "Pointers to any address in L1 from 64 KiB up."},
@@ -226,6 +231,7 @@ static const char *const *const cases_of_fix[TTG_CODES] = {
     [TTG_MCAST_DEST_COUNT] = PHRASES("the sender is among them"),
     [TTG_NOC_BAD_TARGET] = PHRASES("logical core", "corner comes first"),
     [TTG_NOC_MISALIGNED] = PHRASES("must agree"),
+    [TTG_NON_FINITE] = PHRASES("was finite. The first such value"),
     [TTG_SEM_LOST_UPDATE] = PHRASES("with the increment"),
     [TTG_UNSUPPORTED] = PHRASES("does not model"),
 };

@@ -36,11 +36,14 @@ struct ttg_ledger {
     _Atomic bool marked; /* some of its marks may not be zero */
     bool has_values;     /* an earlier program may have written it */
     uint8_t label;
-    bool written;           /* by the host, or as far as can be told by a program */
-    uint64_t revision;      /* rises whenever it may have been written */
-    uint64_t padding_seen;  /* the revision whose padding was last looked at */
-    bool padded_on_purpose; /* its last writer was an operation that fills padding */
-    _Atomic bool in_play;   /* these two are plan/in_play.c's */
+    bool written;             /* by the host, or as far as can be told by a program */
+    uint64_t revision;        /* rises whenever it may have been written */
+    uint64_t padding_seen;    /* the revision whose padding was last looked at */
+    bool padded_on_purpose;   /* its last writer was an operation that fills padding */
+    uint32_t non_finite;      /* the kinds of value that it held, as chip/finite.h has them */
+    uint64_t non_finite_seen; /* at this revision less one, or never if 0 */
+    bool is_read;             /* the last program to look for those has read values that it had not written */
+    _Atomic bool in_play;     /* these two are plan/in_play.c's */
     uint32_t play_index;
 
     /* For one program. The arrays have an entry for each page, and are made at the first write. */

@@ -14,9 +14,10 @@ struct ttg_buffer {
     uint32_t address, bank_bytes;
     struct ttg_page_map map;
     char name[TTG_NAME_BYTES];
-    bool adopted;    /* the client placed it, and looks after its memory */
-    bool opaque;     /* its pages stand only for its extent */
-    uint32_t format; /* TTG_NO_FORMAT if its elements are unknown */
+    bool adopted;          /* the client placed it, and looks after its memory */
+    bool opaque;           /* its pages stand only for its extent */
+    uint32_t format;       /* TTG_NO_FORMAT if its elements are unknown */
+    uint32_t value_format; /* the same, but it may be known even then */
     bool tiled;
     struct ttg_tile_shape tile;
     uint32_t rank, shape[TTG_MAX_RANK];

@@ -34,6 +34,12 @@ uint8_t *ttg_page_marks(const struct ttg_plan *plan, const struct ttg_buffer *bu
     return ttg_bank_marks(plan->chip, plan->memory, buffer, place.bank) + place.offset;
 }
 
+const uint8_t *ttg_page_values(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t page)
+{
+    return ttg_page_marks(plan, buffer, page) -
+           (ttg_in_dram(buffer) ? ttg_dram_plane_bytes(plan->chip) : ttg_l1_plane_bytes(plan->chip));
+}
+
 /* The shape comes from the client, and need not agree with the pages. */
 struct ttg_page_window ttg_page_window(const struct ttg_buffer *buffer, uint32_t page)
 {

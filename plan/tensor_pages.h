@@ -20,6 +20,8 @@ uint8_t *ttg_bank_marks(const struct ttg_chip *chip, const struct ttg_memory_vie
                         const struct ttg_buffer *buffer, uint32_t bank);
 uint8_t *ttg_page_marks(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t page);
 
+const uint8_t *ttg_page_values(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t page);
+
 /* No bank from this one on holds any of the buffer. */
 static inline uint32_t ttg_bank_limit(const struct ttg_chip *chip, const struct ttg_buffer *buffer)
 {

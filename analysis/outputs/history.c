@@ -30,6 +30,7 @@ static bool is_swept(const struct ttg_plan *plan, const struct access *access, u
 static bool note_piece(struct ttg_page_piece piece, const struct access *access, uint32_t done)
 {
     struct ttg_ledger *ledger = &piece.buffer->ledger;
+    ledger->is_read |= access->action == READ && !(ledger->history && ledger->history[piece.page].writer.offset != 0);
     if (!ledger->history && access->action == READ)
         return true;
     if (!ledger->history && !(ledger->history = calloc(ttg_page_count(&piece.buffer->map), sizeof *ledger->history)))

@@ -28,11 +28,10 @@ static bool is_neutral(const struct ttg_format_info *format, const uint8_t *byte
  * weights of a convolution. */
 bool ttg_padding_holds_junk(const struct ttg_plan *plan, const struct ttg_buffer *buffer)
 {
-    const size_t plane = ttg_in_dram(buffer) ? ttg_dram_plane_bytes(plan->chip) : ttg_l1_plane_bytes(plan->chip);
     const uint8_t *first = NULL;
     for (uint32_t page = 0; page < ttg_page_count(&buffer->map); page++) {
         const struct ttg_page_window window = ttg_page_window(buffer, page);
-        const uint8_t *bytes = ttg_page_marks(plan, buffer, page) - plane;
+        const uint8_t *bytes = ttg_page_values(plan, buffer, page);
         /* A whole page of padding need never be written. */
         for (uint32_t row = 0; row < window.height && window.rows > 0 && window.columns > 0; row++) {
             for (uint32_t column = row < window.rows ? window.columns : 0; column < window.width; column++) {

@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/outputs/elements.h"
 #include "analysis/outputs/outputs.h"
-#include "plan/tensor_pages.h"
 
 struct leak {
     uint64_t elements;
-    uint32_t page, row, column; /* of the first */
+    struct ttg_element first;
 };
 
 struct scan {
@@ -53,37 +53,14 @@ static void scan_page(struct scan *scan, uint32_t page, uint8_t *marks)
                 continue;
             scan->elements++;
             if (scan->leaks[mark].elements++ == 0)
-                scan->leaks[mark] = (struct leak){1, page, row, column};
+                scan->leaks[mark] = (struct leak){1, {page, row, column}};
         }
     }
 }
 
-struct text {
-    char text[TTG_NAME_BYTES + 136];
-};
-
-/* "out[0, 3, 17]" */
-static struct text element_text(const struct ttg_buffer *buffer, struct leak leak)
+static struct ttg_tensor_text padding_text(const struct ttg_buffer *tensor)
 {
-    const struct ttg_page_window window = ttg_page_window(buffer, leak.page);
-    uint64_t index[TTG_MAX_RANK] = {window.first_column + leak.column, window.first_row + leak.row};
-    uint64_t matrix = window.matrix;
-    for (uint32_t i = 2; i < buffer->rank && ttg_buffer_extent(buffer, i) != 0; i++) {
-        index[i] = matrix % ttg_buffer_extent(buffer, i);
-        matrix /= ttg_buffer_extent(buffer, i);
-    }
-    struct text result;
-    size_t used = (size_t)snprintf(result.text, sizeof result.text, "%s[", buffer->name);
-    for (uint32_t i = buffer->rank; i-- > 0;)
-        used += (size_t)snprintf(result.text + used, sizeof result.text - used, "%" PRIu32 "%s", (uint32_t)index[i],
-                                 i > 0 ? ", " : "");
-    snprintf(result.text + used, sizeof result.text - used, "]");
-    return result;
-}
-
-static struct text padding_text(const struct ttg_buffer *tensor)
-{
-    struct text result = {"the padding of a tensor"};
+    struct ttg_tensor_text result = {"the padding of a tensor"};
     if (!tensor)
         return result;
     size_t used = (size_t)snprintf(result.text, sizeof result.text, "the padding of %s", tensor->name);
@@ -102,9 +79,10 @@ static struct text padding_text(const struct ttg_buffer *tensor)
     return result;
 }
 
-static struct text unwritten_text(const struct scan *scan, struct ttg_mark_use use, const struct ttg_page_history *page)
+static struct ttg_tensor_text unwritten_text(const struct scan *scan, struct ttg_mark_use use,
+                                             const struct ttg_page_history *page)
 {
-    struct text result;
+    struct ttg_tensor_text result;
     const uint32_t cb = use.origin - (uint32_t)TTG_MARK_CB;
     const struct ttg_buffer *tensor = cb < TTG_MAX_CBS ? NULL : scan->labelled[use.origin - TTG_MARK_UNWRITTEN];
     const struct ttg_cb_config *sent = cb < TTG_MAX_CBS ? &scan->plan->cores[page->writer.core].cbs[cb] : NULL;
@@ -144,13 +122,13 @@ static struct ttg_site site_of_push(const struct ttg_plan *plan, uint32_t core, 
 static void report(const struct scan *scan, uint32_t mark, struct ttg_findings *findings)
 {
     const struct ttg_mark_use use = scan->meanings[mark];
-    const struct ttg_page_history *page = &scan->buffer->ledger.history[scan->leaks[mark].page];
+    const struct ttg_page_history *page = &scan->buffer->ledger.history[scan->leaks[mark].first.page];
     const bool padding = use.origin >= TTG_MARK_PADDING;
     const struct ttg_site blamed = site_of_use(scan->plan, use, page->writer);
     const struct ttg_site push = site_of_push(scan->plan, blamed.core, use.origin - (uint32_t)TTG_MARK_CB);
     const struct ttg_parties parties =
         use.site ? (struct ttg_parties){{blamed, page->writer, push}} : (struct ttg_parties){{page->writer, push}};
-    const struct text origin =
+    const struct ttg_tensor_text origin =
         padding ? padding_text(scan->labelled[use.origin - TTG_MARK_PADDING]) : unwritten_text(scan, use, page);
     const char *route = use.computed ? "It entered the arithmetic at {0}, and {1} wrote the result."
                         : use.site   ? "It was copied to DST at {0}, and {1} wrote it out."
@@ -158,12 +136,13 @@ static void report(const struct scan *scan, uint32_t mark, struct ttg_findings *
     const char *pushed = push.offset == 0 ? "" : use.site ? " The CB is pushed at {2}." : " The CB is pushed at {1}.";
     ttg_findings_report(findings, padding ? TTG_PADDING_LEAK : TTG_UNINIT_READ, TTG_ERROR, parties,
                         "%s depends on %s. %s%s In all, %" PRIu64 " element%s of %s %s undefined. %s",
-                        element_text(scan->buffer, scan->leaks[mark]).text, origin.text, route, pushed, scan->elements,
-                        ttg_plural(scan->elements), scan->buffer->name, scan->elements == 1 ? "is" : "are",
+                        ttg_element_text(scan->buffer, scan->leaks[mark].first).text, origin.text, route, pushed,
+                        scan->elements, ttg_plural(scan->elements), scan->buffer->name,
+                        scan->elements == 1 ? "is" : "are",
                         padding ? "Mask or clear the padding first." : "Fill or clear that memory first.");
 }
 
-static bool comes_before(struct leak a, struct leak b)
+static bool comes_before(struct ttg_element a, struct ttg_element b)
 {
     return a.page != b.page ? a.page < b.page : a.row != b.row ? a.row < b.row : a.column < b.column;
 }
@@ -174,7 +153,8 @@ static void report_all(struct scan *scan, struct ttg_findings *findings)
     for (;;) {
         uint32_t first = TTG_DEFINED;
         for (uint32_t mark = 1; mark < TTG_MARKS; mark++)
-            if (scan->leaks[mark].elements && (!first || comes_before(scan->leaks[mark], scan->leaks[first])))
+            if (scan->leaks[mark].elements &&
+                (!first || comes_before(scan->leaks[mark].first, scan->leaks[first].first)))
                 first = mark;
         if (!first)
             return;

@@ -16,6 +16,9 @@ foreach name : [
   'timeline',
   'profile',
   'prints',
+  'command',
+  'course',
+  'overview',
   'main',
 ]
   viewer_modules += files('page' / name + '.js')
@@ -35,7 +38,7 @@ report_sources = [
     'writer.c',
   ),
   custom_target(
-    input: ['page/page.html', 'page/colours.css', 'page/style.css', 'page/drawings.css', viewer_modules],
+    input: ['page/page.html', 'page/colours.css', 'page/style.css', 'page/drawings.css', 'page/command.css', viewer_modules],
     output: 'viewer.c',
     command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'],
   ),

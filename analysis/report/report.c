@@ -87,17 +87,6 @@ static char *make_data(const struct ttg_report *report)
     return finish(writer.out, &data, writer.budget.fault == TTG_TIMING_OK);
 }
 
-/* With no '<' in it, nothing in the data can end its element. JSON has that character only inside strings. */
-static void write_inert(FILE *out, const char *data)
-{
-    while (*data) {
-        size_t plain = strcspn(data, "<");
-        fwrite(data, 1, plain, out);
-        for (data += plain; *data == '<'; data++)
-            fputs("\\u003c", out);
-    }
-}
-
 char *ttg_report_page(const struct ttg_report *report, size_t *size)
 {
     char *data = make_data(report), *page = NULL;
@@ -105,8 +94,7 @@ char *ttg_report_page(const struct ttg_report *report, size_t *size)
     if (out) {
         fputs((const char *)ttg_report_viewer, out);
         fputs(TTG_REPORT_DATA_TAG ">", out);
-        write_inert(out, data);
-        fputs("</script>\n", out);
+        ttg_write_report_data(out, data);
         page = finish(out, &page, true);
     }
     free(data);

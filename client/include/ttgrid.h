@@ -88,8 +88,8 @@ const char *ttgrid_field_choice_at(const struct ttgrid_field *field, size_t inde
 
 /* Options of a device and its runs. Wherever options are taken, NULL means the defaults.
  *   Opening: socket, arch, device_grid
- *   Running: math, check, shuffle, time, trace, report, timeout, verify, strict, suppress, debug_core, skip_math,
- *            noc_trace, portable_math, without_avx512, unrounded, dry_run, release, tt_metal_home */
+ *   Running: math, check, check_finite, shuffle, time, trace, report, timeout, verify, strict, suppress, debug_core,
+ *            skip_math, noc_trace, portable_math, without_avx512, unrounded, dry_run, release, tt_metal_home */
 struct ttgrid_settings *ttgrid_options_new(void);
 void ttgrid_options_free(struct ttgrid_settings *options);
 

@@ -65,6 +65,7 @@ enum ttgrid_status ttg_run_options_read(struct ttg_run_options *request, const s
                          : strcmp(unrounded, "fidelity") == 0 ? TTG_ROUNDING_FIDELITY
                                                               : 0;
     options->check = ttg_setting_bool(given, "check", has_user_kernel);
+    options->check_finite = ttg_setting_bool(given, "check_finite", false);
     options->strict = ttg_setting_bool(given, "strict", false);
     options->shuffle = ttg_setting(given, "shuffle") != NULL;
     options->shuffle_seed = (uint64_t)ttg_setting_int(given, "shuffle", 0);

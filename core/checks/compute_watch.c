@@ -287,6 +287,7 @@ void ttg_watch_release(struct ttg_engine *engine, uint32_t section_base, uint32_
         TTG_LOG_EVENT(engine->thread,
                       (struct ttg_event){.kind = TTG_EVENT_DST_RELEASE, .stream = TTG_STREAM_PACK, .site = site});
     engine->watch.product_slots &= ~(((1U << engine->dst.capacity) - 1) << section_base);
+    engine->watch.finite[section_base != 0] = (struct ttg_finite_watch){0};
     for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
         ttg_marks_clear(engine, section_base + slot);
 }

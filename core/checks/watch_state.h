@@ -1,5 +1,6 @@
 /* What the checks remember of a compute kernel. It is a part of the engine's state, and is reset with it. */
 #pragma once
+#include "chip/finite.h"
 #include "chip/math/tile_math.h"
 
 /* Registers with marks are numbered by the slots of all of DST, and then these. What is unpacked to the last two enters
@@ -75,7 +76,14 @@ struct ttg_vector_watch {
     struct ttg_vector_identity identities[TTG_KNOWN_NAMES];
 };
 
+/* Of one section of DST, since it was last cleared. */
+struct ttg_finite_watch {
+    uint32_t site, changed;                 /* the latest call, and a mask of its slots that have not been looked at */
+    uint32_t origins[TTG_NON_FINITE_KINDS]; /* the first call to leave such a value there, or 0 */
+};
+
 struct ttg_watch_state {
+    struct ttg_finite_watch finite[2];
     struct ttg_vector_watch vector;
     bool marked[TTG_SHADOW_REGISTERS];
     struct ttg_lane_marks statistics, anchor, carry; /* a mean and its variance share theirs */

@@ -1,5 +1,6 @@
 #include "core/compute/dst.h"
 
+#include "core/checks/finite.h"
 #include "core/compute/dst_storage.h"
 #include "core/compute/handshake.h"
 
@@ -38,6 +39,7 @@ enum ttg_slot_state *ttg_dst_state(struct ttg_engine *engine, uint32_t slot)
 struct ttg_tile *ttg_dst_overwrite(struct ttg_engine *engine, uint32_t slot)
 {
     slot = begin_write(engine, slot, 1);
+    ttg_finite_watch_change(engine, slot);
     engine->dst.states[slot] = TTG_SLOT_WRITTEN;
     engine->dst.words[slot].kind = TTG_WORDS_ORDINARY;
     return ttg_dst_tile(engine, slot);
@@ -57,6 +59,7 @@ struct ttg_tile *ttg_dst_claim_cleared(struct ttg_engine *engine, uint32_t slot,
     if (ttg_dst_holds_values(&engine->dst, first, count))
         return NULL;
     for (uint32_t i = 0; i < count; i++) {
+        ttg_finite_watch_change(engine, first + i);
         engine->dst.states[first + i] = TTG_SLOT_WRITTEN;
         engine->dst.words[first + i].kind = TTG_WORDS_ORDINARY;
     }

@@ -1,5 +1,7 @@
 #include "core/compute/dst_storage.h"
 
+#include "core/checks/finite.h"
+
 bool ttg_dst_holds_values(const struct ttg_dst *dst, uint32_t base, uint32_t count)
 {
     for (uint32_t slot = 0; slot < count; slot++)
@@ -16,6 +18,7 @@ const struct ttg_tile *ttg_dst_contents(struct ttg_engine *engine, uint32_t abso
 
 struct ttg_tile *ttg_dst_modify(struct ttg_engine *engine, uint32_t absolute_slot)
 {
+    ttg_finite_watch_change(engine, absolute_slot);
     engine->dst.words[absolute_slot].kind = TTG_WORDS_ORDINARY;
     if (engine->dst.states[absolute_slot] == TTG_SLOT_CLEARED) {
         engine->dst.states[absolute_slot] = TTG_SLOT_WRITTEN;

@@ -38,6 +38,7 @@ compute_sources = files(
   'vector/translations.c',
   'vector/unit.c',
   '../checks/compute_watch.c',
+  '../checks/finite.c',
   '../checks/l1_acc.c',
   '../checks/math_marks.c',
   '../checks/operands.c',

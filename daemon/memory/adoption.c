@@ -47,6 +47,8 @@ static bool adopt(struct ttg_client_memory *memory, const Ttg__Notes__Note *note
     ttg_bring_into_play(&memory->view, buffer);
     buffer->adopted = true;
     buffer->opaque = note->opaque;
+    if (note->has_value_format && buffer->format == TTG_NO_FORMAT)
+        buffer->value_format = note->value_format;
     if (note->written || note->opaque)
         ttg_memory_note_host_write(memory, buffer, false);
     return true;

@@ -64,7 +64,7 @@ static bool read_contents(const struct ttg_chip *chip, const Ttg__Buffer *reques
                                         .page_bytes = request->page_bytes ? request->page_bytes : 1,
                                         .pages_high = request->pages_high,
                                         .pages_wide = request->pages_wide};
-    buffer->format = request->format;
+    buffer->format = buffer->value_format = request->format;
     buffer->tiled = request->tiled;
     buffer->padded_height = request->padded_height;
     buffer->rank = (uint32_t)request->n_shape;

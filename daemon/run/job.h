@@ -34,7 +34,8 @@ struct ttg_job {
     bool completed;                /* every kernel returned */
     bool marks_astray;             /* some may lie outside the CBs and tensors */
     struct ttg_traffic traffic;
-    Ttg__Result result; /* its strings and bytes are the job's to free */
+    Ttg__Result__Memory memory_in_use; /* for a report */
+    Ttg__Result result;                /* its strings and bytes are the job's to free */
 };
 
 /* For a zeroed job: checks its program, which must outlive it. Returns whether the job goes on to run. */

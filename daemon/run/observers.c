@@ -40,8 +40,9 @@ static void dispatch(struct ttg_observers *observers, const struct ttg_event *ev
 {
     if (observers->races)
         ttg_races_see(observers->races, events, count);
-    if (observers->job->plan.options.marks && !ttg_outputs_see(&observers->job->plan, events, count))
-        observers->job->marks_astray = true;
+    const struct ttg_plan *plan = &observers->job->plan;
+    if ((plan->options.marks || plan->options.check_finite) && !ttg_outputs_see(plan, events, count))
+        observers->job->marks_astray = plan->options.marks;
     for (uint32_t i = 0; observers->spool && i < count; i++)
         ttg_spool_add(observers->spool, &events[i]);
 }

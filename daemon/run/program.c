@@ -250,7 +250,9 @@ static bool read_options(struct planner *planner, const Ttg__Options *options)
 {
     planner->plan->shuffle_seed = options->shuffle_seed;
     planner->plan->options = (struct ttg_launch_options){
-        .events = options->check || options->time || options->trace || options->noc_trace || options->report,
+        .events = options->check || options->time || options->trace || options->noc_trace || options->report ||
+                  options->check_finite,
+        .check_finite = options->check_finite && !options->skip_math,
         .check = options->check != 0,
         .strict = options->strict != 0,
         .shuffle = options->shuffle != 0,

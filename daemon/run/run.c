@@ -5,12 +5,14 @@
 #include "analysis/hangs/hang.h"
 #include "analysis/local_memory.h"
 #include "analysis/outputs/cb_review.h"
+#include "analysis/outputs/finite.h"
 #include "daemon/run/observers.h"
 #include "daemon/run/report.h"
 #include "daemon/run/routers.h"
 #include "daemon/run/tensor_marks.h"
 #include "daemon/run/wind_down.h"
 #include "proto/shared/futex.h"
+#include "proto/wire/addresses.h"
 
 enum {
     SHUFFLE_SWEEP_NS = 50000,      /* a shuffle waits for the threads to go quiet again and again */
@@ -215,6 +217,14 @@ static void conclude(struct run *run, enum verdict verdict)
     ttg_review_cbs(&job->plan, job->completed, &job->findings);
 }
 
+static void look_at_inputs(const struct ttg_job *job)
+{
+    struct ttg_buffer *buffer;
+    for (uint32_t i = 0; (buffer = ttg_buffer_number(job->plan.memory, i)) != NULL; i++)
+        ttg_finite_prepare(&job->plan, buffer,
+                           !ttg_in_dram(buffer) && ttg_run_is_given(job->run, buffer->address, buffer->bank_bytes));
+}
+
 void ttg_job_run(struct ttg_job *job)
 {
     uint64_t start = ttg_now_ns();
@@ -231,6 +241,8 @@ void ttg_job_run(struct ttg_job *job)
         return;
     }
     memset(ttg_plan_hub(&job->plan)->doorbells, 0, sizeof ttg_plan_hub(&job->plan)->doorbells);
+    if (job->plan.options.check_finite)
+        look_at_inputs(job);
     struct ttg_observers *observers = ttg_observers_start(job);
     struct ttg_routers routers = {0};
     if (!job->failure.failed && ttg_job_launch(job)) {
@@ -241,6 +253,8 @@ void ttg_job_run(struct ttg_job *job)
     }
     ttg_routers_join(&routers);
     ttg_observers_finish(observers);
+    if (job->plan.options.check_finite && job->completed)
+        ttg_finite_judge(&job->plan, &job->findings);
     ttg_marks_conclude(job);
     if (job->plan.options.check && !job->failure.failed)
         ttg_review_local_memory(&job->plan, job->sources, &job->findings);

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "chip/arch.h"
+#include "chip/finite.h"
 #include "chip/format.h"
 #include "proto/maxima.h"
 #include "proto/shared/event.h"
@@ -161,6 +162,7 @@ struct ttg_launch_options {
     uint8_t unrounded;   /* a mask of enum ttg_rounding */
     uint8_t unoptimised; /* the kernels of all cores are built for a debugger */
     uint8_t wait_for_debugger;
+    uint8_t check_finite;
 };
 
 /* Where a processor of a checked kernel had the most on its stack. */
@@ -180,6 +182,7 @@ struct ttg_core_block {
     uint8_t core_of_l1_bank[TTG_MAX_CORES];
     struct ttg_launch_options options;
     struct ttg_handshake_sites handshake;
+    uint32_t non_finite_sites[TTG_NON_FINITE_KINDS]; /* the compute call that made the first to be packed, or 0 */
     _Atomic uint32_t mail_sent[TTG_MAILBOXES], mail_taken[TTG_MAILBOXES];
     struct ttg_deepest_call deepest[TTG_STREAMS];
     struct ttg_cb_block cbs[TTG_MAX_CBS];

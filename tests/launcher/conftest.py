@@ -42,6 +42,11 @@ class Shell:
         subprocess.run([sys.executable, "-m", "venv", "--without-pip", self.home / name], check=True)
         return next((self.home / name).glob("lib/*/site-packages")).relative_to(self.home)
 
+    def sender(self, script):
+        """The words that run a script with the names of channel.py."""
+        opening = f"import os, random, sys; sys.path.append({str(Path(__file__).parent)!r}); from channel import *\n"
+        return sys.executable, "-c", opening + script
+
     def start(self, *words, env=None, **popen):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "errors": "replace"}
         environment = self.environment | (env or {})

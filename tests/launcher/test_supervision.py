@@ -7,13 +7,6 @@ import sys
 
 import pytest
 
-SEND = """
-import os, random, socket
-def send(message):
-    with socket.socket(socket.AF_UNIX) as channel:
-        channel.connect("\\0" + os.environ["TTGRID_RUN_CHANNEL"])
-        channel.sendall(message)
-"""
 COUNT_SIGNALS = """
 import signal, sys
 number = int(sys.argv[1])
@@ -75,25 +68,31 @@ def test_nothing_outlives_a_kill(shell, victim):
 
 
 def test_a_notice_is_printed_at_once_and_a_finding_at_the_end_each_once(shell):
-    script = (
-        SEND
-        + "for text in b'ffault\\0first\\n', b'nnotice\\0', b'ffault\\0again\\n', b'nnotice\\0': send(text)\ninput()"
-    )
-    with shell.start(sys.executable, "-c", script, stdin=subprocess.PIPE) as command:
+    script = """
+for text in "first\\n", "again\\n":
+    launch(findings=[finding(text)])
+    send(b"nnotice\\0")
+input()
+"""
+    with shell.start(*shell.sender(script), stdin=subprocess.PIPE) as command:
         assert command.stderr.readline() == "ttgrid-run: notice\n"
         rest = command.communicate("\n")[1]
-    assert (rest, command.returncode) == ("ttgrid-run: 1 finding did not raise:\nfirst\n  found 2 times in all\n", 0)
+    assert rest == "ttgrid-run: 1 finding did not raise:\nfirst\n  first seen in Op\n  found 2 times in all\n"
+    assert command.returncode == 0
 
 
 def test_no_message_upsets_the_inbox(shell):
     script = """
 random.seed(1)
 for _ in range(2000):
-    parts = random.choice([b"n", b"f", b"r", b""]), random.randbytes(2), random.choice([b"\\0", b""])
+    parts = random.choice([b"n", b"l", b"o", b""]), random.randbytes(2), random.choice([b"\\0", b""])
     send(b"".join(parts)[: random.randrange(8)] + random.randbytes(random.choice([0, 1, 2, 4, 30])))
-send(b"flarge\\0" + b"x" * 1000000)
+    run = bytearray(timed(7))
+    run[random.randrange(len(run))] = random.randrange(256)
+    launch(bytes(run), random.choice([[], [1], [{}], [{"code": "non-finite"}]]), random.randrange(-2, 3))
+launch(findings=[finding("x" * 1000000)])
 """
-    done = shell.run("--time", "--trace", "t.json", "--report", "r.html", sys.executable, "-c", SEND + script)
+    done = shell.run("--check-finite", "--trace", "t.json", "--report", "r.html", *shell.sender(script))
     assert done.returncode == 0 and "x" * 1000000 in done.stderr
 
 

@@ -52,7 +52,7 @@ def test_the_example_agrees_with_torch_and_is_timed_and_needs_no_toolchain(launc
     assert 2 * cycles["(all)"] == sum(cycles.values()) and min(cycles.values()) > 0
     report = (launcher.folder / "report.html").read_text()
     for operation in ("LayerNormDeviceOperation", "MatmulDeviceOperation"):
-        assert operation in cycles and f'data-title="{operation}"' in report
+        assert operation in cycles and f'"name":"{operation}"' in report
     assert json.loads((launcher.folder / "trace.json").read_text())["traceEvents"]
 
 

@@ -121,7 +121,7 @@ def chromium() -> Iterator[Tab]:
                 (os.POSIX_SPAWN_DUP2, its_replies, 4),
                 (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
             ],
-            setsid=True,
+            setpgroup=0,
         )
         os.close(its_commands)
         os.close(its_replies)

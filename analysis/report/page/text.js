@@ -2,7 +2,7 @@
 
 export const whole = (value) => Math.round(value).toLocaleString("en-US");
 export const rounded = (value) => (value < 1000 ? String(Number(value.toPrecision(3))) : whole(value));
-export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun, plural = `${noun}s`) => `${whole(count)} ${count === 1 ? noun : plural}`;
 export const hex = (address) => `0x${address.toString(16).padStart(6, "0")}`;
 export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 export const xyText = ([x, y]) => `(${x},${y})`;

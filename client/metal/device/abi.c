@@ -95,7 +95,7 @@ void libttsim_init(void)
     static const struct ttg_device_calls calls = {write_to_worker, writes_of_thread, capture};
     enter();
     ttg_notes_attach(&calls);
-    if (getenv(TTG_RUN_OPS_CSV))
+    if (getenv(TTG_RUN_OPS_CSV) || getenv(TTG_RUN_OPTION "report"))
         ttg_notes_want_operands();
     leave(TTGRID_OK);
 }

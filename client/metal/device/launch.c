@@ -155,6 +155,19 @@ static char *describe_fault(struct launch *launch, enum ttgrid_status status, co
     return text;
 }
 
+static void send_launch(const struct launch *launch, bool raises)
+{
+    const struct ttg_host_program *sent = launch->sent;
+    const char *fault = launch->launcher->fault ? launch->launcher->fault : ttgrid_error();
+    ttg_launcher_add_launch(launch->result, &(struct ttg_launch_note){.number = launch->launcher->launches,
+                                                                      .operation = sent->operation.name,
+                                                                      .file = sent->operation.file,
+                                                                      .line = sent->operation.line,
+                                                                      .inputs = sent->inputs.text,
+                                                                      .outputs = sent->outputs.text,
+                                                                      .fault = raises ? fault : NULL});
+}
+
 static void send_row(const struct launch *launch)
 {
     if (!launch->sent->row || !last_run(launch) || !last_run(launch)->timed)
@@ -173,7 +186,7 @@ static enum ttgrid_status conclude(struct launch *launch, enum ttgrid_status sta
     /* A module may have been removed from the cache. */
     if (raises && launch->launcher->link.device)
         ttg_known_modules_forget(launch->launcher->link.device->known_modules);
-    ttg_launcher_add_launch(launch->result, operation_name(launch), launch->caller[0] ? launch->caller : NULL, raises);
+    send_launch(launch, raises);
     send_row(launch);
     return raises ? status : TTGRID_OK;
 }
@@ -214,6 +227,10 @@ enum ttgrid_status ttg_host_program_read(struct ttg_host_launcher *launcher, con
         status = ttg_assemble(grid, nodes, launcher->builds, sent->program, &sent->has_user_kernel);
     if (status == TTGRID_OK && getenv(TTG_RUN_OPS_CSV))
         sent->row = ttg_ops_row_new(&grid->chip, sent->program, &sent->operation, operands);
+    if (operands) {
+        sent->inputs = ttg_operands_text(&operands->inputs);
+        sent->outputs = ttg_operands_text(&operands->outputs);
+    }
     return blame(launcher, sent, status);
 }
 

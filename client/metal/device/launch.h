@@ -17,7 +17,8 @@ struct ttg_host_program {
     struct ttgrid_program *program;
     bool has_user_kernel;
     struct ttg_operation_note operation;
-    json_t *row; /* for --ops-csv, or NULL */
+    json_t *row;                              /* for --ops-csv, or NULL */
+    struct ttg_operands_text inputs, outputs; /* for --report */
 };
 
 /* In these calls a failure is for the operation to raise, and nodes is as for ttg_assemble(). Free the program whatever

@@ -39,6 +39,38 @@ static void add_operands(json_t *row, const char *role, const struct ttg_operand
     }
 }
 
+static void print_operand(FILE *out, const struct ttg_seen_operand *operand)
+{
+    size_t side = 0;
+    while (side < TTG_OPERAND_RANK - 2 && operand->logical[side] == 1)
+        side++;
+    for (; side < TTG_OPERAND_RANK; side++)
+        fprintf(out, "%u%c", operand->logical[side], side + 1 < TTG_OPERAND_RANK ? 'x' : ' ');
+    for (const char *letter = NAME_OF(dtypes, operand->dtype); *letter; letter++)
+        fputc(*letter >= 'A' && *letter <= 'Z' ? *letter - 'A' + 'a' : *letter, out);
+    if (operand->on_device && operand->buffer_type != 0)
+        fprintf(out, " %s", NAME_OF(buffer_types, operand->buffer_type));
+    if (operand->memory_layout != 0)
+        fputs(" sharded", out);
+}
+
+struct ttg_operands_text ttg_operands_text(const struct ttg_operand_list *list)
+{
+    enum { LISTED = 4 };
+    struct ttg_operands_text brief = {""};
+    FILE *out = fmemopen(brief.text, sizeof brief.text - 1, "w");
+    if (!out)
+        return brief;
+    for (uint32_t i = 0; i < list->count && i < LISTED; i++) {
+        fputs(i > 0 ? ", " : "", out);
+        print_operand(out, &list->items[i]);
+    }
+    if (list->count > LISTED)
+        fprintf(out, ", %u more", list->count - LISTED);
+    fclose(out);
+    return brief;
+}
+
 /* A card's file has semicolons for commas, and its readers split on them. */
 static json_t *attributes_text(const struct ttg_seen_operands *operands)
 {

@@ -10,6 +10,13 @@
 json_t *ttg_ops_row_new(const struct ttg_chip *chip, const struct ttgrid_program *program,
                         const struct ttg_operation_note *operation, const struct ttg_seen_operands *operands);
 
+/* The same tensors in brief: "32x768 bfloat16, 768x64 bfloat8_b L1". */
+struct ttg_operands_text {
+    char text[192];
+};
+
+struct ttg_operands_text ttg_operands_text(const struct ttg_operand_list *list);
+
 /* Which trace is running, and for the how-manyth time. */
 struct ttg_replay {
     uint32_t trace, count;

@@ -150,6 +150,9 @@ struct ttg_description *ttg_describe_buffer(const struct ttg_chip *chip, const s
     description->note = (Ttg__Notes__Note)TTG__NOTES__NOTE__INIT;
     description->note.buffer = buffer;
     description->note.written = seen->written;
+    const struct ttg_format_info *format = seen->tensor.described ? format_of(&seen->tensor) : NULL;
+    description->note.has_value_format = format != NULL;
+    description->note.value_format = format ? format->format : 0;
     description->note.opaque = !pages_add_up(chip, seen, buffer->memory);
     if (description->note.opaque)
         describe_extent(chip, seen, buffer);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "client/lib/render.h"
+#include "client/metal/run/launch_record.h"
 #include "client/metal/run/tree.h"
 
 static int find_host(struct dl_phdr_info *object, size_t size, void *path)
@@ -107,49 +108,73 @@ void ttg_launcher_notice(const char *format, ...)
         fprintf(stderr, "ttgrid-run: %s\n", text);
 }
 
-static void send_finding(const struct ttgrid_finding *finding, const char *operation, const char *caller)
+static json_t *finding_json(const struct ttgrid_finding *finding, const char *operation)
 {
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     if (!out)
-        return;
+        return NULL;
     struct ttgrid_finding alone = {.message = finding->message};
     ttg_write_rendering(out, &(struct ttgrid_result){.findings = &alone}, TTGRID_AS_TEXT_WITH_NOTES);
-    if (operation || caller)
-        fprintf(out, "  first seen in %s%s%s\n", operation ? operation : "a program", caller ? ", called at " : "",
-                caller ? caller : "");
-
-    /* The message has addresses and counts that differ from one launch to the next. */
-    const char *place = operation ? operation : "";
+    const char *file = operation;
     uint32_t line = 0;
-    ttgrid_finding_site_at(finding, 0, &place, &line, NULL);
-    char fault[TTG_ERROR_MAX];
-    snprintf(fault, sizeof fault, "%s %s %u %s", finding->message->level, finding->message->code, line, place);
-    if (fclose(out) == 0 && !send_message(TTG_LAUNCHER_FINDING, fault, text, size))
-        fputs(text, stderr);
+    ttgrid_finding_site_at(finding, 0, &file, &line, NULL);
+    char place[TTG_ERROR_MAX];
+    snprintf(place, sizeof place, "%s:%u", file, line);
+    json_t *json = fclose(out) != 0 ? NULL
+                                    : json_pack("{ss ss so so so}", "code", finding->message->code, "level",
+                                                finding->message->level, "place", ttg_json_text(place), "message",
+                                                ttg_json_text(finding->message->message), "text", ttg_json_text(text));
     free(text);
+    return json;
 }
 
-static void send_recording(const Ttg__Result *run, const char *operation)
-{
-    Ttg__Result recording = *run;
-    recording.n_findings = recording.n_findings_left_out = 0;
-    uint8_t *packed = malloc(ttg__result__get_packed_size(&recording) + 1);
-    if (!packed || !send_message(TTG_LAUNCHER_RECORDING, operation, packed, ttg__result__pack(&recording, packed)))
-        ttg_launcher_notice("the device time of %s is lost", operation);
-    free(packed);
-}
-
-void ttg_launcher_add_launch(const struct ttgrid_result *result, const char *operation, const char *caller, bool raised)
+static json_t *findings_json(const struct ttgrid_result *result, const struct ttg_launch_note *note)
 {
     const enum ttgrid_level lowest = getenv(TTG_RUN_NOTES) ? TTGRID_NOTE : TTGRID_WARNING;
-    for (const struct ttgrid_finding *finding = result->findings; finding && !raised; finding = finding->next)
-        if (ttgrid_finding_level(finding) >= lowest)
-            send_finding(finding, operation, caller);
+    json_t *findings = json_array();
+    for (const struct ttgrid_finding *finding = result->findings; finding; finding = finding->next)
+        if (ttgrid_finding_level(finding) >= lowest || ttg_is_bad_value(finding->message->code))
+            json_array_append_new(findings, finding_json(finding, note->operation));
+    /* Such as a compile error. */
+    if (note->fault && json_array_size(findings) == 0)
+        json_array_append_new(findings,
+                              json_pack("{ss ss ss ss so}", "code", "", "level", "error", "place", "", "message",
+                                        "The program could not be run.", "text", ttg_json_text(note->fault)));
+    return findings;
+}
+
+static bool send_launch(const struct ttg_launch_note *note, json_t *findings, const Ttg__Result *run)
+{
+    json_t *record =
+        json_pack("[i I o o i s s b O]", (int)getpid(), (json_int_t)note->number,
+                  ttg_json_text(note->operation[0] ? note->operation : "a program"), ttg_json_text(note->file),
+                  (int)note->line, note->inputs, note->outputs, note->fault != NULL, findings);
+    char *text = json_dumps(record, JSON_COMPACT);
+    uint8_t *packed = malloc(ttg__result__get_packed_size(run) + 1);
+    const bool sent = text && packed && send_message(TTG_LAUNCHER_LAUNCH, text, packed, ttg__result__pack(run, packed));
+    free(packed);
+    free(text);
+    json_decref(record);
+    return sent;
+}
+
+void ttg_launcher_add_launch(const struct ttgrid_result *result, const struct ttg_launch_note *note)
+{
+    Ttg__Result run = TTG__RESULT__INIT;
     for (const struct ttg_program_record *record = result->programs; record; record = record->next)
-        if (record->message->timed || record->message->trace.len > 0 || record->message->report.len > 0)
-            send_recording(record->message, operation ? operation : "program");
+        run = *record->message;
+    run.n_findings = run.n_findings_left_out = 0;
+    json_t *findings = findings_json(result, note);
+    const bool is_recorded = run.timed || run.trace.len > 0 || run.report.len > 0;
+    if ((is_recorded || json_array_size(findings) > 0) && !send_launch(note, findings, &run)) {
+        for (size_t i = 0; i < json_array_size(findings) && !note->fault; i++)
+            fputs(ttg_text_at(json_array_get(findings, i), "text"), stderr);
+        if (is_recorded)
+            ttg_launcher_notice("the device time of a launch is lost");
+    }
+    json_decref(findings);
 }
 
 void ttg_launcher_add_row(const json_t *row)

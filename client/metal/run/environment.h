@@ -21,18 +21,25 @@ enum ttgrid_status ttg_launcher_options(struct ttgrid_settings *options);
 /* One line for the user, without "ttgrid-run: " or a newline. It is printed now, and once however often it is sent. */
 void ttg_launcher_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* What is known of a launch beside its result. */
+struct ttg_launch_note {
+    uint64_t number;
+    const char *operation, *file; /* empty if they are unknown */
+    uint32_t line;
+    const char *inputs, *outputs;
+    const char *fault; /* the text that it raises, or NULL */
+};
+
 /* Hands over the result of one launch. Its timing, trace and report join those of the command. Unless they were raised,
- * its findings are printed when the command ends, each once. caller is "FILE:LINE". Both names may be NULL. */
-void ttg_launcher_add_launch(const struct ttgrid_result *result, const char *operation, const char *caller,
-                             bool raised);
+ * its findings are printed when the command ends, each once. */
+void ttg_launcher_add_launch(const struct ttgrid_result *result, const struct ttg_launch_note *note);
 
 /* A row of --ops-csv: an object from columns to text. */
 void ttg_launcher_add_row(const json_t *row);
 
 /* A message is one connection: a letter, then a name and a zero, then the rest. */
 enum ttg_launcher_message {
-    TTG_LAUNCHER_NOTICE = 'n',    /* the name is the notice */
-    TTG_LAUNCHER_FINDING = 'f',   /* the name is the same for the same fault, and the rest is its text */
-    TTG_LAUNCHER_RECORDING = 'r', /* the name is the operation's, and the rest is a packed Result */
-    TTG_LAUNCHER_ROW = 'o',       /* the name is the row, as JSON */
+    TTG_LAUNCHER_NOTICE = 'n', /* the name is the notice */
+    TTG_LAUNCHER_LAUNCH = 'l', /* the name is an array of the members of a ttg_launch_record, and the rest its `run` */
+    TTG_LAUNCHER_ROW = 'o',    /* the name is the row, as JSON */
 };

@@ -9,6 +9,7 @@
 
 #include "chip/array.h"
 #include "client/metal/run/environment.h"
+#include "client/metal/run/tally.h"
 
 enum { CHUNK_BYTES = 65536 };
 
@@ -45,6 +46,7 @@ void ttg_inbox_close(struct ttg_inbox *inbox)
     json_decref(inbox->times);
     json_decref(inbox->rows);
     ttgrid_result_free(inbox->recordings);
+    ttg_command_report_free(inbox->report);
 }
 
 static json_int_t number_at(const json_t *row, size_t column)
@@ -64,30 +66,57 @@ static void take_notice(struct ttg_inbox *inbox, const char *text)
     json_object_set_new_nocheck(inbox->notices, text, json_true());
 }
 
-static void take_finding(struct ttg_inbox *inbox, const char *fault, const char *text, size_t size)
+static void take_time(struct ttg_inbox *inbox, const char *operation, const Ttg__Result *run)
 {
-    if (!json_object_get(inbox->findings, fault))
-        json_object_set_new_nocheck(inbox->findings, fault, json_pack("[oi]", json_stringn_nocheck(text, size), 0));
-    add_at(json_object_get(inbox->findings, fault), 1, 1);
+    if (!json_object_get(inbox->times, operation))
+        json_object_set_new_nocheck(inbox->times, operation, json_pack("[ii]", 0, 0));
+    add_at(json_object_get(inbox->times, operation), 0, 1);
+    add_at(json_object_get(inbox->times, operation), 1, (json_int_t)run->device_cycles);
 }
 
-static void take_recording(struct ttg_inbox *inbox, const char *operation, const char *packed, size_t size)
+static void take_trace(struct ttg_inbox *inbox, const char *operation, Ttg__Result *run)
 {
-    Ttg__Result *run = ttg__result__unpack(NULL, size, (const uint8_t *)packed);
-    if (!run) /* its sender was killed */
-        return;
-    if (run->timed) {
-        if (!json_object_get(inbox->times, operation))
-            json_object_set_new_nocheck(inbox->times, operation, json_pack("[ii]", 0, 0));
-        add_at(json_object_get(inbox->times, operation), 0, 1);
-        add_at(json_object_get(inbox->times, operation), 1, (json_int_t)run->device_cycles);
+    free(run->report.data);
+    run->report = (ProtobufCBinaryData){0};
+    ttg_result_begin_step(inbox->recordings, operation);
+    if (ttg_result_end_step(inbox->recordings, ttg_result_add_run(inbox->recordings, run)) != TTGRID_OK)
+        take_notice(inbox, "memory ran out, so the trace lacks some launches");
+}
+
+static void take_findings(struct ttg_inbox *inbox, const struct ttg_launch_record *launch, json_t *new_ones)
+{
+    for (size_t i = 0; i < json_array_size(launch->findings); i++) {
+        json_t *entry = ttg_tally_add(inbox->findings, launch, json_array_get(launch->findings, i));
+        /* Once a bad value has been made, every operation that passes it on has a note. */
+        const bool passes_on =
+            ttg_is_bad_value(ttg_text_at(entry, "code")) && strcmp(ttg_text_at(entry, "level"), "note") == 0;
+        if (!entry)
+            take_notice(inbox, "memory ran out, so some findings are lost");
+        else if (ttg_number_at(entry, "count") == 1 && !passes_on)
+            json_array_append(new_ones, entry);
     }
-    if (run->trace.len > 0 || run->report.len > 0) {
-        ttg_result_begin_step(inbox->recordings, operation);
-        if (ttg_result_end_step(inbox->recordings, ttg_result_add_run(inbox->recordings, run)) != TTGRID_OK)
-            take_notice(inbox, "memory ran out, so the trace and the report lack some launches");
+}
+
+static void take_launch(struct ttg_inbox *inbox, const char *record, const char *packed, size_t size)
+{
+    json_t *members = json_loads(record, 0, NULL), *new_findings = json_array();
+    Ttg__Result *run = ttg__result__unpack(NULL, size, (const uint8_t *)packed);
+    struct ttg_launch_record launch = {.run = run};
+    /* Otherwise its sender was killed. */
+    if (run &&
+        json_unpack(members, "[i I s s i s s b o]", &launch.process, &launch.number, &launch.operation, &launch.file,
+                    &launch.line, &launch.inputs, &launch.outputs, &launch.raised, &launch.findings) == 0) {
+        take_findings(inbox, &launch, new_findings);
+        if (run->timed)
+            take_time(inbox, launch.operation, run);
+        if (inbox->report && !ttg_command_report_add(inbox->report, &launch, new_findings))
+            take_notice(inbox, "memory ran out, so the report lacks some launches");
+        if (run->trace.len > 0)
+            take_trace(inbox, launch.operation, run);
     }
     ttg__result__free_unpacked(run, NULL);
+    json_decref(new_findings);
+    json_decref(members);
 }
 
 static void take_message(struct ttg_inbox *inbox, const char *message, size_t size)
@@ -98,10 +127,8 @@ static void take_message(struct ttg_inbox *inbox, const char *message, size_t si
     const size_t rest = size - (size_t)(name_end + 1 - message);
     if (message[0] == TTG_LAUNCHER_NOTICE)
         take_notice(inbox, name);
-    else if (message[0] == TTG_LAUNCHER_FINDING)
-        take_finding(inbox, name, name_end + 1, rest);
-    else if (message[0] == TTG_LAUNCHER_RECORDING)
-        take_recording(inbox, name, name_end + 1, rest);
+    else if (message[0] == TTG_LAUNCHER_LAUNCH)
+        take_launch(inbox, name, name_end + 1, rest);
     else if (message[0] == TTG_LAUNCHER_ROW && json_array_append_new(inbox->rows, json_loads(name, 0, NULL)) != 0)
         take_notice(inbox, "--ops-csv lacks some launches");
 }
@@ -130,21 +157,6 @@ void ttg_inbox_read(struct ttg_inbox *inbox)
 {
     for (int sender; (sender = accept4(inbox->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0; close(sender))
         read_message(inbox, sender);
-}
-
-void ttg_inbox_print_findings(const struct ttg_inbox *inbox)
-{
-    const size_t count = json_object_size(inbox->findings);
-    if (count > 0)
-        fprintf(stderr, "ttgrid-run: %zu finding%s did not raise:\n", count, count == 1 ? "" : "s");
-    const char *fault;
-    const json_t *row;
-    json_object_foreach(inbox->findings, fault, row)
-    {
-        fputs(json_string_value(json_array_get(row, 0)), stderr);
-        if (number_at(row, 1) > 1)
-            fprintf(stderr, "  found %" JSON_INTEGER_FORMAT " times in all\n", number_at(row, 1));
-    }
 }
 
 static void print_time(const char *operation, json_int_t launches, json_int_t cycles, double clock_ghz)

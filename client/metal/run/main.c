@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include "client/cli/library_options.h"
+#include "client/lib/render.h"
 #include "client/lib/run_options.h"
 #include "client/metal/run/choice.h"
 #include "client/metal/run/ops_csv.h"
 #include "client/metal/run/python.h"
 #include "client/metal/run/supervisor.h"
+#include "client/metal/run/tally.h"
 #include "client/metal/run/variables.h"
 #include "plan/codes.h"
 
@@ -33,6 +35,7 @@ static void declare_options(struct launcher *launcher)
         {"arch", "the chip (wormhole)"},
         {"device_grid", "the cores that tt-metal may use (8x8, or 13x10 on blackhole)"},
         {"check", "look for races and undefined values (in the programs that have a kernel of yours)"},
+        {"check_finite", "name the first operation whose inputs are finite and whose output is not (off)"},
         {"math"},
         {"portable_math"},
         {"without_avx512"},
@@ -171,6 +174,9 @@ static enum ttgrid_status prepare(struct launcher *launcher)
         ttg_set_error("--save-failed: %s", ttgrid_error());
     if (status == TTGRID_OK)
         status = ttg_inbox_open(&launcher->inbox);
+    if (status == TTGRID_OK && ttg_option_text(line, "report") &&
+        !(launcher->inbox.report = ttg_command_report_new(line->command, launcher->arch)))
+        status = ttg_no_memory();
     if (status == TTGRID_OK)
         status = ttg_set_metal_variables(&overlay, launcher->board, launcher->grid);
     if (status == TTGRID_OK)
@@ -178,18 +184,33 @@ static enum ttgrid_status prepare(struct launcher *launcher)
     return status;
 }
 
+/* The option's file, or NULL if there is none to write. */
+static const char *file_to_write(struct launcher *launcher, const char *option, bool is_recorded)
+{
+    const char *path = ttg_option_text(&launcher->line, option);
+    if (path && !is_recorded)
+        fprintf(stderr, "ttgrid-run: %s is not written, since the command recorded nothing\n", path);
+    return is_recorded ? path : NULL;
+}
+
 static enum ttgrid_status sum_up(struct launcher *launcher)
 {
-    ttg_inbox_print_findings(&launcher->inbox);
-    ttg_inbox_print_times(&launcher->inbox, launcher->arch->timing->clock_ghz);
+    const struct ttg_inbox *inbox = &launcher->inbox;
+    ttg_tally_print(inbox->findings);
+    ttg_inbox_print_times(inbox, launcher->arch->timing->clock_ghz);
+    if (ttg_setting_bool(launcher->options, "check_finite", false))
+        ttg_tally_print_bad_values(inbox->findings);
+    const char *trace = file_to_write(launcher, "trace", ttg_has_recording(inbox->recordings, TTGRID_AS_TRACE));
+    const char *report =
+        file_to_write(launcher, "report", inbox->report && !ttg_command_report_is_empty(inbox->report));
+    const char *ops_csv = file_to_write(launcher, "ops-csv", json_array_size(inbox->rows) > 0);
     struct ttg_outputs outputs = {0};
     enum ttgrid_status status =
-        ttg_stage_recordings(&launcher->line, launcher->inbox.recordings, &outputs, "the command recorded nothing");
-    const char *ops_csv = ttg_option_text(&launcher->line, "ops-csv");
-    if (ops_csv && json_array_size(launcher->inbox.rows) == 0)
-        fprintf(stderr, "ttgrid-run: %s is not written, since the command recorded nothing\n", ops_csv);
-    else if (ops_csv && status == TTGRID_OK)
-        status = ttg_outputs_add(&outputs, ops_csv, ttg_write_ops_csv, launcher->inbox.rows);
+        trace ? ttg_stage_recordings(&launcher->line, inbox->recordings, &outputs, NULL) : TTGRID_OK;
+    if (report && status == TTGRID_OK)
+        status = ttg_outputs_add(&outputs, report, ttg_write_command_report, &inbox->report);
+    if (ops_csv && status == TTGRID_OK)
+        status = ttg_outputs_add(&outputs, ops_csv, ttg_write_ops_csv, inbox->rows);
     if (status == TTGRID_OK)
         status = ttg_outputs_commit(&outputs);
     ttg_outputs_free(&outputs);

@@ -14,12 +14,16 @@ run_sources = option_sources + files(
   'ask.c',
   'boards.c',
   'choice.c',
+  'command_report.c',
+  'course.c',
   'inbox.c',
   'main.c',
   'ops_csv.c',
   'overlay.c',
   'python.c',
   'supervisor.c',
+  'tally.c',
   'variables.c',
+  'views.c',
 )
 run_deps = [job_dep, metal_launcher_dep, dependency('libxxhash').partial_dependency(compile_args: true)]

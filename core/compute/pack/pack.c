@@ -1,6 +1,7 @@
 /* The pack processor's calls. Every write of L1 by the compute engine ends here. */
 #include "chip/math/words.h"
 #include "core/checks/compute_watch.h"
+#include "core/checks/finite.h"
 #include "core/compute/buffer_checks.h"
 #include "core/compute/dst.h"
 #include "core/compute/dst_storage.h"
@@ -51,6 +52,7 @@ static void write_l1(struct ttg_engine *engine, const struct ttg_pack *pack)
         return;
     if (ttg_is_whole_tile(pack)) {
         engine->math.pack(l1, words_to_pack(engine, pack), &pack->settings);
+        ttg_finite_watch_pack(engine, pack, l1);
         return;
     }
     uint8_t tile[sizeof(struct ttg_tile)];
@@ -59,6 +61,7 @@ static void write_l1(struct ttg_engine *engine, const struct ttg_pack *pack)
         ttg_move_rows(pack, tile, l1, false);
     }
     engine->math.pack(tile, words_to_pack(engine, pack), &pack->settings);
+    ttg_finite_watch_pack(engine, pack, tile);
     ttg_move_rows(pack, tile, l1, true);
 }
 
