@@ -1,7 +1,6 @@
 #include "compiler/build.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +9,7 @@
 #include "compiler/compile.h"
 #include "compiler/release.h"
 
-enum { MAX_PARALLEL = 32 };
+enum { MAX_PARALLEL = 16 };
 
 static const char builtin_prefix[] = "builtin:";
 
@@ -62,13 +61,11 @@ static void *work(void *argument)
     return NULL;
 }
 
-/* One more than there are processors, so that a core's three kernels end together on two. */
+/* They mostly wait for a turn or for the compiler, so there may be many. */
 static size_t thread_count(const struct queue *queue)
 {
-    cpu_set_t allowed;
-    size_t limit = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) + 1 : 2;
     size_t count = 0;
-    for (size_t i = 0; i < queue->count && count < limit && count < MAX_PARALLEL; i++)
+    for (size_t i = 0; i < queue->count && count < MAX_PARALLEL; i++)
         count += !is_builtin(queue->tasks[i].kernel);
     return count;
 }
@@ -108,6 +105,7 @@ bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description 
         return ttg_out_of_memory(failure);
     build->kernel_count = count;
     pthread_mutex_init(&queue.tools.lock, NULL);
+    ttg_turns_init(&queue.tools.turns);
     for (size_t i = 0; i < count; i++) {
         queue.tasks[i] = (struct ttg_task){.build = build,
                                            .kernel = &kernels[i],

@@ -45,7 +45,7 @@ static bool build_text(struct ttg_task *task, struct ttg_tools *tools, const cha
     bool built = choose_language(&module) && ttg_cache_open(task, &module.cache, ".so") &&
                  (in_file || ttg_cache_keep_text(task, &module.cache, kept)) && choose_compiler(&module, tools) &&
                  ttg_recipe_for_kernel(task, in_file ? task->kernel->source : kept, text, &module.recipe) &&
-                 ttg_product_get(&module, ttg_module_make, NULL);
+                 ttg_product_get(&module, ttg_module_make, &tools->turns);
     if (built)
         memcpy(task->built->module, module.cache.product, sizeof module.cache.product);
     if (module.inputs.count > 0)

@@ -3,10 +3,12 @@
 #include <pthread.h>
 
 #include "compiler/recipe.h"
+#include "compiler/turns.h"
 
 /* What the tasks of a build share. */
 struct ttg_tools {
-    pthread_mutex_t lock;
+    struct ttg_turns turns;
+    pthread_mutex_t lock; /* of the choices */
     struct ttg_choice {
         bool tried;
         struct ttg_failure failure;

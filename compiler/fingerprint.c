@@ -10,9 +10,10 @@
 
 #include "compiler/task.h"
 #include "plan/file.h"
+#include "proto/shared/futex.h"
 
 /* Some file systems stamp a file only every two seconds, so a change to a newer one might not show in its status. */
-enum { REMEMBERED = 1 << 14, SETTLED_S = 2 };
+enum { REMEMBERED = 1 << 14, SETTLED_S = 2, RECENT_S = 1 };
 
 static const struct ttg_hash absent = {"--------------------------------"};
 
@@ -25,6 +26,11 @@ static struct remembered {
     struct status status;
     struct ttg_hash hash;
 } remembered[REMEMBERED];
+static struct recent {
+    XXH128_hash_t path;
+    double taken;
+    struct ttg_hash hash;
+} recent[REMEMBERED];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct ttg_hash ttg_hash_bytes(const void *data, size_t size)
@@ -86,5 +92,22 @@ struct ttg_hash ttg_fingerprint(const char *path)
         *place = known;
         pthread_mutex_unlock(&lock);
     }
+    return known.hash;
+}
+
+struct ttg_hash ttg_recent_fingerprint(const char *path)
+{
+    const XXH128_hash_t key = XXH3_128bits(path, strlen(path));
+    const double now = ttg_now_seconds();
+    struct recent *place = &recent[key.low64 % REMEMBERED];
+    pthread_mutex_lock(&lock);
+    struct recent known = *place;
+    pthread_mutex_unlock(&lock);
+    if (XXH128_isEqual(known.path, key) && now - known.taken < RECENT_S)
+        return known.hash;
+    known = (struct recent){key, now, ttg_fingerprint(path)};
+    pthread_mutex_lock(&lock);
+    *place = known;
+    pthread_mutex_unlock(&lock);
     return known.hash;
 }

@@ -1,5 +1,6 @@
 #include "compiler/inputs.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -44,12 +45,19 @@ static bool is_listed(const struct ttg_strings *list, const char *path)
     return false;
 }
 
+static int compare_paths(const void *a, const void *b) { return strcmp(a, b); }
+
+static void keep_path(void *path) { (void)path; }
+
 void ttg_inputs_merge(struct ttg_strings *inputs, struct ttg_strings *more)
 {
-    const size_t earlier = inputs->count;
+    void *listed = NULL;
+    for (size_t i = 0; i < inputs->count; i++)
+        inputs->incomplete |= !tsearch(inputs->items[i], &listed, compare_paths);
     for (size_t i = 0; i < more->count; i++)
-        if (!is_listed(&(struct ttg_strings){.items = inputs->items, .count = earlier}, more->items[i]))
+        if (!tfind(more->items[i], &listed, compare_paths))
             ttg_strings_add(inputs, "%s", more->items[i]);
+    tdestroy(listed, keep_path);
     inputs->incomplete |= more->incomplete;
     ttg_strings_free(more);
 }

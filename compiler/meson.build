@@ -26,6 +26,7 @@ compiler_lib = static_library(
   'task.c',
   'tokens.c',
   'trim.c',
+  'turns.c',
   'unit.c',
   dependencies: compiler_needs,
 )

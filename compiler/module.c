@@ -8,11 +8,13 @@
 #include "compiler/inputs.h"
 #include "compiler/precompiled.h"
 #include "compiler/symbols.h"
+#include "compiler/turns.h"
 
 /* The passes of a kernel run at once, so each has a task of its own to fail and to print in. */
 struct pass {
     struct ttg_task task;
     struct ttg_object object;
+    struct ttg_turns *turns;
     int status;
     pthread_t thread;
     bool has_thread;
@@ -38,13 +40,12 @@ static int compile(struct ttg_object *object)
     return !object->recipe->precompiles || ttg_precompiled_get(object, false) ? ttg_object_compile(object) : -1;
 }
 
-static void *run_pass(void *argument)
+static void make_object(struct pass *pass)
 {
-    struct pass *pass = argument;
     if (!compile_over_usual_headers(pass))
         pass->status = compile(&pass->object);
     if (pass->status != 0 || pass->object.pass == TTG_PASS_MOVER)
-        return NULL;
+        return;
     char *warnings = pass->task.output;
     pass->task.output = NULL;
     pass->status = ttg_object_make_private(&pass->object);
@@ -54,6 +55,15 @@ static void *run_pass(void *argument)
     } else {
         free(warnings);
     }
+}
+
+/* Math has the SFPU's functions, and so is nearly always the last to end. */
+static void *run_pass(void *argument)
+{
+    struct pass *pass = argument;
+    ttg_turn_begin(pass->turns, pass->object.pass == TTG_PASS_MATH);
+    make_object(pass);
+    ttg_turn_end(pass->turns);
     return NULL;
 }
 
@@ -73,9 +83,14 @@ static int link_passes(struct ttg_product *module, const struct pass *passes, si
     ttg_path(module->built, "%s/module", module->cache.scratch);
     struct ttg_strings argv = {0};
     ttg_strings_add_all(&argv, (const char *const[]){module->recipe.compiler->linker, "-o", module->built, NULL});
-    for (size_t i = 0; i < count; i++)
+    bool needs_libraries = false;
+    for (size_t i = 0; i < count; i++) {
         ttg_strings_add(&argv, "%s", passes[i].object.path);
+        needs_libraries |= ttg_needs_libraries(module->task, passes[i].object.path);
+    }
     ttg_strings_add_list(&argv, &module->recipe.link_flags);
+    if (needs_libraries)
+        ttg_strings_add_all(&argv, module->recipe.libraries);
     const int status = ttg_command_run(module->task, &argv, "/dev/null", module->cache.scratch);
     ttg_strings_free(&argv);
     return status;
@@ -89,10 +104,12 @@ static bool is_sound(struct ttg_product *module)
     return sound;
 }
 
-static void prepare_pass(struct pass *pass, const struct ttg_product *module, enum ttg_pass which)
+static void prepare_pass(struct pass *pass, const struct ttg_product *module, struct ttg_turns *turns,
+                         enum ttg_pass which)
 {
     const struct ttg_task *task = module->task;
-    *pass = (struct pass){.task = {.build = task->build,
+    *pass = (struct pass){.turns = turns,
+                          .task = {.build = task->build,
                                    .kernel = task->kernel,
                                    .name = task->name,
                                    .release = task->release,
@@ -106,13 +123,12 @@ static void prepare_pass(struct pass *pass, const struct ttg_product *module, en
 
 bool ttg_module_make(struct ttg_product *module, void *context)
 {
-    (void)context;
     struct ttg_task *task = module->task;
     const bool compute = task->kernel->processor == TTG_COMPUTE;
     const size_t count = compute ? TTG_COMPUTE_PASSES : 1;
     struct pass passes[TTG_COMPUTE_PASSES];
     for (size_t i = 0; i < count; i++)
-        prepare_pass(&passes[i], module, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER);
+        prepare_pass(&passes[i], module, context, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER);
     run_passes(passes, count);
 
     bool built = true;

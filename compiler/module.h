@@ -2,5 +2,5 @@
 #pragma once
 #include "compiler/product.h"
 
-/* It takes no context. */
+/* Its context is the build's struct ttg_turns. */
 ttg_make_fn ttg_module_make;

@@ -107,7 +107,8 @@ static const char *const link_flags[] = {
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc",
     "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmRKSt9nothrow_t,--wrap=_ZnamRKSt9nothrow_t",
     NULL};
-static const char *const libraries[] = {"-lm", "-lc", "-lgcc", NULL};
+static const char *const c_libraries[] = {"-lm", "-lc", "-lgcc", NULL};
+static const char *const cxx_libraries[] = {"-lstdc++", "-lm", "-lc", "-lgcc", NULL};
 
 static void choose_flags(const struct ttg_build_options *options, bool with_variables, struct ttg_recipe *recipe)
 {
@@ -150,11 +151,9 @@ bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char
     /* The check of local memory reads the sizes of variables. */
     choose_flags(&task->build->options, task->build->options.check && !task->kernel->stock, recipe);
     ttg_strings_add_all(&recipe->link_flags, link_flags);
-    if (recipe->cxx) {
+    if (recipe->cxx)
         ttg_strings_add(&recipe->link_flags, "-T%s/api/platform/ttgrid_cxx/constructors.ld", task->build->resources);
-        ttg_strings_add(&recipe->link_flags, "-lstdc++");
-    }
-    ttg_strings_add_all(&recipe->link_flags, libraries);
+    recipe->libraries = recipe->cxx ? cxx_libraries : c_libraries;
     return is_whole(task, recipe);
 }
 

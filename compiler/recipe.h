@@ -30,6 +30,7 @@ struct ttg_recipe {
     struct ttg_strings folders;    /* where headers are looked for, in order */
     struct ttg_strings flags;      /* for compiling */
     struct ttg_strings link_flags; /* these follow the objects */
+    const char *const *libraries;  /* and these the flags, if an object needs any */
 };
 
 /* Completes a recipe that has only its compiler and language, for the kernel in the file `source`, which holds `text`.

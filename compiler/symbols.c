@@ -22,6 +22,11 @@ static bool worker_exports(const char *name)
            strncmp(name, "__sanitizer_cov_", 16) == 0 || strncmp(name, "__wrap_", 7) == 0;
 }
 
+static bool linker_defines(const char *name)
+{
+    return strncmp(name, "ttgrid_constructors", 19) == 0 || strcmp(name, "_GLOBAL_OFFSET_TABLE_") == 0;
+}
+
 static bool fail_without_entry(struct ttg_task *task)
 {
     return ttg_refuse(&task->failure, TTG_COMPILE_ERROR, "%s does not define kernel_main", task->name);
@@ -69,14 +74,32 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
     return entries >= (task->kernel->processor == TTG_COMPUTE ? TTG_COMPUTE_PASSES : 1) || fail_without_entry(task);
 }
 
-bool ttg_check_symbols(struct ttg_task *task, const char *module)
+static bool has_foreign_symbol(struct ttg_task *task, Elf *elf)
+{
+    (void)task;
+    GElf_Shdr header = {0};
+    Elf_Data *symbols = elf_getdata(find_section(elf, SHT_SYMTAB, &header), NULL);
+    GElf_Sym symbol;
+    for (int i = 1; gelf_getsym(symbols, i, &symbol); i++) {
+        const char *name = elf_strptr(elf, header.sh_link, symbol.st_name);
+        if (name && symbol.st_shndx == SHN_UNDEF && !worker_exports(name) && !linker_defines(name))
+            return true;
+    }
+    return !symbols;
+}
+
+static bool ask(struct ttg_task *task, const char *path, bool (*question)(struct ttg_task *, Elf *))
 {
     elf_version(EV_CURRENT);
-    int fd = open(module, O_RDONLY | O_CLOEXEC);
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
     Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
-    bool sound = check_elf(task, elf);
+    const bool answer = question(task, elf);
     elf_end(elf);
     if (fd >= 0)
         close(fd);
-    return sound;
+    return answer;
 }
+
+bool ttg_check_symbols(struct ttg_task *task, const char *module) { return ask(task, module, check_elf); }
+
+bool ttg_needs_libraries(struct ttg_task *task, const char *object) { return ask(task, object, has_foreign_symbol); }
