@@ -22,6 +22,11 @@ static_assert(MEM_ZEROS_SIZE == TTK_ZEROS_SIZE);
 // The tree's headers find their neighbours before they find ours. These are the guards of those that we replace.
 #define _RISC_COMMON_H_
 
+// Before g++ 13, a static_assert(false) fails even in a template that is never used. It is let through.
+#if !defined(__clang__) && __GNUC__ < 13
+#define static_assert(...) static_assert(std::string_view(#__VA_ARGS__).starts_with("false") || __VA_ARGS__)
+#endif
+
 // The worker takes a call's return address as its place in the kernel, so the tree's layers may add no frame either.
 #ifdef __clang__
 #define TTGRID_BEGIN_INLINING _Pragma("clang attribute push(__attribute__((always_inline)), apply_to = function)")

@@ -19,8 +19,13 @@ TTGRID_INLINE uint32_t get_read_ptr(uint32_t cb) { return ttk_cb_read_address(cb
 
 constexpr int32_t get_tile_size(int32_t cb) { return ttgrid::cb_tile_bytes(cb); }
 constexpr DataFormat get_dataformat(int32_t cb) { return ttgrid::cb_format(cb); }
-constexpr uint32_t get_tile_hw(int32_t cb) { return unpack_tile_r_dim[cb] * unpack_tile_c_dim[cb]; }
-constexpr uint32_t get_tile_num_faces(int32_t cb) { return unpack_tile_num_faces[cb]; }
+
+constexpr uint32_t get_tile_hw(uint32_t cb)
+{
+    return cb < NUM_CIRCULAR_BUFFERS ? unpack_tile_r_dim[cb] * unpack_tile_c_dim[cb] : 0;
+}
+
+constexpr uint32_t get_tile_num_faces(uint32_t cb) { return cb < NUM_CIRCULAR_BUFFERS ? unpack_tile_num_faces[cb] : 0; }
 
 // Pages
 

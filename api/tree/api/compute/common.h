@@ -1,5 +1,8 @@
 // The tree's header, less its ways to a core's arguments and coordinates, which read the firmware's variables.
 #pragma once
+#ifndef __clang__
+#pragma GCC system_header // they cast pointers to 32 bits
+#endif
 #define get_absolute_logical_x chip_get_absolute_logical_x
 #define get_absolute_logical_y chip_get_absolute_logical_y
 #define get_arg_addr chip_get_arg_addr
