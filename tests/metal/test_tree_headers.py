@@ -63,7 +63,7 @@ def test_a_job_has_the_trees_bindings_and_the_hosts_first_free_address(launcher,
 @pytest.mark.parametrize(
     ("culprit", "code", "says"),
     [
-        ("source, buffer, page, {.page_id = 4}", "buffer-overrun", "reads page 4 of source"),
+        ("source, buffer, page, {.page_id = 4}", "buffer-overrun", "reads page 4 of tensor source"),
         ("shards, buffer, page, {.page_id = 4}", "buffer-overrun", "past the last of the sharded tensor"),
         ("halved, buffer", "arg-mismatch", "1024"),
         (".offset_bytes = 1024", "buffer-overrun", "CB 0"),

@@ -15,8 +15,19 @@ constexpr uint32_t bound_accessor()
 
 template <uint32_t index>
 using BoundTensor = tensor_accessor::TensorBindingToken<bound_accessor<index>(), 4 * index>;
+
+// A tree's token of 0.81 wants the tensor's format, and takes "none" for an answer.
+template <uint32_t index>
+constexpr BoundTensor<index> bound_tensor()
+{
+    if constexpr (std::is_default_constructible_v<BoundTensor<index>>)
+        return {};
+    else
+        return BoundTensor<index>({});
+}
+
 template <uint32_t... index>
-using BoundTensors = std::tuple<BoundTensor<index>...>;
+constexpr std::tuple<BoundTensor<index>...> bound_tensors{bound_tensor<index>()...};
 } // namespace ttgrid
 
 // tensor::get_token_if_present<"name">() and its kin point to a binding, or are null.
@@ -47,8 +58,8 @@ TTGRID_LOOK_UP_IN(tensor, tensor_accessor::NullTensorBindingToken)
 #define TTGRID_BIND_scratch(name, cb) namespace scratch { TTGRID_SCRATCH_TOKEN(name, cb); TTGRID_PUBLISH(name) }
 #define TTGRID_BIND_tensor(name, index)                                                                                \
     namespace tensor { using name##_t = ttgrid::BoundTensor<index>; }                                                  \
-    TTGRID_BIND(tensor, name##_t, name)
-#define TTGRID_BIND_tensors(name, ...) namespace tensor { constexpr ttgrid::BoundTensors<__VA_ARGS__> name; }
+    TTGRID_BIND(tensor, name##_t, name, ttgrid::bound_tensor<index>())
+#define TTGRID_BIND_tensors(name, ...) namespace tensor { constexpr auto name = ttgrid::bound_tensors<__VA_ARGS__>; }
 
 namespace args {}
 TTGRID_BINDINGS
