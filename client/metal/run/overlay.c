@@ -16,7 +16,7 @@
 #include "client/job/outputs.h"
 #include "plan/file.h"
 
-enum { KEEP_UNUSED_S = 30 * 24 * 3600 };
+enum { KEEP_BUILDS_S = 24 * 3600, KEEP_UNUSED_S = 30 * KEEP_BUILDS_S };
 
 static const char device_library[] = "device/libttsim.so", stand_in[] = "builds/ttgrid-stand-in",
                   observer[] = "observer/libttgrid-observer.so";
@@ -150,12 +150,25 @@ static enum ttgrid_status lay_out_board(const char *folder, const struct ttg_boa
     return status;
 }
 
-/* With the stand-in a build costs tt-metal milliseconds, so none is kept to grow stale or to fill the disk. The files
- * beside the builds are the device library's, which knows when they are stale. */
+/* A build records what tt-metal's host asked of the compiler, and another host may ask for something else. */
+static bool builds_are_fresh(const char *folder)
+{
+    char path[PATH_MAX];
+    struct stat emptied, host;
+    return stat(ttg_join(path, folder, "emptied"), &emptied) == 0 &&
+           stat(ttg_join(path, folder, "tree/build/lib/libtt_metal.so"), &host) == 0 &&
+           host.st_ctime < emptied.st_mtime && time(NULL) - emptied.st_mtime < KEEP_BUILDS_S;
+}
+
+/* The files beside the builds are the device library's, which knows when they are stale. */
 static void empty_work(const char *folder)
 {
     char builds[PATH_MAX], path[PATH_MAX];
     ttg_folder_remove(ttg_join(path, folder, "logs"));
+    if (builds_are_fresh(folder))
+        return;
+    unlink(ttg_join(path, folder, "emptied"));
+    mknod(path, S_IFREG | 0600, 0);
     DIR *list = opendir(ttg_join(builds, folder, "builds"));
     if (!list)
         return;
