@@ -64,6 +64,8 @@ static void see_word_set(struct ttg_races *races, struct ttg_stream_state *strea
 static void see(struct ttg_races *races, const struct ttg_event *event)
 {
     struct ttg_stream_state *stream = &races->cores[event->core].streams[event->stream];
+    if (stream->poll.word)
+        ttg_word_end_poll(races, stream, event);
     stream->clock.near[event->stream]++;
     ttg_triscs_see(races, stream, event);
     switch (event->kind) {

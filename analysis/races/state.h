@@ -14,6 +14,11 @@ struct ttg_stream_state {
     struct ttg_clock clock;
     struct ttg_access *announced; /* a lone store whose value is not known yet */
     uint32_t announced_address;
+    struct ttg_poll {
+        struct ttg_word *word; /* NULL unless its last event was a load of a semaphore */
+        uint32_t site, value;
+        uint64_t serial, sent; /* of the update that gave that value */
+    } poll;
     uint32_t signal_count; /* the last few are kept, to be named in findings */
     struct {
         uint32_t epoch, site;
@@ -140,6 +145,8 @@ struct ttg_word_change {
 
 /* A semaphore call or a transfer changes a word. The access has its clock. */
 void ttg_word_see_update(struct ttg_races *races, struct ttg_access *access, struct ttg_word_change change);
+/* Loads of a semaphore in a row are a wait, which ends at the stream's next event of another kind. */
+void ttg_word_end_poll(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *next);
 void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);
 void ttg_word_see_passed(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event);
 

@@ -9,8 +9,8 @@ enum { MOST_UPDATES = 256 };
 struct update {
     struct ttg_access *access;
     uint32_t after;
-    bool value_known;
-    uint64_t serial, sent; /* how many updates the word had had with this one: in all, and from its senders */
+    bool value_known, idle; /* idle: it left the value as it was */
+    uint64_t serial, sent;  /* how many updates the word had had with this one: in all, and from its senders */
 };
 
 /* A word that semaphore calls or single-word transfers have touched. */
@@ -20,6 +20,7 @@ struct ttg_word {
     uint32_t initial;      /* its value before the first update that is kept */
     struct ttg_clock past; /* of the updates that are no longer kept */
     bool watched;          /* some kernel has waited on it */
+    bool has_waits;        /* by a call, so its loads only look at the value */
     struct exact_wait {
         uint32_t stream_id, epoch, site, value; /* epoch is 0 once the word has moved on from that value */
     } exact;
@@ -171,6 +172,7 @@ void ttg_word_see_update(struct ttg_races *races, struct ttg_access *access, str
     struct update *update = add_update(races, word, access, change.before);
     update->after = change.after;
     update->value_known = true;
+    update->idle = change.before == change.after && !access->atomic;
     check_update(races, word, update);
     touch_word(races, access, change);
 }
@@ -270,6 +272,7 @@ void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream,
     if (event->word.address >= races->plan->chip->arch->l1_bytes)
         return;
     struct ttg_word *word = word_of(races, event->core, event->word.address);
+    word->has_waits = true;
     uint32_t known = updates_known(word, stream);
     uint32_t needed = updates_needed(word, known, event);
     const struct ttg_access *flag = needed == UINT32_MAX ? plain_flag(races, event->core, word->address) : NULL;
@@ -294,16 +297,54 @@ static bool is_semaphore(struct ttg_races *races, uint32_t core, uint32_t addres
     return find_word(races, core, address) || ttg_plan_semaphore_at(races->plan, address) < TTG_SEMAPHORES;
 }
 
+/* The value that a load finds says nothing of the updates that have not changed it. */
+static uint32_t updates_seen_by_a_load(const struct ttg_word *word)
+{
+    uint32_t count = word->count;
+    while (count > 0 && word->updates[count - 1].idle)
+        count--;
+    return count;
+}
+
+static bool is_idle_update(const struct ttg_word *word, const struct ttg_access *access)
+{
+    const struct update *last = word->count > 0 ? &word->updates[word->count - 1] : NULL;
+    return last && last->idle && last->access->channel && last->access->channel == access->channel &&
+           last->access->sequence == access->sequence;
+}
+
+static void see_load_of_semaphore(struct ttg_races *races, struct ttg_stream_state *stream,
+                                  const struct ttg_event *event)
+{
+    struct ttg_word *word = word_of(races, event->core, event->access.address);
+    const uint32_t seen = updates_seen_by_a_load(word);
+    observe_updates(races, stream, word, seen);
+    const struct update *ending = seen > 0 ? &word->updates[seen - 1] : NULL;
+    if (ending && !word->has_waits)
+        stream->poll = (struct ttg_poll){word, event->site, ending->after, ending->serial, ending->sent};
+}
+
+void ttg_word_end_poll(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *next)
+{
+    const struct ttg_poll poll = stream->poll;
+    if (next->kind == TTG_EVENT_WORD_LAND ||
+        (next->kind == TTG_EVENT_LOAD && next->access.address == poll.word->address))
+        return;
+    stream->poll.word = NULL;
+    const struct ttg_event wait = {.site = poll.site, .word.value = poll.value};
+    check_repetition(races, stream, poll.word, &wait, &(struct update){.serial = poll.serial, .sent = poll.sent});
+}
+
 static void see_load(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
 {
     uint32_t core = event->core, address = event->access.address;
     bool semaphore = is_semaphore(races, core, address);
-    if (semaphore) {
-        struct ttg_word *word = word_of(races, core, address);
-        observe_updates(races, stream, word, word->count);
-    }
+    if (semaphore)
+        see_load_of_semaphore(races, stream, event);
     const struct ttg_access *flag =
         ttg_is_in_fifo(races, core, address) && !event->access.polled ? NULL : plain_flag(races, core, address);
+    if (flag && semaphore && is_idle_update(find_word(races, core, address), flag))
+        flag = NULL;
     if (flag && flag->channel)
         observe(races, stream, flag);
     if (!semaphore) {

@@ -4,8 +4,10 @@
 #include "core/checks/l1_acc.h"
 #include "core/checks/operands.h"
 #include "core/checks/register_marks.h"
+#include "core/checks/slot_use.h"
 #include "core/checks/vector_state.h"
 #include "core/compute/dst_storage.h"
+#include "core/compute/habits.h"
 #include "core/compute/rounding.h"
 
 enum { VECTORS_PER_FACE = 8, WELFORD_ROW_CYCLES = 12, WELFORD_MOVE_CYCLES = 16 };
@@ -85,6 +87,7 @@ static void check_fits_dst(struct ttg_engine *engine, const struct ttg_source *s
 void ttg_watch_move(struct ttg_engine *engine, const struct ttg_move *move)
 {
     const uint32_t reg = ttg_shadow_slot(engine, move->dst);
+    ttg_slots_see_result(engine, reg, 1, !move->source);
     if (move->source) {
         check_fits_dst(engine, move->source);
         ttg_shadow_unpack(engine, move->source, 0, reg);
@@ -119,6 +122,8 @@ void ttg_watch_binary(struct ttg_engine *engine, const struct ttg_binary *binary
         ttg_shadow_eltwise(engine, binary->dst, &engine->storage.src_a, &engine->storage.src_b, binary->op,
                            binary->accumulate);
     }
+    ttg_slots_see_result(engine, ttg_shadow_slot(engine, binary->dst), 1,
+                         binary->accumulate || !binary->a || !binary->b);
     note_math(engine, binary->op == TTG_ELTWISE_MUL ? TTG_MATH_MULTIPLY : TTG_MATH_ADD, 1, 0);
 }
 
@@ -127,6 +132,7 @@ void ttg_watch_product(struct ttg_engine *engine, const struct ttg_block_product
     if (engine->thread->shadow)
         ttg_shadow_matmul(engine, product->dst, product->left, product->rows, product->right, product->columns,
                           product->transpose_right);
+    ttg_slots_see_result(engine, ttg_shadow_slot(engine, product->dst), product->rows * product->columns, true);
     if (product->kind == TTG_MATH_MATMUL)
         engine->watch.product_slots |= ((1U << product->rows * product->columns) - 1)
                                        << (engine->dst.math_base + product->dst);
@@ -146,6 +152,7 @@ void ttg_watch_pooling(struct ttg_engine *engine, const struct ttg_pooling *pool
                               &pooling->reduction);
         }
     }
+    ttg_slots_see_result(engine, ttg_shadow_slot(engine, pooling->dst), 1, true);
     note_math(engine, TTG_MATH_REDUCE, 1, 0);
 }
 
@@ -192,6 +199,7 @@ void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint
                               routine == TTK_CLEAR_CARRY || (routine == TTK_CUMSUM && arguments[0]));
     else if (routine == TTK_SUM_SHIFTED)
         ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, arguments[2]);
+    ttg_slots_see_any_use(engine);
     ttg_shadow_routine(engine, routine, dst, slots, arguments);
     if (slots)
         note_math(engine, TTG_MATH_SFPU, 1, cycles);
@@ -206,6 +214,7 @@ void ttg_watch_welford_clear(struct ttg_engine *engine)
 void ttg_watch_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t first_row, uint32_t rows)
 {
     ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, false);
+    ttg_slots_see_any_use(engine);
     ttg_shadow_welford_update(engine, dst, first_row, rows);
     note_math(engine, TTG_MATH_SFPU, 1, rows * WELFORD_ROW_CYCLES);
 }
@@ -213,6 +222,7 @@ void ttg_watch_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t 
 void ttg_watch_welford_restore(struct ttg_engine *engine, uint32_t dst, uint32_t group)
 {
     ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, true);
+    ttg_slots_see_any_use(engine);
     ttg_shadow_welford_restore(engine, dst, group);
     note_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
 }
@@ -246,7 +256,8 @@ static void write_marks(struct ttg_engine *engine, const struct ttg_pack *pack, 
 static void check_mask(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site)
 {
     const enum ttg_dim kept = pack->settings.edge_mask;
-    if (kept == TTG_DIM_NONE || engine->dst.states[pack->slot] != TTG_SLOT_WRITTEN || engine->skip_math)
+    if (kept == TTG_DIM_NONE || engine->dst.states[pack->slot] != TTG_SLOT_WRITTEN || engine->skip_math ||
+        ttg_habit_masks_a_reduction_of_the_sfpu(ttg_dst_words(&engine->dst, pack->slot)))
         return;
     const struct ttg_tile *tile = ttg_dst_contents(engine, pack->slot);
     for (uint32_t at = 0; at < TTG_TILE_VALUES; at++) {
@@ -266,6 +277,7 @@ void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, stru
     ttg_note_progress(engine->thread);
     ttg_window_use(thread, (struct ttg_page_use){TTG_CB_PRODUCER, pack->cb, pack->page, pack->address, site});
     check_mask(engine, pack, site);
+    ttg_slots_see_use(engine, pack->slot);
     ttg_check_pack(engine, pack);
     for (uint32_t run = 0; run < runs.count; run++)
         ttg_l1_acc_note_pack(engine, pack, pack->address + run * pack->row_stride, runs.bytes, site);
@@ -286,6 +298,7 @@ void ttg_watch_release(struct ttg_engine *engine, uint32_t section_base, uint32_
     if (engine->thread->options.events)
         TTG_LOG_EVENT(engine->thread,
                       (struct ttg_event){.kind = TTG_EVENT_DST_RELEASE, .stream = TTG_STREAM_PACK, .site = site});
+    ttg_slots_see_release(engine, section_base);
     engine->watch.product_slots &= ~(((1U << engine->dst.capacity) - 1) << section_base);
     engine->watch.finite[section_base != 0] = (struct ttg_finite_watch){0};
     for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)

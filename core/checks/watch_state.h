@@ -82,13 +82,22 @@ struct ttg_finite_watch {
     uint32_t origins[TTG_NON_FINITE_KINDS]; /* the first call to leave such a value there, or 0 */
 };
 
+/* The first result that a section of DST has dropped, and the first slot that it used although nothing wrote it. */
+struct ttg_section_use {
+    struct ttg_slot_call {
+        uint32_t site, slot; /* site is 0 if there is none */
+    } dropped, blank;
+};
+
 struct ttg_watch_state {
     struct ttg_finite_watch finite[2];
     struct ttg_vector_watch vector;
     bool marked[TTG_SHADOW_REGISTERS];
     struct ttg_lane_marks statistics, anchor, carry; /* a mean and its variance share theirs */
     struct ttg_tally products, results, registers, approximations;
-    bool fed; /* math has taken a feed for the call in progress */
+    bool fed;                               /* math has taken a feed for the call in progress */
+    uint32_t unused_results[TTG_DST_SLOTS]; /* the sites that wrote them */
+    struct ttg_section_use sections[2];
     uint32_t records_used;
     uint32_t product_slots; /* a mask of those that a matmul has written since their release */
     struct ttg_lost_term {

@@ -86,6 +86,7 @@ struct ttg_fpu {
     struct ttg_mop mop;
     const struct ttg_format_info *srca_format, *srcb_format; /* as math was told them */
     bool keeps_denormals;                                    /* and -0, in a plain move */
+    bool reduces;                                            /* from a reduction's init to its uninit */
     struct ttg_product_chain chain;
     struct ttg_tile *chain_target;
     uint32_t chain_slot;
@@ -119,6 +120,7 @@ struct ttg_slot_words {
         TTG_WORDS_COPIED_UINT16,
         TTG_WORDS_OF_TABLE,
         TTG_WORDS_NARROW,
+        TTG_WORDS_OF_VECTORS_ALONE, /* while the matrix unit was not set up to reduce */
         TTG_WORDS_SCALAR_REDUCED
     } kind;
     uint32_t site;

@@ -63,6 +63,13 @@ static inline bool ttg_habit_rounds_at_once_for_the_simulator(uint32_t early_wor
     return (early_word & 0xFF00000E) == 0x8E000006;
 }
 
+/* Integer and Float32 reductions run on the SFPU alone, and set the packer's mask without an init of the matrix unit.
+ */
+static inline bool ttg_habit_masks_a_reduction_of_the_sfpu(struct ttg_slot_words words)
+{
+    return words.kind == TTG_WORDS_OF_VECTORS_ALONE;
+}
+
 /* Kernels skip tile_regs_acquire for a section's first use, which cannot collide with the packer. Only a warning. */
 static inline bool ttg_habit_skips_the_first_acquire(const struct ttg_dst *dst)
 {

@@ -40,6 +40,7 @@ compute_sources = files(
   '../checks/compute_watch.c',
   '../checks/finite.c',
   '../checks/l1_acc.c',
+  '../checks/slot_use.c',
   '../checks/math_marks.c',
   '../checks/operands.c',
   '../checks/register_marks.c',

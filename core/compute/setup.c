@@ -347,6 +347,8 @@ static bool init_unpacker(struct ttg_unpacker *unpacker, enum ttk_init_kind kind
 
 static bool init_math(struct ttg_engine *engine, enum ttk_init_kind kind, struct ttg_mop mop)
 {
+    if (kind == TTK_INIT_REDUCE || kind == TTK_UNINIT_REDUCE)
+        engine->fpu.reduces = kind == TTK_INIT_REDUCE;
     if (mop.kind == TTG_MOP_NONE)
         return kind == TTK_INIT_SFPU;
     const uint32_t phases = mop.flags / TTK_PHASES % 8;

@@ -83,6 +83,14 @@ Test(faults, a_term_is_lost_only_in_a_kernel_that_sums)
     EXPECT_CLEAN(page_overwritten, .b_tiles = 0);
 }
 
+Test(faults, a_result_in_one_slot_must_not_be_taken_from_another)
+{
+    EXPECT(TTGRID_WARNING, function_of_another_slot, "wrong-index", "has put in slot 1");
+    EXPECT(TTGRID_WARNING, pack_of_another_slot, "wrong-index", "takes DST slot 1");
+    EXPECT_CLEAN(zeros_beside_a_result, .b_tiles = 0);
+    EXPECT_CLEAN(result_dropped, .b_tiles = 0);
+}
+
 Test(faults, float32_that_goes_straight_to_dst_is_no_operand)
 {
     check(

@@ -1,6 +1,7 @@
 /* The math processor's calls of the matrix unit. Each takes the unpacker's oldest feed. */
 #include "core/checks/compute_watch.h"
 #include "core/checks/operands.h"
+#include "core/checks/slot_use.h"
 #include "core/compute/dst.h"
 #include "core/compute/matrix/faces.h"
 #include "core/compute/matrix/product_chain.h"
@@ -154,6 +155,8 @@ static void run_binary(struct ttg_engine *engine, struct ttg_binary binary)
     const uint32_t spared = ttg_faces_beyond((binary.a ? binary.a : binary.b)->shape);
     binary.a = ttg_as_full_tile(binary.a, &full_a);
     binary.b = ttg_as_full_tile(binary.b, &full_b);
+    if (!binary.a || !binary.b)
+        ttg_slots_see_use(engine, engine->dst.math_base + binary.dst);
     if (spared)
         ttg_spare_faces(engine, binary.dst, spared);
     const bool reads_slot = binary.accumulate || !binary.a || !binary.b;

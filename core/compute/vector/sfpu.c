@@ -1,4 +1,5 @@
 /* The call of an elementwise SFPU function. */
+#include "core/checks/slot_use.h"
 #include "core/checks/vector_state.h"
 #include "core/compute/dst.h"
 #include "core/compute/habits.h"
@@ -14,14 +15,16 @@ static void work_in_place(struct ttg_sfpu_call *call, uint32_t absolute_slot)
 static void take_slots(struct ttg_engine *engine, struct ttg_sfpu_call *call, uint32_t out, const uint32_t operands[3])
 {
     enum ttg_slot_state state = TTG_SLOT_WRITTEN;
-    ttg_dst_update(engine, out, 1);
+    ttg_dst_prepare_write(engine, out, 1);
     work_in_place(call, engine->dst.math_base + out);
     for (uint32_t i = 0; i < ttg_sfpu_functions[call->function].tiles && i < 3; i++) {
         ttg_dst_read(engine, operands[i]);
         call->operands[i] = engine->dst.math_base + operands[i];
+        ttg_slots_see_use(engine, call->operands[i]);
         if (ttg_habit_finishes_a_reduction_on_the_sfpu(engine->dst.states[call->operands[i]]))
             state = TTG_SLOT_REDUCED;
     }
+    ttg_dst_update(engine, out, 1);
     engine->dst.states[call->out] = state;
 }
 

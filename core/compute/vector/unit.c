@@ -4,6 +4,7 @@
 
 #include "core/checks/compute_watch.h"
 #include "core/checks/register_marks.h"
+#include "core/checks/slot_use.h"
 #include "core/checks/vector_state.h"
 #include "core/compute/dst.h"
 #include "core/compute/dst_storage.h"
@@ -118,7 +119,7 @@ static uint32_t offset_of(const struct ttg_engine *engine, const struct ttg_vect
 
 /* Sets of the slots of all of DST. */
 struct slots {
-    uint32_t touched, written;
+    uint32_t touched, written, read;
 };
 
 static struct slots find_slots(struct ttg_engine *engine, const struct ttg_vu_program *program, uint32_t offset)
@@ -136,6 +137,7 @@ static struct slots find_slots(struct ttg_engine *engine, const struct ttg_vu_pr
                                named < capacity ? (slot - first_slot(engine)) % TTG_DST_SLOTS : named);
         slots.touched |= (uint32_t)inside << slot;
         slots.written |= (uint32_t)place->written << slot;
+        slots.read |= (uint32_t)(inside && (place->read || !place->written)) << slot;
     }
     return slots;
 }
@@ -143,6 +145,9 @@ static struct slots find_slots(struct ttg_engine *engine, const struct ttg_vu_pr
 static void claim(struct ttg_engine *engine, struct slots slots)
 {
     enum ttg_slot_state state = TTG_SLOT_WRITTEN;
+    for (uint32_t slot = 0; slots.read >> slot; slot++)
+        if (slots.read >> slot & 1)
+            ttg_slots_see_use(engine, slot);
     for (uint32_t slot = 0; slots.touched >> slot; slot++)
         if (slots.touched >> slot & 1 && ttg_habit_finishes_a_reduction_on_the_sfpu(engine->dst.states[slot]))
             state = TTG_SLOT_REDUCED;
@@ -154,6 +159,8 @@ static void claim(struct ttg_engine *engine, struct slots slots)
         else
             ttg_dst_modify(engine, ttg_dst_pack_slot(engine, slot - first_slot(engine)));
         engine->dst.states[slot] = state;
+        if (!engine->fpu.reduces)
+            engine->dst.words[slot].kind = TTG_WORDS_OF_VECTORS_ALONE;
     }
 }
 

@@ -378,6 +378,30 @@ static void term_read_first(void)
         relay(CB_A, CB_ONE_PAGE), relay(CB_ONE_PAGE, CB_THREE_PAGES);
 }
 
+static void copy_to(uint32_t slot)
+{
+    copy_tile_init(CB_A);
+    cb_wait_front(CB_A, 1);
+    tile_regs_acquire();
+    copy_tile(CB_A, 0, slot);
+}
+static void function_of_another_slot(void)
+{
+    copy_to(1);
+    abs_tile_init();
+    abs_tile(0); /* function_of_another_slot */
+    push_slots(CB_ONE_PAGE, 1);
+}
+static void pack_of_another_slot(void)
+{
+    begin_packing();
+    cb_reserve_back(CB_ONE_PAGE, 1);
+    pack_tile(1, CB_ONE_PAGE); /* pack_of_another_slot */
+    tile_regs_release();
+}
+static void zeros_beside_a_result(void) { copy_to(1), push_slots(CB_THREE_PAGES, 2); }
+static void result_dropped(void) { load_slots(2), push_slots(CB_ONE_PAGE, 1); }
+
 static void add_of_both_inputs(void)
 {
     add_tiles_init(CB_A, CB_B);

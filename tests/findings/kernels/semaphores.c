@@ -386,6 +386,27 @@ SCENARIO(flag_never_cleared, "error sem-stale race alone cores=3", "can return o
     }
 }
 
+static void poll_for_pages(bool clears)
+{
+    if (reader(0))
+        broadcast_pages();
+    for (uint32_t page = 0; page < 4 && other_reader(); page++) {
+        if (clears)
+            *words_at(get_semaphore(1)) = 0;
+        signal(0, 0);
+        while (*words_at(get_semaphore(1)) == 0)
+            invalidate_l1_cache();
+        store_page(scratch(), 4 * core() + page);
+    }
+}
+
+SCENARIO(polled_flag_never_cleared, "error sem-stale race alone cores=3", "can return on the old value")
+{
+    poll_for_pages(false);
+}
+
+SCENARIO(polled_flag_cleared, "clean ordering", "") { poll_for_pages(true); }
+
 SCENARIO(count_never_reset, "error sem-stale race alone", "Reset the semaphore")
 {
     for (uint32_t round = 1; round <= 3 && reader(0); round++) {
