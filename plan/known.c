@@ -32,6 +32,8 @@ const struct ttg_known_finding ttg_known_findings[] = {
      "it waits for exactly 1, and the sender can count on without its reply."},
     {"*/reader_mcast_receiver_unary_gn.cpp", TTG_SEM_LOST_UPDATE, 2,
      "it clears its flag for the result after the sender is free to set it."},
+    {"*/sdpa/device/kernels/dataflow/reader_interleaved.cpp", TTG_NOC_PENDING_AT_EXIT, 1,
+     "it returns with no barrier after it has passed on the last chunk."},
     {"*/compute_pool_2d.cpp", TTG_BUFFER_OVERRUN, 1, half_row},
     {"*/compute_pool_2d.cpp", TTG_UNINIT_READ, 3, half_row},
     {"*/compute_pool_2d.cpp", TTG_PADDING_LEAK, 3, half_row},

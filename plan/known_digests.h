@@ -22,6 +22,7 @@ static const uint64_t ttg_known_digests[] = {
     0x81BF487A4268A253U, /* reader_unary_reduce_rm.cpp */
     0xC4E2E9C37E198CD9U, /* reduce_rm_dataflow_common.hpp */
     0x1FCB719D2EC861A3U, /* halo_gather.cpp */
+    0xC623E66EC1203655U, /* reader_interleaved.cpp */
     0xB0E03D7FA66692DFU, /* tilize_helpers.inl */
     0x7F91F600A282078BU, /* rm_reshape_interleaved.cpp */
     0x328714CB98F1B9E5U, /* reader_mcast_receiver_unary_gn.cpp */
@@ -29,6 +30,7 @@ static const uint64_t ttg_known_digests[] = {
     0x10E4D0CB10C6B54FU, /* reader_mcast_receiver_unary_sharded_ln.cpp */
     0xDAE2686AAB443A9BU, /* reader_mcast_sender_unary_sharded_ln.cpp */
     0xB2C036C77458CA0BU, /* reader_unary_reduce_rm.cpp */
+    0x57C1DDBC96FDE0CBU, /* reader_interleaved.cpp */
     0x8B207A864C80933DU, /* common.hpp */
     0xA8F341CDB0D98499U, /* compute.cpp */
     0x3279140485D0F94DU, /* reader_bmm_tile_layout_in0_sender_dram_sharded.cpp */
@@ -50,6 +52,7 @@ static const uint64_t ttg_known_digests[] = {
     0xD2FB89023145D6B5U, /* reader_mcast_receiver_unary_sharded_ln.cpp */
     0x2EAE6C863E7C1AA3U, /* reader_mcast_sender_unary_sharded_ln.cpp */
     0x99F22CF3B9CCBF4BU, /* reader_unary_reduce_rm.cpp */
+    0xBCE7382B9A2F9073U, /* reader_interleaved.cpp */
     0xDE78F01018198E2FU, /* mcast_pipe.inl */
     0x1F20F80293564BB7U, /* reader_conv_activations_2d_mcast_padded_with_halo_3x3_weights_v2.cpp */
     0x9004568774B19D79U, /* reader_writer_tiled_out_1d_mcast_sender_conv_weights_tiled_col_to_rm_blocks.cpp */
@@ -58,4 +61,5 @@ static const uint64_t ttg_known_digests[] = {
     0x88BACEC0AEBEF10DU, /* compute_pool_2d.cpp */
     0x0B78C4B881C432D9U, /* reader_pool_2d.cpp */
     0xF328E5A42E6C2967U, /* reduce_rm_dataflow_common.hpp */
+    0xF6B37170D092F9EDU, /* reader_interleaved.cpp */
 };

@@ -150,6 +150,10 @@ def run_calls(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[l
     return calls, done.stderr
 
 
+def codes_in(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(r"\[([a-z0-9]+(?:-[a-z0-9]+)+|timeout|unsupported)\]$", text, re.MULTILINE)))
+
+
 def survey(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[list[Call], set[Path]]:
     """Returns the calls that pass, and the kernels that have findings as they are."""
     kernels = [path for path in (tree.root / "ttnn/cpp").rglob("*.cpp") if {"kernels", "kernels_ng"} & set(path.parts)]
@@ -164,6 +168,9 @@ def survey(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[list
     calls, said = run_calls(args, tree, names)
     for call, printed in calls:
         call.reached = {statements[int(number)] for number in set(re.findall(r"reached (\d+)", printed))}
+        if call.raised:
+            print("left out", call.name, call.raised.partition("\n")[0], *codes_in(call.raised), sep="\t", flush=True)
+    print(said[said.find("ttgrid-run:") :] if "ttgrid-run:" in said else "", flush=True)
     return [call for call, _ in calls if not call.raised], {kernel for kernel in marked if f"{kernel}:" in said}
 
 
@@ -200,7 +207,7 @@ def judge(fault: Fault, call: Call, said: str) -> None:
     kernel = fault.statement.kernel
     findings = re.split(r"^(?=\S+: (?:error|warning): )", said, flags=re.MULTILINE)
     text = call.raised + "".join(each for each in findings if f"{kernel}:" in each)
-    fault.codes = tuple(dict.fromkeys(re.findall(r"\[([a-z0-9]+(?:-[a-z0-9]+)+|timeout|unsupported)\]$", text, re.M)))
+    fault.codes = codes_in(text)
     if fault.codes:
         fault.verdict = "found" if re.search(rf"{re.escape(str(kernel))}:\d", text) else "elsewhere"
     elif call.raised:

@@ -150,7 +150,7 @@ struct ttg_cb_use {
     uint32_t wait_site, reserve_site;
     uint32_t reserves; /* calls */
     uint32_t pushes;   /* pages */
-    bool produces, consumes, packs;
+    bool produces, consumes;
 };
 
 /* Too large to clear at each launch. Nothing here is read until the rest of the engine says that it has been written.

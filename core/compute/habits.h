@@ -35,7 +35,7 @@ static inline bool ttg_habit_keeps_a_scalar_in_a_small_page(const struct ttg_cb_
 }
 
 /* A mixture of experts packs floats into its own UInt16 buffer, and multiplies by them. Their bits pass unchanged. */
-static inline bool ttg_habit_keeps_floats_as_uint16(const struct ttg_cb_use *use) { return use->packs; }
+static inline bool ttg_habit_keeps_floats_as_uint16(const struct ttg_cb_use *use) { return use->produces; }
 
 /* Kernels with optional inputs name their buffers in inits whether or not they exist. Those set no format. */
 static inline bool ttg_habit_inits_an_absent_buffer(const struct ttg_engine *engine, uint32_t cb)

@@ -85,6 +85,20 @@ def test_a_fault_names_the_kernels_own_line(device, tmp_path, header, call, mess
         compute(device, path, {0: torch.ones(32, 32), 16: torch.zeros(32, 32)})
 
 
+def test_the_packers_mask_may_serve_the_sfpu_alone_but_must_not_outlive_a_reduction(device, tmp_path):
+    def masked(init):
+        includes = '#include "api/compute/reduce.h"\n#include "api/compute/compute_kernel_api.h"'
+        text = COPY.replace("// includes", includes).replace("// math", f"{init}; abs_tile_init(); abs_tile(0);")
+        path = generic.source(tmp_path, f"mask{len(init)}.cpp", text)
+        return compute(device, path, {0: -torch.ones(32, 32), 16: torch.zeros(32, 32)})[0]
+
+    packed = masked("PACK((llk_pack_reduce_mask_config<ReduceDim::REDUCE_COL, PackMode::Default>(16)))")
+    assert packed[0].eq(1).all()
+    assert packed[1:].eq(0).all()
+    with pytest.raises(RuntimeError, match="Call reduce_uninit first"):
+        masked("reduce_init<PoolType::SUM, ReduceDim::REDUCE_COL>(0, 0, 16)")
+
+
 def tree_text(header):
     return (Path(os.environ["TTGRID_RUN_TREE"]) / "tt_metal/hw/inc" / header).read_text()
 

@@ -82,7 +82,7 @@ static void pack_slot(struct ttg_engine *engine, struct ttg_pack *pack, uint32_t
         pack->settings.dst_format = TTG_DST_BFLOAT16;
         pack->settings.precise = true;
     }
-    use->produces = use->packs = true;
+    use->produces = true;
     engine->packer.last_cb = pack->cb;
     if (pack->page >= use->reserved)
         ttg_engine_note_style(engine, TTG_CB_OUTSIDE_WINDOW, "packs into a page that no cb_reserve_back covers");

@@ -143,7 +143,6 @@ static void row_in_a_small_page(void) { broadcast_from_a_small_page(BCAST_ROW); 
 static void multiply_by_uint16(void)
 {
     wait_for_inputs(1, 1);
-    cb_wait_front(CB_UINT16, 1);
     reconfig_data_format(CB_A, CB_UINT16);
     mul_tiles_init(CB_A, CB_UINT16);
     tile_regs_acquire();
@@ -155,14 +154,10 @@ static void multiply_by_own_uint16(void)
     pack_reconfig_data_format(CB_UINT16);
     relay(CB_A, CB_UINT16);
     pack_reconfig_data_format(CB_ONE_PAGE);
+    cb_wait_front(CB_UINT16, 1);
     multiply_by_uint16();
 }
-static void multiply_by_given_uint16(void)
-{
-    cb_reserve_back(CB_UINT16, 1);
-    cb_push_back(CB_UINT16, 1);
-    multiply_by_uint16();
-}
+static void multiply_by_given_uint16(void) { multiply_by_uint16(); }
 
 void kernel_main(void)
 {
