@@ -10,7 +10,9 @@ struct ttg_timing {
     uint32_t kernel_start; /* from the launch to a kernel's first call */
     uint32_t call;         /* a CB, semaphore, barrier or mailbox call that need not wait */
     uint32_t issue_read, issue_write;
-    uint32_t page_address; /* more, if an accessor works out the address */
+    uint32_t page_address;    /* more, if an accessor works out the address */
+    double block;             /* a basic block of the kernel's own code */
+    double l1_load, l1_store; /* a word, through a pointer */
 
     /* The NoC */
     uint32_t hop;
@@ -26,7 +28,8 @@ struct ttg_timing {
     uint32_t dram_read_latency, dram_write_latency;
     uint32_t dram_read_slot; /* the least that a read occupies the bank for */
     uint32_t dram_burst_bytes;
-    uint32_t dram_partial_write; /* what a write of less than a burst occupies it for */
+    uint32_t dram_partial_write;   /* what a write of less than a burst occupies it for */
+    uint32_t dram_partial_rewrite; /* the same, straight after another to that burst */
 
     /* The Tensix engine. Costs are for one tile unless they are for a call. */
     uint32_t init, dst_handshake;

@@ -93,12 +93,17 @@ static const char *const clang_flags[] = {
 static const char *const line_marker_flags[] = {"-gstatement-frontiers", "-gno-variable-location-views", NULL};
 
 /* The worker stands in for the sanitizer's runtime, which -nodefaultlibs leaves out. */
-static const char *const check_flags[] = {"-fsanitize=thread",    "-fno-builtin-memset", "-fno-builtin-memcpy",
-                                          "-fno-builtin-memmove", "-DTTK_CHECKED",       NULL};
+static const char *const check_flags[] = {"-fsanitize=thread",
+                                          "-fno-builtin-memset",
+                                          "-fno-builtin-memcpy",
+                                          "-fno-builtin-memmove",
+                                          "-DTTK_CHECKED",
+                                          "-fsanitize-coverage=trace-pc",
+                                          NULL};
 
 /* clang would leave out the read of `x += 1`, which may be of memory that nothing wrote. */
 static const char *const clang_check_flags[] = {"-mllvm", "-tsan-instrument-read-before-write",
-                                                "-fsanitize-coverage=func,trace-pc,trace-gep", NULL};
+                                                "-fsanitize-coverage=bb,no-prune,trace-gep", NULL};
 
 static const char *const link_flags[] = {
     "-shared",

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/own_work.h"
+
 static uint32_t arg_address(const struct ttg_thread *thread, bool common, uint32_t index)
 {
     return (common ? thread->launch->common_args : thread->launch->args) + 4 * index;
@@ -31,6 +33,8 @@ bool ttg_check_argument(struct ttg_thread *thread, bool common, uint32_t index)
 uint32_t ttk_arg(bool common, uint32_t index)
 {
     struct ttg_thread *thread = TTG_ENTER();
+    if (thread->options.time)
+        ttg_own_work_access(thread, thread->launch->args, sizeof(uint32_t), false);
     return ttg_check_argument(thread, common, index) ? *(const uint32_t *)(uintptr_t)arg_address(thread, common, index)
                                                      : 0;
 }

@@ -6,6 +6,7 @@
 #include "core/cb.h"
 #include "core/checks/access.h"
 #include "core/movement/movement.h"
+#include "core/own_work.h"
 #include "core/triscs.h"
 #include "core/worker.h"
 #include "proto/shared/futex.h"
@@ -49,6 +50,7 @@ static void run_kernel(struct ttg_thread *thread)
     thread->loading = true;
     ttg_kernel_entry *const *entries = ttg_module_prepare(thread);
     thread->loading = false;
+    ttg_own_work_begin(thread); /* only a first run loads the module */
     atomic_fetch_sub(&thread->hub->unstarted, 1);
     if (thread->options.wait_for_debugger)
         ttg_await_debugger(thread);

@@ -1,5 +1,6 @@
 /* Mailboxes: a queue of words from each processor to each other. */
 #include "core/checks/cb_window.h"
+#include "core/own_work.h"
 #include "core/thread.h"
 
 _Static_assert((int)TTK_UNPACK == TTG_STREAM_UNPACK && (int)TTK_PACK == TTG_STREAM_PACK, "a processor is its stream");
@@ -69,6 +70,7 @@ bool ttk_mail_is_waiting(uint32_t from)
 {
     struct ttg_thread *thread = TTG_ENTER_POLL();
     const struct ttg_condition arrived = next_word(thread, mailbox_of(thread, from, thread->stream));
+    ttg_own_work_poll(thread, TTG_MAX_CBS + from);
     if (!ttg_holds(thread, &arrived))
         ttg_give_way(thread);
     return ttg_holds(thread, &arrived);

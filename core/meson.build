@@ -29,6 +29,7 @@ worker = executable(
   'movement/cb_calls.c',
   'movement/noc_calls.c',
   'movement/semaphore_calls.c',
+  'own_work.c',
   'print.c',
   'thread.c',
   'triscs.c',

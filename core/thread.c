@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "core/own_work.h"
 #include "core/triscs.h"
 #include "proto/shared/futex.h"
 
@@ -11,7 +12,7 @@ enum { HELD_EVENTS = 32, DAEMON_WAIT_NS = 10000000 };
 _Thread_local struct ttg_thread ttg_self;
 
 /* Events that order nothing between threads wait here, since each append contends for the log. */
-static _Thread_local struct ttg_event held_events[HELD_EVENTS];
+static _Thread_local struct ttg_event held_events[HELD_EVENTS + 1];
 static _Thread_local uint32_t held_count;
 
 bool ttg_flush_events(struct ttg_thread *thread)
@@ -29,6 +30,8 @@ __attribute__((noinline)) void ttg_call_kernel(struct ttg_thread *thread, ttg_ke
     entry();
     thread->stack_limit = 0;
     thread->hooks->flush_accesses(thread);
+    if (thread->options.time && ttg_own_work_take(thread, ttg_next_event()))
+        ttg_log_next_event(thread);
 }
 
 void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome)
@@ -95,11 +98,29 @@ void ttg_block(struct ttg_thread *thread, const struct ttg_condition *condition)
 
 struct ttg_event *ttg_next_event(void) { return &held_events[held_count]; }
 
+/* Those that only a check logs must not cut the work in two, or the estimate would depend on the check. */
+static bool ends_own_work(const struct ttg_thread *thread, const struct ttg_event *event)
+{
+    return event->stream == thread->stream &&
+           (event->kind < TTG_EVENT_WORD_PASSED || event->kind > TTG_EVENT_STORE_BEGIN);
+}
+
+static void put_own_work_first(const struct ttg_thread *thread)
+{
+    struct ttg_event work;
+    if (!ends_own_work(thread, &held_events[held_count]) || !ttg_own_work_take(thread, &work))
+        return;
+    held_events[held_count + 1] = held_events[held_count];
+    held_events[held_count++] = work;
+}
+
 void ttg_log_next_event(struct ttg_thread *thread)
 {
+    if (thread->options.time)
+        put_own_work_first(thread);
     struct ttg_event *event = &held_events[held_count++];
     event->core = (uint16_t)thread->core;
     bool is_private = event->kind >= TTG_EVENT_UNPACK && event->kind <= TTG_EVENT_COUNT_WAIT;
-    if ((!is_private || held_count == HELD_EVENTS) && !ttg_flush_events(thread))
+    if ((!is_private || held_count >= HELD_EVENTS) && !ttg_flush_events(thread))
         ttg_leave(thread, TTG_STOPPED);
 }

@@ -28,8 +28,10 @@ movement_kernels = [
 kernel_args = ['-g', '-fno-strict-aliasing', '-funsigned-char', '-fno-optimize-sibling-calls']
 kernel_args += cc.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf')
 
-# The checked variant reports every access through a pointer to the worker, which stands in for the sanitizer.
-kernel_variants = {'': [], '.checked': ['-fsanitize=thread', '-fno-builtin', '-DTTK_CHECKED', '-include', 'ttk/checked.h']}
+# The checked variant reports every basic block, and every access through a pointer, to the worker, which stands in for
+# the sanitizers.
+checked_args = ['-fsanitize=thread', '-fsanitize-coverage=trace-pc', '-fno-builtin']
+kernel_variants = {'': [], '.checked': checked_args + ['-DTTK_CHECKED', '-include', 'ttk/checked.h']}
 
 kernel_options = ['b_sanitize=none', 'b_lundef=false', 'optimization=2']
 

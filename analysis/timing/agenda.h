@@ -14,7 +14,7 @@ enum { TTG_AGENDA_SLOTS = 4096 };
 
 /* Zeroed memory is an empty agenda at time 0. */
 struct ttg_agenda {
-    uint64_t now;
+    uint64_t now, last_fired;
     uint64_t used[TTG_AGENDA_SLOTS / 64]; /* a bit for each slot */
     uint64_t used_words;                  /* a bit for each word of used */
     struct ttg_agenda_slot {
@@ -51,11 +51,25 @@ static inline void ttg_agenda_skip(struct ttg_agenda *agenda)
     agenda->now += (word * 64 + (uint32_t)__builtin_ctzll(agenda->used[word]) - index) % TTG_AGENDA_SLOTS;
 }
 
+/* For when the wheel has turned once in vain, so that a long pause costs no more than a short one. */
+static inline void ttg_agenda_leap(struct ttg_agenda *agenda)
+{
+    uint64_t earliest = UINT64_MAX;
+    for (uint32_t word = 0; word < TTG_AGENDA_SLOTS / 64; word++)
+        for (uint64_t bits = agenda->used[word]; bits != 0; bits &= bits - 1)
+            for (const struct ttg_timer *timer = agenda->slots[word * 64 + (uint32_t)__builtin_ctzll(bits)].first;
+                 timer; timer = timer->next)
+                earliest = timer->time < earliest ? timer->time : earliest;
+    agenda->now = earliest;
+}
+
 /* Fires the timers of the next cycle that has any. Returns how many it looked at, which is 0 once none is set. */
 static inline uint32_t ttg_agenda_advance(struct ttg_agenda *agenda, void *context)
 {
     if (!agenda->used_words)
         return 0;
+    if (agenda->now - agenda->last_fired > TTG_AGENDA_SLOTS)
+        ttg_agenda_leap(agenda);
     ttg_agenda_skip(agenda);
     uint32_t index = agenda->now % TTG_AGENDA_SLOTS, seen = 0;
     struct ttg_agenda_slot *slot = &agenda->slots[index], later = {0};
@@ -63,6 +77,7 @@ static inline uint32_t ttg_agenda_advance(struct ttg_agenda *agenda, void *conte
         slot->first = timer->next;
         __builtin_prefetch(timer->next);
         if (timer->time == agenda->now) {
+            agenda->last_fired = agenda->now;
             timer->fire(context, timer);
         } else {
             timer->next = NULL;

@@ -95,6 +95,7 @@ static void write_bottleneck(FILE *out, const struct ttg_summary *summary)
 {
     static const char *const limits[TTG_FIRST_WAIT] = {
         [TTG_DOING_CONTROL] = "Start-up, inits and other short calls are",
+        [TTG_DOING_CODE] = "A processor's own loops and accesses to L1 are",
         [TTG_DOING_ISSUE] = "The rate at which a processor issues transfers is",
         [TTG_DOING_UNPACK] = "The unpackers are",
         [TTG_DOING_MATH] = "The matrix unit is",

@@ -1,4 +1,4 @@
-/* The time that the unpackers, the matrix unit, the SFPU and the packers take. */
+/* The time that the processors, the unpackers, the matrix unit, the SFPU and the packers take. */
 #include "analysis/timing/machine.h"
 
 enum { TILE_VALUES = 32 * 32, PRODUCT_FLOPS = 2 * 32 * TILE_VALUES, SOURCE_BANKS = 2 };
@@ -51,18 +51,37 @@ static struct ttg_doing count_work(struct ttg_machine *machine, const struct ttg
     return (struct ttg_doing){op->math.kind == TTG_MATH_SFPU ? TTG_DOING_SFPU : TTG_DOING_MATH, op->site, 0};
 }
 
+/* Each call's cost includes one block. Stores drain while the processor goes on, but a load holds it up. */
+void ttg_time_own_work(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count)
+{
+    const struct ttg_timing *timing = machine->timing;
+    const struct ttg_own_work work = op->own_work;
+    const double running = (double)(work.blocks - (work.blocks > 0)) * timing->block;
+    const double storing = (double)work.stores * timing->l1_store;
+    const uint64_t cycles =
+        count * ttg_cycles((running > storing ? running : storing) + (double)work.loads * timing->l1_load);
+    const uint64_t hidden = cycles < runner->slack ? cycles : runner->slack;
+    runner->slack -= hidden;
+    ttg_record_until(machine, runner, (struct ttg_doing){op->site ? TTG_DOING_CODE : TTG_DOING_CONTROL, op->site, 0},
+                     runner->time + cycles - hidden);
+}
+
 void ttg_time_math(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count)
 {
-    ttg_record_until(machine, runner, count_work(machine, op, count),
-                     runner->time + count * ttg_cycles(call_cycles(machine->timing, op)));
+    const uint64_t cycles = ttg_cycles(call_cycles(machine->timing, op));
+    ttg_record_until(machine, runner, count_work(machine, op, count), runner->time + count * cycles);
+    /* The SFPU takes an instruction from the processor in every cycle. */
+    runner->slack = op->math.kind == TTG_MATH_SFPU ? 0 : cycles;
 }
 
 void ttg_time_pack(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count)
 {
     const struct ttg_timing *timing = machine->timing;
     double rate = op->pack.accumulate ? timing->pack_accumulate_rate : timing->pack_rate;
+    double cycles = timing->pack_tile + op->pack.bytes / rate;
     ttg_record_until(machine, runner, (struct ttg_doing){TTG_DOING_PACK, op->site, 0},
-                     runner->time + ttg_cycles(count * (timing->pack_tile + op->pack.bytes / rate)));
+                     runner->time + ttg_cycles(count * cycles));
+    runner->slack = ttg_cycles(cycles);
 }
 
 /* The unpackers and math form a pipeline through the two banks of the source registers. Math starts one tile behind
@@ -102,4 +121,6 @@ void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_timed_core *core,
     if (unpack_end > unpack->time)
         ttg_chain_follow(machine, unpack, math->chain);
     ttg_record_until(machine, unpack, for_math, unpack_end);
+    unpack->slack = ttg_cycles(unpack_call);
+    math->slack = ttg_cycles(math_call);
 }

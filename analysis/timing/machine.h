@@ -20,9 +20,10 @@ struct ttg_runner {
     uint16_t core;
     uint8_t stream;
     bool blocked;
-    bool admitted; /* its wait is over, whatever has happened since */
-    bool issuing;  /* it has paid for its next packet */
-    uint64_t time; /* it runs ahead of the agenda between calls that touch other streams */
+    bool admitted;  /* its wait is over, whatever has happened since */
+    bool issuing;   /* it has paid for its next packet */
+    uint64_t time;  /* it runs ahead of the agenda between calls that touch other streams */
+    uint64_t slack; /* what its processor can still do behind the last tile operation */
     const struct ttg_call *call, *end;
     uint32_t repeats_done;
     struct ttg_chain *chain;
@@ -107,5 +108,6 @@ void ttg_record_end(struct ttg_machine *machine);
 /* Each does an operation count times over. */
 void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_timed_core *core, const struct ttg_op *op,
                        uint32_t count);
+void ttg_time_own_work(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count);
 void ttg_time_math(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count);
 void ttg_time_pack(struct ttg_machine *machine, struct ttg_runner *runner, const struct ttg_op *op, uint32_t count);

@@ -170,8 +170,10 @@ static uint64_t use_bank(struct ttg_network *network, const struct ttg_packet *p
     uint64_t cycles = ttg_cycles(packet->bytes / timing->dram_rate);
     if (transfer->kind == TTG_READ)
         cycles = ttg_later(cycles, timing->dram_read_slot);
-    else if (packet->bytes < timing->dram_burst_bytes)
-        cycles = timing->dram_partial_write;
+    else if (transfer->burst)
+        cycles = transfer->burst == network->last_burst[transfer->bank] ? timing->dram_partial_rewrite
+                                                                        : timing->dram_partial_write;
+    network->last_burst[transfer->bank] = transfer->burst;
     network->banks[transfer->bank].bytes += packet->bytes;
     network->banks[transfer->bank].busy_cycles += cycles;
     uint64_t *free_at = &network->bank_free_at[transfer->bank];

@@ -73,6 +73,7 @@ struct ttg_network {
     struct ttg_table trees;
     struct ttg_multicaster *waiting_multicasters;
     uint64_t bank_free_at[TTG_MAX_DRAM_BANKS];
+    uint8_t last_burst[TTG_MAX_DRAM_BANKS];
     struct ttg_load banks[TTG_MAX_DRAM_BANKS];
     struct ttg_link_state links[TTG_MAX_LINKS];
     struct ttg_packet_queue buffers[TTG_MAX_LINKS * TTG_LANES]; /* at the far end of each link */

@@ -107,6 +107,7 @@ static void end_wait(struct ttg_machine *machine, struct ttg_runner *runner)
 {
     ttg_record_until(machine, runner, wait_of(runner, ttg_runner_op(machine, runner)), now(machine));
     runner->admitted = true;
+    runner->slack = 0;
     resume(machine, runner);
 }
 
@@ -335,6 +336,9 @@ static uint32_t run_op(struct ttg_machine *machine, struct ttg_runner *runner, c
     case TTG_OP_PACK:
         ttg_time_pack(machine, runner, op, all);
         return all;
+    case TTG_OP_OWN_WORK:
+        ttg_time_own_work(machine, runner, op, all);
+        return all;
     case TTG_OP_INIT:
         spend(machine, runner, TTG_DOING_CONTROL, op->site, all * machine->timing->init);
         return all;
@@ -360,7 +364,7 @@ static uint32_t run_op(struct ttg_machine *machine, struct ttg_runner *runner, c
 static bool is_private(const struct ttg_op *op)
 {
     const uint32_t kinds = 1 << TTG_OP_NOTHING | 1 << TTG_OP_MATH | 1 << TTG_OP_PACK | 1 << TTG_OP_INIT |
-                           1 << TTG_OP_ZONE_BEGIN | 1 << TTG_OP_ZONE_END;
+                           1 << TTG_OP_OWN_WORK | 1 << TTG_OP_ZONE_BEGIN | 1 << TTG_OP_ZONE_END;
     return kinds >> op->kind & 1;
 }
 

@@ -7,6 +7,10 @@
 
 enum { MAX_FLAG_BYTES = 32, MAX_TILES = 1024, MAX_PHASES = 4, MAX_SFPU_CYCLES = 1 << 20 };
 
+enum { BURST_HASHES = 61 };
+enum { BRIEF_BLOCKS = 6, NAMED_WORK = 48 /* blocks and words; less is not worth a line of its own */ };
+static const uint64_t max_work = (uint64_t)1 << 40;
+
 struct ttg_spool *ttg_spool_new(const struct ttg_plan *plan, size_t max_bytes)
 {
     struct ttg_spool *spool = calloc(1, sizeof *spool);
@@ -49,13 +53,14 @@ static void append(struct ttg_spool *spool, struct ttg_calls *calls, struct ttg_
 }
 
 /* A run of tile operations is timed as a whole. It ignores sites, since builds differ in which loops they unroll. */
+static bool forms_runs(const struct ttg_op *op) { return op->kind == TTG_OP_FED_MATH || op->kind == TTG_OP_PACK; }
+
 static bool repeats_last(const struct ttg_spool *spool, const struct ttg_calls *calls, const struct ttg_op *op)
 {
     if (calls->count == 0 || calls->items[calls->count - 1].more == TTG_MAX_REPEATS - 1)
         return false;
     const struct ttg_op *last = ttg_spool_op(spool, calls->items[calls->count - 1]);
-    bool whole = op->kind == TTG_OP_FED_MATH || op->kind == TTG_OP_PACK;
-    return last->kind == op->kind && (whole || last->site == op->site) &&
+    return last->kind == op->kind && (forms_runs(op) || last->site == op->site) &&
            memcmp(last->all, op->all, sizeof op->all) == 0;
 }
 
@@ -65,6 +70,23 @@ static void add_op(struct ttg_spool *spool, struct ttg_calls *calls, const struc
         calls->items[calls->count - 1].more++;
     else
         append(spool, calls, call_of(spool, op));
+}
+
+static bool is_brief(const struct ttg_op *op)
+{
+    return op->kind == TTG_OP_OWN_WORK && op->own_work.blocks <= BRIEF_BLOCKS &&
+           op->own_work.loads + op->own_work.stores == 0;
+}
+
+/* The few blocks of a loop around a tile operation run while its unit works, and do not break the run. */
+static void place_brief_work(struct ttg_spool *spool, struct ttg_calls *calls, const struct ttg_op *next)
+{
+    if (calls->brief_blocks > 0 && !(forms_runs(next) && repeats_last(spool, calls, next))) {
+        struct ttg_op work = {.kind = TTG_OP_OWN_WORK, .all = {0}};
+        work.own_work.blocks = calls->brief_blocks;
+        add_op(spool, calls, &work);
+    }
+    calls->brief_blocks = 0;
 }
 
 static bool fits_l1(const struct ttg_spool *spool, uint64_t bytes)
@@ -83,6 +105,7 @@ static enum ttg_signal signal_of(const struct ttg_request *request, const struct
 static bool describe_transfer(const struct ttg_spool *spool, const struct ttg_event *event, struct ttg_transfer_op *op)
 {
     const struct ttg_request *request = &event->issue.request;
+    const uint32_t burst_bytes = spool->plan->chip->arch->timing->dram_burst_bytes;
     struct ttg_target target;
     if (ttg_target_resolve(spool->plan->chip, event->core, request, &target) != TTG_TARGET_OK ||
         !fits_l1(spool, request->bytes))
@@ -103,6 +126,8 @@ static bool describe_transfer(const struct ttg_spool *spool, const struct ttg_ev
     op->from_accessor = request->origin != 0;
     op->dram = target.dram;
     op->bank = (uint8_t)target.bank;
+    if (target.dram && request->kind != TTG_READ && request->bytes < burst_bytes)
+        op->burst = (uint8_t)(1 + target.address / burst_bytes % BURST_HASHES);
     op->node_x = (uint8_t)target.physical.x;
     op->node_y = (uint8_t)target.physical.y;
     op->low_x = (uint8_t)target.low.x;
@@ -210,6 +235,10 @@ static bool copy_operands(struct ttg_spool *spool, const struct ttg_event *event
         op->math.sfpu_cycles = event->math.sfpu_cycles;
         return op->math.kind < TTG_MATH_KINDS && op->math.tiles - 1 < MAX_TILES && op->math.phases <= MAX_PHASES &&
                (uint64_t)op->math.sfpu_cycles * op->math.tiles <= MAX_SFPU_CYCLES;
+    case TTG_OP_OWN_WORK:
+        op->own_work = event->own_work;
+        op->site = op->own_work.blocks + op->own_work.loads + op->own_work.stores < NAMED_WORK ? 0 : op->site;
+        return (op->own_work.blocks | op->own_work.loads | op->own_work.stores) < max_work;
     case TTG_OP_COUNT_CHANGE:
     case TTG_OP_COUNT_WAIT:
         op->count.index = event->count.index;
@@ -246,6 +275,7 @@ void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event)
         [TTG_EVENT_MATH] = TTG_OP_MATH,
         [TTG_EVENT_PACK] = TTG_OP_PACK,
         [TTG_EVENT_INIT] = TTG_OP_INIT,
+        [TTG_EVENT_OWN_WORK] = TTG_OP_OWN_WORK,
         [TTG_EVENT_DST_ACQUIRE] = TTG_OP_DST_ACQUIRE,
         [TTG_EVENT_DST_COMMIT] = TTG_OP_DST_COMMIT,
         [TTG_EVENT_DST_WAIT] = TTG_OP_DST_WAIT,
@@ -266,14 +296,18 @@ void ttg_spool_add(struct ttg_spool *spool, const struct ttg_event *event)
             note_update(spool, event->landing.core, event->landing.address, event->landing.before,
                         event->landing.after);
     } else if (copy_operands(spool, event, &op)) {
+        struct ttg_calls *calls = &spool->calls[event->core][event->stream];
+        place_brief_work(spool, calls, &op);
         if (op.kind == TTG_OP_WORD_SET)
             note_update(spool, event->core, event->word.address, event->word.before, event->word.value);
         if (op.kind == TTG_OP_TRANSFER && op.transfer.signal == TTG_SIGNAL_UNKNOWN)
             note_short_write(spool, &op.transfer);
         if (op.kind == TTG_OP_WORD_WAIT)
             add_wait(spool, event, &op);
+        else if (is_brief(&op))
+            calls->brief_blocks = (uint32_t)op.own_work.blocks;
         else
-            add_op(spool, &spool->calls[event->core][event->stream], &op);
+            add_op(spool, calls, &op);
     }
 }
 

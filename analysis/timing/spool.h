@@ -21,6 +21,7 @@ enum ttg_op_kind {
     TTG_OP_MATH,       /* math, on what is in DST */
     TTG_OP_PACK,       /* pack */
     TTG_OP_INIT,
+    TTG_OP_OWN_WORK, /* own_work; a short stretch has no site */
     TTG_OP_DST_ACQUIRE,
     TTG_OP_DST_COMMIT,
     TTG_OP_DST_WAIT,
@@ -50,6 +51,7 @@ struct ttg_transfer_op {
     uint8_t stages;
     uint8_t from_accessor;
     uint8_t dram, bank;
+    uint8_t burst; /* of a write that fills only part of one in DRAM: a hash of which, from 1 */
     uint8_t node_x, node_y;
     uint8_t low_x, low_y, high_x, high_y;
 };
@@ -80,6 +82,7 @@ struct ttg_op {
             uint32_t index;
             int32_t amount;
         } count;
+        struct ttg_own_work own_work;
         uint32_t mailbox;
         uint32_t zone; /* a number in the table of names */
     };
@@ -95,6 +98,7 @@ struct ttg_call {
 struct ttg_calls {
     struct ttg_call *items;
     size_t count;
+    uint32_t brief_blocks; /* own work that the next call may hide */
 };
 
 /* A word of L1 that is used as a semaphore. */

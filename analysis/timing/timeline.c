@@ -4,6 +4,7 @@
 
 const struct ttg_activity_info ttg_activities[TTG_ACTIVITIES] = {
     [TTG_DOING_CONTROL] = {"control", "control"},
+    [TTG_DOING_CODE] = {"code", "the kernel's code"},
     [TTG_DOING_ISSUE] = {"issue", "issuing transfers"},
     [TTG_DOING_UNPACK] = {"unpack", "unpacking"},
     [TTG_DOING_MATH] = {"matrix", "matrix unit"},
@@ -20,7 +21,6 @@ const struct ttg_activity_info ttg_activities[TTG_ACTIVITIES] = {
     [TTG_WAITING_PACK] = {"wait_pack", "waiting for pack"},
     [TTG_WAITING_MAIL] = {"wait_mail", "waiting for mail"},
 };
-
 
 void ttg_timeline_free(struct ttg_timeline *timeline)
 {

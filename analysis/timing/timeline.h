@@ -11,6 +11,7 @@
 /* What a stream is doing. */
 enum ttg_activity {
     TTG_DOING_CONTROL, /* starting, inits, and calls that did not have to wait */
+    TTG_DOING_CODE,    /* a long stretch of the kernel's own, between two calls */
     TTG_DOING_ISSUE,   /* handing requests to the NoC */
     TTG_DOING_UNPACK,
     TTG_DOING_MATH, /* in the matrix unit */

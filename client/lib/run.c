@@ -83,7 +83,8 @@ static enum ttgrid_status take_steps(struct submission *submission, const struct
         return status;
     if (ttg_setting_bool(options, "dry_run", false))
         return (status = ttg_check_request_size(&submission->build.base)) ? status : run(submission, true, false);
-    submission->build.check = submission->options.message.check;
+    /* The hooks of a checked build also count what a kernel does between its calls. */
+    submission->build.check = submission->options.message.check || submission->options.message.time;
     submission->build.debug = submission->options.message.debug_core != NULL;
     if (ttg_known_modules_find(submission->device->known_modules, &submission->build, submission->placed.run.kernels))
         return run(submission, submission->build.compile_only, false);

@@ -10,6 +10,7 @@
 #include "core/checks/cb_window.h"
 #include "core/checks/frames.h"
 #include "core/checks/indexing.h"
+#include "core/own_work.h"
 #include "core/wrapping.h"
 #include "proto/shared/segments.h"
 
@@ -248,6 +249,8 @@ static void observe(const void *pointer, size_t bytes, bool store, enum shape sh
 {
     struct ttg_thread *thread = &ttg_self;
     uintptr_t start = (uintptr_t)pointer;
+    if (thread->options.time)
+        ttg_own_work_access(thread, start, bytes, store);
     if (start == thread->view.l1_bytes && thread->options.check)
         check_top_of_l1(thread, bytes, store, return_address);
     if (!ttg_in_l1(start) || bytes == 0 || !thread->options.check)
@@ -337,6 +340,8 @@ TTK_API void __tsan_init(void) {}
 TTK_API void __tsan_func_entry(void *caller)
 {
     (void)caller;
+    if (!ttg_self.options.check)
+        return;
     ttg_indexing_enter_function();
     uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
     ttg_note_depth(&ttg_self, stack);

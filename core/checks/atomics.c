@@ -14,12 +14,12 @@ static uint32_t word_of(struct operation operation) { return (uint32_t)(uintptr_
 
 static bool is_watched(struct operation operation)
 {
-    return ttg_self.options.check && ttg_in_l1((uintptr_t)operation.pointer);
+    return (ttg_self.options.check || ttg_self.options.time) && ttg_in_l1((uintptr_t)operation.pointer);
 }
 
 static void see_load(struct operation operation)
 {
-    if (is_watched(operation))
+    if (ttg_in_l1((uintptr_t)operation.pointer))
         ttg_observe_atomic_load(word_of(operation), operation.return_address);
 }
 

@@ -9,6 +9,7 @@
 #include "core/compute/dst_storage.h"
 #include "core/compute/habits.h"
 #include "core/compute/rounding.h"
+#include "core/own_work.h"
 
 enum { VECTORS_PER_FACE = 8, WELFORD_ROW_CYCLES = 12, WELFORD_MOVE_CYCLES = 16 };
 
@@ -189,7 +190,13 @@ void ttg_watch_sfpu(struct ttg_engine *engine, const struct ttg_sfpu_call *call,
     note_math(engine, TTG_MATH_SFPU, 1, vectors * ttg_sfpu_functions[call->function].cycles);
 }
 
-void ttg_watch_vector_work(struct ttg_engine *engine, uint32_t cycles) { note_math(engine, TTG_MATH_SFPU, 1, cycles); }
+void ttg_watch_vector_work(struct ttg_engine *engine, uint32_t cycles)
+{
+    /* The host's code for SFPI stands for the instructions themselves. */
+    if (engine->thread->options.time)
+        ttg_own_work_take(engine->thread, &(struct ttg_event){0});
+    note_math(engine, TTG_MATH_SFPU, 1, cycles);
+}
 
 void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint32_t dst, uint32_t slots,
                        const uint32_t *arguments, uint32_t cycles)

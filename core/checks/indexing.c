@@ -43,14 +43,12 @@ static _Thread_local struct {
 void ttg_indexing_begin(void) { memset(&state, 0, sizeof state); }
 void ttg_indexing_enter_function(void) { state.functions++; }
 
-/* The compiler fixes these names. NOLINTBEGIN(bugprone-reserved-identifier) */
+/* The compiler fixes this name. NOLINTNEXTLINE(bugprone-reserved-identifier) */
 TTK_API void __sanitizer_cov_trace_gep(uintptr_t index)
 {
     state.index = (uint32_t)index;
     state.index_is_new = true;
 }
-TTK_API void __sanitizer_cov_trace_pc(void) {}
-/* NOLINTEND(bugprone-reserved-identifier) */
 
 static bool holds(const struct ttg_cb_config *config, uint32_t address)
 {

@@ -1,6 +1,7 @@
 /* The circular-buffer calls of data-movement kernels. */
 #include "core/cb.h"
 #include "core/movement/movement.h"
+#include "core/own_work.h"
 #include "ttk/dataflow.h"
 
 static struct ttg_condition condition_of(const struct ttg_thread *thread, enum ttg_cb_call call, uint32_t cb,
@@ -31,6 +32,7 @@ static bool poll_cb(struct ttg_thread *thread, enum ttg_cb_call call, uint32_t c
 {
     ttg_cb(thread, cb);
     struct ttg_condition condition = condition_of(thread, call, cb, pages);
+    ttg_own_work_poll(thread, cb);
     bool holds = ttg_holds(thread, &condition);
     if (holds)
         await(thread, call, cb, pages);

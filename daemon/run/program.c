@@ -249,11 +249,12 @@ static bool read_l1_banks(const Ttg__Run *run, struct ttg_chip *chip, struct ttg
 static bool read_options(struct planner *planner, const Ttg__Options *options)
 {
     planner->plan->shuffle_seed = options->shuffle_seed;
+    const bool timed = options->time || options->trace || options->noc_trace || options->report;
     planner->plan->options = (struct ttg_launch_options){
-        .events = options->check || options->time || options->trace || options->noc_trace || options->report ||
-                  options->check_finite,
+        .events = options->check || timed || options->check_finite,
         .check_finite = options->check_finite && !options->skip_math,
         .check = options->check != 0,
+        .time = timed,
         .strict = options->strict != 0,
         .shuffle = options->shuffle != 0,
         .fast_math = options->fast_math != 0,

@@ -67,10 +67,37 @@ static inline struct tile locate_tile(const struct matmul_matrix *matrix, struct
     return (struct tile){first_page + row * width + column, rows, columns};
 }
 
+/* Whether the block lies within one matrix, and has no padding. */
+static inline bool is_plain(const struct matmul_matrix *matrix, struct block block)
+{
+    if (block.row + block.height > matrix->rows || matrix->height == 0)
+        return false;
+    uint32_t row = (block.row + block.batch * matrix->batch_rows) % tiles_of(matrix->height);
+    return row + block.height <= matrix->height / TILE_HEIGHT &&
+           block.column + block.width <= matrix->width / TILE_WIDTH;
+}
+
+/* To locate each tile would take the processor longer than to ask for it. */
+static inline void read_plain_block(const struct tensor *tensor, struct block block)
+{
+    const struct matmul_matrix *matrix = &tensor->matrix;
+    const uint32_t down = matrix->transposed ? 1 : tiles_of(matrix->width);
+    const uint32_t across = matrix->transposed ? tiles_of(matrix->height) : 1;
+    uint32_t page = locate_tile(matrix, block, 0).page, address = get_write_ptr(tensor->cb);
+    for (uint32_t row = 0; row < block.height; row++, page += down)
+        for (uint32_t column = 0; column < block.width; column++, address += tensor->pages.page_size)
+            noc_async_read_tile(page + column * across, &tensor->pages, address);
+    noc_async_read_barrier();
+}
+
 /* Fills reserved pages with a block, row by row, with zeros wherever the tensor has no values. Padding along K would
  * enter every sum, and along N it would set the exponent that a block-float result shares with its neighbours. */
 static inline void read_block(const struct tensor *tensor, struct block block)
 {
+    if (is_plain(&tensor->matrix, block)) {
+        read_plain_block(tensor, block);
+        return;
+    }
     uint32_t base = get_write_ptr(tensor->cb), tile_bytes = tensor->pages.page_size, tiles = block.height * block.width;
     bool ragged = false;
     for (uint32_t i = 0; i < tiles; i++) {

@@ -155,7 +155,7 @@ enum ttg_rounding { TTG_ROUNDING_FIDELITY = 1, TTG_ROUNDING_DST = 2, TTG_ROUNDIN
 
 /* What a launch asks of every thread. */
 struct ttg_launch_options {
-    uint8_t events, check, strict, shuffle;
+    uint8_t events, check, time, strict, shuffle;
     uint8_t fast_math, skip_math;
     uint8_t isa;         /* an enum ttg_isa: the most that tile arithmetic may use */
     uint8_t marks;       /* the shadow plane is kept: a checked run that does its arithmetic */

@@ -51,6 +51,7 @@ enum ttg_event_kind {
     TTG_EVENT_MATH,        /* math */
     TTG_EVENT_PACK,        /* tiles */
     TTG_EVENT_INIT,
+    TTG_EVENT_OWN_WORK, /* own_work: since the stream's last call, in a timed run */
     TTG_EVENT_DST_ACQUIRE,
     TTG_EVENT_DST_COMMIT,
     TTG_EVENT_DST_WAIT,
@@ -75,6 +76,11 @@ enum ttg_math_kind {
     TTG_MATH_TILIZE, /* or untilize */
     TTG_MATH_SFPU,
     TTG_MATH_KINDS,
+};
+
+/* Basic blocks of a kernel's code, and words of L1. */
+struct ttg_own_work {
+    uint64_t blocks, loads, stores;
 };
 
 struct ttg_event {
@@ -123,6 +129,7 @@ struct ttg_event {
             uint8_t fed;
         } math;
         uint32_t feed_bytes;
+        struct ttg_own_work own_work;
         struct {
             uint32_t index;
             int32_t amount; /* the change, or the least value that was waited for */

@@ -93,8 +93,9 @@ Test(programs, a_sweep_of_the_validation_takes_as_long_as_its_kernel)
     ttgrid_program_add_cb_format(program, 0, TTGRID_BFLOAT16, 2048);
     const struct row row = {.arch = ttg_arch_find("wormhole"),
                             .params = "op=write;noc=0;issuers=0,0;targets=1,1;count=16;bytes=16384"};
-    cr_assert_eq(device_cycles(test_run(device, program, OPTIONS("time", "true", "check", "false"))),
-                 estimate_noc_case(&row) + ttg_wormhole_timing.kernel_start);
+    /* The kernel also has a few blocks before its loop and after it. */
+    ASSERT_NEAR(device_cycles(test_run(device, program, OPTIONS("time", "true", "check", "false"))),
+                estimate_noc_case(&row) + ttg_wormhole_timing.kernel_start, 4 * ttg_wormhole_timing.block);
 }
 
 static struct test_process *validate(double cycles, const char *op)
