@@ -1,2 +1,3 @@
 executable('tile_math', 'tile_math.c', dependencies: chip_dep)
+subdir('operations')
 subdir('validate')
