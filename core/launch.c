@@ -69,6 +69,8 @@ static void finish(struct ttg_thread *thread)
     ttg_announce_requests(thread);
     ttg_call_successor(thread);
     struct ttg_hub *hub = thread->hub;
+    if (thread->launch->follower < TTG_MAX_THREADS)
+        ttg_call_thread(hub, thread->launch->follower);
     atomic_store(&thread->shared->outcome, thread->outcome);
     /* The count falls first: once finished is set, the next launch may reset it. */
     bool last = atomic_fetch_sub(&hub->unfinished, 1) == 1;

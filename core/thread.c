@@ -55,9 +55,9 @@ void ttg_announce_requests(struct ttg_thread *thread)
 
 void ttg_call_successor(struct ttg_thread *thread)
 {
-    const uint32_t successor = thread->launch->successor, number = thread->core * TTG_PROCESSORS + successor;
+    const uint32_t successor = thread->launch->successor;
     if (!thread->called_successor && successor < TTG_PROCESSORS)
-        ttg_futex_wake_some(&thread->hub->launch_bells[number / TTG_BELL_THREADS], 1U << number % TTG_BELL_THREADS);
+        ttg_call_thread(thread->hub, thread->core * TTG_PROCESSORS + successor);
     thread->called_successor = true;
 }
 

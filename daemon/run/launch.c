@@ -12,6 +12,8 @@
 #include "proto/wire/builtin.h"
 #include "proto/wire/descriptors.h"
 
+enum { CORES_PER_PROCESSOR = 4 };
+
 static void write_words(const struct ttg_core_view *view, uint32_t address, const uint32_t *words, size_t count)
 {
     if (count > 0)
@@ -109,21 +111,36 @@ static void send_l1(const struct ttg_job *job, uint32_t core)
     }
 }
 
+static bool starts_in_turn(const struct ttg_job *job)
+{
+    return job->run->n_semaphores == 0 && !job->plan.options.shuffle && !job->run->options->debug_core;
+}
+
 /* A thread that starts early only blocks, which costs a switch. So unless cores signal one another, each starts its
- * threads in the order of the data, and one wakes the next. Returns the mask of the processors to wake now. */
-static uint32_t chain_threads(const struct ttg_job *job, uint32_t core)
+ * threads in the order of the data, and one wakes the next. Returns the mask of the processors to wake first. */
+static uint32_t chain_threads(const struct ttg_job *job, uint32_t core, struct ttg_thread_launch **last)
 {
     static const enum ttg_processor last_first[] = {TTG_RISCV_0, TTG_COMPUTE, TTG_RISCV_1};
-    const bool in_turn = job->run->n_semaphores == 0 && !job->plan.options.shuffle && !job->run->options->debug_core;
+    const bool in_turn = starts_in_turn(job);
     uint32_t successor = TTG_PROCESSORS, first = 0;
     for (uint32_t i = 0; i < TTG_PROCESSORS; i++) {
         if (!ttg_runs(&job->plan, core, last_first[i]))
             continue;
-        ttg_plan_core(&job->plan, core).block->launches[last_first[i]].successor = successor;
+        struct ttg_thread_launch *launch = &ttg_plan_core(&job->plan, core).block->launches[last_first[i]];
+        launch->successor = successor;
+        launch->follower = TTG_MAX_THREADS;
+        *last = first ? *last : launch;
         successor = in_turn ? last_first[i] : TTG_PROCESSORS;
         first = (in_turn ? 0 : first) | 1U << last_first[i];
     }
     return first;
+}
+
+/* Cores that take turns by the tile evict one another from the host's caches. So only a few start at once, and each
+ * that ends wakes another. */
+static uint32_t cores_at_once(const struct ttg_job *job)
+{
+    return starts_in_turn(job) ? CORES_PER_PROCESSOR * ttg_host_processors() : TTG_MAX_CORES;
 }
 
 static void start_threads(const struct ttg_job *job)
@@ -131,8 +148,17 @@ static void start_threads(const struct ttg_job *job)
     const struct ttg_plan *plan = &job->plan;
     struct ttg_hub *hub = ttg_plan_hub(plan);
     uint32_t called[TTG_LAUNCH_BELLS] = {0};
-    for (uint32_t core = 0; core < plan->chip->cores; core++) {
-        const uint32_t first = chain_threads(job, core);
+    struct ttg_thread_launch *lasts[TTG_MAX_CORES];
+    const uint32_t at_once = cores_at_once(job);
+    for (uint32_t core = 0, working = 0; core < plan->chip->cores; core++) {
+        if (!ttg_core_runs(plan, core))
+            continue;
+        uint32_t first = chain_threads(job, core, &lasts[working]);
+        if (working >= at_once) {
+            lasts[working - at_once]->follower = core * TTG_PROCESSORS + (uint32_t)__builtin_ctz(first);
+            first = 0;
+        }
+        working++;
         for (uint32_t thread = core * TTG_PROCESSORS; thread < (core + 1) * TTG_PROCESSORS; thread++) {
             if (!ttg_runs(plan, core, thread % TTG_PROCESSORS))
                 continue;

@@ -7,11 +7,16 @@
 
 enum { PROCESSORS_PER_ROUTER = 4 };
 
-uint32_t ttg_router_shares(const struct ttg_plan *plan)
+uint32_t ttg_host_processors(void)
 {
     cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
+}
+
+uint32_t ttg_router_shares(const struct ttg_plan *plan)
+{
     const char *forced = getenv("TTGRID_ROUTERS");
-    long shares = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) / PROCESSORS_PER_ROUTER : 1;
+    long shares = ttg_host_processors() / PROCESSORS_PER_ROUTER;
     if (forced)
         shares = strtol(forced, NULL, 10);
     long working = 0;

@@ -18,7 +18,8 @@ enum {
     SHUFFLE_SWEEP_NS = 50000,      /* a shuffle waits for the threads to go quiet again and again */
     SHUFFLE_PATIENCE_NS = 4000000, /* with threads that spin on a held transfer */
     FAULT_PATIENCE_NS = 500000000, /* for the other threads to come to rest, or to the same fault */
-    START_PATIENCE_NS = 20000000,  /* with a thread that has yet to wake its successor, and may be spinning */
+    START_PATIENCE_NS = 20000000,  /* with threads that may be spinning for one that they have yet to wake */
+    LAST_START_NS = 2000000000,    /* likewise, if they make progress meanwhile */
     STOPPED_WORKER_NS = 2000000000,
 };
 
@@ -104,11 +105,11 @@ static enum verdict judge(struct run *run, uint64_t now)
     struct census census = take_census(job);
     atomic_store(&job->cores_done, census.cores_done);
     atomic_store(&job->noc_bytes, ttg_router_bytes(run->router));
-    if (now - run->started > START_PATIENCE_NS)
-        ttg_call_all_threads(ttg_plan_hub(plan));
     ttg_prints_collect(&job->prints, plan, false);
     ttg_gather_thread_findings(job, false);
     note_progress(run, census.progress, now);
+    if (now - run->last_thread_progress > START_PATIENCE_NS || now - run->started > LAST_START_NS)
+        ttg_call_all_threads(ttg_plan_hub(plan));
     if (atomic_load(job->cancelled))
         return CANCELLED;
     if (ttg_router_has_stopped(run->router) || ttg_memory_ran_short(job->memory) || ttg_report_lost_workers(job, false))
@@ -209,6 +210,7 @@ static void conclude(struct run *run, enum verdict verdict)
         ttg_refuse(&job->failure, TTG_CANCELLED, "the run was cancelled");
     }
     ttg_router_stop(run->router);
+    ttg_call_all_threads(ttg_plan_hub(&job->plan));
     if (verdict == TIMED_OUT || verdict == STALLED)
         stop_for_time(job, verdict);
     ttg_wind_down(job);

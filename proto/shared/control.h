@@ -74,6 +74,7 @@ struct ttg_thread_launch {
     uint32_t stock;           /* the kernel is one of ttnn's own, unchanged */
     uint32_t builtin;         /* or one of ttgrid's own */
     uint32_t successor;       /* the processor that it wakes once it has to wait, or TTG_PROCESSORS */
+    uint32_t follower;        /* the thread of another core that it wakes when it ends, or TTG_MAX_THREADS */
     uint32_t awaits_starts;   /* it writes to no other core until every kernel has started */
     struct ttg_xy first_core; /* of the kernel's cores */
     uint32_t args, arg_count; /* an L1 address, and words */

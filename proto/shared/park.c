@@ -139,6 +139,11 @@ void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns)
     atomic_store(&doorbell->asleep, 0);
 }
 
+void ttg_call_thread(struct ttg_hub *hub, uint32_t thread)
+{
+    ttg_futex_wake_some(&hub->launch_bells[thread / TTG_BELL_THREADS], 1U << thread % TTG_BELL_THREADS);
+}
+
 void ttg_call_all_threads(struct ttg_hub *hub)
 {
     if (atomic_load(&hub->unstarted) != 0 && !atomic_exchange(&hub->all_called, 1))

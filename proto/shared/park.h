@@ -48,5 +48,8 @@ void ttg_doorbell_alert(struct ttg_doorbell *doorbell);
 /* The router's sleep, which either of those ends. */
 void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns);
 
+/* Wakes a thread that has been left for another to start. */
+void ttg_call_thread(struct ttg_hub *hub, uint32_t thread);
+
 /* Wakes every thread that has a kernel to start and has been left for its predecessor to wake. */
 void ttg_call_all_threads(struct ttg_hub *hub);
