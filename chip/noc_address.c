@@ -46,3 +46,11 @@ struct ttg_node ttg_node_at(const struct ttg_chip *chip, struct ttg_xy at, uint3
     }
     return (struct ttg_node){.kind = TTG_NODE_NONE, .raw = raw};
 }
+
+struct ttg_dram_place ttg_dram_place(const struct ttg_arch *arch, struct ttg_node node, uint64_t address)
+{
+    struct ttg_dram_place place = {node.index, address};
+    for (uint32_t i = 1; i < arch->dram_banks_per_node && place.address >= arch->dram_bank_bytes; i++)
+        place = (struct ttg_dram_place){place.bank + 1, place.address - arch->dram_bank_bytes};
+    return place;
+}

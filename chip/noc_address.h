@@ -28,3 +28,11 @@ struct ttg_node {
 
 /* What answers at coordinates taken from an address on this NoC. */
 struct ttg_node ttg_node_at(const struct ttg_chip *chip, struct ttg_xy at, uint32_t noc);
+
+struct ttg_dram_place {
+    uint32_t bank;
+    uint64_t address; /* may be beyond the bank's end */
+};
+
+/* Several banks may answer at one node, each above the other. */
+struct ttg_dram_place ttg_dram_place(const struct ttg_arch *arch, struct ttg_node node, uint64_t address);

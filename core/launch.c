@@ -66,7 +66,7 @@ static void finish(struct ttg_thread *thread)
 {
     thread->in_kernel = false;
     ttg_flush_events(thread);
-    ttg_announce_requests(thread);
+    ttg_announce_work(thread);
     ttg_call_successor(thread);
     struct ttg_hub *hub = thread->hub;
     if (thread->launch->follower < TTG_MAX_THREADS)

@@ -28,6 +28,7 @@ worker = executable(
   'movement/address_calls.c',
   'movement/cb_calls.c',
   'movement/noc_calls.c',
+  'movement/own_transfers.c',
   'movement/semaphore_calls.c',
   'own_work.c',
   'print.c',

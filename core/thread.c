@@ -44,8 +44,11 @@ void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome)
     longjmp(thread->exit, 1);
 }
 
-void ttg_announce_requests(struct ttg_thread *thread)
+void ttg_announce_work(struct ttg_thread *thread)
 {
+    if (thread->owes_wake_up)
+        ttg_wake_ready(&thread->view);
+    thread->owes_wake_up = false;
     if (!thread->has_new_requests)
         return;
     thread->has_new_requests = false;
@@ -65,7 +68,7 @@ void ttg_give_way(struct ttg_thread *thread)
 {
     ttg_call_successor(thread);
     ttg_trisc_pass(thread);
-    ttg_announce_requests(thread);
+    ttg_announce_work(thread);
     sched_yield();
 }
 
@@ -79,7 +82,7 @@ void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[
 {
     if (atomic_load(&thread->view.block->stop))
         ttg_leave(thread, TTG_STOPPED);
-    ttg_announce_requests(thread);
+    ttg_announce_work(thread);
     if (conditions[0].kind != TTG_WAIT_COUNTER && conditions[0].kind != TTG_WAIT_COMPLETED)
         ttg_call_successor(thread);
     ttg_park(&thread->view, thread->processor, conditions);

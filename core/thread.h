@@ -27,6 +27,7 @@ struct ttg_thread {
     struct ttg_thread_block *shared;
     struct ttg_hub *hub;
     uint8_t *shadow; /* the shadow plane of L1, indexed by address; NULL unless options.marks */
+    int dram_fd;
 
     struct ttg_launch_options options;
     const struct ttg_thread_launch *launch;
@@ -40,6 +41,7 @@ struct ttg_thread {
     bool accesses_pending; /* raw accesses are waiting to be logged */
     bool products_pending; /* matmul calls are waiting to be run */
     bool called_successor;
+    bool owes_wake_up; /* it has pushed or popped, and told no other thread yet */
     uint8_t open_line; /* the compute processor that has begun to print a line, or 0 */
     volatile bool in_kernel, loading;
     enum ttg_outcome outcome;
@@ -120,8 +122,8 @@ static inline void ttg_wait(struct ttg_thread *thread, const struct ttg_conditio
 /* Parks the whole thread once, unless one of the conditions holds. */
 void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS]);
 
-/* Calls on the router to look at the thread's new requests. */
-void ttg_announce_requests(struct ttg_thread *thread);
+/* Calls on the router to look at the thread's new requests, and on the threads that its pushes and pops let go on. */
+void ttg_announce_work(struct ttg_thread *thread);
 
 /* Wakes the thread that starts after this one, if that is still to do. */
 void ttg_call_successor(struct ttg_thread *thread);

@@ -15,6 +15,7 @@ struct ttg_worker ttg_worker;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint32_t mapped_serial;
 static uint8_t *shadow;
+static int dram_fd = -1;
 
 static size_t mapped_bytes(void) { return ttg_worker.chip.arch->l1_bytes - TTG_L1_MAPPED_FROM; }
 
@@ -31,10 +32,13 @@ int ttg_l1_claim(void)
 
 static int map_next_segment(void)
 {
-    int fd;
-    int err = -ttg_receive_all(TTG_WORKER_SOCKET_FD, &mapped_serial, sizeof mapped_serial, &fd, 1);
+    int fds[2];
+    int err = -ttg_receive_all(TTG_WORKER_SOCKET_FD, &mapped_serial, sizeof mapped_serial, fds, 2);
     if (err != 0)
         return err;
+    const int fd = fds[0];
+    close(dram_fd);
+    dram_fd = fds[1];
     const struct ttg_chip *chip = &ttg_worker.chip;
     size_t offset = ttg_l1_offset(chip, ttg_worker.core);
     int access = PROT_READ | PROT_WRITE;
@@ -61,5 +65,6 @@ void ttg_l1_attach(struct ttg_thread *thread)
                    strerror(err));
         _exit(3);
     }
+    thread->dram_fd = dram_fd;
     thread->shadow = thread->options.marks ? shadow : NULL;
 }

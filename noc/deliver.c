@@ -95,7 +95,7 @@ static void land_word(struct ttg_router *router, const struct ttg_transfer *tran
     ttg_wake_ready(&view);
 }
 
-/* Every byte between cores, or between a core and DRAM, passes here. */
+/* Every byte between cores passes here. */
 static void move(const struct ttg_router *router, const struct ttg_transfer *transfer, struct ttg_landing landing,
                  const uint8_t *source, const uint8_t *marks)
 {
@@ -146,8 +146,6 @@ void ttg_transfer_land(struct ttg_router *router, const struct ttg_transfer *tra
     }
     if (spread_in_pieces(plan, transfer, source))
         return;
-    if (target->dram && !plan->options.marks)
-        ttg_note_unchecked_write(router, transfer);
     for (uint32_t n = 0; n < (target->dram ? 1 : target->cores); n++) {
         const uint32_t bank = target->dram ? target->bank : ttg_target_core(plan->chip, target, n);
         const struct ttg_landing landing = {target->dram, bank, target->address, ttg_transfer_remote(plan, target, n)};

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "noc/transfer.h"
+#include "noc/transfer_marks.h"
 
 struct ttg_router *ttg_router_create(const struct ttg_plan *plan, uint32_t shares, struct ttg_findings *findings)
 {
@@ -62,9 +62,11 @@ static bool route(struct ttg_router *router, struct ttg_transfer *transfer)
     count_traffic(&router->issuers[transfer->core].traffic, transfer);
     if (atomic_load(&router->watching))
         ttg_transfer_watch(router, transfer);
+    if (transfer->target.dram && transfer->request.kind == TTG_WRITE && !router->plan->options.marks)
+        ttg_note_unchecked_write(router, transfer);
     if (router->shuffle) {
         ttg_shuffle_hold(router, transfer);
-    } else {
+    } else if (!(transfer->request.flags & TTG_CARRIED_OUT)) {
         ttg_transfer_land(router, transfer, ttg_transfer_source(router, transfer));
         ttg_transfer_count(router, transfer, UINT32_MAX);
     }

@@ -52,12 +52,10 @@ enum ttg_target_fault ttg_target_resolve(const struct ttg_chip *chip, uint32_t i
         target->cores = 1;
         return TTG_TARGET_OK;
     }
-    const struct ttg_arch *arch = chip->arch;
-    uint64_t half = target->address / arch->dram_bank_bytes;
-    half = half < arch->dram_banks_per_node ? half : arch->dram_banks_per_node - 1;
+    const struct ttg_dram_place place = ttg_dram_place(chip->arch, node, target->address);
     target->dram = true;
-    target->bank = node.index + (uint32_t)half;
-    target->address -= half * arch->dram_bank_bytes;
+    target->bank = place.bank;
+    target->address = place.address;
     return TTG_TARGET_OK;
 }
 

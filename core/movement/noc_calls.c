@@ -5,6 +5,7 @@
 #include "chip/noc_address.h"
 #include "core/checks/cb_window.h"
 #include "core/movement/movement.h"
+#include "core/movement/own_transfers.h"
 #include "proto/shared/segments.h"
 #include "ttk/dataflow.h"
 
@@ -20,9 +21,10 @@ _Static_assert(TTK_READS_LANDED == 1 << TTG_READS_LANDED && TTK_WRITES_SENT == 1
 enum { ROUTE_FLAGS = TTK_MULTICAST | TTK_LOOPBACK | TTK_LINKED | TTK_POSTED | TTK_SEMAPHORE };
 
 static _Thread_local struct noc_state {
-    uint32_t issued;
-    uint32_t counts[TTG_COUNTERS];  /* requests issued, by the counter that will count them */
-    uint32_t covered[TTG_COUNTERS]; /* how many of them a barrier has waited for */
+    uint32_t issued, routed;            /* requests in all, and up to the last that the router is to carry out */
+    uint32_t counts[TTG_COUNTERS];      /* requests issued, by the counter that they belong to */
+    uint32_t carried_out[TTG_COUNTERS]; /* how many of them the thread has done itself, which the router leaves out */
+    uint32_t covered[TTG_COUNTERS];     /* how many of them a barrier has waited for */
     uint32_t last_site[TTG_NOCS][TTG_STAGES];
     uint32_t barrier_site, issued_at_barrier;
     bool replied[TTG_REQUEST_KINDS]; /* a semaphore wait has followed the last request of that kind */
@@ -41,16 +43,16 @@ void ttg_noc_begin(struct ttg_thread *thread)
     state = (struct noc_state){0};
 }
 
-static void await_router(struct ttg_thread *thread)
+static void await_router(struct ttg_thread *thread, uint32_t requests)
 {
-    ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COMPLETED, 0, state.issued, thread->site});
+    ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COMPLETED, 0, requests, thread->site});
 }
 
 void ttg_noc_drain(struct ttg_thread *thread)
 {
     if (thread->processor == TTG_COMPUTE)
         return;
-    await_router(thread);
+    await_router(thread, state.routed);
     if (thread->options.shuffle)
         atomic_fetch_add(&thread->view.block->rings[thread->processor].handovers, 1);
 }
@@ -154,27 +156,37 @@ static void await_all_starts(struct ttg_thread *thread, const struct ttg_request
 }
 
 /* The release of issued pairs with the router's acquire, and publishes the slot and the source bytes. */
-static void issue(struct ttg_thread *thread, const struct ttg_request *request)
+static void issue(struct ttg_thread *thread, struct ttg_request *request)
 {
     struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
     if (thread->launch->awaits_starts && request->kind != TTG_READ)
         await_all_starts(thread, request);
-    if (state.issued - atomic_load(&ring->completed) >= TTG_RING_SLOTS)
-        await_router(thread);
+    const uint32_t completed = atomic_load(&ring->completed);
+    if (state.issued - completed >= TTG_RING_SLOTS)
+        await_router(thread, state.issued);
     if (thread->options.events)
         TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE,
                                                  .stream = (uint8_t)thread->stream,
                                                  .site = thread->site,
                                                  .issue = {*request, state.issued}});
+    /* It must not overtake what the router still has to do. */
+    const bool carried_out =
+        thread->launch->carries_out && (int32_t)(completed - state.routed) >= 0 && ttg_carry_out(thread, request);
+    request->flags |= carried_out ? TTG_CARRIED_OUT : 0;
     ring->slots[state.issued % TTG_RING_SLOTS] = *request;
     atomic_store_explicit(&ring->issued, ++state.issued, memory_order_release);
-    thread->has_new_requests = true;
+    state.routed = carried_out ? state.routed : state.issued;
+    thread->has_new_requests |= !carried_out || state.issued - completed >= TTG_RING_SLOTS / 2;
 
     uint32_t stages = ttg_request_stages(request);
     for (uint32_t stage = 0; stage < TTG_STAGES; stage++) {
         if (stages & 1U << stage) {
-            state.counts[ttg_counter(request->noc, stage, request->transaction)]++;
-            state.counts[ttg_counter(request->noc, stage, TTG_ANY_TRANSACTION)]++;
+            const uint32_t own = ttg_counter(request->noc, stage, request->transaction),
+                           any = ttg_counter(request->noc, stage, TTG_ANY_TRANSACTION);
+            state.counts[own]++;
+            state.counts[any]++;
+            state.carried_out[own] += carried_out;
+            state.carried_out[any] += carried_out;
             state.last_site[request->noc][stage] = thread->site;
         }
     }
@@ -241,8 +253,9 @@ void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
     /* From the last stage down, so that a write barrier blocks once. */
     for (uint32_t stage = TTG_STAGES; stage-- > 0;) {
         if (stages & 1U << stage) {
-            uint32_t counter = ttg_counter(noc, stage, transaction);
-            ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, state.counts[counter], thread->site});
+            const uint32_t counter = ttg_counter(noc, stage, transaction);
+            const uint32_t routed = state.counts[counter] - state.carried_out[counter];
+            ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, routed, thread->site});
             cover(noc, stage, transaction);
         }
     }

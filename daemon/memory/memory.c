@@ -84,9 +84,11 @@ void ttg_memory_destroy(struct ttg_client_memory *memory)
         return;
     forget_buffers(&memory->view.l1_buffers);
     forget_buffers(&memory->view.dram_buffers);
-    /* Idle workers keep their part of L1 mapped, which would keep all of it alive. */
+    /* Idle workers hold on to both segments, which would keep all of their pages alive. */
     if (memory->l1.base)
         ttg_shm_discard(&memory->l1, 0, memory->l1.size);
+    if (memory->dram.base)
+        ttg_shm_discard(&memory->dram, 0, memory->dram.size);
     ttg_shm_destroy(&memory->l1);
     ttg_shm_destroy(&memory->dram);
     free(memory);

@@ -12,7 +12,7 @@
 #include "proto/wire/builtin.h"
 #include "proto/wire/descriptors.h"
 
-enum { CORES_PER_PROCESSOR = 4 };
+enum { CORES_PER_PROCESSOR = 2 };
 
 static void write_words(const struct ttg_core_view *view, uint32_t address, const uint32_t *words, size_t count)
 {
@@ -54,6 +54,8 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
     launch->noc = kernel->noc;
     launch->stock = kernel->stock != 0;
     launch->builtin = ttg_is_builtin(kernel->source);
+    /* The router would not stop these kernels at a stray address either. */
+    launch->carries_out = (launch->stock || launch->builtin) && !plan->options.check && !plan->options.shuffle;
     launch->awaits_starts = kernel->stock || plan->raw_memory; /* an edited kernel of ttnn's has the same habits */
     launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
     launch->compute = plan->kernels[index].compute;
@@ -107,7 +109,8 @@ static void send_l1(const struct ttg_job *job, uint32_t core)
     struct ttg_worker_process *worker = &job->grid->workers[core];
     if (worker->l1_serial != job->memory->serial) {
         worker->l1_serial = job->memory->serial;
-        ttg_send_all(worker->socket, &worker->l1_serial, sizeof worker->l1_serial, &job->memory->l1.fd, 1);
+        ttg_send_all(worker->socket, &worker->l1_serial, sizeof worker->l1_serial,
+                     (const int[]){job->memory->l1.fd, job->memory->dram.fd}, 2);
     }
 }
 
@@ -128,6 +131,7 @@ static uint32_t chain_threads(const struct ttg_job *job, uint32_t core, struct t
             continue;
         struct ttg_thread_launch *launch = &ttg_plan_core(&job->plan, core).block->launches[last_first[i]];
         launch->successor = successor;
+        launch->takes_turns = in_turn;
         launch->follower = TTG_MAX_THREADS;
         *last = first ? *last : launch;
         successor = in_turn ? last_first[i] : TTG_PROCESSORS;

@@ -75,6 +75,8 @@ struct ttg_thread_launch {
     uint32_t builtin;         /* or one of ttgrid's own */
     uint32_t successor;       /* the processor that it wakes once it has to wait, or TTG_PROCESSORS */
     uint32_t follower;        /* the thread of another core that it wakes when it ends, or TTG_MAX_THREADS */
+    uint32_t takes_turns;     /* it wakes its core's other threads only once it has to wait */
+    uint32_t carries_out;     /* it moves the bytes of its own transfers with DRAM */
     uint32_t awaits_starts;   /* it writes to no other core until every kernel has started */
     struct ttg_xy first_core; /* of the kernel's cores */
     uint32_t args, arg_count; /* an L1 address, and words */

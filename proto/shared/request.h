@@ -10,9 +10,10 @@ enum ttg_request_flag {
     TTG_LOOPBACK = 1 << 1,
     TTG_LINKED = 1 << 2,
     TTG_POSTED = 1 << 3,
-    TTG_SEMAPHORE = 1 << 4, /* issued by a semaphore call */
-    TTG_CAPTURED = 1 << 5,  /* value holds the bytes that were at local when it was issued */
-    TTG_INLINE = 1 << 6,    /* value is the payload, and there is no local address */
+    TTG_SEMAPHORE = 1 << 4,   /* issued by a semaphore call */
+    TTG_CAPTURED = 1 << 5,    /* value holds the bytes that were at local when it was issued */
+    TTG_INLINE = 1 << 6,      /* value is the payload, and there is no local address */
+    TTG_CARRIED_OUT = 1 << 7, /* its thread has moved the bytes, and waits for no counter */
 };
 
 enum { TTG_TRANSACTION_IDS = 16, TTG_UNICAST_VC = 1, TTG_MULTICAST_VC = 4 };
