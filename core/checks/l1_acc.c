@@ -1,7 +1,6 @@
 #include "core/checks/l1_acc.h"
 
 #include "core/compute/buffer_checks.h"
-#include "core/compute/dst_storage.h"
 #include "core/compute/habits.h"
 
 static uint32_t record_from(uint32_t address)
@@ -19,23 +18,12 @@ void ttg_l1_acc_note_read(struct ttg_engine *engine, uint32_t address, uint32_t 
         records[i].unread_sum = records[i].unread_term = false;
 }
 
-/* What such a tile is packed onto, or over, no longer matters. */
-static bool only_masks(struct ttg_engine *engine, uint32_t slot)
-{
-    const struct ttg_tile *tile = ttg_dst_contents(engine, slot);
-    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-        if (!ttg_habit_masks_with_a_large_number(tile->values[i]))
-            return false;
-    return true;
-}
-
 static void check_addend(struct ttg_engine *engine, const struct ttg_pack *pack, const struct ttg_pack_record *record,
                          uint32_t site)
 {
     const struct ttg_cb_config *config = &engine->thread->cbs[pack->cb];
     if ((record->site && record->format % 16 == pack->settings.format % 16) ||
-        ttg_habit_accumulates_onto_given_values(config, record->site, ttg_filled_by_others(engine, pack->cb)) ||
-        (!record->site && only_masks(engine, pack->slot)))
+        ttg_habit_accumulates_onto_given_values(config, record->site, ttg_filled_by_others(engine, pack->cb)))
         return;
     const uint32_t page = (pack->address - config->address) / config->page_bytes;
     if (record->site)
@@ -103,7 +91,7 @@ void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack
     for (uint32_t i = record_from(address); i < end; i++) {
         if (accumulate)
             check_addend(engine, pack, &records[i], site);
-        else if (records[i].unread_sum && !only_masks(engine, pack->slot))
+        else if (records[i].unread_sum)
             check_lost_sum(engine, pack->cb, records[i].pushed != pushed,
                            (struct ttg_blame){TTG_L1_ACC_MISUSE, site, records[i].site});
         else if (term && records[i].unread_term)

@@ -75,8 +75,7 @@ static void report_lost_state(struct ttg_engine *engine, const struct ttg_vector
             ? "{0} carries a scan on, but the SFPU function at {1} has overwritten the registers that held its last "
               "row. Finish the scan first."
             : "{0} reads a register of the vector unit that the SFPU function at {1} has used for its own work. Load "
-              "it "
-              "again after that call, or repeat the init.");
+              "it again after that call, or repeat the init.");
 }
 
 /* ---- Readers ---- */
@@ -105,6 +104,13 @@ static bool check_register(struct ttg_engine *engine, const struct ttg_vector_ca
     const struct ttg_vector_register *held = &watch_of(engine)->registers[reg];
     if (!held->scratch && !held->writer.name)
         return false;
+    if (value && held->by_table && !held->scratch) {
+        ttg_report(
+            engine->thread, TTG_ERROR, (struct ttg_blame){TTG_UNSUPPORTED, call->site, held->writer.site},
+            "{0} reads what the init at {1} loads into the vector unit. Those values are in a tt-metal tree, and "
+            "not in the standalone headers. Set TT_METAL_HOME.");
+        return true;
+    }
     const struct ttg_vector_identity reader = identify(engine, call->name),
                                      writer = identify(engine, held->writer.name);
     const enum ttg_constants needed = family_of(engine, reader), loaded = family_of(engine, writer);
@@ -255,8 +261,7 @@ bool ttg_check_replay(struct ttg_engine *engine, const struct ttg_vector_call *c
         if (kind && kind != identify(engine, recorder->name).keeps)
             report(engine, TTG_WARNING, call, recorder,
                    "{0} replays the instructions that {1} has recorded for another SFPU function. Call this function's "
-                   "init "
-                   "after that.");
+                   "init after that.");
     }
     return true;
 }
@@ -283,7 +288,7 @@ void ttg_note_table_init(struct ttg_engine *engine, enum ttk_sfpu_function funct
     const enum ttg_constants family = family_of(engine, init);
     watch->families_loaded |= 1U << family;
     watch->set |= 1U << register_of(family);
-    watch->registers[register_of(family)] = (struct ttg_vector_register){.writer = call};
+    watch->registers[register_of(family)] = (struct ttg_vector_register){.writer = call, .by_table = true};
 }
 
 void ttg_check_table_function(struct ttg_engine *engine, enum ttk_sfpu_function function)

@@ -55,6 +55,7 @@ struct ttg_vector_register {
     struct ttg_vector_call writer;
     uint32_t value; /* of its first lane */
     bool scratch;   /* on the chip, the writer's code has left a temporary there */
+    bool by_table;  /* the writer is an init of the standalone headers, which has loaded nothing */
 };
 
 struct ttg_vector_init {

@@ -1,5 +1,4 @@
-/* The vector unit's exports. A function makes thousands of these calls for a tile, so most only add an entry to a list.
- */
+/* The vector unit's exports. A function makes thousands of calls for a tile, so most only add an entry to a list. */
 #include <stdlib.h>
 
 #include "chip/vector_unit/opcodes.h"
@@ -9,7 +8,6 @@
 
 enum { FIRST_CAPACITY = 1 << 10, LONGEST_LIST = 1 << 18, ENTRIES_OF_A_CALL = 4 /* with its arguments */ };
 enum { OFFSET_OPTION = 1 };
-static const uint32_t resets_lane_settings = (uint32_t)TTG_OP_SFPCONFIG << 24 | 0xF1;
 
 static struct ttg_vector_port *own_port(void) { return &ttg_vector_ports[ttg_self.stream]; }
 
@@ -95,13 +93,32 @@ static void issue(struct ttg_engine *engine, struct ttg_vector_port *port, uint3
                   "{0} issues %s (0x%08X), which ttgrid does not model. Only the vector unit runs single instructions.",
                   ttg_instruction_name(word), word);
     } else if (engine->thread->stream == TTG_STREAM_UNPACK) {
-        /* ttnn's sampling resets the lanes' settings on all three processors. Math's is the one that matters. */
-        if (opcode >= TTG_OP_SFPLOAD && opcode <= TTG_OP_SFPARECIP && word != resets_lane_settings)
+        if (opcode >= TTG_OP_SFPLOAD && opcode <= TTG_OP_SFPARECIP)
             ttg_engine_fail_processor(engine->thread, TTG_STREAM_MATH);
     } else if (!only_orders || port->count > 0) {
         make_room(engine, port);
         list_word(port, only_orders ? (uint32_t)TTG_OP_NOP << 24 : word);
     }
+}
+
+static void record(struct ttg_vector_port *port, uint32_t word)
+{
+    const uint32_t slot = port->next_recorded++ % TTG_REPLAY_WORDS;
+    port->replay[slot] = (struct ttg_listed){TTG_LISTED_WORD, {word}};
+    port->listable = (port->listable & ~(1U << slot)) | (uint32_t)is_for_the_unit(word) << slot;
+    port->left_to_record--;
+}
+
+static void play(struct ttg_engine *engine, struct ttg_vector_port *port, uint32_t first, uint32_t length,
+                 uint32_t slots)
+{
+    if (first + length <= TTG_REPLAY_WORDS && !(slots & ~port->listable) && port->count + length <= port->room) {
+        memcpy(&port->entries[port->count], &port->replay[first], length * sizeof *port->entries);
+        port->count += length;
+        return;
+    }
+    for (uint32_t i = 0; i < length; i++)
+        issue(engine, port, port->replay[(first + i) % TTG_REPLAY_WORDS].operands[0]);
 }
 
 static void replay(struct ttg_engine *engine, struct ttg_vector_port *port, uint32_t word)
@@ -119,15 +136,8 @@ static void replay(struct ttg_engine *engine, struct ttg_vector_port *port, uint
         port->room = 0;
         return;
     }
-    if (!ttg_check_replay(engine, &call, slots))
-        return;
-    for (uint32_t i = 0; i < length; i++) {
-        const uint32_t played = port->replay[(first + i) % TTG_REPLAY_WORDS];
-        if (port->count < port->room && is_for_the_unit(played))
-            list_word(port, played);
-        else
-            issue(engine, port, played);
-    }
+    if (ttg_check_replay(engine, &call, slots))
+        play(engine, port, first, length, slots);
 }
 
 __attribute__((noinline)) static void take_word(uint32_t word, const void *return_address)
@@ -135,8 +145,7 @@ __attribute__((noinline)) static void take_word(uint32_t word, const void *retur
     struct ttg_engine *engine = enter(return_address);
     struct ttg_vector_port *port = own_port();
     if (port->left_to_record > 0) {
-        port->replay[port->next_recorded++ % TTG_REPLAY_WORDS] = word;
-        port->left_to_record--;
+        record(port, word);
         if (port->runs_recorded)
             issue(engine, port, word);
     } else if (ttg_opcode_of(word) == TTG_OP_REPLAY) {
@@ -149,10 +158,15 @@ __attribute__((noinline)) static void take_word(uint32_t word, const void *retur
 void ttk_vector_instruction(uint32_t word)
 {
     struct ttg_vector_port *port = own_port();
-    if (port->count < port->room && is_for_the_unit(word))
+    if (port->count < port->room && is_for_the_unit(word)) {
         list_word(port, word);
-    else
+    } else if (port->left_to_record > 1 && port->runs_recorded && port->count > 0 && port->count < port->capacity &&
+               is_for_the_unit(word)) {
+        record(port, word);
+        list_word(port, word);
+    } else {
         take_word(word, __builtin_return_address(0));
+    }
 }
 
 void ttk_vector_seed(uint32_t seed)
@@ -208,8 +222,7 @@ static ttk_vector bring_in(struct ttg_engine *engine, struct ttg_vector_port *po
         if (!kept)
             ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
                       "{0} uses a vector from long before, in an earlier SFPU function, which ttgrid has not kept. "
-                      "Keep it in "
-                      "l_reg or in DST.");
+                      "Keep it in l_reg or in DST.");
         port->arguments[port->argument_count++] = *kept;
         port->argument_names[at] = value;
         port->argument_entries[at] = (uint32_t)list_operation(port, TTG_LISTED_ARGUMENT, TTG_VU_ARGUMENTS + at, 0, 0);

@@ -32,7 +32,8 @@ struct ttg_vector_port {
     uint32_t offset, offset_section; /* it was set after so many commits, or releases */
     bool has_offset;
 
-    uint32_t replay[TTG_REPLAY_WORDS];
+    struct ttg_listed replay[TTG_REPLAY_WORDS];
+    uint32_t listable; /* a bit for each of those that needs nothing but listing */
     uint32_t next_recorded, left_to_record;
     bool runs_recorded;
 
@@ -47,8 +48,6 @@ void ttg_vector_reset(struct ttg_engine *engine);
 void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended);
 
 void ttg_vector_set_offset(struct ttg_engine *engine, uint32_t rows);
-/* The row that the calling processor's instructions count from, after the first of its section. */
-uint32_t ttg_vector_row_in_section(const struct ttg_engine *engine);
 void ttg_vector_seed(uint32_t seed);
 
 /* A value of an earlier list, or NULL if it was not kept. */
