@@ -67,10 +67,12 @@ void kernel_main() {
 }
 """
 
+ONE_ROUND = RECORDING_LOOP.replace("t < 96", "t < 1")
 
-def run(device, source, buffers, arguments=(0,), wide=False):
+
+def run(device, source, buffers, arguments=(0,), wide=False, unwritten=()):
     """Runs on one core for each argument. `buffers` has (dtype, words) for each index, with a row of words for each
-    tile. Returns each core's words of CB 16."""
+    tile. The CBs in `unwritten` have one bfloat16 tile and no tensor. Returns each core's words of CB 16."""
     cores = ttnn.CoreRangeSet([ttnn.CoreRange(ttnn.CoreCoord(0, 0), ttnn.CoreCoord(len(arguments) - 1, 0))])
     tensors, cbs, runtime_args = {}, [], ttnn.RuntimeArgs()
     for x, argument in enumerate(arguments):
@@ -83,6 +85,7 @@ def run(device, source, buffers, arguments=(0,), wide=False):
         tensors[index] = ttnn.from_numpy(copies, ttnn.int32, device=device, memory_config=memory)
         view = ttnn.CBFormatDescriptor(index, dtype, words[0].nbytes)
         cbs.append(ttnn.CBDescriptor(words.nbytes, cores, [view], tensors[index]))
+    cbs += [ttnn.CBDescriptor(2048, cores, [ttnn.CBFormatDescriptor(i, ttnn.bfloat16, 2048)]) for i in unwritten]
     kernel = ttnn.KernelDescriptor(
         source,
         source_type=ttnn.KernelDescriptor.SourceType.SOURCE_CODE,

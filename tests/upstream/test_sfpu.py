@@ -12,9 +12,10 @@ from wheels import tree
 sys.path += [str(Path(__file__).parents[2] / folder) for folder in ("client/python", "tests/python")]
 os.environ["TTGRID_LIBRARY"] = str(BUILD / "libttgrid.so")
 
-import vector_rig  # noqa: E402
+import vector_faults
+import vector_rig
 
-import ttgrid as ttnn  # noqa: E402
+import ttgrid as ttnn
 
 pytestmark = pytest.mark.filterwarnings("error::ttgrid.KernelWarning")
 
@@ -50,3 +51,7 @@ def test_functions_have_the_recorded_bits_on_every_instruction_set(open_on, chip
     names = [name for name, case in vector_rig.RECORDED.items() if f"{chip} {dst}" in case]
     includes = includes_for(home, " ".join(vector_rig.RECORDED[name]["code"] for name in names))
     assert vector_rig.differing_recordings(open_on(home, chip), chip, dst, names, includes) == []
+
+
+def test_each_misuse_of_state_is_named_and_no_look_alike(open_on):
+    assert vector_faults.misjudged(open_on(tree("0.81.1"), "wormhole")) == {}
