@@ -4,12 +4,13 @@
 #pragma once
 #include <ckernel_ops.h>
 #include <tensix.h>
-#include <ttgrid_llk/macro_ops.h>
 #include <ttk/engine.h>
 #include <ttk/vector.h>
 
 #undef TENSIX_CFG_BASE
 #define TENSIX_CFG_BASE (ttk_unsupported("an access to the Tensix configuration registers"), uintptr_t{0})
+#undef TENSIX_MOP_CFG_BASE
+#define TENSIX_MOP_CFG_BASE (ttk_unsupported("a macro-op of the kernel's own (ckernel_template)"), uintptr_t{0})
 
 // The tree's versions get names that nothing calls.
 #define cfg_reg_rmw_tensix chip_cfg_reg_rmw_tensix
@@ -80,12 +81,11 @@ TTK_NO_FRAME uint32_t get_dest_max_tiles_rt()
 
 TTK_NO_FRAME void init_prng_seed(uint32_t seed) { ttk_vector_seed(seed); }
 
-// Each operation of the worker's knows by itself whether it flushes denormals.
+// Each operation of the worker's knows by itself whether it flushes a source's denormals.
 template <uint32_t Register, uint32_t Shift, uint32_t Mask>
 TTK_NO_FRAME void cfg_reg_rmw_tensix(uint32_t)
 {
-    constexpr uint32_t zero_flags = ALU_ACC_CTRL_Zero_Flag_disabled_src_MASK | ALU_ACC_CTRL_Zero_Flag_disabled_dst_MASK;
-    if (Register != ALU_ACC_CTRL_Zero_Flag_disabled_src_ADDR32 || Mask & ~zero_flags)
+    if (Register != ALU_ACC_CTRL_Zero_Flag_disabled_src_ADDR32 || Mask != ALU_ACC_CTRL_Zero_Flag_disabled_src_MASK)
         ttk_unsupported("cfg_reg_rmw_tensix");
 }
 
