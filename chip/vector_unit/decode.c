@@ -112,7 +112,7 @@ static void write_late(struct ttg_vu_builder *builder, uint32_t d, uint32_t mode
 {
     if (!(mode & 8)) {
         ttg_vu_write(builder, d, value);
-        builder->pending = d < TTG_VU_WRITABLE && !builder->state.blackhole ? (uint16_t)(1U << d) : 0;
+        builder->pending = (uint16_t)(d < TTG_VU_WRITABLE && !builder->state.blackhole ? 1U << d : 0);
         return;
     }
     const ttg_vu_value names = register_names(builder);

@@ -52,7 +52,7 @@ ttg_vu_value ttg_vu_pattern(struct ttg_vu_graph *graph, uint32_t lanes)
 
 ttg_vu_value ttg_vu_input(struct ttg_vu_graph *graph, uint32_t cell)
 {
-    const uint16_t source = cell < TTG_VU_REGISTERS ? (uint16_t)(1U << cell) : 0;
+    const uint16_t source = (uint16_t)(cell < TTG_VU_REGISTERS ? 1U << cell : 0);
     return add(graph, (struct ttg_vu_node){
                           .operation = TTG_VU_INPUT, .immediate = cell, .sources = {source, source, source, source}});
 }
