@@ -3,13 +3,14 @@
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 API = ROOT / "api"
 FORWARDERS = tempfile.TemporaryDirectory(prefix="ttgrid-forwarders-")
 subprocess.run([sys.executable, API / "write_forwarders.py", API / "forwarders.txt", FORWARDERS.name], check=True)
-OURS = [API / "metal", Path(FORWARDERS.name), API]
+OURS = [API / "metal", API / "sfpi", API / "platform", Path(FORWARDERS.name), API]
 
 # As compiler/recipe.c has them, as far as they decide what compiles.
 DIALECT = ["-std=c++20", "-fno-exceptions", "-fno-rtti", "-fno-char8_t", "-funsigned-char", "-fms-extensions", "-w"]
@@ -24,7 +25,7 @@ DIALECT += [
     )
 ]
 
-# What the builder defines for a kernel on an 8x8 Wormhole whose buffers all hold bfloat16.
+# What the builder defines for a kernel on an 8x8 Wormhole.
 CONFIGURATION = {
     "KERNEL_BUILD": 1,
     "ARCH_WORMHOLE": 1,
@@ -39,25 +40,25 @@ CONFIGURATION = {
     "VIRTUAL_TENSIX_START_X": 18,
     "VIRTUAL_TENSIX_START_Y": 18,
     "TTGRID_CBS": 32,
-    "TTGRID_FOR_EACH_CB(X)": " ".join(f"X({cb}, 5, 2048)" for cb in range(32)),
     "TTGRID_FOR_EACH_ACCESSOR(X)": "",
     "TTGRID_UNKNOWN_PAGE_BYTES": 2048,
     "TTGRID_NAMED_RTAS": 0,
     "TTGRID_NAMED_CRTAS": 0,
     "TTGRID_BOUND_TENSORS": 0,
 }
-KINDS: dict[str, dict[str, object]] = {
-    "dataflow": {"COMPILE_FOR_NCRISC": 1, "NOC_INDEX": 0},
-    "compute": {
-        "TTGRID_COMPUTE": 1,
-        "TTGRID_MATH_FIDELITY": 4,
-        "TTGRID_FP32_DEST": 0,
-        "TTGRID_FULL_SYNC": 0,
-        "TTGRID_APPROX": 0,
-        "TTGRID_UNPACK_TO_DEST": "0ULL",
-    },
+DATA_MOVEMENT = {"COMPILE_FOR_NCRISC": 1, "PROCESSOR_INDEX": 1, "NOC_INDEX": 0, "NOC_MODE": 0}
+COMPUTE = {
+    "TTGRID_COMPUTE": 1,
+    "TTGRID_MATH_FIDELITY": 4,
+    "TTGRID_FP32_DEST": 0,
+    "TTGRID_FULL_SYNC": 0,
+    "TTGRID_APPROX": 0,
 }
+PASSES = [
+    COMPUTE | {"COMPILE_FOR_TRISC": number, "PROCESSOR_INDEX": 2 + number, f"TRISC_{name}": 1, f"UCK_CHLKC_{name}": 1}
+    for number, name in enumerate(("UNPACK", "MATH", "PACK"))
+]
 
 
-def define_all(macros: dict[str, object]) -> str:
+def define_all(macros: Mapping[str, object]) -> str:
     return "".join(f"#define {name} {value}\n" for name, value in macros.items())
