@@ -118,6 +118,13 @@ static void write_bottleneck(FILE *out, const struct ttg_summary *summary)
             is_in_flight(top->activity) ? "transfers in flight are" : "that is",
             100 * ttg_part_of_run(summary->timeline, weight(summary, top->activity)), top->place.line ? "at" : "in");
     ttg_place_print(out, top->place);
+    const struct ttg_critical_share *largest = &summary->shares[0];
+    if (largest != top) {
+        fprintf(out, ", but the largest single part is %s %s ", ttg_critical_label(largest->activity),
+                largest->place.line ? "at" : "in");
+        ttg_place_print(out, largest->place);
+        fprintf(out, ", with %.0f%%", 100 * ttg_part_of_run(summary->timeline, largest->cycles));
+    }
     fputc('.', out);
 }
 

@@ -105,8 +105,17 @@ void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_timed_core *core,
     unpack_end = ttg_later(unpack_end, machine->network.agenda.now);
 
     struct ttg_doing for_math = {TTG_WAITING_MATH, op->site, 0}, for_unpack = {TTG_WAITING_UNPACK, op->site, 0};
-    if (unpack_start > unpack->time)
+    if (unpack_start > unpack->time) {
+        /* What the unpackers do before math is ready hides behind math's earlier work. */
+        const uint64_t done = unpack_start + unpack_all;
         ttg_chain_follow(machine, unpack, math->chain);
+        ttg_chain_extend(machine, unpack,
+                         (struct ttg_chain){.start = math_start < done ? math_start : done,
+                                            .site = op->site,
+                                            .core = unpack->core,
+                                            .stream = unpack->stream,
+                                            .activity = TTG_DOING_UNPACK});
+    }
     ttg_record_until(machine, unpack, for_math, unpack_start);
     ttg_record_until(machine, unpack, (struct ttg_doing){TTG_DOING_UNPACK, op->site, 0}, unpack_start + unpack_all);
 
@@ -114,8 +123,8 @@ void ttg_time_fed_math(struct ttg_machine *machine, struct ttg_timed_core *core,
         ttg_chain_follow(machine, math, unpack->chain);
     ttg_record_until(machine, math, for_unpack, math_end - math_all);
     ttg_record_until(machine, math, count_work(machine, op, count), math_end);
-    /* Math that keeps up with the unpackers is not on the critical path. */
-    if (unpack_all > math_all)
+    /* Math that the unpackers hold back is not on the critical path. */
+    if (math_end > math_start + math_all)
         ttg_chain_follow(machine, math, unpack->chain);
 
     if (unpack_end > unpack->time)

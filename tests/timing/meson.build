@@ -1,4 +1,4 @@
-timing_tests = files('bench.c', 'engine.c', 'network.c', 'own_work.c', 'paths.c', 'programs.c', 'traces.c', 'waits.c')
+timing_tests = files('bench.c', 'bottleneck.c', 'engine.c', 'network.c', 'own_work.c', 'paths.c', 'programs.c', 'traces.c', 'waits.c')
 
 test(
   'timing',
