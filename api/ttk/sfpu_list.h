@@ -10,76 +10,76 @@
 
 /* Called as name(dst, scalars...) with one tile, and as name(dst0, dst1, ..., dst_out, scalars...) with more. */
 #define TTK_SFPU_REGULAR(X) \
-    X(abs_tile,                     1, 0,   5, FLOAT,  fabs(x)) \
-    X(negative_tile,                1, 0,   5, FLOAT,  -x) \
-    X(sign_tile,                    1, 0,   5, FLOAT,  x > 0 ? 1 : x < 0 ? -1 : 0) \
+    X(abs_tile,                     1, 0,   4, FLOAT,  fabs(x)) \
+    X(negative_tile,                1, 0,   4, FLOAT,  -x) \
+    X(sign_tile,                    1, 0,   8, FLOAT,  x > 0 ? 1 : x < 0 ? -1 : 0) \
     X(signbit_tile,                 1, 0,   5, FLOAT,  copysign(1, x) < 0) \
-    X(square_tile,                  1, 0,   5, FLOAT,  x * x) \
-    X(sqrt_tile,                    1, 0,  19, FLOAT,  sqrt(x)) \
-    X(rsqrt_tile,                   1, 0,  29, FLOAT,  1 / sqrt(x)) \
-    X(recip_tile,                   1, 0,  15, FLOAT,  1 / x) \
-    X(exp2_tile,                    1, 0,  25, FLOAT,  exp(x * M_LN2)) \
-    X(expm1_tile,                   1, 0,  25, FLOAT,  expm1(x)) \
-    X(log_tile,                     1, 0,  25, FLOAT,  log(x)) \
-    X(log1p_tile,                   1, 0,  25, FLOAT,  log1p(x)) \
+    X(square_tile,                  1, 0,   8, FLOAT,  x * x) \
+    X(sqrt_tile,                    1, 0,  31, FLOAT,  sqrt(x)) \
+    X(rsqrt_tile,                   1, 0,  30, FLOAT,  1 / sqrt(x)) \
+    X(recip_tile,                   1, 0,  17, FLOAT,  1 / x) \
+    X(exp2_tile,                    1, 0,  28, FLOAT,  exp(x * M_LN2)) \
+    X(expm1_tile,                   1, 0,  42, FLOAT,  expm1(x)) \
+    X(log_tile,                     1, 0,  29, FLOAT,  log(x)) \
+    X(log1p_tile,                   1, 0,  30, FLOAT,  log1p(x)) \
     X(sin_tile,                     1, 0,  29, FLOAT,  sin(x)) \
-    X(cos_tile,                     1, 0,  29, FLOAT,  cos(x)) \
-    X(tan_tile,                     1, 0,  63, FLOAT,  sin(x) / cos(x)) \
-    X(asin_tile,                    1, 0,  39, FLOAT,  atan2(x, sqrt(1 - x * x))) \
-    X(acos_tile,                    1, 0,  39, FLOAT,  atan2(sqrt(1 - x * x), x)) \
-    X(atan_tile,                    1, 0,  25, FLOAT,  atan2(x, 1)) \
-    X(sinh_tile,                    1, 0,  35, FLOAT,  (expm1(x) - expm1(-x)) / 2) \
-    X(cosh_tile,                    1, 0,  35, FLOAT,  (exp(x) + exp(-x)) / 2) \
+    X(cos_tile,                     1, 0,  36, FLOAT,  cos(x)) \
+    X(tan_tile,                     1, 0,  49, FLOAT,  sin(x) / cos(x)) \
+    X(asin_tile,                    1, 0,  68, FLOAT,  atan2(x, sqrt(1 - x * x))) \
+    X(acos_tile,                    1, 0,  71, FLOAT,  atan2(sqrt(1 - x * x), x)) \
+    X(atan_tile,                    1, 0,  49, FLOAT,  atan2(x, 1)) \
+    X(sinh_tile,                    1, 0,  50, FLOAT,  (expm1(x) - expm1(-x)) / 2) \
+    X(cosh_tile,                    1, 0,  43, FLOAT,  (exp(x) + exp(-x)) / 2) \
     X(asinh_tile,                   1, 0,  29, FLOAT,  asinh(x)) \
     X(acosh_tile,                   1, 0,  39, FLOAT,  log(x + sqrt(x - 1) * sqrt(x + 1))) \
     X(atanh_tile,                   1, 0,  35, FLOAT,  (log1p(x) - log1p(-x)) / 2) \
-    X(erf_tile,                     1, 0,  21, FLOAT,  erf(x)) \
-    X(erfc_tile,                    1, 0,  21, FLOAT,  erfc(x)) \
-    X(erfinv_tile,                  1, 0,  21, FLOAT,  erfinv(x)) \
+    X(erf_tile,                     1, 0,  54, FLOAT,  erf(x)) \
+    X(erfc_tile,                    1, 0,  88, FLOAT,  erfc(x)) \
+    X(erfinv_tile,                  1, 0,  85, FLOAT,  erfinv(x)) \
     X(i0_tile,                      1, 0,  35, FLOAT,  bessel_i(0, x)) \
     X(i1_tile,                      1, 0,  35, FLOAT,  bessel_i(1, x)) \
     X(digamma_tile,                 1, 0,  55, FLOAT,  digamma(x)) \
     X(lgamma_stirling_tile,         1, 0,  55, FLOAT,  fabs(x) < 1e-8 ? 0.5772156649 * x : lgamma(x < 0.5 ? 1 - x : x)) \
-    X(floor_tile,                   1, 0,   5, FLOAT,  floor(x)) \
-    X(ceil_tile,                    1, 0,   5, FLOAT,  ceil(x)) \
-    X(trunc_tile,                   1, 0,   5, FLOAT,  trunc(x)) \
-    X(frac_tile,                    1, 0,   5, FLOAT,  x - trunc(x)) \
-    X(relu_tile,                    1, 0,   5, FLOAT,  x < 0 ? 0 : x) \
+    X(floor_tile,                   1, 0,  15, FLOAT,  floor(x)) \
+    X(ceil_tile,                    1, 0,  15, FLOAT,  ceil(x)) \
+    X(trunc_tile,                   1, 0,  11, FLOAT,  trunc(x)) \
+    X(frac_tile,                    1, 0,  12, FLOAT,  x - trunc(x)) \
+    X(relu_tile,                    1, 0,   7, FLOAT,  x < 0 ? 0 : x) \
     X(gelu_tanh_tile,               1, 0,  35, FLOAT,  gate(x, 1 / (1 + exp(-1.59576912160573 * x * (1 + .044715 * x * x))))) \
     X(gelu_derivative_tile,         1, 0,  65, FLOAT,  erfc(-x * M_SQRT1_2) / 2 + gate(x, exp(-x * x / 2) / sqrt(2 * M_PI))) \
-    X(silu_tile,                    1, 0,  35, FLOAT,  gate(x, 1 / (1 + exp(-x)))) \
-    X(mish_tile,                    1, 0,  65, FLOAT,  gate(x, tanh(log1p(exp(x))))) \
-    X(hardsigmoid_tile,             1, 0,  15, FLOAT,  clamp(x / 6 + 0.5, 0, 1)) \
-    X(softsign_tile,                1, 0,  15, FLOAT,  x / (1 + fabs(x))) \
+    X(silu_tile,                    1, 0,  48, FLOAT,  gate(x, 1 / (1 + exp(-x)))) \
+    X(mish_tile,                    1, 0,  55, FLOAT,  gate(x, tanh(log1p(exp(x))))) \
+    X(hardsigmoid_tile,             1, 0,  10, FLOAT,  clamp(x / 6 + 0.5, 0, 1)) \
+    X(softsign_tile,                1, 0,  23, FLOAT,  x / (1 + fabs(x))) \
     X(tanhshrink_tile,              1, 0,  35, FLOAT,  fabs(x) < 0.001 ? x * x * x * (5 - 2 * x * x) / 15 : x - tanh(x)) \
     X(tanh_derivative_tile,         1, 0,  35, FLOAT,  4 / (exp(2 * x) + 2 + exp(-2 * x))) \
-    X(eqz_tile,                     1, 0,   5, FLOAT,  x == 0) \
-    X(nez_tile,                     1, 0,   5, FLOAT,  x != 0) \
-    X(ltz_tile,                     1, 0,   5, FLOAT,  x < 0) \
-    X(lez_tile,                     1, 0,   5, FLOAT,  x <= 0) \
-    X(gtz_tile,                     1, 0,   5, FLOAT,  x > 0) \
-    X(gez_tile,                     1, 0,   5, FLOAT,  x >= 0) \
+    X(eqz_tile,                     1, 0,   8, FLOAT,  x == 0) \
+    X(nez_tile,                     1, 0,   8, FLOAT,  x != 0) \
+    X(ltz_tile,                     1, 0,   8, FLOAT,  x < 0) \
+    X(lez_tile,                     1, 0,   8, FLOAT,  x <= 0) \
+    X(gtz_tile,                     1, 0,   8, FLOAT,  x > 0) \
+    X(gez_tile,                     1, 0,   8, FLOAT,  x >= 0) \
     X(logical_not_unary_tile,       1, 0,   5, FLOAT,  x == 0) \
     X(isinf_tile,                   1, 0,   5, FLOAT,  fabs(x) == INFINITY) \
     X(isposinf_tile,                1, 0,   5, FLOAT,  x == INFINITY) \
     X(isneginf_tile,                1, 0,   5, FLOAT,  x == -INFINITY) \
     X(isnan_tile,                   1, 0,   5, FLOAT,  isnan(x) != 0) \
     X(isfinite_tile,                1, 0,   5, FLOAT,  fabs(x) < INFINITY) \
-    X(add_unary_tile,               1, 1,   5, FLOAT,  x + a) \
-    X(sub_unary_tile,               1, 1,   5, FLOAT,  x - a) \
-    X(mul_unary_tile,               1, 1,   5, FLOAT,  x * a) \
-    X(div_unary_tile,               1, 1,   5, FLOAT,  x * a) \
-    X(rsub_unary_tile,              1, 1,   5, FLOAT,  a - x) \
-    X(rsub_tile,                    1, 1,   5, FLOAT,  a - x) \
-    X(rpow_tile,                    1, 1,  45, FLOAT,  pow(a, x)) \
-    X(log_with_base_tile,           1, 1,  25, FLOAT,  log(x) * a) \
+    X(add_unary_tile,               1, 1,   6, FLOAT,  x + a) \
+    X(sub_unary_tile,               1, 1,   6, FLOAT,  x - a) \
+    X(mul_unary_tile,               1, 1,   6, FLOAT,  x * a) \
+    X(div_unary_tile,               1, 1,   6, FLOAT,  x * a) \
+    X(rsub_unary_tile,              1, 1,   6, FLOAT,  a - x) \
+    X(rsub_tile,                    1, 1,   6, FLOAT,  a - x) \
+    X(rpow_tile,                    1, 1,  91, FLOAT,  pow(a, x)) \
+    X(log_with_base_tile,           1, 1,  30, FLOAT,  log(x) * a) \
     X(unary_max_tile,               1, 1,   5, FLOAT,  larger(x, a)) \
     X(unary_min_tile,               1, 1,   5, FLOAT,  smaller(x, a)) \
     X(relu_max_tile,                1, 1,   5, FLOAT,  larger(smaller(x, a), 0)) \
     X(relu_min_tile,                1, 1,   5, FLOAT,  larger(x, a)) \
-    X(leaky_relu_tile,              1, 1,   5, FLOAT,  x < 0 ? x * a : x) \
-    X(prelu_tile,                   1, 1,   5, FLOAT,  x < 0 ? x * a : x) \
-    X(elu_tile,                     1, 1,  25, FLOAT,  x < 0 ? a * expm1(x) : x) \
+    X(leaky_relu_tile,              1, 1,   9, FLOAT,  x < 0 ? x * a : x) \
+    X(prelu_tile,                   1, 1,   9, FLOAT,  x < 0 ? x * a : x) \
+    X(elu_tile,                     1, 1,  42, FLOAT,  x < 0 ? a * expm1(x) : x) \
     X(softshrink_tile,              1, 1,   5, FLOAT,  x > a ? x - a : x < -a ? x + a : 0) \
     X(hardshrink_tile,              1, 1,   5, FLOAT,  fabs(x) <= a ? 0 : x) \
     X(heaviside_tile,               1, 1,   5, FLOAT,  x < 0 ? 0 : x > 0 ? 1 : a) \
@@ -92,18 +92,18 @@
     X(clamp_tile,                   1, 2,   5, FLOAT,  clamp(x, a, b)) \
     X(hardtanh_tile,                1, 2,   5, FLOAT,  clamp(x, a, b)) \
     X(threshold_tile,               1, 2,   5, FLOAT,  x <= a ? b : x) \
-    X(celu_tile,                    1, 2,  25, FLOAT,  x < 0 ? a * expm1(x * b) : x) \
-    X(selu_tile,                    1, 2,  25, FLOAT,  a * (x < 0 ? b * expm1(x) : x)) \
+    X(celu_tile,                    1, 2,  42, FLOAT,  x < 0 ? a * expm1(x * b) : x) \
+    X(selu_tile,                    1, 2,  42, FLOAT,  a * (x < 0 ? b * expm1(x) : x)) \
     X(xielu_tile,                   1, 2,  35, FLOAT,  x / 2 + (x > 0 ? a * x * x : b * (expm1(smaller(x, -1e-6)) - x))) \
     X(softcap_tile,                 1, 2,  25, FLOAT,  a * tanh(x * b)) \
     X(polygamma_tile,               1, 2, 105, FLOAT,  b * hurwitz_zeta(a + 1, x)) \
-    X(softplus_tile,                1, 3,  45, FLOAT,  x * a > c ? x : b * (larger(x * a, 0) + log1p(exp(-fabs(x * a))))) \
+    X(softplus_tile,                1, 3,  36, FLOAT,  x * a > c ? x : b * (larger(x * a, 0) + log1p(exp(-fabs(x * a))))) \
     X(add_binary_tile,              2, 0,   6, FLOAT,  x + y) \
     X(sub_binary_tile,              2, 0,   6, FLOAT,  x - y) \
     X(mul_binary_tile,              2, 0,   6, FLOAT,  x * y) \
     X(div_binary_tile,              2, 0,  16, FLOAT,  x / y) \
     X(rsub_binary_tile,             2, 0,   6, FLOAT,  y - x) \
-    X(power_binary_tile,            2, 0,  46, FLOAT,  pow(x, y)) \
+    X(power_binary_tile,            2, 0,  92, FLOAT,  pow(x, y)) \
     X(fmod_binary_tile,             2, 0,  36, FLOAT,  fmod(x, y)) \
     X(remainder_binary_tile,        2, 0,  36, FLOAT,  floor_mod(x, y)) \
     X(atan2_binary_tile,            2, 0,  26, FLOAT,  atan2(x, y)) \
@@ -203,9 +203,9 @@
 
 /* C calls these in the same way. C++ picks among them by a template argument, the generation or the last init. */
 #define TTK_SFPU_VARIANTS(X) \
-    X(power_tile,                   1, 1,  45, FLOAT,  pow(x, a)) \
-    X(tanh_tile,                    1, 0,  25, FLOAT,  tanh(x)) \
-    X(gelu_tile,                    1, 0,  31, FLOAT,  gate(x, erfc(-x * M_SQRT1_2) / 2)) \
+    X(power_tile,                   1, 1,  91, FLOAT,  pow(x, a)) \
+    X(tanh_tile,                    1, 0,  20, FLOAT,  tanh(x)) \
+    X(gelu_tile,                    1, 0,  75, FLOAT,  gate(x, erfc(-x * M_SQRT1_2) / 2)) \
     X(exp_approx_tile,              1, 1,   4, BITS,   approximate_exp(x, a, mad)) \
     X(exp_approx_unclamped_tile,    1, 1,   3, BITS,   approximate_exp_unclamped(x, a, mad)) \
     X(exp_approx_piecewise_tile,    1, 2,  14, BITS,   approximate_exp_piecewise(x, a, b == 0, mad)) \
@@ -246,8 +246,8 @@
 
 /* Those whose calls follow no rule. Each API layer spells them out. */
 #define TTK_SFPU_IRREGULAR(X) \
-    X(exp_tile,                     1, 1,  25, FLOAT,  exp(x * a)) \
-    X(sigmoid_tile,                 1, 0,  35, FLOAT,  1 / (1 + exp(-x))) \
+    X(exp_tile,                     1, 1,  21, FLOAT,  exp(x * a)) \
+    X(sigmoid_tile,                 1, 0,  46, FLOAT,  1 / (1 + exp(-x))) \
     X(hardmish_tile,                1, 2,   5, FLOAT,  gate(x, clamp(x * a + b, 0, 1))) \
     X(power_iterative_tile,         1, 1,  45, FLOAT,  pow(x, a)) \
     X(round_tile,                   1, 1,  55, FLOAT,  nearbyint(x * pow(10, a)) / pow(10, a)) \

@@ -1,5 +1,5 @@
 # The daemon, but it also saves what it gives the time model.
-executable(
+recorder = executable(
   'recorder',
   '../../daemon/main.c',
   'recorder.c',
@@ -8,4 +8,4 @@ executable(
   link_args: '-Wl,--wrap=ttg_replay',
   dependencies: daemon_dep,
 )
-executable('replay', 'replay.c', 'recording.c', dependencies: analysis_dep)
+replay = executable('replay', 'replay.c', 'recording.c', dependencies: analysis_dep)

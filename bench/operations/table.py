@@ -49,6 +49,8 @@ class Row:
 
 
 def operand(text: str) -> Operand:
+    if len(text.split()) != 4:
+        raise ValueError(f"{text!r} is not a shape, a data type, a layout and a memory")
     shape, dtype, layout, memory = text.split()
     return Operand(tuple(map(int, shape.split("x"))), dtype, layout, memory)
 

@@ -143,3 +143,22 @@ Test(network, heavy_traffic_round_the_torus_never_deadlocks)
         cr_assert_eq(timeline->unexplained_waits, 0);
     }
 }
+
+static double cycles_of_a_partial_write(uint32_t stride)
+{
+    bench_start("wormhole");
+    for (uint32_t core = 0; core < 4; core++) {
+        for (uint32_t i = 0; i < 200; i++)
+            bench_issue(core, (struct ttg_request){
+                                  .kind = TTG_WRITE, .remote = bench_dram(0) + (4 * i + core) * stride, .bytes = 32});
+        bench_barrier(core, ALL_STAGES);
+    }
+    return (double)bench_replay()->banks[0].busy_cycles / 800;
+}
+
+Test(network, partial_writes_to_one_burst_of_dram_wait_for_one_another)
+{
+    const double together = cycles_of_a_partial_write(0), apart = cycles_of_a_partial_write(2048);
+    ASSERT_NEAR(together, bench_timing->dram_partial_rewrite, 1);
+    ASSERT_NEAR(apart, bench_timing->dram_partial_write, 2);
+}
