@@ -16,6 +16,7 @@ void ttg_compute_end(struct ttg_thread *thread)
     struct ttg_engine *engine = &ttg_engine;
     ttg_compute_finish_products(thread);
     ttg_feeds_end(engine);
+    ttg_vector_end(engine);
     ttg_dst_end(engine);
     ttg_rounding_end(engine);
     if (engine->packer.settings.accumulate)

@@ -78,7 +78,8 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     const struct ttg_plan *plan = &job->plan;
     struct ttg_core_view view = ttg_plan_core(plan, core);
     struct ttg_core_block *block = view.block;
-    memset((void *)(view.l1 + TTG_L1_MAPPED_FROM), 0, TTG_L1_FIRMWARE_END - TTG_L1_MAPPED_FROM);
+    memset((void *)(view.l1 + TTG_L1_MAPPED_FROM), 0, TTG_L1_RANDOM - TTG_L1_MAPPED_FROM);
+    memset((void *)(view.l1 + TTG_L1_SEMAPHORES), 0, TTG_L1_FIRMWARE_END - TTG_L1_SEMAPHORES);
     for (size_t i = 0; i < job->run->n_semaphores; i++) {
         const Ttg__Semaphore *semaphore = job->run->semaphores[i];
         if (TTG_IS_ON(semaphore, plan->chip, core))

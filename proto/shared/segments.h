@@ -13,6 +13,8 @@ enum {
     TTG_L1_ZEROS = 0x10000,
     TTG_L1_ZEROS_BYTES = 512,
     TTG_L1_WALL_CLOCK = 0x10300,
+    /* The vector unit's random generators run on from launch to launch. Here each client has its own. */
+    TTG_L1_RANDOM = 0x10380,
     TTG_L1_SEMAPHORES = 0x10400,
     TTG_L1_SEMAPHORE_STRIDE = 16,
     TTG_L1_ARGS = 0x10800,

@@ -47,14 +47,14 @@ void kernel_main()
     step(1, [] { transpose_tile(a, 1, 0); });
 
     step(1, [] {
-        copy_init(b);
+        copy_tile_init(b);
         copy_tile(b, 2, 0);
         transpose_dest_init();
         transpose_dest(0);
     });
 
     // One pack writes three tiles.
-    copy_init(a);
+    copy_tile_init(a);
     tile_regs_acquire();
     copy_block(a, 1, 0, 3);
     tile_regs_commit();

@@ -19,7 +19,7 @@ COPY = """
 // includes
 void kernel_main() {
     compute_kernel_hw_startup(0, 16);
-    copy_init(0);
+    copy_tile_init(0);
     cb_reserve_back(0, 1);
     cb_push_back(0, 1);
     cb_wait_front(0, 1);

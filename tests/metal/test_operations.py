@@ -49,3 +49,16 @@ def test_a_call_agrees_with_torch(device, name):
 def test_what_ttgrid_lacks_is_refused_by_name(device, name, refusal):
     with pytest.raises(RuntimeError, match=refusal):
         eval(RECORDED[name], names_for(device, 0))
+
+
+@pytest.mark.table
+def test_random_numbers_run_on_until_the_next_seed(device):
+    names = names_for(device, 0)
+    ones, t = torch.ones(32), names["t"]
+    logits, labels = t(1, 1, 32, 64), names["given"]([[[list(range(64))] * 32]])
+    k = ttnn.from_torch(32 * ones.int(), ttnn.uint32, device=device)
+    p = ttnn.from_torch(ones, ttnn.bfloat16, device=device)
+    draws = [ttnn.sampling(logits, labels, k=k, p=p, temp=p, seed=seed) for seed in (7, None, None, 7, None)]
+    first, second, third, *again = (ttnn.to_torch(draw).tolist() for draw in draws)
+    assert first != second != third
+    assert again == [first, second]

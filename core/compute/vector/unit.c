@@ -10,6 +10,7 @@
 #include "core/compute/dst_storage.h"
 #include "core/compute/habits.h"
 #include "core/compute/handshake.h"
+#include "proto/shared/segments.h"
 
 enum { KEPT_VECTORS = 256 };
 
@@ -34,6 +35,12 @@ static void empty(struct ttg_vector_port *port)
     port->generation = unit.generations;
 }
 
+static void *lasting_random_state(struct ttg_engine *engine)
+{
+    _Static_assert(TTG_L1_RANDOM + sizeof(struct ttg_vu_vector) == TTG_L1_SEMAPHORES, "a launch clears all else");
+    return ttg_l1(engine->thread, TTG_L1_RANDOM, sizeof(struct ttg_vu_vector));
+}
+
 void ttg_vector_reset(struct ttg_engine *engine)
 {
     for (size_t stream = TTG_STREAM_UNPACK; stream <= TTG_STREAM_PACK; stream++) {
@@ -42,10 +49,16 @@ void ttg_vector_reset(struct ttg_engine *engine)
         empty(port);
     }
     ttg_vu_reset(&unit.machine, engine->thread->chip->arch->mad);
+    memcpy(&unit.machine.cells[TTG_VU_RANDOM], lasting_random_state(engine), sizeof(struct ttg_vu_vector));
     unit.control = (struct ttg_vu_control){0};
     if (unit.has_marks)
         memset(unit.marks.cells, 0, TTG_VU_LASTING * sizeof *unit.marks.cells);
     unit.has_marks = false;
+}
+
+void ttg_vector_end(struct ttg_engine *engine)
+{
+    memcpy(lasting_random_state(engine), &unit.machine.cells[TTG_VU_RANDOM], sizeof(struct ttg_vu_vector));
 }
 
 void ttg_vector_seed(uint32_t seed) { ttg_vu_seed(&unit.machine, seed); }

@@ -43,6 +43,7 @@ struct ttg_vector_port {
 extern struct ttg_vector_port ttg_vector_ports[TTG_STREAMS];
 
 void ttg_vector_reset(struct ttg_engine *engine);
+void ttg_vector_end(struct ttg_engine *engine);
 
 /* Runs the calling processor's list, if it has one, and empties it. */
 void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended);
