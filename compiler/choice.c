@@ -8,7 +8,7 @@
 #include "compiler/command.h"
 #include "plan/compilers.h"
 
-const char ttg_compiler_advice[] = "install clang 19 or later (on Debian, apt install clang-19)";
+const char ttg_compiler_advice[] = TTG_COMPILER_ADVICE;
 
 #define FAMILY_PROBE "#ifdef __clang__\n#warning ttgrid_found_clang\n#else\n#warning ttgrid_found_gcc\n#endif\n"
 

@@ -130,7 +130,7 @@ static enum ttgrid_status ask_any_compiler(const char *tree, const struct ttg_ar
     free(path);
     if (error != 0)
         return ttg_fail(TTGRID_UNAVAILABLE,
-                        "cannot run a C++ compiler (%s): install clang 19 or later, or name one in TTGRID_CXX",
+                        "cannot run a C++ compiler (%s): " TTG_COMPILER_ADVICE ", or name one in TTGRID_CXX",
                         strerror(error));
     return TTGRID_OK;
 }
