@@ -1,7 +1,10 @@
 /* A chain of block products in plain floats, straight from bfloat16 tiles.
  *
  * The block is cut into strips of eight rows, and a strip into panels as wide as a tile. A panel's sums stay in
- * registers for the whole chain. The left operand is widened one strip at a time, and the right one as it is loaded. */
+ * registers for the whole chain. The left operand is widened one strip at a time, and the right one as it is loaded.
+ *
+ * VDPBF16PS does two such multiply-adds in a row, first that of each word's upper half. On AMD's processors it takes
+ * the time of one, so there the operands are paired instead of widened. */
 #include "chip/math/vector/chain.h"
 
 enum { STRIP_ROWS = 8, PANEL_SUMS = 2 * STRIP_ROWS, FACE_ROW_BYTES = 2 * TTG_FACE_SIDE };
@@ -50,6 +53,45 @@ static void widen_strip(struct strip *strip, const struct ttg_product_chain *cha
     }
 }
 
+static void pair_strip(struct strip *strip, const struct ttg_product_chain *chain, size_t offset, uint32_t mask)
+{
+    const __m256i both = _mm256_set1_epi16((int16_t)(mask >> 16));
+    for (uint32_t step = 0, steps = chain->steps; step < steps; step++) {
+        const uint8_t *rows = chain->left[step] + offset;
+        UNROLLED
+        for (size_t i = 0; i < (size_t)2 * STRIP_ROWS; i++) {
+            const __m256i row = _mm256_loadu_si256((const void *)(rows + i % 2 * FACE_BYTES + i / 2 * FACE_ROW_BYTES));
+            _mm256_store_si256((void *)strip->values[step][i % 2][i / 2], _mm256_rol_epi32(row & both, 16));
+        }
+    }
+}
+
+/* Two rows of a face, the first in the upper halves, with the columns as load_swapped has them. */
+INLINE floats load_paired(const uint8_t *rows, uint32_t mask)
+{
+    const integers columns = _mm512_setr_epi32(0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15);
+    const integers places =
+        _mm512_add_epi32(_mm512_mullo_epi32(columns, _mm512_set1_epi32(0x10001)), _mm512_set1_epi32(TTG_FACE_SIDE));
+    return keep(as_floats(_mm512_permutexvar_epi16(places, load_loose(rows))), (mask & TTG_BF16_MASK) | mask >> 16);
+}
+
+INLINE void multiply_add_pairs(floats *sums, const float *left, const uint8_t *right, uint32_t right_mask,
+                               const uint8_t *next)
+{
+    UNROLLED
+    for (size_t k = 0; k < ROWS_PER_LINE; k += 2) {
+        const floats rows[] = {load_paired(right + k * FACE_ROW_BYTES, right_mask),
+                               load_paired(right + k * FACE_ROW_BYTES + FACE_BYTES, right_mask)};
+        __builtin_prefetch(next + k * CACHE_LINE);
+        __builtin_prefetch(next + (k + 1) * CACHE_LINE);
+        UNROLLED
+        for (size_t i = 0; i < PANEL_SUMS; i++)
+            __asm__("vdpbf16ps %2, %1, %0"
+                    : "+v"(sums[i])
+                    : "v"(splat(left[i / 2 * TTG_FACE_SIDE + k / 2])), "v"(rows[i % 2]));
+    }
+}
+
 /* Adds ROWS_PER_LINE columns of the strip, times as many rows of a right tile. */
 INLINE void multiply_add_columns(floats *sums, const float *left, const uint8_t *right, uint32_t right_mask,
                                  const uint8_t *next)
@@ -66,7 +108,7 @@ INLINE void multiply_add_columns(floats *sums, const float *left, const uint8_t 
 }
 
 INLINE void multiply_panel(const struct panel *panel, const struct strip *strip, const struct ttg_product_chain *chain,
-                           uint32_t right_mask, bool dst32)
+                           uint32_t right_mask, bool dst32, bool paired)
 {
     floats sums[PANEL_SUMS];
     UNROLLED
@@ -86,8 +128,12 @@ INLINE void multiply_panel(const struct panel *panel, const struct strip *strip,
                 UNROLLED
                 for (size_t i = 0; i < sizeof later / sizeof *later; i++)
                     __builtin_prefetch(later[i] + line * CACHE_LINE, 0, 2);
-                multiply_add_columns(sums, strip->values[step][half][0] + k, right + k * FACE_ROW_BYTES, right_mask,
-                                     next + k * CACHE_LINE);
+                const float *left = strip->values[step][half][0];
+                if (paired)
+                    multiply_add_pairs(sums, left + k / 2, right + k * FACE_ROW_BYTES, right_mask,
+                                       next + k * CACHE_LINE);
+                else
+                    multiply_add_columns(sums, left + k, right + k * FACE_ROW_BYTES, right_mask, next + k * CACHE_LINE);
             }
         }
         UNROLLED
@@ -99,14 +145,15 @@ INLINE void multiply_panel(const struct panel *panel, const struct strip *strip,
         store(panel->dst + place_of_sum(i), swap_middle_quarters(sums[i]));
 }
 
-void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+INLINE void run_chain(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode,
+                      bool paired)
 {
     struct strip strip;
     size_t fetched = 0;
     if (!chain->follows_on)
         fetch_first_operands(chain);
     for (uint32_t first = 0; first < chain->rows * TTG_TILE_SIDE; first += STRIP_ROWS) {
-        widen_strip(&strip, chain, row_offset(chain, first), ttg_b_mask(mode.phases));
+        (paired ? pair_strip : widen_strip)(&strip, chain, row_offset(chain, first), ttg_b_mask(mode.phases));
         for (size_t column = 0; column < chain->columns; column++, fetched += (size_t)2 * SHARE_BYTES * chain->steps) {
             const struct panel panel = {
                 .dst = dst_row(dst + column, chain, first),
@@ -116,9 +163,17 @@ void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *cha
                 .later_right = (column + chain->columns) * chain->right_stride + first / STRIP_ROWS % 4 * FACE_BYTES,
                 .upcoming = fetched < chain->upcoming_bytes ? chain->upcoming + fetched : (uintptr_t)&strip};
             if (mode.phases == 1)
-                multiply_panel(&panel, &strip, chain, TTG_A_HIGH_MASK, ttg_dst_is_wide(mode.dst_format));
+                multiply_panel(&panel, &strip, chain, TTG_A_HIGH_MASK, ttg_dst_is_wide(mode.dst_format), paired);
             else
-                multiply_panel(&panel, &strip, chain, UINT32_MAX, ttg_dst_is_wide(mode.dst_format));
+                multiply_panel(&panel, &strip, chain, UINT32_MAX, ttg_dst_is_wide(mode.dst_format), paired);
         }
     }
+}
+
+void TUNED(fast_chain)(struct ttg_tile *dst, const struct ttg_product_chain *chain, struct ttg_math_mode mode)
+{
+    if (__builtin_cpu_is("amd") && __builtin_cpu_supports("avx512bf16"))
+        run_chain(dst, chain, mode, true);
+    else
+        run_chain(dst, chain, mode, false);
 }
