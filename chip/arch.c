@@ -80,6 +80,7 @@ static const struct ttg_arch blackhole = {
     .flit_bytes = 64,
     .max_packet_bytes = 16384,
     .one_packer = true,
+    .has_fp8 = true,
     .implied_formats = true,
     .narrow_fast_tilize = true,
     .mad = TTG_MAD_BLACKHOLE,

@@ -56,11 +56,12 @@ struct ttg_arch {
     uint8_t dram_bank_node[TTG_NOCS][TTG_MAX_DRAM_BANKS]; /* the node that tt-metal uses, as an index of dram_nodes */
 
     uint32_t flit_bytes, max_packet_bytes;
-    bool one_packer;        /* and not one for each face */
-    bool implied_formats;   /* each source register has the format of what was unpacked to it */
+    bool one_packer;         /* and not one for each face */
+    bool has_fp8;            /* its unpacker and packer know Fp8_e4m3 */
+    bool implied_formats;    /* each source register has the format of what was unpacked to it */
     bool narrow_fast_tilize; /* it cuts Float32 to bfloat16 */
     bool matmul_pairs_lines; /* the library multiplies two rows or columns of a block at a time */
-    bool accumulate_defect; /* the matrix unit turns a sum of -1 ulp into -2^27 ulps */
+    bool accumulate_defect;  /* the matrix unit turns a sum of -1 ulp into -2^27 ulps */
     enum ttg_mad_kind mad;
     const struct ttg_timing *timing;
 };

@@ -16,8 +16,8 @@ const struct ttg_format_info ttg_formats[] = {
     {.format = TTG_NO_FORMAT},
 };
 
-/* Data movement carries their bytes, and nothing here reads their values. */
-static const struct ttg_format_info carried_formats[] = {
+/* Only a circular buffer may have these. */
+static const struct ttg_format_info cb_formats[] = {
     {TTG_FP8_E4M3, "fp8_e4m3", "Fp8_e4m3", 1024, 1, TTG_FLOAT},
     {.format = TTG_NO_FORMAT},
 };
@@ -35,7 +35,7 @@ const struct ttg_format_info *ttg_format_info(uint32_t code) { return find_forma
 const struct ttg_format_info *ttg_cb_format_info(uint32_t code)
 {
     const struct ttg_format_info *info = ttg_format_info(code);
-    return info ? info : find_format(carried_formats, code);
+    return info ? info : find_format(cb_formats, code);
 }
 
 bool ttg_make_tile_shape(struct ttg_tile_shape *shape, uint32_t height, uint32_t width, bool transposed)

@@ -67,7 +67,7 @@ extern const struct ttg_format_info ttg_formats[];
 /* Returns NULL unless code is in ttg_formats. */
 const struct ttg_format_info *ttg_format_info(uint32_t code);
 
-/* Also knows the formats that only a circular buffer may have, and that the compute engine refuses. */
+/* Also knows the formats that only a circular buffer may have. */
 const struct ttg_format_info *ttg_cb_format_info(uint32_t code);
 
 /* A tile of a block format begins with one exponent for each row of a face, padded to a multiple of 16. */

@@ -4,13 +4,12 @@
 #pragma once
 #include <ckernel_ops.h>
 #include <tensix.h>
+#include <ttgrid_llk/macro_ops.h>
 #include <ttk/engine.h>
 #include <ttk/vector.h>
 
 #undef TENSIX_CFG_BASE
 #define TENSIX_CFG_BASE (ttk_unsupported("an access to the Tensix configuration registers"), uintptr_t{0})
-#undef TENSIX_MOP_CFG_BASE
-#define TENSIX_MOP_CFG_BASE (ttk_unsupported("a macro-op of the kernel's own (ckernel_template)"), uintptr_t{0})
 
 // The tree's versions get names that nothing calls.
 #define cfg_reg_rmw_tensix chip_cfg_reg_rmw_tensix
@@ -81,11 +80,12 @@ TTK_NO_FRAME uint32_t get_dest_max_tiles_rt()
 
 TTK_NO_FRAME void init_prng_seed(uint32_t seed) { ttk_vector_seed(seed); }
 
-// Each operation of the worker's knows by itself whether it flushes a source's denormals.
+// Each operation of the worker's knows by itself whether it flushes denormals.
 template <uint32_t Register, uint32_t Shift, uint32_t Mask>
 TTK_NO_FRAME void cfg_reg_rmw_tensix(uint32_t)
 {
-    if (Register != ALU_ACC_CTRL_Zero_Flag_disabled_src_ADDR32 || Mask != ALU_ACC_CTRL_Zero_Flag_disabled_src_MASK)
+    constexpr uint32_t zero_flags = ALU_ACC_CTRL_Zero_Flag_disabled_src_MASK | ALU_ACC_CTRL_Zero_Flag_disabled_dst_MASK;
+    if (Register != ALU_ACC_CTRL_Zero_Flag_disabled_src_ADDR32 || Mask & ~zero_flags)
         ttk_unsupported("cfg_reg_rmw_tensix");
 }
 

@@ -18,5 +18,10 @@ TTK_API void ttk_math_matmul(uint32_t dst, uint32_t columns, uint32_t rows);
 /* Takes a tile and its scaler, or one tile of a window, which must have so many faces. */
 TTK_API void ttk_math_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t faces, uint32_t dst);
 
+/* Gives a word to the values of a slot from the `first` on, face after face. */
+TTK_API void ttk_math_fill_from(uint32_t dst, uint32_t first, uint32_t word);
+/* Transposes the face of DST that has this row, which counts as an address of the vector unit does. */
+TTK_API void ttk_math_transpose_face(uint32_t row);
+
 /* Prints a slot as 32 rows. */
 TTK_API void ttk_math_print(uint32_t dst);

@@ -15,6 +15,7 @@ static uint32_t intermediate_unit(const struct ttg_pack_settings *settings)
     case TTG_BFLOAT16:
         return 1U << 16;
     case TTG_FLOAT16:
+    case TTG_FP8_E4M3:
         return 1U << 13;
     case TTG_FLOAT32:
         return ttg_dst_is_wide(settings->dst_format)     ? 1
@@ -89,6 +90,9 @@ static void store(void *restrict l1, const uint32_t *restrict words, enum ttg_fo
     } else if (format == TTG_UINT8) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             ((uint8_t *)l1)[i] = (uint8_t)ttg_min(ttg_max((int32_t)words[i], 0), 255);
+    } else if (format == TTG_FP8_E4M3) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            ((uint8_t *)l1)[i] = ttg_fp8_of_fp16(ttg_fp16_of_word(words[i]));
     } else if (format == TTG_INT8) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             ((uint8_t *)l1)[i] =

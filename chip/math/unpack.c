@@ -45,6 +45,9 @@ void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format forma
     } else if (format == TTG_FLOAT16) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             out->bits[i] = ttg_word_of_fp16(((const ttg_loose16 *)l1)[i]);
+    } else if (format == TTG_FP8_E4M3) {
+        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+            out->bits[i] = ttg_word_of_fp16(ttg_fp16_of_fp8(bytes[i])) & ttg_source_mask(target);
     } else if (format == TTG_INT8) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             out->bits[i] = bytes[i] & 127 ? (bytes[i] & 128U) << 24 | (bytes[i] & 127U) : 0;

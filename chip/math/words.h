@@ -71,6 +71,20 @@ static inline uint16_t ttg_fp16_of_word(uint32_t word)
     return (uint16_t)((word >> 16 & 0x8000) | (uint32_t)ttg_min(ttg_max(magnitude, 0), 0x7FFF));
 }
 
+/* Fp8_e4m3 reaches the registers as Float16. It has no denormals there, and its NaN is the largest value below 512. */
+static inline uint32_t ttg_fp16_of_fp8(uint32_t code)
+{
+    const uint32_t magnitude = (code & 127) << 7 | ((code & 127) == 127 ? 127 : 0);
+    return (code & 128) << 8 | (code & 0x78 ? magnitude + (8 << 10) : 0);
+}
+
+/* Truncates and saturates. */
+static inline uint8_t ttg_fp8_of_fp16(uint32_t half)
+{
+    const int32_t magnitude = (int32_t)((half & 0x7FFF) >> 7) - (8 << 3);
+    return (uint8_t)((half >> 8 & 128) | (magnitude < 8 ? 0 : (uint32_t)ttg_min(magnitude, 127)));
+}
+
 static inline int32_t ttg_from_sign_magnitude(uint32_t word)
 {
     return word & TTG_SIGN ? -(int32_t)(word & ~TTG_SIGN) : (int32_t)word;

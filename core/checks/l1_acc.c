@@ -1,6 +1,7 @@
 #include "core/checks/l1_acc.h"
 
 #include "core/compute/buffer_checks.h"
+#include "core/compute/dst_storage.h"
 #include "core/compute/habits.h"
 
 static uint32_t record_from(uint32_t address)
@@ -18,12 +19,22 @@ void ttg_l1_acc_note_read(struct ttg_engine *engine, uint32_t address, uint32_t 
         records[i].unread_sum = records[i].unread_term = false;
 }
 
+static bool only_masks(struct ttg_engine *engine, uint32_t slot)
+{
+    const struct ttg_tile *tile = ttg_dst_contents(engine, slot);
+    for (size_t i = 0; i < TTG_TILE_VALUES; i++)
+        if (!ttg_habit_masks_with_a_large_number(tile->values[i]))
+            return false;
+    return true;
+}
+
 static void check_addend(struct ttg_engine *engine, const struct ttg_pack *pack, const struct ttg_pack_record *record,
                          uint32_t site)
 {
     const struct ttg_cb_config *config = &engine->thread->cbs[pack->cb];
     if ((record->site && record->format % 16 == pack->settings.format % 16) ||
-        ttg_habit_accumulates_onto_given_values(config, record->site, ttg_filled_by_others(engine, pack->cb)))
+        ttg_habit_accumulates_onto_given_values(config, record->site, ttg_filled_by_others(engine, pack->cb)) ||
+        (!record->site && only_masks(engine, pack->slot)))
         return;
     const uint32_t page = (pack->address - config->address) / config->page_bytes;
     if (record->site)

@@ -24,6 +24,11 @@ static void check_format(struct ttg_engine *engine, const struct ttg_source *sou
             "{0} gives the matrix unit CB %u, which holds %s. Copy such integers to DST and use an SFPU function, "
             "such as add_int_tile.",
             source->cb, format->metal_name);
+    if (format->format == TTG_FP8_E4M3)
+        ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED),
+                  "{0} gives the matrix unit CB %u, which holds Fp8_e4m3. ttgrid only copies, tilizes and packs that "
+                  "format. Copy it to a buffer of Float16_b first.",
+                  source->cb);
     if (is_8_bit(source) && !ttg_dst_is_wide(engine->mode.dst_format))
         ttg_fault(thread, blame,
                   "{0} computes on CB %u, which holds %s. The results are Int32, and do not fit a 16-bit DST. Turn on "
@@ -124,7 +129,7 @@ void ttg_check_tilize_shape(struct ttg_engine *engine, struct ttg_tile_shape sha
 /* tt-metal gives a tile of fewer than 32 rows room for 16 exponents. Wormhole always packs two faces of it. */
 static void check_packed_shape(struct ttg_engine *engine, const struct ttg_pack *pack)
 {
-    const struct ttg_format_info *format = ttg_format_info(pack->settings.format);
+    const struct ttg_format_info *format = ttg_cb_format_info(pack->settings.format);
     if (pack->shape.height == TTG_FACE_SIDE && pack->shape.face_rows == TTG_FACE_SIDE &&
         format->kind == TTG_BLOCK_FLOAT && (pack->shape.faces > 1 || !pack->settings.one_packer))
         ttg_report(

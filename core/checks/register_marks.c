@@ -103,7 +103,7 @@ void ttg_shadow_unpack(struct ttg_engine *engine, const struct ttg_source *sourc
 
 void ttg_shadow_pack(struct ttg_engine *engine, const struct ttg_pack *pack, uint32_t site, uint8_t *marks)
 {
-    const struct ttg_format_info *format = ttg_format_info(pack->settings.format);
+    const struct ttg_format_info *format = ttg_cb_format_info(pack->settings.format);
     if (!pack->settings.accumulate) {
         memset(marks, TTG_DEFINED, format->tile_bytes);
     } else if (!ttg_all_defined(marks, format->tile_bytes)) {

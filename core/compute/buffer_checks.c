@@ -31,11 +31,10 @@ bool ttg_drained_by_others(const struct ttg_engine *engine, uint32_t cb)
 const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint32_t cb)
 {
     const uint32_t code = ttg_cb(engine->thread, cb)->format;
-    const struct ttg_format_info *format = ttg_format_info(code);
-    if (!format && ttg_cb_format_info(code))
+    const struct ttg_format_info *format = ttg_cb_format_info(code);
+    if (code == TTG_FP8_E4M3 && !engine->thread->chip->arch->has_fp8)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                  "{0} computes on CB %u, which holds %s. ttgrid moves that format, but does not compute on it yet.",
-                  cb, ttg_cb_format_info(code)->metal_name);
+                  "{0} computes on CB %u, which holds Fp8_e4m3. Only Blackhole has that format.", cb);
     if (code == TTG_FLOAT16 && !engine->five_bit_exponents)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                   "{0} computes on CB %u, which holds Float16, in a kernel that also has Float16_b or a block format. "

@@ -18,6 +18,7 @@ compute_sources = files(
   'matrix/faces.c',
   'matrix/matrix.c',
   'matrix/operations.c',
+  'matrix/parts.c',
   'matrix/product_chain.c',
   'pack/pack.c',
   'print.c',

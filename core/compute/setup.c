@@ -263,7 +263,7 @@ const struct ttg_format_info *ttg_unit_format(struct ttg_engine *engine, enum tt
 
 static const struct ttg_format_info *declared_format(const struct ttg_engine *engine, uint32_t cb)
 {
-    return ttg_habit_inits_an_absent_buffer(engine, cb) ? NULL : ttg_format_info(engine->thread->cbs[cb].format);
+    return ttg_habit_inits_an_absent_buffer(engine, cb) ? NULL : ttg_cb_format_info(engine->thread->cbs[cb].format);
 }
 
 static void set_format(struct ttg_engine *engine, enum ttk_unit unit, uint32_t cb)

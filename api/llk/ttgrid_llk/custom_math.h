@@ -119,6 +119,16 @@ TTK_INLINE void llk_math_eltwise_binary_mul_bcast_cols_custom(uint32_t dst, uint
 
 TTK_INLINE void llk_math_eltwise_unary_datacopy_custom(uint32_t dst) { ttk_math_copy(TTK_BCAST_NONE, dst); }
 
+// The start of a tile, filled up with minus infinity, for top-k
+
+TTK_INLINE void llk_math_topk_xl_copy_init(uint32_t /*cb*/ = 0) { ttk_init(TTK_INIT_COPY, 0, 0, 0); }
+TTK_INLINE void llk_math_topk_xl_copy_one_tile_math(uint32_t /*cb*/, uint32_t dst, uint32_t values)
+{
+    if (values > 0)
+        ttk_math_copy(TTK_BCAST_NONE, dst);
+    ttk_math_fill_from(dst, values, 0xFF800000);
+}
+
 // Fast untilize
 
 TTK_INLINE void llk_math_fast_untilize_init() { ttk_init(TTK_INIT_COPY, 0, 0, 0); }

@@ -79,6 +79,15 @@ TTK_INLINE void llk_unpack_AB_sub_bcast_col_custom(uint32_t cb_a, uint32_t cb_b,
 #ifdef ARCH_BLACKHOLE
 TTK_INLINE void llk_unpack_A_custom(uint32_t cb, uint32_t tile) { llk_unpack_A(cb, tile); }
 
+// The start of a tile, for top-k
+
+TTK_INLINE void llk_unpack_topk_xl_copy_init(uint32_t /*cb*/) { llk_unpack_A_init(); }
+TTK_INLINE void llk_unpack_topk_xl_copy_one_tile_unpack(uint32_t cb, uint32_t tile, uint32_t values)
+{
+    if (values > 0)
+        llk_unpack_A(cb, tile);
+}
+
 // Fast untilize
 
 template <auto...>

@@ -9,6 +9,7 @@
         ttk_unsupported(#name);                                                                                        \
     }
 
+TTGRID_UNMODELLED(_llk_unpack_reconfig_data_format_srca_impl_)
 TTGRID_UNMODELLED(llk_math_compressed_custom_mm)
 TTGRID_UNMODELLED(llk_math_compressed_custom_mm_init)
 TTGRID_UNMODELLED(llk_math_custom_mm)
@@ -61,8 +62,6 @@ TTGRID_UNMODELLED(llk_math_sdpa_custom_mm_reuse_dest_srcb)
 TTGRID_UNMODELLED(llk_math_sdpa_custom_mm_reuse_dest_srcb_init)
 TTGRID_UNMODELLED(llk_math_top32_rm)
 TTGRID_UNMODELLED(llk_math_top32_rm_init)
-TTGRID_UNMODELLED(llk_math_topk_xl_copy_init)
-TTGRID_UNMODELLED(llk_math_topk_xl_copy_one_tile_math)
 TTGRID_UNMODELLED(llk_push_to_brisc)
 TTGRID_UNMODELLED(llk_unpack_AB_compressed_custom_mm)
 TTGRID_UNMODELLED(llk_unpack_AB_compressed_custom_mm_init)
@@ -88,8 +87,14 @@ TTGRID_UNMODELLED(llk_unpack_mul_reduce_scalar_switch_to_reduce)
 TTGRID_UNMODELLED(llk_unpack_reduce)
 TTGRID_UNMODELLED(llk_unpack_reduce_init)
 TTGRID_UNMODELLED(llk_unpack_tilizeA_B)
-TTGRID_UNMODELLED(llk_unpack_topk_xl_copy_init)
-TTGRID_UNMODELLED(llk_unpack_topk_xl_copy_one_tile_unpack)
 TTGRID_UNMODELLED(llk_unpack_untilize_pass)
+TTGRID_UNMODELLED(program_packer_destination)
+TTGRID_UNMODELLED(select_packer_dest_registers)
+
+template <auto...>
+TTK_INLINE uint32_t get_output_tile_address(uint8_t /*cb*/, uint32_t /*page*/)
+{
+    ttk_unsupported("get_output_tile_address");
+}
 
 #undef TTGRID_UNMODELLED

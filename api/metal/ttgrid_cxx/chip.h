@@ -58,5 +58,3 @@ constexpr uint32_t NUM_CIRCULAR_BUFFERS = TTGRID_CBS;
 FORCE_INLINE uint32_t get_num_threads() { return 1; }
 FORCE_INLINE uint32_t get_my_thread_id() { return 0; }
 FORCE_INLINE void sync_threads() {}
-
-FORCE_INLINE void clobber_all_memory() { asm volatile("" ::: "memory"); }

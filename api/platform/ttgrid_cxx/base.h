@@ -59,6 +59,13 @@ TTGRID_INLINE uint8_t get_absolute_logical_y() { return ttk_this_core()->logical
 TTGRID_INLINE uint8_t get_relative_logical_x() { return ttk_this_core()->relative_x; }
 TTGRID_INLINE uint8_t get_relative_logical_y() { return ttk_this_core()->relative_y; }
 
+// As a template, it gives way to that of the tree's tensix_functions.h.
+template <class = void>
+TTGRID_INLINE void clobber_all_memory()
+{
+    asm volatile("" ::: "memory");
+}
+
 TTGRID_INLINE void invalidate_l1_cache() { ttk_yield(); }
 
 // Blackhole's data cache is not modelled: a load always sees L1 itself.

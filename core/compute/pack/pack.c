@@ -16,6 +16,9 @@ static const struct ttg_format_info *output_format(struct ttg_engine *engine, ui
             "{0} accumulates into CB %u, but the packer has no adder for %s. Accumulation went on at {1}. Keep the "
             "partial sums in Float16_b or Float32.",
             cb, format->metal_name);
+    if (engine->packer.settings.accumulate && format->format == TTG_FP8_E4M3)
+        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+                  "{0} accumulates into CB %u, which holds Fp8_e4m3. ttgrid does not model that.", cb);
     return format;
 }
 

@@ -26,7 +26,7 @@ struct ttg_pack_runs {
 
 static inline struct ttg_pack_runs ttg_pack_runs(const struct ttg_pack *pack)
 {
-    const struct ttg_format_info *format = ttg_format_info(pack->settings.format);
+    const struct ttg_format_info *format = ttg_cb_format_info(pack->settings.format);
     if (pack->shape.faces)
         return (struct ttg_pack_runs){1, ttg_moved_bytes(format, pack->shape)};
     return pack->face_rows
@@ -37,7 +37,7 @@ static inline struct ttg_pack_runs ttg_pack_runs(const struct ttg_pack *pack)
 /* Moves the values that a pack of less than a whole tile covers, between a packed tile and the rows in L1. */
 static inline void ttg_move_rows(const struct ttg_pack *pack, uint8_t *tile, uint8_t *rows, bool to_rows)
 {
-    const struct ttg_format_info *format = ttg_format_info(pack->settings.format);
+    const struct ttg_format_info *format = ttg_cb_format_info(pack->settings.format);
     const uint32_t value_bytes = format->value_bytes;
     if (to_rows && pack->shape.faces)
         memset(rows, 0, ttg_exponent_bytes(format, pack->shape));

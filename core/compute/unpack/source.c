@@ -6,7 +6,8 @@ enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struc
 {
     if (engine->five_bit_exponents)
         return TTG_FLOAT16;
-    return format && format->format == TTG_FLOAT32 && ttg_dst_is_wide(engine->mode.dst_format) ? TTG_TF32 : TTG_BFLOAT16;
+    const bool has_more_bits = format && (format->format == TTG_FLOAT32 || format->format == TTG_FP8_E4M3);
+    return has_more_bits && ttg_dst_is_wide(engine->mode.dst_format) ? TTG_TF32 : TTG_BFLOAT16;
 }
 
 bool ttg_goes_straight_to_dst(const struct ttg_engine *engine, const struct ttg_source *source)
@@ -20,12 +21,13 @@ void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *sour
                         uint32_t row, struct ttg_tile *out)
 {
     if (!engine->skip_math)
-        engine->math.unpack_broadcast(out, source->bytes, source->format->format, ttg_register_format(engine, source->format),
-                                      broadcast, row);
+        engine->math.unpack_broadcast(out, source->bytes, source->format->format,
+                                      ttg_register_format(engine, source->format), broadcast, row);
 }
 
 /* A copy puts a UInt16 in the low half of a 32-bit word. The table of true functions reads the whole word. */
-static void copy_to_low_halves(struct ttg_engine *engine, const ttg_loose16 *values, bool keeps_upper, struct ttg_tile *out)
+static void copy_to_low_halves(struct ttg_engine *engine, const ttg_loose16 *values, bool keeps_upper,
+                               struct ttg_tile *out)
 {
     const uint32_t kept = keeps_upper && !engine->sfpu.uses_table ? TTG_BF16_MASK : 0;
     for (size_t i = 0; i < TTG_TILE_VALUES; i++)
@@ -43,7 +45,8 @@ void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *sourc
         copy_to_low_halves(engine, bytes, way == TTG_MOVE_ONTO_VALUES, out);
         return;
     }
-    const bool whole = format->format == TTG_FLOAT32 && way != TTG_MOVE_AS_BFLOAT16 && ttg_goes_straight_to_dst(engine, source);
+    const bool whole =
+        format->format == TTG_FLOAT32 && way != TTG_MOVE_AS_BFLOAT16 && ttg_goes_straight_to_dst(engine, source);
     const enum ttg_format target = way == TTG_MOVE_AS_BFLOAT16 ? TTG_BFLOAT16 : ttg_register_format(engine, format);
     engine->math.unpack(out, bytes, format->format, whole ? TTG_FLOAT32 : target);
     const bool adds = way == TTG_MOVE_BY_ADDING || (wide && way == TTG_MOVE_AS_COPY);
@@ -96,7 +99,8 @@ struct ttg_source ttg_fill_up_tile(const struct ttg_source *tiles, uint32_t inde
 {
     const struct ttg_format_info *format = tiles->format;
     const size_t offset = (size_t)index * tiles->stride;
-    ttg_copy_faces(format, tiles->shape, face_step, memset(room->bytes, 0, format->tile_bytes), tiles->bytes + offset, true);
+    ttg_copy_faces(format, tiles->shape, face_step, memset(room->bytes, 0, format->tile_bytes), tiles->bytes + offset,
+                   true);
     if (tiles->marks)
         ttg_copy_faces(format, tiles->shape, face_step, memset(room->marks, TTG_DEFINED, format->tile_bytes),
                        tiles->marks + offset, true);

@@ -8,6 +8,7 @@
 
 enum { FIRST_CAPACITY = 1 << 10, LONGEST_LIST = 1 << 18, ENTRIES_OF_A_CALL = 4 /* with its arguments */ };
 enum { OFFSET_OPTION = 1 };
+static const uint32_t resets_lane_settings = (uint32_t)TTG_OP_SFPCONFIG << 24 | 0xF1;
 
 static struct ttg_vector_port *own_port(void) { return &ttg_vector_ports[ttg_self.stream]; }
 
@@ -93,7 +94,8 @@ static void issue(struct ttg_engine *engine, struct ttg_vector_port *port, uint3
                   "{0} issues %s (0x%08X), which ttgrid does not model. Only the vector unit runs single instructions.",
                   ttg_instruction_name(word), word);
     } else if (engine->thread->stream == TTG_STREAM_UNPACK) {
-        if (opcode >= TTG_OP_SFPLOAD && opcode <= TTG_OP_SFPARECIP)
+        /* ttnn's sampling resets the lanes' settings on all three processors. Math's is the one that matters. */
+        if (opcode >= TTG_OP_SFPLOAD && opcode <= TTG_OP_SFPARECIP && word != resets_lane_settings)
             ttg_engine_fail_processor(engine->thread, TTG_STREAM_MATH);
     } else if (!only_orders || port->count > 0) {
         make_room(engine, port);

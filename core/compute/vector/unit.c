@@ -130,6 +130,12 @@ static uint32_t offset_of(const struct ttg_engine *engine, const struct ttg_vect
     return port->has_offset && port->offset_section == sections_done(engine) ? port->offset : first_address(engine);
 }
 
+uint32_t ttg_vector_row_in_section(const struct ttg_engine *engine)
+{
+    const struct ttg_vector_port *port = &ttg_vector_ports[engine->thread->stream];
+    return offset_of(engine, port) + port->addressing.counter - first_address(engine);
+}
+
 /* Sets of the slots of all of DST. */
 struct slots {
     uint32_t touched, written, read;

@@ -49,6 +49,8 @@ void ttg_vector_end(struct ttg_engine *engine);
 void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended);
 
 void ttg_vector_set_offset(struct ttg_engine *engine, uint32_t rows);
+/* The row that the calling processor's instructions count from, after the first of its section. */
+uint32_t ttg_vector_row_in_section(const struct ttg_engine *engine);
 void ttg_vector_seed(uint32_t seed);
 
 /* A value of an earlier list, or NULL if it was not kept. */
