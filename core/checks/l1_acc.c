@@ -19,6 +19,7 @@ void ttg_l1_acc_note_read(struct ttg_engine *engine, uint32_t address, uint32_t 
         records[i].unread_sum = records[i].unread_term = false;
 }
 
+/* What such a tile is packed onto, or over, no longer matters. */
 static bool only_masks(struct ttg_engine *engine, uint32_t slot)
 {
     const struct ttg_tile *tile = ttg_dst_contents(engine, slot);
@@ -102,7 +103,7 @@ void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack
     for (uint32_t i = record_from(address); i < end; i++) {
         if (accumulate)
             check_addend(engine, pack, &records[i], site);
-        else if (records[i].unread_sum)
+        else if (records[i].unread_sum && !only_masks(engine, pack->slot))
             check_lost_sum(engine, pack->cb, records[i].pushed != pushed,
                            (struct ttg_blame){TTG_L1_ACC_MISUSE, site, records[i].site});
         else if (term && records[i].unread_term)

@@ -78,6 +78,8 @@ Test(habits, masks_with_a_large_number)
 {
     check(SCENARIO(mask_with_minus_10000), 1, "uninit-read", SILENT);
     check(SCENARIO(mask_with_minus_100), 1, "uninit-read", ERROR);
+    check(SCENARIO(stamp_minus_10000), 0, "l1-acc-misuse", SILENT);
+    check(SCENARIO(stamp_minus_100), 0, "l1-acc-misuse", ERROR);
 }
 
 Test(habits, keeps_a_scalar_in_a_small_page)

@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -14,16 +15,15 @@ RECORDINGS = FOLDER / os.environ["ARCH_NAME"].removesuffix("_b0")
 LINES = [line for line in (FOLDER / "cases.txt").read_text().splitlines() if line and not line.startswith("#")]
 CASES = dict(line.split(None, 1) for line in LINES)
 TOLERANCE = 0.02  # of the norm, for floats
+RECORDED_RELEASE = "0.81.1"  # another has other kernels, and so only comes close
 
-QUICK = {"binary/add", "conv/avg-pool", "matmul/dram-sharded", "move/l1-interleaved", "reduce/sum-h"}
-NOT_YET = {
-    "attention/sdpa-causal": "attention",
-    "attention/decode": "attention",
-    "matmul/tile-16x32": "small tiles",
-    "matmul/tile-8x32": "small tiles",
-    "matmul/minimal": "SFPI",
-    "reduce/topk": "the chip's order of ties",
-    "train/dropout": "the chip's random numbers",
+QUICK = {
+    "attention/sdpa-padded",
+    "binary/add",
+    "conv/avg-pool",
+    "matmul/dram-sharded",
+    "move/l1-interleaved",
+    "reduce/sum-h",
 }
 
 
@@ -59,8 +59,14 @@ def names_for(device, seed):
             packer_l1_acc=l1_acc,
         )
 
+    def chunks(x, y, q, k, **more):
+        return ttnn.SDPAProgramConfig(compute_with_storage_grid_size=(x, y), q_chunk_size=q, k_chunk_size=k, **more)
+
+    def given(values):
+        return ttnn.from_torch(torch.tensor(values).int(), ttnn.int32, device=device)
+
     helpers = {"ttnn": ttnn, "torch": torch, "device": device, "t": t, "sharded": sharded, "math": math}
-    return integers | floats | places | layouts | helpers
+    return integers | floats | places | layouts | helpers | {"chunks": chunks, "given": given}
 
 
 def recording_of(name):
@@ -68,10 +74,7 @@ def recording_of(name):
 
 
 def parameter(name):
-    marks = [] if name in QUICK else [pytest.mark.table]
-    if name in NOT_YET:
-        marks.append(pytest.mark.xfail(reason=f"ttgrid lacks {NOT_YET[name]}"))
-    return pytest.param(name, marks=marks)
+    return pytest.param(name, marks=[] if name in QUICK else [pytest.mark.table])
 
 
 @pytest.mark.parametrize("name", [parameter(name) for name in CASES if recording_of(name).exists()])
@@ -81,8 +84,8 @@ def test_a_call_gives_what_ttsim_gave(device, name):
     outputs = [ttnn.to_torch(each) for each in (returned if isinstance(returned, list | tuple) else [returned])]
     for output, expected in zip(outputs, np.load(recording_of(name)).values(), strict=True):
         assert output.shape == expected.shape
-        if not output.is_floating_point():
-            np.testing.assert_array_equal(output.long().numpy(), expected)
+        if not output.is_floating_point() or version("ttnn") == RECORDED_RELEASE:
+            np.testing.assert_array_equal(output.double().numpy(), expected)
             continue
         values, finite = output.double().numpy(), np.isfinite(expected)
         np.testing.assert_array_equal(values[~finite], expected[~finite])

@@ -6,12 +6,18 @@ from pathlib import Path
 import pytest
 import torch
 import ttnn
-from test_case_table import CASES as RECORDED
 from test_case_table import TOLERANCE, names_for
 
 LINES = [line for line in Path(__file__).with_name("operations.txt").read_text().splitlines() if line[0] != "#"]
 CASES = dict(line.split(None, 1) for line in LINES)
-QUICK = {"conv/avg-pool-padded", "norm/layer-large", "norm/layer-welford", "move/contiguous-shards", "move/pad-uint16"}
+QUICK = {
+    "conv/avg-pool-padded",
+    "norm/layer-large",
+    "norm/layer-welford",
+    "move/contiguous-shards",
+    "move/pad-uint16",
+    "reduce/sampling-greedy",
+}
 
 
 def nd(shape, banks, memory, **strategy):
@@ -36,19 +42,6 @@ def test_a_call_agrees_with_torch(device, name):
     assert output.numel() == wanted.numel()
     error = torch.linalg.norm(output.double().flatten() - wanted.flatten())
     assert error <= (TOLERANCE * torch.linalg.norm(wanted) if output.is_floating_point() else 0)
-
-
-@pytest.mark.table
-@pytest.mark.parametrize(
-    ("name", "refusal"),
-    [
-        ("matmul/tile-16x32", "ttgrid does not model small tiles yet"),
-        ("attention/sdpa-causal", "does not model SFPI yet"),
-    ],
-)
-def test_what_ttgrid_lacks_is_refused_by_name(device, name, refusal):
-    with pytest.raises(RuntimeError, match=refusal):
-        eval(RECORDED[name], names_for(device, 0))
 
 
 @pytest.mark.table

@@ -128,6 +128,17 @@ static void mask_with(float addend)
 static void mask_with_minus_10000(void) { mask_with(-10000); }
 static void mask_with_minus_100(void) { mask_with(-100); }
 
+/* Accumulates a number into a page that nothing has written. */
+static void stamp(float addend)
+{
+    pack_reconfig_l1_acc(1);
+    tile_regs_acquire();
+    fill_tile(0, addend);
+    push_slots(CB_ONE_PAGE, 1);
+}
+static void stamp_minus_10000(void) { stamp(-10000); }
+static void stamp_minus_100(void) { stamp(-100); }
+
 static void broadcast_from_a_small_page(enum ttk_broadcast broadcast)
 {
     fill_short_pages(1);
