@@ -67,36 +67,34 @@ def test_the_families_of_attention_and_of_layout_agree_with_torch(device):
 
 
 MACRO_OPS = """
-    MATH(({
-        constexpr uint32_t add_1 = TT_OP_SFPADDI(0x3F80, 0, 0), add_16 = TT_OP_SFPADDI(0x4180, 0, 0);
-        constexpr uint32_t twice = TT_OP_SFPMULI(0x4000, 0, 0), negate = TT_OP_SFPMULI(0xBF80, 0, 0);
-        _llk_math_eltwise_unary_sfpu_params_([] {
-            TTI_SFPLOADI(0, 0, 0);
-            ckernel_template loops(2, 2, add_1, twice);
-            loops.set_last_outer_loop_instr(add_16);
-            loops.set_end_op(negate);
-            loops.program();
-            loops.run();
-            ckernel_unpack_template(false, false, add_1, 0, 0, 0, twice, 0, 0).program();
-            ckernel_unpack_template::run(3, 0b010);
-            TTI_SFPNOP;
-            TTI_SFPSTORE(0, 0, 3, 0);
-        }, 0, VectorMode::RC_custom);
-    }));
+#ifdef TRISC_MATH
+#include "ckernel_template.h"
+#include "llk_math_eltwise_unary_sfpu_macros.h"
+inline void count() {
+    constexpr uint32_t add_1 = TT_OP_SFPIADD(1, 0, 0, 5), add_16 = TT_OP_SFPIADD(16, 0, 0, 5);
+    constexpr uint32_t twice = TT_OP_SFPIADD(0, 0, 0, 4), negate = TT_OP_SFPIADD(0, p_sfpu::LCONST_0, 0, 6);
+    TTI_SFPLOADI(0, 0, 0);
+    ckernel_template loops(2, 2, add_1, twice);
+    loops.set_last_outer_loop_instr(add_16);
+    loops.set_end_op(negate);
+    loops.program();
+    loops.run();
+    ckernel_unpack_template(false, false, add_1, 0, 0, 0, twice, 0, 0).program_and_run(3, 0b010);
+    TTI_SFPABS(0, 0, 0, 0);
+    TTI_SFPCAST(0, 0, 0);
+    TTI_SFPSTORE(0, 0, 3, 0);
+}
+#endif
 """
 
 
 def test_macro_ops_run_the_vector_units_instructions(device, tmp_path):
-    includes = '#include "api/compute/eltwise_unary/eltwise_unary.h"\n#include "ckernel_template.h"'
-    text = COPY.replace("// includes", includes).replace(
-        "// math", "MATH((llk_math_eltwise_unary_sfpu_init<SfpuType::unused>()));" + MACRO_OPS
-    )
-    packed = compute(
-        device, generic.source(tmp_path, "compute.cpp", text), {0: torch.ones(32, 32), 16: torch.zeros(32, 32)}
-    )
+    call = "MATH(SFPU_UNARY_INIT(unused)); MATH(_llk_math_eltwise_unary_sfpu_params_(count, 0, VectorMode::RC_custom));"
+    path = generic.source(tmp_path, "compute.cpp", COPY.replace("// includes", MACRO_OPS).replace("// math", call))
+    packed = compute(device, path, {0: torch.ones(32, 32), 16: torch.zeros(32, 32)})
     first_round = -(((0 + 1) * 2 + 1) * 2)
     second_round = -((first_round + 1) * 2 + 1 + 16)
-    assert packed[0, 0, 0] == (second_round + 1) * 2 + 1
+    assert packed[0, 0, 0] == abs((second_round + 1) * 2 + 1)
 
 
 @pytest.mark.parametrize(
