@@ -10,11 +10,10 @@ static struct ttg_slot_call call_on(const struct ttg_engine *engine, uint32_t si
     return (struct ttg_slot_call){site, slot % engine->dst.capacity};
 }
 
-static void drop(struct ttg_engine *engine, uint32_t slot)
+static void drop(struct ttg_engine *engine, uint32_t slot, struct ttg_slot_call *first)
 {
-    const uint32_t site = engine->watch.unused_results[slot];
-    if (site != 0 && section_of(engine, slot)->dropped.site == 0)
-        section_of(engine, slot)->dropped = call_on(engine, site, slot);
+    if (first->site == 0)
+        *first = call_on(engine, engine->watch.unused_results[slot], slot);
     engine->watch.unused_results[slot] = 0;
 }
 
@@ -22,7 +21,7 @@ void ttg_slots_see_result(struct ttg_engine *engine, uint32_t first, uint32_t co
 {
     for (uint32_t slot = first; engine->thread->options.check && slot < first + count && slot < TTG_DST_SLOTS; slot++) {
         if (!adds)
-            drop(engine, slot);
+            drop(engine, slot, &section_of(engine, slot)->overwritten);
         engine->watch.unused_results[slot] = engine->thread->site;
     }
 }
@@ -32,8 +31,10 @@ void ttg_slots_see_use(struct ttg_engine *engine, uint32_t slot)
     if (!engine->thread->options.check || slot >= TTG_DST_SLOTS)
         return;
     struct ttg_section_use *section = section_of(engine, slot);
-    if (engine->dst.states[slot] == TTG_SLOT_CLEARED && section->blank.site == 0)
+    if (engine->dst.states[slot] == TTG_SLOT_CLEARED && section->blank.site == 0) {
         section->blank = call_on(engine, engine->thread->site, slot);
+        section->only_packs_blank = engine->thread->stream == TTG_STREAM_PACK;
+    }
     engine->watch.unused_results[slot] = 0;
 }
 
@@ -47,14 +48,15 @@ void ttg_slots_see_release(struct ttg_engine *engine, uint32_t section_base)
 {
     if (!engine->thread->options.check)
         return;
-    for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
-        drop(engine, section_base + slot);
     struct ttg_section_use *section = section_of(engine, section_base);
-    if (section->blank.site != 0 && section->dropped.site != 0)
-        ttg_report(engine->thread, TTG_WARNING,
-                   (struct ttg_blame){TTG_WRONG_INDEX, section->blank.site, section->dropped.site},
+    /* A kernel may pack a whole block of slots, whatever it has done in them. */
+    struct ttg_slot_call dropped = section->only_packs_blank ? (struct ttg_slot_call){0} : section->overwritten;
+    for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
+        drop(engine, section_base + slot, &dropped);
+    if (section->blank.site != 0 && dropped.site != 0)
+        ttg_report(engine->thread, TTG_WARNING, (struct ttg_blame){TTG_WRONG_INDEX, section->blank.site, dropped.site},
                    "{0} takes DST slot %u, which nothing has written, while nothing takes what {1} has put in slot %u. "
-                   "Check the DST index of both.",
-                   section->blank.slot, section->dropped.slot);
+                   "Correct the DST index of one of them.",
+                   section->blank.slot, dropped.slot);
     *section = (struct ttg_section_use){0};
 }

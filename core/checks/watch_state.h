@@ -83,11 +83,12 @@ struct ttg_finite_watch {
     uint32_t origins[TTG_NON_FINITE_KINDS]; /* the first call to leave such a value there, or 0 */
 };
 
-/* The first result that a section of DST has dropped, and the first slot that it used although nothing wrote it. */
+/* The first result that a section of DST has overwritten, and the first slot that it used although nothing wrote it. */
 struct ttg_section_use {
     struct ttg_slot_call {
         uint32_t site, slot; /* site is 0 if there is none */
-    } dropped, blank;
+    } overwritten, blank;
+    bool only_packs_blank;
 };
 
 struct ttg_watch_state {

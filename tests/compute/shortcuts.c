@@ -14,7 +14,7 @@ Test(shortcuts, change_no_bit_of_a_random_kernel)
                           .out_tiles = OUT_TILES, .a = inputs,
                           .b = inputs + VALUES,   .float32 = seed == 7,
                           .fp32_dst = seed % 2,   .out_pages = seed & 2 ? 1 : 8,
-                          .fast_math = true};
+                          .fast_math = true,      .unchecked = true};
         const struct outcome best = rig_run_clean(rig);
         rig.option = "without_avx512";
         const struct outcome narrow = rig_run_clean(rig);
