@@ -12,8 +12,7 @@ INLINE signed_words magnitudes_of(floats v) { return (signed_words)keep(v, ~TTG_
 /* The integer below, with bit 0 set if there was a fraction. That is the chip's sticky bit, for either sign. */
 INLINE signed_words sticky(signed_words whole, floats rest)
 {
-    const floats below = round_down(rest);
-    return (whole + to_integers(below)) | ((rest != below) & 1);
+    return (whole + (signed_words)to_integers_down(rest)) | ((whole + (signed_words)to_integers_up(rest)) & 1);
 }
 
 /* Both terms are scaled so that the one with the larger exponent has the 27 or 28 bits that the chip keeps. Their sum

@@ -14,6 +14,14 @@ typedef __m512 floats;
 typedef __m512i integers;
 
 INLINE floats round_down(floats v) { return _mm512_floor_ps(v); }
+INLINE integers to_integers_down(floats v)
+{
+    return _mm512_cvt_roundps_epi32(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+}
+INLINE integers to_integers_up(floats v)
+{
+    return _mm512_cvt_roundps_epi32(v, _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC);
+}
 INLINE uint32_t zero_lanes(integers v) { return _mm512_testn_epi32_mask(v, v); }
 INLINE bool all_zero(integers v) { return _mm512_test_epi32_mask(v, v) == 0; }
 
