@@ -16,6 +16,12 @@ enum ttk_vector_role { TTK_VECTOR_FUNCTION, TTK_VECTOR_INIT };
 TTK_API void ttk_vector_begin(enum ttk_vector_role role, const char *caller);
 TTK_API void ttk_vector_end(void);
 
+/* Returns true if it has listed what that function would, for these arguments. Otherwise the caller runs the function,
+ * and then calls the second. */
+enum { TTK_VECTOR_REPEAT_ARGUMENTS = 5 };
+TTK_API bool ttk_vector_repeat(uintptr_t function, const uint32_t arguments[TTK_VECTOR_REPEAT_ARGUMENTS]);
+TTK_API void ttk_vector_has_run(void);
+
 /* ---- SFPI, whose vectors live in no fixed register ---- */
 
 /* Below 2^32 it is that word in every lane. Anything else stands for the result of an earlier operation. */

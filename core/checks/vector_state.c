@@ -15,6 +15,12 @@ enum {
 static struct ttg_vector_watch *watch_of(struct ttg_engine *engine) { return &engine->watch.vector; }
 static uint32_t trisc_of(const struct ttg_engine *engine) { return engine->thread->stream - TTG_STREAM_UNPACK; }
 
+static bool is_exempt(const struct ttg_engine *engine)
+{
+    const struct ttg_thread *thread = engine->thread;
+    return (thread->launch->stock || thread->launch->builtin) && !thread->options.check;
+}
+
 static struct ttg_vector_identity identify(struct ttg_engine *engine, const char *name)
 {
     if (!name)
@@ -23,6 +29,11 @@ static struct ttg_vector_identity identify(struct ttg_engine *engine, const char
     if (known->name != name)
         *known = ttg_vector_identify(name);
     return *known;
+}
+
+bool ttg_vector_is_elementwise(struct ttg_engine *engine, const struct ttg_vector_call *call)
+{
+    return identify(engine, call->name).known;
 }
 
 static bool is_same(struct ttg_vector_identity a, struct ttg_vector_identity b)
@@ -124,7 +135,7 @@ static bool check_register(struct ttg_engine *engine, const struct ttg_vector_ca
         report(
             engine, TTG_WARNING, call, &held->writer,
             "{0} and its init at {1} ask for different variants of the function, so it computes with the other one's "
-            "constants. Give both the same approximation argument.");
+            "constants. Give both the same approximation and clamping.");
         return true;
     }
     const uint32_t *meant = value && call->name ? value_meant(engine, reader, reg) : NULL;
@@ -232,6 +243,8 @@ static void note_writes(struct ttg_vector_watch *watch, const struct ttg_vector_
 void ttg_check_vector_state(struct ttg_engine *engine, const struct ttg_vector_call *call,
                             const struct ttg_translation *translation, const struct ttg_vu_vector *registers)
 {
+    if (is_exempt(engine))
+        return;
     check_reads(engine, call, &translation->summary);
     check_code(engine, call, translation);
     note_scratch(watch_of(engine), call, translation);
@@ -256,7 +269,8 @@ bool ttg_check_replay(struct ttg_engine *engine, const struct ttg_vector_call *c
         report_missing(engine, call, "instructions in the replay buffer");
         return false;
     }
-    if (recorder->name && recorder->name != call->name && slots & watch->last_recorded[trisc_of(engine)]) {
+    if (!is_exempt(engine) && recorder->name && recorder->name != call->name &&
+        slots & watch->last_recorded[trisc_of(engine)]) {
         const enum ttg_vector_state_kind kind = identify(engine, call->name).keeps;
         if (kind && kind != identify(engine, recorder->name).keeps)
             report(engine, TTG_WARNING, call, recorder,
@@ -280,9 +294,12 @@ static uint32_t register_of(enum ttg_constants family)
 
 void ttg_note_table_init(struct ttg_engine *engine, enum ttk_sfpu_function function)
 {
+    if (is_exempt(engine))
+        return;
     struct ttg_vector_watch *watch = watch_of(engine);
     const struct ttg_vector_call call = table_call(engine, function, true);
     const struct ttg_vector_identity init = identify(engine, call.name);
+    watch->may_step |= !init.known || init.known->steps || family_of(engine, init) <= TTG_UNKNOWN_CONSTANTS;
     if (!init.known || !applies(engine, init.known->loads))
         return;
     const enum ttg_constants family = family_of(engine, init);
@@ -293,13 +310,17 @@ void ttg_note_table_init(struct ttg_engine *engine, enum ttk_sfpu_function funct
 
 void ttg_check_table_function(struct ttg_engine *engine, enum ttk_sfpu_function function)
 {
+    if (is_exempt(engine))
+        return;
     struct ttg_vector_watch *watch = watch_of(engine);
     const struct ttg_vector_call call = table_call(engine, function, false);
     const struct ttg_vector_identity identity = identify(engine, call.name);
     if (!identity.known)
         return;
     const uint32_t reg = register_of(family_of(engine, identity));
-    if (applies(engine, identity.known->needs) && !(watch->set >> reg & 1))
+    if (identity.known->steps && !watch->may_step && applies(engine, TTG_ON_WORMHOLE))
+        report_missing(engine, &call, "an address mode");
+    else if (applies(engine, identity.known->needs) && !(watch->set >> reg & 1))
         report_missing(engine, &call, "programmable constants");
     else if (applies(engine, identity.known->needs))
         check_register(engine, &call, reg, NULL);

@@ -7,6 +7,9 @@
 void ttg_check_vector_state(struct ttg_engine *engine, const struct ttg_vector_call *call,
                             const struct ttg_translation *translation, const struct ttg_vu_vector *registers);
 
+/* Whether it is one of tt-metal's functions that are known to work on each value alone. */
+bool ttg_vector_is_elementwise(struct ttg_engine *engine, const struct ttg_vector_call *call);
+
 /* `slots` has a bit for each word of the caller's replay buffer. The check returns whether all have been recorded. */
 void ttg_note_replay_recorded(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t slots);
 bool ttg_check_replay(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t slots);

@@ -39,7 +39,7 @@ struct ttg_vector_call {
     bool is_init;
 };
 
-enum ttg_vector_variant { TTG_ANY_VARIANT, TTG_ACCURATE, TTG_APPROXIMATE };
+enum ttg_vector_variant { TTG_ANY_VARIANT, TTG_ACCURATE, TTG_APPROXIMATE, TTG_UNCLAMPED };
 enum ttg_vector_state_kind { TTG_KEEPS_NOTHING, TTG_KEEPS_STATISTICS, TTG_KEEPS_CARRY };
 
 /* What a call's name says. A function and its init share a stem, such as "exp". */
@@ -70,6 +70,7 @@ struct ttg_vector_watch {
     uint32_t set, families_loaded;
     struct ttg_vector_register registers[16];
     uint8_t modes_set[3];
+    bool may_step; /* an init of the standalone headers has run that may stand for setting the stepping mode */
     uint32_t recorded[3], last_recorded[3];
     struct ttg_vector_call last_recorder[3];
     uint32_t init_count;

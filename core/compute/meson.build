@@ -31,6 +31,7 @@ compute_sources = files(
   'vector/calls.c',
   'vector/fusing.c',
   'vector/lanes.c',
+  'vector/repeats.c',
   'vector/routines.c',
   'vector/sfpu.c',
   'vector/sorting.c',

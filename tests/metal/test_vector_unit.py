@@ -55,13 +55,14 @@ def test_they_have_them_on_each_chip_and_instruction_set(launcher, chip, options
     assert result.returncode == 0, result.stdout
 
 
-# ttsim refuses these on Wormhole. The last number is the greatest error, relative to the value or to 1 if that is more.
+# ttsim refuses most of these on Wormhole. The greatest error is relative to the value, or to 1 if that is more.
 WITHOUT_RECORDING = {
     "ttnn.exp(t(32, 64, dtype=f32))": ("a.exp()", 3e-7),
     "ttnn.log(t(32, 64, dtype=f32, low=0.01, high=90))": ("a.log()", 3e-7),
     "ttnn.divide(t(32, 64, dtype=f32), t(32, 64, dtype=f32))": ("a / b", 3e-7),
     "ttnn.multiply(t(32, 64, dtype=i32, low=-9999, high=9999), t(32, 64, dtype=i32, low=-9999))": ("a * b", 0),
     "ttnn.subtract(t(32, 64, dtype=i32, low=-(2**29), high=2**29), t(32, 64, dtype=i32, low=-99))": ("a - b", 0),
+    "ttnn.mac(t(32, 64), t(32, 64), t(32, 64))": ("a * b + c", 0.004),
     "ttnn.tanh(t(32, 64, scale=2), fast_and_approximate_mode=True)": ("a.tanh()", 0.03),
 }
 
@@ -76,8 +77,17 @@ def test_a_call_without_a_recording_agrees_with_torch(device, call):
         return inputs[-1]
 
     output = ttnn.to_torch(eval(call, names | {"t": t})).double()
-    wanted = eval(reference, {name: ttnn.to_torch(x).double() for name, x in zip("ab", inputs, strict=False)})
+    wanted = eval(reference, {name: ttnn.to_torch(x).double() for name, x in zip("abc", inputs, strict=False)})
     assert ((output - wanted).abs() / wanted.abs().clamp(min=1)).max() <= tolerance
+
+
+@pytest.mark.parametrize("call", ["ttnn.gelu(x)", "ttnn.pow(x, 2.5)"])
+def test_later_tiles_of_a_core_have_the_bits_of_the_first(device, call):
+    copies = 5
+    values = recorded_inputs()["all_bf16"].reshape(256, 256).repeat(copies, 1)
+    output = ttnn.to_torch(eval(call, {"ttnn": ttnn, "x": on(device, values)}))
+    first = ttnn.to_torch(eval(call, {"ttnn": ttnn, "x": on(device, values[:256])}))
+    assert torch.equal(output.view(torch.int16), first.view(torch.int16).repeat(copies, 1))
 
 
 def test_an_edited_coefficient_changes_exp(device, launcher):

@@ -38,7 +38,7 @@ def test_what_is_not_modelled_is_an_error_that_names_it(device):
     cases = {
         "SFPLOADMACRO": "SFPI(TTI_SFPLOADMACRO(0, 0, 3, 0); r = a;)",
         "SFPGT on Wormhole": "SFPI(TTI_SFPGT(0, 9, 10, 1); r = a;)",
-        "SFPI while the replay buffer records": "SFPI(lltt::record(0, 2); r = a * b;)",
+        "SFPI in the replay buffer": "SFPI(lltt::record(0, 2); r = a * b;)",
         "Set TT_METAL_HOME": "sqrt_tile_init(); SFPI(r = a * vConstFloatPrgm0;)",
     }
     for case, message in enumerate(cases):

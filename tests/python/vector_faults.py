@@ -8,7 +8,9 @@ import vector_rig
 import ttgrid as ttnn
 
 HEADERS = ["compute_kernel_api", "cumsum", "welford"]
-HEADERS += [f"eltwise_unary/{name}" for name in ("exp", "gelu", "recip", "relu", "rsqrt", "sqrt", "trigonometry")]
+HEADERS += [
+    f"eltwise_unary/{name}" for name in ("comp", "exp", "gelu", "recip", "relu", "rsqrt", "sqrt", "trigonometry")
+]
 
 NINE = "".join(f"vFloat v{i} = dst_reg[{i}]; " for i in range(9))
 EIGHT = NINE.replace("vFloat v8 = dst_reg[8]; ", "")
@@ -27,6 +29,18 @@ CASES = {
     "of the same family": (None, ["rsqrt_tile_init();", "sqrt_tile(0);"]),
     "of the other variant": ("init-mismatch", ["exp_tile_init<true>(); // WRITER", "exp_tile<false>(0); // READER"]),
     "of the same variant": (None, ["exp_tile_init<true>();", "exp_tile<true>(0);"]),
+    "of the other clamping": (
+        "init-mismatch",
+        ["exp_tile_init<true>(); // WRITER", "exp_tile<true, false, InputClamping::None>(0); // READER"],
+    ),
+    "of the same clamping": (
+        None,
+        ["exp_tile_init<true, 0x3F800000, InputClamping::None>(); exp_tile<true, false, InputClamping::None>(0);"],
+    ),
+    "address mode unset": ("init-mismatch", ["sqrt_tile_init();", "gtz_tile(0); // READER"]),
+    "address mode kept": (None, ["gtz_tile_init(); sqrt_tile_init(); gtz_tile(0);"]),
+    "scan without its init": ("init-mismatch", ["sqrt_tile_init();", "cumsum_tile(0); // READER"]),
+    "statistics without their init": ("init-mismatch", ["sqrt_tile_init();", f"{UPDATE} // READER"]),
     "table of the other variant": ("init-mismatch", ["gelu_tile_init<false>();", "gelu_tile<true>(0); // READER"]),
     "statistics overwritten": (
         "init-mismatch",

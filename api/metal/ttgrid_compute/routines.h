@@ -1,6 +1,7 @@
 /* The SFPU calls that work across the values of a tile: statistics, scans and random numbers. */
 #pragma once
 #include "ttgrid_compute/sfpu.h"
+#include "ttk/vector.h"
 #include <array>
 
 namespace ckernel
@@ -15,6 +16,19 @@ TTK_INLINE void routine(ttk_routine which, uint32_t dst, uint32_t a = 0, uint32_
     ttk_sfpu_routine(which, dst, arguments);
 }
 
+/* Some of tt-metal's routines replay instructions that their init has recorded. A NOP stands in for those, so that a
+ * missing init is found. */
+TTK_INLINE void record_routine()
+{
+    TTK_ON(TTK_MATH, ttk_vector_instruction(0x04000011));
+    TTK_ON(TTK_MATH, ttk_vector_instruction(0x02000000));
+}
+TTK_INLINE void replay_routine()
+{
+    if (since_ttnn(77))
+        TTK_ON(TTK_MATH, ttk_vector_instruction(0x04000010));
+}
+
 inline uint32_t ema_alpha, ema_beta;
 } // namespace ttgrid_detail
 
@@ -24,6 +38,7 @@ TTK_INLINE void welford_clear() { TTK_ON(TTK_MATH, ttk_math_welford_clear()); }
 template <WelfordInitMode Mode = WelfordInitMode::ClearStats>
 TTK_INLINE void welford_init()
 {
+    ttgrid_detail::record_routine();
     if (Mode == WelfordInitMode::ClearStats)
         welford_clear();
 }
@@ -31,6 +46,7 @@ template <size_t Size>
 TTK_INLINE void welford_update_rows(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
                                     const std::array<uint32_t, Size> &reciprocals)
 {
+    ttgrid_detail::replay_routine();
     TTK_ON(TTK_MATH, ttk_math_welford_update(dst, first_sample, first_row, rows, reciprocals.data(), Size));
 }
 template <size_t Size>
@@ -66,7 +82,6 @@ TTK_INLINE void welford_finalize_to_face(uint32_t dst, uint32_t last_sample,
 }
 
 /* clang-format off */
-TTGRID_SFPU_INIT(cumsum_tile_init, copy_dest_values)
 TTGRID_SFPU_INIT(reshuffle_rows_tile_init, copy_dest_values)
 TTGRID_SFPU_INIT(alt_complex_rotate90_tile_init, copy_dest_values)
 TTGRID_SFPU_INIT(sfpu_sum_int_init, add_int_tile)
@@ -75,7 +90,16 @@ TTGRID_SFPU_INIT(sfpu_add_top_row_init, add_binary_tile)
 TTGRID_SFPU_INIT(tiled_prod_tile_init, mul_binary_tile)
 /* clang-format on */
 
-TTK_INLINE void cumsum_tile(uint32_t dst, bool first = true) { ttgrid_detail::routine(TTK_CUMSUM, dst, first); }
+TTK_INLINE void cumsum_tile_init()
+{
+    ttgrid_detail::sfpu_init(TTK_SFPU_copy_dest_values);
+    ttgrid_detail::record_routine();
+}
+TTK_INLINE void cumsum_tile(uint32_t dst, bool first = true)
+{
+    ttgrid_detail::replay_routine();
+    ttgrid_detail::routine(TTK_CUMSUM, dst, first);
+}
 TTK_INLINE void ema_init(uint32_t alpha, uint32_t beta)
 {
     ttgrid_detail::ema_alpha = alpha;

@@ -190,7 +190,10 @@ TTK_INLINE void exp_tile_init()
 {
     constexpr uint32_t scale = ttgrid_detail::number_in<Options...>;
     ttgrid_detail::exp_scale = Approximate && scale ? scale : ttgrid_detail::one;
-    ttgrid_detail::sfpu_init(Approximate ? TTK_SFPU_exp_approx_tile : TTK_SFPU_exp_tile);
+    constexpr bool unclamped = ttgrid_detail::has_option<InputClamping::None, Options...>;
+    ttgrid_detail::sfpu_init(!Approximate ? TTK_SFPU_exp_tile
+                             : unclamped  ? TTK_SFPU_exp_approx_unclamped_tile
+                                          : TTK_SFPU_exp_approx_tile);
 }
 template <auto... Options>
 TTK_INLINE void exp_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)

@@ -6,8 +6,8 @@
 #include "core/compute/semaphores.h"
 #include "core/compute/vector/unit.h"
 
-enum { FIRST_CAPACITY = 1 << 10, LONGEST_LIST = 1 << 18, ENTRIES_OF_A_CALL = 4 /* with its arguments */ };
-enum { OFFSET_OPTION = 1 };
+enum { FIRST_CAPACITY = 1 << 10, LONGEST_LIST = 1 << 18, ENTRIES_OF_A_CALL = TTG_REPLAY_WORDS };
+enum { OFFSET_OPTION = 1, FACES_OF_TILE = 4 };
 static const uint32_t resets_lane_settings = (uint32_t)TTG_OP_SFPCONFIG << 24 | 0xF1;
 
 static struct ttg_vector_port *own_port(void) { return &ttg_vector_ports[ttg_self.stream]; }
@@ -85,8 +85,10 @@ static void issue(struct ttg_engine *engine, struct ttg_vector_port *port, uint3
     const bool only_orders = opcode == TTG_OP_NOP || opcode == TTG_OP_DMANOP || opcode == TTG_OP_STALLWAIT ||
                              opcode == TTG_OP_ATGETM || opcode == TTG_OP_ATRELM;
     if (opcode >= TTG_OP_SEMINIT && opcode <= TTG_OP_SEMWAIT) {
+        port->running_generation = 0;
         use_semaphores(engine, word);
     } else if (opcode == TTG_OP_SETC16 && (word >> 16 & 0xFF) == OFFSET_OPTION) {
+        port->running_generation = 0;
         run_unfinished(engine);
         ttg_vector_set_offset(engine, word & 0xFFFF);
     } else if (!only_orders && opcode != TTG_OP_SETC16 && !is_for_the_unit(word)) {
@@ -108,7 +110,65 @@ static void record(struct ttg_vector_port *port, uint32_t word)
     const uint32_t slot = port->next_recorded++ % TTG_REPLAY_WORDS;
     port->replay[slot] = (struct ttg_listed){TTG_LISTED_WORD, {word}};
     port->listable = (port->listable & ~(1U << slot)) | (uint32_t)is_for_the_unit(word) << slot;
+    port->body_slots &= ~(1U << slot);
     port->left_to_record--;
+}
+
+static _Noreturn void refuse_recorded_sfpi(struct ttg_engine *engine)
+{
+    ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
+              "{0} has SFPI in the replay buffer, and ttgrid cannot know which instructions the compiler would make of "
+              "it. It takes only an init that records one computation up to its store, and replays of all of that.");
+}
+
+static uint32_t first_slot_of(uint32_t word) { return word >> 14 & 31; }
+static uint32_t length_of(uint32_t word) { return (word >> 4 & 63) ? word >> 4 & 63 : 64; }
+
+static uint32_t slots_of(uint32_t word)
+{
+    const uint32_t length = length_of(word);
+    const uint64_t span = length < TTG_REPLAY_WORDS ? (((uint64_t)1 << length) - 1) << first_slot_of(word) : UINT32_MAX;
+    return (uint32_t)(span | span >> TTG_REPLAY_WORDS);
+}
+
+static void begin_body(struct ttg_engine *engine, struct ttg_vector_port *port)
+{
+    if (port->runs_recorded || port->left_to_record != length_of(port->last_recording) || port->calls == 0 ||
+        !port->call.is_init || port->body_generation || port->body_slots & ~slots_of(port->last_recording))
+        refuse_recorded_sfpi(engine);
+    run_unfinished(engine);
+    port->left_to_record = 0;
+    port->body_generation = port->generation;
+}
+
+static void end_body(struct ttg_engine *engine, struct ttg_vector_port *port)
+{
+    uint32_t first_store = 0;
+    while (first_store < port->count && (uint8_t)port->entries[first_store].code != TTK_SFPI_STORE)
+        first_store++;
+    if (port->body_generation != port->generation || port->argument_count > 0 || first_store + 1 != port->count ||
+        port->count > TTG_REPLAY_WORDS)
+        refuse_recorded_sfpi(engine);
+    memcpy(port->body, port->entries, port->count * sizeof *port->body);
+    port->body_count = port->count;
+    port->body_slots = slots_of(port->last_recording);
+    port->body_replay = port->last_recording & ~1U;
+    port->body_generation = 0;
+    ttg_vector_drop(engine);
+}
+
+static void play_body(struct ttg_engine *engine, struct ttg_vector_port *port, uint32_t word)
+{
+    if (word != port->body_replay || slots_of(word) != port->body_slots)
+        refuse_recorded_sfpi(engine);
+    make_room(engine, port);
+    const uint32_t start = port->count;
+    for (uint32_t i = 0; i < port->body_count; i++) {
+        struct ttg_listed entry = port->body[i];
+        for (uint32_t n = 0; n < 3; n++)
+            entry.operands[n] += entry.code & (uint32_t)TTG_LISTED_REFERENCE << n ? start : 0;
+        port->entries[port->count++] = entry;
+    }
 }
 
 static void play(struct ttg_engine *engine, struct ttg_vector_port *port, uint32_t first, uint32_t length,
@@ -125,20 +185,22 @@ static void play(struct ttg_engine *engine, struct ttg_vector_port *port, uint32
 
 static void replay(struct ttg_engine *engine, struct ttg_vector_port *port, uint32_t word)
 {
-    const uint32_t first = word >> 14 & 31, length = (word >> 4 & 63) ? word >> 4 & 63 : 64;
-    const uint64_t span = length < TTG_REPLAY_WORDS ? (((uint64_t)1 << length) - 1) << first : UINT32_MAX;
-    const uint32_t slots = (uint32_t)(span | span >> TTG_REPLAY_WORDS);
+    const uint32_t first = first_slot_of(word), length = length_of(word), slots = slots_of(word);
     const struct ttg_vector_call call =
         port->calls ? port->call : (struct ttg_vector_call){.site = engine->thread->site};
+    port->running_generation = 0;
     if (word & 1) {
         ttg_note_replay_recorded(engine, &call, slots);
+        port->last_recording = word;
         port->next_recorded = first;
         port->left_to_record = length;
         port->runs_recorded = word & 2;
         port->room = 0;
         return;
     }
-    if (ttg_check_replay(engine, &call, slots))
+    if (slots & port->body_slots)
+        play_body(engine, port, word);
+    else if (ttg_check_replay(engine, &call, slots))
         play(engine, port, first, length, slots);
 }
 
@@ -190,8 +252,36 @@ void ttk_vector_end(void)
 {
     struct ttg_engine *engine = enter(__builtin_return_address(0));
     struct ttg_vector_port *port = own_port();
-    if (port->calls > 0 && --port->calls == 0)
-        ttg_vector_run(engine, true);
+    if (port->calls == 0 || --port->calls > 0)
+        return;
+    if (port->body_generation)
+        end_body(engine, port);
+    ttg_vector_run(engine, true);
+}
+
+bool ttk_vector_repeat(uintptr_t function, const uint32_t arguments[TTK_VECTOR_REPEAT_ARGUMENTS])
+{
+    struct ttg_engine *engine = enter(__builtin_return_address(0));
+    struct ttg_vector_port *port = own_port();
+    port->running_generation = 0;
+    /* Many a core has one tile, and would only lose by keeping it. */
+    if (!engine->thread->launch->stock || ++port->faces <= FACES_OF_TILE || port->left_to_record > 0 ||
+        !ttg_vector_is_elementwise(engine, &port->call))
+        return false;
+    make_room(engine, port);
+    port->running = (struct ttg_repeat_key){.function = function, .start = port->count};
+    memcpy(port->running.arguments, arguments, sizeof port->running.arguments);
+    const uint32_t copied = ttg_repeats_copy(&port->running, port->entries, port->capacity);
+    port->count += copied;
+    port->running_generation = port->generation;
+    return copied > 0;
+}
+
+void ttk_vector_has_run(void)
+{
+    const struct ttg_vector_port *port = own_port();
+    if (port->running_generation == port->generation && port->argument_count == 0)
+        ttg_repeats_keep(&port->running, port->entries, port->count);
 }
 
 /* ---- SFPI ---- */
@@ -240,9 +330,7 @@ __attribute__((noinline)) static ttk_vector take_operation(uint32_t code, ttk_ve
     if (engine->thread->stream == TTG_STREAM_UNPACK)
         ttg_engine_fail_processor(engine->thread, TTG_STREAM_MATH);
     if (port->left_to_record > 0)
-        ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
-                  "{0} uses SFPI while the replay buffer records. ttgrid cannot know which instructions the compiler "
-                  "would make of it.");
+        begin_body(engine, port);
     make_room(engine, port);
     a = bring_in(engine, port, a);
     b = bring_in(engine, port, b);

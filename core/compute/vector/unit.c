@@ -48,6 +48,7 @@ void ttg_vector_reset(struct ttg_engine *engine)
         memset(&port->site, 0, offsetof(struct ttg_vector_port, arguments) - offsetof(struct ttg_vector_port, site));
         empty(port);
     }
+    ttg_repeats_forget();
     ttg_vu_reset(&unit.machine, engine->thread->chip->arch->mad);
     memcpy(&unit.machine.cells[TTG_VU_RANDOM], lasting_random_state(engine), sizeof(struct ttg_vu_vector));
     unit.control = (struct ttg_vu_control){0};
@@ -299,6 +300,12 @@ static void run(struct ttg_engine *engine, struct ttg_vector_port *port, bool wh
     ttg_check_vector_state(engine, &port->call, translation, unit.machine.cells);
     if (program->place_count > 0)
         ttg_watch_vector_work(engine, translation->summary.cycles);
+}
+
+void ttg_vector_drop(struct ttg_engine *engine)
+{
+    engine->listed_work[engine->thread->stream] = NULL;
+    empty(&ttg_vector_ports[engine->thread->stream]);
 }
 
 void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended)

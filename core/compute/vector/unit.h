@@ -1,7 +1,7 @@
 /* The vector unit in the worker. calls.c lists what kernels give it, and unit.c runs the lists on DST. */
 #pragma once
 #include "core/compute/engine.h"
-#include "core/compute/vector/list.h"
+#include "core/compute/vector/repeats.h"
 
 enum { TTG_REPLAY_WORDS = 32 };
 
@@ -24,6 +24,10 @@ struct ttg_vector_port {
     uint32_t calls;    /* likewise, of ttk_vector_begin */
     struct ttg_vector_call call;
 
+    struct ttg_repeat_key running;
+    uint32_t faces;              /* calls of functions that might be repeated */
+    uint32_t running_generation; /* of the list that it began in, or 0 if it does more than list */
+
     uint32_t argument_count;
     ttk_vector argument_names[TTG_VU_ARGUMENT_COUNT];
     uint32_t argument_entries[TTG_VU_ARGUMENT_COUNT];
@@ -36,6 +40,12 @@ struct ttg_vector_port {
     uint32_t listable; /* a bit for each of those that needs nothing but listing */
     uint32_t next_recorded, left_to_record;
     bool runs_recorded;
+    uint32_t last_recording; /* the word that began it */
+
+    /* SFPI that an init has recorded. Nothing says which instructions it would be, so it is only played whole. */
+    struct ttg_listed body[TTG_REPLAY_WORDS];
+    uint32_t body_count, body_slots, body_replay;
+    uint32_t body_generation; /* of the list that is to become the body, or 0 */
 
     struct ttg_kept_vector arguments[TTG_VU_ARGUMENT_COUNT]; /* last, since the reset stops here */
 };
@@ -47,6 +57,9 @@ void ttg_vector_end(struct ttg_engine *engine);
 
 /* Runs the calling processor's list, if it has one, and empties it. */
 void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended);
+
+/* Empties the list without running it. */
+void ttg_vector_drop(struct ttg_engine *engine);
 
 void ttg_vector_set_offset(struct ttg_engine *engine, uint32_t rows);
 /* The row that the calling processor's instructions count from, after the first of its section. */

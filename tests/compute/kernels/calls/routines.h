@@ -2,7 +2,7 @@
 /* clang-format off */
 
 CXX(column_sum(run.a, 32, 32, c) + column_sum(run.a, 0, r + 1, c), cumsum_tile_init(); cumsum_tile(1); cumsum_tile(0, false))
-CXX(moving_average(run.a, r, c), cumsum_tile(2); ema_init(BITS_OF_HALF, BITS_OF_TWO); ema_clear_previous_output(); ema_tile(0); shown = 1)
+CXX(moving_average(run.a, r, c), cumsum_tile_init(); cumsum_tile(2); ema_init(BITS_OF_HALF, BITS_OF_TWO); ema_clear_previous_output(); ema_tile(0); shown = 1)
 CXX(c % 2 ? at(run.a, 0, r, c - 1) : -at(run.a, 0, r, c + 1), alt_complex_rotate90_tile_init(); alt_complex_rotate90_tile(0))
 CXX(A(1) + (r < 31 ? at(run.a, 0, 30 - r, c) : 0), reshuffle_rows_tile_init(); reshuffle_rows_tile(0, reversed_rows()); shown = 1)
 CXX(r < 4 ? A(0) + A(1) : A(2), sfpu_add_top_row_init(); sfpu_add_top_row<DataFormat::Float32>(0, 1, 2); shown = 2)
@@ -63,7 +63,7 @@ ONLY_C(IN_LANES(1, VARIANCE_AT(32, LANE)), welford_update(0, 1, 0, NULL); welfor
 CXX(r ? ANY : VARIANCE_AT(40, c), welford_init(); welford_update<0>(0, 0, {}); welford_update_rows<0>(1, 32, 0, 8, {});
     welford_save_state(2, 3); welford_clear(); welford_restore_state(2, 3); welford_init<WelfordInitMode::PreserveStats>();
     welford_finalize_to_row<0>(4, 39, {}); shown = 5)
-CXX(IN_LANES(0, VARIANCE_AT(32, LANE)), welford_update<0>(1, 0, {}); welford_init(); welford_update<0>(0, 0, {});
+CXX(IN_LANES(0, VARIANCE_AT(32, LANE)), welford_init(); welford_update<0>(1, 0, {}); welford_init(); welford_update<0>(0, 0, {});
     welford_finalize_to_face<0>(4, 31, {}); shown = 5)
 SECOND(A(1), add(); welford_reinit(CB_A); copy_tile(CB_A, 1, 0))
 
