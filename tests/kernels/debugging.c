@@ -151,6 +151,7 @@ static void check_gdb(void)
 
 Test(debugging, gdb_tells_the_compute_processors_apart)
 {
+    setenv("TTGRID_CXX", CLANGXX, 1);
     const char *shown = debug("break ttk_pack_tiles", "backtrace", "info line *ttgrid_paused_at[1]");
     ASSERT_CONTAINS(shown, "run_pack");
     ASSERT_CONTAINS(shown, "Line 16 of"); /* where math has committed */

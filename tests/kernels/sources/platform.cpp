@@ -6,6 +6,7 @@
 #include "api/remote_circular_buffer.h"
 #include "ckernel.h"
 #include "internal/scoped_lock_cache_ops.h"
+#include "internal/template_string.h"
 #include "tools/profiler/kernel_profiler.hpp"
 #include "tt-metalium/buffer_types.hpp"
 #include "tt-metalium/constants.hpp"
@@ -42,6 +43,27 @@ static void arithmetic()
     ASSERT(int32_greater(-1, NEG_INF_INT32) && !int32_greater(-1, 1));
 }
 
+static void addresses()
+{
+    using namespace noc_address_backend;
+    const uint64_t own = worker_address(my_x[1], my_y[1], 64, 1);
+    ASSERT(own == get_noc_addr(64) && is_local(own, 1) && !is_local_coordinate(my_x[1] + 1, my_y[1], 1));
+    ASSERT(bank_address<true>(0, 64, 1) == get_noc_addr_from_bank_id<true>(0, 64, 1));
+    ASSERT(cb_access_within_bounds(1, 1, 1) && !cb_access_within_bounds(1, 1, 2));
+    internal::TemplateString name("tile");
+    ASSERT(name == "tile" && !(name == "tiles"));
+}
+
+// The clock does not run, so it keeps what is stored there.
+static void clock_words()
+{
+    auto *words = reinterpret_cast<volatile uint32_t *>(RISCV_DEBUG_REG_WALL_CLOCK_L);
+    ckernel::store_blocking(words, 5);
+    ckernel::store_blocking(words + 2, 1);
+    ckernel::invalidate_data_cache();
+    ASSERT(get_timestamp_32b() == 5 && get_timestamp() == 0x100000005 && ckernel::read_wall_clock() == 0x100000005);
+}
+
 uint32_t launches, countdown = 10;
 const uint32_t constructed = get_arg_val<uint32_t>(0);
 
@@ -58,6 +80,8 @@ void kernel_main()
     WAYPOINT("MAIN");
     PAUSE();
     arithmetic();
+    addresses();
+    clock_words();
     WATCHER_RING_BUFFER_PUSH(launches);
     static uint32_t local_static = get_arg_val<uint32_t>(0);
     ASSERT(++launches == 1 && --countdown == 9);
@@ -77,6 +101,7 @@ void kernel_main()
     ckernel::wait(10);
     set_l1_data_cache<true>();
 
+    ASSERT(!ckernel::mailbox_not_empty(ckernel::PackThreadId));
     cb_reserve_back(1, 1);
     auto *page = reinterpret_cast<tt_l1_ptr uint8_t *>(get_write_ptr(1));
     scoped_lock_acquire_cache_ops(get_write_ptr(1), 64);

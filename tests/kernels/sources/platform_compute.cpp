@@ -3,8 +3,26 @@
 
 static_assert(!DST_ACCUM_MODE && !APPROX && DST_SYNC_MODE == DstSync::SyncHalf && MATH_FIDELITY == MathFidelity::HiFi4);
 
+// Math hands pack three turns through a semaphore that holds two.
+static void take_turns()
+{
+    [[maybe_unused]] constexpr uint8_t turns = 0;
+    MATH(t6_semaphore_init(turns, 0, 2));
+    for (int turn = 0; turn < 3; turn++) {
+        MATH(t6_semaphore_wait_on_max<0>(turns));
+        MATH(ASSERT(semaphore_read(turns) < 2));
+        MATH(t6_semaphore_post(turns));
+        PACK(t6_semaphore_wait_on_zero<0>(turns));
+        PACK(ASSERT(semaphore_read(turns) > 0));
+        PACK(t6_semaphore_get(turns));
+    }
+    mop_sync();
+    PACK(ASSERT(semaphore_read(turns) == 0));
+}
+
 void kernel_main()
 {
+    take_turns();
     const uint32_t address = mailbox_read(ThreadId::BriscThreadId);
     UNPACK(tensix_sync());
 
