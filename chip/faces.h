@@ -14,7 +14,8 @@ static inline uint32_t ttg_faces_in_a_row(struct ttg_tile_shape shape)
 /* What the unpacker reads or the packer writes of one tile. */
 static inline uint32_t ttg_moved_bytes(const struct ttg_format_info *format, struct ttg_tile_shape shape)
 {
-    return ttg_exponent_bytes(format, shape) + ttg_run_bytes(format, (uint32_t)shape.faces * shape.face_rows * TTG_FACE_SIDE);
+    return ttg_exponent_bytes(format, shape) +
+           ttg_run_bytes(format, (uint32_t)shape.faces * shape.face_rows * TTG_FACE_SIDE);
 }
 
 /* Copies the faces, or their marks, one way or the other. In the full tile they lie `face_step` faces apart. */

@@ -16,7 +16,8 @@
 #if HAS_ADDRESS_SANITIZER || defined(__SANITIZE_ADDRESS__)
 #include <sanitizer/common_interface_defs.h>
 #define BEGIN_SWITCH(from, to) __sanitizer_start_switch_fiber(&(from)->sanitizer_state, (to)->stack, (to)->stack_bytes)
-#define END_SWITCH(to, from) __sanitizer_finish_switch_fiber((to)->sanitizer_state, &(from)->stack, &(from)->stack_bytes)
+#define END_SWITCH(to, from)                                                                                           \
+    __sanitizer_finish_switch_fiber((to)->sanitizer_state, &(from)->stack, &(from)->stack_bytes)
 #else
 #define BEGIN_SWITCH(from, to) ((void)0)
 #define END_SWITCH(to, from) ((void)0)

@@ -158,7 +158,9 @@ TTK_INLINE void ttk_tilize(uint32_t cb_in, uint32_t tiles, uint32_t cb_out, uint
 {
     const uint32_t above = tiles > 0 ? first_in - first_in % tiles : 0;
     if (tiles > 0)
-        TTK_ON(TTK_UNPACK, ttk_unpack_tilize(cb_in, tiles, first_in - above + (above ? above * ttk_cb_tile_height(cb_in) : 0), tiles));
+        TTK_ON(
+            TTK_UNPACK,
+            ttk_unpack_tilize(cb_in, tiles, first_in - above + (above ? above * ttk_cb_tile_height(cb_in) : 0), tiles));
     for (uint32_t i = 0; i < tiles; i++) {
         ttk_copy_to_packer(1);
         ttk_pack_at(0, cb_out, first_out + i);

@@ -11,14 +11,15 @@ enum { TTG_VU_LANES = 32, TTG_VU_GROUP = 8 /* the lanes of one row of DST */ };
 #define TTG_VU_ONE 0x3F800000U
 
 /* Each lane's result depends on that lane alone, and ttg_vu_lane gives it. */
+/* clang-format off */
 #define TTG_VU_LANEWISE(X)                                                                                             \
-    X(AND)                                                                                                             \
-    X(OR) X(XOR) X(ADD) X(SUBTRACT) X(SELECT) X(MERGE) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(SHIFT) X(SHIFT_SIGNED)           \
-        X(LEADING_ZEROS) X(MUL24_LOW) X(MUL24_HIGH) X(EQUAL) X(LESS) X(BELOW) X(MINIMUM) X(MAXIMUM) X(EXPONENT)        \
-            X(FRACTION) X(SET_EXPONENT) X(ADD_EXPONENT) X(ABS_INTEGER) X(ABS_FLOAT) X(FLUSH) X(TO_SIGN_MAGNITUDE)      \
-                X(FROM_SIGN_MAGNITUDE) X(TO_CELL) X(FROM_CELL) X(CUT_TO_FLOAT16) X(TO_FLOAT16_CELL)                    \
-                    X(FROM_FLOAT16_CELL) X(CAST) X(CAST_RANDOMLY) X(ROUND_FLOAT) X(ROUND_TO_INTEGER) X(SCALE_DOWN)     \
-                        X(CAP) X(RECIPROCAL) X(EXPONENTIAL) X(ENTRY8) X(ENTRY16)
+    X(AND) X(OR) X(XOR) X(ADD) X(SUBTRACT) X(SELECT) X(MERGE) X(SHIFT_LEFT) X(SHIFT_RIGHT) X(SHIFT) X(SHIFT_SIGNED)    \
+    X(LEADING_ZEROS) X(MUL24_LOW) X(MUL24_HIGH) X(EQUAL) X(LESS) X(BELOW) X(MINIMUM) X(MAXIMUM) X(EXPONENT)            \
+    X(FRACTION) X(SET_EXPONENT) X(ADD_EXPONENT) X(ABS_INTEGER) X(ABS_FLOAT) X(FLUSH) X(TO_SIGN_MAGNITUDE)              \
+    X(FROM_SIGN_MAGNITUDE) X(TO_CELL) X(FROM_CELL) X(CUT_TO_FLOAT16) X(TO_FLOAT16_CELL) X(FROM_FLOAT16_CELL) X(CAST)   \
+    X(CAST_RANDOMLY) X(ROUND_FLOAT) X(ROUND_TO_INTEGER) X(SCALE_DOWN) X(CAP) X(RECIPROCAL) X(EXPONENTIAL) X(ENTRY8)    \
+    X(ENTRY16)
+/* clang-format on */
 
 enum ttg_vu_operation {
     /* These have an immediate. */

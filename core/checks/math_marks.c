@@ -92,7 +92,8 @@ void ttg_shadow_reduce(struct ttg_engine *engine, uint32_t dst, const struct ttg
         uint32_t of_face[TTG_FACE_SIDE] = {0};
         pool_face(reduction->as_product ? of_face : totals, values, weights, face, rows, reduction->max);
         for (uint32_t i = 0; rows && i < TTG_FACE_SIDE; i++)
-            totals[i * TTG_FACE_SIDE] = reduction->as_product ? ttg_either(totals[i * TTG_FACE_SIDE], of_face[i]) : totals[i];
+            totals[i * TTG_FACE_SIDE] =
+                reduction->as_product ? ttg_either(totals[i * TTG_FACE_SIDE], of_face[i]) : totals[i];
     }
     for (uint32_t i = 0; i < TTG_FACE_SIDE; i++)
         if (!is_exact_zero(weights, (faces - 1) * TTG_FACE_VALUES + i))

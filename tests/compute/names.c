@@ -50,7 +50,8 @@ static float largest(const float *values, uint32_t count, size_t stride)
     return values[place_of_largest(values, count, stride) * stride];
 }
 
-/* Rows 1 to 3 of a face after its maximum. Each held that of every fourth row, and keeps the loser of one comparison. */
+/* Rows 1 to 3 of a face after its maximum. Each held that of every fourth row, and keeps the loser of one comparison.
+ */
 static float runner_up(const float *column, size_t row)
 {
     float below = -INFINITY;

@@ -29,7 +29,9 @@ TTGRID_SFPI sfpu_t rounded(vVal v, unsigned conversion, RoundMode rounding, vUIn
 TTGRID_SFPI vInt smag_to_int(vSMag v)
 {
     vInt result = as<vInt>(v);
-    v_if(result < 0) { result = -as<vInt>(setsgn(v, 0)); }
+    v_if (result < 0) {
+        result = -as<vInt>(setsgn(v, 0));
+    }
     v_endif;
     return result;
 }

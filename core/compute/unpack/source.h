@@ -6,7 +6,8 @@
 enum ttg_format ttg_register_format(const struct ttg_engine *engine, const struct ttg_format_info *format);
 
 /* The arithmetic that the matrix unit uses for that operand. */
-static inline const struct ttg_tile_math *ttg_arithmetic(const struct ttg_engine *engine, const struct ttg_source *source)
+static inline const struct ttg_tile_math *ttg_arithmetic(const struct ttg_engine *engine,
+                                                         const struct ttg_source *source)
 {
     return source->format->value_bytes == 1 ? &engine->int8_math
            : engine->five_bit_exponents     ? &engine->float16_math
@@ -21,7 +22,13 @@ void ttg_unpack_operand(struct ttg_engine *engine, const struct ttg_source *sour
                         uint32_t row, struct ttg_tile *out);
 
 /* A move is plain, or is an addition of zero. A copy is the second only in a 32-bit DST. */
-enum ttg_move_way { TTG_MOVE_AS_COPY, TTG_MOVE_ONTO_VALUES, /* a copy of UInt16 into a slot that is in use */ TTG_MOVE_PLAINLY, TTG_MOVE_AS_BFLOAT16, TTG_MOVE_BY_ADDING };
+enum ttg_move_way {
+    TTG_MOVE_AS_COPY,
+    TTG_MOVE_ONTO_VALUES,
+    /* a copy of UInt16 into a slot that is in use */ TTG_MOVE_PLAINLY,
+    TTG_MOVE_AS_BFLOAT16,
+    TTG_MOVE_BY_ADDING
+};
 
 /* Takes one full tile's bytes, in the source's format, to the values that the move leaves in DST. */
 void ttg_unpack_to_dst(struct ttg_engine *engine, const struct ttg_source *source, const void *bytes,

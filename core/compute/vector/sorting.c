@@ -13,7 +13,7 @@ static struct ttg_topk_order order_of(const struct ttg_routine_call *call)
                                            : word & TTK_TIES_DESCENDING ? -1
                                                                         : 0,
                                    .keys_only = word & TTK_KEYS_ONLY,
- .cells = !ttg_dst_is_wide(call->engine->mode.dst_format)};
+                                   .cells = !ttg_dst_is_wide(call->engine->mode.dst_format)};
 }
 
 void ttg_routine_topk_sort(const struct ttg_routine_call *call)

@@ -1,8 +1,7 @@
 /* Transfers whose ends are used too early. */
 #include "movers.h"
 
-SCENARIO(push_without_barrier, "error noc-read-early race",
-         "Add noc_async_read_barrier for NoC 0 before the push")
+SCENARIO(push_without_barrier, "error noc-read-early race", "Add noc_async_read_barrier for NoC 0 before the push")
 {
     if (reader(0)) {
         for (uint32_t page = 0; page < 8; page++) {
