@@ -9,10 +9,13 @@ INLINE floats to_floats(signed_words v) { return MM(cvtepi32_ps)((integers)v); }
 INLINE signed_words signs_of(floats v) { return (signed_words)keep(v, TTG_SIGN); }
 INLINE signed_words magnitudes_of(floats v) { return (signed_words)keep(v, ~TTG_SIGN); }
 
+/* It wraps, as the lanes that are out of range need. */
+INLINE signed_words plus(signed_words a, integers b) { return (signed_words)MM(add_epi32)((integers)a, b); }
+
 /* The integer below, with bit 0 set if there was a fraction. That is the chip's sticky bit, for either sign. */
 INLINE signed_words sticky(signed_words whole, floats rest)
 {
-    return (whole + (signed_words)to_integers_down(rest)) | ((whole + (signed_words)to_integers_up(rest)) & 1);
+    return plus(whole, to_integers_down(rest)) | (plus(whole, to_integers_up(rest)) & 1);
 }
 
 /* Both terms are scaled so that the one with the larger exponent has the 27 or 28 bits that the chip keeps. Their sum
@@ -34,8 +37,8 @@ INLINE bool quick_mad(uint32_t *out, const uint32_t *as, const uint32_t *bs, con
         const floats product = a * b, error = MM(fmsub_ps)(a, b, product), scaled = product * up, addend = c * up;
         const signed_words nearest = to_integers(scaled);
         const signed_words survives = magnitudes_of(addend) >= (int32_t)TTG_VU_ONE;
-        const signed_words sum = sticky(nearest, MM(fmadd_ps)(error, up, scaled - to_floats(nearest))) +
-                                 (sticky((signed_words){0}, addend) & survives);
+        const signed_words sum = plus(sticky(nearest, MM(fmadd_ps)(error, up, scaled - to_floats(nearest))),
+                                      (integers)(sticky((signed_words){0}, addend) & survives));
 
         if (blackhole) {
             const signed_words both_negative = signs_of(c) & ((signed_words)a ^ (signed_words)b);

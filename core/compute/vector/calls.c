@@ -340,7 +340,7 @@ __attribute__((noinline)) static ttk_vector take_operation(uint32_t code, ttk_ve
 static inline ttk_vector operate(uint32_t code, ttk_vector a, ttk_vector b, ttk_vector c, const void *return_address)
 {
     struct ttg_vector_port *port = own_port();
-    if ((port->count >= port->room) | is_foreign(port, a) | is_foreign(port, b) | is_foreign(port, c))
+    if (port->count >= port->room || is_foreign(port, a) || is_foreign(port, b) || is_foreign(port, c))
         return take_operation(code, a, b, c, return_address);
     return list_operation(port, code, a, b, c);
 }

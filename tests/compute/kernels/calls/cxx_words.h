@@ -10,6 +10,14 @@ constexpr auto TO_SRCA = EltwiseBinaryReuseDestType::DEST_TO_SRCA, TO_SRCB = Elt
     add();                                                                                                             \
     BETWEEN_CYCLES(init<2>(CB_A, CB_THREE_PAGES), pack_untilize_block<2>(CB_A, 1, CB_THREE_PAGES));                    \
     pack_untilize_uninit(CB_THREE_PAGES), reload(1)
+#define OWN_FUNCTION(kind, parameters, value, ...)                                                                     \
+    MATH((_llk_math_eltwise_##kind##_sfpu_params_(                                                                     \
+        [] parameters {                                                                                                \
+            for (int vector = 0; vector < 8; vector++, dst_reg++)                                                      \
+                dst_reg[0] = value;                                                                                    \
+        },                                                                                                             \
+        __VA_ARGS__)))
+
 #define BEFORE_PACK(...) hand_over(), __VA_ARGS__
 
 #define SHIFTS(call, places) binary_shift_tile_init(), ON_INTEGERS(fill_tile_int(1, places), call(0, 1, 0))
