@@ -135,6 +135,7 @@ static void stamp(float addend)
     tile_regs_acquire();
     fill_tile(0, addend);
     push_slots(CB_ONE_PAGE, 1);
+    pack_reconfig_l1_acc(0);
 }
 static void stamp_minus_10000(void) { stamp(-10000); }
 static void stamp_minus_100(void) { stamp(-100); }
