@@ -1,15 +1,23 @@
 #include "core/wrapping.h"
 
+#include <errno.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
+/* To be mapped is not enough, since a sanitizer reserves terabytes. Linux reads a signal set before it refuses an
+ * unknown action, so the error tells. */
+static bool is_readable(uintptr_t address)
+{
+    return syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) < 0 && errno != EFAULT;
+}
+
 bool ttg_is_host_memory(uintptr_t address)
 {
     static _Thread_local uintptr_t last_mapped;
     const uintptr_t page = address & -(uintptr_t)getpagesize();
-    if (page != last_mapped && msync((void *)page, 1, MS_ASYNC) < 0)
+    if (page != last_mapped && !is_readable(page))
         return false;
     last_mapped = page;
     return true;

@@ -77,9 +77,17 @@ SCENARIO(unsigned_step_backwards, "clean", "")
     for (uint32_t i = 0; i < 9000; i++)
         pairs += opaque(i % 2 ? 1 : step), pairs += step, pairs += 1;
     ASSERT(*pairs == ((uint64_t)(count - 4) << 32 | (count - 3)));
-    uint32_t copy[2];
-    memcpy(copy, (uint32_t *)words + 2 + step, opaque(8));
-    ASSERT(copy[1] == count - 3);
+}
+
+/* An unchecked kernel calls the host's memcpy, which in a sanitized worker refuses such a pointer. */
+SCENARIO(unsigned_step_into_memcpy, "clean checked", "")
+{
+    if (!reader(0))
+        return;
+    uint32_t *words = l1_pointer(scratch()), copy[2];
+    words[1] = 5, words[2] = 6;
+    memcpy(copy, words + 2 + opaque(-1U), opaque(8));
+    ASSERT(copy[0] == 5 && copy[1] == 6);
 }
 
 SCENARIO(unsigned_step_into_a_pending_read, "error noc-read-early checked", "")
