@@ -109,7 +109,7 @@ static void suspect(const struct ttg_thread *thread, struct stray stray)
     stray.last_address = stray.first.address;
     if (state.stray.first.site == stray.first.site)
         state.stray.sure |= stray.sure && state.stray.step == 0;
-    else if (state.stray.first.site == 0 && is_astray(thread, stray.own, stray.first.address))
+    else if (state.stray.first.site == 0 && stray.own && is_astray(thread, stray.own, stray.first.address))
         state.stray = stray;
 }
 
