@@ -191,7 +191,7 @@ void ttg_untilize_as(enum ttg_format format, struct ttg_tile_shape shape, void *
     }
     const struct ttg_format_info *info = ttg_format_info(format);
     const uint32_t count = (uint32_t)shape.height * shape.width, exponents = ttg_exponent_bytes(info, shape);
-    uint32_t words[TTG_TILE_VALUES];
+    uint32_t words[TTG_TILE_VALUES] = {0};
     if (info->kind == TTG_BLOCK_FLOAT) {
         uint8_t full[TTG_FACE_ROWS + TTG_TILE_VALUES] = {0};
         memcpy(full, tile, exponents);
