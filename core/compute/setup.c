@@ -140,7 +140,8 @@ static bool require_start(struct ttg_engine *engine)
 /* A block is worked through along its longer side, and Wormhole's program differs again if the other is 1. */
 static uint32_t matmul_program(const struct ttg_engine *engine, uint32_t columns, uint32_t rows)
 {
-    return (columns >= rows) | (engine->thread->chip->arch->matmul_pairs_lines && columns > 1 && rows > 1) << 1;
+    const bool pairs = engine->thread->chip->arch->matmul_pairs_lines && columns > 1 && rows > 1;
+    return (columns >= rows ? 1U : 0U) | (pairs ? 2U : 0U);
 }
 
 static void check_init_sizes(struct ttg_engine *engine, const struct ttg_mop *call, const struct ttg_mop *set)

@@ -149,10 +149,10 @@ static void add_correction(struct ttg_engine *engine, const struct ttg_source *s
 }
 
 /* The shape is that of the first operand which comes from L1. */
-static void run_binary(struct ttg_engine *engine, struct ttg_binary binary)
+static void run_binary(struct ttg_engine *engine, struct ttg_binary binary, struct ttg_tile_shape shape)
 {
     struct ttg_full_operand full_a, full_b;
-    const uint32_t spared = ttg_faces_beyond((binary.a ? binary.a : binary.b)->shape);
+    const uint32_t spared = ttg_faces_beyond(shape);
     binary.a = ttg_as_full_tile(binary.a, &full_a);
     binary.b = ttg_as_full_tile(binary.b, &full_b);
     if (!binary.a || !binary.b)
@@ -173,17 +173,18 @@ void ttk_math_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32
 {
     struct ttg_engine *engine = TTG_MATH_ENTER();
     const struct ttg_feed *feed = take(engine, TTK_INIT_BINARY, op, broadcast);
-    run_binary(engine, (struct ttg_binary){
-                           .op = eltwise_op(op),
-                           .a = &feed->a,
-                           .b = &feed->b,
-                           .dst = dst,
-                           .accumulate = (op == TTK_MUL || engine->fpu.mop.flags & TTK_ACC_TO_DEST) &&
-                                         *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED,
-                           .transposes = feed->call.flags & WHOLE_TRANSPOSE,
-                           .broadcast = ttg_broadcast_kind(broadcast),
-                           .row = feed->broadcast_row,
-                       });
+    const struct ttg_binary binary = {
+        .op = eltwise_op(op),
+        .a = &feed->a,
+        .b = &feed->b,
+        .dst = dst,
+        .accumulate = (op == TTK_MUL || engine->fpu.mop.flags & TTK_ACC_TO_DEST) &&
+                      *ttg_dst_state(engine, dst) != TTG_SLOT_CLEARED,
+        .transposes = feed->call.flags & WHOLE_TRANSPOSE,
+        .broadcast = ttg_broadcast_kind(broadcast),
+        .row = feed->broadcast_row,
+    };
+    run_binary(engine, binary, feed->a.shape);
     ttg_feed_end(engine);
 }
 
@@ -192,7 +193,8 @@ void ttk_math_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t ds
     struct ttg_engine *engine = TTG_MATH_ENTER();
     const struct ttg_feed *feed = take(engine, TTK_INIT_DEST_REUSE, op, side);
     const bool to_a = side == TTK_DEST_TO_SRCA;
-    run_binary(engine, (struct ttg_binary){eltwise_op(op), to_a ? NULL : &feed->a, to_a ? &feed->b : NULL, .dst = dst});
+    run_binary(engine, (struct ttg_binary){eltwise_op(op), to_a ? NULL : &feed->a, to_a ? &feed->b : NULL, .dst = dst},
+               to_a ? feed->b.shape : feed->a.shape);
     ttg_feed_end(engine);
 }
 
