@@ -1,4 +1,4 @@
-/* A table of measurements from real cards. docs/device-time.md describes its columns. */
+/* A table of measurements from real cards. bench/README.md describes its columns. */
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* The coarse approximations of tt-metal, step by step as the SFPU runs them. Operands and results are the bits of
- * floats. docs/compute-api.md says which have been compared with ttsim. */
+ * floats. docs/standalone.md says which have been compared with ttsim. */
 #pragma once
 #include "chip/sfpu/mad.h"
 

@@ -1,4 +1,4 @@
-/* What the builder of the norms shares with their three kernels. docs/ops/norms.md has the whole picture.
+/* What the builder of the norms shares with their three kernels. kernels/README.md has the whole picture.
  *
  * A core works through its tile rows in bands, a row in chunks, and a chunk in blocks that fit DST. Buffers are always
  * pushed and popped in whole bands, chunks or blocks, even short ones, so that no access straddles a buffer's end. */

@@ -10,7 +10,7 @@ int main(void)
          "[How bugs are found](checking.md) describes the checks. The level given is the usual one; a finding that is "
          "less\n"
          "sure has a lower one.\n\n"
-         "<!-- Generated from proto/shared/finding.c: build/tests/findings/manual > docs/findings.md -->\n\n"
+         "<!-- Generated from plan/codes.c: build/tests/findings/manual > docs/findings.md -->\n\n"
          "| Code | Level | What it is |\n|---|---|---|");
     for (const struct ttg_code_info *code = ttg_codes; code < ttg_codes + TTG_CODES; code++)
         printf("| [`%s`](#%s) | %s | %s |\n", code->name, code->name, ttg_level_names[code->level], code->summary);

@@ -33,7 +33,7 @@ void bench_log(uint32_t core, uint32_t stream, struct ttg_event event)
 
 void bench_delay(uint32_t core, uint32_t stream, uint32_t cycles)
 {
-    LOG(core, stream, TTG_EVENT_MATH, .math = {TTG_MATH_SFPU, 1, 1, cycles});
+    LOG(core, stream, TTG_EVENT_MATH, .math = {TTG_MATH_SFPU, 1, 1, cycles, false});
 }
 
 void bench_issue(uint32_t core, struct ttg_request request)

@@ -85,7 +85,7 @@ static void matmul_of_changed_page(void)
     mm_init_short(CB_ONE_PAGE, CB_B, false);
     tile_regs_acquire();
     matmul_tiles(CB_ONE_PAGE, CB_B, 0, 0, 0);
-    uint16_t *values = l1_pointer(get_tile_address(CB_ONE_PAGE, 0));
+    __attribute__((unused)) uint16_t *values = l1_pointer(get_tile_address(CB_ONE_PAGE, 0));
     UNPACK(ttk_sync(); for (uint32_t i = 0; i < TILE_HW; i++) values[i] ^= 0x8000;)
     matmul_tiles(CB_ONE_PAGE, CB_B, 0, 0, 1);
     push_slots(CB_OUT, 2);

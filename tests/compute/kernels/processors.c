@@ -16,7 +16,7 @@ static void private_variables(void)
     PACK(calls += 100);
     tile_regs_acquire();
     fill_tile_init();
-    fill_tile(0, (float)(calls + COMPILE_FOR_TRISC));
+    fill_tile(0, (float)(calls + TTK_TRISC - TTK_UNPACK));
     push_slots(CB_OUT, 1);
 }
 
@@ -40,7 +40,8 @@ static void more_mail_than_fits(void)
         in_order += ttk_share_word(word) == word;
     tile_regs_acquire();
     fill_tile_init();
-    fill_tile(0, (float)(in_order / 1000));
+    const uint32_t thousands = in_order / 1000;
+    fill_tile(0, (float)thousands);
     push_slots(CB_OUT, 1);
 }
 

@@ -47,7 +47,7 @@ static void multiply_a_page_that_is_then_reused(void)
 /* No call comes between a product and the change of its operand. */
 static void multiply_a_page_that_is_then_changed(void)
 {
-    uint16_t *values = l1_pointer(get_tile_address(CB_B, 0));
+    __attribute__((unused)) uint16_t *values = l1_pointer(get_tile_address(CB_B, 0));
     mm_block_init_short(CB_A, CB_B, false, 1, 1, 1);
     tile_regs_acquire();
     matmul_block(CB_A, CB_B, 0, 0, 0, false, 1, 1, 1);
