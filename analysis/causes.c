@@ -97,6 +97,11 @@ static void add_line(struct ttg_digest_entry *into, const struct ttg_digest_entr
             ttg_core_set_add(&into->cores, core);
 }
 
+static bool meets_itself(const struct ttg_digest_entry *entry)
+{
+    return entry->site_count > 1 && compare_places(&entry->sites[0].place, &entry->sites[1].place) == 0;
+}
+
 static bool fold_lines(struct ttg_digest *digest)
 {
     char **lines = calloc(digest->count + 1, sizeof *lines);
@@ -109,7 +114,12 @@ static bool fold_lines(struct ttg_digest *digest)
         uint32_t first = 0;
         while (first < kept && !is_unrolled(&digest->entries[first], &entry, (char *const[]){lines[first], line}))
             first++;
-        if (first < kept) {
+        /* The use of the data says more than the transfer's own next round. */
+        if (first < kept && entry.code == TTG_NOC_READ_EARLY && meets_itself(&digest->entries[first]) &&
+            !meets_itself(&entry)) {
+            digest->entries[first] = entry;
+            free(line);
+        } else if (first < kept) {
             add_line(&digest->entries[first], &entry);
             free(line);
         } else {

@@ -43,6 +43,24 @@ static void print_declaration(FILE *out, const struct ttg_plan *plan, unsigned l
     fputc('.', out);
 }
 
+static const struct ttg_buffer *sharded_buffer_at(const struct ttg_buffers *buffers, unsigned long address)
+{
+    const struct ttg_buffer *buffer = ttg_buffer_at(buffers, address);
+    return buffer && buffer->address == address && ttg_is_sharded(buffer->map.memory) ? buffer : NULL;
+}
+
+static void print_sharded_tensor(FILE *out, const struct ttg_plan *plan, unsigned long address)
+{
+    const struct ttg_buffer *in_l1 = sharded_buffer_at(&plan->memory->l1_buffers, address),
+                            *in_dram = sharded_buffer_at(&plan->memory->dram_buffers, address);
+    if (in_l1 && !in_dram)
+        fputs(in_l1->name, out);
+    else if (in_dram && !in_l1)
+        fputs(in_dram->name, out);
+    else
+        fprintf(out, "at 0x%lx", address);
+}
+
 /* A call inside a function of the API or of the standard library is put down to the line that called that. */
 static struct ttg_place place_of(const struct ttg_finding *finding, uint32_t index, struct ttg_sources *sources)
 {
@@ -82,6 +100,8 @@ static char *spell_out(const struct ttg_plan *plan, const struct ttg_digest_entr
             print_other_arguments(out, plan, finding->sites[0]);
         else if (end && strncmp(at, "{cb ", 4) == 0)
             print_declaration(out, plan, strtoul(at + 4, NULL, 10));
+        else if (end && strncmp(at, "{sharded ", 9) == 0)
+            print_sharded_tensor(out, plan, strtoul(at + 9, NULL, 10));
         else
             fputc(*(end = at), out);
         at = end;

@@ -72,8 +72,9 @@ void ttk_note_page(uint64_t page, uint32_t base, uint32_t stride) { ttg_noc_note
 void ttk_page_outside(uint32_t base)
 {
     struct ttg_thread *thread = TTG_ENTER();
-    ttg_fault_unless_stock(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
-                           "{0} asks for a page past the last of the sharded tensor at 0x%x. On a chip, the accessor "
-                           "gives another of its pages.",
-                           base);
+    ttg_fault_unless_stock(
+        thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
+        "{0} asks for a page past the last of the sharded tensor {sharded %u}. On a chip, the accessor "
+        "gives another of its pages.",
+        base);
 }

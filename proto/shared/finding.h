@@ -66,7 +66,7 @@ enum { TTG_FINDING_SITES = 4, TTG_FINDING_CALLERS = 6, TTG_FINDING_TEXT = 600 };
 
 /* In text, {0} to {3} stand for the file and line of those sites. The first site is the one to blame. A worker
  * knows only its own core, so the daemon replaces {args} with a sentence on the arguments of the kernel's other cores,
- * and {cb N} with one on where that CB is declared. */
+ * {cb N} with one on where that CB is declared, and {sharded N} with the name of the tensor at that address. */
 struct ttg_finding {
     uint32_t code, level;
     uint64_t time_ns; /* causes sort before their consequences */
