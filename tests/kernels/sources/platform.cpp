@@ -50,7 +50,8 @@ static void addresses()
     ASSERT(own == get_noc_addr(64) && is_local(own, 1) && !is_local_coordinate(my_x[1] + 1, my_y[1], 1));
     ASSERT(bank_address<true>(0, 64, 1) == get_noc_addr_from_bank_id<true>(0, 64, 1));
     ASSERT(cb_access_within_bounds(1, 1, 1) && !cb_access_within_bounds(1, 1, 2));
-    internal::TemplateString name("tile");
+    char letters[] = "tile";
+    internal::TemplateString name(letters);
     ASSERT(name == "tile" && !(name == "tiles"));
 }
 
