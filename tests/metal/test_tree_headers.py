@@ -79,6 +79,13 @@ def test_a_fault_behind_the_trees_objects_names_the_kernels_line(launcher, culpr
     assert finding.startswith(f"{OBJECTS}:{line}: ") and says in finding, done.stderr
 
 
+@pytest.mark.parametrize("step", ["1_add", "2_cores", "3_objects", "4_multicast"])
+def test_the_tutorial_runs_on_the_trees_headers(launcher, step):
+    shutil.copytree(Path(__file__).parents[2] / "examples/tutorial", launcher.folder / "tutorial")
+    done = submit(launcher, "run", f"tutorial/{step}/job.json")
+    assert done.returncode == 0, done.stderr
+
+
 def test_a_missing_include_fails_as_on_a_card(launcher):
     (launcher.folder / "k.cpp").write_text("void kernel_main() { Noc noc; }")
     done = submit(launcher, "compile", "k.cpp", "--as", "reader")

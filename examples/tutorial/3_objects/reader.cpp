@@ -6,7 +6,8 @@
 
 void kernel_main()
 {
-    const auto a = TensorAccessor(tensor::a), b = TensorAccessor(tensor::b);
+    const TensorAccessor a(tensor::a);
+    const TensorAccessor b(tensor::b);
     DataflowBuffer a_tiles(dfb::a), b_tiles(dfb::b);
     Noc noc;
     constexpr uint32_t count = get_arg(args::count);
