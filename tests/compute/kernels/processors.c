@@ -108,7 +108,7 @@ static void read_behind_the_banks(void)
 /* The loop makes no call, and what ends it needs math and the packer. */
 static void spin_on_the_packer(void)
 {
-    uint32_t *flag = l1_pointer(get_tile_address(CB_INT32, 0));
+    __attribute__((unused)) uint32_t *flag = l1_pointer(get_tile_address(CB_INT32, 0));
     UNPACK(*flag = 0);
     load_slots(1);
     push_slots(CB_OUT, 1);
