@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import threading
 
 import generic
@@ -105,17 +106,43 @@ def test_ctrl_c_ends_a_launch_with_keyboard_interrupt(device, spins, sound, sign
     assert generic.copy(device, sound)
 
 
-def test_any_signal_handler_can_end_a_launch_with_its_own_exception(device, spins, signalled_by_print):
+@pytest.fixture
+def time_limit():
     def give_up(*_):
         raise TimeoutError
 
     before = signal.signal(signal.SIGUSR1, give_up)
-    try:
-        signalled_by_print(signal.SIGUSR1)
-        with pytest.raises(TimeoutError):
-            generic.copy(device, spins)
-    finally:
-        signal.signal(signal.SIGUSR1, before)
+    yield signal.SIGUSR1
+    signal.signal(signal.SIGUSR1, before)
+
+
+def test_any_signal_handler_can_end_a_launch_with_its_own_exception(device, spins, signalled_by_print, time_limit):
+    signalled_by_print(time_limit)
+    with pytest.raises(TimeoutError):
+        generic.copy(device, spins)
+
+
+def test_a_finalizer_cannot_swallow_that_exception(device, spins, signalled_by_print, time_limit, monkeypatch):
+    """The list dies after the launch, and before its caller has control again."""
+
+    class Finalized(list):
+        def __del__(self):
+            self.clear()
+
+    operation = ttnn.generic_op.function
+    monkeypatch.setattr(ttnn, "generic_op", lambda tensors, program: operation(Finalized(tensors), program))
+    signalled_by_print(time_limit)
+    with pytest.raises(TimeoutError):
+        generic.copy(device, spins)
+
+
+def test_an_operation_runs_no_audit_hook(device, sound):
+    """filelock installs one. A signal's handler that ran in it would have nowhere to raise."""
+    events, listening = [], True
+    sys.addaudithook(lambda event, _: listening and event == "object.__getattr__" and events.append(event))
+    copied = generic.copy(device, sound)
+    listening = False
+    assert copied and not events
 
 
 OPENS = "import generic, ttnn\ndevice = ttnn.open_device(device_id=0)\n"

@@ -1,65 +1,72 @@
 #include "client/metal/device/interrupts.h"
 
-#include <dlfcn.h>
 #include <stddef.h>
-#include <string.h>
 #include <unistd.h>
 
-/* All of these are in Python's stable ABI. */
-struct python {
-    int (*is_initialized)(void);
-    int (*lock)(void);
-    void (*unlock)(int state);
-    int (*check_signals)(void);
-    void (*fetch)(void **type, void **value, void **traceback);
-    void (*restore)(void *type, void *value, void *traceback);
-    int (*add_pending_call)(int (*call)(void *), void *argument);
-};
+#include "client/metal/observer/python_calls.h"
 
 /* Only the main thread runs handlers and pending calls. */
 static _Thread_local struct {
     void *type, *value, *traceback;
-    void (*restore)(void *type, void *value, void *traceback);
+    void *caller;     /* the frame that called the operation, or NULL */
+    long instruction; /* of that call */
 } kept;
 
-static bool find(void *function, const char *name)
+static long instruction_of(void *frame)
 {
-    void *symbol = dlsym(RTLD_DEFAULT, name);
-    memcpy(function, &symbol, sizeof symbol);
-    return symbol != NULL;
+    void *number = frame ? PyObject_GetAttrString(frame, "f_lasti") : NULL;
+    const long instruction = number ? PyLong_AsLong(number) : -1;
+    Py_DecRef(number);
+    PyErr_Clear();
+    return instruction;
 }
 
-static bool find_python(struct python *python)
+/* Whether the Python code that is running, such as a finalizer, was called before the operation had returned. */
+static bool is_inside_operation(void)
 {
-    return find(&python->is_initialized, "Py_IsInitialized") && find(&python->lock, "PyGILState_Ensure") &&
-           find(&python->unlock, "PyGILState_Release") && find(&python->check_signals, "PyErr_CheckSignals") &&
-           find(&python->fetch, "PyErr_Fetch") && find(&python->restore, "PyErr_Restore") &&
-           find(&python->add_pending_call, "Py_AddPendingCall") && python->is_initialized();
+    void *frame = PyEval_GetFrame() ? PyFrame_GetBack(PyEval_GetFrame()) : NULL;
+    while (frame && frame != kept.caller) {
+        void *outer = PyFrame_GetBack(frame);
+        Py_DecRef(frame);
+        frame = outer;
+    }
+    const bool is_inside = frame && instruction_of(frame) == kept.instruction;
+    Py_DecRef(frame);
+    return is_inside;
 }
 
+/* Code inside the operation might swallow the exception, and the caller would then get a result that nothing wrote. */
 static int raise_kept(void *unused)
 {
-    (void)unused;
-    kept.restore(kept.type, kept.value, kept.traceback);
+    if (is_inside_operation() && Py_AddPendingCall(raise_kept, unused) == 0)
+        return 0;
+    Py_DecRef(kept.caller);
+    PyErr_Restore(kept.type, kept.value, kept.traceback);
     kept.type = NULL;
     return -1;
 }
 
 /* An exception thrown through tt-metal could only become a RuntimeError. A pending call raises the handler's own, as
  * soon as the interpreter has control again. */
+static void keep_exception(void)
+{
+    PyErr_Fetch(&kept.type, &kept.value, &kept.traceback);
+    kept.caller = PyEval_GetFrame();
+    kept.instruction = instruction_of(kept.caller);
+    if (Py_AddPendingCall(raise_kept, NULL) == 0)
+        Py_IncRef(kept.caller);
+    else
+        kept.type = NULL;
+}
+
 bool ttg_interrupts_poll(void)
 {
-    struct python python;
-    if (ttg_interrupted() || gettid() != getpid() || !find_python(&python))
+    if (ttg_interrupted() || gettid() != getpid() || !Py_IsInitialized || !Py_IsInitialized())
         return false;
-    const int state = python.lock();
-    if (python.check_signals() < 0) {
-        python.fetch(&kept.type, &kept.value, &kept.traceback);
-        kept.restore = python.restore;
-        if (python.add_pending_call(raise_kept, NULL) < 0)
-            kept.type = NULL;
-    }
-    python.unlock(state);
+    const int state = PyGILState_Ensure();
+    if (PyErr_CheckSignals() < 0)
+        keep_exception();
+    PyGILState_Release(state);
     return ttg_interrupted();
 }
 
