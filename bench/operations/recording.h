@@ -13,5 +13,5 @@ struct recording {
 
 void recording_write(FILE *out, const struct ttg_spool *spool);
 
-/* Returns false if the file is cut short or of another build. Free the spool whatever the result. */
+/* Returns false if the file is damaged, cut short or of another build. Free the spool whatever the result. */
 bool recording_read(FILE *in, struct recording *recording);

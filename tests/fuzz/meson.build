@@ -9,6 +9,7 @@ fuzz_targets = {
   ],
   'job': [job_dep],
   'npy': [job_dep],
+  'recording': [analysis_dep, declare_dependency(sources: files('../../bench/operations/recording.c'))],
   'router': [daemon_dep, noc_dep],
 }
 fuzzers = []
