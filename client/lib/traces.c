@@ -1,4 +1,4 @@
-/* The daemon traces one program at a time. These join the programs of a result, each starting when the last one ended.
+/* The daemon traces one program at a time. These join several, each starting when the last one ended.
  * A tree of a whole trace would take many times the trace's size, so they parse one event at a time. */
 #include "client/lib/traces.h"
 
@@ -15,14 +15,14 @@ struct part {
     json_t *event; /* the one before `at`; NULL at the end of the list, or if memory ran out */
 };
 
-struct join {
-    FILE *out;
-    struct part *parts;
-    size_t count;
-    bool started, failed;
-};
+/* Its `at` is NULL if the trace has no list. */
+static struct part part_of(ProtobufCBinaryData trace)
+{
+    const char *list = trace.len > 0 ? memchr(trace.data, '[', trace.len) : NULL;
+    return list ? (struct part){.at = list + 1, .end = (const char *)trace.data + trace.len} : (struct part){0};
+}
 
-static void advance(struct join *join, struct part *part)
+static void advance(struct ttg_joined_trace *join, struct part *part)
 {
     json_decref(part->event);
     part->event = NULL;
@@ -38,10 +38,10 @@ static void advance(struct join *join, struct part *part)
         join->failed = true;
 }
 
-static void write_event(struct join *join, const json_t *event)
+static void write_event(struct ttg_joined_trace *join, const json_t *event)
 {
-    fputs(join->started ? ",\n" : "\n", join->out);
-    join->started = true;
+    fputs(join->has_events ? ",\n" : "\n", join->out);
+    join->has_events = true;
     /* A full disk is the stream's error, and is the caller's to report. */
     join->failed |= json_dumpf(event, join->out, JSON_COMPACT | JSON_REAL_PRECISION(13)) != 0 && !ferror(join->out);
 }
@@ -57,21 +57,25 @@ static double delay_event(json_t *event, const char *time_key, double delay)
     return start + json_number_value(json_object_get(event, "dur"));
 }
 
-static void join_timelines(struct join *join)
+void ttg_timeline_append(struct ttg_joined_trace *join, ProtobufCBinaryData trace)
 {
-    double end = 0;
-    for (size_t program = 0; program < join->count; program++) {
-        struct part *part = &join->parts[program];
-        part->delay = end;
-        for (advance(join, part); part->event; advance(join, part)) {
-            end = fmax(end, delay_event(part->event, "ts", part->delay));
-            /* Flow events pair up by id, which each program counts from its own start. */
-            json_t *id = json_object_get(part->event, "id");
-            json_integer_set(id, json_integer_value(id) + ((json_int_t)program << 32));
-            write_event(join, part->event);
-        }
+    struct part part = part_of(trace);
+    if (!part.at)
+        return;
+    if (join->programs == 0)
+        fwrite(trace.data, 1, (size_t)(part.at - (const char *)trace.data), join->out);
+    part.delay = join->end;
+    for (advance(join, &part); part.event; advance(join, &part)) {
+        join->end = fmax(join->end, delay_event(part.event, "ts", part.delay));
+        /* Flow events pair up by id, which each program counts from its own start. */
+        json_t *id = json_object_get(part.event, "id");
+        json_integer_set(id, json_integer_value(id) + ((json_int_t)join->programs << 32));
+        write_event(join, part.event);
     }
+    join->programs++;
 }
+
+void ttg_timeline_finish(struct ttg_joined_trace *join) { fputs("\n]}\n", join->out); }
 
 static int compare_issuers(const json_t *a, const json_t *b)
 {
@@ -85,58 +89,62 @@ static int compare_issuers(const json_t *a, const json_t *b)
 }
 
 /* The next event of the issuer that comes first, for the caller to release. NULL if no event is left. */
-static json_t *first_issuer(const struct join *join)
+static json_t *first_issuer(const struct part *parts, size_t count)
 {
     json_t *first = NULL;
-    for (const struct part *part = join->parts; part < join->parts + join->count; part++)
+    for (const struct part *part = parts; part < parts + count; part++)
         if (part->event && (!first || compare_issuers(part->event, first) < 0))
             first = part->event;
     return json_incref(first);
 }
 
 /* tt-npe wants events by core, processor and time. Each program's already are, so the lists are merged. */
-static void join_noc_traces(struct join *join)
+static void join_noc_traces(struct ttg_joined_trace *join, const ProtobufCBinaryData *traces, size_t count)
 {
-    struct part *const last = join->parts + join->count - 1;
-    double end = 0;
-    for (struct part *part = join->parts; part <= last; part++) {
-        part->delay = end;
-        struct part ahead = *part;
+    struct part *parts = calloc(count, sizeof *parts);
+    if ((join->failed = !parts))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = part_of(traces[i]);
+        parts[i].delay = join->end;
+        struct part ahead = parts[i];
         for (advance(join, &ahead); ahead.event; advance(join, &ahead))
-            end = fmax(end, delay_event(ahead.event, "timestamp", part->delay));
-        advance(join, part);
+            join->end = fmax(join->end, delay_event(ahead.event, "timestamp", ahead.delay));
+        advance(join, &parts[i]);
     }
-    for (json_t *issuer; (issuer = first_issuer(join)) != NULL; json_decref(issuer)) {
-        for (struct part *part = join->parts; part <= last; part++) {
+    fputc('[', join->out);
+    for (json_t *issuer; (issuer = first_issuer(parts, count)) != NULL; json_decref(issuer)) {
+        for (struct part *part = parts; part < parts + count; part++) {
             for (; part->event && compare_issuers(part->event, issuer) == 0; advance(join, part)) {
                 delay_event(part->event, "timestamp", part->delay);
                 write_event(join, part->event);
             }
         }
     }
+    fputs("\n]\n", join->out);
+    free(parts);
 }
 
 bool ttg_write_joined_trace(FILE *out, const struct ttgrid_result *result, enum ttgrid_rendering rendering)
 {
     const bool is_noc = rendering == TTGRID_AS_NOC_TRACE;
-    struct join join = {.out = out};
-    ProtobufCBinaryData first = {0};
+    struct ttg_joined_trace join = {.out = out};
+    ProtobufCBinaryData *traces = NULL;
+    size_t count = 0;
     for (const struct ttg_program_record *record = result->programs; record && !join.failed; record = record->next) {
-        ProtobufCBinaryData trace = is_noc ? record->message->noc_trace : record->message->trace;
-        const char *list = trace.len > 0 ? memchr(trace.data, '[', trace.len) : NULL;
-        if (list && !(join.failed = !TTG_GROW(join.parts, join.count, 1))) {
-            first = join.count == 0 ? trace : first;
-            join.parts[join.count++] = (struct part){.at = list + 1, .end = (const char *)trace.data + trace.len};
-        }
+        const ProtobufCBinaryData trace = is_noc ? record->message->noc_trace : record->message->trace;
+        if (part_of(trace).at && !(join.failed = !TTG_GROW(traces, count, 1)))
+            traces[count++] = trace;
     }
-    if (join.count == 1) {
-        fwrite(first.data, 1, first.len, out);
-    } else if (join.count > 1) {
-        /* The first program's text supplies what stands around the list. */
-        fwrite(first.data, 1, (size_t)(join.parts[0].at - (const char *)first.data), out);
-        (is_noc ? join_noc_traces : join_timelines)(&join);
-        fwrite(join.parts[0].at, 1, (size_t)(join.parts[0].end - join.parts[0].at), out);
+    if (count == 1) {
+        fwrite(traces[0].data, 1, traces[0].len, out);
+    } else if (count > 1 && !join.failed && is_noc) {
+        join_noc_traces(&join, traces, count);
+    } else if (count > 1 && !join.failed) {
+        for (size_t i = 0; i < count; i++)
+            ttg_timeline_append(&join, traces[i]);
+        ttg_timeline_finish(&join);
     }
-    free(join.parts);
+    free(traces);
     return !join.failed;
 }

@@ -23,8 +23,7 @@ enum ttgrid_status ttg_inbox_open(struct ttg_inbox *inbox)
         .notices = json_object(),
         .findings = json_object(),
         .times = json_object(),
-        .rows = json_array(),
-        .recordings = ttgrid_result_new(),
+        .table.columns = json_object(),
     };
     /* Given no name, the kernel picks an abstract one, which leaves no file behind. */
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -33,8 +32,7 @@ enum ttgrid_status ttg_inbox_open(struct ttg_inbox *inbox)
         getsockname(inbox->listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) < 0)
         return ttg_fail(TTGRID_UNAVAILABLE, "cannot open a socket for the findings: %s", strerror(errno));
     snprintf(inbox->name, sizeof inbox->name, "%.15s", address.sun_path + 1);
-    return inbox->notices && inbox->findings && inbox->times && inbox->rows && inbox->recordings ? TTGRID_OK
-                                                                                                 : ttg_no_memory();
+    return inbox->notices && inbox->findings && inbox->times && inbox->table.columns ? TTGRID_OK : ttg_no_memory();
 }
 
 void ttg_inbox_close(struct ttg_inbox *inbox)
@@ -44,8 +42,11 @@ void ttg_inbox_close(struct ttg_inbox *inbox)
     json_decref(inbox->notices);
     json_decref(inbox->findings);
     json_decref(inbox->times);
-    json_decref(inbox->rows);
-    ttgrid_result_free(inbox->recordings);
+    json_decref(inbox->table.columns);
+    if (inbox->table.backlog)
+        fclose(inbox->table.backlog);
+    if (inbox->timeline.out)
+        fclose(inbox->timeline.out);
     ttg_command_report_free(inbox->report);
 }
 
@@ -72,15 +73,6 @@ static void take_time(struct ttg_inbox *inbox, const char *operation, const Ttg_
         json_object_set_new_nocheck(inbox->times, operation, json_pack("[ii]", 0, 0));
     add_at(json_object_get(inbox->times, operation), 0, 1);
     add_at(json_object_get(inbox->times, operation), 1, (json_int_t)run->device_cycles);
-}
-
-static void take_trace(struct ttg_inbox *inbox, const char *operation, Ttg__Result *run)
-{
-    free(run->report.data);
-    run->report = (ProtobufCBinaryData){0};
-    ttg_result_begin_step(inbox->recordings, operation);
-    if (ttg_result_end_step(inbox->recordings, ttg_result_add_run(inbox->recordings, run)) != TTGRID_OK)
-        take_notice(inbox, "memory ran out, so the trace lacks some launches");
 }
 
 static void take_findings(struct ttg_inbox *inbox, const struct ttg_launch_record *launch, json_t *new_ones)
@@ -111,8 +103,10 @@ static void take_launch(struct ttg_inbox *inbox, const char *record, const char 
             take_time(inbox, launch.operation, run);
         if (inbox->report && !ttg_command_report_add(inbox->report, &launch, new_findings))
             take_notice(inbox, "memory ran out, so the report lacks some launches");
-        if (run->trace.len > 0)
-            take_trace(inbox, launch.operation, run);
+        if (inbox->timeline.out)
+            ttg_timeline_append(&inbox->timeline, run->trace);
+        if (inbox->timeline.failed)
+            take_notice(inbox, "memory ran out, so the trace lacks some events");
     }
     ttg__result__free_unpacked(run, NULL);
     json_decref(new_findings);
@@ -129,7 +123,7 @@ static void take_message(struct ttg_inbox *inbox, const char *message, size_t si
         take_notice(inbox, name);
     else if (message[0] == TTG_LAUNCHER_LAUNCH)
         take_launch(inbox, name, name_end + 1, rest);
-    else if (message[0] == TTG_LAUNCHER_ROW && json_array_append_new(inbox->rows, json_loads(name, 0, NULL)) != 0)
+    else if (message[0] == TTG_LAUNCHER_ROW && inbox->table.backlog && !ttg_ops_table_add(&inbox->table, name))
         take_notice(inbox, "--ops-csv lacks some launches");
 }
 

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "client/cli/library_options.h"
-#include "client/lib/render.h"
 #include "client/lib/run_options.h"
+#include "client/metal/run/backlog.h"
 #include "client/metal/run/choice.h"
 #include "client/metal/run/ops_csv.h"
 #include "client/metal/run/python.h"
@@ -156,6 +156,21 @@ static enum ttgrid_status choose_board(struct launcher *launcher)
     return ttgrid_set(launcher->options, "arch", arch->name);
 }
 
+static enum ttgrid_status open_inbox(struct launcher *launcher, const char *backlog_folder)
+{
+    struct ttg_command_line *line = &launcher->line;
+    struct ttg_inbox *inbox = &launcher->inbox;
+    enum ttgrid_status status = ttg_inbox_open(inbox);
+    if (status == TTGRID_OK && ttg_option_text(line, "trace"))
+        status = ttg_backlog_open(backlog_folder, &inbox->timeline.out);
+    if (status == TTGRID_OK && ttg_option_text(line, "ops-csv"))
+        status = ttg_backlog_open(backlog_folder, &inbox->table.backlog);
+    if (status == TTGRID_OK && ttg_option_text(line, "report") &&
+        !(inbox->report = ttg_command_report_new(line->command, launcher->arch)))
+        status = ttg_no_memory();
+    return status;
+}
+
 static enum ttgrid_status prepare(struct launcher *launcher)
 {
     static struct ttg_metal_tree tree;
@@ -173,10 +188,7 @@ static enum ttgrid_status prepare(struct launcher *launcher)
     if (status == TTGRID_OK && save_failed && (status = ttg_writable_folder(save_failed, 0777)) != TTGRID_OK)
         ttg_set_error("--save-failed: %s", ttgrid_error());
     if (status == TTGRID_OK)
-        status = ttg_inbox_open(&launcher->inbox);
-    if (status == TTGRID_OK && ttg_option_text(line, "report") &&
-        !(launcher->inbox.report = ttg_command_report_new(line->command, launcher->arch)))
-        status = ttg_no_memory();
+        status = open_inbox(launcher, overlay.logs);
     if (status == TTGRID_OK)
         status = ttg_set_metal_variables(&overlay, launcher->board, launcher->grid);
     if (status == TTGRID_OK)
@@ -195,22 +207,25 @@ static const char *file_to_write(struct launcher *launcher, const char *option, 
 
 static enum ttgrid_status sum_up(struct launcher *launcher)
 {
-    const struct ttg_inbox *inbox = &launcher->inbox;
+    struct ttg_inbox *inbox = &launcher->inbox;
     ttg_tally_print(inbox->findings);
     ttg_inbox_print_times(inbox, launcher->arch->timing->clock_ghz);
     if (ttg_setting_bool(launcher->options, "check_finite", false))
         ttg_tally_print_bad_values(inbox->findings);
-    const char *trace = file_to_write(launcher, "trace", ttg_has_recording(inbox->recordings, TTGRID_AS_TRACE));
+    const char *trace = file_to_write(launcher, "trace", inbox->timeline.programs > 0);
     const char *report =
         file_to_write(launcher, "report", inbox->report && !ttg_command_report_is_empty(inbox->report));
-    const char *ops_csv = file_to_write(launcher, "ops-csv", json_array_size(inbox->rows) > 0);
+    const char *ops_csv = file_to_write(launcher, "ops-csv", inbox->table.rows > 0);
     struct ttg_outputs outputs = {0};
-    enum ttgrid_status status =
-        trace ? ttg_stage_recordings(&launcher->line, inbox->recordings, &outputs, NULL) : TTGRID_OK;
+    enum ttgrid_status status = TTGRID_OK;
+    if (trace)
+        ttg_timeline_finish(&inbox->timeline);
+    if (trace && (status = ttg_backlog_rewind(inbox->timeline.out, "--trace")) == TTGRID_OK)
+        status = ttg_outputs_add(&outputs, trace, ttg_backlog_copy, &inbox->timeline.out);
     if (report && status == TTGRID_OK)
         status = ttg_outputs_add(&outputs, report, ttg_write_command_report, &inbox->report);
-    if (ops_csv && status == TTGRID_OK)
-        status = ttg_outputs_add(&outputs, ops_csv, ttg_write_ops_csv, inbox->rows);
+    if (ops_csv && status == TTGRID_OK && (status = ttg_backlog_rewind(inbox->table.backlog, "--ops-csv")) == TTGRID_OK)
+        status = ttg_outputs_add(&outputs, ops_csv, ttg_write_ops_csv, &inbox->table);
     if (status == TTGRID_OK)
         status = ttg_outputs_commit(&outputs);
     ttg_outputs_free(&outputs);

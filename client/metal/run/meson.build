@@ -12,6 +12,7 @@ metal_launcher_dep = declare_dependency(link_with: metal_launcher_lib, dependenc
 
 run_sources = option_sources + files(
   'ask.c',
+  'backlog.c',
   'boards.c',
   'choice.c',
   'command_report.c',

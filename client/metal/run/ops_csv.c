@@ -1,6 +1,5 @@
 #include "client/metal/run/ops_csv.h"
 
-#include <jansson.h>
 #include <string.h>
 
 static const char *const first_columns[] = {"OP CODE",
@@ -21,6 +20,16 @@ static const char *const last_columns[] = {
 static const char *const operand_fields[] = {"W_PAD[LOGICAL]", "Z_PAD[LOGICAL]", "Y_PAD[LOGICAL]", "X_PAD[LOGICAL]",
                                              "LAYOUT",         "DATATYPE",       "MEMORY",         NULL};
 
+bool ttg_ops_table_add(struct ttg_ops_table *table, const char *text)
+{
+    json_t *row = json_loads(text, 0, NULL);
+    const bool added = json_object_update_missing(table->columns, row) == 0 &&
+                       (json_dumpf(row, table->backlog, JSON_COMPACT) == 0 || ferror(table->backlog));
+    table->rows += added;
+    json_decref(row);
+    return added;
+}
+
 static bool add_columns(json_t *columns, const char *prefix, const char *const *names)
 {
     for (; *names; names++)
@@ -29,22 +38,19 @@ static bool add_columns(json_t *columns, const char *prefix, const char *const *
     return true;
 }
 
-static bool any_has(const json_t *rows, const char *prefix)
+static bool any_has(const struct ttg_ops_table *table, const char *prefix)
 {
     char column[64];
     snprintf(column, sizeof column, "%s%s", prefix, operand_fields[0]);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        if (json_object_get(json_array_get(rows, i), column))
-            return true;
-    return false;
+    return json_object_get(table->columns, column) != NULL;
 }
 
-static bool add_operand_columns(json_t *columns, const json_t *rows, const char *role)
+static bool add_operand_columns(json_t *columns, const struct ttg_ops_table *table, const char *role)
 {
     for (unsigned index = 0;; index++) {
         char prefix[32];
         snprintf(prefix, sizeof prefix, "%s_%u_", role, index);
-        if (index > 0 && !any_has(rows, prefix))
+        if (index > 0 && !any_has(table, prefix))
             return true;
         if (!add_columns(columns, prefix, operand_fields))
             return false;
@@ -81,13 +87,19 @@ static void write_row(FILE *out, const json_t *columns, const json_t *row, size_
     }
 }
 
-bool ttg_write_ops_csv(FILE *out, const void *rows)
+bool ttg_write_ops_csv(FILE *out, const void *context)
 {
+    const struct ttg_ops_table *table = context;
     json_t *columns = json_array();
-    const bool listed = add_columns(columns, "", first_columns) && add_operand_columns(columns, rows, "INPUT") &&
-                        add_operand_columns(columns, rows, "OUTPUT") && add_columns(columns, "", last_columns);
-    for (size_t number = 0; listed && number <= json_array_size(rows); number++)
-        write_row(out, columns, number > 0 ? json_array_get(rows, number - 1) : NULL, number);
+    bool whole = add_columns(columns, "", first_columns) && add_operand_columns(columns, table, "INPUT") &&
+                 add_operand_columns(columns, table, "OUTPUT") && add_columns(columns, "", last_columns);
+    write_row(out, columns, NULL, 0);
+    for (size_t number = 1; whole && number <= table->rows; number++) {
+        json_t *row = json_loadf(table->backlog, JSON_DISABLE_EOF_CHECK, NULL);
+        if ((whole = row != NULL))
+            write_row(out, columns, row, number);
+        json_decref(row);
+    }
     json_decref(columns);
-    return listed;
+    return whole;
 }
