@@ -122,10 +122,10 @@ void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step)
     atomic_fetch_add(step.call == TTG_CB_PUSH ? &shared->pushed : &shared->popped, step.pages);
     if (step.pages > 0)
         ttg_note_progress(thread);
-    if (thread->launch->takes_turns)
+    if (thread->launch->wakes_late)
         thread->owes_wake_up = true;
     else
-        ttg_wake_ready(&thread->view);
+        ttg_wake_others(thread);
 }
 
 uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address)

@@ -9,27 +9,7 @@ _Static_assert((int)TTK_ZEROS_BASE == TTG_L1_ZEROS && (int)TTK_ZEROS_SIZE == TTG
                    (int)TTK_WALL_CLOCK == TTG_L1_WALL_CLOCK,
                "kernels and the daemon agree on the firmware's addresses");
 
-const struct ttk_core *ttk_this_core(void)
-{
-    static _Thread_local struct ttk_core core;
-    struct ttg_thread *thread = &ttg_self;
-    const struct ttg_chip *chip = thread->chip;
-    struct ttg_xy logical = ttg_core_logical(chip, thread->core);
-    core = (struct ttk_core){
-        .logical_x = logical.x,
-        .logical_y = logical.y,
-        .relative_x = logical.x - thread->launch->first_core.x,
-        .relative_y = logical.y - thread->launch->first_core.y,
-        .noc_x = chip->arch->virtual_x[logical.x],
-        .noc_y = chip->arch->virtual_y[logical.y],
-        .noc = thread->launch->noc,
-        .dram_banks = chip->arch->dram_banks,
-        .l1_banks = chip->cores,
-        .dram_alignment = chip->arch->dram_alignment,
-        .max_packet_bytes = chip->arch->max_packet_bytes,
-    };
-    return &core;
-}
+const struct ttk_core *ttk_this_core(void) { return &ttg_self->facts; }
 
 struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb)
 {
@@ -45,29 +25,28 @@ struct ttk_cb_interface *ttk_cb_pointers(uint32_t cb)
 
 uint32_t ttk_cb_format(uint32_t cb)
 {
-    return cb < TTG_MAX_CBS && ttg_self.cbs[cb].pages ? ttg_self.cbs[cb].format : TTG_NO_FORMAT;
+    return cb < TTG_MAX_CBS && ttg_self->cbs[cb].pages ? ttg_self->cbs[cb].format : TTG_NO_FORMAT;
 }
 
 uint32_t ttk_cb_tile_bytes(uint32_t cb)
 {
     const struct ttg_format_info *format = ttg_format_info(ttk_cb_format(cb));
-    return format ? ttg_tile_bytes(format, ttg_self.cbs[cb].tile) : 0;
+    return format ? ttg_tile_bytes(format, ttg_self->cbs[cb].tile) : 0;
 }
 
 uint32_t ttk_cb_tile_height(uint32_t cb)
 {
-    return cb < TTG_MAX_CBS && ttg_self.cbs[cb].pages ? ttg_self.cbs[cb].tile.height : TTG_TILE_SIDE;
+    return cb < TTG_MAX_CBS && ttg_self->cbs[cb].pages ? ttg_self->cbs[cb].tile.height : TTG_TILE_SIDE;
 }
 
 /* Kernels also make this call outside any loop, where giving up the processor would only cost a switch. */
 void ttk_yield(void)
 {
-    static _Thread_local uint32_t calls_at_last_yield;
     struct ttg_thread *thread = TTG_ENTER_POLL();
     ttg_window_note_signal();
-    if (calls_at_last_yield == thread->calls)
+    if (thread->calls_at_last_yield == thread->calls)
         ttg_give_way(thread);
-    calls_at_last_yield = thread->calls;
+    thread->calls_at_last_yield = thread->calls;
 }
 
 static void log_zone(struct ttg_thread *thread, enum ttg_event_kind kind, const char *name)

@@ -14,6 +14,7 @@
 #include "core/cb.h"
 #include "core/division.h"
 #include "core/triscs.h"
+#include "core/turns.h"
 #include "core/worker.h"
 #include "core/wrapping.h"
 
@@ -31,8 +32,8 @@ struct search {
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
 {
     int interrupted = 0;
-    uintptr_t offset = _Unwind_GetIPInfo(context, &interrupted) - ttg_self.module;
-    if (offset >= ttg_self.module_bytes)
+    uintptr_t offset = _Unwind_GetIPInfo(context, &interrupted) - ttg_self->module;
+    if (offset >= ttg_self->module_bytes)
         return _URC_NO_REASON;
     /* A site is a return address, which lies after its instruction. */
     *(struct search *)data =
@@ -43,27 +44,27 @@ static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *da
 /* The innermost frame of the kernel, or else its last call. */
 static struct search find_kernel_frame(void)
 {
-    struct search search = {.site = ttg_self.site};
+    struct search search = {.site = ttg_self->site};
     _Unwind_Backtrace(visit_frame, &search);
     return search;
 }
 
 static _Noreturn void die(uint32_t site, const char *what)
 {
-    ttg_report(&ttg_self, TTG_ERROR, (struct ttg_blame){TTG_KERNEL_CRASH, site, 0}, "{0} %s.", what);
+    ttg_report(ttg_self, TTG_ERROR, (struct ttg_blame){TTG_KERNEL_CRASH, site, 0}, "{0} %s.", what);
     _exit(CRASH_STATUS);
 }
 
 static void describe_bad_address(uint32_t site, uintptr_t address, char *text, size_t size)
 {
-    if (address + NEAR_STACK_BYTES - (ttg_trisc_stack() ? ttg_trisc_stack() : stack_bottom) <
+    if (address + NEAR_STACK_BYTES - (ttg_trisc_stack(ttg_self) ? ttg_trisc_stack(ttg_self) : stack_bottom) <
         2 * (uintptr_t)NEAR_STACK_BYTES) {
-        ttg_report(&ttg_self, TTG_WARNING, (struct ttg_blame){TTG_STACK_OVERFLOW, site, 0},
+        ttg_report(ttg_self, TTG_WARNING, (struct ttg_blame){TTG_STACK_OVERFLOW, site, 0},
                    "At {0} the kernel has used its whole host stack, which is far more than a processor has.");
         snprintf(text, size, "overflowed its stack");
     } else {
         snprintf(text, size, "touched address 0x%zx, which is not in L1 (0x10000 to 0x%x)", (size_t)address,
-                 ttg_self.view.l1_bytes - 1);
+                 ttg_self->view.l1_bytes - 1);
     }
 }
 
@@ -74,26 +75,26 @@ static void prepare_to_leave(uint32_t site)
     sigemptyset(&faults);
     sigaddset(&faults, SIGSEGV);
     pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
-    ttg_self.site = site;
+    ttg_self->site = site;
 }
 
 /* Whether only its upper half keeps the address from being that of a local or a global. */
 static bool is_own_in_32_bits(uintptr_t address, uintptr_t stack)
 {
-    const uintptr_t above_stack = address - stack + NEAR_LOCAL_BYTES, in_module = address - ttg_self.module;
-    return address >= ttg_self.view.l1_bytes &&
+    const uintptr_t above_stack = address - stack + NEAR_LOCAL_BYTES, in_module = address - ttg_self->module;
+    return address >= ttg_self->view.l1_bytes &&
            ((above_stack > UINT32_MAX && (uint32_t)above_stack < 2 * NEAR_LOCAL_BYTES) ||
-            (in_module > UINT32_MAX && (uint32_t)in_module < ttg_self.module_bytes));
+            (in_module > UINT32_MAX && (uint32_t)in_module < ttg_self->module_bytes));
 }
 
 static void fail_harmless_pointer(struct search frame, uintptr_t address)
 {
     if (ttg_absent_cb_at(address) < TTG_MAX_CBS) {
         prepare_to_leave(frame.site);
-        ttg_l1(&ttg_self, address, 1);
+        ttg_l1(ttg_self, address, 1);
     } else if (frame.interrupted && is_own_in_32_bits(address, frame.stack)) {
         prepare_to_leave(frame.site);
-        ttg_fault(&ttg_self, ttg_here(&ttg_self, TTG_UNSUPPORTED),
+        ttg_fault(ttg_self, ttg_here(ttg_self, TTG_UNSUPPORTED),
                   "{0} relies on the address of a local or a global having 32 bits, and on the host it has 64. Keep "
                   "such an address in a pointer or a uintptr_t, and give a negative step a signed type.");
     }
@@ -103,10 +104,10 @@ static bool goes_on_after_division(void *context)
 {
     uintptr_t after;
     const enum ttg_trapped_division division = ttg_finish_division(context, &after);
-    if (division == TTG_DIVIDED_BY_ZERO && !ttg_self.launch->stock) {
-        const uintptr_t offset = after - ttg_self.module;
-        const uint32_t site = offset < ttg_self.module_bytes ? (uint32_t)offset : ttg_self.site;
-        ttg_report(&ttg_self, TTG_WARNING, (struct ttg_blame){TTG_DIVISION_BY_ZERO, site, 0},
+    if (division == TTG_DIVIDED_BY_ZERO && !ttg_self->launch->stock) {
+        const uintptr_t offset = after - ttg_self->module;
+        const uint32_t site = offset < ttg_self->module_bytes ? (uint32_t)offset : ttg_self->site;
+        ttg_report(ttg_self, TTG_WARNING, (struct ttg_blame){TTG_DIVISION_BY_ZERO, site, 0},
                    "{0} divides an integer by zero. As on the chip, the quotient is all ones and the remainder is the "
                    "dividend.");
     }
@@ -118,7 +119,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
     if (number == SIGBUS && info->si_code == BUS_ADRERR)
         _exit(TTG_WORKER_RAN_SHORT);
     bool from_outside = info->si_code <= 0 && info->si_pid != getpid();
-    if (!ttg_self.in_kernel || from_outside) {
+    if (!ttg_self->in_kernel || from_outside) {
         signal(number, SIG_DFL);
         raise(number);
         return;
@@ -146,7 +147,7 @@ static void on_exit_call(int status, void *unused)
     (void)unused;
     char text[64];
     snprintf(text, sizeof text, "called exit(%d)", status);
-    if (ttg_self.in_kernel)
+    if (ttg_self->in_kernel)
         die(find_kernel_frame().site, text);
 }
 
@@ -154,23 +155,28 @@ static void on_exit_call(int status, void *unused)
 static void on_stop(int number)
 {
     (void)number;
-    if (!ttg_self.in_kernel || !atomic_load(&ttg_self.view.block->stop))
+    if (!ttg_self->in_kernel || !atomic_load(&ttg_self->view.block->stop))
         return;
     struct search frame = find_kernel_frame();
-    atomic_store(&ttg_self.shared->last_site, frame.site);
+    atomic_store(&ttg_self->shared->last_site, frame.site);
     if (frame.interrupted)
-        ttg_leave(&ttg_self, TTG_STOPPED);
+        ttg_leave(ttg_self, TTG_STOPPED);
 }
 
-/* A compute processor that spins on a pointer makes no call, and so would never let the other two run. */
+/* A coroutine that spins on a pointer makes no call, and so would never let the others run. */
 static void on_tick(int number)
 {
-    static uint32_t progress_at_last_tick;
+    struct ttg_thread *thread = ttg_self;
     (void)number;
-    const bool spins = progress_at_last_tick == ttg_self.progress;
-    progress_at_last_tick = ttg_self.progress;
-    if (spins && ttg_trisc_stack() && !ttg_self.accesses_pending && find_kernel_frame().interrupted)
-        ttg_trisc_pass(&ttg_self);
+    if (!thread->in_kernel)
+        return;
+    const bool spins = thread->progress_at_last_tick == thread->progress;
+    thread->progress_at_last_tick = thread->progress;
+    if (!spins || thread->accesses_pending || !find_kernel_frame().interrupted)
+        return;
+    ttg_trisc_pass(thread);
+    if (thread->shares_thread)
+        ttg_turns_pass(thread);
 }
 
 /* It counts the thread's own time, so it is silent while that waits. */

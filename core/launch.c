@@ -8,6 +8,7 @@
 #include "core/movement/movement.h"
 #include "core/own_work.h"
 #include "core/triscs.h"
+#include "core/turns.h"
 #include "core/worker.h"
 #include "proto/shared/futex.h"
 
@@ -20,6 +21,7 @@ static const struct ttg_thread_hooks hooks = {
 };
 
 static _Thread_local uint32_t serial;
+static _Thread_local pid_t tid;
 
 static void log_milestone(struct ttg_thread *thread, enum ttg_event_kind kind)
 {
@@ -43,7 +45,7 @@ static void run_kernel(struct ttg_thread *thread)
     ttg_l1_attach(thread);
     map_log_once(thread);
     ttg_cb_reset(thread);
-    ttg_semaphores_begin();
+    ttg_semaphores_begin(thread);
     ttg_accesses_begin();
     log_milestone(thread, TTG_EVENT_START);
     (compute ? ttg_compute_begin : ttg_noc_begin)(thread);
@@ -72,20 +74,41 @@ static void finish(struct ttg_thread *thread)
     if (thread->launch->follower < TTG_MAX_THREADS)
         ttg_call_thread(hub, thread->launch->follower);
     atomic_store(&thread->shared->outcome, thread->outcome);
-    /* The count falls first: once finished is set, the next launch may reset it. */
-    bool last = atomic_fetch_sub(&hub->unfinished, 1) == 1;
+    /* Once finished is set, the next launch may reset the count and the thread. */
+    const bool is_news = atomic_fetch_sub(&hub->unfinished, 1) == 1 || thread->outcome == TTG_FAULTED;
     atomic_store(&thread->shared->finished, serial);
-    if (last || thread->outcome == TTG_FAULTED)
+    if (is_news)
         ttg_doorbell_alert(&hub->doorbells[0]);
 }
 
-static void run_launch(enum ttg_processor processor, pid_t tid)
+static struct ttk_core facts_for(const struct ttg_thread_launch *launch)
 {
+    const struct ttg_chip *chip = &ttg_worker.chip;
+    const struct ttg_xy logical = ttg_core_logical(chip, ttg_worker.core);
+    return (struct ttk_core){
+        .logical_x = logical.x,
+        .logical_y = logical.y,
+        .relative_x = logical.x - launch->first_core.x,
+        .relative_y = logical.y - launch->first_core.y,
+        .noc_x = chip->arch->virtual_x[logical.x],
+        .noc_y = chip->arch->virtual_y[logical.y],
+        .noc = launch->noc,
+        .dram_banks = chip->arch->dram_banks,
+        .l1_banks = chip->cores,
+        .dram_alignment = chip->arch->dram_alignment,
+        .max_packet_bytes = chip->arch->max_packet_bytes,
+    };
+}
+
+static void run_launch(enum ttg_processor processor)
+{
+    static struct ttg_thread threads[TTG_PROCESSORS];
     struct ttg_core_block *block = ttg_worker.block;
-    ttg_self = (struct ttg_thread){
+    threads[processor] = (struct ttg_thread){
         .processor = processor,
         .stream = (enum ttg_stream)processor,
         .core = ttg_worker.core,
+        .facts = facts_for(&block->launches[processor]),
         .chip = &ttg_worker.chip,
         .view = {.block = block, .l1_bytes = ttg_worker.chip.arch->l1_bytes},
         .shared = &block->threads[processor],
@@ -93,13 +116,28 @@ static void run_launch(enum ttg_processor processor, pid_t tid)
         .options = block->options,
         .launch = &block->launches[processor],
         .hooks = &hooks,
+        .shares_thread = block->taking_turns != 0,
     };
-    atomic_store(&ttg_self.shared->tid, tid);
-    if (setjmp(ttg_self.exit) == 0) {
-        ttg_self.in_kernel = true;
-        run_kernel(&ttg_self);
+    ttg_self = &threads[processor];
+    atomic_store(&ttg_self->shared->tid, tid);
+    if (setjmp(ttg_self->exit) == 0) {
+        ttg_self->in_kernel = true;
+        run_kernel(ttg_self);
     }
-    finish(&ttg_self);
+    finish(ttg_self);
+    ttg_self = &ttg_no_kernel;
+}
+
+static int prepare_thread(enum ttg_processor processor)
+{
+    tid = gettid();
+    pthread_setname_np(pthread_self(), ttg_processor_names[processor]);
+    int err = ttg_crash_prepare_thread(processor);
+    if (err == 0 && processor == TTG_COMPUTE)
+        err = ttg_triscs_create();
+    if (err == 0 && processor == TTG_COMPUTE)
+        err = ttg_turns_create(run_launch);
+    return err;
 }
 
 static void *serve(void *argument)
@@ -108,19 +146,20 @@ static void *serve(void *argument)
     struct ttg_thread_block *shared = &ttg_worker.block->threads[processor];
     const uint32_t thread = ttg_worker.core * TTG_PROCESSORS + processor;
     const _Atomic uint32_t *bell = &ttg_worker.hub->launch_bells[thread / TTG_BELL_THREADS];
-    const pid_t tid = gettid();
-    pthread_setname_np(pthread_self(), ttg_processor_names[processor]);
-    if (ttg_crash_prepare_thread(processor) != 0 || (processor == TTG_COMPUTE && ttg_triscs_create() != 0))
+    if (prepare_thread(processor) != 0)
         _exit(3);
     for (;;) {
         uint32_t rung = atomic_load(bell);
         uint32_t started = atomic_load(&shared->started);
-        if (started != serial && started == ~atomic_load(&shared->started_check)) {
-            serial = started;
-            run_launch(processor, tid);
-        } else {
+        if (started == serial || started != ~atomic_load(&shared->started_check)) {
             ttg_futex_wait_as(bell, rung, 1U << thread % TTG_BELL_THREADS);
+            continue;
         }
+        serial = started;
+        if (processor == TTG_COMPUTE && ttg_worker.block->taking_turns != 0)
+            ttg_turns_run(ttg_worker.block->taking_turns);
+        else
+            run_launch(processor);
     }
     return NULL;
 }

@@ -43,7 +43,7 @@ void ttk_mail_send(uint32_t to, uint32_t word)
     /* Each read_tile_value sends mail within compute, also in a loop that only polls. */
     if (thread->processor != TTG_COMPUTE || to < TTG_DATA_MOVERS)
         ttg_note_progress(thread);
-    ttg_wake_ready(&thread->view);
+    ttg_wake_others(thread);
 }
 
 static struct ttg_condition next_word(const struct ttg_thread *thread, uint32_t mailbox)
@@ -62,7 +62,7 @@ uint32_t ttk_mail_receive(uint32_t from)
     log_mail(thread, TTG_EVENT_MAIL_RECEIVE, mailbox);
     const uint32_t word = mail[mailbox][(arrived.value - 1) % MAILBOX_WORDS];
     atomic_store(&thread->view.block->mail_taken[mailbox], arrived.value);
-    ttg_wake_ready(&thread->view);
+    ttg_wake_others(thread);
     return word;
 }
 

@@ -34,6 +34,7 @@ worker = executable(
   'print.c',
   'thread.c',
   'triscs.c',
+  'turns.c',
   'worker.c',
   'wrapping.c',
   compute_sources,

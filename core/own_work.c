@@ -37,13 +37,13 @@ void ttg_own_work_begin(const struct ttg_thread *thread)
 /* The compiler calls this at the start of each basic block. NOLINTNEXTLINE(bugprone-reserved-identifier) */
 TTK_API void __sanitizer_cov_trace_pc(void)
 {
-    if (!ttg_self.options.time)
+    if (!ttg_self->options.time)
         return;
-    struct tally *now = &counters[ttg_self.stream].now;
+    struct tally *now = &counters[ttg_self->stream].now;
     /* The last such block is past the middle of the work, and so most likely in its longest loop. */
     now->work.blocks++;
     if ((now->work.blocks & (now->work.blocks - 1)) == 0)
-        now->site = (uint32_t)((uintptr_t)__builtin_return_address(0) - ttg_self.module);
+        now->site = (uint32_t)((uintptr_t)__builtin_return_address(0) - ttg_self->module);
 }
 
 static void count_load(struct counter *counter, uint32_t address, size_t words)

@@ -44,8 +44,8 @@ void ttg_print(struct ttg_thread *thread, const char *text, size_t length)
 static ssize_t write_stream(void *cookie, const char *text, size_t length)
 {
     (void)cookie;
-    if (ttg_self.in_kernel)
-        ttg_print(&ttg_self, text, length);
+    if (ttg_self->in_kernel)
+        ttg_print(ttg_self, text, length);
     return (ssize_t)length;
 }
 

@@ -5,11 +5,13 @@
 
 #include "core/own_work.h"
 #include "core/triscs.h"
+#include "core/turns.h"
 #include "proto/shared/futex.h"
 
 enum { HELD_EVENTS = 32, DAEMON_WAIT_NS = 10000000 };
 
-_Thread_local struct ttg_thread ttg_self;
+struct ttg_thread ttg_no_kernel;
+_Thread_local struct ttg_thread *ttg_self = &ttg_no_kernel;
 
 /* Events that order nothing between threads wait here, since each append contends for the log. */
 static _Thread_local struct ttg_event held_events[HELD_EVENTS + 1];
@@ -40,14 +42,14 @@ void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome)
     if (thread->loading && thread->site != 0)
         _exit(3);
     thread->outcome = outcome;
-    ttg_triscs_abandon();
+    ttg_triscs_abandon(thread);
     longjmp(thread->exit, 1);
 }
 
 void ttg_announce_work(struct ttg_thread *thread)
 {
     if (thread->owes_wake_up)
-        ttg_wake_ready(&thread->view);
+        ttg_wake_others(thread);
     thread->owes_wake_up = false;
     if (!thread->has_new_requests)
         return;
@@ -69,6 +71,8 @@ void ttg_give_way(struct ttg_thread *thread)
     ttg_call_successor(thread);
     ttg_trisc_pass(thread);
     ttg_announce_work(thread);
+    if (thread->shares_thread)
+        ttg_turns_pass(thread);
     sched_yield();
 }
 
@@ -82,6 +86,10 @@ void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[
 {
     if (atomic_load(&thread->view.block->stop))
         ttg_leave(thread, TTG_STOPPED);
+    if (thread->shares_thread) {
+        ttg_turns_wait(thread, conditions);
+        return;
+    }
     ttg_announce_work(thread);
     if (conditions[0].kind != TTG_WAIT_COUNTER && conditions[0].kind != TTG_WAIT_COMPLETED)
         ttg_call_successor(thread);

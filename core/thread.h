@@ -17,11 +17,12 @@ struct ttg_thread_hooks {
     void (*finish_unpacking)(struct ttg_thread *thread);
 };
 
-/* Private to the thread, and set up afresh at each launch. */
+/* Private to the thread, or to its turn on a shared one (core/turns.h), and set up afresh at each launch. */
 struct ttg_thread {
     enum ttg_processor processor;
     enum ttg_stream stream; /* the processor that is running; on the compute thread, three take turns */
     uint32_t core;
+    struct ttk_core facts;
     const struct ttg_chip *chip;
     struct ttg_core_view view;
     struct ttg_thread_block *shared;
@@ -35,11 +36,13 @@ struct ttg_thread {
     size_t module_bytes;
     uint32_t site; /* of the call in progress */
     uint32_t calls, progress, pointers_taken;
+    uint32_t calls_at_last_yield, progress_at_last_tick;
     const struct ttg_thread_hooks *hooks;
     bool has_new_requests; /* the router has not been told of them */
     uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
     bool accesses_pending; /* raw accesses are waiting to be logged */
     bool products_pending; /* matmul calls are waiting to be run */
+    bool shares_thread;
     bool called_successor;
     bool owes_wake_up; /* it has pushed or popped, and told no other thread yet */
     uint8_t open_line; /* the compute processor that has begun to print a line, or 0 */
@@ -58,7 +61,9 @@ struct ttg_thread {
     uint32_t cb_pointer_shift; /* they count bytes in data movement, and 16-byte units in compute */
 };
 
-extern _Thread_local struct ttg_thread ttg_self;
+/* That of the kernel which is running, or else ttg_no_kernel, which is all zeros. */
+extern _Thread_local struct ttg_thread *ttg_self;
+extern struct ttg_thread ttg_no_kernel;
 
 typedef void ttg_kernel_entry(void);
 
@@ -72,7 +77,7 @@ void ttg_report_deep_stack(struct ttg_thread *thread, uintptr_t stack);
 
 static inline struct ttg_thread *ttg_enter(const void *return_address, const void *stack, uint32_t calls)
 {
-    struct ttg_thread *thread = &ttg_self;
+    struct ttg_thread *thread = ttg_self;
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
     thread->calls += calls;
     atomic_store_explicit(&thread->shared->last_site, thread->site, memory_order_relaxed);
@@ -124,6 +129,13 @@ void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[
 
 /* Calls on the router to look at the thread's new requests, and on the threads that its pushes and pops let go on. */
 void ttg_announce_work(struct ttg_thread *thread);
+
+/* Call it after every change that the core's other threads could be waiting for. */
+static inline void ttg_wake_others(const struct ttg_thread *thread)
+{
+    if (!thread->shares_thread)
+        ttg_wake_ready(&thread->view);
+}
 
 /* Wakes the thread that starts after this one, if that is still to do. */
 void ttg_call_successor(struct ttg_thread *thread);

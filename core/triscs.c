@@ -17,12 +17,14 @@ struct trisc {
 
 static struct trisc triscs[TTG_TRISCS];
 static struct ttg_coroutine home;
-static _Thread_local struct trisc *running;
+static struct trisc *running;
 
 /* For a debugger: the last call of each, as an address in the kernel. */
 volatile uintptr_t ttgrid_paused_at[TTG_TRISCS];
 
 static uint32_t number_of(const struct trisc *trisc) { return (uint32_t)(trisc - triscs); }
+
+static bool is_a_trisc(const struct ttg_thread *thread) { return thread->processor == TTG_COMPUTE && running; }
 
 static void switch_to(struct ttg_thread *thread, struct ttg_coroutine *from, struct trisc *next)
 {
@@ -67,7 +69,7 @@ static struct trisc *next_to_run(const struct ttg_thread *thread)
 
 bool ttg_trisc_pass(struct ttg_thread *thread)
 {
-    struct trisc *next = running ? next_to_run(thread) : NULL;
+    struct trisc *next = is_a_trisc(thread) ? next_to_run(thread) : NULL;
     if (next)
         hand_over(thread, next);
     return next != NULL;
@@ -109,7 +111,7 @@ static void go_home(void)
 
 __attribute__((always_inline)) static inline void run_pass(enum ttg_stream stream)
 {
-    struct ttg_thread *thread = &ttg_self;
+    struct ttg_thread *thread = ttg_self;
     struct trisc *trisc = &triscs[stream - TTG_STREAM_UNPACK];
     ttg_call_kernel(thread, trisc->entry);
     trisc->returned = true;
@@ -144,10 +146,13 @@ void ttg_triscs_run(struct ttg_thread *thread, ttg_kernel_entry *const entries[T
         ttg_leave(thread, thread->outcome);
 }
 
-void ttg_triscs_abandon(void)
+void ttg_triscs_abandon(const struct ttg_thread *thread)
 {
-    if (running)
+    if (is_a_trisc(thread))
         go_home();
 }
 
-uintptr_t ttg_trisc_stack(void) { return running ? (uintptr_t)running->coroutine.stack : 0; }
+uintptr_t ttg_trisc_stack(const struct ttg_thread *thread)
+{
+    return is_a_trisc(thread) ? (uintptr_t)running->coroutine.stack : 0;
+}

@@ -10,7 +10,7 @@ int ttg_triscs_create(void);
 void ttg_triscs_run(struct ttg_thread *thread, ttg_kernel_entry *const entries[TTG_TRISCS]);
 
 /* Returns at once unless a processor calls it. Then all three are dropped, and the thread leaves its kernel. */
-void ttg_triscs_abandon(void);
+void ttg_triscs_abandon(const struct ttg_thread *thread);
 
 /* Blocks the caller alone. A wait for another of the three gives `is_over`, and its condition only names it. */
 void ttg_trisc_wait(struct ttg_thread *thread, const struct ttg_condition *condition, bool (*is_over)(void));
@@ -22,4 +22,4 @@ bool ttg_trisc_pass(struct ttg_thread *thread);
 enum ttg_wait_kind ttg_trisc_obstacle(const struct ttg_thread *thread, enum ttg_stream stream);
 
 /* The lowest address of the running processor's stack, or 0 if the caller is none of the three. */
-uintptr_t ttg_trisc_stack(void);
+uintptr_t ttg_trisc_stack(const struct ttg_thread *thread);

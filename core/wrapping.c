@@ -51,10 +51,10 @@ static bool set_upper_half(uintptr_t upper_half)
 static uintptr_t upper_half_of_own(uint32_t low, const greg_t *registers)
 {
     const uintptr_t stack = (uintptr_t)registers[REG_RSP] - NEAR_LOCAL_BYTES;
-    const uint32_t in_stack = low - (uint32_t)stack, in_module = low - (uint32_t)ttg_self.module;
+    const uint32_t in_stack = low - (uint32_t)stack, in_module = low - (uint32_t)ttg_self->module;
     if (in_stack < 2 * NEAR_LOCAL_BYTES)
         return stack + in_stack - low;
-    return in_module < ttg_self.module_bytes ? ttg_self.module + in_module - low : 0;
+    return in_module < ttg_self->module_bytes ? ttg_self->module + in_module - low : 0;
 }
 
 static bool begin_step(const siginfo_t *info, greg_t *registers)

@@ -8,7 +8,7 @@
 
 static inline bool ttg_in_l1(uintptr_t address)
 {
-    return address < ttg_self.view.l1_bytes && address >= TTG_L1_MAPPED_FROM;
+    return address < ttg_self->view.l1_bytes && address >= TTG_L1_MAPPED_FROM;
 }
 
 bool ttg_is_host_memory(uintptr_t address);

@@ -69,7 +69,7 @@ bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_wor
                             "that comes late hangs. Use noc_semaphore_wait_min.",
                             ttg_l1_phrase(plan, core, condition.subject).text, condition.value);
         atomic_store(&block->released, update->serial);
-        ttg_wake(block, generation);
+        ttg_wake(ttg_plan_core(plan, core).block, processor, generation);
         any = true;
     }
     return any;

@@ -247,7 +247,7 @@ static void check_alignment(struct ttg_thread *thread, uint32_t address, uint32_
 
 static void observe(const void *pointer, size_t bytes, bool store, enum shape shape, const void *return_address)
 {
-    struct ttg_thread *thread = &ttg_self;
+    struct ttg_thread *thread = ttg_self;
     uintptr_t start = (uintptr_t)pointer;
     if (thread->options.time)
         ttg_own_work_access(thread, start, bytes, store);
@@ -299,7 +299,7 @@ static void observe_value(const void *pointer, size_t bytes, bool store, enum sh
     pointer = ttg_unwrapped(pointer);
     observe(pointer, bytes, store, shape, return_address);
     if (store && ttg_in_l1((uintptr_t)pointer))
-        ttg_define(&ttg_self, (uint32_t)(uintptr_t)pointer, bytes);
+        ttg_define(ttg_self, (uint32_t)(uintptr_t)pointer, bytes);
 }
 
 void ttg_observe_scalar(const void *pointer, size_t bytes, bool store, const void *return_address)
@@ -340,14 +340,14 @@ TTK_API void __tsan_init(void) {}
 TTK_API void __tsan_func_entry(void *caller)
 {
     (void)caller;
-    if (!ttg_self.options.check)
+    if (!ttg_self->options.check)
         return;
     ttg_indexing_enter_function();
     uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
-    ttg_note_depth(&ttg_self, stack);
-    if (stack < ttg_self.stack_limit) {
-        ttg_self.site = (uint32_t)((uintptr_t)__builtin_return_address(0) - ttg_self.module);
-        ttg_report_deep_stack(&ttg_self, stack);
+    ttg_note_depth(ttg_self, stack);
+    if (stack < ttg_self->stack_limit) {
+        ttg_self->site = (uint32_t)((uintptr_t)__builtin_return_address(0) - ttg_self->module);
+        ttg_report_deep_stack(ttg_self, stack);
     }
 }
 TTK_API void __tsan_func_exit(void) {}
@@ -366,7 +366,7 @@ static void *move(void *destination, const void *source, size_t bytes, const voi
 {
     const uintptr_t to = (uintptr_t)ttg_unwrapped(destination), from = (uintptr_t)ttg_unwrapped(source);
     observe((void *)from, bytes, false, BLOCK, return_address);
-    uint8_t *shadow = ttg_self.shadow;
+    uint8_t *shadow = ttg_self->shadow;
     const bool carries_marks = shadow && ttg_in_l1(from) && ttg_in_l1(to);
     (carries_marks ? observe : observe_value)((void *)to, bytes, true, BLOCK, return_address);
     if (carries_marks)

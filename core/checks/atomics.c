@@ -14,7 +14,7 @@ static uint32_t word_of(struct operation operation) { return (uint32_t)(uintptr_
 
 static bool is_watched(struct operation operation)
 {
-    return (ttg_self.options.check || ttg_self.options.time) && ttg_in_l1((uintptr_t)operation.pointer);
+    return (ttg_self->options.check || ttg_self->options.time) && ttg_in_l1((uintptr_t)operation.pointer);
 }
 
 static void see_load(struct operation operation)
@@ -32,7 +32,7 @@ static void see_update(struct operation operation, uint64_t value, bool combines
     const uint32_t shift = 8 * ((uintptr_t)operation.pointer % 4);
     const uint32_t mask = operation.bytes < 4 ? ((1U << 8 * operation.bytes) - 1) << shift : UINT32_MAX;
     const uint32_t after = (before & ~mask) | ((uint32_t)value << shift & mask);
-    struct ttg_thread *thread = &ttg_self;
+    struct ttg_thread *thread = ttg_self;
     if (thread->accesses_pending)
         ttg_flush_accesses(thread);
     thread->site = (uint32_t)((uintptr_t)operation.return_address - thread->module);

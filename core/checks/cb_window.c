@@ -14,7 +14,7 @@ static struct release {
     _Atomic uint32_t actor, clock[CLOCK_ENTRIES];
 } releases[TTG_MAX_CBS][TTG_CB_SIDES][KEPT_RELEASES];
 
-static _Thread_local struct {
+static struct knowledge {
     uint32_t clocks[2][CLOCK_ENTRIES]; /* the second is the packer's */
     struct window {
         uint32_t given;    /* pages that this thread has pushed or popped */
@@ -22,14 +22,16 @@ static _Thread_local struct {
         uint32_t acquired; /* releases of the other side that it has taken in */
         uint32_t site;
     } windows[TTG_MAX_CBS][TTG_CB_SIDES];
-} own;
+} knowledge[TTG_PROCESSORS];
+
+static struct knowledge *own_knowledge(void) { return &knowledge[ttg_self->processor]; }
 
 static uint32_t peek(const _Atomic uint32_t *word) { return atomic_load_explicit(word, memory_order_relaxed); }
 static void poke(_Atomic uint32_t *word, uint32_t value) { atomic_store_explicit(word, value, memory_order_relaxed); }
 static bool is_less(uint32_t a, uint32_t b) { return (int32_t)(a - b) < 0; }
 
-void ttg_windows_begin(void) { memset(&own, 0, sizeof own); }
-void ttg_window_note_signal(void) { own.clocks[0][SIGNALLED] = 1; }
+void ttg_windows_begin(void) { memset(own_knowledge(), 0, sizeof *knowledge); }
+void ttg_window_note_signal(void) { own_knowledge()->clocks[0][SIGNALLED] = 1; }
 
 static bool is_packer(const struct ttg_thread *thread, enum ttg_cb_side side)
 {
@@ -39,17 +41,18 @@ static bool is_packer(const struct ttg_thread *thread, enum ttg_cb_side side)
 /* The packer is given all that the unpacker knows, which can only hide a fault. */
 static uint32_t *clock_of(const struct ttg_thread *thread, enum ttg_cb_side side)
 {
+    struct knowledge *own = own_knowledge();
     if (!is_packer(thread, side))
-        return own.clocks[0];
+        return own->clocks[0];
     for (uint32_t i = 0; i < CLOCK_ENTRIES; i++)
-        own.clocks[1][i] = own.clocks[0][i] > own.clocks[1][i] ? own.clocks[0][i] : own.clocks[1][i];
-    return own.clocks[1];
+        own->clocks[1][i] = own->clocks[0][i] > own->clocks[1][i] ? own->clocks[0][i] : own->clocks[1][i];
+    return own->clocks[1];
 }
 
 /* The total that the other side must have reached before this side may have `pages` beyond its pointer. */
 static uint32_t total_needed(const struct ttg_thread *thread, uint32_t cb, enum ttg_cb_side side, uint32_t pages)
 {
-    return own.windows[cb][side].given + pages - (side == TTG_CB_PRODUCER ? thread->cbs[cb].pages : 0);
+    return own_knowledge()->windows[cb][side].given + pages - (side == TTG_CB_PRODUCER ? thread->cbs[cb].pages : 0);
 }
 
 /* The other side's first release from *next on that reaches the total, or the oldest that is kept, or NULL. */
@@ -67,7 +70,8 @@ static const struct release *find_release(const struct ttg_thread *thread, uint3
 
 static void acquire(struct ttg_thread *thread, enum ttg_cb_side side, struct ttg_cb_step step)
 {
-    struct window *window = &own.windows[step.cb][side];
+    struct knowledge *own = own_knowledge();
+    struct window *window = &own->windows[step.cb][side];
     if (step.pages < window->held)
         return;
     window->held = step.pages;
@@ -75,7 +79,7 @@ static void acquire(struct ttg_thread *thread, enum ttg_cb_side side, struct ttg
     uint32_t total = total_needed(thread, step.cb, side, step.pages);
     const struct release *release =
         is_less(0, total) ? find_release(thread, step.cb, side, total, &window->acquired) : NULL;
-    uint32_t *clock = own.clocks[is_packer(thread, side)];
+    uint32_t *clock = own->clocks[is_packer(thread, side)];
     for (uint32_t i = 0; release && i < CLOCK_ENTRIES; i++)
         clock[i] = peek(&release->clock[i]) > clock[i] ? peek(&release->clock[i]) : clock[i];
 }
@@ -85,7 +89,7 @@ static bool is_ordered(const struct ttg_thread *thread, struct ttg_page_use use)
     uint32_t total = total_needed(thread, use.cb, use.side, use.page + 1);
     if (!is_less(0, total))
         return true; /* the first fill */
-    uint32_t next = own.windows[use.cb][use.side].acquired;
+    uint32_t next = own_knowledge()->windows[use.cb][use.side].acquired;
     const struct release *release = find_release(thread, use.cb, use.side, total, &next);
     if (!release)
         return false;
@@ -100,7 +104,7 @@ static void check_use(struct ttg_thread *thread, struct ttg_page_use use, enum t
         [TTG_STRAY_TRANSFER] = {"fills a page that no cb_reserve_back", "sends a page that no cb_wait_front"},
         [TTG_STRAY_RELEASE] = {"pushes pages that no cb_reserve_back", "pops pages that no cb_wait_front"},
     };
-    const struct window *window = &own.windows[use.cb][use.side];
+    const struct window *window = &own_knowledge()->windows[use.cb][use.side];
     const struct ttg_cb_config *config = &thread->cbs[use.cb];
     struct ttg_stray *stray = &thread->view.block->cbs[use.cb].strays[use.side][thread->processor];
     if (use.page < window->held)
@@ -133,7 +137,7 @@ static void check_use(struct ttg_thread *thread, struct ttg_page_use use, enum t
 
 static void give(struct ttg_thread *thread, enum ttg_cb_side side, struct ttg_cb_step step)
 {
-    struct window *window = &own.windows[step.cb][side];
+    struct window *window = &own_knowledge()->windows[step.cb][side];
     if (step.pages > window->held) {
         uint32_t last = step.pages - 1, address = step.address + last * thread->cbs[step.cb].page_bytes;
         check_use(thread, (struct ttg_page_use){side, step.cb, last, address, step.site}, TTG_STRAY_RELEASE);
@@ -175,12 +179,13 @@ static uint32_t pages_ahead(const struct ttg_thread *thread, uint32_t cb, enum t
 
 void ttg_window_transfer(struct ttg_thread *thread, uint32_t cb, uint32_t address, uint32_t bytes, bool store)
 {
+    struct knowledge *own = own_knowledge();
     enum ttg_cb_side side = store ? TTG_CB_PRODUCER : TTG_CB_CONSUMER;
     const uint32_t ends[] = {address, address + bytes - 1};
     for (uint32_t i = 0; i < 2 && bytes > 0; i++) {
         uint32_t page = pages_ahead(thread, cb, side, ends[i]);
-        if (page >= own.windows[cb][side].held &&
-            pages_ahead(thread, cb, !side, ends[i]) >= own.windows[cb][!side].held)
+        if (page >= own->windows[cb][side].held &&
+            pages_ahead(thread, cb, !side, ends[i]) >= own->windows[cb][!side].held)
             check_use(thread, (struct ttg_page_use){side, cb, page, ends[i], thread->site}, TTG_STRAY_TRANSFER);
     }
 }

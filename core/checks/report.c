@@ -7,16 +7,15 @@
 
 enum { REMEMBERED = 8192, MOST_PROBES = 16 };
 
-/* What has been reported in this launch. It only spares work, since the daemon drops repeats too. Thread-local storage
- * would take its pages at once, in every thread of the grid. */
+/* What has been reported in this launch. It only spares work, since the daemon drops repeats too. */
 static uint64_t reported[TTG_PROCESSORS][REMEMBERED];
-static _Thread_local bool has_reported;
+static bool has_reported[TTG_PROCESSORS];
 
 void ttg_reports_begin(void)
 {
-    if (has_reported)
-        memset(reported[ttg_self.processor], 0, sizeof *reported);
-    has_reported = false;
+    if (has_reported[ttg_self->processor])
+        memset(reported[ttg_self->processor], 0, sizeof *reported);
+    has_reported[ttg_self->processor] = false;
 }
 
 static bool is_repeat(enum ttg_level level, struct ttg_blame blame)
@@ -24,12 +23,12 @@ static bool is_repeat(enum ttg_level level, struct ttg_blame blame)
     const uint64_t key = (uint64_t)blame.site << 32 | ((uint32_t)blame.code * TTG_LEVELS + (uint32_t)level + 1);
     const uint64_t home = key * 0x9E3779B97F4A7C15U >> 40;
     for (uint32_t probe = 0; probe < MOST_PROBES; probe++) {
-        uint64_t *entry = &reported[ttg_self.processor][(home + probe) % REMEMBERED];
+        uint64_t *entry = &reported[ttg_self->processor][(home + probe) % REMEMBERED];
         if (*entry == key)
             return true;
         if (*entry == 0) {
             *entry = key;
-            has_reported = true;
+            has_reported[ttg_self->processor] = true;
             break;
         }
     }

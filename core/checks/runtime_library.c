@@ -58,7 +58,7 @@ static double float_of(const struct type *type, const void *given)
 
 TTK_API void ttk_float_out_of_range(const void *described, const void *given, bool saturates, const void *place)
 {
-    struct ttg_thread *thread = &ttg_self;
+    struct ttg_thread *thread = ttg_self;
     const struct conversion *conversion = described;
     const uint32_t bits = 1U << conversion->to->size / 2;
     if (thread->launch->stock || bits > 64 || (conversion->from->size != 32 && conversion->from->size != 64))

@@ -4,7 +4,7 @@
 
 void ttg_noc_begin(struct ttg_thread *thread);
 void ttg_noc_end(struct ttg_thread *thread);
-void ttg_semaphores_begin(void);
+void ttg_semaphores_begin(const struct ttg_thread *thread);
 
 /* Waits until the router has taken every request of the thread. Silicon would have, by the time that another thread
  * could react to what this one does next. */

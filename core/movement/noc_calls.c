@@ -20,7 +20,7 @@ _Static_assert(TTK_READS_LANDED == 1 << TTG_READS_LANDED && TTK_WRITES_SENT == 1
 
 enum { ROUTE_FLAGS = TTK_MULTICAST | TTK_LOOPBACK | TTK_LINKED | TTK_POSTED | TTK_SEMAPHORE };
 
-static _Thread_local struct noc_state {
+static struct noc_state {
     uint32_t issued, routed;            /* requests in all, and up to the last that the router is to carry out */
     uint32_t counts[TTG_COUNTERS];      /* requests issued, by the counter that they belong to */
     uint32_t carried_out[TTG_COUNTERS]; /* how many of them the thread has done itself, which the router leaves out */
@@ -35,13 +35,11 @@ static _Thread_local struct noc_state {
     struct local_range {
         uint32_t site, end, cb;
     } last[2]; /* the last that was read, and the last that was written */
-} state;
+} states[TTG_PROCESSORS];
 
-void ttg_noc_begin(struct ttg_thread *thread)
-{
-    (void)thread;
-    state = (struct noc_state){0};
-}
+static struct noc_state *own_state(void) { return &states[ttg_self->processor]; }
+
+void ttg_noc_begin(struct ttg_thread *thread) { states[thread->processor] = (struct noc_state){0}; }
 
 static void await_router(struct ttg_thread *thread, uint32_t requests)
 {
@@ -52,19 +50,20 @@ void ttg_noc_drain(struct ttg_thread *thread)
 {
     if (thread->processor == TTG_COMPUTE)
         return;
-    await_router(thread, state.routed);
+    await_router(thread, own_state()->routed);
     if (thread->options.shuffle)
         atomic_fetch_add(&thread->view.block->rings[thread->processor].handovers, 1);
 }
 
 void ttg_noc_note_origin(uint64_t page, uint32_t base, uint32_t stride)
 {
-    state.origin.page = page;
-    state.origin.base = base;
-    state.origin.stride = stride;
+    struct noc_state *state = own_state();
+    state->origin.page = page;
+    state->origin.base = base;
+    state->origin.stride = stride;
 }
 
-void ttg_noc_note_reply(void) { state.replied[TTG_WRITE] = state.replied[TTG_INCREMENT] = true; }
+void ttg_noc_note_reply(void) { own_state()->replied[TTG_WRITE] = own_state()->replied[TTG_INCREMENT] = true; }
 
 static void check_route(struct ttg_thread *thread, uint32_t noc, uint32_t transaction, uint32_t transactions)
 {
@@ -98,7 +97,7 @@ static void check_local_range(struct ttg_thread *thread, uint32_t address, uint3
                   "get_read_ptr turn a CB's index into an address.",
                   address);
     ttg_l1(thread, address, bytes);
-    struct local_range *last = &state.last[store];
+    struct local_range *last = &own_state()->last[store];
     bool continues = last->site == thread->site && last->end == address;
     uint32_t cb = ttg_cb_meant(thread, address, continues ? last->cb : TTG_MAX_CBS);
     *last = (struct local_range){thread->site, address + bytes, cb};
@@ -117,19 +116,20 @@ static void check_local_range(struct ttg_thread *thread, uint32_t address, uint3
 static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_request_kind kind, uint64_t remote,
                                        uint32_t bytes, struct ttk_route route)
 {
+    struct noc_state *state = own_state();
     check_route(thread, route.noc, route.transaction, TTG_TRANSACTION_IDS);
     uint32_t packet = thread->chip->arch->max_packet_bytes;
     if (route.flags & TTK_ONE_PACKET && bytes > packet)
         ttg_fault_unless_stock(thread, ttg_here(thread, TTG_BUFFER_OVERRUN),
                                "{0} moves %u bytes as one packet, which holds %u on %s.", bytes, packet,
                                thread->chip->arch->title);
-    bool from_accessor = remote - state.origin.page < state.origin.stride;
+    bool from_accessor = remote - state->origin.page < state->origin.stride;
     return (struct ttg_request){
         .remote = remote,
         .bytes = bytes,
         .site = thread->site,
-        .origin = from_accessor ? state.origin.base : 0,
-        .origin_stride = from_accessor ? state.origin.stride : 0,
+        .origin = from_accessor ? state->origin.base : 0,
+        .origin_stride = from_accessor ? state->origin.stride : 0,
         .destinations = (uint16_t)(route.destinations < UINT16_MAX ? route.destinations : UINT16_MAX),
         .kind = (uint8_t)kind,
         .flags = route.flags & ROUTE_FLAGS,
@@ -158,39 +158,40 @@ static void await_all_starts(struct ttg_thread *thread, const struct ttg_request
 /* The release of issued pairs with the router's acquire, and publishes the slot and the source bytes. */
 static void issue(struct ttg_thread *thread, struct ttg_request *request)
 {
+    struct noc_state *state = own_state();
     struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
     if (thread->launch->awaits_starts && request->kind != TTG_READ)
         await_all_starts(thread, request);
     const uint32_t completed = atomic_load(&ring->completed);
-    if (state.issued - completed >= TTG_RING_SLOTS)
-        await_router(thread, state.issued);
+    if (state->issued - completed >= TTG_RING_SLOTS)
+        await_router(thread, state->issued);
     if (thread->options.events)
         TTG_LOG_EVENT(thread, (struct ttg_event){.kind = TTG_EVENT_ISSUE,
                                                  .stream = (uint8_t)thread->stream,
                                                  .site = thread->site,
-                                                 .issue = {*request, state.issued}});
+                                                 .issue = {*request, state->issued}});
     /* It must not overtake what the router still has to do. */
     const bool carried_out =
-        thread->launch->carries_out && (int32_t)(completed - state.routed) >= 0 && ttg_carry_out(thread, request);
+        thread->launch->carries_out && (int32_t)(completed - state->routed) >= 0 && ttg_carry_out(thread, request);
     request->flags |= carried_out ? TTG_CARRIED_OUT : 0;
-    ring->slots[state.issued % TTG_RING_SLOTS] = *request;
-    atomic_store_explicit(&ring->issued, ++state.issued, memory_order_release);
-    state.routed = carried_out ? state.routed : state.issued;
-    thread->has_new_requests |= !carried_out || state.issued - completed >= TTG_RING_SLOTS / 2;
+    ring->slots[state->issued % TTG_RING_SLOTS] = *request;
+    atomic_store_explicit(&ring->issued, ++state->issued, memory_order_release);
+    state->routed = carried_out ? state->routed : state->issued;
+    thread->has_new_requests |= !carried_out || state->issued - completed >= TTG_RING_SLOTS / 2;
 
     uint32_t stages = ttg_request_stages(request);
     for (uint32_t stage = 0; stage < TTG_STAGES; stage++) {
         if (stages & 1U << stage) {
             const uint32_t own = ttg_counter(request->noc, stage, request->transaction),
                            any = ttg_counter(request->noc, stage, TTG_ANY_TRANSACTION);
-            state.counts[own]++;
-            state.counts[any]++;
-            state.carried_out[own] += carried_out;
-            state.carried_out[any] += carried_out;
-            state.last_site[request->noc][stage] = thread->site;
+            state->counts[own]++;
+            state->counts[any]++;
+            state->carried_out[own] += carried_out;
+            state->carried_out[any] += carried_out;
+            state->last_site[request->noc][stage] = thread->site;
         }
     }
-    state.replied[request->kind] = false;
+    state->replied[request->kind] = false;
 }
 
 void ttk_noc_read(uint64_t source, uint32_t destination, uint32_t bytes, struct ttk_route route)
@@ -236,17 +237,19 @@ void ttk_noc_increment(uint64_t destination, uint32_t amount, struct ttk_route r
 
 static void cover(uint32_t noc, uint32_t stage, uint32_t transaction)
 {
+    struct noc_state *state = own_state();
     for (uint32_t id = 0; id < TTG_TRANSACTION_IDS; id++)
         if (transaction == id || transaction == TTG_ANY_TRANSACTION)
-            state.covered[ttg_counter(noc, stage, id)] = state.counts[ttg_counter(noc, stage, id)];
+            state->covered[ttg_counter(noc, stage, id)] = state->counts[ttg_counter(noc, stage, id)];
 }
 
 void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
 {
+    struct noc_state *state = own_state();
     struct ttg_thread *thread = TTG_ENTER();
     check_route(thread, noc, transaction, TTG_ANY_TRANSACTION + 1);
-    state.barrier_site = thread->site;
-    state.issued_at_barrier = state.issued;
+    state->barrier_site = thread->site;
+    state->issued_at_barrier = state->issued;
     stages &= TTK_ALL_DONE;
     if (stages & TTK_WRITES_LANDED)
         stages |= TTK_WRITES_SENT;
@@ -254,7 +257,7 @@ void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
     for (uint32_t stage = TTG_STAGES; stage-- > 0;) {
         if (stages & 1U << stage) {
             const uint32_t counter = ttg_counter(noc, stage, transaction);
-            const uint32_t routed = state.counts[counter] - state.carried_out[counter];
+            const uint32_t routed = state->counts[counter] - state->carried_out[counter];
             ttg_wait(thread, &(struct ttg_condition){TTG_WAIT_COUNTER, counter, routed, thread->site});
             cover(noc, stage, transaction);
         }
@@ -268,16 +271,18 @@ void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
 
 static uint32_t uncovered(uint32_t noc, uint32_t stage)
 {
+    struct noc_state *state = own_state();
     uint32_t count = 0;
     for (uint32_t id = 0; id < TTG_TRANSACTION_IDS; id++)
-        count += state.counts[ttg_counter(noc, stage, id)] - state.covered[ttg_counter(noc, stage, id)];
+        count += state->counts[ttg_counter(noc, stage, id)] - state->covered[ttg_counter(noc, stage, id)];
     return count;
 }
 
 void ttg_noc_end(struct ttg_thread *thread)
 {
+    struct noc_state *state = own_state();
     static const struct {
-        const char *noun, *state, *barrier;
+        const char *noun, *standing, *barrier;
         enum ttg_level level;
     } pending[TTG_STAGES] = {
         [TTG_READS_LANDED] = {"read", "outstanding", "noc_async_read_barrier", TTG_ERROR},
@@ -292,13 +297,15 @@ void ttg_noc_end(struct ttg_thread *thread)
             if (count == 0 || (stage == TTG_WRITES_LANDED && uncovered(noc, TTG_WRITES_SENT) > 0))
                 continue;
             /* A reply shows that an increment has landed, and its acknowledgement is no slower than the reply. */
-            const enum ttg_level level = stage == TTG_ATOMICS_LANDED && state.replied[TTG_INCREMENT] ? TTG_NOTE
-                                         : stage != TTG_READS_LANDED && state.replied[TTG_WRITE]     ? TTG_WARNING
-                                                                                                 : pending[stage].level;
-            uint32_t barrier = state.issued_at_barrier == state.issued ? state.barrier_site : 0;
-            ttg_report(thread, level, (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state.last_site[noc][stage], barrier},
+            const enum ttg_level level = stage == TTG_ATOMICS_LANDED && state->replied[TTG_INCREMENT] ? TTG_NOTE
+                                         : stage != TTG_READS_LANDED && state->replied[TTG_WRITE]
+                                             ? TTG_WARNING
+                                             : pending[stage].level;
+            uint32_t barrier = state->issued_at_barrier == state->issued ? state->barrier_site : 0;
+            ttg_report(thread, level,
+                       (struct ttg_blame){TTG_NOC_PENDING_AT_EXIT, state->last_site[noc][stage], barrier},
                        "The kernel returned with %u %s%s %s on NoC %u, the last from {0}.%s Add %s.", count,
-                       pending[stage].noun, ttg_plural(count), pending[stage].state, noc,
+                       pending[stage].noun, ttg_plural(count), pending[stage].standing, noc,
                        barrier ? " The call at {1} does not wait for that." : "", pending[stage].barrier);
         }
     }

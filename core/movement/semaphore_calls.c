@@ -7,20 +7,16 @@
 enum { WATCHED_WORDS = 64 };
 
 /* For each word, how many updates the core had had when this thread last waited on it or set it. */
-static _Thread_local struct watch {
+static struct watch {
     uint32_t address, since;
     uint32_t last_set;
-} watches[WATCHED_WORDS];
+} watches[TTG_PROCESSORS][WATCHED_WORDS];
 
-void ttg_semaphores_begin(void)
-{
-    for (uint32_t i = 0; i < WATCHED_WORDS; i++)
-        watches[i] = (struct watch){0};
-}
+void ttg_semaphores_begin(const struct ttg_thread *thread) { memset(watches[thread->processor], 0, sizeof *watches); }
 
 static struct watch *watch_of(const struct ttg_thread *thread, uint32_t address)
 {
-    struct watch *watch = &watches[address / TTG_L1_SEMAPHORE_STRIDE % WATCHED_WORDS];
+    struct watch *watch = &watches[thread->processor][address / TTG_L1_SEMAPHORE_STRIDE % WATCHED_WORDS];
     if (watch->address != address) /* once a word's entry is lost, nothing earlier is known to be unseen */
         *watch = (struct watch){.address = address,
                                 .since = watch->address ? atomic_load(&thread->view.block->word_updates) : 0};
@@ -96,5 +92,5 @@ void ttk_semaphore_set(uint32_t address, uint32_t value)
     watch->last_set = value;
     ttg_define(thread, address, sizeof value);
     atomic_store(word, value);
-    ttg_wake_ready(&thread->view);
+    ttg_wake_others(thread);
 }

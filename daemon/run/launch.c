@@ -42,6 +42,12 @@ static void place_arguments(const struct ttg_arch *arch, struct args_space *spac
     *next += launch->args_room;
 }
 
+/* One of ttnn's or ttgrid's own, in a run that neither checks nor shuffles it. */
+static bool is_trusted(const struct ttg_job *job, const Ttg__Kernel *kernel)
+{
+    return (kernel->stock || ttg_is_builtin(kernel->source)) && !job->plan.options.check && !job->plan.options.shuffle;
+}
+
 static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t processor, struct args_space *space)
 {
     const struct ttg_plan *plan = &job->plan;
@@ -55,7 +61,7 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
     launch->stock = kernel->stock != 0;
     launch->builtin = ttg_is_builtin(kernel->source);
     /* The router would not stop these kernels at a stray address either. */
-    launch->carries_out = (launch->stock || launch->builtin) && !plan->options.check && !plan->options.shuffle;
+    launch->carries_out = is_trusted(job, kernel);
     launch->awaits_starts = kernel->stock || plan->raw_memory; /* an edited kernel of ttnn's has the same habits */
     launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
     launch->compute = plan->kernels[index].compute;
@@ -70,6 +76,22 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
     write_words(&view, launch->common_args, kernel->common_runtime_args, launch->common_arg_count);
     if (processor < TTG_DATA_MOVERS)
         memset(&view.block->rings[processor], 0, offsetof(struct ttg_ring, slots));
+}
+
+/* Kernels that are known to work need no threads of their own, unless the run looks at how they interleave. Returns the
+ * mask of the core's processors if they can share one, or else 0. */
+static uint32_t processors_taking_turns(const struct ttg_job *job, uint32_t core)
+{
+    const struct ttg_plan *plan = &job->plan;
+    uint32_t processors = 0;
+    for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++) {
+        if (!ttg_runs(plan, core, processor))
+            continue;
+        if (!is_trusted(job, job->run->kernels[plan->cores[core].kernels[processor]]))
+            return 0;
+        processors |= 1U << processor;
+    }
+    return plan->options.events || job->run->options->debug_core ? 0 : processors;
 }
 
 /* Cores without a kernel are prepared too, since they can be read, written and signalled. */
@@ -95,6 +117,7 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     memcpy(block->semaphores, plan->semaphores, sizeof block->semaphores);
     memcpy(block->core_of_l1_bank, plan->chip->core_of_l1_bank, sizeof block->core_of_l1_bank);
     block->above_cbs = ttg_plan_above_cbs(plan, core);
+    block->taking_turns = processors_taking_turns(job, core);
     block->router = ttg_share_of_core(core, shares);
     for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
         block->cbs[cb].config = plan->cores[core].cbs[cb];
@@ -125,20 +148,20 @@ static bool starts_in_turn(const struct ttg_job *job)
 static uint32_t chain_threads(const struct ttg_job *job, uint32_t core, struct ttg_thread_launch **last)
 {
     static const enum ttg_processor last_first[] = {TTG_RISCV_0, TTG_COMPUTE, TTG_RISCV_1};
-    const bool in_turn = starts_in_turn(job);
+    const bool shared = processors_taking_turns(job, core) != 0, in_turn = starts_in_turn(job) && !shared;
     uint32_t successor = TTG_PROCESSORS, first = 0;
     for (uint32_t i = 0; i < TTG_PROCESSORS; i++) {
         if (!ttg_runs(&job->plan, core, last_first[i]))
             continue;
         struct ttg_thread_launch *launch = &ttg_plan_core(&job->plan, core).block->launches[last_first[i]];
         launch->successor = successor;
-        launch->takes_turns = in_turn;
+        launch->wakes_late = in_turn;
         launch->follower = TTG_MAX_THREADS;
         *last = first ? *last : launch;
         successor = in_turn ? last_first[i] : TTG_PROCESSORS;
         first = (in_turn ? 0 : first) | 1U << last_first[i];
     }
-    return first;
+    return shared ? 1U << TTG_COMPUTE : first;
 }
 
 /* Cores that take turns by the tile evict one another from the host's caches. So only a few start at once, and each
@@ -146,6 +169,11 @@ static uint32_t chain_threads(const struct ttg_job *job, uint32_t core, struct t
 static uint32_t cores_at_once(const struct ttg_job *job)
 {
     return starts_in_turn(job) ? CORES_PER_PROCESSOR * ttg_host_processors() : TTG_MAX_CORES;
+}
+
+static bool has_work(const struct ttg_job *job, uint32_t core, enum ttg_processor thread)
+{
+    return processors_taking_turns(job, core) != 0 ? thread == TTG_COMPUTE : ttg_runs(&job->plan, core, thread);
 }
 
 static void start_threads(const struct ttg_job *job)
@@ -165,7 +193,7 @@ static void start_threads(const struct ttg_job *job)
         }
         working++;
         for (uint32_t thread = core * TTG_PROCESSORS; thread < (core + 1) * TTG_PROCESSORS; thread++) {
-            if (!ttg_runs(plan, core, thread % TTG_PROCESSORS))
+            if (!has_work(job, core, thread % TTG_PROCESSORS))
                 continue;
             struct ttg_thread_block *block = ttg_job_thread(job, thread);
             atomic_store(&block->started_check, ~job->serial);

@@ -75,7 +75,7 @@ struct ttg_thread_launch {
     uint32_t builtin;         /* or one of ttgrid's own */
     uint32_t successor;       /* the processor that it wakes once it has to wait, or TTG_PROCESSORS */
     uint32_t follower;        /* the thread of another core that it wakes when it ends, or TTG_MAX_THREADS */
-    uint32_t takes_turns;     /* it wakes its core's other threads only once it has to wait */
+    uint32_t wakes_late;      /* it wakes its core's other threads only once it has to wait */
     uint32_t carries_out;     /* it moves the bytes of its own transfers with DRAM */
     uint32_t awaits_starts;   /* it writes to no other core until every kernel has started */
     struct ttg_xy first_core; /* of the kernel's cores */
@@ -180,7 +180,9 @@ struct ttg_core_block {
     _Atomic uint32_t word_updates; /* single words that the router has stored in this core */
     uint32_t l1_serial;            /* names the L1 segment; a new one is waiting on the worker's socket */
     uint32_t router;
-    uint32_t above_cbs; /* where the first scratch memory or tensor above the circular buffers begins */
+    uint32_t taking_turns;   /* a mask of the processors whose kernels all run on the compute thread, or 0 */
+    _Atomic uint32_t asleep; /* that thread's futex word */
+    uint32_t above_cbs;      /* where the first scratch memory or tensor above the circular buffers begins */
     uint32_t semaphores[TTG_SEMAPHORES]; /* for ttg_semaphore_address */
     uint8_t core_of_l1_bank[TTG_MAX_CORES];
     struct ttg_launch_options options;

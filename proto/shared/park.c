@@ -56,8 +56,8 @@ static void publish(struct ttg_shared_condition *shared, const struct ttg_condit
     atomic_store_explicit(&shared->site, condition->site, memory_order_relaxed);
 }
 
-static bool holds_any(const struct ttg_core_view *core, enum ttg_processor processor,
-                      const struct ttg_condition *conditions)
+bool ttg_holds_any(const struct ttg_core_view *core, enum ttg_processor processor,
+                   const struct ttg_condition conditions[TTG_TRISCS])
 {
     for (uint32_t which = 0; which < ttg_waits_of(processor); which++)
         if (ttg_condition_holds(core, processor, &conditions[which]))
@@ -67,19 +67,53 @@ static bool holds_any(const struct ttg_core_view *core, enum ttg_processor proce
 
 /* Ordering: the parker stores park (A) and then loads the state (B); a waker changes the state, and after the fence
  * (C) loads park (D). All are seq_cst, so B or D sees the other side's store and no wake-up is lost. A also publishes
- * the conditions. A waker that reads those of a later wait fails its exchange, since the generation has moved on. */
-void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor,
-              const struct ttg_condition conditions[TTG_TRISCS])
+ * the conditions. A waker that reads those of a later wait fails its exchange, since the generation has moved on.
+ * Returns whether the thread may sleep. */
+static bool begin_parking(const struct ttg_core_view *core, enum ttg_processor processor,
+                          const struct ttg_condition *conditions, uint32_t *generation)
 {
     struct ttg_thread_block *thread = &core->block->threads[processor];
     for (uint32_t which = 0; which < ttg_waits_of(processor); which++)
         publish(&thread->waits[which], &conditions[which]);
-    uint32_t generation = atomic_load(&thread->park) | 1;
-    atomic_store(&thread->park, generation);                                         /* A */
-    if (!atomic_load(&core->block->stop) && !holds_any(core, processor, conditions)) /* B */
+    *generation = atomic_load(&thread->park) | 1;
+    atomic_store(&thread->park, *generation);                                               /* A */
+    return !atomic_load(&core->block->stop) && !ttg_holds_any(core, processor, conditions); /* B */
+}
+
+static bool end_parking(struct ttg_thread_block *thread, uint32_t generation)
+{
+    return ttg_is_parked(generation) && atomic_compare_exchange_strong(&thread->park, &generation, generation + 1);
+}
+
+void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor,
+              const struct ttg_condition conditions[TTG_TRISCS])
+{
+    struct ttg_thread_block *thread = &core->block->threads[processor];
+    uint32_t generation;
+    if (begin_parking(core, processor, conditions, &generation))
         while (atomic_load(&thread->park) == generation)
             ttg_futex_wait(&thread->park, generation, TTG_FOREVER);
-    atomic_compare_exchange_strong(&thread->park, &generation, generation + 1);
+    end_parking(thread, generation);
+}
+
+/* asleep is set before any of them is parked, so a waker that has found one parked finds that too. */
+void ttg_park_together(const struct ttg_core_view *core, const struct ttg_condition *const awaited[TTG_PROCESSORS])
+{
+    uint32_t generations[TTG_PROCESSORS] = {0};
+    bool may_sleep = true;
+    atomic_store(&core->block->asleep, 1);
+    for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS && may_sleep; processor++)
+        may_sleep = !awaited[processor] || begin_parking(core, processor, awaited[processor], &generations[processor]);
+    while (may_sleep && atomic_load(&core->block->asleep) == 1)
+        ttg_futex_wait(&core->block->asleep, 1, TTG_FOREVER);
+    for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS; processor++)
+        end_parking(&core->block->threads[processor], generations[processor]);
+}
+
+static void rouse(_Atomic uint32_t *asleep)
+{
+    if (atomic_load(asleep) && atomic_exchange(asleep, 0))
+        ttg_futex_wake(asleep);
 }
 
 bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor)
@@ -92,40 +126,37 @@ bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor)
     return false;
 }
 
-void ttg_wake(struct ttg_thread_block *thread, uint32_t generation)
+void ttg_wake(struct ttg_core_block *block, enum ttg_processor processor, uint32_t generation)
 {
-    if (ttg_is_parked(generation) && atomic_compare_exchange_strong(&thread->park, &generation, generation + 1))
-        ttg_futex_wake(&thread->park);
+    if (!end_parking(&block->threads[processor], generation))
+        return;
+    if (block->taking_turns != 0)
+        rouse(&block->asleep);
+    else
+        ttg_futex_wake(&block->threads[processor].park);
 }
 
 void ttg_wake_ready(const struct ttg_core_view *core)
 {
     atomic_thread_fence(memory_order_seq_cst); /* C */
     for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS; processor++) {
-        struct ttg_thread_block *thread = &core->block->threads[processor];
-        uint32_t generation = atomic_load(&thread->park); /* D */
+        uint32_t generation = atomic_load(&core->block->threads[processor].park); /* D */
         if (ttg_is_parked(generation) && ttg_can_run(core, processor))
-            ttg_wake(thread, generation);
+            ttg_wake(core->block, processor, generation);
     }
 }
 
 /* The same pattern: a caller stores its news and loads asleep; the router stores asleep and loads the news. */
-static void wake_router(struct ttg_doorbell *doorbell)
-{
-    if (atomic_load(&doorbell->asleep) && atomic_exchange(&doorbell->asleep, 0))
-        ttg_futex_wake(&doorbell->asleep);
-}
-
 void ttg_doorbell_ring(struct ttg_doorbell *doorbell, uint32_t ring)
 {
     atomic_fetch_or(&doorbell->rings[ring / 64], 1ULL << ring % 64);
-    wake_router(doorbell);
+    rouse(&doorbell->asleep);
 }
 
 void ttg_doorbell_alert(struct ttg_doorbell *doorbell)
 {
     atomic_store(&doorbell->attention, 1);
-    wake_router(doorbell);
+    rouse(&doorbell->asleep);
 }
 
 void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns)

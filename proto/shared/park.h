@@ -24,11 +24,17 @@ bool ttg_condition_holds(const struct ttg_core_view *core, enum ttg_processor pr
 /* A thread publishes one for each of its processors. */
 static inline uint32_t ttg_waits_of(enum ttg_processor processor) { return processor == TTG_COMPUTE ? TTG_TRISCS : 1; }
 
+bool ttg_holds_any(const struct ttg_core_view *core, enum ttg_processor processor,
+                   const struct ttg_condition conditions[TTG_TRISCS]);
+
 struct ttg_condition ttg_published_condition(const struct ttg_thread_block *thread, uint32_t which);
 
 /* Sleeps once, unless a condition holds or the core is told to stop. The caller tests again afterwards. */
 void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor,
               const struct ttg_condition conditions[TTG_TRISCS]);
+
+/* The same for processors that take turns on one thread. Those that have ended have no conditions. */
+void ttg_park_together(const struct ttg_core_view *core, const struct ttg_condition *const awaited[TTG_PROCESSORS]);
 
 static inline bool ttg_is_parked(uint32_t generation) { return generation % 2 == 1; }
 
@@ -39,7 +45,7 @@ bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor)
 void ttg_wake_ready(const struct ttg_core_view *core);
 
 /* Wakes a thread if it is still parked in that generation. */
-void ttg_wake(struct ttg_thread_block *thread, uint32_t generation);
+void ttg_wake(struct ttg_core_block *block, enum ttg_processor processor, uint32_t generation);
 
 /* Tell a router that a ring has new requests, or that the state of the program has changed. */
 void ttg_doorbell_ring(struct ttg_doorbell *doorbell, uint32_t ring);

@@ -257,7 +257,7 @@ void ttk_math_matmul(uint32_t dst, uint32_t columns, uint32_t rows)
 {
     if (columns == 0 || rows == 0)
         return;
-    ttg_self.products_pending = false; /* this call may add to them */
+    ttg_self->products_pending = false; /* this call may add to them */
     struct ttg_engine *engine = TTG_MATH_ENTER();
     const struct ttg_feed *feed = take(engine, TTK_INIT_MATMUL, columns, rows);
     const struct ttg_block_product product = {TTG_MATH_MATMUL,

@@ -10,7 +10,7 @@ enum { FIRST_CAPACITY = 1 << 10, LONGEST_LIST = 1 << 18, ENTRIES_OF_A_CALL = TTG
 enum { OFFSET_OPTION = 1, FACES_OF_TILE = 4 };
 static const uint32_t resets_lane_settings = (uint32_t)TTG_OP_SFPCONFIG << 24 | 0xF1;
 
-static struct ttg_vector_port *own_port(void) { return &ttg_vector_ports[ttg_self.stream]; }
+static struct ttg_vector_port *own_port(void) { return &ttg_vector_ports[ttg_self->stream]; }
 
 /* As TTG_ENGINE_ENTER does, but the list stays. Within a function, its call is the place to name. */
 static struct ttg_engine *enter(const void *return_address)

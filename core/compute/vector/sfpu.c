@@ -31,7 +31,7 @@ static void take_slots(struct ttg_engine *engine, struct ttg_sfpu_call *call, ui
 void ttk_sfpu_apply(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
                     uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c)
 {
-    struct ttg_engine *engine = ttg_self.stream == TTG_STREAM_PACK ? TTG_PACK_ENTER() : TTG_MATH_ENTER();
+    struct ttg_engine *engine = ttg_self->stream == TTG_STREAM_PACK ? TTG_PACK_ENTER() : TTG_MATH_ENTER();
     ttg_engine_check_argument(engine, "SFPU function", function, TTK_SFPU_FUNCTION_COUNT);
     ttg_engine_check_argument(engine, "SFPU mode", mode, 2 * TTK_CHECK_INITS);
     if (mode & TTK_CHECK_INITS)

@@ -148,7 +148,7 @@ static void stop_consumer(void)
 {
     struct ttg_core_block *block = core_view(0).block;
     atomic_store(&block->stop, 1);
-    ttg_wake(&block->threads[TTG_RISCV_1], atomic_load(&block->threads[TTG_RISCV_1].park));
+    ttg_wake(block, TTG_RISCV_1, atomic_load(&block->threads[TTG_RISCV_1].park));
 }
 
 static void expect_kernels_done(unsigned returned)
