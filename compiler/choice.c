@@ -10,7 +10,10 @@
 
 const char ttg_compiler_advice[] = TTG_COMPILER_ADVICE;
 
-#define FAMILY_PROBE "#ifdef __clang__\n#warning ttgrid_found_clang\n#else\n#warning ttgrid_found_gcc\n#endif\n"
+#define FAMILY_PROBE                                                                                                   \
+    "#if __clang_major__ == 14\n#warning ttgrid_found_clang_14\n#elif defined(__clang__)\n#warning "                   \
+    "ttgrid_found_clang\n"                                                                                             \
+    "#else\n#warning ttgrid_found_gcc\n#endif\n"
 
 /* What tt-metal's headers use and g++ 12 refuses, or in the last case crashes on. */
 static const char cxx_probe[] = FAMILY_PROBE "template <int count> void repeat() {\n"
@@ -82,10 +85,12 @@ static bool run_probe(struct ttg_task *task, struct ttg_cache *cache, const stru
         return false;
     bool answered = task->output && strstr(task->output, "ttgrid_found_");
     compiler->clang = answered && strstr(task->output, "ttgrid_found_clang");
+    compiler->clang_14 = answered && strstr(task->output, "ttgrid_found_clang_14");
     compiler->complete = status == 0;
     ttg_task_forget_output(task);
     /* One that could not even start may do better next time. */
-    const char note[] = {compiler->clang ? 'c' : 'g', compiler->complete ? '+' : '-', '\0'};
+    const char note[] = {compiler->clang ? 'c' : 'g', compiler->complete ? '+' : '-', compiler->clang_14 ? '4' : '.',
+                         '\0'};
     return !answered || ttg_cache_write_note(task, cache, note);
 }
 
@@ -94,9 +99,10 @@ static bool examine(struct ttg_task *task, struct ttg_cache *cache, const struct
                     struct ttg_compiler *compiler)
 {
     char *note = ttg_cache_read_note(cache, compiler, language->probe);
-    bool known = note && strlen(note) == 2;
+    bool known = note && strlen(note) == 3;
     compiler->clang = known && note[0] == 'c';
     compiler->complete = known && note[1] == '+';
+    compiler->clang_14 = known && note[2] == '4';
     free(note);
     return known || run_probe(task, cache, language, compiler);
 }
@@ -111,7 +117,8 @@ static bool search_path(struct ttg_task *task, struct ttg_cache *cache, const st
             continue;
         if (!examine(task, cache, language, &candidate))
             return false;
-        if (!any || candidate.complete)
+        /* g++ 12 builds some of a tree's compute kernels, and an incomplete clang none. */
+        if (!any || candidate.complete || (compiler->clang && !candidate.clang))
             *compiler = candidate;
         any = true;
     }

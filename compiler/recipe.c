@@ -80,8 +80,6 @@ static const char *const clang_flags[] = {
     "-dom-conditions-max-uses=0", /* or a division would prove that its divisor is not zero, as on RISC-V it does not */
     "-fno-finite-loops",
     "-fno-strict-float-cast-overflow",
-    "-Xclang",
-    "-no-enable-noundef-analysis",
     "-Wno-unknown-warning-option",
     "-fno-addrsig",
     "-Qunused-arguments",
@@ -122,8 +120,11 @@ static void choose_flags(const struct ttg_build_options *options, bool with_vari
     ttg_strings_add_all(&recipe->flags, recipe->cxx ? cxx_flags : c_flags);
     if (recipe->cxx)
         ttg_strings_add_all(&recipe->flags, clang ? clangxx_flags : gxx_flags);
-    if (clang)
+    if (clang) {
         ttg_strings_add_all(&recipe->flags, clang_flags);
+        ttg_strings_add(&recipe->flags, "-Xclang");
+        ttg_strings_add(&recipe->flags, "-%s-noundef-analysis", recipe->compiler->clang_14 ? "disable" : "no-enable");
+    }
     ttg_strings_add(&recipe->flags, options->debug ? "-O0" : "-O1");
     ttg_strings_add(&recipe->flags, options->debug || !clang || with_variables ? "-g" : "-gline-tables-only");
     recipe->pad_lines = options->debug && !clang;

@@ -16,7 +16,7 @@ struct ttg_compiler {
     char linker[PATH_MAX], objcopy[PATH_MAX]; /* the first takes the arguments of a compiler */
     off_t bytes;
     struct timespec modified;
-    bool clang;
+    bool clang, clang_14;
     bool complete; /* it takes all that tt-metal's headers use */
 };
 

@@ -147,6 +147,25 @@ Test(compiler, is_the_first_complete_one_or_else_says_what_it_lacks)
                  TTGRID_UNAVAILABLE, "no compiler was found for k.cpp: install clang 19");
 }
 
+Test(compiler, may_be_the_default_clang_of_debian_12_but_its_gxx_comes_first)
+{
+    if (RUN("sh", "-c", "command -v clang++-14")->status != 0)
+        cr_skip_test("clang++-14 is not installed");
+    cr_assert_eq(
+        RUN("sh", "-c", "mkdir bin && ln -s $(command -v ld) bin && ln -s $(command -v clang++-14) bin/clang++")
+            ->status,
+        0);
+    offer_incomplete_compiler("later");
+    unsetenv("TTGRID_CXX");
+    setenv("TTGRID_CACHE", test_path("cache"), 1);
+    setenv("PATH", test_path("bin"), 1);
+    struct lone_kernel kernel = lone_text("k.cpp", "void kernel_main() { DPRINT << __VERSION__; }");
+    cr_assert_not_null(strstr(prints_of(test_device(NULL, "1x1"), kernel.program), "Clang 14"));
+
+    cr_assert_eq(rename(test_path("bin/later"), test_path("bin/g++")), 0);
+    cr_assert_null(strstr(prints_of(test_device(NULL, "1x1"), kernel.program), "Clang"));
+}
+
 Test(compiler, precompiles_the_standard_headers_again_if_they_are_damaged)
 {
     setenv("TTGRID_CXX", CLANGXX, 1);

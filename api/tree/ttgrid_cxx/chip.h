@@ -22,8 +22,8 @@ static_assert(MEM_ZEROS_SIZE == TTK_ZEROS_SIZE);
 // The tree's headers find their neighbours before they find ours. These are the guards of those that we replace.
 #define _RISC_COMMON_H_
 
-// Before g++ 13, a static_assert(false) fails even in a template that is never used. It is let through.
-#if !defined(__clang__) && __GNUC__ < 13
+// Before g++ 13 and clang 17, a static_assert(false) fails even in a template that is never used. It is let through.
+#if defined(__clang__) ? __clang_major__ < 17 : __GNUC__ < 13
 #define static_assert(...) static_assert(std::string_view(#__VA_ARGS__).starts_with("false") || __VA_ARGS__)
 #endif
 
