@@ -81,15 +81,25 @@ static void write_string(FILE *unit, const char *text)
     fputc('"', unit);
 }
 
-/* A tree's accessors have their page size after their first word, where a job's leave it out. */
-static void write_arguments(FILE *unit, const struct ttg_task *task)
+/* For api/tree/ttgrid_cxx/job_accessors.h. */
+static void write_long_accessors(FILE *unit, const struct ttg_kernel_description *kernel)
 {
-    const struct ttg_kernel_description *kernel = task->kernel;
-    for (size_t i = 0, accessor = 0; i < kernel->arg_count; i++) {
-        fprintf(unit, "%s%" PRIu32, i ? "," : "#define KERNEL_COMPILE_TIME_ARGS ", kernel->args[i]);
-        if (task->tree && accessor < kernel->accessor_count && kernel->accessors[accessor].position == i)
-            fprintf(unit, ",%" PRIu32, kernel->accessors[accessor++].page_stride);
+    fputs("#define TTGRID_JOB_ACCESSORS", unit);
+    for (size_t i = 0, added = 0; i < kernel->arg_count; i++) {
+        fprintf(unit, " TTGRID_LONG_WORD(%zu, %" PRIu32 "U)", i + added, kernel->args[i]);
+        if (added < kernel->accessor_count && kernel->accessors[added].position == i) {
+            fprintf(unit, " TTGRID_ACCESSOR(%zu, %zu) TTGRID_LONG_WORD(%zu, %" PRIu32 "U)", i, i + added, i + added + 1,
+                    kernel->accessors[added].page_stride);
+            added++;
+        }
     }
+    fputc('\n', unit);
+}
+
+static void write_arguments(FILE *unit, const struct ttg_kernel_description *kernel)
+{
+    for (size_t i = 0; i < kernel->arg_count; i++)
+        fprintf(unit, "%s%" PRIu32, i ? "," : "#define KERNEL_COMPILE_TIME_ARGS ", kernel->args[i]);
     fputc('\n', unit);
     for (size_t i = 0; i < kernel->named_arg_count; i++) {
         fputs(i ? ",{" : "#define KERNEL_COMPILE_TIME_ARG_MAP {", unit);
@@ -151,7 +161,9 @@ static bool write_prelude(FILE *unit, struct ttg_task *task, const char *text)
 {
     if (!task->tree)
         write_standalone_settings(unit, task);
-    write_arguments(unit, task);
+    else if (task->kernel->accessor_count > 0)
+        write_long_accessors(unit, task->kernel);
+    write_arguments(unit, task->kernel);
     ttg_write_kernel_call(unit, text);
     if (!ttg_write_bindings(unit, task))
         return false;

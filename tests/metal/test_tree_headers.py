@@ -86,6 +86,35 @@ def test_the_tutorial_runs_on_the_trees_headers(launcher, step):
     assert done.returncode == 0, done.stderr
 
 
+COUNTS_AS_THE_JOB = """#include "api/dataflow/dataflow_api.h"
+#include "api/debug/dprint.h"
+void kernel_main() {
+    constexpr auto absent = TensorAccessorArgs<0>();
+    constexpr auto rows = TensorAccessorArgs<2>();
+    const auto tensor = TensorAccessor(rows, get_common_arg_val<uint32_t>(0));
+    DPRINT("{} {} {} {} {}\\n", get_compile_time_arg_val(1), get_compile_time_arg_val(3),
+           tensor.get_aligned_page_size(), absent.next_compile_time_args_offset(),
+           rows.next_compile_time_args_offset());
+}
+"""
+
+
+def test_an_interleaved_accessor_of_a_job_is_one_word_with_a_tree_too(launcher):
+    (launcher.folder / "k.cpp").write_text(COUNTS_AS_THE_JOB)
+    kernel = {
+        "kernel_source": "k.cpp",
+        "core_ranges": [[0, 0]],
+        "config": {"type": "reader"},
+        "compile_time_args": [{"accessor": None}, 7, {"accessor": "rows"}, 9],
+        "common_runtime_args": [{"address": "rows"}],
+    }
+    tensors = {"rows": {"shape": [2, 64], "layout": "ROW_MAJOR"}}
+    job = {"version": 1, "tensors": tensors, "steps": [{"program": {"kernels": [kernel]}}]}
+    (launcher.folder / "job.json").write_text(json.dumps(job))
+    done = submit(launcher, "run", "job.json", "--device-grid", "1x1")
+    assert "7 9 128 1 3\n" in done.stdout, done.stderr
+
+
 def test_a_missing_include_fails_as_on_a_card(launcher):
     (launcher.folder / "k.cpp").write_text("void kernel_main() { Noc noc; }")
     done = submit(launcher, "compile", "k.cpp", "--as", "reader")

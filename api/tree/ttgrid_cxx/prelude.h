@@ -2,6 +2,9 @@
 #pragma once
 #define TTGRID_CONFIGURED
 #include <api/compile_time_args.h>
+#ifdef TTGRID_JOB_ACCESSORS
+#include <ttgrid_cxx/job_accessors.h>
+#endif
 #include <ttgrid_cxx/configured.h>
 
 #ifndef TTGRID_COMPUTE
