@@ -12,6 +12,11 @@ static int compare_places(const struct ttg_place *a, const struct ttg_place *b)
     return by_file ? by_file : (a->line > b->line) - (a->line < b->line);
 }
 
+static bool meets_itself(const struct ttg_digest_entry *entry)
+{
+    return entry->site_count > 1 && compare_places(&entry->sites[0].place, &entry->sites[1].place) == 0;
+}
+
 static int by_level_and_cause(const void *left, const void *right)
 {
     const struct ttg_digest_entry *a = left, *b = right;
@@ -21,6 +26,9 @@ static int by_level_and_cause(const void *left, const void *right)
         return ttg_codes[a->code].depth - ttg_codes[b->code].depth;
     if (ttg_has_telling_time(a->code))
         return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
+    /* The use of a transfer's data says more than the transfer's own next round. */
+    if (meets_itself(a) != meets_itself(b))
+        return meets_itself(a) ? 1 : -1;
     /* A third party is the push, pop or signal that let the race happen. */
     if (a->found->finding.site_count != b->found->finding.site_count)
         return a->found->finding.site_count > b->found->finding.site_count ? -1 : 1;
@@ -42,6 +50,24 @@ static void lower_consequences(struct ttg_digest *digest)
         if (entry->code == TTG_SEM_LOST_UPDATE || entry->code == TTG_SEM_STUCK || entry->code == TTG_L1_RACE ||
             entry->code == TTG_SIGNAL_BEFORE_DATA || entry->code == TTG_CB_OUTSIDE_WINDOW ||
             entry->code == TTG_UNINIT_READ)
+            entry->level = TTG_NOTE;
+}
+
+static bool races_at(const struct ttg_digest *digest, const struct ttg_place *place)
+{
+    for (const struct ttg_digest_entry *entry = digest->entries; entry < digest->entries + digest->count; entry++)
+        for (uint32_t i = 0; entry->code == TTG_L1_RACE && entry->level == TTG_ERROR && i < entry->site_count; i++)
+            if (compare_places(&entry->sites[i].place, place) == 0)
+                return true;
+    return false;
+}
+
+/* The check of windows only suspects what the race detector has shown. */
+static void lower_suspicions(struct ttg_digest *digest)
+{
+    for (struct ttg_digest_entry *entry = digest->entries; entry < digest->entries + digest->count; entry++)
+        if (entry->code == TTG_CB_OUTSIDE_WINDOW && entry->level == TTG_WARNING && entry->site_count > 0 &&
+            races_at(digest, &entry->sites[0].place))
             entry->level = TTG_NOTE;
 }
 
@@ -97,11 +123,6 @@ static void add_line(struct ttg_digest_entry *into, const struct ttg_digest_entr
             ttg_core_set_add(&into->cores, core);
 }
 
-static bool meets_itself(const struct ttg_digest_entry *entry)
-{
-    return entry->site_count > 1 && compare_places(&entry->sites[0].place, &entry->sites[1].place) == 0;
-}
-
 static bool fold_lines(struct ttg_digest *digest)
 {
     char **lines = calloc(digest->count + 1, sizeof *lines);
@@ -114,12 +135,7 @@ static bool fold_lines(struct ttg_digest *digest)
         uint32_t first = 0;
         while (first < kept && !is_unrolled(&digest->entries[first], &entry, (char *const[]){lines[first], line}))
             first++;
-        /* The use of the data says more than the transfer's own next round. */
-        if (first < kept && entry.code == TTG_NOC_READ_EARLY && meets_itself(&digest->entries[first]) &&
-            !meets_itself(&entry)) {
-            digest->entries[first] = entry;
-            free(line);
-        } else if (first < kept) {
+        if (first < kept) {
             add_line(&digest->entries[first], &entry);
             free(line);
         } else {
@@ -137,6 +153,7 @@ static bool fold_lines(struct ttg_digest *digest)
 bool ttg_digest_put_causes_first(struct ttg_digest *digest)
 {
     lower_consequences(digest);
+    lower_suspicions(digest);
     ttg_digest_sort(digest);
     return fold_lines(digest);
 }
