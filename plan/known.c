@@ -11,6 +11,10 @@ enum { LONGEST_FILE = 1 << 20 };
 
 static const char sharded_matmul[] = "*/reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded*.cpp";
 static const char dram_matmul[] = "*/reader_bmm_tile_layout_in0_sender_dram_sharded.cpp";
+static const char sort_reader[] = "*/reader_cross_core_data_exchange.cpp";
+static const char sort_writer[] = "*/writer_cross_core_data_exchange.cpp";
+static const char both_push[] = "reader and writer both push the lookup table at their end, and nothing waits for it.";
+static const char only_flushed[] = "it flushes its last write, and returns with no write barrier.";
 static const char own_copy[] = "the sender of a loopback multicast does not wait for its own copy to land.";
 static const char half_row[] = "with 16 channels in its last tile, the packer writes a row of 32 past the shard.";
 
@@ -34,6 +38,16 @@ const struct ttg_known_finding ttg_known_findings[] = {
      "it clears its flag for the result after the sender is free to set it."},
     {"*/sdpa/device/kernels/dataflow/reader_interleaved.cpp", TTG_NOC_PENDING_AT_EXIT, 1,
      "it returns with no barrier after it has passed on the last chunk."},
+    {"*/reader_indexer_score.cpp", TTG_NOC_PENDING_AT_EXIT, 1, only_flushed},
+    {"*/reader_bmm_tile_layout_in0_ring_all_gather.cpp", TTG_NOC_PENDING_AT_EXIT, 1, only_flushed},
+    {sort_reader, TTG_L1_RACE, 2, both_push},
+    {sort_reader, TTG_BUFFER_OVERRUN, 1,
+     "it reads a whole tile of a lookup table that is shorter, and drops the surplus."},
+    {sort_writer, TTG_L1_RACE, 2, both_push},
+    {"*/slice/device/kernels/dataflow/writer_unary_interleaved_start_id.cpp", TTG_PADDING_LEAK, 1,
+     "ttnn.sort has it slice by the padded shape, and hides the extra rows afterwards."},
+    {"*/sampling/device/kernels/compute/sampling.cpp", TTG_INIT_MISMATCH, 1,
+     "with no seed it skips rand_tile_init, so its draws depend on the program before."},
     {"*/compute_pool_2d.cpp", TTG_BUFFER_OVERRUN, 1, half_row},
     {"*/compute_pool_2d.cpp", TTG_UNINIT_READ, 3, half_row},
     {"*/compute_pool_2d.cpp", TTG_PADDING_LEAK, 3, half_row},

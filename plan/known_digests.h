@@ -9,8 +9,14 @@ static const uint64_t ttg_known_digests[] = {
     0x49B276794E122759U, /* writer_tiled_out_2d_mcast_sender_conv_weights_tiled_col_to_rm_blocks.cpp */
     0x646DA8E04838AEA7U, /* common.hpp */
     0x91C6F288431E6A79U, /* rm_reshape_interleaved.cpp */
+    0x073349D54F783D7DU, /* writer_unary_interleaved_start_id.cpp */
+    0x0F4DB92D4B406FD5U, /* reader_cross_core_data_exchange.cpp */
+    0x2701613EB110B429U, /* writer_cross_core_data_exchange.cpp */
+    0x9FBFFFBE3C0E33EDU, /* reader_bmm_tile_layout_in0_ring_all_gather.cpp */
     0x470004F9E4766567U, /* compute.cpp */
     0x07A4A60767CC5449U, /* reader_vol2col.cpp */
+    0x09EF600905CB4A61U, /* reader_indexer_score.cpp */
+    0x6A94D8DD0F6C5AD5U, /* reader_bmm_tile_layout_in0_ring_all_gather.cpp */
     0x258651E2DB758667U, /* reader_bmm_tile_layout_in0_sender_dram_sharded.cpp */
     0xE262A6D17A06E057U, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded.cpp */
     0x95E73323FF85B34DU, /* reader_mcast_receiver_unary_gn.cpp */
@@ -21,18 +27,25 @@ static const uint64_t ttg_known_digests[] = {
     0xF07C17EBD1D334F5U, /* reader_pool_2d.cpp */
     0x81BF487A4268A253U, /* reader_unary_reduce_rm.cpp */
     0xC4E2E9C37E198CD9U, /* reduce_rm_dataflow_common.hpp */
+    0x8A470F8D0852430FU, /* sampling.cpp */
     0x1FCB719D2EC861A3U, /* halo_gather.cpp */
     0xC623E66EC1203655U, /* reader_interleaved.cpp */
     0xB0E03D7FA66692DFU, /* tilize_helpers.inl */
     0x7F91F600A282078BU, /* rm_reshape_interleaved.cpp */
+    0xC05997AE90F593CDU, /* reader_indexer_score.cpp */
     0x328714CB98F1B9E5U, /* reader_mcast_receiver_unary_gn.cpp */
     0xBD30FE35DE59DCC5U, /* reader_mcast_sender_unary_gn.cpp */
     0x10E4D0CB10C6B54FU, /* reader_mcast_receiver_unary_sharded_ln.cpp */
     0xDAE2686AAB443A9BU, /* reader_mcast_sender_unary_sharded_ln.cpp */
     0xB2C036C77458CA0BU, /* reader_unary_reduce_rm.cpp */
+    0x5639D68DF0B9DBF9U, /* sampling.cpp */
     0x57C1DDBC96FDE0CBU, /* reader_interleaved.cpp */
     0x8B207A864C80933DU, /* common.hpp */
+    0x3A05F0DC754D4875U, /* writer_unary_interleaved_start_id.cpp */
+    0xD3028FD7BE769D7FU, /* reader_cross_core_data_exchange.cpp */
     0xA8F341CDB0D98499U, /* compute.cpp */
+    0xB966661C8A3DA957U, /* reader_indexer_score.cpp */
+    0x193671F0454DC667U, /* reader_bmm_tile_layout_in0_ring_all_gather.cpp */
     0x3279140485D0F94DU, /* reader_bmm_tile_layout_in0_sender_dram_sharded.cpp */
     0x2B08FBEBC2D58EDDU, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded.cpp */
     0xA1C4622C2A54A53BU, /* reader_mcast_receiver_unary_gn.cpp */
@@ -42,9 +55,12 @@ static const uint64_t ttg_known_digests[] = {
     0xA5365B9F3D99BB7BU, /* compute_pool_2d.cpp */
     0xFC51B554827B1D6DU, /* reader_unary_reduce_rm.cpp */
     0xECB93DFE4B44D0D5U, /* reduce_rm_dataflow_common.hpp */
+    0x28B8BFD2FAC3FC6DU, /* sampling.cpp */
     0x563655F761758741U, /* common.hpp */
     0x6EB7DD3C0C8EF9DBU, /* rm_reshape_interleaved.cpp */
+    0x03F56235DD3E1DF7U, /* writer_cross_core_data_exchange.cpp */
     0x587D68476E38AD8FU, /* compute.cpp */
+    0xBE6A11DBD90E9EBBU, /* reader_indexer_score.cpp */
     0xC13AEFFD681FB5F3U, /* reader_bmm_tile_layout_in0_sender_dram_sharded.cpp */
     0xCA5785AD2DDE7DE5U, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded.cpp */
     0x09DA2DE7F2F875E5U, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded_metal2.cpp */
@@ -52,6 +68,7 @@ static const uint64_t ttg_known_digests[] = {
     0xD2FB89023145D6B5U, /* reader_mcast_receiver_unary_sharded_ln.cpp */
     0x2EAE6C863E7C1AA3U, /* reader_mcast_sender_unary_sharded_ln.cpp */
     0x99F22CF3B9CCBF4BU, /* reader_unary_reduce_rm.cpp */
+    0x94AF126EDB571699U, /* sampling.cpp */
     0xBCE7382B9A2F9073U, /* reader_interleaved.cpp */
     0xDE78F01018198E2FU, /* mcast_pipe.inl */
     0x1F20F80293564BB7U, /* reader_conv_activations_2d_mcast_padded_with_halo_3x3_weights_v2.cpp */
@@ -61,5 +78,6 @@ static const uint64_t ttg_known_digests[] = {
     0x88BACEC0AEBEF10DU, /* compute_pool_2d.cpp */
     0x0B78C4B881C432D9U, /* reader_pool_2d.cpp */
     0xF328E5A42E6C2967U, /* reduce_rm_dataflow_common.hpp */
+    0x3E49AB457A5FF873U, /* sampling.cpp */
     0xF6B37170D092F9EDU, /* reader_interleaved.cpp */
 };

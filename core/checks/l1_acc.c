@@ -19,7 +19,7 @@ void ttg_l1_acc_note_read(struct ttg_engine *engine, uint32_t address, uint32_t 
         records[i].unread_sum = records[i].unread_term = false;
 }
 
-/* What such a tile is packed onto, or over, no longer matters. */
+/* What such a tile is packed onto, or over, no longer matters, and nothing need read the result. */
 static bool only_masks(struct ttg_engine *engine, uint32_t slot)
 {
     const struct ttg_tile *tile = ttg_dst_contents(engine, slot);
@@ -92,8 +92,9 @@ void ttg_l1_acc_note_pack(struct ttg_engine *engine, const struct ttg_pack *pack
     const uint32_t pushed = atomic_load(&engine->thread->view.block->cbs[pack->cb].pushed);
     struct ttg_watch_state *watch = &engine->watch;
     struct ttg_pack_record *records = engine->storage.watch.records;
-    const struct ttg_pack_record next = {site,       pushed, (uint8_t)pack->settings.format,        (uint8_t)pack->cb,
-                                         accumulate, term,   watch->product_slots >> pack->slot & 1};
+    const bool sum = accumulate && !only_masks(engine, pack->slot);
+    const struct ttg_pack_record next = {site, pushed, (uint8_t)pack->settings.format,        (uint8_t)pack->cb,
+                                         sum,  term,   watch->product_slots >> pack->slot & 1};
     if (accumulate && watch->lost_term.site != 0 && watch->lost_term.cb == pack->cb) {
         report_lost_term(engine, watch->lost_term);
         watch->lost_term.site = 0;
