@@ -2,7 +2,8 @@
 """Seeds faults into copies of ttnn's kernels, runs calls that use them, and counts those that ttgrid finds.
 
 A first run marks every statement that could be changed, to learn which of them the calls of tests/metal/cases reach.
-Then each fault drops one of those, or adds 1 to an index in it. A fault is
+Then each fault drops one of those, or adds 1 to an index in it. A call gets a grid of one core if it can run there,
+so that its loops go round and its buffers fill. A fault is
 
   found       if an error or a warning names a line of the changed kernel;
   elsewhere   if there is one, but it names only other files;
@@ -41,7 +42,7 @@ DROPPED = {
 # The arguments that count tiles, pages or DST slots.
 INDEXED = {
     r"copy_tile|transpose_(wh_)?tile": (1, 2),
-    r"(add|sub|mul|matmul)_tiles\w*|reduce_tile": (2, 3, 4),
+    r"(add|sub|mul|matmul)_tiles(_bcast(_rows|_cols|_scalar)?)?|reduce_tile": (2, 3, 4),
     r"pack_tile": (0,),
     r"noc_async_(read|write)_(tile|page)": (0,),
 }
@@ -63,6 +64,7 @@ class Call:
     name: str
     digest: int
     raised: str
+    on_one_core: bool
     reached: set[Statement] = field(default_factory=set)
 
     @property
@@ -138,13 +140,19 @@ class Tree:
         kernel.write_text(text)
 
 
-def run_calls(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[list[tuple[Call, str]], str]:
+def run_calls(
+    args: argparse.Namespace, tree: Tree, names: list[str], on_one_core: bool
+) -> tuple[list[tuple[Call, str]], str]:
     """Returns each call that ended with what it printed, and then what ttgrid-run had to say at the end."""
     options = ["--check", "--arch", args.arch, "--timeout", "60", "--tt-metal", str(tree.root)]
+    options += ["--device-grid", "1x1"] if on_one_core else []
     command = [args.build / "ttgrid-run", *options, args.python, "-B", METAL_TESTS / "report_calls.py", *names]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     parts = re.split(r"^call ended: (.*)$", done.stdout, flags=re.MULTILINE)
-    calls = [(Call(**json.loads(outcome)), printed) for printed, outcome in zip(parts[::2], parts[1::2], strict=False)]
+    calls = [
+        (Call(**json.loads(outcome), on_one_core=on_one_core), printed)
+        for printed, outcome in zip(parts[::2], parts[1::2], strict=False)
+    ]
     if len(calls) < len(names):
         raise SystemExit(f"the process ended during {names[len(calls)]}:\n{done.stderr[-3000:]}")
     return calls, done.stderr
@@ -165,12 +173,14 @@ def survey(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[list
         marked[statement.kernel].append((statement, f"{{ {{ {mark} }} {text} }}"))
     for kernel, changes in marked.items():
         tree.replace(kernel, changes)
-    calls, said = run_calls(args, tree, names)
+    on_one, said_on_one = run_calls(args, tree, names, on_one_core=True)
+    on_all, said = run_calls(args, tree, [call.name for call, _ in on_one if call.raised], on_one_core=False)
+    calls, said = [each for each in on_one if not each[0].raised] + on_all, said_on_one + said
     for call, printed in calls:
         call.reached = {statements[int(number)] for number in set(re.findall(r"reached (\d+)", printed))}
         if call.raised:
             print("left out", call.name, call.raised.partition("\n")[0], *codes_in(call.raised), sep="\t", flush=True)
-    print(said[said.find("ttgrid-run:") :] if "ttgrid-run:" in said else "", flush=True)
+    print(*re.findall(r"^\S+: (?:error|warning): .*", said, re.MULTILINE), sep="\n", flush=True)
     return [call for call, _ in calls if not call.raised], {kernel for kernel in marked if f"{kernel}:" in said}
 
 
@@ -188,11 +198,11 @@ def choose(calls: list[Call], noisy: set[Path], count: int, seed: int) -> list[F
 
 
 def batches_of(faults: list[Fault]) -> list[list[Fault]]:
-    """Faults share a process if no call of theirs uses a kernel that another changes."""
+    """Faults share a process if their grid is the same, and no call of theirs uses a kernel that another changes."""
     batches: list[list[Fault]] = []
     for fault in faults:
         for batch in batches:
-            if not any(
+            if batch[0].call.on_one_core == fault.call.on_one_core and not any(
                 other.statement.kernel in fault.call.kernels or fault.statement.kernel in other.call.kernels
                 for other in batch
             ):
@@ -219,7 +229,7 @@ def judge(fault: Fault, call: Call, said: str) -> None:
 def run_batch(args: argparse.Namespace, tree: Tree, batch: list[Fault]) -> None:
     for fault in batch:
         tree.replace(fault.statement.kernel, [(fault.statement, fault.change)])
-    calls, said = run_calls(args, tree, [fault.call.name for fault in batch])
+    calls, said = run_calls(args, tree, [fault.call.name for fault in batch], batch[0].call.on_one_core)
     for fault, (call, _) in zip(batch, calls, strict=True):
         statement = fault.statement
         tree.replace(statement.kernel, tree.marks[statement.kernel])  # in that form it has been built
