@@ -193,8 +193,11 @@ static void review(const struct ttg_plan *plan, struct ttg_sources *sources, uin
     const uint32_t whole = processor == TTG_COMPUTE ? arch->compute_local_bytes : arch->data_movement_local_bytes;
     const uint32_t room = whole - arch->firmware_local_bytes[stream];
     const struct ttg_deepest_call deepest = deepest_call(plan, core, stream);
-    struct survey survey = {
-        .sources = sources, .kernel = plan->cores[core].kernels[processor], .frames = deepest.sites};
+    struct survey survey = {.sources = sources,
+                            .kernel = plan->cores[core].kernels[processor],
+                            .frames = deepest.sites,
+                            .locals = deepest.variable_bytes,
+                            .largest_bytes = deepest.variable_bytes};
     Dwarf *dwarf = ttg_kernel_dwarf(sources, survey.kernel);
     Dwarf_Die unit;
     if (!dwarf || deepest.host_bytes + large_symbols(dwarf_getelf(dwarf)) <= room ||
@@ -203,10 +206,11 @@ static void review(const struct ttg_plan *plan, struct ttg_sources *sources, uin
     survey_children(&survey, &unit);
     if (survey.locals + survey.globals <= room || survey.largest_bytes == 0)
         return;
-    const char *largest = dwarf_diename(&survey.largest);
+    const bool varies = survey.largest_bytes == deepest.variable_bytes;
+    const char *largest = varies ? "an array of variable length" : dwarf_diename(&survey.largest);
+    const uint32_t site = varies ? deepest.variable_site : site_near(&unit, &survey.largest, deepest.sites[0]);
     ttg_findings_report(
-        findings, TTG_STACK_OVERFLOW, TTG_WARNING,
-        (struct ttg_parties){{ttg_site_of(core, processor, site_near(&unit, &survey.largest, deepest.sites[0]))}},
+        findings, TTG_STACK_OVERFLOW, TTG_WARNING, (struct ttg_parties){{ttg_site_of(core, processor, site)}},
         "At {0} the kernel has at least %llu bytes of locals and %llu of globals, and %.80s takes %llu of them. On %s, "
         "%s has %u KiB of local memory, of which the firmware leaves %u bytes.",
         (unsigned long long)survey.locals, (unsigned long long)survey.globals, largest ? largest : "one variable",

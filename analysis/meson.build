@@ -7,6 +7,7 @@ analysis_lib = static_library(
   'causes.c',
   'core_set.c',
   'digest.c',
+  'divisions.c',
   'hangs/proof.c',
   'hangs/report.c',
   'hangs/wait_graph.c',

@@ -155,7 +155,11 @@ bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char
     if (recipe->prefix)
         recipe->unit = ttg_unit_text(task, recipe->precompiles ? "" : recipe->prefix, source, text, recipe->cxx);
     /* The check of local memory reads the sizes of variables. */
-    choose_flags(&task->build->options, task->build->options.check && !task->kernel->stock, recipe);
+    const bool thorough = task->build->options.check && !task->kernel->stock;
+    choose_flags(&task->build->options, thorough, recipe);
+    if (thorough)
+        ttg_strings_add(&recipe->flags, "-fsanitize-coverage=trace-cmp%s",
+                        recipe->compiler->clang ? ",trace-loads,trace-stores" : "");
     ttg_strings_add_all(&recipe->link_flags, link_flags);
     if (recipe->cxx)
         ttg_strings_add(&recipe->link_flags, "-T%s/api/platform/ttgrid_cxx/constructors.ld", task->build->resources);

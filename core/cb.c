@@ -51,6 +51,9 @@ static void move_window(struct ttg_thread *thread, enum ttg_cb_call call, uint32
         window->waited = remaining(window->waited, pages);
         window->popped_since_wait = true;
     } else if (call == TTG_CB_WAIT) {
+        _Atomic uint32_t *awaited = &thread->view.block->cbs[cb].awaited;
+        atomic_store_explicit(awaited, atomic_load_explicit(awaited, memory_order_relaxed) + pages,
+                              memory_order_relaxed);
         if (window->waited > 0 && (pages <= window->waited || window->popped_since_wait))
             atomic_fetch_add_explicit(&thread->view.block->cbs[cb].stale_waits, 1, memory_order_relaxed);
         window->waited = pages > window->waited ? pages : window->waited;
@@ -141,7 +144,7 @@ bool ttg_cb_is_aliased(const struct ttg_thread *thread, uint32_t cb)
     return false;
 }
 
-static bool is_pointer_taken(const struct ttg_thread *thread, uint32_t cb)
+bool ttg_cb_is_pointer_taken(const struct ttg_thread *thread, uint32_t cb)
 {
     for (uint32_t view = 0; view < thread->chip->arch->cbs; view++)
         if (thread->cbs[view].address == thread->cbs[cb].address && thread->cb_windows[view].pointer_taken)
@@ -149,7 +152,7 @@ static bool is_pointer_taken(const struct ttg_thread *thread, uint32_t cb)
     return false;
 }
 
-static bool holds_pages(const struct ttg_thread *thread, uint32_t cb)
+bool ttg_cb_holds_pages(const struct ttg_thread *thread, uint32_t cb)
 {
     return cb != TTG_MAX_CBS && (thread->cb_windows[cb].reserved > 0 || thread->cb_windows[cb].waited > 0);
 }
@@ -157,9 +160,10 @@ static bool holds_pages(const struct ttg_thread *thread, uint32_t cb)
 uint32_t ttg_cb_meant(const struct ttg_thread *thread, uint32_t address, uint32_t continued)
 {
     uint32_t holder = ttg_cb_at(thread, address);
-    bool has_pointer = holder != TTG_MAX_CBS && (thread->cbs[holder].on_tensor || is_pointer_taken(thread, holder));
+    bool has_pointer =
+        holder != TTG_MAX_CBS && (thread->cbs[holder].on_tensor || ttg_cb_is_pointer_taken(thread, holder));
     if (continued != TTG_MAX_CBS && holder != continued && !thread->cbs[continued].on_tensor &&
-        (!has_pointer || (holds_pages(thread, continued) && !holds_pages(thread, holder))))
+        (!has_pointer || (ttg_cb_holds_pages(thread, continued) && !ttg_cb_holds_pages(thread, holder))))
         return continued;
     if (has_pointer || address >= thread->view.block->above_cbs)
         return holder;

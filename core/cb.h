@@ -53,6 +53,12 @@ static inline uint32_t ttg_cb_address(const struct ttg_thread *thread, enum ttg_
 /* Whether another index views any of its memory. */
 bool ttg_cb_is_aliased(const struct ttg_thread *thread, uint32_t cb);
 
+/* Whether the kernel has asked for a pointer into it, by this index or another. */
+bool ttg_cb_is_pointer_taken(const struct ttg_thread *thread, uint32_t cb);
+
+/* Whether the thread has reserved or waited for pages that it has not given up. Accepts TTG_MAX_CBS. */
+bool ttg_cb_holds_pages(const struct ttg_thread *thread, uint32_t cb);
+
 /* Returns the CB that holds this address, or TTG_MAX_CBS. Of several that do, it is the one that ends last. */
 uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address);
 

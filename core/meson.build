@@ -16,6 +16,7 @@ worker = executable(
   'checks/l1_bounds.c',
   'checks/report.c',
   'checks/runtime_library.c',
+  'checks/stray_transfers.c',
   'common_calls.c',
   'coroutine.c',
   'crash.c',

@@ -56,6 +56,7 @@ struct ttg_thread {
     struct ttg_cb_window {
         uint32_t reserved, waited; /* pages beyond each pointer */
         uint32_t pointer;          /* the last that the kernel has taken */
+        uint32_t taken_at;         /* pointers_taken by then */
         bool popped_since_wait, pointer_taken;
     } cb_windows[TTG_MAX_CBS];
     uint32_t cb_pointer_shift; /* they count bytes in data movement, and 16-byte units in compute */

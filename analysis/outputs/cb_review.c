@@ -1,6 +1,7 @@
 #include "analysis/outputs/cb_review.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "chip/format.h"
 
@@ -161,6 +162,28 @@ static bool is_resident(const struct review *review)
     return atomic_load(&cb->pushed) == review->config->pages;
 }
 
+static const void *bytes_of_page(const struct review *review, uint32_t pages_before)
+{
+    const struct ttg_cb_config *config = review->config;
+    return (const uint8_t *)ttg_plan_core(review->plan, review->core).l1 + config->address +
+           (size_t)(pages_before % config->pages) * config->page_bytes;
+}
+
+/* The consumer waited once for each page that was pushed, but some waits gave it an old page again. That is harmless if
+ * the producer only repeats itself. */
+static bool took_old_pages_for_new(const struct review *review)
+{
+    const uint32_t pushed = atomic_load(&review->cb->pushed), waits = atomic_load(&review->cb->stale_waits) + 1;
+    if (waits <= 1 || atomic_load(&review->cb->awaited) != pushed)
+        return false;
+    const uint32_t block = pushed % waits == 0 ? pushed / waits : 1;
+    for (uint32_t page = 0; page < review->config->pages && page + block < pushed; page++)
+        if (memcmp(bytes_of_page(review, pushed - 1 - page), bytes_of_page(review, pushed - 1 - page - block),
+                   review->config->page_bytes) != 0)
+            return true;
+    return false;
+}
+
 static void note_if_open(const struct review *review)
 {
     const struct ttg_cb_block *cb = review->cb;
@@ -168,7 +191,15 @@ static void note_if_open(const struct review *review)
     struct ttg_site pop = ttg_last_cb_call(cb, review->core, TTG_CB_POP);
     struct ttg_site consumer = pop.offset ? pop : ttg_last_cb_call(cb, review->core, TTG_CB_WAIT);
     const char *fate = pop.offset ? ", the last at {1}" : consumer.offset ? ", though {1} waits for them" : "";
-    if (fill > 0 && !is_resident(review))
+    if (fill > 0 && took_old_pages_for_new(review))
+        ttg_findings_report(
+            review->findings, TTG_CB_LEFT_OPEN, TTG_WARNING,
+            (struct ttg_parties){
+                {ttg_last_cb_call(cb, review->core, TTG_CB_WAIT), ttg_last_cb_call(cb, review->core, TTG_CB_PUSH)}},
+            "{0} waits for the %u pages that {1} pushes to CB %u, but %u are popped. So it is given old "
+            "pages again, and never the last. Call cb_pop_front after each wait.",
+            atomic_load(&cb->pushed), review->index, atomic_load(&cb->popped));
+    else if (fill > 0 && !is_resident(review))
         ttg_findings_report(review->findings, TTG_CB_LEFT_OPEN, TTG_NOTE,
                             (struct ttg_parties){{ttg_last_cb_call(cb, review->core, TTG_CB_PUSH), consumer}},
                             "CB %u ends with %d page%s left in it: %u pushed, the last at {0}, and %u popped%s.",

@@ -1,5 +1,7 @@
 /* A wait that returns on the very update that ended the thread's last one. That is how a flag behaves that nobody
  * clears, and also one that is meant to stay. It is the former if more was sent, and the two sides then raced. */
+#include <stdio.h>
+
 #include "analysis/core_set.h"
 #include "analysis/races/state.h"
 
@@ -66,13 +68,16 @@ static void report(struct ttg_races *races, const struct ttg_suspect *suspect)
 {
     const struct ttg_repeated_wait *wait = &suspect->wait;
     const struct ttg_site site = site_of(suspect);
-    ttg_findings_report(
-        races->findings, TTG_SEM_STALE, TTG_ERROR, (struct ttg_parties){{site, suspect->senders->first}},
-        "{0} waits for %s to %s %u, and can return on the old value that ended the wait before. So it does "
-        "not wait for the next signal from {1}. %s",
-        ttg_l1_phrase(races->plan, site.core, wait->address).text, wait->at_least ? "reach" : "equal", wait->value,
-        suspect->senders->increments ? "Reset the semaphore before replying, or wait for the new count."
-                                     : "Clear the flag before asking for more.");
+    char goal[32] = "";
+    if (wait->kind != TTG_POLLS)
+        snprintf(goal, sizeof goal, " to %s %u", wait->kind == TTG_WAITS_TO_REACH ? "reach" : "equal", wait->value);
+    ttg_findings_report(races->findings, TTG_SEM_STALE, TTG_ERROR,
+                        (struct ttg_parties){{site, suspect->senders->first}},
+                        "{0} waits for %s%s, and can return on the old value that ended the wait before. So it does "
+                        "not wait for the next signal from {1}. %s",
+                        ttg_l1_phrase(races->plan, site.core, wait->address).text, goal,
+                        suspect->senders->increments ? "Reset the semaphore before replying, or wait for the new count."
+                                                     : "Clear the flag before asking for more.");
 }
 
 /* Which cores came to race is a matter of timing, so all that made the same call are named. */

@@ -9,17 +9,20 @@ enum { TTG_VCS = 8, TTG_WORD_BUCKETS = 512, TTG_IMPLIED_PROOFS = 16, TTG_KEPT_SI
 /* A batch for each stage, and one for flags, which a completed read also shows to have been fetched. */
 enum { TTG_FLAGS_SENT = TTG_STAGES, TTG_BATCH_KINDS };
 
+struct ttg_ended_wait {
+    struct ttg_word *word;
+    uint32_t site;
+    uint32_t value;        /* that it waited for; of a poll whose bound is not known, the one that it found */
+    uint64_t serial, sent; /* of the update that ended it */
+};
+
 struct ttg_stream_state {
     uint32_t id;
     struct ttg_clock clock;
     struct ttg_access *announced; /* a lone store whose value is not known yet */
     uint32_t announced_address;
-    struct ttg_poll {
-        struct ttg_word *word; /* NULL unless its last event was a load of a semaphore */
-        uint32_t site, value;
-        uint64_t serial, sent; /* of the update that gave that value */
-    } poll;
-    uint32_t signal_count; /* the last few are kept, to be named in findings */
+    struct ttg_ended_wait poll; /* its word is NULL unless the last event was a load of a semaphore */
+    uint32_t signal_count;      /* the last few are kept, to be named in findings */
     struct {
         uint32_t epoch, site;
     } signals[TTG_KEPT_SIGNALS];
@@ -174,9 +177,11 @@ struct ttg_word_senders {
     bool increments;
 };
 
+enum ttg_word_wait { TTG_WAITS_TO_EQUAL, TTG_WAITS_TO_REACH, TTG_POLLS };
+
 struct ttg_repeated_wait {
     uint32_t stream_id, epoch, site, address, value;
-    bool at_least;
+    enum ttg_word_wait kind;
     uint64_t updates; /* of the senders', those up to the one that it returned on */
 };
 

@@ -228,23 +228,37 @@ static uint32_t updates_needed(const struct ttg_word *word, uint32_t known, cons
     return UINT32_MAX;
 }
 
-/* `ending` is the update that the wait returned on, or NULL for the word's first value. A thread that waits for
- * changing counts may well wait for one twice. */
-static void check_repetition(struct ttg_races *races, const struct ttg_stream_state *stream, struct ttg_word *word,
-                             const struct ttg_event *wait, const struct update *ending)
+static bool waited_last(const struct ttg_word *word, const struct ttg_stream_state *stream)
 {
+    return word->last.epoch != 0 && word->last.stream_id == stream->id;
+}
+
+/* A thread that waits for changing counts may well wait for one twice. */
+static void check_repetition(struct ttg_races *races, const struct ttg_stream_state *stream, struct ttg_ended_wait wait,
+                             enum ttg_word_wait kind)
+{
+    struct ttg_word *word = wait.word;
     const struct last_wait last = word->last;
-    const bool again = last.epoch != 0 && last.stream_id == stream->id;
-    word->last = (struct last_wait){stream->id, ttg_epoch(stream), wait->word.value, ending ? ending->serial : 0,
-                                    last.varies || (again && last.value != wait->word.value)};
+    const bool again = waited_last(word, stream);
+    word->last = (struct last_wait){stream->id, ttg_epoch(stream), wait.value, wait.serial,
+                                    last.varies || (again && last.value != wait.value)};
     if (word->last.varies)
         ttg_suspect_dismiss(word->suspect);
-    else if (again && last.serial == word->last.serial && !word->suspect)
+    else if (again && last.serial == wait.serial && !word->suspect)
         word->suspect = ttg_suspect_new(races,
-                                        (struct ttg_repeated_wait){stream->id, ttg_epoch(stream), wait->site,
-                                                                   word->address, wait->word.value, wait->word.at_least,
-                                                                   ending ? ending->sent : 0},
+                                        (struct ttg_repeated_wait){stream->id, ttg_epoch(stream), wait.site,
+                                                                   word->address, wait.value, kind, wait.sent},
                                         &word->senders);
+}
+
+/* `ending` is the update that the call returned on, or NULL for the word's first value. */
+static void check_repeated_call(struct ttg_races *races, const struct ttg_stream_state *stream, struct ttg_word *word,
+                                const struct ttg_event *call, const struct update *ending)
+{
+    check_repetition(races, stream,
+                     (struct ttg_ended_wait){word, call->site, call->word.value, ending ? ending->serial : 0,
+                                             ending ? ending->sent : 0},
+                     call->word.at_least ? TTG_WAITS_TO_REACH : TTG_WAITS_TO_EQUAL);
 }
 
 /* How many of the updates the stream knows to have landed. */
@@ -263,7 +277,7 @@ void ttg_word_see_passed(struct ttg_races *races, struct ttg_stream_state *strea
     const uint32_t needed = word ? updates_needed(word, updates_known(word, stream), event) : 0;
     if (needed == 0 || needed >= word->count || word->updates[needed - 1].serial != word->last.serial)
         return;
-    check_repetition(races, stream, word, event, &word->updates[needed - 1]);
+    check_repeated_call(races, stream, word, event, &word->updates[needed - 1]);
     ttg_suspects_see_race(races, stream->id, word->updates[needed].access->stream_id);
 }
 
@@ -279,7 +293,7 @@ void ttg_word_see_wait(struct ttg_races *races, struct ttg_stream_state *stream,
     if (flag)
         observe(races, stream, flag);
     if (needed != UINT32_MAX || (word->count == 0 && !flag))
-        check_repetition(races, stream, word, event, needed - 1 < word->count ? &word->updates[needed - 1] : NULL);
+        check_repeated_call(races, stream, word, event, needed - 1 < word->count ? &word->updates[needed - 1] : NULL);
     observe_updates(races, stream, word, needed == UINT32_MAX ? word->count : needed);
     if (!event->word.at_least) {
         word->exact = (struct exact_wait){stream->id, ttg_epoch(stream), event->site, event->word.value};
@@ -306,33 +320,54 @@ static uint32_t updates_seen_by_a_load(const struct ttg_word *word)
     return count;
 }
 
-static bool is_idle_update(const struct ttg_word *word, const struct ttg_access *access)
+/* That one is observed with the other updates, if the load needs it. */
+static bool is_last_update(const struct ttg_word *word, const struct ttg_access *access)
 {
     const struct update *last = word->count > 0 ? &word->updates[word->count - 1] : NULL;
-    return last && last->idle && last->access->channel && last->access->channel == access->channel &&
+    return last && last->access->channel && last->access->channel == access->channel &&
            last->access->sequence == access->sequence;
+}
+
+/* A count that was above the bound at the last poll, and has only risen, gives the same answer whether or not its new
+ * increments have landed. Returns how many of the `seen` updates the load needs. */
+static uint32_t updates_polled_for(const struct ttg_word *word, const struct ttg_stream_state *stream,
+                                   const struct ttg_event *load, uint32_t seen)
+{
+    if (load->access.comparisons != TTG_ONE_BOUND || word->has_waits || !waited_last(word, stream) ||
+        word->last.varies || word->last.value != load->access.bound)
+        return seen;
+    for (uint32_t count = seen; count > 0; count--) {
+        const struct update *update = &word->updates[count - 1];
+        if (update->serial == word->last.serial)
+            return update->after > load->access.bound ? count : seen;
+        if (count == 1 || update->access->kind != TTG_ACCESS_INCREMENT || update->after <= update[-1].after)
+            break;
+    }
+    return seen;
 }
 
 static void see_load_of_semaphore(struct ttg_races *races, struct ttg_stream_state *stream,
                                   const struct ttg_event *event)
 {
     struct ttg_word *word = word_of(races, event->core, event->access.address);
-    const uint32_t seen = updates_seen_by_a_load(word);
+    const uint32_t seen = updates_polled_for(word, stream, event, updates_seen_by_a_load(word));
     observe_updates(races, stream, word, seen);
     const struct update *ending = seen > 0 ? &word->updates[seen - 1] : NULL;
-    if (ending && !word->has_waits)
-        stream->poll = (struct ttg_poll){word, event->site, ending->after, ending->serial, ending->sent};
+    if (!ending || word->has_waits)
+        return;
+    const bool reached = event->access.comparisons != TTG_NO_BOUND && ending->after >= event->access.bound;
+    stream->poll = (struct ttg_ended_wait){word, event->site, reached ? event->access.bound : ending->after,
+                                           ending->serial, ending->sent};
 }
 
 void ttg_word_end_poll(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *next)
 {
-    const struct ttg_poll poll = stream->poll;
+    const struct ttg_ended_wait poll = stream->poll;
     if (next->kind == TTG_EVENT_WORD_LAND ||
         (next->kind == TTG_EVENT_LOAD && next->access.address == poll.word->address))
         return;
     stream->poll.word = NULL;
-    const struct ttg_event wait = {.site = poll.site, .word.value = poll.value};
-    check_repetition(races, stream, poll.word, &wait, &(struct update){.serial = poll.serial, .sent = poll.sent});
+    check_repetition(races, stream, poll, TTG_POLLS);
 }
 
 static void see_load(struct ttg_races *races, struct ttg_stream_state *stream, const struct ttg_event *event)
@@ -343,7 +378,7 @@ static void see_load(struct ttg_races *races, struct ttg_stream_state *stream, c
         see_load_of_semaphore(races, stream, event);
     const struct ttg_access *flag =
         ttg_is_in_fifo(races, core, address) && !event->access.polled ? NULL : plain_flag(races, core, address);
-    if (flag && semaphore && is_idle_update(find_word(races, core, address), flag))
+    if (flag && semaphore && is_last_update(find_word(races, core, address), flag))
         flag = NULL;
     if (flag && flag->channel)
         observe(races, stream, flag);

@@ -20,6 +20,8 @@ struct run {
     uint32_t address, end, site; /* end is 0 if there is none */
     uint32_t before;             /* what a lone word held */
     bool store, polled;
+    uint8_t comparisons; /* of a lone load: an enum ttg_comparisons */
+    uint32_t bound;      /* in the first of them */
 };
 
 struct cursor {
@@ -57,7 +59,8 @@ static void log_run(struct ttg_thread *thread, enum ttg_event_kind kind, struct 
         .kind = (uint8_t)kind,
         .stream = (uint8_t)thread->stream,
         .site = run.site,
-        .access = {run.address, run.end - run.address, run.before, lone ? word_at(run.address) : 0, lone, run.polled},
+        .access = {run.address, run.end - run.address, run.before, lone ? word_at(run.address) : 0, run.bound, lone,
+                   run.polled, run.comparisons},
     };
     TTG_LOG_EVENT(thread, event);
 }
@@ -191,7 +194,8 @@ static void open_lone_word(struct ttg_thread *thread, const struct cursor *curso
     bool store = cursor->run.store;
     /* Whatever came before a flag is logged before it. */
     (store ? close_runs : close_lone_word)(thread);
-    state.lone = (struct run){address, address + 4, thread->site, word_at(address), store, cursor->polls};
+    state.lone =
+        (struct run){address, address + 4, thread->site, word_at(address), store, cursor->polls, TTG_NO_BOUND, 0};
     if (store)
         log_run(thread, TTG_EVENT_STORE_BEGIN, state.lone, true);
     else if (address >= thread->chip->arch->l1_first_free || address < TTG_L1_ARGS)
@@ -234,15 +238,25 @@ static void check_top_of_l1(struct ttg_thread *thread, size_t bytes, bool store,
 /* What the compiler knew of an access. It takes a SCALAR to be aligned, and would move a BLOCK byte by byte. */
 enum shape { BLOCK, SCALAR, ATOMIC };
 
-/* A 64-bit value is two words to the processor. */
-static void check_alignment(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
+/* A 64-bit value is two words to the processor. Outside L1 the host aligns an array as the chip's compiler does. */
+static void check_alignment(struct ttg_thread *thread, uintptr_t address, uint32_t bytes, bool store,
+                            const void *return_address)
 {
-    const uint32_t unit = bytes < 4 ? bytes : 4, surplus = address & (unit - 1);
-    if (surplus != 0)
-        ttg_report(thread, TTG_ERROR, ttg_here(thread, TTG_UNALIGNED_ACCESS),
-                   "{0} %s %u bytes at L1 address 0x%x, which is %u past a multiple of %u. The processor would round "
-                   "it down to 0x%x.",
-                   store ? "stores" : "loads", bytes, address, surplus, unit, address - surplus);
+    const uint32_t unit = bytes < 4 ? bytes : 4, surplus = (uint32_t)address & (unit - 1);
+    if (surplus == 0)
+        return;
+    const struct ttg_blame blame = {TTG_UNALIGNED_ACCESS, (uint32_t)((uintptr_t)return_address - thread->module), 0};
+    const char *verb = store ? "stores" : "loads";
+    if (ttg_in_l1(address))
+        ttg_report(thread, TTG_ERROR, blame,
+                   "{0} %s %u bytes at L1 address 0x%zx, which is %u past a multiple of %u. The processor would round "
+                   "it down to 0x%zx.",
+                   verb, bytes, (size_t)address, surplus, unit, (size_t)address - surplus);
+    else if (ttg_is_on_stack(thread, address) || address - thread->module < thread->module_bytes)
+        ttg_report(thread, TTG_ERROR, blame,
+                   "{0} %s %u bytes of a %s variable, at %u past a multiple of %u. The processor would round the "
+                   "address down.",
+                   verb, bytes, ttg_is_on_stack(thread, address) ? "local" : "global", surplus, unit);
 }
 
 static void observe(const void *pointer, size_t bytes, bool store, enum shape shape, const void *return_address)
@@ -251,10 +265,16 @@ static void observe(const void *pointer, size_t bytes, bool store, enum shape sh
     uintptr_t start = (uintptr_t)pointer;
     if (thread->options.time)
         ttg_own_work_access(thread, start, bytes, store);
-    if (start == thread->view.l1_bytes && thread->options.check)
-        check_top_of_l1(thread, bytes, store, return_address);
-    if (!ttg_in_l1(start) || bytes == 0 || !thread->options.check)
+    if (bytes == 0 || !thread->options.check)
         return;
+    if (shape != BLOCK)
+        check_alignment(thread, start, (uint32_t)bytes, store, return_address);
+    if (start == thread->view.l1_bytes)
+        check_top_of_l1(thread, bytes, store, return_address);
+    if (!ttg_in_l1(start)) {
+        ttg_frames_see_access(thread, start, return_address);
+        return;
+    }
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
     if (bytes > thread->view.l1_bytes - start)
         ttg_l1(thread, start, bytes < UINT32_MAX ? bytes : UINT32_MAX);
@@ -262,10 +282,7 @@ static void observe(const void *pointer, size_t bytes, bool store, enum shape sh
     struct cursor *cursor = cursor_of(thread, store);
     if (address < cursor->low || end > cursor->high)
         check_extent(thread, cursor, address, end);
-    if (shape != BLOCK) {
-        check_alignment(thread, address, (uint32_t)bytes, store);
-        ttg_indexing_see(thread, address, (uint32_t)bytes, store);
-    }
+    ttg_indexing_see(thread, address, (uint32_t)bytes, store, shape != BLOCK);
     cursor->polls |= shape == ATOMIC;
 
     bool again = address == cursor->address;
@@ -312,6 +329,21 @@ void ttg_observe_atomic_load(uint32_t word, const void *return_address)
     observe((const void *)(uintptr_t)word, sizeof word, false, ATOMIC, return_address);
 }
 
+/* What a loop that polls a count is waiting for shows only in the comparison that follows its load. */
+static bool see_comparison(uint32_t value, uint32_t bound)
+{
+    struct run *lone = &state.lone;
+    if (lone->end == 0 || lone->store || value - lone->before > word_at(lone->address) - lone->before)
+        return false;
+    if (lone->comparisons == TTG_NO_BOUND) {
+        lone->comparisons = TTG_ONE_BOUND;
+        lone->bound = bound;
+    } else if (bound != lone->bound && value != lone->bound) {
+        lone->comparisons = TTG_MORE_BOUNDS;
+    }
+    return true;
+}
+
 /* The compiler fixes these names. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 #define HOOK(name, bytes, store, shape)                                                                                \
@@ -343,16 +375,41 @@ TTK_API void __tsan_func_entry(void *caller)
     if (!ttg_self->options.check)
         return;
     ttg_indexing_enter_function();
-    uintptr_t stack = (uintptr_t)__builtin_dwarf_cfa();
-    ttg_note_depth(ttg_self, stack);
-    if (stack < ttg_self->stack_limit) {
-        ttg_self->site = (uint32_t)((uintptr_t)__builtin_return_address(0) - ttg_self->module);
-        ttg_report_deep_stack(ttg_self, stack);
-    }
+    ttg_frames_enter(ttg_self, (uintptr_t)__builtin_dwarf_cfa(), __builtin_return_address(0));
 }
-TTK_API void __tsan_func_exit(void) {}
+TTK_API void __tsan_func_exit(void)
+{
+    if (ttg_self->options.check)
+        ttg_frames_leave(ttg_self);
+}
 TTK_API void __tsan_vptr_read(void **place) { (void)place; }
 TTK_API void __tsan_vptr_update(void **place, void *value) { (void)place, (void)value; }
+
+TTK_API void __sanitizer_cov_trace_const_cmp4(uint32_t constant, uint32_t value) { see_comparison(value, constant); }
+TTK_API void __sanitizer_cov_trace_cmp4(uint32_t left, uint32_t right)
+{
+    if (!see_comparison(left, right))
+        see_comparison(right, left);
+}
+
+/* These come with the comparisons. Those of loads and stores only make their address escape, since the sanitizer leaves
+ * out a local that no other thread could reach. */
+#define IGNORED(name) TTK_API void __sanitizer_cov_##name(void) __attribute__((alias("__tsan_init")))
+#define IGNORED_SIZES(name)                                                                                            \
+    IGNORED(name##1);                                                                                                  \
+    IGNORED(name##2);                                                                                                  \
+    IGNORED(name##8)
+IGNORED_SIZES(trace_cmp);
+IGNORED_SIZES(trace_const_cmp);
+IGNORED_SIZES(load);
+IGNORED_SIZES(store);
+IGNORED(trace_cmpf);
+IGNORED(trace_cmpd);
+IGNORED(trace_switch);
+IGNORED(load4);
+IGNORED(load16);
+IGNORED(store4);
+IGNORED(store16);
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 TTK_API void *ttk_memset(void *destination, int value, size_t bytes)

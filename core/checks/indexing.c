@@ -4,7 +4,7 @@
 
 #include "core/cb.h"
 
-enum { PLACE_BITS = 5, SEEN_BITS = 12, STEPS_OF_A_WALK = 3 };
+enum { PLACE_BITS = 5, SEEN_BITS = 12, STEPS_OF_A_WALK = 3, KEPT_INDICES = 4 };
 
 struct access {
     uint32_t site, address, bytes;
@@ -33,7 +33,8 @@ struct stray {
 };
 
 static _Thread_local struct {
-    uint32_t index, functions;
+    uint32_t indices[KEPT_INDICES], index_count; /* a ring */
+    uint32_t functions;
     bool index_is_new;
     struct place places[1 << PLACE_BITS];
     uint64_t seen[(1 << SEEN_BITS) / 64]; /* by a hash of the site */
@@ -46,8 +47,16 @@ void ttg_indexing_enter_function(void) { state.functions++; }
 /* The compiler fixes this name. NOLINTNEXTLINE(bugprone-reserved-identifier) */
 TTK_API void __sanitizer_cov_trace_gep(uintptr_t index)
 {
-    state.index = (uint32_t)index;
+    state.indices[state.index_count++ % KEPT_INDICES] = (uint32_t)index;
     state.index_is_new = true;
+}
+
+static uint32_t recent_index(uint32_t before) { return state.indices[(state.index_count - 1 - before) % KEPT_INDICES]; }
+
+/* A copy loads and stores at one site. */
+static bool is_same_place(const struct access *a, const struct access *b)
+{
+    return a->site == b->site && a->store == b->store;
 }
 
 static bool holds(const struct ttg_cb_config *config, uint32_t address)
@@ -107,7 +116,7 @@ static bool is_astray(const struct ttg_thread *thread, const struct ttg_cb_confi
 static void suspect(const struct ttg_thread *thread, struct stray stray)
 {
     stray.last_address = stray.first.address;
-    if (state.stray.first.site == stray.first.site)
+    if (is_same_place(&state.stray.first, &stray.first))
         state.stray.sure |= stray.sure && state.stray.step == 0;
     else if (state.stray.first.site == 0 && stray.own && is_astray(thread, stray.own, stray.first.address))
         state.stray = stray;
@@ -156,6 +165,39 @@ static void see_first_access(const struct ttg_thread *thread, const struct acces
         suspect(thread, (struct stray){*access, own, .sure = false});
 }
 
+static bool has_called_on(const struct ttg_thread *thread, uint32_t cb)
+{
+    const struct ttg_cb_block *shared = &thread->view.block->cbs[cb];
+    return shared->last_site[TTG_CB_PUSH][thread->processor] || shared->last_site[TTG_CB_POP][thread->processor];
+}
+
+/* An index chose a row, a second one the value in it, and together they lead here from the pointer. */
+static bool is_in_a_row_of(const struct ttg_thread *thread, const struct ttg_cb_config *own,
+                           const struct access *access)
+{
+    for (uint32_t before = 1; access->indexed && before < KEPT_INDICES; before++)
+        if ((int32_t)recent_index(before) > 0 &&
+            is_pointer(thread, own, access->base - recent_index(before) * access->bytes))
+            return !is_pointer(thread, holder_of(thread, access->base), access->base);
+    return false;
+}
+
+/* With no index, a jump looks like a change of pointers. It is none if it lands in a CB that the thread has no pointer
+ * to, or has given up, or if it loads what nothing has written. */
+static bool lands_astray(const struct ttg_thread *thread, const struct place *place, const struct access *access)
+{
+    const uint32_t home = (uint32_t)(place->home - thread->cbs), other = ttg_cb_at(thread, access->address);
+    if (other == TTG_MAX_CBS || thread->cbs[other].on_tensor || !thread->cb_windows[home].pointer_taken ||
+        ttg_cb_is_aliased(thread, other) || is_pointer(thread, &thread->cbs[other], access->address))
+        return false;
+    if (!ttg_cb_holds_pages(thread, other) &&
+        (!ttg_cb_is_pointer_taken(thread, other) || (ttg_cb_holds_pages(thread, home) && has_called_on(thread, other))))
+        return true;
+    return !access->store && thread->shadow && thread->shadow[access->address] == TTG_MARK_CB + other &&
+           thread->shadow[place->last.address] == TTG_DEFINED && place->pointers_taken == thread->pointers_taken &&
+           place->functions == state.functions;
+}
+
 /* A kernel that has filled and pushed one CB may move its pointer to the next, and then looks just like one that walks
  * on. */
 static void see_departure(const struct ttg_thread *thread, const struct place *place, const struct access *access)
@@ -168,6 +210,8 @@ static void see_departure(const struct ttg_thread *thread, const struct place *p
     else if (place->steps >= STEPS_OF_A_WALK && access->address - place->last.address == place->longest_step &&
              window_of(thread, place->home)->pointer_taken && !may_have_moved)
         suspect(thread, (struct stray){*access, place->home, .step = place->longest_step, .sure = false});
+    else if (is_in_a_row_of(thread, place->home, access) || lands_astray(thread, place, access))
+        suspect(thread, (struct stray){*access, place->home, .sure = false});
 }
 
 static void see_again(const struct ttg_thread *thread, struct place *place, const struct access *access)
@@ -194,15 +238,15 @@ static void see_again(const struct ttg_thread *thread, struct place *place, cons
     }
 }
 
-void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
+void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store, bool one_value)
 {
-    const struct access access = {thread->site, address,           bytes, address - state.index * bytes,
-                                  store,        state.index_is_new};
-    const uint32_t hash = access.site * 0x9E3779B1U >> (32 - SEEN_BITS);
+    const uint32_t base = one_value ? address - recent_index(0) * bytes : address;
+    const struct access access = {thread->site, address, bytes, base, store, one_value && state.index_is_new};
+    const uint32_t hash = (2 * access.site + store) * 0x9E3779B1U >> (32 - SEEN_BITS);
     struct place *place = &state.places[hash >> (SEEN_BITS - PLACE_BITS)];
-    if (state.stray.first.site == access.site)
+    if (is_same_place(&state.stray.first, &access))
         follow_stray(&access);
-    if (place->last.site == access.site) {
+    if (is_same_place(&place->last, &access)) {
         see_again(thread, place, &access);
     } else {
         const bool is_first = !(state.seen[hash / 64] >> hash % 64 & 1);

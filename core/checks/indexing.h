@@ -9,8 +9,8 @@ void ttg_indexing_begin(void);
 /* A function may be given another pointer at each call, so no walk goes on through one. */
 void ttg_indexing_enter_function(void);
 
-/* For a load or store of one value in L1, at thread->site. */
-void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store);
+/* For a load or store in L1, at thread->site. Only that of one value can have an index. */
+void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store, bool one_value);
 
 /* Reports what has strayed since the thread's last call. */
 void ttg_indexing_flush(struct ttg_thread *thread);

@@ -50,7 +50,7 @@ static uint32_t take_pointer(struct ttg_thread *thread, enum ttg_cb_call call, u
     thread->cb_windows[cb].pointer_taken = true;
     if (call == TTG_CB_PUSH)
         atomic_store_explicit(&thread->view.block->cbs[cb].write_address_taken, 1, memory_order_relaxed);
-    thread->pointers_taken++;
+    thread->cb_windows[cb].taken_at = ++thread->pointers_taken;
     return thread->cb_windows[cb].pointer = ttg_cb_address(thread, call, cb);
 }
 

@@ -4,6 +4,7 @@
 #include "chip/format.h"
 #include "chip/noc_address.h"
 #include "core/checks/cb_window.h"
+#include "core/checks/stray_transfers.h"
 #include "core/movement/movement.h"
 #include "core/movement/own_transfers.h"
 #include "proto/shared/segments.h"
@@ -39,7 +40,12 @@ static struct noc_state {
 
 static struct noc_state *own_state(void) { return &states[ttg_self->processor]; }
 
-void ttg_noc_begin(struct ttg_thread *thread) { states[thread->processor] = (struct noc_state){0}; }
+void ttg_noc_begin(struct ttg_thread *thread)
+{
+    states[thread->processor] = (struct noc_state){0};
+    if (thread->options.check)
+        ttg_stray_transfers_begin();
+}
 
 static void await_router(struct ttg_thread *thread, uint32_t requests)
 {
@@ -105,6 +111,8 @@ static void check_local_range(struct ttg_thread *thread, uint32_t address, uint3
         return;
     if (store)
         check_tile_fits(thread, cb, bytes);
+    if (thread->options.check)
+        ttg_stray_transfers_see(thread, cb, address, bytes, store);
     /* The router knows a tensor's extent, which may be larger than its CB's. */
     const struct ttg_cb_config *config = &thread->cbs[cb];
     if (address + bytes <= ttg_round_up(config->address + config->bytes, thread->chip->arch->dram_alignment))

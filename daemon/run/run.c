@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/divisions.h"
 #include "analysis/hangs/hang.h"
 #include "analysis/local_memory.h"
 #include "analysis/outputs/cb_review.h"
@@ -217,6 +218,8 @@ static void conclude(struct run *run, enum verdict verdict)
     ttg_prints_collect(&job->prints, &job->plan, true);
     ttg_gather_thread_findings(job, true);
     ttg_review_cbs(&job->plan, job->completed, &job->findings);
+    if (job->completed)
+        ttg_excuse_idle_divisions(&job->plan, &job->findings);
 }
 
 static void look_at_inputs(const struct ttg_job *job)

@@ -138,6 +138,7 @@ struct ttg_cb_block {
     _Atomic uint32_t pushed, popped;
     _Atomic uint32_t write_address_taken; /* by a data mover, which may then have filled it */
     _Atomic uint32_t stale_waits;         /* waits for pages that an earlier wait covered and no pop has freed */
+    _Atomic uint32_t awaited;             /* the pages of all waits, added up */
     _Atomic uint32_t last_site[TTG_CB_CALLS][TTG_PROCESSORS];  /* 0 if the thread never made that call */
     _Atomic uint32_t last_turn[TTG_CB_CALLS], first_push_turn; /* how many calls of any kind the caller had made */
     _Atomic uint32_t releases[TTG_CB_SIDES];                   /* pushes and pops, counted as calls */
@@ -171,7 +172,8 @@ struct ttg_launch_options {
 /* Where a processor of a checked kernel had the most on its stack. */
 struct ttg_deepest_call {
     uint32_t host_bytes;
-    uint32_t sites[TTG_KEPT_FRAMES]; /* in each frame, from the innermost; then zeros */
+    uint32_t variable_bytes, variable_site; /* of arrays of variable length; in a function that has one */
+    uint32_t sites[TTG_KEPT_FRAMES];        /* in each frame, from the innermost; then zeros */
 };
 
 struct ttg_core_block {

@@ -78,6 +78,9 @@ enum ttg_math_kind {
     TTG_MATH_KINDS,
 };
 
+/* How many values the kernel compared a loaded word with, before its next access or call. */
+enum ttg_comparisons { TTG_NO_BOUND, TTG_ONE_BOUND, TTG_MORE_BOUNDS };
+
 /* Basic blocks of a kernel's code, and words of L1. */
 struct ttg_own_work {
     uint64_t blocks, loads, stores;
@@ -113,7 +116,9 @@ struct ttg_event {
         struct {
             uint32_t address, bytes;
             uint32_t before, after; /* of a lone word */
+            uint32_t bound;         /* what a lone load was compared with */
             uint8_t lone_word, polled;
+            uint8_t comparisons; /* an enum ttg_comparisons */
         } access;
         /* count runs of bytes, each stride after the one before. */
         struct {

@@ -121,6 +121,82 @@ SCENARIO(neighbours_cleared_in_turn, "clean", "")
     }
 }
 
+static void fill_pages(uint32_t address, uint32_t pages)
+{
+    for (uint32_t page = 0; page < pages; page++)
+        noc_async_read(in(page), address + page * PAGE, PAGE);
+    noc_async_read_barrier();
+}
+
+SCENARIO(transfers_step_onto_a_buffer_filled_later, "warning buffer-overrun checked alone",
+         "steps off the end of CB 0, which has 8192 bytes, and fills the start of CB 1")
+{
+    cb_reserve_back(CB_A, 4);
+    cb_reserve_back(CB_B, 1);
+    const uint32_t second = get_write_ptr(CB_B);
+    fill_pages(get_write_ptr(CB_A), 5);
+    noc_async_read(in(9), second, PAGE); /* party */
+    noc_async_read_barrier();
+}
+
+SCENARIO(transfers_step_onto_a_buffer_filled_before, "warning buffer-overrun checked alone", "fills the start of CB 1")
+{
+    cb_reserve_back(CB_A, 4);
+    cb_reserve_back(CB_B, 1);
+    noc_async_read(in(9), get_write_ptr(CB_B), PAGE); /* party */
+    noc_async_read_barrier();
+    fill_pages(get_write_ptr(CB_A), 5);
+}
+
+SCENARIO(strided_transfers_step_onto_pages_not_held, "warning buffer-overrun checked", "where it holds no page")
+{
+    get_write_ptr(CB_B);
+    cb_reserve_back(CB_A, 4);
+    for (uint32_t page = 0; page < 5 && reader(0); page++)
+        noc_async_read(in(page), get_write_ptr(CB_A) + page * PAGE, 64); /* blame */
+    noc_async_read_barrier();
+}
+
+SCENARIO(neighbours_filled_in_turn_and_then_apart, "clean", "")
+{
+    if (!reader(0))
+        return;
+    const uint32_t starts[] = {get_write_ptr(CB_B), scratch()};
+    for (volatile uint32_t cb = 0; cb < 2; cb++)
+        fill_pages(starts[cb], 2);
+    loaded_scratch();
+}
+
+/* Looks up three words, of which the second lies `offset` bytes into the table. */
+static void look_up(uint32_t table, uint32_t offset)
+{
+    for (volatile uint32_t i = 0; i < 3; i++)
+        (void)*words_at(table + i % 2 * offset + 4); /* blame */
+}
+
+SCENARIO(sum_into_a_buffer_of_others, "warning buffer-overrun checked", "reads byte 12292 of it")
+{
+    if (reader(0))
+        look_up(get_write_ptr(CB_A), 6 * PAGE);
+}
+
+SCENARIO(sum_into_unwritten_pages, "warning buffer-overrun checked", "behind it, in CB 3")
+{
+    if (reader(0)) {
+        cb_reserve_back(CB_THREE, 1);
+        get_write_ptr(CB_THREE);
+        look_up(loaded_scratch(), 2 * PAGE);
+    }
+}
+
+SCENARIO(one_line_for_two_tables, "clean", "")
+{
+    if (reader(0)) {
+        fill_pages(get_write_ptr(CB_THREE), 1);
+        look_up(loaded_scratch(), 2 * PAGE);
+    }
+}
+
 SCENARIO(dram_read_off_by_16, "error noc-misaligned", "modulo 32, and the remainders are 16 and 0")
 {
     if (reader(0)) {
@@ -397,6 +473,19 @@ SCENARIO(division_by_zero, "warning division-by-zero", "the quotient is all ones
 {
     if (reader(0))
         get_semaphore(get_arg_val(0) / core()); /* blame */
+}
+
+SCENARIO(division_on_idle_cores, "note division-by-zero cores=3", "")
+{
+    const volatile uint32_t pages = core() == 0;
+    if (get_arg_val(ARG_IS_READER))
+        fill_pages(scratch() + get_arg_val(0) % pages % 2 * PAGE, pages); /* blame */
+}
+
+SCENARIO(division_on_a_core_with_work, "warning division-by-zero", "")
+{
+    if (get_arg_val(ARG_IS_READER))
+        fill_pages(scratch() + get_arg_val(0) % core() % 2 * PAGE, 1); /* blame */
 }
 
 SCENARIO(failed_assertion, "error kernel-assert cores=3", "ASSERT(core() == 0)") { ASSERT(core() == 0); /* blame */ }

@@ -356,3 +356,20 @@ SCENARIO(reserved_and_not_pushed, "note cb-left-open", "never pushed")
     if (reader(0))
         cb_reserve_back(CB_A, 1); /* blame */
 }
+
+static void send_without_popping(bool same_pages)
+{
+    for (uint32_t page = 0; page < 3 && reader(0); page++) {
+        cb_reserve_back(CB_A, 1);
+        noc_async_read(in(same_pages ? 0 : page), get_write_ptr(CB_A), PAGE);
+        noc_async_read_barrier();
+        cb_push_back(CB_A, 1); /* party */
+    }
+    for (uint32_t page = 0; page < 3 && writer(0); page++) {
+        cb_wait_front(CB_A, 1); /* blame */
+        store_page(get_read_ptr(CB_A), page);
+    }
+}
+
+SCENARIO(old_page_taken_for_new, "warning cb-left-open", "Call cb_pop_front") { send_without_popping(false); }
+SCENARIO(constant_pushed_again, "clean", "") { send_without_popping(true); }

@@ -234,6 +234,52 @@ SCENARIO(gather_far_behind_the_buffers, "error buffer-overrun checked clang", "T
         (void)+words[i % 2 * 40000]; /* blame */
 }
 
+static void read_rows(volatile uint32_t *table, uint32_t last_row)
+{
+    for (uint32_t turn = 0; turn < 3 * get_arg_val<uint32_t>(ARG_IS_READER); turn++) {
+        volatile uint32_t *row = table + 32 * (turn < 2 ? 1 - turn : last_row);
+        for (uint32_t column = 0; column < 8 * get_arg_val<uint32_t>(ARG_IS_READER); column++)
+            (void)+row[column]; /* blame */
+    }
+}
+
+SCENARIO(row_in_the_next_buffer, "warning buffer-overrun checked clang", "reads byte 4480 of it")
+{
+    if (is_first(true))
+        read_rows(two_buffers(), 35);
+}
+
+SCENARIO(two_buffers_joined_row_by_row, "clean checked", "")
+{
+    if (!is_first(true))
+        return;
+    volatile uint32_t *parts[] = {two_buffers(), reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_SCRATCH))};
+    auto *joined = reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_A));
+    const uint32_t width = 32 * get_arg_val<uint32_t>(ARG_IS_READER);
+    for (uint32_t row = 0; row < 2 * width; row++) {
+        volatile uint32_t *to = joined + row * width, *from = parts[row / 32] + row % 32 * width;
+        for (uint32_t column = 0; column < width; column++)
+            to[column] = from[column];
+    }
+}
+
+SCENARIO(copies_walk_into_the_next_buffer, "warning buffer-overrun checked", "writes byte 4096 of it")
+{
+    if (!is_first(true))
+        return;
+    auto *rows = const_cast<uint32_t *>(two_buffers());
+    for (uint32_t row = 0; row <= 64 * get_arg_val<uint32_t>(ARG_IS_READER); row++)
+        memcpy(rows + 16 * row, rows + 1100, 64); /* blame */
+}
+
+SCENARIO(unaligned_in_a_private_array, "error unaligned-access checked clang", "loads 4 bytes of a local variable")
+{
+    uint8_t bytes[24];
+    for (uint32_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = uint8_t(get_arg_val<uint32_t>(ARG_SCENARIO) + i);
+    get_semaphore(*reinterpret_cast<uint32_t *>(bytes + get_arg_val<uint32_t>(ARG_IS_READER))); /* blame */
+}
+
 SCENARIO(assembly_and_wrapping, "clean", "")
 {
     if (!is_first(true))

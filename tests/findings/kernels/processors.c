@@ -193,6 +193,31 @@ SCENARIO(unaligned_half, "error unaligned-access checked", "1 past a multiple of
         *(volatile uint16_t *)l1_pointer(scratch() + opaque(5)) = 0; /* blame */
 }
 
+__attribute__((noinline)) static void put_word(uint8_t *bytes, uint32_t offset)
+{
+    *(volatile uint32_t *)(bytes + offset) = 1; /* blame */
+}
+
+SCENARIO(unaligned_in_a_local, "error unaligned-access checked", "stores 4 bytes of a local variable, at 2 past")
+{
+    uint8_t bytes[32];
+    put_word(bytes, opaque(6));
+}
+
+SCENARIO(unaligned_in_a_global, "error unaligned-access checked", "loads 2 bytes of a global variable, at 1 past")
+{
+    static uint8_t bytes[32];
+    put_word(bytes, 0);
+    ASSERT(*(volatile uint16_t *)(bytes + opaque(9)) == 0); /* blame */
+}
+
+SCENARIO(aligned_in_a_local, "clean", "")
+{
+    uint8_t bytes[21];
+    put_word(bytes, opaque(8));
+    memcpy(bytes + opaque(1), &(uint32_t){0}, sizeof(uint32_t));
+}
+
 SCENARIO(unaligned_on_purpose, "clean", "")
 {
     struct __attribute__((packed)) record {
@@ -275,6 +300,38 @@ __attribute__((noinline)) static void fill_table(void)
 
 SCENARIO(locals_beside_the_firmware, "warning stack-overflow checked", "table takes 2560 of them") { fill_table(); }
 SCENARIO(locals_on_a_larger_chip, "clean blackhole", "") { fill_table(); }
+
+__attribute__((noinline)) static void count_up(volatile uint32_t *values, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = i;
+}
+
+__attribute__((noinline)) static void fill_variable_array(uint32_t count)
+{
+    volatile uint32_t values[count];
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = i;
+    ASSERT(values[opaque(5)] == 5);
+}
+
+SCENARIO(variable_array, "warning stack-overflow checked", "an array of variable length takes 25")
+{
+    fill_variable_array(opaque(640));
+}
+
+SCENARIO(stack_allocation_beside_an_array, "warning stack-overflow checked", "an array of variable length takes 16")
+{
+    uint32_t fixed[300];
+    count_up(fixed, 300);
+    count_up(__builtin_alloca(opaque(1600)), 400); /* blame */
+}
+
+SCENARIO(variable_arrays_in_turn, "clean", "")
+{
+    fill_variable_array(opaque(400));
+    fill_variable_array(opaque(500));
+}
 
 SCENARIO(pointers_have_32_bits, "clean", "")
 {

@@ -459,3 +459,65 @@ SCENARIO(race_beside_a_flag_that_stays, "error l1-race race", "")
         loaded_scratch();
     }
 }
+
+/* Core 0 sends four pages to core 1, each when it is asked for, and counts them there. */
+static void send_counted_pages(void)
+{
+    for (uint32_t page = 0; page < 4 && reader(0); page++) {
+        noc_semaphore_wait_min(get_semaphore(0), page + 1);
+        noc_async_write(loaded_scratch(), at(1, get_write_ptr(CB_A) + page * PAGE), PAGE);
+        noc_async_write_barrier();
+        signal(1, 1);
+    }
+}
+
+static volatile uint32_t *sent_count(void) { return words_at(get_semaphore(1)); }
+
+SCENARIO(polled_count_never_reset, "error sem-stale race alone", "wait for the new count")
+{
+    send_counted_pages();
+    for (uint32_t page = 0; page < 4 && reader(1); page++) {
+        signal(0, 0);
+        while (*sent_count() == 0) /* blame */
+            invalidate_l1_cache();
+        store_page(get_write_ptr(CB_A) + page * PAGE, page);
+    }
+}
+
+SCENARIO(polled_count_that_happens_to_be_in_time, "error sem-stale race alone", "wait for the new count")
+{
+    send_counted_pages();
+    for (uint32_t page = 0; page < 4 && reader(1); page++) {
+        signal(0, 0);
+        for (uint32_t delay = 0; delay < 20; delay++)
+            loaded_scratch();
+        while (*sent_count() < 1) /* blame */
+            continue;
+        store_page(get_write_ptr(CB_A) + page * PAGE, page);
+    }
+}
+
+SCENARIO(polled_for_each_new_count, "clean ordering", "")
+{
+    send_counted_pages();
+    for (uint32_t page = 0; page < 4 && reader(1); page++) {
+        signal(0, 0);
+        while (*sent_count() <= page)
+            invalidate_l1_cache();
+        store_page(get_write_ptr(CB_A) + page * PAGE, page);
+    }
+}
+
+SCENARIO(polled_count_that_says_how_many, "clean ordering", "")
+{
+    send_counted_pages();
+    for (uint32_t done = 0, asked = 0; done < 4 && reader(1);) {
+        for (; asked < 4 && asked < done + 2; asked++)
+            signal(0, 0);
+        const uint32_t count = *sent_count();
+        if (count == 0)
+            continue;
+        for (; done < count; done++)
+            store_page(get_write_ptr(CB_A) + done * PAGE, done);
+    }
+}
