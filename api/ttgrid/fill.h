@@ -1,5 +1,5 @@
-/* Helpers for data-movement kernels, in C or C++, that write scalers, masks, constants and padding into tiles
- * (docs/ops/reduce-helper.md). A tile is named by its L1 address and the buffer that gives it its format. */
+/* Helpers for data-movement kernels, in C or C++, that write scalers, masks, constants and padding into tiles. A tile
+ * is named by its L1 address and the buffer that gives it its format: float32, bfloat16, bfloat8_b or bfloat4_b. */
 #pragma once
 #include "ttk/common.h"
 #include "ttk/dataflow.h"
@@ -84,7 +84,8 @@ TTK_INLINE void ttl_fill_corner(uint32_t cb, uint32_t tile, uint32_t rows, uint3
                          ttl_segment_row(segment) < rows ? ttl_segment_share(segment, columns) : 0, value);
 }
 
-/* A scaler that weighs the first `count` columns (TTK_REDUCE_ROW) or rows (TTK_REDUCE_COL) and drops the rest. */
+/* A scaler, which is value in row 0 of each face, that weighs the first `count` columns (TTK_REDUCE_ROW) or rows
+ * (TTK_REDUCE_COL) and drops the rest. */
 TTK_INLINE void ttl_fill_scaler(uint32_t cb, uint32_t tile, enum ttk_reduce_dim dim, uint32_t count, float value)
 {
     const uint32_t format = ttk_cb_format(cb);

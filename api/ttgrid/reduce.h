@@ -1,12 +1,17 @@
-/* The reduce helper for compute kernels: one call runs the inits, buffer handshakes and DST cycles of a reduction
- * (docs/ops/reduce-helper.md). It uses the worker's exports alone, so C and C++ kernels can both include it. */
+/* The reduce helper for compute kernels: one call runs the inits, buffer handshakes and DST cycles of a reduction.
+ * It uses the worker's exports alone, so C and C++ kernels can both include it.
+ *
+ * Call ttl_reduce after a full init, with DST released. It waits for the scaler and never pops it. It pushes a tile for
+ * each row of tiles, with the result in column 0 (REDUCE_ROW); for each column, in row 0 (REDUCE_COL); or for each
+ * batch, in element (0, 0) (REDUCE_SCALAR). POOL_AVG is a sum whose scaler holds 1/N, or 1/sqrt(N) for REDUCE_SCALAR.
+ */
 #pragma once
 #include "ttk/common.h"
 #include "ttk/compute.h"
 
 enum ttl_reduce_input {
     TTL_STREAMING,         /* waits for and pops each tile */
-    TTL_STREAMING_BATCHED, /* waits for and pops the tiles of one DST cycle together */
+    TTL_STREAMING_BATCHED, /* waits for and pops the tiles of one DST cycle, which must not straddle the CB's end */
     TTL_PRELOADED,         /* the caller waits and pops */
     TTL_PERSISTENT,        /* waits; the caller pops */
 };
@@ -35,13 +40,15 @@ struct ttl_reduction {
     uint32_t last_scaler;
 
     enum ttl_reduce_reconfig reconfig;
-    bool fp32_accumulation; /* tt-metal's enforce_fp32_accumulation */
-    bool skip_init, skip_uninit;
-    ttl_post_op *post_op;
+    bool fp32_accumulation;      /* tt-metal's enforce_fp32_accumulation */
+    bool skip_init, skip_uninit; /* leave out reduce_init or reduce_uninit, between calls of one kind */
+    ttl_post_op *post_op;        /* runs in every call that names it, so with an accumulation name it in the last */
     const void *post_op_context;
 };
 
-/* Continues from earlier results, which cb holds, one tile for each. Name it as cb_out in all calls but the last. */
+/* Continues from earlier results, which cb holds, one tile for each. Name it as cb_out in all calls but the last.
+ * The reload switches SrcA's format and back, whatever `reconfig` says, and cuts Float32 to TF32 unless cb is in
+ * unpack_to_dest_mode. Row totals that an accumulating call packs to cb are not masked. */
 struct ttl_accumulation {
     uint32_t cb;
     uint32_t iteration; /* at 0 there is nothing to reload */

@@ -1,4 +1,4 @@
-/* Whether an operation's output is near enough to its reference (docs/ops/verify.md). */
+/* Whether an operation's output is near enough to its reference (docs/operations.md). */
 #pragma once
 #include "client/ops/op.h"
 

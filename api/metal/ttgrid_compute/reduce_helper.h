@@ -1,4 +1,4 @@
-/* compute_kernel_lib::reduce: a whole reduction in one call, over the C helper (docs/ops/reduce-helper.md). */
+/* compute_kernel_lib::reduce: a whole reduction in one call, over the C helper (ttgrid/reduce.h). */
 #pragma once
 #include <type_traits>
 

@@ -1,4 +1,4 @@
-/* The operation "convert_to_chw" (docs/ops/convert_to_chw.md): each core transposes its own shard. */
+/* The operation "convert_to_chw" (docs/operations.md): each core transposes its own shard. */
 #include <math.h>
 
 #include "chip/format.h"

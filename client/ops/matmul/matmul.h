@@ -1,4 +1,4 @@
-/* The 2D multicast matmul (docs/ops/matmul.md): a call becomes a problem, then a config, then a program. */
+/* The 2D multicast matmul (docs/operations.md): a call becomes a problem, then a config, then a program. */
 #pragma once
 #include "chip/format.h"
 #include "client/ops/op.h"

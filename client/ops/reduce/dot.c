@@ -1,4 +1,4 @@
-/* dot: the inner product of two vectors, on one core (docs/ops/dot.md). */
+/* dot: the inner product of two vectors, on one core (docs/operations.md). */
 #include "client/ops/reduce/lines.h"
 
 static enum ttgrid_status check_vectors(const struct ttg_op_call *call)

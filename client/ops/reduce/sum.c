@@ -1,5 +1,5 @@
 /* sum and mean: a pass for each run of outer dimensions, one for H and one for W, then a retiling if the output drops
- * either of those two (docs/ops/sum-and-mean.md). */
+ * either of those two (docs/operations.md). */
 #include <stdlib.h>
 #include <string.h>
 

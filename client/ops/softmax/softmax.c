@@ -1,4 +1,4 @@
-/* softmax along one dimension (docs/ops/softmax.md). */
+/* softmax along one dimension (docs/operations.md). */
 #include <inttypes.h>
 #include <math.h>
 
@@ -18,7 +18,7 @@ static enum ttgrid_status read_dim(const struct ttg_op_call *call, uint32_t *dim
 }
 
 /* ttnn takes the approximate exp only in its attention kernel, which has the last dimension up to rank 4. Unlike
- * there, a 32-bit DST on narrower tensors keeps the true exp (docs/ops/softmax.md). */
+ * there, a 32-bit DST on narrower tensors keeps the true exp (docs/operations.md). */
 static bool approximates(const struct ttg_op_call *call)
 {
     const int64_t rank = call->inputs[0].rank, dim = ttg_op_int(call, "params.dim", -1);
