@@ -1,12 +1,10 @@
 #include "compiler/turns.h"
 
-#include <sched.h>
+#include "plan/host.h"
 
 void ttg_turns_init(struct ttg_turns *turns)
 {
-    cpu_set_t allowed;
-    *turns = (struct ttg_turns){
-        .processors = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (size_t)CPU_COUNT(&allowed) : 1};
+    *turns = (struct ttg_turns){.processors = ttg_host_processors()};
     pthread_mutex_init(&turns->lock, NULL);
     pthread_cond_init(&turns->ended, NULL);
 }

@@ -13,6 +13,7 @@ void ttg_cb_reset(struct ttg_thread *thread)
     for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++) {
         struct ttg_cb_config config = thread->view.block->cbs[cb].config;
         thread->cbs[cb] = config;
+        thread->cb_windows[cb] = (struct ttg_cb_window){0};
         thread->cb_pointers[cb] = (struct ttk_cb_interface){
             .fifo_size = config.bytes >> shift,
             .fifo_limit = (config.address + config.bytes) >> shift,
@@ -118,11 +119,18 @@ void ttg_cb_complete(struct ttg_thread *thread, struct ttg_cb_step step)
 {
     if (thread->options.events)
         log_step(thread, step);
-    ttg_window_step(thread, step);
+    if (!thread->skips_checks)
+        ttg_window_step(thread, step);
     if (step.call != TTG_CB_PUSH && step.call != TTG_CB_POP)
         return;
     struct ttg_cb_block *shared = &thread->view.block->cbs[step.cb];
-    atomic_fetch_add(step.call == TTG_CB_PUSH ? &shared->pushed : &shared->popped, step.pages);
+    _Atomic uint32_t *total = step.call == TTG_CB_PUSH ? &shared->pushed : &shared->popped;
+    /* A locked addition would wait for all the stores of the tiles before it. */
+    if (thread->shares_thread)
+        atomic_store_explicit(total, atomic_load_explicit(total, memory_order_relaxed) + step.pages,
+                              memory_order_release);
+    else
+        atomic_fetch_add(total, step.pages);
     if (step.pages > 0)
         ttg_note_progress(thread);
     if (thread->launch->wakes_late)

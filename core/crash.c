@@ -13,8 +13,8 @@
 
 #include "core/cb.h"
 #include "core/division.h"
+#include "core/one_thread.h"
 #include "core/triscs.h"
-#include "core/turns.h"
 #include "core/worker.h"
 #include "core/wrapping.h"
 
@@ -176,7 +176,7 @@ static void on_tick(int number)
         return;
     ttg_trisc_pass(thread);
     if (thread->shares_thread)
-        ttg_turns_pass(thread);
+        ttg_one_thread_pass(thread);
 }
 
 /* It counts the thread's own time, so it is silent while that waits. */

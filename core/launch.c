@@ -6,9 +6,9 @@
 #include "core/cb.h"
 #include "core/checks/access.h"
 #include "core/movement/movement.h"
+#include "core/one_thread.h"
 #include "core/own_work.h"
 #include "core/triscs.h"
-#include "core/turns.h"
 #include "core/worker.h"
 #include "proto/shared/futex.h"
 
@@ -46,14 +46,15 @@ static void run_kernel(struct ttg_thread *thread)
     map_log_once(thread);
     ttg_cb_reset(thread);
     ttg_semaphores_begin(thread);
-    ttg_accesses_begin();
+    if (!thread->shares_thread) /* which no checked kernel does */
+        ttg_accesses_begin();
     log_milestone(thread, TTG_EVENT_START);
     (compute ? ttg_compute_begin : ttg_noc_begin)(thread);
     thread->loading = true;
     ttg_kernel_entry *const *entries = ttg_module_prepare(thread);
     thread->loading = false;
     ttg_own_work_begin(thread); /* only a first run loads the module */
-    atomic_fetch_sub(&thread->hub->unstarted, 1);
+    thread->started_last = atomic_fetch_sub(&thread->hub->unstarted, 1) == 1;
     if (thread->options.wait_for_debugger)
         ttg_await_debugger(thread);
     if (compute)
@@ -100,25 +101,35 @@ static struct ttk_core facts_for(const struct ttg_thread_launch *launch)
     };
 }
 
-static void run_launch(enum ttg_processor processor)
+static struct ttg_core_view own_core(void)
+{
+    return (struct ttg_core_view){ttg_worker.block, ttg_worker.hub, .l1_bytes = ttg_worker.chip.arch->l1_bytes};
+}
+
+static struct ttg_thread *fresh_thread(enum ttg_processor processor)
 {
     static struct ttg_thread threads[TTG_PROCESSORS];
     struct ttg_core_block *block = ttg_worker.block;
-    threads[processor] = (struct ttg_thread){
-        .processor = processor,
-        .stream = (enum ttg_stream)processor,
-        .core = ttg_worker.core,
-        .facts = facts_for(&block->launches[processor]),
-        .chip = &ttg_worker.chip,
-        .view = {.block = block, .l1_bytes = ttg_worker.chip.arch->l1_bytes},
-        .shared = &block->threads[processor],
-        .hub = ttg_worker.hub,
-        .options = block->options,
-        .launch = &block->launches[processor],
-        .hooks = &hooks,
-        .shares_thread = block->taking_turns != 0,
-    };
-    ttg_self = &threads[processor];
+    struct ttg_thread *thread = memset(&threads[processor], 0, offsetof(struct ttg_thread, cbs));
+    thread->processor = processor;
+    thread->stream = (enum ttg_stream)processor;
+    thread->core = ttg_worker.core;
+    thread->facts = facts_for(&block->launches[processor]);
+    thread->chip = &ttg_worker.chip;
+    thread->view = own_core();
+    thread->shared = &block->threads[processor];
+    thread->hub = ttg_worker.hub;
+    thread->options = block->options;
+    thread->launch = &block->launches[processor];
+    thread->hooks = &hooks;
+    thread->shares_thread = block->on_one_thread != 0;
+    thread->skips_checks = block->skips_checks;
+    return thread;
+}
+
+static void run_launch(enum ttg_processor processor)
+{
+    ttg_self = fresh_thread(processor);
     atomic_store(&ttg_self->shared->tid, tid);
     if (setjmp(ttg_self->exit) == 0) {
         ttg_self->in_kernel = true;
@@ -136,7 +147,7 @@ static int prepare_thread(enum ttg_processor processor)
     if (err == 0 && processor == TTG_COMPUTE)
         err = ttg_triscs_create();
     if (err == 0 && processor == TTG_COMPUTE)
-        err = ttg_turns_create(run_launch);
+        err = ttg_one_thread_create(run_launch);
     return err;
 }
 
@@ -156,8 +167,8 @@ static void *serve(void *argument)
             continue;
         }
         serial = started;
-        if (processor == TTG_COMPUTE && ttg_worker.block->taking_turns != 0)
-            ttg_turns_run(ttg_worker.block->taking_turns);
+        if (processor == TTG_COMPUTE && ttg_worker.block->on_one_thread != 0)
+            ttg_one_thread_run(own_core());
         else
             run_launch(processor);
     }

@@ -1,7 +1,7 @@
 subdir('compute')
 
 # A kernel call passes through many small checks in as many files, which cost more to reach than to run.
-whole_program = math_options.length() > 0 and cc.get_id() == 'gcc' and cc.has_link_argument('-flto') ? ['-flto=auto'] : []
+whole_program = math_options.length() > 0 and cc.get_id() == 'gcc' and cc.has_link_argument('-flto') ? ['-flto=auto', '-fno-tree-slp-vectorize'] : []
 
 worker = executable(
   'ttgrid-core',
@@ -31,11 +31,11 @@ worker = executable(
   'movement/noc_calls.c',
   'movement/own_transfers.c',
   'movement/semaphore_calls.c',
+  'one_thread.c',
   'own_work.c',
   'print.c',
   'thread.c',
   'triscs.c',
-  'turns.c',
   'worker.c',
   'wrapping.c',
   compute_sources,

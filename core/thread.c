@@ -3,9 +3,9 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "core/one_thread.h"
 #include "core/own_work.h"
 #include "core/triscs.h"
-#include "core/turns.h"
 #include "proto/shared/futex.h"
 
 enum { HELD_EVENTS = 32, DAEMON_WAIT_NS = 10000000 };
@@ -36,7 +36,7 @@ __attribute__((noinline)) void ttg_call_kernel(struct ttg_thread *thread, ttg_ke
         ttg_log_next_event(thread);
 }
 
-void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome)
+__attribute__((noinline)) void ttg_leave(struct ttg_thread *thread, enum ttg_outcome outcome)
 {
     /* A global's constructor runs inside the dynamic loader, whose lock a jump would leave held. */
     if (thread->loading && thread->site != 0)
@@ -51,11 +51,15 @@ void ttg_announce_work(struct ttg_thread *thread)
     if (thread->owes_wake_up)
         ttg_wake_others(thread);
     thread->owes_wake_up = false;
-    if (!thread->has_new_requests)
-        return;
-    thread->has_new_requests = false;
-    ttg_doorbell_ring(&thread->hub->doorbells[thread->view.block->router % TTG_MAX_ROUTERS],
-                      thread->core * TTG_DATA_MOVERS + thread->processor);
+    struct ttg_hub *hub = thread->hub;
+    if (thread->started_last && atomic_load(&hub->starts_awaited))
+        for (uint32_t i = 0; i < hub->routers && i < TTG_MAX_ROUTERS; i++)
+            ttg_doorbell_alert(&hub->doorbells[i]);
+    if (thread->has_new_requests)
+        (thread->shares_thread ? ttg_doorbell_leave
+                               : ttg_doorbell_ring)(&hub->doorbells[thread->view.block->router % TTG_MAX_ROUTERS],
+                                                    thread->core * TTG_DATA_MOVERS + thread->processor);
+    thread->started_last = thread->has_new_requests = false;
 }
 
 void ttg_call_successor(struct ttg_thread *thread)
@@ -71,8 +75,10 @@ void ttg_give_way(struct ttg_thread *thread)
     ttg_call_successor(thread);
     ttg_trisc_pass(thread);
     ttg_announce_work(thread);
-    if (thread->shares_thread)
-        ttg_turns_pass(thread);
+    if (thread->shares_thread) {
+        ttg_one_thread_pass(thread);
+        ttg_call_routers(thread->hub);
+    }
     sched_yield();
 }
 
@@ -82,15 +88,15 @@ void ttg_await_daemon(struct ttg_thread *thread, _Atomic uint32_t *taken, uint32
     ttg_futex_wait(taken, seen, DAEMON_WAIT_NS);
 }
 
-void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS])
+__attribute__((noinline)) void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS])
 {
     if (atomic_load(&thread->view.block->stop))
         ttg_leave(thread, TTG_STOPPED);
+    ttg_announce_work(thread);
     if (thread->shares_thread) {
-        ttg_turns_wait(thread, conditions);
+        ttg_one_thread_wait(thread, conditions);
         return;
     }
-    ttg_announce_work(thread);
     if (conditions[0].kind != TTG_WAIT_COUNTER && conditions[0].kind != TTG_WAIT_COMPLETED)
         ttg_call_successor(thread);
     ttg_park(&thread->view, thread->processor, conditions);
@@ -125,7 +131,7 @@ static void put_own_work_first(const struct ttg_thread *thread)
     held_events[held_count++] = work;
 }
 
-void ttg_log_next_event(struct ttg_thread *thread)
+__attribute__((noinline)) void ttg_log_next_event(struct ttg_thread *thread)
 {
     if (thread->options.time)
         put_own_work_first(thread);

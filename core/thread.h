@@ -17,7 +17,7 @@ struct ttg_thread_hooks {
     void (*finish_unpacking)(struct ttg_thread *thread);
 };
 
-/* Private to the thread, or to its turn on a shared one (core/turns.h), and set up afresh at each launch. */
+/* Private to the thread, or to its turn on a shared one (core/one_thread.h), and set up afresh at each launch. */
 struct ttg_thread {
     enum ttg_processor processor;
     enum ttg_stream stream; /* the processor that is running; on the compute thread, three take turns */
@@ -38,11 +38,12 @@ struct ttg_thread {
     uint32_t calls, progress, pointers_taken;
     uint32_t calls_at_last_yield, progress_at_last_tick;
     const struct ttg_thread_hooks *hooks;
-    bool has_new_requests; /* the router has not been told of them */
-    uintptr_t stack_limit; /* below this, the kernel has outgrown its processor's local memory */
-    bool accesses_pending; /* raw accesses are waiting to be logged */
-    bool products_pending; /* matmul calls are waiting to be run */
-    bool shares_thread;
+    bool has_new_requests;            /* the router has not been told of them */
+    uintptr_t stack_limit;            /* below this, the kernel has outgrown its processor's local memory */
+    bool accesses_pending;            /* raw accesses are waiting to be logged */
+    bool products_pending;            /* matmul calls are waiting to be run */
+    bool shares_thread, skips_checks; /* as in the control block */
+    bool started_last;                /* and has not told the routers */
     bool called_successor;
     bool owes_wake_up; /* it has pushed or popped, and told no other thread yet */
     uint8_t open_line; /* the compute processor that has begun to print a line, or 0 */
@@ -50,8 +51,11 @@ struct ttg_thread {
     enum ttg_outcome outcome;
     jmp_buf exit;
 
-    struct ttg_cb_config cbs[TTG_MAX_CBS];
     struct ttk_cb_interface *cb_pointers; /* the running processor's */
+    uint32_t cb_pointer_shift;            /* they count bytes in data movement, and 16-byte units in compute */
+
+    /* A launch clears nothing from here on. ttg_cb_reset fills in as many as the chip has. */
+    struct ttg_cb_config cbs[TTG_MAX_CBS];
     struct ttk_cb_interface all_cb_pointers[TTG_TRISCS][TTG_MAX_CBS];
     struct ttg_cb_window {
         uint32_t reserved, waited; /* pages beyond each pointer */
@@ -59,7 +63,6 @@ struct ttg_thread {
         uint32_t taken_at;         /* pointers_taken by then */
         bool popped_since_wait, pointer_taken;
     } cb_windows[TTG_MAX_CBS];
-    uint32_t cb_pointer_shift; /* they count bytes in data movement, and 16-byte units in compute */
 };
 
 /* That of the kernel which is running, or else ttg_no_kernel, which is all zeros. */
@@ -92,6 +95,11 @@ static inline struct ttg_thread *ttg_enter(const void *return_address, const voi
         ttg_report_deep_stack(thread, (uintptr_t)stack);
     return thread;
 }
+
+/* For the exported calls that kernels make for every tile. Each passes through many small steps, which cost more to
+ * reach than to run, and so are all compiled into it. A step that is seldom taken is kept out. */
+#define TTG_HOT __attribute__((flatten))
+#define TTG_SELDOM __attribute__((cold, noinline))
 
 /* The first line of every exported call. One export must not call another, which would lose the kernel's line. */
 #define TTG_ENTER() ttg_enter(__builtin_return_address(0), __builtin_dwarf_cfa(), 1)
@@ -128,7 +136,8 @@ static inline void ttg_wait(struct ttg_thread *thread, const struct ttg_conditio
 /* Parks the whole thread once, unless one of the conditions holds. */
 void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS]);
 
-/* Calls on the router to look at the thread's new requests, and on the threads that its pushes and pops let go on. */
+/* Calls on the router to look at the thread's new requests, and on the threads that its pushes and pops let go on. A
+ * kernel that shares its thread leaves the waking of the router for later. */
 void ttg_announce_work(struct ttg_thread *thread);
 
 /* Call it after every change that the core's other threads could be waiting for. */

@@ -25,7 +25,7 @@ movement_kernels = [
 ]
 
 # What makes native code behave as a kernel does, and keeps each call on its own source line.
-kernel_args = ['-g', '-fno-strict-aliasing', '-funsigned-char', '-fno-optimize-sibling-calls']
+kernel_args = ['-g', '-fno-strict-aliasing', '-funsigned-char', '-fno-optimize-sibling-calls', '-fno-plt']
 kernel_args += cc.get_supported_arguments('-fno-crossjumping', '-fno-tree-tail-merge', '-fno-ipa-icf')
 
 # The checked variant reports every basic block, and every access through a pointer, to the worker, which stands in for

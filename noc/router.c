@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chip/noc_address.h"
 #include "noc/transfer_marks.h"
 
 struct ttg_router *ttg_router_create(const struct ttg_plan *plan, uint32_t shares, struct ttg_findings *findings)
@@ -73,6 +74,22 @@ static bool route(struct ttg_router *router, struct ttg_transfer *transfer)
     return true;
 }
 
+/* A chip's cores start within cycles of each other, and ttnn's kernels rely on it, edited ones too: a receiver may
+ * clear its semaphore first thing, with no word to the sender. Here cores start milliseconds apart, so what another
+ * core can see waits for the last of them. That one alerts the routers if it finds starts_awaited set. */
+static bool comes_before_a_start(const struct ttg_plan *plan, const struct ttg_transfer *transfer)
+{
+    struct ttg_hub *hub = ttg_plan_hub(plan);
+    const struct ttg_request *request = &transfer->request;
+    if (atomic_load(&hub->unstarted) == 0 || request->kind == TTG_READ ||
+        !(plan->raw_memory || plan->kernels[plan->cores[transfer->core].kernels[transfer->processor]].stock) ||
+        ttg_node_at(plan->chip, ttg_noc_target(request->remote), request->noc).kind == TTG_NODE_DRAM)
+        return false;
+    ttg_call_all_threads(hub);
+    atomic_store(&hub->starts_awaited, 1);
+    return atomic_load(&hub->unstarted) != 0;
+}
+
 static bool serve_ring(struct ttg_router *router, uint32_t core, uint32_t processor)
 {
     struct ttg_core_view view = ttg_plan_core(router->plan, core);
@@ -92,7 +109,7 @@ static bool serve_ring(struct ttg_router *router, uint32_t core, uint32_t proces
             .request = ring->slots[next % TTG_RING_SLOTS], .core = core, .processor = processor, .serial = next};
         /* Keeps the compiler from reading the slot again after the checks. */
         atomic_signal_fence(memory_order_seq_cst);
-        if (!route(router, &transfer))
+        if (comes_before_a_start(router->plan, &transfer) || !route(router, &transfer))
             break;
         bytes += transfer.request.bytes;
     }

@@ -98,6 +98,7 @@ static inline struct ttg_core_view ttg_plan_core(const struct ttg_plan *plan, ui
 {
     return (struct ttg_core_view){
         .block = (struct ttg_core_block *)(plan->control + ttg_block_offset(core)),
+        .hub = ttg_plan_hub(plan),
         .l1 = (uintptr_t)plan->memory->l1 + ttg_l1_offset(plan->chip, core),
         .l1_bytes = plan->chip->arch->l1_bytes,
     };

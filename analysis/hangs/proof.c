@@ -54,7 +54,8 @@ bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_wor
     bool any = false;
     for (uint32_t thread = 0; thread < plan->chip->cores * TTG_PROCESSORS; thread++) {
         uint32_t core = thread / TTG_PROCESSORS, processor = thread % TTG_PROCESSORS;
-        struct ttg_thread_block *block = &ttg_plan_core(plan, core).block->threads[processor];
+        const struct ttg_core_view view = ttg_plan_core(plan, core);
+        struct ttg_thread_block *block = &view.block->threads[processor];
         uint32_t generation = atomic_load(&block->park);
         struct ttg_condition condition = ttg_published_condition(block, 0);
         if (!ttg_runs(plan, core, processor) || !ttg_is_parked(generation) || condition.kind != TTG_WAIT_WORD_EQUALS)
@@ -69,7 +70,7 @@ bool ttg_release_missed_values(const struct ttg_plan *plan, const struct ttg_wor
                             "that comes late hangs. Use noc_semaphore_wait_min.",
                             ttg_l1_phrase(plan, core, condition.subject).text, condition.value);
         atomic_store(&block->released, update->serial);
-        ttg_wake(ttg_plan_core(plan, core).block, processor, generation);
+        ttg_wake(&view, processor, generation);
         any = true;
     }
     return any;

@@ -66,9 +66,15 @@ TTK_INLINE void compute_kernel_hw_startup(uint32_t cb_a, uint32_t cb_b, uint32_t
 {
     ttk_configure(cb_a, cb_b, cb_out);
 }
-TTK_INLINE void reconfig_data_format_srca(uint32_t cb) { ttk_reconfig(TTK_SRCA, TTK_NO_CB, cb); }
-TTK_INLINE void reconfig_data_format_srcb(uint32_t cb) { ttk_reconfig(TTK_SRCB, TTK_NO_CB, cb); }
-TTK_INLINE void pack_reconfig_data_format(uint32_t cb) { ttk_reconfig(TTK_PACKER, TTK_NO_CB, cb); }
+TTK_INLINE void reconfig_data_format_srca(uint32_t cb)
+{
+    TTK_UNLESS_ON(TTK_PACK, ttk_reconfig(TTK_SRCA, TTK_NO_CB, cb));
+}
+TTK_INLINE void reconfig_data_format_srcb(uint32_t cb)
+{
+    TTK_UNLESS_ON(TTK_PACK, ttk_reconfig(TTK_SRCB, TTK_NO_CB, cb));
+}
+TTK_INLINE void pack_reconfig_data_format(uint32_t cb) { TTK_ON(TTK_PACK, ttk_reconfig(TTK_PACKER, TTK_NO_CB, cb)); }
 TTK_INLINE void reconfig_data_format_srca_from(uint32_t old_cb, uint32_t cb) { ttk_reconfig(TTK_SRCA, old_cb, cb); }
 TTK_INLINE void reconfig_data_format_srcb_from(uint32_t old_cb, uint32_t cb) { ttk_reconfig(TTK_SRCB, old_cb, cb); }
 TTK_INLINE void pack_reconfig_data_format_from(uint32_t old_cb, uint32_t cb) { ttk_reconfig(TTK_PACKER, old_cb, cb); }
@@ -88,7 +94,7 @@ TTK_INLINE void reconfig_data_format_from(uint32_t old_a, uint32_t cb_a, uint32_
 TTK_INLINE void copy_tile_init(uint32_t cb)
 {
     (void)cb;
-    ttk_init(TTK_INIT_COPY, 0, 0, 0);
+    TTK_UNLESS_ON(TTK_PACK, ttk_init(TTK_INIT_COPY, 0, 0, 0));
 }
 TTK_INLINE void copy_tile_to_dst_init_short(uint32_t cb) { copy_tile_init(cb); }
 TTK_INLINE void copy_tile_to_dst_init_short_with_dt(uint32_t old_cb, uint32_t cb)
@@ -146,7 +152,7 @@ TTK_INLINE void binary_tiles_init(bool full_init, enum ttk_binary_op op, uint32_
 TTK_INLINE void bcast_init_short(enum ttk_binary_op op, enum ttk_broadcast dim, uint32_t cb_a, uint32_t cb_b)
 {
     (void)cb_a, (void)cb_b;
-    ttk_init(TTK_INIT_BINARY, op, dim, 0);
+    TTK_UNLESS_ON(TTK_PACK, ttk_init(TTK_INIT_BINARY, op, dim, 0));
 }
 TTK_INLINE void init_bcast(enum ttk_binary_op op, enum ttk_broadcast dim, uint32_t cb_a, uint32_t cb_b, uint32_t cb_out)
 {

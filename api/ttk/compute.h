@@ -29,6 +29,7 @@
 #endif
 /* The same for an expression, which all three compile. */
 #define TTK_ON(processor, call) (TTK_TRISC == (int)(processor) ? (call) : (void)0)
+#define TTK_UNLESS_ON(processor, call) (TTK_TRISC != (int)(processor) ? (call) : (void)0)
 
 TTK_INLINE void ttk_compute_cb_wait_front(uint32_t cb, uint32_t pages)
 {

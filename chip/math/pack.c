@@ -147,10 +147,7 @@ static uint16_t add_float16(uint32_t old, uint32_t addend)
 static void add_to_l1(void *restrict l1, const uint32_t *restrict words, enum ttg_format format)
 {
     ttg_loose32 *wholes = l1;
-    if (format == TTG_FLOAT32) {
-        for (size_t i = 0; i < TTG_TILE_VALUES; i++)
-            wholes[i] = add_float32(wholes[i], words[i]);
-    } else if (format == TTG_INT32) {
+    if (format == TTG_INT32) {
         for (size_t i = 0; i < TTG_TILE_VALUES; i++)
             wholes[i] = ttg_add_saturating(wholes[i], ttg_from_sign_magnitude(words[i]));
     } else if (format == TTG_FLOAT16) {
@@ -174,16 +171,26 @@ void VARIANT(add_bf16)(void *restrict l1, const uint32_t *restrict words, size_t
         halves[i] = add_bf16((uint32_t)halves[i] << 16, convert_early(words[i], 1U << 16, true));
 }
 
+size_t VARIANT(add_plain_floats)(void *restrict l1, const struct ttg_tile *restrict dst)
+{
+    (void)l1, (void)dst;
+    return 0; /* only tuned code gains from a look at the values */
+}
+
+static bool edits(const struct ttg_pack_settings *settings)
+{
+    return settings->edge_mask != TTG_DIM_NONE || settings->relu != TTG_RELU_NONE;
+}
+
 /* Returns the tile after the early conversion, the mask and ReLU: `staged`, or dst itself if those can be left out. */
 static const struct ttg_tile *stage(struct ttg_tile *restrict staged, const struct ttg_tile *restrict dst,
                                     const struct ttg_pack_settings *settings)
 {
     uint32_t unit = intermediate_unit(settings);
-    bool edits = settings->edge_mask != TTG_DIM_NONE || settings->relu != TTG_RELU_NONE;
     /* Bfloat16 has its own early conversion, except that the addition cannot round. */
     bool converts_itself =
         settings->format == TTG_BFLOAT16 && !(settings->accumulate && ttg_dst_is_wide(settings->dst_format));
-    if (!edits && (unit == 1 || converts_itself))
+    if (!edits(settings) && (unit == 1 || converts_itself))
         return dst;
 
     bool dst32 = ttg_dst_is_wide(settings->dst_format);
@@ -201,9 +208,18 @@ static const struct ttg_tile *stage(struct ttg_tile *restrict staged, const stru
 
 void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_settings *settings)
 {
+    const bool adds_floats = settings->format == TTG_FLOAT32 && settings->accumulate;
+    const size_t added = adds_floats && !edits(settings) && settings->dst_format != TTG_DST_FLOAT16
+                             ? TUNED(add_plain_floats)(l1, dst)
+                             : 0;
+    if (added == TTG_TILE_VALUES)
+        return;
     struct ttg_tile staged;
     const struct ttg_tile *tile = stage(&staged, dst, settings);
-    if (settings->format == TTG_BFLOAT16 && settings->accumulate) {
+    if (adds_floats) {
+        for (size_t i = added; i < TTG_TILE_VALUES; i++)
+            ((ttg_loose32 *)l1)[i] = add_float32(((ttg_loose32 *)l1)[i], tile->bits[i]);
+    } else if (settings->format == TTG_BFLOAT16 && settings->accumulate) {
         TUNED(add_bf16)(l1, tile->bits, TTG_TILE_VALUES);
     } else if (settings->format == TTG_BFLOAT16) {
         TUNED(pack_bf16)(l1, tile);

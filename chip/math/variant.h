@@ -68,6 +68,7 @@ typedef void ttg_transpose_face_fn(uint32_t *restrict out, const uint32_t *restr
 typedef void ttg_unpack_codes_fn(uint32_t *restrict words, const uint8_t *exponents, const uint8_t *codes);
 typedef void ttg_pack_bf16_fn(void *restrict l1, const struct ttg_tile *restrict dst);
 typedef void ttg_add_bf16_fn(void *restrict l1, const uint32_t *restrict words, size_t count);
+typedef size_t ttg_add_plain_fn(void *restrict l1, const struct ttg_tile *restrict dst);
 
 /* unpack.c and pack.c */
 void VARIANT(unpack)(struct ttg_tile *out, const void *l1, enum ttg_format format, enum ttg_format target);
@@ -76,6 +77,8 @@ void VARIANT(pack)(void *l1, const struct ttg_tile *dst, const struct ttg_pack_s
 ttg_unpack_codes_fn TUNABLE(unpack_codes); /* one Bfp8_b code for each value */
 ttg_pack_bf16_fn TUNABLE(pack_bf16);       /* the early conversion and a store */
 ttg_add_bf16_fn TUNABLE(add_bf16);         /* adds a multiple of 128 words that hold bfloat16 values */
+/* Adds a tile to Float32 for as long as no value needs any conversion. Returns how many it has added. */
+ttg_add_plain_fn TUNABLE(add_plain_floats);
 
 /* moves.c */
 void VARIANT(move)(struct ttg_tile *dst, const struct ttg_tile *source, enum ttg_dst_format format);

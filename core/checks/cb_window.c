@@ -107,7 +107,7 @@ static void check_use(struct ttg_thread *thread, struct ttg_page_use use, enum t
     const struct window *window = &own_knowledge()->windows[use.cb][use.side];
     const struct ttg_cb_config *config = &thread->cbs[use.cb];
     struct ttg_stray *stray = &thread->view.block->cbs[use.cb].strays[use.side][thread->processor];
-    if (use.page < window->held)
+    if (use.page < window->held || thread->skips_checks)
         return;
     if (thread->options.strict && thread->processor != TTG_COMPUTE)
         ttg_report(thread, TTG_NOTE, (struct ttg_blame){TTG_CB_OUTSIDE_WINDOW, use.site, 0}, "{0} %s covers, in CB %u.",

@@ -35,7 +35,7 @@ static void note_math(struct ttg_engine *engine, enum ttg_math_kind kind, uint32
 
 static void note_read(struct ttg_engine *engine, const struct ttg_source *source)
 {
-    if (source->runs > 0)
+    if (source->runs > 0 && !engine->thread->skips_checks)
         ttg_l1_acc_note_read(engine, source->address, source->stride * (source->runs - 1) + source->run_bytes);
 }
 
@@ -281,7 +281,9 @@ void ttg_watch_pack(struct ttg_engine *engine, const struct ttg_pack *pack, stru
 {
     struct ttg_thread *thread = engine->thread;
     const uint32_t site = thread->site;
-    ttg_note_progress(engine->thread);
+    ttg_note_progress(thread);
+    if (thread->skips_checks)
+        return;
     ttg_window_use(thread, (struct ttg_page_use){TTG_CB_PRODUCER, pack->cb, pack->page, pack->address, site});
     check_mask(engine, pack, site);
     ttg_slots_see_use(engine, pack->slot);

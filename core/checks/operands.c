@@ -129,7 +129,7 @@ void ttg_check_tilize_shape(struct ttg_engine *engine, struct ttg_tile_shape sha
 /* tt-metal gives a tile of fewer than 32 rows room for 16 exponents. Wormhole always packs two faces of it. */
 static void check_packed_shape(struct ttg_engine *engine, const struct ttg_pack *pack)
 {
-    const struct ttg_format_info *format = ttg_cb_format_info(pack->settings.format);
+    const struct ttg_format_info *format = pack->format;
     if (pack->shape.height == TTG_FACE_SIDE && pack->shape.face_rows == TTG_FACE_SIDE &&
         format->kind == TTG_BLOCK_FLOAT && (pack->shape.faces > 1 || !pack->settings.one_packer))
         ttg_report(

@@ -7,6 +7,8 @@ void ttg_check_unusual_operands(struct ttg_engine *engine, const struct ttg_feed
 /* For a feed that goes into arithmetic. */
 static inline void ttg_check_operands(struct ttg_engine *engine, const struct ttg_feed *feed)
 {
+    if (engine->thread->skips_checks)
+        return;
     const struct ttg_source *a = feed->a.runs ? &feed->a : &feed->b, *b = feed->b.runs ? &feed->b : a;
     if (a->format->format != TTG_BFLOAT16 || b->format->format != TTG_BFLOAT16 || !ttg_tile_is_full(a->shape) ||
         !ttg_tile_is_full(b->shape))

@@ -28,7 +28,7 @@ bool ttg_drained_by_others(const struct ttg_engine *engine, uint32_t cb)
     return false;
 }
 
-const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint32_t cb)
+TTG_SELDOM static const struct ttg_format_info *check_format(struct ttg_engine *engine, uint32_t cb)
 {
     const uint32_t code = ttg_cb(engine->thread, cb)->format;
     const struct ttg_format_info *format = ttg_cb_format_info(code);
@@ -43,14 +43,20 @@ const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint3
     if (!format)
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                   "{0} computes on CB %u, which has no data format.", cb);
-    return format;
+    return engine->cbs[cb].format = format;
 }
 
-void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb)
+const struct ttg_format_info *ttg_buffer_format(struct ttg_engine *engine, uint32_t cb)
+{
+    return cb < TTG_MAX_CBS && engine->cbs[cb].format ? engine->cbs[cb].format : check_format(engine, cb);
+}
+
+TTG_SELDOM static void check_pages(struct ttg_engine *engine, uint32_t cb)
 {
     const struct ttg_format_info *format = ttg_buffer_format(engine, cb);
     const uint32_t page_bytes = engine->thread->cbs[cb].page_bytes;
     const uint32_t tile_bytes = ttg_moved_bytes(format, engine->thread->cbs[cb].tile);
+    engine->cbs[cb].holds_tiles = page_bytes >= tile_bytes;
     if (page_bytes < tile_bytes)
         ttg_report(engine->thread, TTG_ERROR, ttg_here(engine->thread, TTG_CB_BAD_CONFIG),
                    "{0} takes the pages of CB %u for tiles, but they have %u bytes and a %s tile has %u. Correct the "
@@ -58,8 +64,14 @@ void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb)
                    cb, page_bytes, format->metal_name, tile_bytes);
 }
 
+void ttg_check_tile_pages(struct ttg_engine *engine, uint32_t cb)
+{
+    if (cb >= TTG_MAX_CBS || !engine->cbs[cb].holds_tiles)
+        check_pages(engine, cb);
+}
+
 /* The window check judges pages that another thread fills. The thread's own are simply there or not. */
-static void check_unwaited_read(struct ttg_engine *engine, uint32_t cb, uint32_t page)
+TTG_SELDOM static void check_unwaited_read(struct ttg_engine *engine, uint32_t cb, uint32_t page)
 {
     struct ttg_thread *thread = engine->thread;
     const struct ttg_cb_use *use = &engine->cbs[cb];
@@ -77,8 +89,8 @@ static void check_unwaited_read(struct ttg_engine *engine, uint32_t cb, uint32_t
 }
 
 /* Reports an access that ends beyond its CB. */
-static void report_overrun(struct ttg_engine *engine, enum ttg_level level, bool packs, uint32_t cb, uint32_t pointer,
-                           uint32_t page)
+TTG_SELDOM static void report_overrun(struct ttg_engine *engine, enum ttg_level level, bool packs, uint32_t cb,
+                                      uint32_t pointer, uint32_t page)
 {
     struct ttg_thread *thread = engine->thread;
     const struct ttg_cb_config *config = &thread->cbs[cb];

@@ -17,7 +17,7 @@ static struct ttg_cb_step begin_release(struct ttg_thread *thread, enum ttg_cb_c
 
 static uint32_t shrink(uint32_t window, uint32_t pages) { return window > pages ? window - pages : 0; }
 
-void ttk_unpack_wait(uint32_t cb, uint32_t pages)
+TTG_HOT void ttk_unpack_wait(uint32_t cb, uint32_t pages)
 {
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     ttg_cb_begin(engine->thread, TTG_CB_WAIT, cb, pages);
@@ -30,7 +30,7 @@ void ttk_unpack_wait(uint32_t cb, uint32_t pages)
     await_pages(engine->thread, TTG_CB_WAIT, cb, pages);
 }
 
-void ttk_unpack_pop(uint32_t cb, uint32_t pages)
+TTG_HOT void ttk_unpack_pop(uint32_t cb, uint32_t pages)
 {
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     const struct ttg_cb_step pop = begin_release(engine->thread, TTG_CB_POP, cb, pages);
@@ -43,7 +43,7 @@ void ttk_unpack_pop(uint32_t cb, uint32_t pages)
     ttg_cb_complete(engine->thread, pop);
 }
 
-void ttk_pack_reserve(uint32_t cb, uint32_t pages)
+TTG_HOT void ttk_pack_reserve(uint32_t cb, uint32_t pages)
 {
     struct ttg_engine *engine = TTG_PACK_ENTER();
     ttg_cb_begin(engine->thread, TTG_CB_RESERVE, cb, pages);
@@ -57,7 +57,7 @@ void ttk_pack_reserve(uint32_t cb, uint32_t pages)
     await_pages(engine->thread, TTG_CB_RESERVE, cb, pages);
 }
 
-void ttk_pack_push(uint32_t cb, uint32_t pages)
+TTG_HOT void ttk_pack_push(uint32_t cb, uint32_t pages)
 {
     struct ttg_engine *engine = TTG_PACK_ENTER();
     const struct ttg_cb_step push = begin_release(engine->thread, TTG_CB_PUSH, cb, pages);

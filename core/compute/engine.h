@@ -151,6 +151,8 @@ struct ttg_cb_use {
     uint32_t reserves; /* calls */
     uint32_t pushes;   /* pages */
     bool produces, consumes;
+    bool holds_tiles;                     /* ttg_check_tile_pages has passed it */
+    const struct ttg_format_info *format; /* once ttg_buffer_format has passed it */
 };
 
 /* Too large to clear at each launch. Nothing here is read until the rest of the engine says that it has been written.

@@ -37,7 +37,7 @@ void ttg_dst_acquire(struct ttg_engine *engine)
     sites->open_acquire = engine->thread->site;
 }
 
-void ttk_math_acquire(void) { ttg_dst_acquire(TTG_MATH_ENTER()); }
+TTG_HOT void ttk_math_acquire(void) { ttg_dst_acquire(TTG_MATH_ENTER()); }
 
 static void check_acquired(struct ttg_engine *engine)
 {
@@ -58,7 +58,7 @@ static void clear_section(struct ttg_engine *engine, uint32_t base, uint32_t rel
     ttg_dst_clear_section(engine, base);
 }
 
-void ttk_math_commit(void)
+TTG_HOT void ttk_math_commit(void)
 {
     struct ttg_engine *engine = TTG_MATH_ENTER();
     struct ttg_dst *dst = &engine->dst;
@@ -88,10 +88,10 @@ void ttg_dst_wait(struct ttg_engine *engine)
     sites->open_wait = engine->thread->site;
 }
 
-void ttk_pack_wait(void) { ttg_dst_wait(TTG_PACK_ENTER()); }
+TTG_HOT void ttk_pack_wait(void) { ttg_dst_wait(TTG_PACK_ENTER()); }
 
 /* A release that has not waited may come before its commit. It then takes effect at the commit. */
-void ttk_pack_release(void)
+TTG_HOT void ttk_pack_release(void)
 {
     struct ttg_engine *engine = TTG_PACK_ENTER();
     struct ttg_dst *dst = &engine->dst;

@@ -51,7 +51,7 @@ struct name {
     char text[64];
 };
 
-static struct name call_name(const struct ttg_mop *mop)
+TTG_SELDOM static struct name call_name(const struct ttg_mop *mop)
 {
     static const char *const sides[] = {"NONE", "DEST_TO_SRCA", "DEST_TO_SRCB"};
     static const char *const pools[] = {"SUM", "AVG", "MAX"};
@@ -72,7 +72,7 @@ static struct name call_name(const struct ttg_mop *mop)
     return name;
 }
 
-static struct name init_name(const struct ttg_mop *mop)
+TTG_SELDOM static struct name init_name(const struct ttg_mop *mop)
 {
     struct name name;
     if (mop->kind != TTG_MOP_BINARY)
@@ -113,8 +113,8 @@ static bool math_serves(const struct ttg_mop *set, const struct ttg_mop *needed)
                                        : set->op == needed->op;
 }
 
-static void report_mop(struct ttg_engine *engine, const struct ttg_mop *call, const struct ttg_mop *set,
-                       const char *unit)
+TTG_SELDOM static void report_mop(struct ttg_engine *engine, const struct ttg_mop *call, const struct ttg_mop *set,
+                                  const char *unit)
 {
     const struct ttg_blame blame = ttg_engine_blame(engine, TTG_INIT_MISMATCH, set->site);
     if (set->kind != TTG_MOP_NONE)
@@ -264,6 +264,8 @@ const struct ttg_format_info *ttg_unit_format(struct ttg_engine *engine, enum tt
 
 static const struct ttg_format_info *declared_format(const struct ttg_engine *engine, uint32_t cb)
 {
+    if (cb < TTG_MAX_CBS && engine->cbs[cb].format)
+        return engine->cbs[cb].format;
     return ttg_habit_inits_an_absent_buffer(engine, cb) ? NULL : ttg_cb_format_info(engine->thread->cbs[cb].format);
 }
 
@@ -307,7 +309,7 @@ void ttk_configure_unit(uint32_t cb_srca, uint32_t cb_srcb, uint32_t cb_out)
     ttg_engine_log(engine, TTG_EVENT_INIT);
 }
 
-void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
+TTG_HOT void ttk_reconfig(enum ttk_unit unit, uint32_t old_cb, uint32_t new_cb)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     const enum ttg_stream stream = engine->thread->stream;
@@ -384,7 +386,7 @@ static bool init_packer(struct ttg_engine *engine, enum ttk_init_kind kind, uint
     }
 }
 
-void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags)
+TTG_HOT void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, uint32_t flags)
 {
     struct ttg_engine *engine = TTG_ENGINE_ENTER();
     const struct init_effect *effect = checked_effect(engine, kind, op, variant);

@@ -54,10 +54,10 @@ static uint32_t take_pointer(struct ttg_thread *thread, enum ttg_cb_call call, u
     return thread->cb_windows[cb].pointer = ttg_cb_address(thread, call, cb);
 }
 
-void ttk_cb_reserve_back(uint32_t cb, uint32_t pages) { await(TTG_ENTER(), TTG_CB_RESERVE, cb, pages); }
-void ttk_cb_push_back(uint32_t cb, uint32_t pages) { release(TTG_ENTER(), TTG_CB_PUSH, cb, pages); }
-void ttk_cb_wait_front(uint32_t cb, uint32_t pages) { await(TTG_ENTER(), TTG_CB_WAIT, cb, pages); }
-void ttk_cb_pop_front(uint32_t cb, uint32_t pages) { release(TTG_ENTER(), TTG_CB_POP, cb, pages); }
+TTG_HOT void ttk_cb_reserve_back(uint32_t cb, uint32_t pages) { await(TTG_ENTER(), TTG_CB_RESERVE, cb, pages); }
+TTG_HOT void ttk_cb_push_back(uint32_t cb, uint32_t pages) { release(TTG_ENTER(), TTG_CB_PUSH, cb, pages); }
+TTG_HOT void ttk_cb_wait_front(uint32_t cb, uint32_t pages) { await(TTG_ENTER(), TTG_CB_WAIT, cb, pages); }
+TTG_HOT void ttk_cb_pop_front(uint32_t cb, uint32_t pages) { release(TTG_ENTER(), TTG_CB_POP, cb, pages); }
 bool ttk_cb_can_reserve(uint32_t cb, uint32_t pages) { return poll_cb(TTG_ENTER_POLL(), TTG_CB_RESERVE, cb, pages); }
 bool ttk_cb_can_wait(uint32_t cb, uint32_t pages) { return poll_cb(TTG_ENTER_POLL(), TTG_CB_WAIT, cb, pages); }
 uint32_t ttk_cb_write_address(uint32_t cb) { return take_pointer(TTG_ENTER(), TTG_CB_PUSH, cb); }

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "chip/format.h"
-#include "chip/noc_address.h"
 #include "core/checks/cb_window.h"
 #include "core/checks/stray_transfers.h"
 #include "core/movement/movement.h"
@@ -103,6 +102,8 @@ static void check_local_range(struct ttg_thread *thread, uint32_t address, uint3
                   "get_read_ptr turn a CB's index into an address.",
                   address);
     ttg_l1(thread, address, bytes);
+    if (thread->skips_checks)
+        return;
     struct local_range *last = &own_state()->last[store];
     bool continues = last->site == thread->site && last->end == address;
     uint32_t cb = ttg_cb_meant(thread, address, continues ? last->cb : TTG_MAX_CBS);
@@ -147,29 +148,11 @@ static struct ttg_request make_request(struct ttg_thread *thread, enum ttg_reque
     };
 }
 
-/* A chip's cores start within cycles of each other, and ttnn's kernels rely on it: a receiver may clear its semaphore
- * first thing, with no word to the sender. Here cores start milliseconds apart. Holding back only what another
- * core can see spares the others the wait. */
-static void await_all_starts(struct ttg_thread *thread, const struct ttg_request *request)
-{
-    if (atomic_load(&thread->hub->unstarted) == 0 ||
-        ttg_node_at(thread->chip, ttg_noc_target(request->remote), request->noc).kind == TTG_NODE_DRAM)
-        return;
-    ttg_call_all_threads(thread->hub);
-    while (atomic_load(&thread->hub->unstarted) != 0) {
-        if (atomic_load(&thread->view.block->stop))
-            ttg_leave(thread, TTG_STOPPED);
-        ttg_give_way(thread);
-    }
-}
-
 /* The release of issued pairs with the router's acquire, and publishes the slot and the source bytes. */
 static void issue(struct ttg_thread *thread, struct ttg_request *request)
 {
     struct noc_state *state = own_state();
     struct ttg_ring *ring = &thread->view.block->rings[thread->processor];
-    if (thread->launch->awaits_starts && request->kind != TTG_READ)
-        await_all_starts(thread, request);
     const uint32_t completed = atomic_load(&ring->completed);
     if (state->issued - completed >= TTG_RING_SLOTS)
         await_router(thread, state->issued);
@@ -202,7 +185,7 @@ static void issue(struct ttg_thread *thread, struct ttg_request *request)
     state->replied[request->kind] = false;
 }
 
-void ttk_noc_read(uint64_t source, uint32_t destination, uint32_t bytes, struct ttk_route route)
+TTG_HOT void ttk_noc_read(uint64_t source, uint32_t destination, uint32_t bytes, struct ttk_route route)
 {
     struct ttg_thread *thread = TTG_ENTER();
     struct ttg_request request = make_request(thread, TTG_READ, source, bytes, route);
@@ -211,7 +194,7 @@ void ttk_noc_read(uint64_t source, uint32_t destination, uint32_t bytes, struct 
     issue(thread, &request);
 }
 
-void ttk_noc_write(uint32_t source, uint64_t destination, uint32_t bytes, struct ttk_route route)
+TTG_HOT void ttk_noc_write(uint32_t source, uint64_t destination, uint32_t bytes, struct ttk_route route)
 {
     struct ttg_thread *thread = TTG_ENTER();
     struct ttg_request request = make_request(thread, TTG_WRITE, destination, bytes, route);
@@ -251,7 +234,7 @@ static void cover(uint32_t noc, uint32_t stage, uint32_t transaction)
             state->covered[ttg_counter(noc, stage, id)] = state->counts[ttg_counter(noc, stage, id)];
 }
 
-void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
+TTG_HOT void ttk_noc_barrier(uint32_t stages, uint32_t noc, uint32_t transaction)
 {
     struct noc_state *state = own_state();
     struct ttg_thread *thread = TTG_ENTER();

@@ -8,6 +8,7 @@
 #include "daemon/run/routers.h"
 #include "daemon/run/tensor_marks.h"
 #include "daemon/run/wind_down.h"
+#include "plan/host.h"
 #include "proto/shared/futex.h"
 #include "proto/wire/builtin.h"
 #include "proto/wire/descriptors.h"
@@ -42,6 +43,11 @@ static void place_arguments(const struct ttg_arch *arch, struct args_space *spac
     *next += launch->args_room;
 }
 
+static bool starts_in_turn(const struct ttg_job *job)
+{
+    return job->run->n_semaphores == 0 && !job->plan.options.shuffle && !job->run->options->debug_core;
+}
+
 /* One of ttnn's or ttgrid's own, in a run that neither checks nor shuffles it. */
 static bool is_trusted(const struct ttg_job *job, const Ttg__Kernel *kernel)
 {
@@ -58,11 +64,13 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
 
     struct ttg_thread_launch *launch = &view.block->launches[processor];
     launch->noc = kernel->noc;
+    launch->successor = TTG_PROCESSORS;
+    launch->follower = TTG_MAX_THREADS;
+    launch->wakes_late = starts_in_turn(job);
     launch->stock = kernel->stock != 0;
     launch->builtin = ttg_is_builtin(kernel->source);
     /* The router would not stop these kernels at a stray address either. */
     launch->carries_out = is_trusted(job, kernel);
-    launch->awaits_starts = kernel->stock || plan->raw_memory; /* an edited kernel of ttnn's has the same habits */
     launch->first_core = (struct ttg_xy){kernel->core_ranges[0]->x0, kernel->core_ranges[0]->y0};
     launch->compute = plan->kernels[index].compute;
     launch->arg_count = own ? (uint32_t)own->n_args : 0;
@@ -80,7 +88,7 @@ static void prepare_thread(const struct ttg_job *job, uint32_t core, uint32_t pr
 
 /* Kernels that are known to work need no threads of their own, unless the run looks at how they interleave. Returns the
  * mask of the core's processors if they can share one, or else 0. */
-static uint32_t processors_taking_turns(const struct ttg_job *job, uint32_t core)
+static uint32_t processors_on_one_thread(const struct ttg_job *job, uint32_t core)
 {
     const struct ttg_plan *plan = &job->plan;
     uint32_t processors = 0;
@@ -117,7 +125,7 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     memcpy(block->semaphores, plan->semaphores, sizeof block->semaphores);
     memcpy(block->core_of_l1_bank, plan->chip->core_of_l1_bank, sizeof block->core_of_l1_bank);
     block->above_cbs = ttg_plan_above_cbs(plan, core);
-    block->taking_turns = processors_taking_turns(job, core);
+    block->on_one_thread = processors_on_one_thread(job, core);
     block->router = ttg_share_of_core(core, shares);
     for (uint32_t cb = 0; cb < plan->chip->arch->cbs; cb++)
         block->cbs[cb].config = plan->cores[core].cbs[cb];
@@ -125,6 +133,9 @@ static void prepare_core(const struct ttg_job *job, uint32_t core, uint32_t shar
     for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
         if (ttg_runs(plan, core, processor))
             prepare_thread(job, core, processor, &space);
+    block->skips_checks = block->on_one_thread != 0;
+    for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
+        block->skips_checks &= !ttg_runs(plan, core, processor) || block->launches[processor].builtin;
 }
 
 /* If the worker has just died this fails, and the run finds it lost. */
@@ -138,30 +149,23 @@ static void send_l1(const struct ttg_job *job, uint32_t core)
     }
 }
 
-static bool starts_in_turn(const struct ttg_job *job)
-{
-    return job->run->n_semaphores == 0 && !job->plan.options.shuffle && !job->run->options->debug_core;
-}
-
 /* A thread that starts early only blocks, which costs a switch. So unless cores signal one another, each starts its
  * threads in the order of the data, and one wakes the next. Returns the mask of the processors to wake first. */
 static uint32_t chain_threads(const struct ttg_job *job, uint32_t core, struct ttg_thread_launch **last)
 {
     static const enum ttg_processor last_first[] = {TTG_RISCV_0, TTG_COMPUTE, TTG_RISCV_1};
-    const bool shared = processors_taking_turns(job, core) != 0, in_turn = starts_in_turn(job) && !shared;
+    const bool in_turn = starts_in_turn(job);
     uint32_t successor = TTG_PROCESSORS, first = 0;
     for (uint32_t i = 0; i < TTG_PROCESSORS; i++) {
         if (!ttg_runs(&job->plan, core, last_first[i]))
             continue;
         struct ttg_thread_launch *launch = &ttg_plan_core(&job->plan, core).block->launches[last_first[i]];
         launch->successor = successor;
-        launch->wakes_late = in_turn;
-        launch->follower = TTG_MAX_THREADS;
         *last = first ? *last : launch;
         successor = in_turn ? last_first[i] : TTG_PROCESSORS;
         first = (in_turn ? 0 : first) | 1U << last_first[i];
     }
-    return shared ? 1U << TTG_COMPUTE : first;
+    return first;
 }
 
 /* Cores that take turns by the tile evict one another from the host's caches. So only a few start at once, and each
@@ -171,39 +175,44 @@ static uint32_t cores_at_once(const struct ttg_job *job)
     return starts_in_turn(job) ? CORES_PER_PROCESSOR * ttg_host_processors() : TTG_MAX_CORES;
 }
 
-static bool has_work(const struct ttg_job *job, uint32_t core, enum ttg_processor thread)
+static void start_thread(const struct ttg_job *job, uint32_t thread, uint32_t *masks)
 {
-    return processors_taking_turns(job, core) != 0 ? thread == TTG_COMPUTE : ttg_runs(&job->plan, core, thread);
+    struct ttg_thread_block *block = ttg_job_thread(job, thread);
+    atomic_store(&block->started_check, ~job->serial);
+    atomic_store(&block->started, job->serial);
+    masks[thread / TTG_BELL_THREADS] |= 1U << thread % TTG_BELL_THREADS;
 }
 
 static void start_threads(const struct ttg_job *job)
 {
     const struct ttg_plan *plan = &job->plan;
     struct ttg_hub *hub = ttg_plan_hub(plan);
-    uint32_t called[TTG_LAUNCH_BELLS] = {0};
+    uint32_t called[TTG_LAUNCH_BELLS] = {0}, uncalled[TTG_LAUNCH_BELLS] = {0};
     struct ttg_thread_launch *lasts[TTG_MAX_CORES];
     const uint32_t at_once = cores_at_once(job);
-    for (uint32_t core = 0, working = 0; core < plan->chip->cores; core++) {
+    for (uint32_t core = 0, chained = 0; core < plan->chip->cores; core++) {
         if (!ttg_core_runs(plan, core))
             continue;
-        uint32_t first = chain_threads(job, core, &lasts[working]);
-        if (working >= at_once) {
-            lasts[working - at_once]->follower = core * TTG_PROCESSORS + (uint32_t)__builtin_ctz(first);
+        if (processors_on_one_thread(job, core) != 0) {
+            atomic_fetch_add(&hub->queued_cores, 1);
+            start_thread(job, core * TTG_PROCESSORS + TTG_COMPUTE, called);
+            continue;
+        }
+        uint32_t first = chain_threads(job, core, &lasts[chained]);
+        if (chained >= at_once) {
+            lasts[chained - at_once]->follower = core * TTG_PROCESSORS + (uint32_t)__builtin_ctz(first);
             first = 0;
         }
-        working++;
-        for (uint32_t thread = core * TTG_PROCESSORS; thread < (core + 1) * TTG_PROCESSORS; thread++) {
-            if (!has_work(job, core, thread % TTG_PROCESSORS))
-                continue;
-            struct ttg_thread_block *block = ttg_job_thread(job, thread);
-            atomic_store(&block->started_check, ~job->serial);
-            atomic_store(&block->started, job->serial);
-            called[thread / TTG_BELL_THREADS] |= (first >> thread % TTG_PROCESSORS & 1) << thread % TTG_BELL_THREADS;
-        }
+        chained++;
+        for (uint32_t processor = 0; processor < TTG_PROCESSORS; processor++)
+            if (ttg_runs(plan, core, processor))
+                start_thread(job, core * TTG_PROCESSORS + processor, first >> processor & 1 ? called : uncalled);
     }
     /* Every bell moves on before any rings, so that no thread can fall asleep after its predecessor has called it. */
-    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++)
+    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++) {
+        atomic_store(&hub->uncalled[i], uncalled[i]);
         atomic_fetch_add(&hub->launch_bells[i], 1);
+    }
     for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++)
         if (called[i] != 0)
             ttg_futex_wake_some(&hub->launch_bells[i], called[i]);
@@ -224,9 +233,13 @@ bool ttg_job_launch(struct ttg_job *job)
     }
     if (!ttg_marks_prepare(job) || ttg_memory_ran_short(job->memory))
         return false;
-    atomic_store(&ttg_plan_hub(plan)->unfinished, threads);
-    atomic_store(&ttg_plan_hub(plan)->unstarted, threads);
-    atomic_store(&ttg_plan_hub(plan)->all_called, 0);
+    struct ttg_hub *hub = ttg_plan_hub(plan);
+    atomic_store(&hub->unfinished, threads);
+    atomic_store(&hub->unstarted, threads);
+    atomic_store(&hub->starts_awaited, 0);
+    atomic_store(&hub->queued_cores, 0);
+    hub->host_processors = (int32_t)ttg_host_processors();
+    hub->routers = shares;
     start_threads(job); /* only now, since a kernel may signal any core as soon as it starts */
     return true;
 }

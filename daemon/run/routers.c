@@ -1,17 +1,11 @@
 #include "daemon/run/routers.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
+#include "plan/host.h"
 #include "proto/shared/futex.h"
 
 enum { PROCESSORS_PER_ROUTER = 4 };
-
-uint32_t ttg_host_processors(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (uint32_t)CPU_COUNT(&allowed) : 1;
-}
 
 uint32_t ttg_router_shares(const struct ttg_plan *plan)
 {

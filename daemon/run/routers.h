@@ -17,9 +17,6 @@ struct ttg_routers {
     } threads[TTG_MAX_ROUTERS];
 };
 
-/* Those that the daemon may run on. */
-uint32_t ttg_host_processors(void);
-
 /* One for every four of the host's processors, or $TTGRID_ROUTERS; no more than the program can use. */
 uint32_t ttg_router_shares(const struct ttg_plan *plan);
 

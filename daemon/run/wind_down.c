@@ -94,9 +94,9 @@ static bool urge(const struct ttg_job *job, uint32_t thread, bool by_signal, boo
     if (!ttg_job_thread_is_live(job, thread) || !atomic_load(&worker->alive))
         return false;
     struct ttg_thread_block *block = ttg_job_thread(job, thread);
-    struct ttg_core_block *core = ttg_plan_core(&job->plan, thread / TTG_PROCESSORS).block;
-    atomic_store(&core->stop, 1);
-    ttg_wake(core, thread % TTG_PROCESSORS, atomic_load(&block->park));
+    const struct ttg_core_view core = ttg_plan_core(&job->plan, thread / TTG_PROCESSORS);
+    atomic_store(&core.block->stop, 1);
+    ttg_wake(&core, thread % TTG_PROCESSORS, atomic_load(&block->park));
     int tid = atomic_load(&block->tid);
     if (by_force)
         kill(worker->pid, SIGKILL);

@@ -12,7 +12,7 @@ static inline void load_tile(enum ttk_broadcast broadcast, uint32_t cb, uint32_t
         copy_tile(cb, tile, dst);
     } else {
         reconfig_data_format(cb, cb);
-        ttk_init(TTK_INIT_UNARY_BCAST, 0, broadcast, 0);
+        TTK_UNLESS_ON(TTK_PACK, ttk_init(TTK_INIT_UNARY_BCAST, 0, broadcast, 0));
         unary_bcast(broadcast, cb, tile, dst);
     }
 }
@@ -29,13 +29,13 @@ static inline void take_tile(enum ttk_broadcast broadcast, uint32_t cb, uint32_t
 static inline void combine_slots(enum ttk_binary_op op, uint32_t dst, uint32_t operand)
 {
     if (op == ELWADD) {
-        add_binary_tile_init();
+        MATH(add_binary_tile_init());
         add_binary_tile(dst, operand, dst);
     } else if (op == ELWSUB) {
-        sub_binary_tile_init();
+        MATH(sub_binary_tile_init());
         sub_binary_tile(dst, operand, dst);
     } else {
-        mul_binary_tile_init();
+        MATH(mul_binary_tile_init());
         mul_binary_tile(dst, operand, dst);
     }
 }

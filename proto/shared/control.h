@@ -77,7 +77,6 @@ struct ttg_thread_launch {
     uint32_t follower;        /* the thread of another core that it wakes when it ends, or TTG_MAX_THREADS */
     uint32_t wakes_late;      /* it wakes its core's other threads only once it has to wait */
     uint32_t carries_out;     /* it moves the bytes of its own transfers with DRAM */
-    uint32_t awaits_starts;   /* it writes to no other core until every kernel has started */
     struct ttg_xy first_core; /* of the kernel's cores */
     uint32_t args, arg_count; /* an L1 address, and words */
     uint32_t common_args, common_arg_count;
@@ -182,8 +181,9 @@ struct ttg_core_block {
     _Atomic uint32_t word_updates; /* single words that the router has stored in this core */
     uint32_t l1_serial;            /* names the L1 segment; a new one is waiting on the worker's socket */
     uint32_t router;
-    uint32_t taking_turns;   /* a mask of the processors whose kernels all run on the compute thread, or 0 */
+    uint32_t on_one_thread;  /* a mask of the processors whose kernels all run on the compute thread, or 0 */
     _Atomic uint32_t asleep; /* that thread's futex word */
+    uint32_t skips_checks;   /* they are all built in too, so even the checks that are always on can be left out */
     uint32_t above_cbs;      /* where the first scratch memory or tensor above the circular buffers begins */
     uint32_t semaphores[TTG_SEMAPHORES]; /* for ttg_semaphore_address */
     uint8_t core_of_l1_bank[TTG_MAX_CORES];
@@ -215,9 +215,15 @@ struct ttg_hub {
     /* Idle threads share these futex words, each under its own bit, so that one system call starts many. */
     _Atomic uint32_t launch_bells[TTG_LAUNCH_BELLS];
     struct ttg_doorbell doorbells[TTG_MAX_ROUTERS];
-    _Alignas(64) _Atomic uint32_t unfinished; /* threads; the last one calls the first router */
-    _Atomic uint32_t unstarted;               /* threads that have not yet loaded their kernels */
-    _Atomic uint32_t all_called;              /* none of those waits for its predecessor any longer */
+    _Alignas(64) _Atomic uint32_t unfinished;    /* threads; the last one calls the first router */
+    _Atomic uint32_t unstarted;                  /* threads that have not yet loaded their kernels */
+    _Atomic uint32_t starts_awaited;             /* a router holds a request back until there are none */
+    _Atomic uint32_t uncalled[TTG_LAUNCH_BELLS]; /* masks of those that are left for their predecessors to wake */
+    /* Cores on one thread that are ready to run and are not running yet. While there are enough to keep the host's
+     * processors busy, requests are left to pile up, so that a router is woken once for many. */
+    _Alignas(64) _Atomic int32_t queued_cores;
+    int32_t host_processors;
+    uint32_t routers;
     struct ttg_mark_table marks;
     struct ttg_log log;
 };

@@ -96,24 +96,23 @@ void ttg_park(const struct ttg_core_view *core, enum ttg_processor processor,
     end_parking(thread, generation);
 }
 
+static bool was_asleep(_Atomic uint32_t *asleep) { return atomic_load(asleep) && atomic_exchange(asleep, 0); }
+
 /* asleep is set before any of them is parked, so a waker that has found one parked finds that too. */
 void ttg_park_together(const struct ttg_core_view *core, const struct ttg_condition *const awaited[TTG_PROCESSORS])
 {
     uint32_t generations[TTG_PROCESSORS] = {0};
     bool may_sleep = true;
+    ttg_call_routers_if_work_runs_short(core->hub);
     atomic_store(&core->block->asleep, 1);
     for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS && may_sleep; processor++)
         may_sleep = !awaited[processor] || begin_parking(core, processor, awaited[processor], &generations[processor]);
     while (may_sleep && atomic_load(&core->block->asleep) == 1)
         ttg_futex_wait(&core->block->asleep, 1, TTG_FOREVER);
+    if (!was_asleep(&core->block->asleep))
+        atomic_fetch_sub(&core->hub->queued_cores, 1);
     for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS; processor++)
         end_parking(&core->block->threads[processor], generations[processor]);
-}
-
-static void rouse(_Atomic uint32_t *asleep)
-{
-    if (atomic_load(asleep) && atomic_exchange(asleep, 0))
-        ttg_futex_wake(asleep);
 }
 
 bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor)
@@ -126,14 +125,17 @@ bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor)
     return false;
 }
 
-void ttg_wake(struct ttg_core_block *block, enum ttg_processor processor, uint32_t generation)
+void ttg_wake(const struct ttg_core_view *core, enum ttg_processor processor, uint32_t generation)
 {
+    struct ttg_core_block *block = core->block;
     if (!end_parking(&block->threads[processor], generation))
         return;
-    if (block->taking_turns != 0)
-        rouse(&block->asleep);
-    else
+    if (block->on_one_thread == 0) {
         ttg_futex_wake(&block->threads[processor].park);
+    } else if (was_asleep(&block->asleep)) {
+        atomic_fetch_add(&core->hub->queued_cores, 1);
+        ttg_futex_wake(&block->asleep);
+    }
 }
 
 void ttg_wake_ready(const struct ttg_core_view *core)
@@ -142,30 +144,59 @@ void ttg_wake_ready(const struct ttg_core_view *core)
     for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS; processor++) {
         uint32_t generation = atomic_load(&core->block->threads[processor].park); /* D */
         if (ttg_is_parked(generation) && ttg_can_run(core, processor))
-            ttg_wake(core->block, processor, generation);
+            ttg_wake(core, processor, generation);
     }
 }
 
 /* The same pattern: a caller stores its news and loads asleep; the router stores asleep and loads the news. */
-void ttg_doorbell_ring(struct ttg_doorbell *doorbell, uint32_t ring)
+static void wake_router(struct ttg_doorbell *doorbell)
+{
+    if (was_asleep(&doorbell->asleep))
+        ttg_futex_wake(&doorbell->asleep);
+}
+
+static bool has_news(const struct ttg_doorbell *doorbell)
+{
+    bool news = atomic_load(&doorbell->attention);
+    for (uint32_t i = 0; i < TTG_RING_MASK_WORDS; i++)
+        news |= atomic_load(&doorbell->rings[i]) != 0;
+    return news;
+}
+
+void ttg_doorbell_leave(struct ttg_doorbell *doorbell, uint32_t ring)
 {
     atomic_fetch_or(&doorbell->rings[ring / 64], 1ULL << ring % 64);
-    rouse(&doorbell->asleep);
+}
+
+void ttg_doorbell_ring(struct ttg_doorbell *doorbell, uint32_t ring)
+{
+    ttg_doorbell_leave(doorbell, ring);
+    wake_router(doorbell);
+}
+
+void ttg_call_routers(struct ttg_hub *hub)
+{
+    for (uint32_t i = 0; i < hub->routers && i < TTG_MAX_ROUTERS; i++)
+        if (has_news(&hub->doorbells[i]))
+            wake_router(&hub->doorbells[i]);
+}
+
+void ttg_call_routers_if_work_runs_short(struct ttg_hub *hub)
+{
+    if (atomic_load(&hub->queued_cores) < hub->host_processors)
+        ttg_call_routers(hub);
 }
 
 void ttg_doorbell_alert(struct ttg_doorbell *doorbell)
 {
     atomic_store(&doorbell->attention, 1);
-    rouse(&doorbell->asleep);
+    wake_router(doorbell);
 }
 
 void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns)
 {
     atomic_store(&doorbell->asleep, 1);
-    bool news = atomic_load(&doorbell->attention);
-    for (uint32_t i = 0; i < TTG_RING_MASK_WORDS; i++)
-        news |= atomic_load(&doorbell->rings[i]) != 0;
-    if (!news)
+    if (!has_news(doorbell))
         ttg_futex_wait(&doorbell->asleep, 1, timeout_ns);
     atomic_store(&doorbell->asleep, 0);
 }
@@ -177,7 +208,9 @@ void ttg_call_thread(struct ttg_hub *hub, uint32_t thread)
 
 void ttg_call_all_threads(struct ttg_hub *hub)
 {
-    if (atomic_load(&hub->unstarted) != 0 && !atomic_exchange(&hub->all_called, 1))
-        for (uint32_t i = 0; i < TTG_LAUNCH_BELLS; i++)
-            ttg_futex_wake(&hub->launch_bells[i]);
+    for (uint32_t i = 0; i < TTG_LAUNCH_BELLS && atomic_load(&hub->unstarted) != 0; i++) {
+        const uint32_t threads = atomic_load(&hub->uncalled[i]) != 0 ? atomic_exchange(&hub->uncalled[i], 0) : 0;
+        if (threads != 0)
+            ttg_futex_wake_some(&hub->launch_bells[i], threads);
+    }
 }

@@ -6,6 +6,7 @@
 /* A core as one process sees it. */
 struct ttg_core_view {
     struct ttg_core_block *block;
+    struct ttg_hub *hub;
     uintptr_t l1; /* where its address 0 would be mapped */
     uint32_t l1_bytes;
 };
@@ -45,11 +46,18 @@ bool ttg_can_run(const struct ttg_core_view *core, enum ttg_processor processor)
 void ttg_wake_ready(const struct ttg_core_view *core);
 
 /* Wakes a thread if it is still parked in that generation. */
-void ttg_wake(struct ttg_core_block *block, enum ttg_processor processor, uint32_t generation);
+void ttg_wake(const struct ttg_core_view *core, enum ttg_processor processor, uint32_t generation);
 
 /* Tell a router that a ring has new requests, or that the state of the program has changed. */
 void ttg_doorbell_ring(struct ttg_doorbell *doorbell, uint32_t ring);
 void ttg_doorbell_alert(struct ttg_doorbell *doorbell);
+
+/* The same as a ring, in two steps. The second serves all that have been left so far, by any core. */
+void ttg_doorbell_leave(struct ttg_doorbell *doorbell, uint32_t ring);
+void ttg_call_routers(struct ttg_hub *hub);
+/* For a core on one thread that stops running. If it leaves the routers asleep, a core that is queued comes here later.
+ */
+void ttg_call_routers_if_work_runs_short(struct ttg_hub *hub);
 
 /* The router's sleep, which either of those ends. */
 void ttg_doorbell_wait(struct ttg_doorbell *doorbell, uint64_t timeout_ns);

@@ -9,6 +9,7 @@ test(
     'test_job_forms.c',
     'test_job_refusals.c',
     'test_npy.c',
+    'test_one_thread.c',
     'test_operations.c',
     'test_outputs.c',
     'test_placed_programs.c',

@@ -13,8 +13,7 @@ enum { LANES = 8 };
 typedef __m256 floats;
 typedef __m256i integers;
 
-INLINE floats round_down(floats v) { return _mm256_floor_ps(v); }
-INLINE integers to_integers_down(floats v) { return _mm256_cvtps_epi32(round_down(v)); }
+INLINE integers to_integers_down(floats v) { return _mm256_cvtps_epi32(_mm256_floor_ps(v)); }
 INLINE integers to_integers_up(floats v) { return _mm256_cvtps_epi32(_mm256_ceil_ps(v)); }
 INLINE bool all_zero(integers v) { return _mm256_testz_si256(v, v); }
 

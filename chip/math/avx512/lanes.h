@@ -13,7 +13,6 @@ enum { LANES = 16 };
 typedef __m512 floats;
 typedef __m512i integers;
 
-INLINE floats round_down(floats v) { return _mm512_floor_ps(v); }
 INLINE integers to_integers_down(floats v)
 {
     return _mm512_cvt_roundps_epi32(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);

@@ -31,6 +31,9 @@ void TUNED(note_right_exponents)(struct ttg_tile *exponents, const uint32_t *wor
     }
 }
 
+/* Keeps only the exponent. */
+INLINE floats as_anchor(floats v) { return as_floats(as_words(power_of(v)) | _mm512_set1_epi32(1 << 22)); }
+
 /* For each of the two groups, the anchors of BLOCK_ROWS whole rows of outputs. */
 struct anchors {
     floats at[2][BLOCK_VECTORS];
@@ -46,31 +49,117 @@ INLINE void find_anchors(struct anchors *anchors, const uint32_t *b, const uint3
         UNROLLED
         for (uint32_t byte = 0; byte < 4; byte++) {
             const floats field = as_floats(_mm512_rorv_epi32(fields, _mm512_set1_epi32((int32_t)(9 + 8 * byte))));
-            anchors->at[byte / 2][2 * r + byte % 2] = as_floats(as_words(power_of(field)) | _mm512_set1_epi32(1 << 22));
+            anchors->at[byte / 2][2 * r + byte % 2] = as_anchor(field);
         }
     }
 }
 
-/* One phase of BLOCK_ROWS rows of a SrcB face. Each multiply-add rounds its product onto the anchor's grid. */
-INLINE void multiply_rows(uint32_t *dst, const float *b, const uint32_t *a, const struct anchors *anchors,
-                          uint32_t phase, struct ttg_unit unit)
+/* What one phase takes of BLOCK_ROWS rows of a SrcB face, and of a row of SrcA faces. */
+struct pass {
+    const float *b;
+    const uint32_t *a;
+    const struct anchors *anchors;
+    uint32_t phase;
+};
+
+/* The anchors are those of both halves of the inner dimension, and `start` is the position of the first row. */
+INLINE struct pass pass_at(const struct ttg_matmul_operand *left, const struct ttg_matmul_operand *right, size_t start,
+                           const struct anchors anchors[2], uint32_t number)
+{
+    const uint32_t phase = number / 2;
+    const size_t half = number % 2;
+    return (struct pass){&left->pieces[phase / 2].values[start + half * TTG_FACE_VALUES],
+                         &right->pieces[phase % 2].bits[half * 2 * TTG_FACE_VALUES], &anchors[half], phase};
+}
+
+/* Each multiply-add rounds its product onto the anchor's grid. */
+INLINE void add_lane(floats sums[BLOCK_VECTORS], struct pass pass, size_t group, size_t lane)
+{
+    const size_t k = group * GROUP_LANES + lane;
+    UNROLLED
+    for (size_t i = 0; i < BLOCK_VECTORS && lane == 0; i++)
+        sums[i] = pass.anchors->at[group][i];
+    multiply_add_rows(sums, BLOCK_ROWS, pass.b + k, pass.a + k * TTG_FACE_SIDE);
+}
+
+/* Keeps the anchors in memory, as registers would not hold them all, and keeps the steps in their order. */
+INLINE void end_step(floats *result) { __asm__ volatile("" : "+v"(*result)::"memory"); }
+
+INLINE void run_wide_pass(uint32_t *dst, struct pass pass, bool defect)
 {
     floats sums[2][BLOCK_VECTORS];
     UNROLLED
-    for (size_t i = 0; i < 2 * BLOCK_VECTORS; i++)
-        sums[i % 2][i / 2] = anchors->at[i % 2][i / 2];
-    UNROLLED
-    for (size_t i = 0; i < TTG_FACE_SIDE; i++) {
-        const size_t group = i % 2, k = group * GROUP_LANES + i / 2;
-        multiply_add_rows(sums[group], BLOCK_ROWS, b + k, a + k * TTG_FACE_SIDE);
-    }
-    __asm__ volatile("" ::: "memory"); /* keeps the anchors in memory, as registers would not hold them all */
+    for (size_t i = 0; i < TTG_FACE_SIDE; i++)
+        add_lane(sums[i % 2], pass, i % 2, i / 2);
+    end_step(&sums[0][0]);
     UNROLLED
     for (size_t i = 0; i < BLOCK_VECTORS; i++) {
-        const floats first = in_register(anchors->at[0][i]), second = in_register(anchors->at[1][i]);
+        const floats first = in_register(pass.anchors->at[0][i]), second = in_register(pass.anchors->at[1][i]);
         const struct group groups[] = {{sums[0][i] - first, first}, {sums[1][i] - second, second}};
-        store(dst + place_of_sum(i), add_to_dst(in_register(load(dst + place_of_sum(i))), groups, 2, phase, unit));
+        store(dst + place_of_sum(i),
+              accumulate32(in_register(load(dst + place_of_sum(i))), groups, 2, ttg_phase_offset(pass.phase), defect));
     }
+}
+
+/* The next three are accumulate16 in two halves. An instruction can round down here, so no nudge is needed. */
+INLINE floats add_group(floats total, floats anchor, floats sum, struct pass pass)
+{
+    enum { DOWN = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC, TO_OVER_HALF_A_STEP = (1 << 10) - (24 << 23 | 1 << 22) };
+    const floats raised =
+        _mm512_fmadd_round_ps(sum, power(-ttg_phase_offset(pass.phase)), add_bits(anchor, TO_OVER_HALF_A_STEP), DOWN);
+    return _mm512_add_round_ps(total, raised, DOWN);
+}
+
+/* Returns the total so far, on top of its anchor. */
+INLINE floats begin_total(floats old, floats first_sums, struct pass pass, size_t i)
+{
+    const floats first = in_register(pass.anchors->at[0][i]);
+    const floats of_groups =
+        add_bits(max_positive(first, pass.anchors->at[1][i]), -ttg_phase_offset(pass.phase) * (1 << 23));
+    const floats anchor = max_positive(of_groups, add_bits(power_of(old), POWER_TO_ANCHOR));
+    return add_group(_mm512_fmadd_ps(old, splat(AWAY), anchor), anchor, first_sums - first, pass);
+}
+
+INLINE floats end_total(floats total, floats second_sums, struct pass pass, size_t i)
+{
+    const floats anchor = as_anchor(total);
+    return round_to_bf16(add_group(total, anchor, second_sums - pass.anchors->at[1][i], pass) - anchor);
+}
+
+/* While one group's multiply-adds keep the multipliers busy, the other ports add the group before it to the totals. */
+INLINE void run_narrow_passes(uint32_t *dst, const struct ttg_matmul_operand *left,
+                              const struct ttg_matmul_operand *right, size_t start, const struct anchors anchors[2],
+                              uint32_t passes)
+{
+    _Static_assert((int)BLOCK_VECTORS == GROUP_LANES, "each lane has a vector of totals to go with it");
+    floats sums[2][BLOCK_VECTORS], totals[BLOCK_VECTORS];
+    struct pass pass = pass_at(left, right, start, anchors, 0);
+    UNROLLED
+    for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+        add_lane(sums[0], pass, 0, i);
+        totals[i] = load(dst + place_of_sum(i));
+    }
+    for (uint32_t number = 1;; number++) {
+        UNROLLED
+        for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+            add_lane(sums[1], pass, 1, i);
+            totals[i] = begin_total(totals[i], sums[0][i], pass, i);
+            end_step(&totals[i]);
+        }
+        if (number == passes)
+            break;
+        const struct pass next = pass_at(left, right, start, anchors, number);
+        UNROLLED
+        for (size_t i = 0; i < BLOCK_VECTORS; i++) {
+            add_lane(sums[0], next, 0, i);
+            totals[i] = end_total(totals[i], sums[1][i], pass, i);
+            end_step(&totals[i]);
+        }
+        pass = next;
+    }
+    UNROLLED
+    for (size_t i = 0; i < BLOCK_VECTORS; i++)
+        store(dst + place_of_sum(i), end_total(totals[i], sums[1][i], pass, i));
 }
 
 INLINE void multiply_tiles(struct ttg_tile *dst, const struct ttg_matmul_operand *left,
@@ -83,11 +172,10 @@ INLINE void multiply_tiles(struct ttg_tile *dst, const struct ttg_matmul_operand
         for (size_t half = 0; half < 2; half++)
             find_anchors(&anchors[half], &left->exponents.bits[start + half * TTG_FACE_VALUES],
                          &right->exponents.bits[half * GROUP_LANES * LANES]);
-        for (uint32_t pass = 0; pass < 2U * unit.phases; pass++) {
-            const uint32_t phase = pass / 2, half = pass % 2;
-            multiply_rows(&dst->bits[start], &left->pieces[phase / 2].values[start + half * TTG_FACE_VALUES],
-                          &right->pieces[phase % 2].bits[half * 2 * TTG_FACE_VALUES], &anchors[half], phase, unit);
-        }
+        if (!unit.dst32)
+            run_narrow_passes(&dst->bits[start], left, right, start, anchors, 2U * unit.phases);
+        for (uint32_t number = 0; number < 2U * unit.phases && unit.dst32; number++)
+            run_wide_pass(&dst->bits[start], pass_at(left, right, start, anchors, number), unit.defect);
     }
 }
 

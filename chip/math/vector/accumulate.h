@@ -89,10 +89,8 @@ INLINE floats accumulate32(floats old, const struct group *groups, size_t count,
     floats almost_half = MM(or_ps)(keep(old, TTG_SIGN), splat(0x1.fffffep-2F));
     integers total = MM(cvttps_epi32)(MM(fmadd_ps)(old, to_steps, almost_half));
     UNROLLED
-    for (size_t i = 0; i < count; i++) {
-        floats steps = round_down(MM(fmadd_ps)(groups[i].sum, group_to_steps, splat(0.5F)));
-        total = MM(add_epi32)(total, MM(cvttps_epi32)(steps));
-    }
+    for (size_t i = 0; i < count; i++)
+        total = MM(add_epi32)(total, to_integers_down(MM(fmadd_ps)(groups[i].sum, group_to_steps, splat(0.5F))));
     /* -1 - 2^27 rounds to -2^27. No total equals INT32_MIN. */
     integers struck = (integers)((signed_words)total == (defect ? -1 : INT32_MIN));
     total = MM(add_epi32)(total, MM(slli_epi32)(struck, 27));

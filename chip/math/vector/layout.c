@@ -88,3 +88,27 @@ void TUNED(add_bf16)(void *restrict l1, const uint32_t *restrict words, size_t c
             store_loose(halves + part * PART, in_order(parts[part]));
     }
 }
+
+/* Here too, the sums show any special value. */
+size_t TUNED(add_plain_floats)(void *restrict l1, const struct ttg_tile *restrict dst)
+{
+    enum { RUN_VECTORS = 8, LOWEST_SUM = -100, HIGHEST_SUM = 127 };
+    ttg_loose32 *wholes = l1;
+    for (size_t first = 0; first < TTG_TILE_VALUES; first += (size_t)RUN_VECTORS * LANES) {
+        floats sums[RUN_VECTORS];
+        struct range range = empty_range();
+        integers least = MM_WHOLE(setzero)(); /* as integers, among which minus zero is the least of all */
+        UNROLLED
+        for (size_t i = 0; i < RUN_VECTORS; i++) {
+            sums[i] = as_floats(load_loose(wholes + first + i * LANES)) + load(&dst->bits[first + i * LANES]);
+            widen(&range, sums[i]);
+            least = MM(min_epi32)(least, as_words(sums[i]));
+        }
+        if (!within(range, LOWEST_SUM, HIGHEST_SUM) || !all_zero((integers)((signed_words)least == INT32_MIN)))
+            return first;
+        UNROLLED
+        for (size_t i = 0; i < RUN_VECTORS; i++)
+            store_loose(wholes + first + i * LANES, as_words(sums[i]));
+    }
+    return TTG_TILE_VALUES;
+}

@@ -75,7 +75,7 @@ static void copy_lot(struct ttg_engine *engine, struct ttg_lot lot, uint32_t dst
         memcpy(out, lot.values, sizeof *out);
 }
 
-void ttk_math_copy(enum ttk_broadcast broadcast, uint32_t dst)
+TTG_HOT void ttk_math_copy(enum ttk_broadcast broadcast, uint32_t dst)
 {
     struct ttg_engine *engine = TTG_MATH_ENTER();
     const struct ttg_feed *feed = take(engine, TTK_INIT_UNARY_BCAST, 0, broadcast);
@@ -169,7 +169,7 @@ static void run_binary(struct ttg_engine *engine, struct ttg_binary binary, stru
         ttg_restore_faces(engine, binary.dst, spared);
 }
 
-void ttk_math_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t dst)
+TTG_HOT void ttk_math_binary(enum ttk_binary_op op, enum ttk_broadcast broadcast, uint32_t dst)
 {
     struct ttg_engine *engine = TTG_MATH_ENTER();
     const struct ttg_feed *feed = take(engine, TTK_INIT_BINARY, op, broadcast);
@@ -200,6 +200,17 @@ void ttk_math_dest_reuse(enum ttk_binary_op op, enum ttk_reuse side, uint32_t ds
 
 /* ---- Products ---- */
 
+/* Fetches every `step`th tile of the next call's operands, from the `first` on. */
+static void fetch_next_operands(const struct ttg_engine *engine, uint32_t first, uint32_t step)
+{
+    const struct ttg_feed *next = ttg_next_feed(engine);
+    for (uint32_t i = first; next && i < next->a.runs + next->b.runs; i += step) {
+        const struct ttg_source *source = i < next->a.runs ? &next->a : &next->b;
+        const size_t run = i < next->a.runs ? i : i - next->a.runs;
+        ttg_fetch_ahead(source->bytes + run * source->stride, source->run_bytes);
+    }
+}
+
 /* Each call prepares its operands anew, in the same few places. Keeping them for later calls costs more: a block's
  * worth outgrows the host's cache. */
 static void multiply_now(struct ttg_engine *engine, struct ttg_tile *out, const struct ttg_block_product *product)
@@ -210,10 +221,12 @@ static void multiply_now(struct ttg_engine *engine, struct ttg_tile *out, const 
     for (size_t column = 0; column < product->columns; column++)
         math->prepare_right(&rights[column], in1->bytes + column * in1->stride, in1->format->format,
                             product->transpose_right, engine->mode);
-    for (size_t row = 0; row < product->rows; row++) {
-        math->prepare_left(left, in0->bytes + row * in0->stride, in0->format->format, engine->mode);
-        for (size_t column = 0; column < product->columns; column++)
+    for (uint32_t row = 0; row < product->rows; row++) {
+        math->prepare_left(left, in0->bytes + (size_t)row * in0->stride, in0->format->format, engine->mode);
+        for (uint32_t column = 0; column < product->columns; column++) {
+            fetch_next_operands(engine, row * product->columns + column, product->rows * product->columns);
             math->matmul(out++, left, &rights[column], engine->mode);
+        }
     }
 }
 
@@ -253,7 +266,7 @@ static void multiply_small_tiles(struct ttg_engine *engine, const struct ttg_blo
     }
 }
 
-void ttk_math_matmul(uint32_t dst, uint32_t columns, uint32_t rows)
+TTG_HOT void ttk_math_matmul(uint32_t dst, uint32_t columns, uint32_t rows)
 {
     if (columns == 0 || rows == 0)
         return;
@@ -347,7 +360,7 @@ static void reduce_tile(struct ttg_engine *engine, enum ttk_pool pool, enum ttk_
     }
 }
 
-void ttk_math_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t faces, uint32_t dst)
+TTG_HOT void ttk_math_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t faces, uint32_t dst)
 {
     struct ttg_engine *engine = TTG_MATH_ENTER();
     const struct ttg_feed *feed = take(engine, TTK_INIT_REDUCE, pool, dim);

@@ -79,6 +79,7 @@ static void pack_slot(struct ttg_engine *engine, struct ttg_pack *pack, uint32_t
     pack->page = page < INT32_MAX ? (uint32_t)page : INT32_MAX;
     ttg_check_write_extent(engine, pack->cb, pack->page, offset, bytes);
     pack->address = ttg_cb_write_address(thread, pack->cb) + (uint32_t)offset;
+    pack->format = format;
     pack->settings = engine->packer.settings;
     pack->settings.format = pack->settings.accumulate && format->format == TTG_UINT32 ? TTG_INT32 : format->format;
     if (ttg_dst_words(&engine->dst, pack->slot).kind == TTG_WORDS_NARROW && ttg_dst_is_wide(engine->mode.dst_format)) {
@@ -162,7 +163,7 @@ void ttk_pack_as_rows(uint32_t cb, const struct ttk_untilize_block *block)
     }
 }
 
-void ttk_pack_tiles(uint32_t dst, uint32_t cb, uint32_t count)
+TTG_HOT void ttk_pack_tiles(uint32_t dst, uint32_t cb, uint32_t count)
 {
     struct ttg_engine *engine = TTG_PACK_ENTER();
     ttg_check_tile_pages(engine, cb);
@@ -170,7 +171,7 @@ void ttk_pack_tiles(uint32_t dst, uint32_t cb, uint32_t count)
         pack_next_tile(engine, dst + i, cb, ttg_cb_page_stride(engine, cb));
 }
 
-void ttk_pack_tile_at(uint32_t dst, uint32_t cb, uint32_t page)
+TTG_HOT void ttk_pack_tile_at(uint32_t dst, uint32_t cb, uint32_t page)
 {
     struct ttg_engine *engine = TTG_PACK_ENTER();
     ttg_check_tile_pages(engine, cb);

@@ -7,6 +7,7 @@ struct ttg_pack {
     uint32_t slot; /* from the start of DST */
     uint32_t cb, address;
     uint32_t page; /* after the write pointer */
+    const struct ttg_format_info *format;
     struct ttg_pack_settings settings;
     /* Untilized, the first `face_rows` rows of `face_lines` lines of faces go out as rows of `row_values` values. */
     uint32_t face_rows, face_lines, row_values, row_stride;
@@ -26,7 +27,7 @@ struct ttg_pack_runs {
 
 static inline struct ttg_pack_runs ttg_pack_runs(const struct ttg_pack *pack)
 {
-    const struct ttg_format_info *format = ttg_cb_format_info(pack->settings.format);
+    const struct ttg_format_info *format = pack->format;
     if (pack->shape.faces)
         return (struct ttg_pack_runs){1, ttg_moved_bytes(format, pack->shape)};
     return pack->face_rows
@@ -37,7 +38,7 @@ static inline struct ttg_pack_runs ttg_pack_runs(const struct ttg_pack *pack)
 /* Moves the values that a pack of less than a whole tile covers, between a packed tile and the rows in L1. */
 static inline void ttg_move_rows(const struct ttg_pack *pack, uint8_t *tile, uint8_t *rows, bool to_rows)
 {
-    const struct ttg_format_info *format = ttg_cb_format_info(pack->settings.format);
+    const struct ttg_format_info *format = pack->format;
     const uint32_t value_bytes = format->value_bytes;
     if (to_rows && pack->shape.faces)
         memset(rows, 0, ttg_exponent_bytes(format, pack->shape));

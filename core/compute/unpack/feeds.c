@@ -124,6 +124,10 @@ const struct ttg_feed *ttg_feed_take(struct ttg_engine *engine)
         ttg_dst_await_section(engine);
     if (!has_feed())
         await_other_side(engine, has_feed);
+    const struct ttg_feed *next = ttg_next_feed(engine);
+    if (next && next->call.kind != TTG_MOP_MATMUL)
+        for (uint32_t run = 0; run < next->a.runs; run++)
+            ttg_fetch_ahead(next->a.bytes + (size_t)run * next->a.stride, next->a.run_bytes);
     return &engine->storage.feeds[engine->feeds.taken % TTG_FEEDS];
 }
 

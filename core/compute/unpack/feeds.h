@@ -17,5 +17,20 @@ static inline void ttg_feed_end(struct ttg_engine *engine)
     engine->feeds.banks -= engine->storage.feeds[engine->feeds.taken++ % TTG_FEEDS].banks;
 }
 
+/* The one after that which math has taken, or NULL if the unpacker has not given it yet. */
+static inline const struct ttg_feed *ttg_next_feed(const struct ttg_engine *engine)
+{
+    const struct ttg_feeds *feeds = &engine->feeds;
+    return feeds->given - feeds->taken > 1 ? &engine->storage.feeds[(feeds->taken + 1) % TTG_FEEDS] : NULL;
+}
+
+/* Operands come from other processes, and are seldom in the host's cache. The bytes need not be mapped. */
+static inline void ttg_fetch_ahead(const uint8_t *first, size_t bytes)
+{
+    enum { CACHE_LINE = 64, TO_SECOND_LEVEL = 2 };
+    for (size_t at = 0; at < bytes; at += CACHE_LINE)
+        __builtin_prefetch(first + at, 0, TO_SECOND_LEVEL);
+}
+
 /* Reports operands that math has left in the source registers. */
 void ttg_feeds_end(struct ttg_engine *engine);

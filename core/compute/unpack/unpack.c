@@ -76,7 +76,7 @@ static enum ttk_unit unit_of_move(struct ttg_engine *engine, const struct ttg_mo
     return format->value_bytes == 4 && engine->formats[TTK_SRCA].format == format ? TTK_SRCA : TTK_SRCB;
 }
 
-void ttk_unpack_a(enum ttk_init_kind kind, uint32_t variant, uint32_t cb, uint32_t tile)
+TTG_HOT void ttk_unpack_a(enum ttk_init_kind kind, uint32_t variant, uint32_t cb, uint32_t tile)
 {
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     if (kind == TTK_INIT_DEST_REUSE && variant == TTK_REUSE_NONE)
@@ -96,8 +96,8 @@ void ttk_unpack_a(enum ttk_init_kind kind, uint32_t variant, uint32_t cb, uint32
     ttg_feed_give(engine, feed);
 }
 
-void ttk_unpack_ab(enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, uint32_t tile_b,
-                   uint32_t broadcast_row)
+TTG_HOT void ttk_unpack_ab(enum ttk_broadcast broadcast, uint32_t cb_a, uint32_t cb_b, uint32_t tile_a, uint32_t tile_b,
+                           uint32_t broadcast_row)
 {
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     ttg_engine_check_argument(engine, "row to broadcast", broadcast_row, TTG_TILE_SIDE);
@@ -121,7 +121,7 @@ static void give_factors(struct ttg_engine *engine, struct ttg_feed *feed, struc
     give_operands(engine, feed);
 }
 
-void ttk_unpack_matmul(const struct ttk_factor *in0, const struct ttk_factor *in1)
+TTG_HOT void ttk_unpack_matmul(const struct ttk_factor *in0, const struct ttk_factor *in1)
 {
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     const struct ttg_mop call = ttg_unpacker_call(engine, TTK_INIT_MATMUL, in1->count, in0->count);
@@ -134,8 +134,8 @@ void ttk_unpack_matmul(const struct ttk_factor *in0, const struct ttk_factor *in
     give_factors(engine, ttg_feed_begin(engine, call), *in0, *in1);
 }
 
-void ttk_unpack_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler, uint32_t tile,
-                       uint32_t scaler_tile)
+TTG_HOT void ttk_unpack_reduce(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t cb, uint32_t cb_scaler,
+                               uint32_t tile, uint32_t scaler_tile)
 {
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     struct ttg_feed *feed = ttg_feed_begin(engine, ttg_unpacker_call(engine, TTK_INIT_REDUCE, pool, dim));

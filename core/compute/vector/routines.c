@@ -138,8 +138,9 @@ static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool a
     double result = 0;
     for (uint32_t i = 0; i < count * TTG_TILE_SIDE; i++) {
         const uint32_t along = i % TTG_TILE_SIDE;
-        const double value = pooled_value(
-            call, *cell(call->tiles + i / TTG_TILE_SIDE, along_row ? line : along, along_row ? along : line));
+        const uint32_t bits =
+            *cell(call->tiles + i / TTG_TILE_SIDE, along_row ? line : along, along_row ? along : line);
+        const double value = integers ? pooled_value(call, bits) : ttg_lane_load(bits);
         if (pool < TTK_POOL_MAX)
             result += value;
         else if (i == 0 || beats(call, value, result))

@@ -24,7 +24,10 @@ static bool wait_for(uint32_t core, enum ttg_processor processor, struct ttg_con
     for (explorer_forget(label); !ttg_condition_holds(&view, processor, &condition); explorer_forget(label)) {
         if (atomic_load(&view.block->stop))
             return false;
-        ttg_park(&view, processor, conditions);
+        if (view.block->on_one_thread)
+            ttg_park_together(&view, (const struct ttg_condition *[TTG_PROCESSORS]){conditions});
+        else
+            ttg_park(&view, processor, conditions);
     }
     explorer_forget(~label);
     return true;
@@ -68,7 +71,8 @@ static void consume(void)
 static void signal_other_core(uint32_t core)
 {
     atomic_store(&core_view(core).block->rings[TTG_RISCV_0].issued, 1);
-    ttg_doorbell_ring(&ttg_plan_hub(&plan)->doorbells[0], core * TTG_DATA_MOVERS + TTG_RISCV_0);
+    (core_view(core).block->on_one_thread ? ttg_doorbell_leave : ttg_doorbell_ring)(
+        &ttg_plan_hub(&plan)->doorbells[0], core * TTG_DATA_MOVERS + TTG_RISCV_0);
 }
 
 static void await_signal(uint32_t core)
@@ -90,6 +94,16 @@ static void answer(void)
     signal_other_core(1);
     finish(1, TTG_RISCV_0);
 }
+
+static void run_on_one_thread(void (*kernel)(void))
+{
+    atomic_fetch_sub(&ttg_plan_hub(&plan)->queued_cores, 1);
+    kernel();
+    ttg_call_routers_if_work_runs_short(ttg_plan_hub(&plan));
+}
+
+static void ask_on_one_thread(void) { run_on_one_thread(ask); }
+static void answer_on_one_thread(void) { run_on_one_thread(answer); }
 
 /* It never sweeps, so only the doorbell can bring a request to it. */
 static void route(void)
@@ -146,9 +160,9 @@ static void look_for_the_hang(void)
 /* As the daemon winds a job down, but only once. */
 static void stop_consumer(void)
 {
-    struct ttg_core_block *block = core_view(0).block;
-    atomic_store(&block->stop, 1);
-    ttg_wake(block, TTG_RISCV_1, atomic_load(&block->threads[TTG_RISCV_1].park));
+    const struct ttg_core_view view = core_view(0);
+    atomic_store(&view.block->stop, 1);
+    ttg_wake(&view, TTG_RISCV_1, atomic_load(&view.block->threads[TTG_RISCV_1].park));
 }
 
 static void expect_kernels_done(unsigned returned)
@@ -177,17 +191,32 @@ static void set_up(bool two_cores)
     router = ttg_router_create(&plan, 1, NULL);
 }
 
+static void put_cores_on_one_thread(void)
+{
+    struct ttg_hub *hub = ttg_plan_hub(&plan);
+    hub->host_processors = 1;
+    hub->routers = 1;
+    for (uint32_t core = 0; core < chip.cores; core++) {
+        core_view(core).block->on_one_thread = 1U << TTG_RISCV_0;
+        hub->queued_cores++;
+    }
+}
+
 struct exploration explore_scenario(enum scenario scenario, enum sabotage wanted_sabotage)
 {
     static const struct exploration explorations[] = {
         [CB_HANDSHAKE] = {.threads = {produce, consume, look_for_a_hang}, .at_rest = expect_kernels_done},
         [SEMAPHORE_ROUND_TRIP] = {.threads = {ask, answer, route, look_for_a_hang}, .at_rest = expect_kernels_done},
+        [ONE_THREAD_ROUND_TRIP] = {.threads = {ask_on_one_thread, answer_on_one_thread, route, look_for_a_hang},
+                                   .at_rest = expect_kernels_done},
         [CB_STARVED] = {.threads = {produce, consume, look_for_the_hang}, .at_rest = expect_proof},
         [STOP_WHILE_PARKING] = {.threads = {stop_consumer, consume}, .at_rest = expect_kernels_done},
     };
     sabotage = wanted_sabotage;
     pages_wanted = scenario == CB_STARVED ? 3 : 2;
-    set_up(scenario == SEMAPHORE_ROUND_TRIP);
+    set_up(scenario == SEMAPHORE_ROUND_TRIP || scenario == ONE_THREAD_ROUND_TRIP);
+    if (scenario == ONE_THREAD_ROUND_TRIP)
+        put_cores_on_one_thread();
     struct exploration exploration = explorations[scenario];
     explore(&exploration);
     return exploration;

@@ -13,6 +13,10 @@ static void assert_always_right(enum scenario scenario)
 
 Test(every_interleaving, of_a_cb_handshake_ends_with_no_hang) { assert_always_right(CB_HANDSHAKE); }
 Test(every_interleaving, of_a_semaphore_round_trip_ends_with_no_hang) { assert_always_right(SEMAPHORE_ROUND_TRIP); }
+Test(every_interleaving, of_a_round_trip_between_cores_on_one_thread_ends_with_no_hang)
+{
+    assert_always_right(ONE_THREAD_ROUND_TRIP);
+}
 Test(every_interleaving, of_a_starved_consumer_ends_in_a_proof) { assert_always_right(CB_STARVED); }
 Test(every_interleaving, of_a_stop_and_a_park_ends_the_thread) { assert_always_right(STOP_WHILE_PARKING); }
 

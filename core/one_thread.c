@@ -1,12 +1,12 @@
-#include "core/turns.h"
+#include "core/one_thread.h"
 
 #include "core/coroutine.h"
 
 static struct {
     void (*launch)(enum ttg_processor processor);
-    uint32_t live;                                   /* a mask of processors */
-    struct ttg_coroutine coroutines[TTG_PROCESSORS]; /* that of compute is the thread's own stack */
-    struct ttg_thread *threads[TTG_PROCESSORS];
+    struct ttg_core_view core;
+    uint32_t live;                                       /* a mask of processors */
+    struct ttg_coroutine coroutines[TTG_PROCESSORS];     /* that of compute is the thread's own stack */
     const struct ttg_condition *awaited[TTG_PROCESSORS]; /* NULL unless it waits */
 } turns;
 
@@ -14,11 +14,11 @@ static bool is_live(enum ttg_processor processor) { return turns.live >> process
 
 static bool can_go_on(enum ttg_processor processor)
 {
-    const struct ttg_thread *thread = turns.threads[processor];
+    const struct ttg_core_block *block = turns.core.block;
     if (!is_live(processor))
-        return processor == TTG_COMPUTE && turns.live == 0; /* to return from ttg_turns_run */
-    return !turns.awaited[processor] || ttg_holds_any(&thread->view, processor, turns.awaited[processor]) ||
-           atomic_load(&thread->shared->released) || atomic_load(&thread->view.block->stop);
+        return processor == TTG_COMPUTE && turns.live == 0; /* to return from ttg_one_thread_run */
+    return !turns.awaited[processor] || ttg_holds_any(&turns.core, processor, turns.awaited[processor]) ||
+           atomic_load(&block->threads[processor].released) || atomic_load(&block->stop);
 }
 
 /* In the order of the data: reader, compute, writer, and round again. Returns false if no other can go on. */
@@ -38,31 +38,16 @@ static bool pass_on(enum ttg_processor from)
     return false;
 }
 
-/* Each of the live kernels waits, so each has set up its thread. */
-static void park(void)
-{
-    const struct ttg_thread *any = NULL;
-    for (enum ttg_processor processor = 0; processor < TTG_PROCESSORS; processor++) {
-        if (is_live(processor)) {
-            ttg_announce_work(turns.threads[processor]);
-            any = turns.threads[processor];
-        }
-    }
-    if (any)
-        ttg_park_together(&any->view, turns.awaited);
-}
-
-void ttg_turns_wait(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS])
+void ttg_one_thread_wait(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS])
 {
     const enum ttg_processor processor = thread->processor;
-    turns.threads[processor] = thread;
     turns.awaited[processor] = conditions;
     if (!pass_on(processor))
-        park();
+        ttg_park_together(&turns.core, turns.awaited);
     turns.awaited[processor] = NULL;
 }
 
-void ttg_turns_pass(struct ttg_thread *thread) { pass_on(thread->processor); }
+void ttg_one_thread_pass(struct ttg_thread *thread) { pass_on(thread->processor); }
 
 /* Only compute comes back from here, once all have ended. */
 static void take_turns(enum ttg_processor processor)
@@ -72,13 +57,13 @@ static void take_turns(enum ttg_processor processor)
     turns.live &= ~(1U << processor);
     while (!can_go_on(processor))
         if (!pass_on(processor))
-            park();
+            ttg_park_together(&turns.core, turns.awaited);
 }
 
 static void run_riscv_0(void) { take_turns(TTG_RISCV_0); }
 static void run_riscv_1(void) { take_turns(TTG_RISCV_1); }
 
-int ttg_turns_create(void (*launch)(enum ttg_processor processor))
+int ttg_one_thread_create(void (*launch)(enum ttg_processor processor))
 {
     struct ttg_coroutine *home = &turns.coroutines[TTG_COMPUTE];
     turns.launch = launch;
@@ -86,10 +71,13 @@ int ttg_turns_create(void (*launch)(enum ttg_processor processor))
     return err != 0 ? err : ttg_coroutine_create(home, &turns.coroutines[TTG_RISCV_1], run_riscv_1);
 }
 
-void ttg_turns_run(uint32_t processors)
+void ttg_one_thread_run(struct ttg_core_view core)
 {
-    turns.live = processors;
+    turns.core = core;
+    turns.live = core.block->on_one_thread;
+    atomic_fetch_sub(&core.hub->queued_cores, 1);
     for (enum ttg_processor processor = 0; processor < TTG_DATA_MOVERS; processor++)
         ttg_coroutine_rewind(&turns.coroutines[processor]);
     take_turns(TTG_COMPUTE);
+    ttg_call_routers_if_work_runs_short(core.hub);
 }
