@@ -74,6 +74,7 @@ static void prepare_to_leave(uint32_t site)
     sigset_t faults;
     sigemptyset(&faults);
     sigaddset(&faults, SIGSEGV);
+    sigaddset(&faults, SIGVTALRM);
     pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
     ttg_self->site = site;
 }
@@ -194,8 +195,11 @@ static int start_ticks(void)
 void ttg_crash_install(void)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    /* A tick must not hand over from inside the handler, whose stack and blocked signal belong to the whole thread. */
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaddset(&action.sa_mask, SIGVTALRM);
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++)
-        sigaction(faults[i], &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
+        sigaction(faults[i], &action, NULL);
     sigaction(TTG_STOP_SIGNAL, &(struct sigaction){.sa_handler = on_stop, .sa_flags = SA_NODEFER | SA_RESTART}, NULL);
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_NODEFER | SA_RESTART}, NULL);
     on_exit(on_exit_call, NULL);

@@ -41,6 +41,13 @@ Test(one_thread, goes_on_from_each_kernel_that_spins_on_a_pointer)
                  0, "all round");
 }
 
+Test(one_thread, is_not_handed_over_in_the_middle_of_a_division_by_zero)
+{
+    const char *divide = "uint32_t all = ~0U; for (uint32_t i = 1; i < 20000; i++) all &= (i + 1) / WORD;"
+                         "DPRINTF(\"%#x\\n\", all);";
+    assert_exits(run(true, divide, "", divide), 0, "0xffffffff");
+}
+
 Test(one_thread, has_its_hang_proved_with_the_line_that_waits)
 {
     assert_exits(run(true, "cb_reserve_back(0, 1); cb_push_back(0, 1);", "",
