@@ -22,8 +22,8 @@ device = ttnn.open_device(device_id=0, l1_small_size=32768)
 torch.manual_seed(0)
 
 
-def tensor(*shape: int, scale: float = 1.0) -> Any:
-    return ttnn.from_torch(torch.randn(shape) * scale, ttnn.bfloat16, layout=ttnn.TILE_LAYOUT, device=device)
+def tensor(*shape: int, scale: float = 1.0, dtype: Any = ttnn.bfloat16) -> Any:
+    return ttnn.from_torch(torch.randn(shape) * scale, dtype, layout=ttnn.TILE_LAYOUT, device=device)
 
 
 def add() -> Work:
@@ -45,6 +45,23 @@ def matmul() -> Work:
     a, b = tensor(1024, 1024), tensor(1024, 1024)
     config = ttnn.WormholeComputeKernelConfig(math_fidelity=ttnn.MathFidelity.HiFi2)
     return lambda _: ttnn.matmul(a, b, compute_kernel_config=config)
+
+
+def row() -> Work:
+    """One row of tiles by block-float weights, as when a model decodes."""
+    x, weight = tensor(32, 2048), tensor(2048, 4096, dtype=ttnn.bfloat8_b)
+    return lambda _: ttnn.matmul(x, weight)
+
+
+def batch() -> Work:
+    a, b = tensor(1, 32, 128, 64), tensor(1, 32, 64, 128)
+    return lambda _: ttnn.matmul(a, b)
+
+
+def attention() -> Work:
+    """Its scores are far apart, so some weights are tiny."""
+    query, key, value = (tensor(1, 8, 512, 64, scale=scale) for scale in (3, 3, 1))
+    return lambda _: ttnn.transformer.scaled_dot_product_attention(query, key, value, is_causal=True)
 
 
 def transformer() -> Work:
@@ -107,7 +124,7 @@ def cases() -> Work:
     return call_all
 
 
-WORKS = {work.__name__: cache(work) for work in (add, exp, gelu, matmul, transformer, kernels, cases)}
+WORKS = {work.__name__: cache(work) for work in (add, exp, gelu, matmul, row, batch, attention, transformer, kernels, cases)}
 
 for line in sys.stdin:
     name, count = line.split()

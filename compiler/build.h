@@ -26,7 +26,7 @@ struct ttg_accessor_stride {
 struct ttg_kernel_description {
     const char *source; /* an absolute path or "builtin:OP/NAME"; with `text`, a file name that gives the language */
     const char *text;   /* empty for a kernel in a file */
-    bool stock;         /* it is one of ttnn's, unchanged. That only words a failure. */
+    bool stock;         /* it is one of ttnn's, unchanged. */
     enum ttg_processor processor;
     uint32_t noc;
     bool dynamic_noc;
@@ -64,6 +64,7 @@ struct ttg_build {
     const char *resources; /* absolute; holds api/ and the built-in kernels */
     struct ttg_build_options options;
     const _Atomic bool *cancelled;
+    double client_came; /* by ttg_now_seconds */
 
     /* Out. */
     struct ttg_built_kernel *kernels; /* in the order of their descriptions */

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,9 +170,8 @@ static void name_product(struct ttg_cache *cache, const char *hash)
 
 /* A manifest has a line with the product's hash, lines of "HASH PATH" for the inputs and then for the hiding places, an
  * empty line, and the compiler's warnings. Returns the warnings if every hash still holds. */
-static const char *check_manifest(struct ttg_cache *cache, char *manifest, bool stock, struct ttg_strings *inputs)
+static const char *check_manifest(struct ttg_cache *cache, char *manifest, double since, struct ttg_strings *inputs)
 {
-    struct ttg_hash (*const fingerprint)(const char *) = stock ? ttg_recent_fingerprint : ttg_fingerprint;
     char *end = strchr(manifest, '\n');
     if (!end || end - manifest != TTG_HASH_CHARS)
         return NULL;
@@ -190,7 +190,7 @@ static const char *check_manifest(struct ttg_cache *cache, char *manifest, bool 
         }
         if (end - line <= TTG_HASH_CHARS)
             return NULL;
-        if (memcmp(fingerprint(line + TTG_HASH_CHARS + 1).text, line, TTG_HASH_CHARS) != 0)
+        if (memcmp(ttg_fingerprint_since(line + TTG_HASH_CHARS + 1, since).text, line, TTG_HASH_CHARS) != 0)
             return NULL;
         if (is_input)
             ttg_strings_add(inputs, "%s", line + TTG_HASH_CHARS + 1);
@@ -208,7 +208,9 @@ bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct
     char *manifest;
     if (ttg_file_read_regular(path, TTG_MAX_FILE_BYTES, &manifest, &(size_t){0}) < 0)
         return false;
-    const char *warnings = check_manifest(cache, manifest, task->kernel->stock, inputs);
+    /* A stock kernel has a thousand files, which the next has too. Its client also looks at each only once. */
+    const double since = task->kernel->stock ? task->build->client_came : INFINITY;
+    const char *warnings = check_manifest(cache, manifest, since, inputs);
     bool found = warnings != NULL;
     if (found) {
         free(task->output);

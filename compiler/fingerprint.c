@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <inttypes.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@
 #include "proto/shared/futex.h"
 
 /* Some file systems stamp a file only every two seconds, so a change to a newer one might not show in its status. */
-enum { REMEMBERED = 1 << 14, SETTLED_S = 2, RECENT_S = 1 };
+enum { REMEMBERED = 1 << 14, WAYS = 8, SETTLED_S = 2 };
 
 static const struct ttg_hash absent = {"--------------------------------"};
 
@@ -23,14 +24,11 @@ struct status {
 };
 
 static struct remembered {
-    struct status status;
-    struct ttg_hash hash;
-} remembered[REMEMBERED];
-static struct recent {
     XXH128_hash_t path;
     double taken;
+    struct status status; /* zeros unless it would show any later change */
     struct ttg_hash hash;
-} recent[REMEMBERED];
+} remembered[REMEMBERED];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct ttg_hash ttg_hash_bytes(const void *data, size_t size)
@@ -72,42 +70,50 @@ static struct ttg_hash hash_folder(const char *path)
     return ttg_hash_bytes(&sum, sizeof sum);
 }
 
-struct ttg_hash ttg_fingerprint(const char *path)
+static void take_again(struct remembered *known, const char *path)
 {
     struct stat file;
-    if (stat(path, &file) < 0)
-        return absent;
-    const struct status status = {file.st_dev, file.st_ino, (uint64_t)file.st_size, file.st_ctim};
-    struct remembered *place = &remembered[XXH3_64bits(&status, sizeof status) % REMEMBERED];
-    pthread_mutex_lock(&lock);
-    struct remembered known = *place;
-    pthread_mutex_unlock(&lock);
-    if (memcmp(&known.status, &status, sizeof status) == 0)
-        return known.hash;
-
-    const bool settled = time(NULL) - status.changed.tv_sec > SETTLED_S;
-    known = (struct remembered){status, S_ISDIR(file.st_mode) ? hash_folder(path) : hash_file(path)};
-    if (settled && !ttg_is_absent(known.hash.text)) {
-        pthread_mutex_lock(&lock);
-        *place = known;
-        pthread_mutex_unlock(&lock);
+    const struct status before = known->status;
+    known->taken = ttg_now_seconds();
+    known->status = (struct status){0};
+    if (stat(path, &file) < 0) {
+        known->hash = absent;
+        return;
     }
-    return known.hash;
+    const struct status status = {file.st_dev, file.st_ino, (uint64_t)file.st_size, file.st_ctim};
+    const bool settled = time(NULL) - status.changed.tv_sec > SETTLED_S;
+    if (memcmp(&before, &status, sizeof status) != 0)
+        known->hash = S_ISDIR(file.st_mode) ? hash_folder(path) : hash_file(path);
+    if (settled && !ttg_is_absent(known->hash.text))
+        known->status = status;
 }
 
-struct ttg_hash ttg_recent_fingerprint(const char *path)
+/* The path's own place, or else the one of its set that has gone untouched for longest. */
+static struct remembered *place_for(XXH128_hash_t path)
+{
+    struct remembered *set = &remembered[path.low64 % (REMEMBERED / WAYS) * WAYS], *oldest = set;
+    for (struct remembered *place = set; place < set + WAYS; place++) {
+        if (XXH128_isEqual(place->path, path))
+            return place;
+        oldest = place->taken < oldest->taken ? place : oldest;
+    }
+    return oldest;
+}
+
+struct ttg_hash ttg_fingerprint_since(const char *path, double since)
 {
     const XXH128_hash_t key = XXH3_128bits(path, strlen(path));
-    const double now = ttg_now_seconds();
-    struct recent *place = &recent[key.low64 % REMEMBERED];
     pthread_mutex_lock(&lock);
-    struct recent known = *place;
+    const struct remembered *place = place_for(key);
+    struct remembered known = XXH128_isEqual(place->path, key) ? *place : (struct remembered){.path = key};
     pthread_mutex_unlock(&lock);
-    if (XXH128_isEqual(known.path, key) && now - known.taken < RECENT_S)
+    if (known.taken > since)
         return known.hash;
-    known = (struct recent){key, now, ttg_fingerprint(path)};
+    take_again(&known, path);
     pthread_mutex_lock(&lock);
-    *place = known;
+    *place_for(key) = known;
     pthread_mutex_unlock(&lock);
     return known.hash;
 }
+
+struct ttg_hash ttg_fingerprint(const char *path) { return ttg_fingerprint_since(path, INFINITY); }

@@ -16,8 +16,8 @@ struct ttg_hash ttg_hash_more(struct ttg_hash hash, const char *text);
 /* Of a file's contents, or of the names in a folder. The process reads neither again while its status is the same. */
 struct ttg_hash ttg_fingerprint(const char *path);
 
-/* The same, but it may be a second old. A stock kernel has a thousand files, which the next has too. */
-struct ttg_hash ttg_recent_fingerprint(const char *path);
+/* The same, but any that was taken after that time of ttg_now_seconds will do. */
+struct ttg_hash ttg_fingerprint_since(const char *path, double since);
 
 /* Whether it is the fingerprint of what does not exist or cannot be read. */
 static inline bool ttg_is_absent(const char *fingerprint) { return fingerprint[0] == '-'; }

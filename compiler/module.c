@@ -86,7 +86,7 @@ static int link_passes(struct ttg_product *module, const struct pass *passes, si
     bool needs_libraries = false;
     for (size_t i = 0; i < count; i++) {
         ttg_strings_add(&argv, "%s", passes[i].object.path);
-        needs_libraries |= ttg_needs_libraries(module->task, passes[i].object.path);
+        needs_libraries |= ttg_needs_libraries(passes[i].object.path);
     }
     ttg_strings_add_list(&argv, &module->recipe.link_flags);
     if (needs_libraries)

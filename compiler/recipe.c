@@ -10,6 +10,7 @@
 static const char *const kernel_flags[] = {
     "-pipe",
     "-fPIC",
+    "-fno-plt",
     "-fvisibility=hidden",
     "-fno-strict-aliasing",
     "-funsigned-char",
@@ -107,6 +108,7 @@ static const char *const link_flags[] = {
     "-shared",
     "-nodefaultlibs",
     "-Wl,-z,now,--as-needed",
+    "-Wl,-z,noseparate-code,-z,norelro", /* two mappings in each worker, in place of five */
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc",
     "-Wl,--wrap=_Znwm,--wrap=_Znam,--wrap=_ZnwmRKSt9nothrow_t,--wrap=_ZnamRKSt9nothrow_t",
     NULL};

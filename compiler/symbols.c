@@ -74,9 +74,8 @@ static bool check_elf(struct ttg_task *task, Elf *elf)
     return entries >= (task->kernel->processor == TTG_COMPUTE ? TTG_COMPUTE_PASSES : 1) || fail_without_entry(task);
 }
 
-static bool has_foreign_symbol(struct ttg_task *task, Elf *elf)
+static bool has_foreign_symbol(Elf *elf)
 {
-    (void)task;
     GElf_Shdr header = {0};
     Elf_Data *symbols = elf_getdata(find_section(elf, SHT_SYMTAB, &header), NULL);
     GElf_Sym symbol;
@@ -88,18 +87,37 @@ static bool has_foreign_symbol(struct ttg_task *task, Elf *elf)
     return !symbols;
 }
 
-static bool ask(struct ttg_task *task, const char *path, bool (*question)(struct ttg_task *, Elf *))
+struct elf_file {
+    int fd;
+    Elf *elf; /* libelf takes NULL as a file with no sections */
+};
+
+static struct elf_file open_elf(const char *path)
 {
     elf_version(EV_CURRENT);
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
-    const bool answer = question(task, elf);
-    elf_end(elf);
-    if (fd >= 0)
-        close(fd);
-    return answer;
+    return (struct elf_file){fd, fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL)};
 }
 
-bool ttg_check_symbols(struct ttg_task *task, const char *module) { return ask(task, module, check_elf); }
+static void close_elf(struct elf_file file)
+{
+    elf_end(file.elf);
+    if (file.fd >= 0)
+        close(file.fd);
+}
 
-bool ttg_needs_libraries(struct ttg_task *task, const char *object) { return ask(task, object, has_foreign_symbol); }
+bool ttg_check_symbols(struct ttg_task *task, const char *module)
+{
+    const struct elf_file file = open_elf(module);
+    const bool sound = check_elf(task, file.elf);
+    close_elf(file);
+    return sound;
+}
+
+bool ttg_needs_libraries(const char *object)
+{
+    const struct elf_file file = open_elf(object);
+    const bool needs = has_foreign_symbol(file.elf);
+    close_elf(file);
+    return needs;
+}

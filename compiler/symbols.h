@@ -6,4 +6,4 @@
 bool ttg_check_symbols(struct ttg_task *task, const char *module);
 
 /* Few objects do, and reading the libraries is most of a link's time. */
-bool ttg_needs_libraries(struct ttg_task *task, const char *object);
+bool ttg_needs_libraries(const char *object);

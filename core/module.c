@@ -31,16 +31,17 @@ static struct shelf {
 } shelves[TTG_PROCESSORS];
 
 /* Finds the module's extent, and the part of its writable segment that relocation did not make read-only. */
-static int measure(struct dl_phdr_info *info, size_t size, void *data)
+static bool measure(struct module *module)
 {
-    (void)size;
-    struct module *module = data;
-    if (strcmp(info->dlpi_name, module->path) != 0)
-        return 0;
-    module->base = info->dlpi_addr;
+    const struct link_map *map;
+    if (dlinfo(module->handle, RTLD_DI_LINKMAP, &map) != 0)
+        return false;
+    module->base = map->l_addr;
+    const ElfW(Ehdr) *file = (const ElfW(Ehdr) *)module->base;
+    const ElfW(Phdr) *headers = (const ElfW(Phdr) *)(module->base + file->e_phoff);
     uintptr_t read_only_end = 0;
-    for (const ElfW(Phdr) *header = info->dlpi_phdr; header < info->dlpi_phdr + info->dlpi_phnum; header++) {
-        uintptr_t start = info->dlpi_addr + header->p_vaddr;
+    for (const ElfW(Phdr) *header = headers; header < headers + file->e_phnum; header++) {
+        uintptr_t start = module->base + header->p_vaddr;
         if (header->p_type == PT_GNU_RELRO)
             read_only_end = start + header->p_memsz;
         if (header->p_type != PT_LOAD)
@@ -53,7 +54,7 @@ static int measure(struct dl_phdr_info *info, size_t size, void *data)
     }
     if (read_only_end > module->globals)
         module->globals = read_only_end < module->globals_end ? read_only_end : module->globals_end;
-    return 1;
+    return true;
 }
 
 /* Not memcpy, which a sanitizer would check against the bounds of single globals. */
@@ -94,7 +95,7 @@ static const char *load(struct module *module, const char *path, bool compute)
     module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!module->handle || !find_entries(module, compute))
         return dlerror();
-    if (!module->path || !dl_iterate_phdr(measure, module))
+    if (!module->path || !measure(module))
         return "its segments cannot be found";
     module->fresh_globals = malloc(module->globals_end - module->globals + 1);
     if (!module->fresh_globals)

@@ -35,7 +35,7 @@ struct run {
 };
 
 struct census {
-    uint32_t live, faulted, progress, cores_done;
+    uint32_t live, running, faulted, progress, cores_done;
 };
 
 /* Also wakes the threads whose wait a plain store has ended. */
@@ -50,6 +50,7 @@ static struct census take_census(const struct ttg_job *job)
             const struct ttg_thread_block *block = ttg_job_thread(job, thread);
             bool live = ttg_job_thread_is_live(job, thread);
             census.live += live;
+            census.running += live && atomic_load(&block->tid) != 0 && !ttg_is_parked(atomic_load(&block->park));
             census.faulted += !live && atomic_load(&block->outcome) != TTG_RETURNED;
             census.progress += atomic_load_explicit(&block->progress, memory_order_relaxed) + live;
         }
@@ -109,7 +110,8 @@ static enum verdict judge(struct run *run, uint64_t now)
     ttg_prints_collect(&job->prints, plan, false);
     ttg_gather_thread_findings(job, false);
     note_progress(run, census.progress, now);
-    if (now - run->last_thread_progress > START_PATIENCE_NS || now - run->started > LAST_START_NS)
+    const uint64_t patience = census.running > 0 ? START_PATIENCE_NS : TTG_SWEEP_NS;
+    if (now - run->last_thread_progress > patience || now - run->started > LAST_START_NS)
         ttg_call_all_threads(ttg_plan_hub(plan));
     if (atomic_load(job->cancelled))
         return CANCELLED;

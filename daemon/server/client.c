@@ -267,8 +267,8 @@ void ttg_client_accept(struct ttg_server *server, int fd)
     struct ttg_client *client = calloc(1, sizeof *client);
     if (!client)
         return;
-    *client =
-        (struct ttg_client){.owner = {send_frame, on_job_finished, true}, .next = server->clients, .server = server};
+    *client = (struct ttg_client){
+        .owner = {ttg_now_seconds(), send_frame, on_job_finished, true}, .next = server->clients, .server = server};
     server->clients = client;
     server->client_count++;
     uv_pipe_init(&server->loop, &client->pipe, 0);

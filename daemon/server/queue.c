@@ -191,9 +191,11 @@ static void prepare_run(struct ttg_ticket *ticket, struct ttg_client_memory *mem
 static void start_build(struct ttg_ticket *ticket)
 {
     const struct ttg_grid *grid = ticket->queue->grid;
-    ticket->build = (struct ttg_build_step){
-        .request = ticket->request->build,
-        .build = {.chip = &grid->chip, .resources = grid->resources, .cancelled = &ticket->cancelled}};
+    ticket->build = (struct ttg_build_step){.request = ticket->request->build,
+                                            .build = {.chip = &grid->chip,
+                                                      .resources = grid->resources,
+                                                      .cancelled = &ticket->cancelled,
+                                                      .client_came = ticket->owner->came}};
     if (ttg_compiles_any(ticket->request->build))
         start_stage(ticket, BUILDING);
     else

@@ -5,6 +5,7 @@
 
 /* How a job reaches its client. Both are called on the loop's thread. */
 struct ttg_job_owner {
+    double came; /* by ttg_now_seconds */
     /* Takes the frame, which is NULL if memory was short. */
     void (*send)(struct ttg_job_owner *owner, uint8_t *frame, size_t size);
     /* After the final reply. The job is gone. */
