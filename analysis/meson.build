@@ -4,6 +4,7 @@ subdir('report')
 
 analysis_lib = static_library(
   'analysis',
+  'alignment.c',
   'causes.c',
   'core_set.c',
   'digest.c',

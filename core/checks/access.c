@@ -238,25 +238,23 @@ static void check_top_of_l1(struct ttg_thread *thread, size_t bytes, bool store,
 /* What the compiler knew of an access. It takes a SCALAR to be aligned, and would move a BLOCK byte by byte. */
 enum shape { BLOCK, SCALAR, ATOMIC };
 
-/* A 64-bit value is two words to the processor. Outside L1 the host aligns an array as the chip's compiler does. */
+/* A 64-bit value is two words to the processor. Only the daemon can tell where a local or a global begins. */
 static void check_alignment(struct ttg_thread *thread, uintptr_t address, uint32_t bytes, bool store,
                             const void *return_address)
 {
     const uint32_t unit = bytes < 4 ? bytes : 4, surplus = (uint32_t)address & (unit - 1);
     if (surplus == 0)
         return;
-    const struct ttg_blame blame = {TTG_UNALIGNED_ACCESS, (uint32_t)((uintptr_t)return_address - thread->module), 0};
-    const char *verb = store ? "stores" : "loads";
+    const uint32_t site = (uint32_t)((uintptr_t)return_address - thread->module);
+    struct ttg_unaligned_variable *first = &thread->view.block->unaligned[thread->stream];
+    const bool local = ttg_is_on_stack(thread, address);
     if (ttg_in_l1(address))
-        ttg_report(thread, TTG_ERROR, blame,
-                   "{0} %s %u bytes at L1 address 0x%zx, which is %u past a multiple of %u. The processor would round "
-                   "it down to 0x%zx.",
-                   verb, bytes, (size_t)address, surplus, unit, (size_t)address - surplus);
-    else if (ttg_is_on_stack(thread, address) || address - thread->module < thread->module_bytes)
-        ttg_report(thread, TTG_ERROR, blame,
-                   "{0} %s %u bytes of a %s variable, at %u past a multiple of %u. The processor would round the "
-                   "address down.",
-                   verb, bytes, ttg_is_on_stack(thread, address) ? "local" : "global", surplus, unit);
+        ttg_report(thread, TTG_ERROR, (struct ttg_blame){TTG_UNALIGNED_ACCESS, site, 0},
+                   "{0} %s %u bytes at L1 address 0x%x, which is %u past a multiple of %u. The processor would round "
+                   "it down to 0x%x.",
+                   store ? "stores" : "loads", bytes, (uint32_t)address, surplus, unit, (uint32_t)address - surplus);
+    else if (first->site == 0 && (local || address - thread->module < thread->module_bytes))
+        *first = (struct ttg_unaligned_variable){site, (uint8_t)bytes, (uint8_t)surplus, store, local};
 }
 
 static void observe(const void *pointer, size_t bytes, bool store, enum shape shape, const void *return_address)

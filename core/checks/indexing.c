@@ -80,15 +80,18 @@ static bool is_pointer(const struct ttg_thread *thread, const struct ttg_cb_conf
     return config && window_of(thread, config)->pointer == address;
 }
 
+/* One loop may go over several whole CBs on purpose. */
+static bool has_covered_cb(const struct ttg_thread *thread, const struct stray *stray)
+{
+    const struct ttg_cb_config *last = holder_of(thread, stray->last_address);
+    return stray->step != 0 && last && !holds(last, stray->last_address + stray->step);
+}
+
 void ttg_indexing_flush(struct ttg_thread *thread)
 {
     const struct stray stray = state.stray;
     state.stray.first.site = 0;
-    if (stray.first.site == 0)
-        return;
-    /* One loop may go over several whole CBs on purpose. */
-    const struct ttg_cb_config *last = holder_of(thread, stray.last_address);
-    if (stray.step != 0 && last && !holds(last, stray.last_address + stray.step))
+    if (stray.first.site == 0 || has_covered_cb(thread, &stray))
         return;
     const uint32_t address = stray.first.address, other = ttg_cb_at(thread, address);
     char neighbour[16] = "";
@@ -122,11 +125,13 @@ static void suspect(const struct ttg_thread *thread, struct stray stray)
         state.stray = stray;
 }
 
-static void follow_stray(const struct access *access)
+static void follow_stray(const struct ttg_thread *thread, const struct access *access)
 {
     struct stray *stray = &state.stray;
-    if (access->address - stray->last_address > stray->step)
+    if (access->address - stray->last_address > stray->step) {
+        stray->first.site = has_covered_cb(thread, stray) ? 0 : stray->first.site;
         stray->step = 0;
+    }
     stray->last_address = access->address;
 }
 
@@ -171,15 +176,21 @@ static bool has_called_on(const struct ttg_thread *thread, uint32_t cb)
     return shared->last_site[TTG_CB_PUSH][thread->processor] || shared->last_site[TTG_CB_POP][thread->processor];
 }
 
-/* An index chose a row, a second one the value in it, and together they lead here from the pointer. */
-static bool is_in_a_row_of(const struct ttg_thread *thread, const struct ttg_cb_config *own,
-                           const struct access *access)
+/* Whether an earlier index leads from the CB's pointer to the base, as that of a table's row does. */
+static bool is_row_of(const struct ttg_thread *thread, const struct ttg_cb_config *config, const struct access *access)
 {
-    for (uint32_t before = 1; access->indexed && before < KEPT_INDICES; before++)
+    for (uint32_t before = 1; before < KEPT_INDICES; before++)
         if ((int32_t)recent_index(before) > 0 &&
-            is_pointer(thread, own, access->base - recent_index(before) * access->bytes))
-            return !is_pointer(thread, holder_of(thread, access->base), access->base);
+            is_pointer(thread, config, access->base - recent_index(before) * access->bytes))
+            return true;
     return false;
+}
+
+static bool is_stray_row(const struct ttg_thread *thread, const struct place *place, const struct access *access)
+{
+    const struct ttg_cb_config *other = holder_of(thread, access->base);
+    return access->indexed && is_row_of(thread, place->home, access) && !is_pointer(thread, other, access->base) &&
+           !is_row_of(thread, other, access);
 }
 
 /* With no index, a jump looks like a change of pointers. It is none if it lands in a CB that the thread has no pointer
@@ -210,7 +221,7 @@ static void see_departure(const struct ttg_thread *thread, const struct place *p
     else if (place->steps >= STEPS_OF_A_WALK && access->address - place->last.address == place->longest_step &&
              window_of(thread, place->home)->pointer_taken && !may_have_moved)
         suspect(thread, (struct stray){*access, place->home, .step = place->longest_step, .sure = false});
-    else if (is_in_a_row_of(thread, place->home, access) || lands_astray(thread, place, access))
+    else if (is_stray_row(thread, place, access) || lands_astray(thread, place, access))
         suspect(thread, (struct stray){*access, place->home, .sure = false});
 }
 
@@ -245,7 +256,7 @@ void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t byte
     const uint32_t hash = (2 * access.site + store) * 0x9E3779B1U >> (32 - SEEN_BITS);
     struct place *place = &state.places[hash >> (SEEN_BITS - PLACE_BITS)];
     if (is_same_place(&state.stray.first, &access))
-        follow_stray(&access);
+        follow_stray(thread, &access);
     if (is_same_place(&place->last, &access)) {
         see_again(thread, place, &access);
     } else {

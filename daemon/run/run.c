@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/alignment.h"
 #include "analysis/divisions.h"
 #include "analysis/hangs/hang.h"
 #include "analysis/local_memory.h"
@@ -263,8 +264,10 @@ void ttg_job_run(struct ttg_job *job)
     if (job->plan.options.check_finite && job->completed)
         ttg_finite_judge(&job->plan, &job->findings);
     ttg_marks_conclude(job);
-    if (job->plan.options.check && !job->failure.failed)
+    if (job->plan.options.check && !job->failure.failed) {
         ttg_review_local_memory(&job->plan, job->sources, &job->findings);
+        ttg_review_alignment(&job->plan, job->sources, &job->findings);
+    }
     if (ttg_memory_ran_short(job->memory))
         ttg_job_ran_short(job);
     ttg_memory_mend(job->memory, &job->failure);

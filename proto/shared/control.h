@@ -175,6 +175,12 @@ struct ttg_deepest_call {
     uint32_t sites[TTG_KEPT_FRAMES];        /* in each frame, from the innermost; then zeros */
 };
 
+/* Its first load or store outside L1 that was not aligned on the host. */
+struct ttg_unaligned_variable {
+    uint32_t site; /* 0 if there was none */
+    uint8_t bytes, surplus, store, local;
+};
+
 struct ttg_core_block {
     struct ttg_thread_block threads[TTG_PROCESSORS];
     _Atomic uint32_t stop;         /* threads leave their kernels at their next call */
@@ -192,6 +198,7 @@ struct ttg_core_block {
     uint32_t non_finite_sites[TTG_NON_FINITE_KINDS]; /* the compute call that made the first to be packed, or 0 */
     _Atomic uint32_t mail_sent[TTG_MAILBOXES], mail_taken[TTG_MAILBOXES];
     struct ttg_deepest_call deepest[TTG_STREAMS];
+    struct ttg_unaligned_variable unaligned[TTG_STREAMS];
     struct ttg_cb_block cbs[TTG_MAX_CBS];
     struct ttg_ring rings[TTG_DATA_MOVERS];
     struct ttg_thread_launch launches[TTG_PROCESSORS];

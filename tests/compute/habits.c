@@ -80,6 +80,7 @@ Test(habits, masks_with_a_large_number)
     check(SCENARIO(mask_with_minus_100), 1, "uninit-read", ERROR);
     check(SCENARIO(stamp_minus_10000), 0, "l1-acc-misuse", SILENT);
     check(SCENARIO(stamp_minus_100), 0, "l1-acc-misuse", ERROR);
+    check(SCENARIO(stamp_and_drop), 0, "l1-acc-misuse", SILENT);
 }
 
 Test(habits, keeps_a_scalar_in_a_small_page)

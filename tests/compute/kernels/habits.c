@@ -140,6 +140,13 @@ static void stamp(float addend)
 static void stamp_minus_10000(void) { stamp(-10000); }
 static void stamp_minus_100(void) { stamp(-100); }
 
+static void stamp_and_drop(void)
+{
+    stamp(-10000);
+    cb_wait_front(CB_ONE_PAGE, 1), cb_pop_front(CB_ONE_PAGE, 1);
+    relay(CB_A, CB_ONE_PAGE);
+}
+
 static void broadcast_from_a_small_page(enum ttk_broadcast broadcast)
 {
     fill_short_pages(1);

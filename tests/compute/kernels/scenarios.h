@@ -51,7 +51,7 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(init_absent_buffer) X(read_absent_buffer) X(pack_floats_as_integers) X(pack_floats_as_bfloat16) \
     X(exp_of_a_reduction) X(exp_of_a_copy) X(first_sections_unacquired) X(third_section_unacquired) \
     X(accumulate_onto_an_input) X(accumulate_onto_nothing) X(sum_for_the_writer) X(sum_for_nobody) \
-    X(stamp_minus_10000) X(stamp_minus_100) \
+    X(stamp_minus_10000) X(stamp_minus_100) X(stamp_and_drop) \
     X(mask_with_minus_10000) X(mask_with_minus_100) X(pack_a_row_into_half_a_row) X(pack_two_rows_into_half_a_row) \
     X(scalar_in_a_small_page) X(row_in_a_small_page) X(multiply_by_own_uint16) X(multiply_by_given_uint16)
 #define PROCESSORS(X) \

@@ -254,10 +254,13 @@ SCENARIO(two_buffers_joined_row_by_row, "clean checked", "")
     if (!is_first(true))
         return;
     volatile uint32_t *parts[] = {two_buffers(), reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_SCRATCH))};
+    for (volatile uint32_t *part : parts)
+        memset(const_cast<uint32_t *>(part), 0, 2 * PAGE);
     auto *joined = reinterpret_cast<volatile uint32_t *>(get_write_ptr(CB_A));
     const uint32_t width = 32 * get_arg_val<uint32_t>(ARG_IS_READER);
-    for (uint32_t row = 0; row < 2 * width; row++) {
-        volatile uint32_t *to = joined + row * width, *from = parts[row / 32] + row % 32 * width;
+    for (uint32_t turn = 0; turn < 4 * width; turn++) {
+        const uint32_t row = turn % 64, part = turn < 64 ? row / 32 : row % 2; // one behind the other, then interleaved
+        volatile uint32_t *to = joined + row * width, *from = parts[part] + (turn < 64 ? row % 32 : row / 2) * width;
         for (uint32_t column = 0; column < width; column++)
             to[column] = from[column];
     }
@@ -278,6 +281,14 @@ SCENARIO(unaligned_in_a_private_array, "error unaligned-access checked clang", "
     for (uint32_t i = 0; i < sizeof bytes; i++)
         bytes[i] = uint8_t(get_arg_val<uint32_t>(ARG_SCENARIO) + i);
     get_semaphore(*reinterpret_cast<uint32_t *>(bytes + get_arg_val<uint32_t>(ARG_IS_READER))); /* blame */
+}
+
+__attribute__((noinline)) static void put_word(void *bytes) { *static_cast<volatile uint32_t *>(bytes) = 1; }
+
+SCENARIO(small_globals_that_the_host_packs_closely, "clean checked", "")
+{
+    static uint8_t first[5], second[5], third[5];
+    put_word(first), put_word(second), put_word(third);
 }
 
 SCENARIO(assembly_and_wrapping, "clean", "")
