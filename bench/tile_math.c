@@ -13,7 +13,7 @@ struct work {
     size_t (*run)(const struct work *work); /* returns the number of tiles */
     struct ttg_math_mode mode;
     uint8_t choice; /* a format, an operation or a dimension */
-    bool flag;      /* the second form: accumulate, maximum, extreme values or untilize */
+    bool flag;      /* the second form: accumulate, maximum or untilize */
 };
 
 static struct ttg_tile_math math;
@@ -21,12 +21,13 @@ static float window[TTG_TILE_VALUES];
 static struct ttg_tile l1[2], a, b, dst[SIDE];
 alignas(64) static uint8_t blocks[2][SIDE][SIDE][2 * TTG_TILE_VALUES];
 
-/* One step of a subblock of 4x2, preparation included. The flag puts a huge value in the right operand. */
+/* One step of a subblock of 4x2, preparation included. A choice of 1 puts a tiny value in the right operand, and 2 a
+ * huge one. */
 static size_t matmul(const struct work *work)
 {
     enum { ROWS = 4, COLUMNS = 2 };
     static struct ttg_matmul_operand left, rights[COLUMNS];
-    l1[1].bits[0] = ttg_float_to_bf16(work->flag ? 1e30F : 1);
+    l1[1].bits[0] = ttg_float_to_bf16((const float[]){1, 1e-30F, 1e30F}[work->choice]);
     for (size_t column = 0; column < COLUMNS; column++)
         math.prepare_right(&rights[column], &l1[1], TTG_BFLOAT16, false, work->mode);
     for (size_t row = 0; row < ROWS; row++) {
@@ -111,7 +112,8 @@ static const struct work works[] = {
     {"matmul HiFi4, 16-bit DST", matmul, {4, false}, 0, false},
     {"matmul HiFi2, 32-bit DST", matmul, {2, true}, 0, false},
     {"matmul HiFi4, 32-bit DST", matmul, {4, true}, 0, false},
-    {"matmul HiFi2, extreme values", matmul, {2, false}, 0, true},
+    {"matmul HiFi2, a tiny value", matmul, {2, false}, 1, false},
+    {"matmul HiFi2, a huge value", matmul, {2, false}, 2, false},
     {"matmul HiFi2, chain of 8", chain, {2, false}, 8, false},
     {"matmul HiFi2, chain of 1", chain, {2, false}, 1, false},
     {"add, 16-bit DST", eltwise, {4, false}, TTG_ELTWISE_ADD, false},

@@ -4,7 +4,7 @@ math_sources += files('../vector_unit/steps.c')
 math_options = get_option('optimization') == '2' and get_option('b_sanitize') == 'none' ? ['optimization=3'] : []
 math_variants = []
 
-vector_sources = files('vector/eltwise.c', 'vector/layout.c', 'vector/matmul.c', 'vector/pool.c')
+vector_sources = files('vector/eltwise.c', 'vector/layout.c', 'vector/matmul.c', 'vector/pool.c', 'vector/small_values.c')
 vector_sources += files('vector/fast_eltwise.c', 'vector/fast_matmul.c', 'vector/fast_row_sums.c')
 instruction_sets = {
   'avx2': {'sources': files('avx2/fast_chain.c', 'avx2/panel.S', 'avx2/product.c'), 'flags': []},

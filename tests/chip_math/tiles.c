@@ -34,6 +34,7 @@ static uint32_t random_value(uint64_t *seed, enum inputs kind, uint32_t tile_cho
     static const uint32_t special[] = {0,          TTG_SIGN,   0x00010000, 0x807FFFFF, 0x00800000, 0x7F7FFFFF,
                                        0x7F800000, 0xFF800000, 0x7FC00000, 0xFFFFFFFF, 0x3F800000};
     static const int32_t edges[] = {-44, -44, -44, 35, 35, -47, 37, -90};
+    static const int32_t lowest[] = {-127, -127, -70, -66, -62, -40, -8, -4};
     uint32_t word = random_word(seed), choice = random_word(seed);
     switch (kind) {
     case NORMAL:
@@ -50,6 +51,10 @@ static uint32_t random_value(uint64_t *seed, enum inputs kind, uint32_t tile_cho
         return with_exponent(word | 0x00780000, 0) & (tile_choice % 2 ? UINT32_MAX : ~TTG_SIGN);
     case EDGES:
         return choice % 4 ? 0 : with_exponent(word, edges[tile_choice % COUNT(edges)] + (int32_t)(choice / 4 % 4));
+    case TINY:
+        return choice % 4 == 0 ? word & TTG_SIGN
+                               : with_exponent(word, lowest[tile_choice % COUNT(lowest)] +
+                                                         (int32_t)(choice / 4 % (tile_choice / 8 % 2 ? 12 : 70)));
     default:
         return choice % 4 ? word : special[choice / 4 % COUNT(special)];
     }

@@ -45,6 +45,7 @@ enum inputs {
     FULL,       /* significands of nearly all ones, for the largest sums and for carries */
     EDGES,      /* at the ends of the range that the tuned code takes, with many zeros */
     SPECIAL,    /* denormals, infinities, NaNs, and every exponent */
+    TINY,       /* down to denormals, with products on both sides of underflow */
     KINDS_OF_INPUT,
 };
 

@@ -104,6 +104,11 @@ INLINE floats add_to_dst(floats old, const struct group *groups, size_t count, u
                       : accumulate16(old, groups, count, offset);
 }
 
+/* For values that are not ordinary. They return false, having changed nothing, if any is too large. */
+bool TUNED(small_product)(struct ttg_tile *dst, const struct ttg_tile *left, const struct ttg_tile *right,
+                          struct ttg_unit unit);
+bool TUNED(small_pool)(uint32_t *totals, const uint32_t *face, const uint32_t *scaler, struct ttg_unit unit);
+
 /* Runs a statement with the phases and the width of `unit` as constants, so that each mode gets its own code. */
 #define FOR_MODE(unit, statement)                                                                                      \
     do {                                                                                                               \

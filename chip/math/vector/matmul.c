@@ -1,5 +1,5 @@
 /* The exact tile product. An ordinary operand is prepared as its two pieces, in face order, and its exponents as
- * signed bytes. Any other stays whole and takes the general code. */
+ * signed bytes. Any other stays whole and takes slower code. */
 #include "chip/math/vector/product.h"
 
 void TUNED(prepare_left)(struct ttg_matmul_operand *operand, uint32_t phases)
@@ -55,7 +55,8 @@ static __attribute__((noinline)) void general_product(struct ttg_tile *dst, cons
     struct ttg_matmul_operand spares[2];
     left = whole(left, false, unit.phases, &spares[0]);
     right = whole(right, true, unit.phases, &spares[1]);
-    VARIANT(product)(dst, left, right, unit);
+    if (!TUNED(small_product)(dst, &left->pieces[0], &right->pieces[0], unit))
+        VARIANT(product)(dst, left, right, unit);
 }
 
 void TUNED(product)(struct ttg_tile *dst, const struct ttg_matmul_operand *left, const struct ttg_matmul_operand *right,

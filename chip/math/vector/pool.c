@@ -71,6 +71,6 @@ void TUNED(pool)(uint32_t *totals, const uint32_t *face, const uint32_t *scaler,
 {
     bool done = false;
     FOR_MODE(unit, done = ordinary_pool(totals, face, scaler, unit));
-    if (!done)
+    if (!done && !TUNED(small_pool)(totals, face, scaler, unit))
         VARIANT(pool)(totals, face, scaler, unit);
 }
