@@ -75,10 +75,10 @@ static void store_blocks(uint8_t *restrict l1, const uint32_t *restrict words, e
 /* memcpy picks an instruction that is slow to start, or registers of half the width. */
 static void copy_words(void *restrict l1, const uint32_t *restrict words)
 {
-    typedef uint32_t eight_words __attribute__((vector_size(32), aligned(1), may_alias));
+    typedef uint32_t line __attribute__((vector_size(__BIGGEST_ALIGNMENT__), aligned(1), may_alias));
 #pragma GCC unroll 4
-    for (size_t i = 0; i < sizeof(struct ttg_tile) / sizeof(eight_words); i++) {
-        ((eight_words *)l1)[i] = ((const eight_words *)words)[i];
+    for (size_t i = 0; i < sizeof(struct ttg_tile) / sizeof(line); i++) {
+        ((line *)l1)[i] = ((const line *)words)[i];
         __asm__("");
     }
 }

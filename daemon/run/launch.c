@@ -13,7 +13,7 @@
 #include "proto/wire/builtin.h"
 #include "proto/wire/descriptors.h"
 
-enum { CORES_PER_PROCESSOR = 2 };
+enum { CORES_PER_PROCESSOR = 2, QUEUED_CORES_PER_PROCESSOR = 3 };
 
 static void write_words(const struct ttg_core_view *view, uint32_t address, const uint32_t *words, size_t count)
 {
@@ -238,7 +238,7 @@ bool ttg_job_launch(struct ttg_job *job)
     atomic_store(&hub->unstarted, threads);
     atomic_store(&hub->starts_awaited, 0);
     atomic_store(&hub->queued_cores, 0);
-    hub->host_processors = (int32_t)ttg_host_processors();
+    hub->enough_queued = QUEUED_CORES_PER_PROCESSOR * (int32_t)ttg_host_processors();
     hub->routers = shares;
     start_threads(job); /* only now, since a kernel may signal any core as soon as it starts */
     return true;

@@ -229,7 +229,7 @@ struct ttg_hub {
     /* Cores on one thread that are ready to run and are not running yet. While there are enough to keep the host's
      * processors busy, requests are left to pile up, so that a router is woken once for many. */
     _Alignas(64) _Atomic int32_t queued_cores;
-    int32_t host_processors;
+    int32_t enough_queued;
     uint32_t routers;
     struct ttg_mark_table marks;
     struct ttg_log log;

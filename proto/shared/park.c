@@ -183,7 +183,7 @@ void ttg_call_routers(struct ttg_hub *hub)
 
 void ttg_call_routers_if_work_runs_short(struct ttg_hub *hub)
 {
-    if (atomic_load(&hub->queued_cores) < hub->host_processors)
+    if (atomic_load(&hub->queued_cores) < hub->enough_queued)
         ttg_call_routers(hub);
 }
 

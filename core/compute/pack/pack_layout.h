@@ -17,7 +17,7 @@ struct ttg_pack {
 
 static inline bool ttg_is_whole_tile(const struct ttg_pack *pack)
 {
-    return !pack->face_rows && !pack->leading_bytes && !pack->shape.faces;
+    return (pack->face_rows | pack->leading_bytes | pack->shape.faces) == 0;
 }
 
 /* A tile is one run of bytes, and each untilized row is one, `row_stride` after the last. */

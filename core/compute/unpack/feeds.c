@@ -124,11 +124,11 @@ const struct ttg_feed *ttg_feed_take(struct ttg_engine *engine)
         ttg_dst_await_section(engine);
     if (!has_feed())
         await_other_side(engine, has_feed);
-    const struct ttg_feed *next = ttg_next_feed(engine);
-    if (next && next->call.kind != TTG_MOP_MATMUL)
-        for (uint32_t run = 0; run < next->a.runs; run++)
-            ttg_fetch_ahead(next->a.bytes + (size_t)run * next->a.stride, next->a.run_bytes);
-    return &engine->storage.feeds[engine->feeds.taken % TTG_FEEDS];
+    const struct ttg_feed *feed = &engine->storage.feeds[engine->feeds.taken % TTG_FEEDS];
+    /* A tensor's tiles are mostly taken in order. Those of other buffers have just been written. */
+    if (feed->a.runs == 1 && engine->thread->cbs[feed->a.cb].on_tensor)
+        ttg_fetch_ahead(feed->a.bytes + (size_t)2 * feed->a.run_bytes, feed->a.run_bytes);
+    return feed;
 }
 
 void ttg_feeds_end(struct ttg_engine *engine)

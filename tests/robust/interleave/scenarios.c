@@ -194,7 +194,7 @@ static void set_up(bool two_cores)
 static void put_cores_on_one_thread(void)
 {
     struct ttg_hub *hub = ttg_plan_hub(&plan);
-    hub->host_processors = 1;
+    hub->enough_queued = 1;
     hub->routers = 1;
     for (uint32_t core = 0; core < chip.cores; core++) {
         core_view(core).block->on_one_thread = 1U << TTG_RISCV_0;
