@@ -21,6 +21,14 @@ static bool can_go_on(enum ttg_processor processor)
            atomic_load(&block->threads[processor].released) || atomic_load(&block->stop);
 }
 
+static void hand_over(enum ttg_processor from, enum ttg_processor to)
+{
+    struct ttg_thread *const self = ttg_self;
+    ttg_self = &ttg_no_kernel;
+    ttg_coroutine_switch(&turns.coroutines[from], &turns.coroutines[to]);
+    ttg_self = self;
+}
+
 /* In the order of the data: reader, compute, writer, and round again. Returns false if no other can go on. */
 static bool pass_on(enum ttg_processor from)
 {
@@ -28,10 +36,7 @@ static bool pass_on(enum ttg_processor from)
         [TTG_RISCV_1] = TTG_COMPUTE, [TTG_COMPUTE] = TTG_RISCV_0, [TTG_RISCV_0] = TTG_RISCV_1};
     for (enum ttg_processor next = after[from]; next != from; next = after[next]) {
         if (can_go_on(next)) {
-            struct ttg_thread *const self = ttg_self;
-            ttg_self = &ttg_no_kernel;
-            ttg_coroutine_switch(&turns.coroutines[from], &turns.coroutines[next]);
-            ttg_self = self;
+            hand_over(from, next);
             return true;
         }
     }
@@ -78,6 +83,8 @@ void ttg_one_thread_run(struct ttg_core_view core)
     atomic_fetch_sub(&core.hub->queued_cores, 1);
     for (enum ttg_processor processor = 0; processor < TTG_DATA_MOVERS; processor++)
         ttg_coroutine_rewind(&turns.coroutines[processor]);
+    if (is_live(TTG_RISCV_1))
+        hand_over(TTG_COMPUTE, TTG_RISCV_1);
     take_turns(TTG_COMPUTE);
     ttg_call_routers_if_work_runs_short(core.hub);
 }
