@@ -1,9 +1,11 @@
-/* The unpack processor's calls. Each but the first two gives math operands, which one call of ttk/math.h takes. */
+/* The unpack processor's calls. Each but the first three gives math operands, which one call of ttk/math.h takes. */
 #pragma once
 #include "ttk/engine.h"
 
 TTK_API void ttk_unpack_wait(uint32_t cb, uint32_t pages);
 TTK_API void ttk_unpack_pop(uint32_t cb, uint32_t pages);
+/* For a tree, whose transposes are copies with another init: checks that the next one has the init that it means. */
+TTK_API void ttk_unpack_expect(bool transpose);
 
 /* One tile. `kind` and `variant` are those of the init that it needs: a copy, transpose, unary broadcast or reuse of
  * DST. A copy transposes if its init says so. */

@@ -7,6 +7,7 @@
 #include "core/compute/habits.h"
 #include "core/compute/rounding.h"
 #include "core/compute/unpack/source.h"
+#include "ttk/unpack.h"
 
 /* What each init sets, and so what its operation relies on. TTG_MOP_NONE leaves a unit alone. */
 static const struct init_effect {
@@ -197,6 +198,21 @@ struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind k
     else if (call.op != unpacker->mop.op || call.variant != unpacker->mop.variant)
         check_init_sizes(engine, &call, &unpacker->mop);
     return call;
+}
+
+/* Only the init of a transpose sets TTK_ACC_TO_DEST. That of a copy may transpose too, on purpose. */
+void ttk_unpack_expect(bool transpose)
+{
+    struct ttg_engine *engine = TTG_UNPACK_ENTER();
+    const struct ttg_mop *set = &engine->unpacker.mop;
+    const bool transposes = set->flags & TTK_TRANSPOSE_FACES;
+    if (set->kind != TTG_MOP_COPY || engine->thread->launch->stock)
+        return;
+    if (transpose && !transposes)
+        report_mop(engine, &(struct ttg_mop){.kind = TTG_MOP_TRANSPOSE}, set, "unpacker");
+    else if (!transpose && transposes && set->flags & TTK_ACC_TO_DEST)
+        report_mop(engine, &(struct ttg_mop){.kind = TTG_MOP_COPY},
+                   &(struct ttg_mop){.kind = TTG_MOP_TRANSPOSE, .site = set->site}, "unpacker");
 }
 
 /* Whether math's call takes what the unpacker's has given. */

@@ -66,6 +66,24 @@ def test_the_families_of_attention_and_of_layout_agree_with_torch(device):
     assert [index for index, tile in enumerate(wanted) if not torch.equal(packed[index], tile)] == []
 
 
+@pytest.mark.parametrize(
+    ("calls", "finding"),
+    [
+        ("transpose_tile(0, 0, 0);", "runs transpose_wh_tile, but .* up for copy_tile"),
+        ("transpose_init(0); copy_tile(0, 0, 0);", "runs copy_tile, but .* up for transpose_wh_tile"),
+        ("transpose_init(0); transpose_tile(0, 0, 1); copy_tile_to_dst_init_short(0, 1, 1); copy_tile(0, 0, 0);", None),
+    ],
+)
+def test_a_transpose_and_a_copy_need_their_own_inits(device, tmp_path, calls, finding):
+    text = COPY.replace("// includes", '#include "api/compute/transpose.h"').replace("// math", calls)
+    path, tile = generic.source(tmp_path, "turn.cpp", text), torch.arange(32.0).expand(32, 32)
+    if finding:
+        with pytest.raises(RuntimeError, match=finding):
+            compute(device, path, {0: tile, 16: torch.zeros(32, 32)})
+    else:
+        assert torch.equal(compute(device, path, {0: tile, 16: torch.zeros(32, 32)})[0], tile.T)
+
+
 MACRO_OPS = """
 #ifdef TRISC_MATH
 #include "ckernel_template.h"

@@ -102,7 +102,7 @@ constexpr uint32_t unary_variant(BroadcastType broadcast, EltwiseBinaryReuseDest
 }
 } // namespace ttgrid::llk
 
-template <BroadcastType Broadcast = BroadcastType::NONE, bool = false,
+template <BroadcastType Broadcast = BroadcastType::NONE, bool AccToDest = false,
           EltwiseBinaryReuseDestType Side = EltwiseBinaryReuseDestType::NONE, bool = false>
 TTK_INLINE void llk_unpack_A_init(uint32_t transpose_faces = 0, uint32_t transpose_within_faces = 0,
                                   uint32_t /*cb*/ = 0)
@@ -110,21 +110,34 @@ TTK_INLINE void llk_unpack_A_init(uint32_t transpose_faces = 0, uint32_t transpo
     if constexpr (Broadcast != BroadcastType::NONE && Side != EltwiseBinaryReuseDestType::NONE)
         ttk_unsupported("llk_unpack_A_init with both a broadcast and a reuse of DST");
     ttk_init(ttgrid::llk::unary_kind(Broadcast, Side), 0, ttgrid::llk::unary_variant(Broadcast, Side),
-             ttgrid::llk::transpose_flags(transpose_faces, transpose_within_faces));
+             ttgrid::llk::transpose_flags(transpose_faces, transpose_within_faces) | (AccToDest ? TTK_ACC_TO_DEST : 0));
 }
 template <BroadcastType Broadcast = BroadcastType::NONE, bool = false,
-          EltwiseBinaryReuseDestType Side = EltwiseBinaryReuseDestType::NONE, bool = false>
+          EltwiseBinaryReuseDestType Side = EltwiseBinaryReuseDestType::NONE, bool ToDest = false>
 TTK_INLINE void llk_unpack_A(uint32_t cb, uint32_t tile, uint32_t /*dst*/ = 0)
 {
+#ifdef TTK_CHECKED
+    if constexpr (ToDest)
+        ttk_unpack_expect(false);
+#endif
     ttk_unpack_a(ttgrid::llk::unary_kind(Broadcast, Side), ttgrid::llk::unary_variant(Broadcast, Side), cb, tile);
 }
 template <BroadcastType Broadcast = BroadcastType::NONE, bool = false,
-          EltwiseBinaryReuseDestType Side = EltwiseBinaryReuseDestType::NONE, bool = false>
+          EltwiseBinaryReuseDestType Side = EltwiseBinaryReuseDestType::NONE, bool ToDest = false>
 TTK_INLINE void llk_unpack_A_block(uint32_t cb, uint32_t first, uint32_t count, uint32_t /*dst*/ = 0)
 {
     for (uint32_t i = 0; i < count; i++)
-        llk_unpack_A<Broadcast, false, Side>(cb, first + i);
+        llk_unpack_A<Broadcast, false, Side, ToDest>(cb, first + i);
 }
+namespace ttgrid::llk
+{
+template <auto...>
+TTK_INLINE void unpack_to_transpose(uint32_t cb, uint32_t tile, uint32_t /*dst*/ = 0)
+{
+    ttk_unpack_expect(true);
+    llk_unpack_A(cb, tile);
+}
+} // namespace ttgrid::llk
 template <BroadcastType = BroadcastType::NONE>
 TTK_INLINE void llk_unpack_A_uninit(uint32_t /*cb*/ = 0)
 {
