@@ -50,9 +50,9 @@ class Model:
         self.caches = [(load(empty), load(empty)) for _ in range(self.config.n_layer)]
         self.chunks = ttnn.SDPAProgramConfig(compute_with_storage_grid_size=(4, 3), q_chunk_size=32, k_chunk_size=32)
 
-    def linear(self, x: ttnn.Tensor, name: str) -> ttnn.Tensor:
+    def linear(self, x: ttnn.Tensor, name: str, dtype: ttnn.DataType = ttnn.float32) -> ttnn.Tensor:
         weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
-        return ttnn.linear(x, weight, bias=bias, compute_kernel_config=MATH)
+        return ttnn.linear(x, weight, bias=bias, dtype=dtype, compute_kernel_config=MATH)
 
     def norm(self, x: ttnn.Tensor, name: str) -> ttnn.Tensor:
         weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
@@ -62,15 +62,15 @@ class Model:
     def logits(self, tokens: ttnn.Tensor, positions: ttnn.Tensor, attend: Attention) -> ttnn.Tensor:
         words = ttnn.embedding(tokens, self.tables["wte"], layout=ttnn.TILE_LAYOUT)
         places = ttnn.embedding(positions, self.tables["wpe"], layout=ttnn.TILE_LAYOUT)
-        x = ttnn.unsqueeze_to_4D(ttnn.add(words, places))
+        # A few of GPT-2's activations dwarf the rest, and in bfloat16 some steps' logits would be 7% off.
+        x = ttnn.unsqueeze_to_4D(ttnn.add(words, places, dtype=ttnn.float32))
         for layer, cache in enumerate(self.caches):
             block = f"h.{layer}"
-            attended = attend(self.linear(self.norm(x, f"{block}.ln_1"), f"{block}.attn.c_attn"), cache)
+            attended = attend(self.linear(self.norm(x, f"{block}.ln_1"), f"{block}.attn.c_attn", ttnn.bfloat16), cache)
             x = ttnn.add(x, self.linear(attended, f"{block}.attn.c_proj"))
             hidden = ttnn.gelu(self.linear(self.norm(x, f"{block}.ln_2"), f"{block}.mlp.c_fc"))
             x = ttnn.add(x, self.linear(hidden, f"{block}.mlp.c_proj"))
-        # GPT-2's logits lie near -60, where the steps of bfloat16 are wider than many gaps between tokens.
-        return ttnn.matmul(self.norm(x, "ln_f"), self.unembedding, dtype=ttnn.float32, compute_kernel_config=MATH)
+        return ttnn.matmul(self.norm(x, "ln_f"), self.unembedding, compute_kernel_config=MATH)
 
     def attend_to_prompt(self, qkv: ttnn.Tensor, cache: Cache) -> ttnn.Tensor:
         q, k, v = ttnn.experimental.nlp_create_qkv_heads(qkv, num_heads=self.config.n_head, transpose_k_heads=False)
