@@ -95,7 +95,7 @@ function showLaunch(command, { block, operation }) {
 function startCommand() {
   const command = new Command(JSON.parse(commandBlock.textContent), blocks);
   const sections = overviewSections(command);
-  const name = command.words.map(baseName).join(" ");
+  const name = command.words.map((word) => word.split(" ").map(baseName).join(" ")).join(" ");
   let scrolled = 0;
   const route = () => {
     const view = command.views.get(Number(location.hash.replace("#launch-", "")));
