@@ -11,7 +11,7 @@ struct recording {
     struct ttg_spool *spool;
 };
 
-void recording_write(FILE *out, const struct ttg_spool *spool);
+void recording_write(FILE *file, const struct ttg_spool *spool);
 
 /* Returns false if the file is damaged, cut short or of another build. Free the spool whatever the result. */
-bool recording_read(FILE *in, struct recording *recording);
+bool recording_read(FILE *file, struct recording *recording);
