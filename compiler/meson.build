@@ -17,6 +17,7 @@ compiler_lib = static_library(
   'lacks.c',
   'module.c',
   'object.c',
+  'own_inits.c',
   'passes.c',
   'precompiled.c',
   'product.c',

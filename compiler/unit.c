@@ -8,6 +8,7 @@
 #include "chip/format.h"
 #include "compiler/bindings.h"
 #include "compiler/descriptors.h"
+#include "compiler/own_inits.h"
 #include "compiler/tokens.h"
 
 struct fact {
@@ -192,10 +193,10 @@ static bool write_unit(FILE *unit, struct ttg_task *task, const char *source, co
         write_compute_settings(unit, &task->kernel->compute);
     if (!(cxx ? write_prelude(unit, task, text) : write_c_prelude(unit, task)))
         return false;
-    fprintf(unit, "#include \"%s\"\n", source);
-    if (cxx)
-        fputs("#include <ttgrid_cxx/entry.h>\n", unit);
-    return true;
+    if (!cxx)
+        return fprintf(unit, "#include \"%s\"\n", source) > 0;
+    return ttg_write_source_with_own_inits(unit, task, source, text) &&
+           fputs("#include <ttgrid_cxx/entry.h>\n", unit) >= 0;
 }
 
 static char *finish(struct ttg_task *task, FILE *unit, char **whole, bool written)

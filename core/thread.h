@@ -50,6 +50,7 @@ struct ttg_thread {
     volatile bool in_kernel, loading;
     enum ttg_outcome outcome;
     jmp_buf exit;
+    jmp_buf *rehearsals[TTG_STREAMS]; /* where a processor goes back to, if it is only trying out an SFPU init */
 
     struct ttk_cb_interface *cb_pointers; /* the running processor's */
     uint32_t cb_pointer_shift;            /* they count bytes in data movement, and 16-byte units in compute */
@@ -71,6 +72,13 @@ extern struct ttg_thread ttg_no_kernel;
 
 typedef void ttg_kernel_entry(void);
 
+/* Ends a rehearsal before it has any effect (core/compute/vector/rehearsal.h). */
+static inline void ttg_give_up_rehearsal(const struct ttg_thread *thread)
+{
+    if (thread->rehearsals[thread->stream])
+        longjmp(*thread->rehearsals[thread->stream], 1);
+}
+
 /* Runs a kernel, or one pass of it, on the caller's stack. */
 void ttg_call_kernel(struct ttg_thread *thread, ttg_kernel_entry *entry);
 
@@ -83,6 +91,8 @@ static inline struct ttg_thread *ttg_enter(const void *return_address, const voi
 {
     struct ttg_thread *thread = ttg_self;
     thread->site = (uint32_t)((uintptr_t)return_address - thread->module);
+    if (calls)
+        ttg_give_up_rehearsal(thread);
     thread->calls += calls;
     atomic_store_explicit(&thread->shared->last_site, thread->site, memory_order_relaxed);
     if (thread->accesses_pending)

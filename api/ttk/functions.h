@@ -2,6 +2,7 @@
 #pragma once
 #include "ttk/engine.h"
 #include "ttk/sfpu_list.h"
+#include "ttk/vector.h"
 
 /* The faces that an SFPU function changes, as a bit for each. */
 enum { TTK_FIRST_FACE = 1, TTK_TOP_FACES = 3, TTK_LEFT_FACES = 5, TTK_ALL_FACES = 15 };
@@ -10,8 +11,6 @@ enum { TTK_BROADCAST_Y = 32 };
 /* Likewise, times 1 to 7: only so many of each face's 8 vectors, which are four rows' even columns, then their odd
  * ones. */
 enum { TTK_FIRST_VECTORS = 128 };
-/* Added to the faces: the kernel is written for ttnn 0.77 or later, whose rules for inits are then checked. */
-enum { TTK_CHECK_INITS = 1024 };
 
 TTK_INLINE uint32_t ttk_float_bits(float value)
 {
@@ -26,6 +25,35 @@ TTK_INLINE uint32_t ttk_float_bits(float value)
  * ttk/sfpu_list.h are ignored. */
 TTK_API void ttk_sfpu_apply(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x,
                             uint32_t dst_y, uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c);
+
+/* What an init and its function do to the unit's state is their footprint. Each ttk_sfpu_function has one, and so has
+ * this work across the values of a tile. */
+enum {
+    TTK_SFPU_sum_float_columns = TTK_SFPU_FUNCTION_COUNT,
+    TTK_SFPU_sum_float_rows,
+    TTK_SFPU_sum_int_columns,
+    TTK_SFPU_sum_int_rows,
+    TTK_SFPU_max_float_columns,
+    TTK_SFPU_max_float_rows,
+    TTK_SFPU_max_int_columns,
+    TTK_SFPU_max_int_rows,
+    TTK_SFPU_min_float_columns,
+    TTK_SFPU_min_float_rows,
+    TTK_SFPU_min_int_columns,
+    TTK_SFPU_min_int_rows,
+    TTK_SFPU_average_float_columns,
+    TTK_SFPU_cumsum,
+    TTK_SFPU_welford,
+    TTK_SFPU_topk,
+    TTK_SFPU_max_with_index,
+    TTK_SFPU_add_top_rows,
+    TTK_SFPU_broadcast_column,
+    TTK_SFPU_broadcast_row,
+    TTK_SFPU_random,
+    TTK_SFPU_FOOTPRINTS
+};
+/* Tells the checks which of tt-metal's inits or functions the caller stands in for. */
+TTK_API void ttk_sfpu_stand_in(enum ttk_vector_role role, uint32_t footprint);
 
 /* The SFPU's work across the values of a tile. Comments give the arguments; those that are floats are passed as bits.
  */

@@ -10,10 +10,13 @@ TTK_API void ttk_vector_instruction(uint32_t word);
 
 TTK_API void ttk_vector_seed(uint32_t seed);
 
-/* These enclose one SFPU function or init, so that findings can name it. `caller` is the __PRETTY_FUNCTION__ of its API
- * call. */
+/* Returns whether a function has an init that takes no arguments, and calls it if `runs`. */
+typedef bool ttk_own_init(bool runs);
+
+/* These enclose one SFPU function or init, so that findings can name it. `caller` and `file` are the
+ * __PRETTY_FUNCTION__ and __FILE__ of its API call. `own_init` may be NULL. */
 enum ttk_vector_role { TTK_VECTOR_FUNCTION, TTK_VECTOR_INIT };
-TTK_API void ttk_vector_begin(enum ttk_vector_role role, const char *caller);
+TTK_API void ttk_vector_begin(enum ttk_vector_role role, const char *caller, const char *file, ttk_own_init *own_init);
 TTK_API void ttk_vector_end(void);
 
 /* Returns true if it has listed what that function would, for these arguments. Otherwise the caller runs the function,
@@ -34,7 +37,7 @@ enum ttk_sfpi_operation {
     TTK_SFPI_STORE,     /* a to address b; likewise */
     TTK_SFPI_READ,      /* register m */
     TTK_SFPI_WRITE,     /* a to register m */
-    TTK_SFPI_CONFIGURE, /* a to the constant m */
+    TTK_SFPI_CONFIGURE, /* a to the constant m, for ttk_sfpi_configure */
     TTK_SFPI_RANDOM,
 
     TTK_SFPI_MULTIPLY,
@@ -92,5 +95,6 @@ enum { TTK_SFPI_MODE = 256 };
 /* `code` is an operation plus TTK_SFPI_MODE times m. */
 TTK_API ttk_vector ttk_sfpi(uint32_t code, ttk_vector a, ttk_vector b, ttk_vector c);
 TTK_API void ttk_sfpi_predicate(enum ttk_sfpi_operation operation, ttk_vector a);
+TTK_API void ttk_sfpi_configure(uint32_t constant, ttk_vector a);
 /* What a variable holds once the enabled lanes have taken the new value. */
 TTK_API ttk_vector ttk_sfpi_assign(ttk_vector old_value, ttk_vector new_value);

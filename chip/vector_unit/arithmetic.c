@@ -1,6 +1,6 @@
 #include "chip/vector_unit/builder.h"
 
-enum { KEEPS_SIGN = 4, INVERTED_ORDER = 0x100 };
+enum { KEEPS_SIGN = 4 };
 
 static ttg_vu_value choose(struct ttg_vu_builder *builder, ttg_vu_value condition, ttg_vu_value yes, ttg_vu_value no)
 {
@@ -127,11 +127,12 @@ ttg_vu_value ttg_vu_lut(struct ttg_vu_builder *builder, ttg_vu_value value, cons
 
 /* ---- Order, and moves between lanes ---- */
 
-static uint32_t lanes_with_maximum(const struct ttg_vu_builder *builder, uint32_t groups)
+static uint32_t lanes_with_maximum(struct ttg_vu_builder *builder, uint32_t groups)
 {
+    builder->summary.swaps |= !builder->summary.sets_lanes;
     uint32_t lanes = 0;
     for (uint32_t i = 0; i < TTG_VU_GROUP; i++)
-        lanes ^= builder->state.control.lane_settings[i] & INVERTED_ORDER ? 0x01010101U << i : 0;
+        lanes ^= builder->state.control.lane_settings[i] & TTG_VU_INVERTS_ORDER ? 0x01010101U << i : 0;
     for (uint32_t i = 0; i < 4; i++)
         lanes ^= groups >> i & 1 ? 0xFFU << i * TTG_VU_GROUP : 0;
     return lanes;

@@ -166,6 +166,8 @@ int ttg_vu_finish(struct ttg_vu_builder *builder, ttg_vu_value *results, uint32_
         if (cell < TTG_VU_REGISTERS) {
             builder->summary.written |= (uint16_t)(1U << cell);
             builder->summary.sources[cell] = ttg_vu_sources(&builder->graph.nodes[value]);
+            builder->summary.made_constant |= (uint16_t)(ttg_vu_is_constant(&builder->graph, value) << cell);
+            builder->summary.constants[cell] = builder->graph.nodes[value].immediate;
         }
     }
     for (uint32_t i = 0; i < count; i++)

@@ -13,6 +13,9 @@ struct ttg_vu_addressing {
     uint16_t modes[TTG_VU_ADDRESS_MODES], bias_steps[TTG_VU_ADDRESS_MODES];
 };
 
+/* The settings of a lane that are modelled. */
+enum { TTG_VU_NO_BACK_DOOR = 2, TTG_VU_SWAPS_INDICES = 4, TTG_VU_INVERTS_ORDER = 0x100 };
+
 /* What the processors share, besides the cells of the machine. Zeros are what a kernel finds. */
 struct ttg_vu_control {
     uint32_t stacked_ignoring;
@@ -40,7 +43,10 @@ struct ttg_vu_summary {
     uint16_t stored_from; /* the registers whose first values reach DST */
     uint16_t multiplied;  /* likewise, a multiply-add */
     uint16_t written, sources[TTG_VU_REGISTERS];
+    uint16_t made_constant; /* those that end up with one word in every lane, whatever they held */
+    uint32_t constants[TTG_VU_REGISTERS];
     uint8_t modes_used, modes_set;      /* used before they are set */
+    bool swaps, sets_lanes;             /* likewise for the settings of the lanes, which only SFPSWAP heeds */
     uint32_t early_reader, late_writer; /* the first instruction that read a result too early, and the one before it */
 };
 

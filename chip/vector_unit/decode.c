@@ -4,9 +4,6 @@
 
 enum { CHIP_STACK_DEPTH = 8, INDEX_REGISTER = 7, FIRST_BACK_DOOR = 12 };
 
-/* The settings of a lane that are modelled. */
-enum { NO_BACK_DOOR = 2, SWAPS_INDICES = 4, INVERTS_ORDER = 0x100 };
-
 /* The fields of most instructions: c is the source, and d the destination, which is often a source too. */
 struct fields {
     uint32_t immediate, a, b, c, d, mode;
@@ -55,7 +52,7 @@ static struct ttg_vu_access access_of(const struct ttg_vu_builder *builder, uint
 static void store(struct ttg_vu_builder *builder, uint32_t reg, struct ttg_vu_access access)
 {
     /* Such a word goes to the templates of SFPLOADMACRO, and does not run. */
-    if (reg >= FIRST_BACK_DOOR && !(builder->state.control.lane_settings[0] & NO_BACK_DOOR))
+    if (reg >= FIRST_BACK_DOOR && !(builder->state.control.lane_settings[0] & TTG_VU_NO_BACK_DOOR))
         ttg_vu_apply_address_mode(builder, access.mode);
     else
         ttg_vu_store(builder, access, read_register(builder, reg));
@@ -282,7 +279,7 @@ static void swap(struct ttg_vu_builder *builder, struct fields f)
     const ttg_vu_value c = read_register(builder, f.c), d = read_register(builder, f.d);
     uint32_t indexed = 0;
     for (size_t i = 0; i < TTG_VU_GROUP; i++)
-        indexed += builder->state.control.lane_settings[i] & SWAPS_INDICES ? 1 : 0;
+        indexed += builder->state.control.lane_settings[i] & TTG_VU_SWAPS_INDICES ? 1 : 0;
     if (f.mode > 9 || indexed % TTG_VU_GROUP != 0)
         refuse_mode(builder, f.mode);
 
@@ -340,10 +337,11 @@ static void set_lanes(struct ttg_vu_builder *builder, ttg_vu_value value, uint32
     const uint32_t bits = builder->graph.nodes[value].immediate, how = mode & 6;
     if (!ttg_vu_is_constant(&builder->graph, value) || ttg_vu_enabled(builder) != TTG_VU_ALL_ONES)
         ttg_vu_refuse(builder, "SFPCONFIG of lane settings that depend on data");
+    builder->summary.sets_lanes = true;
     for (uint32_t i = 0; i < TTG_VU_GROUP; i++) {
         const uint32_t old = builder->state.control.lane_settings[i];
         const uint32_t next = how == 0 ? bits : how == 2 ? old | bits : how == 4 ? old & bits : old ^ bits;
-        if (next & ~(uint32_t)(NO_BACK_DOOR | SWAPS_INDICES | INVERTS_ORDER))
+        if (next & ~(uint32_t)(TTG_VU_NO_BACK_DOOR | TTG_VU_SWAPS_INDICES | TTG_VU_INVERTS_ORDER))
             ttg_vu_refuse(builder, "SFPCONFIG of the lane settings 0x%X", next);
         if (columns >> i & 1)
             builder->state.control.lane_settings[i] = (uint16_t)next;

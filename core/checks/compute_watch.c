@@ -5,7 +5,7 @@
 #include "core/checks/operands.h"
 #include "core/checks/register_marks.h"
 #include "core/checks/slot_use.h"
-#include "core/checks/vector_state.h"
+#include "core/checks/vector_watch.h"
 #include "core/compute/dst_storage.h"
 #include "core/compute/habits.h"
 #include "core/compute/rounding.h"
@@ -202,10 +202,10 @@ void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint
                        const uint32_t *arguments, uint32_t cycles)
 {
     if (routine == TTK_CUMSUM || routine == TTK_EMA || routine == TTK_CLEAR_CARRY)
-        ttg_check_table_state(engine, TTG_KEEPS_CARRY,
+        ttg_watch_table_state(engine, TTG_KEEPS_CARRY,
                               routine == TTK_CLEAR_CARRY || (routine == TTK_CUMSUM && arguments[0]));
-    else if (routine == TTK_SUM_SHIFTED)
-        ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, arguments[2]);
+    else if (routine == TTK_SUM_SHIFTED || routine == TTK_SUM_SQUARES)
+        ttg_watch_table_state(engine, TTG_KEEPS_STATISTICS, routine == TTK_SUM_SHIFTED && arguments[2]);
     ttg_slots_see_any_use(engine);
     ttg_shadow_routine(engine, routine, dst, slots, arguments);
     if (slots)
@@ -214,13 +214,13 @@ void ttg_watch_routine(struct ttg_engine *engine, enum ttk_routine routine, uint
 
 void ttg_watch_welford_clear(struct ttg_engine *engine)
 {
-    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, true);
+    ttg_watch_table_state(engine, TTG_KEEPS_STATISTICS, true);
     ttg_shadow_welford_clear(engine);
 }
 
 void ttg_watch_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t first_row, uint32_t rows)
 {
-    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, false);
+    ttg_watch_table_state(engine, TTG_KEEPS_STATISTICS, false);
     ttg_slots_see_any_use(engine);
     ttg_shadow_welford_update(engine, dst, first_row, rows);
     note_math(engine, TTG_MATH_SFPU, 1, rows * WELFORD_ROW_CYCLES);
@@ -228,7 +228,7 @@ void ttg_watch_welford_update(struct ttg_engine *engine, uint32_t dst, uint32_t 
 
 void ttg_watch_welford_restore(struct ttg_engine *engine, uint32_t dst, uint32_t group)
 {
-    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, true);
+    ttg_watch_table_state(engine, TTG_KEEPS_STATISTICS, true);
     ttg_slots_see_any_use(engine);
     ttg_shadow_welford_restore(engine, dst, group);
     note_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
@@ -236,7 +236,7 @@ void ttg_watch_welford_restore(struct ttg_engine *engine, uint32_t dst, uint32_t
 
 void ttg_watch_welford_store(struct ttg_engine *engine, bool to_row, uint32_t dst, uint32_t group)
 {
-    ttg_check_table_state(engine, TTG_KEEPS_STATISTICS, false);
+    ttg_watch_table_state(engine, TTG_KEEPS_STATISTICS, false);
     ttg_shadow_welford_store(engine, to_row, dst, group);
     note_math(engine, TTG_MATH_SFPU, 1, WELFORD_MOVE_CYCLES);
 }

@@ -1,338 +1,336 @@
 #include "core/checks/vector_state.h"
 
-#include "chip/vector_unit/opcodes.h"
-#include "core/checks/vector_functions.h"
-#include "core/compute/habits.h"
+#include "core/checks/vector_names.h"
+#include "core/compute/vector/rehearsal.h"
 
-enum {
-    CONSTANTS = 0x7000,
-    FIRST_CONSTANT = 12,
-    TABLE_REGISTER = 1,
-    STATE_REGISTER = 4,
-    STEPPING_MODE = 6, /* the one address mode that only some inits set */
+enum fault {
+    NO_FAULT,
+    NEVER_LOADED, /* its own init has not run */
+    REPLACED,     /* it has, but something came after it */
+    OTHER_VARIANT,
+    LOST, /* what one call of a function left for the next */
+    NOT_IN_TABLE,
 };
 
-static struct ttg_vector_watch *watch_of(struct ttg_engine *engine) { return &engine->watch.vector; }
+static uint64_t bit(uint32_t part) { return (uint64_t)1 << part; }
+static uint32_t first_of(uint64_t parts) { return (uint32_t)__builtin_ctzll(parts); }
 static uint32_t trisc_of(const struct ttg_engine *engine) { return engine->thread->stream - TTG_STREAM_UNPACK; }
 
-static bool is_exempt(const struct ttg_engine *engine)
+/* The processors share the registers, which are kept as the first one's. */
+static uint32_t owner_of(const struct ttg_engine *engine, uint32_t part)
 {
-    const struct ttg_thread *thread = engine->thread;
-    return (thread->launch->stock || thread->launch->builtin) && !thread->options.check;
+    return part < TTG_PART_MODES ? 0 : trisc_of(engine);
 }
 
-static struct ttg_vector_identity identify(struct ttg_engine *engine, const char *name)
+static struct ttg_vector_part *part_of(struct ttg_engine *engine, uint32_t part)
 {
-    if (!name)
-        return (struct ttg_vector_identity){.stem = ""};
-    struct ttg_vector_identity *known = &watch_of(engine)->identities[(uintptr_t)name % TTG_KNOWN_NAMES];
-    if (known->name != name)
-        *known = ttg_vector_identify(name);
-    return *known;
+    return &engine->storage.watch.vector_parts[owner_of(engine, part)][part];
 }
 
-bool ttg_vector_is_elementwise(struct ttg_engine *engine, const struct ttg_vector_call *call)
+static uint64_t parts_set(const struct ttg_engine *engine)
 {
-    return identify(engine, call->name).known;
+    return engine->watch.vector.set[0] | engine->watch.vector.set[trisc_of(engine)];
 }
 
-static bool is_same(struct ttg_vector_identity a, struct ttg_vector_identity b)
+/* ---- What each call has done ---- */
+
+static struct ttg_vector_record *records_of(struct ttg_engine *engine) { return engine->storage.watch.vector_records; }
+
+static struct ttg_vector_record *end_of_records(struct ttg_engine *engine)
 {
-    return a.length == b.length && memcmp(a.stem, b.stem, (size_t)a.length) == 0;
+    return records_of(engine) + engine->watch.vector.record_count;
 }
 
-static bool is_wide(const struct ttg_engine *engine)
+static bool is_same_call(const struct ttg_vector_call *a, const struct ttg_vector_call *b)
 {
-    return engine->dst.capacity * engine->dst.sections < TTG_DST_SLOTS;
+    return a->name == b->name && a->is_init == b->is_init &&
+           (a->site == b->site || ttg_vector_is_tile_name(a->name) || ttg_vector_is_init_name(a->name));
 }
 
-static bool applies(const struct ttg_engine *engine, uint32_t set)
+/* Once there are too many, the last one is used again. */
+static struct ttg_vector_record *record_of(struct ttg_engine *engine, const struct ttg_vector_call *call,
+                                           bool rehearsed)
 {
-    return set >> (2 * (engine->thread->chip->arch->mad == TTG_MAD_BLACKHOLE) + is_wide(engine)) & 1;
+    struct ttg_vector_record *record = records_of(engine);
+    for (; record < end_of_records(engine); record++)
+        if (record->rehearsed == rehearsed && record->trisc == trisc_of(engine) && is_same_call(&record->call, call))
+            return record;
+    engine->watch.vector.record_count += engine->watch.vector.record_count < TTG_VECTOR_RECORDS;
+    record = end_of_records(engine) - 1;
+    *record = (struct ttg_vector_record){.call = *call, .rehearsed = rehearsed, .trisc = trisc_of(engine)};
+    return record;
 }
 
-static enum ttg_constants family_of(const struct ttg_engine *engine, struct ttg_vector_identity identity)
+static bool has_written(const struct ttg_engine *engine, const struct ttg_vector_record *record, uint32_t part)
 {
-    return identity.known ? identity.known->constants[is_wide(engine)] : TTG_UNKNOWN_CONSTANTS;
+    return !record->rehearsed && record->written & bit(part) &&
+           (part < TTG_PART_MODES || record->trisc == trisc_of(engine));
 }
 
-/* ---- Findings ---- */
-
-static void report(struct ttg_engine *engine, enum ttg_level level, const struct ttg_vector_call *reader,
-                   const struct ttg_vector_call *writer, const char *text)
+void ttg_vector_note_writes(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts,
+                            const uint32_t *values)
 {
-    ttg_report(engine->thread, level, (struct ttg_blame){TTG_INIT_MISMATCH, reader->site, writer ? writer->site : 0},
-               "%s", text);
-}
-
-static void report_missing(struct ttg_engine *engine, const struct ttg_vector_call *reader, const char *what)
-{
-    ttg_report(
-        engine->thread, TTG_ERROR, (struct ttg_blame){TTG_INIT_MISMATCH, reader->site, 0},
-        "{0} runs an SFPU function that needs %s, which nothing in this kernel has set. Call the function's init "
-        "first.",
-        what);
-}
-
-static void report_lost_state(struct ttg_engine *engine, const struct ttg_vector_call *reader,
-                              const struct ttg_vector_call *writer, enum ttg_vector_state_kind kind)
-{
-    report(
-        engine, TTG_WARNING, reader, writer,
-        kind == TTG_KEEPS_STATISTICS
-            ? "{0} builds on the running statistics, but the SFPU function at {1} has overwritten the registers that "
-              "held them. Save the state to DST before that call, and restore it after the init has run again."
-        : kind == TTG_KEEPS_CARRY
-            ? "{0} carries a scan on, but the SFPU function at {1} has overwritten the registers that held its last "
-              "row. Finish the scan first."
-            : "{0} reads a register of the vector unit that the SFPU function at {1} has used for its own work. Load "
-              "it again after that call, or repeat the init.");
-}
-
-/* ---- Readers ---- */
-
-/* What the reader's own init last left in the register, or NULL. */
-static const uint32_t *value_meant(struct ttg_engine *engine, struct ttg_vector_identity reader, uint32_t reg)
-{
-    const struct ttg_vector_watch *watch = watch_of(engine);
-    for (uint32_t age = 0; age < TTG_KNOWN_INITS && age < watch->init_count; age++) {
-        const struct ttg_vector_init *init = &watch->inits[(watch->init_count - 1 - age) % TTG_KNOWN_INITS];
-        if (init->written >> reg & 1 && is_same(identify(engine, init->name), reader))
-            return &init->values[reg];
-    }
-    return NULL;
-}
-
-static bool differ(enum ttg_constants a, enum ttg_constants b)
-{
-    return a != b && a > TTG_UNKNOWN_CONSTANTS && b > TTG_UNKNOWN_CONSTANTS;
-}
-
-/* `value` is NULL for a function of the table. Returns whether there was a finding. */
-static bool check_register(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t reg,
-                           const uint32_t *value)
-{
-    const struct ttg_vector_register *held = &watch_of(engine)->registers[reg];
-    if (!held->scratch && !held->writer.name)
-        return false;
-    if (value && held->by_table && !held->scratch) {
-        ttg_report(
-            engine->thread, TTG_ERROR, (struct ttg_blame){TTG_UNSUPPORTED, call->site, held->writer.site},
-            "{0} reads what the init at {1} loads into the vector unit. Those values are in a tt-metal tree, and "
-            "not in the standalone headers. Set TT_METAL_HOME.");
-        return true;
-    }
-    const struct ttg_vector_identity reader = identify(engine, call->name),
-                                     writer = identify(engine, held->writer.name);
-    const enum ttg_constants needed = family_of(engine, reader), loaded = family_of(engine, writer);
-    if (held->scratch || (reader.keeps && reader.keeps != writer.keeps && reg < TTG_VU_WRITABLE)) {
-        report_lost_state(engine, call, &held->writer, reader.keeps);
-        return true;
-    }
-    if (is_same(reader, writer)) {
-        if (!held->writer.is_init || !reader.variant || !writer.variant || !differ(needed, loaded))
-            return false;
-        report(
-            engine, TTG_WARNING, call, &held->writer,
-            "{0} and its init at {1} ask for different variants of the function, so it computes with the other one's "
-            "constants. Give both the same approximation and clamping.");
-        return true;
-    }
-    const uint32_t *meant = value && call->name ? value_meant(engine, reader, reg) : NULL;
-    const bool shared = needed == loaded && needed > TTG_UNKNOWN_CONSTANTS;
-    if (meant ? shared || *meant == *value : !held->writer.is_init || !differ(needed, loaded))
-        return false;
-    if (value || watch_of(engine)->families_loaded >> needed & 1)
-        report(
-            engine, TTG_WARNING, call, &held->writer,
-            "{0} computes with the constants that {1} has loaded for another SFPU function. Call this function's init "
-            "after that.");
-    else
-        report(
-            engine, TTG_ERROR, call, &held->writer,
-            "{0} computes with the constants that {1} has loaded for another SFPU function. Its own init has not run.");
-    return true;
-}
-
-static void check_reads(struct ttg_engine *engine, const struct ttg_vector_call *call,
-                        const struct ttg_vu_summary *summary)
-{
-    const struct ttg_vector_watch *watch = watch_of(engine);
-    const uint32_t settable = CONSTANTS | ((1U << TTG_VU_WRITABLE) - 1),
-                   unset = summary->stored_from & settable & ~watch->set;
-    if (unset) {
-        report_missing(engine, call, unset & CONSTANTS ? "programmable constants" : "values in the unit's registers");
+    if (!parts)
         return;
+    struct ttg_vector_record *record = record_of(engine, call, false);
+    record->written |= parts;
+    record->unread |= parts;
+    record->time = ++engine->watch.vector.time;
+    for (uint64_t left = parts; left; left &= left - 1) {
+        const uint32_t part = first_of(left);
+        record->values[part] = values[part];
+        *part_of(engine, part) = (struct ttg_vector_part){.writer = *call, .value = values[part]};
+        engine->watch.vector.set[owner_of(engine, part)] |= bit(part);
     }
-    /* Raw code may multiply lanes that it then drops. */
-    const uint32_t multiplied = summary->multiplied & (identify(engine, call->name).keeps ? settable : CONSTANTS);
-    for (uint32_t left = (summary->stored_from | multiplied) & settable & watch->set; left; left &= left - 1) {
-        const uint32_t reg = (uint32_t)__builtin_ctz(left);
-        if (check_register(engine, call, reg, &watch->registers[reg].value))
+}
+
+void ttg_vector_note_spoiled(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts)
+{
+    for (uint64_t left = parts & parts_set(engine); left; left &= left - 1) {
+        struct ttg_vector_part *held = part_of(engine, first_of(left));
+        if (!held->spoiled)
+            *held = (struct ttg_vector_part){.writer = *call, .spoiled = true};
+    }
+}
+
+/* ---- What a function's own init says ---- */
+
+/* tt-metal has two first guesses for the reciprocal, and its functions refine either. So constants that differ by less
+ * than a bfloat16's last place are taken for the same. */
+static bool is_alike(uint32_t part, uint32_t a, uint32_t b)
+{
+    const bool is_number = TTG_CONSTANT_PARTS & bit(part) && a & TTG_EXPONENT && ~a & TTG_EXPONENT;
+    return a == b || (is_number && a - b + 0xFFFF < 2 * 0xFFFF);
+}
+
+/* Of the lanes' settings that it did not ask for, only the inverted order disturbs every function that swaps. */
+static bool holds(const struct ttg_vector_part *held, uint32_t part, uint32_t needed)
+{
+    if (part == TTG_PART_LANES)
+        return ((held->value ^ needed) & (needed | TTG_VU_INVERTS_ORDER)) == 0;
+    return !held->spoiled && is_alike(part, held->value, needed);
+}
+
+static bool was_loaded(struct ttg_engine *engine, uint32_t part, uint32_t value)
+{
+    for (const struct ttg_vector_record *record = records_of(engine); record < end_of_records(engine); record++)
+        if (has_written(engine, record, part) && is_alike(part, record->values[part], value))
+            return true;
+    return false;
+}
+
+static bool is_named_init(const struct ttg_vector_call *call)
+{
+    return call->is_init && (call->by_table || ttg_vector_is_init_name(call->name));
+}
+
+static bool is_own_init(const struct ttg_vector_call *init, const struct ttg_vector_call *call)
+{
+    return is_named_init(init) && ttg_vector_same_stem(init->name, call->name);
+}
+
+static enum fault compare(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t part, uint32_t needed)
+{
+    const struct ttg_vector_part *held = part_of(engine, part);
+    if (holds(held, part, needed))
+        return NO_FAULT;
+    if (is_own_init(&held->writer, call) && !held->spoiled)
+        return OTHER_VARIANT;
+    return was_loaded(engine, part, needed) ? REPLACED : NEVER_LOADED;
+}
+
+static bool has_own_init(const struct ttg_vector_call *call) { return call->own_init && call->own_init(false); }
+
+/* Some inits serve a family, as topk_tile_init does, and some functions have several, as quant_tile has. */
+static bool is_of_the_family(const struct ttg_vector_call *init, const struct ttg_vector_call *call)
+{
+    return is_named_init(init) && !has_own_init(call) &&
+           (ttg_vector_stem_extends(init->name, call->name) || ttg_vector_stem_extends(call->name, init->name));
+}
+
+/* The last init for this function, and for its variant, that has written the part. Or NULL. */
+static const struct ttg_vector_record *own_init_run(struct ttg_engine *engine, const struct ttg_vector_call *call,
+                                                    uint32_t part)
+{
+    const struct ttg_vector_record *last = NULL;
+    for (const struct ttg_vector_record *record = records_of(engine); record < end_of_records(engine); record++) {
+        const struct ttg_vector_call *init = &record->call;
+        if (has_written(engine, record, part) && (!last || record->time > last->time) &&
+            (is_own_init(init, call) ||
+             (ttg_vector_stem_extends(init->name, call->name) && is_of_the_family(init, call))) &&
+            ttg_vector_first_disagreement(init->name, call->name) < 0)
+            last = record;
+    }
+    return last;
+}
+
+/* What that init would write if it ran. NULL if there is none to try, or it leaves the part alone. */
+static const struct ttg_vector_record *own_init_rehearsed(struct ttg_engine *engine, const struct ttg_vector_call *call,
+                                                          uint32_t part)
+{
+    if (!has_own_init(call))
+        return NULL;
+    struct ttg_vector_record *record = record_of(engine, call, true);
+    if (record->time == 0) {
+        const char *init = NULL;
+        record->time = 1;
+        record->written = ttg_vector_rehearse(engine, call->own_init, record->values, &init);
+        if (init && ttg_vector_first_disagreement(init, call->name) >= 0)
+            record->written = 0;
+    }
+    return record->written & bit(part) ? record : NULL;
+}
+
+static bool has_held_another_value(struct ttg_engine *engine, uint32_t part)
+{
+    for (const struct ttg_vector_record *record = records_of(engine); record < end_of_records(engine); record++)
+        if (has_written(engine, record, part) && !holds(part_of(engine, part), part, record->values[part]))
+            return true;
+    return false;
+}
+
+/* ---- What the calls before it say ---- */
+
+/* Calls of one file work together: those of Welford's method, or a user's own. Instructions outside any call may belong
+ * to anything. */
+static bool are_kin(const struct ttg_vector_call *a, const struct ttg_vector_call *b)
+{
+    return a->by_table || b->by_table ? a->name == b->name : !a->file || !b->file || strcmp(a->file, b->file) == 0;
+}
+
+/* Whether a stranger has overwritten what the call's kin had left, unread or for this very call. */
+static bool is_displaced(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t part)
+{
+    const struct ttg_vector_part *held = part_of(engine, part);
+    const bool is_register = part < TTG_VU_WRITABLE;
+    if (!held->spoiled && are_kin(&held->writer, call))
+        return false;
+    for (const struct ttg_vector_record *record = records_of(engine); record < end_of_records(engine); record++) {
+        const struct ttg_vector_call *earlier = &record->call;
+        const bool is_users_init = !earlier->name || (earlier->is_init && !ttg_vector_is_api_name(earlier->name));
+        const bool left = has_written(engine, record, part) && record->unread & bit(part) && are_kin(earlier, call) &&
+                          (is_register || is_users_init);
+        const bool relied_on = record->relied_on & bit(part) && is_same_call(earlier, call);
+        if ((left || relied_on) && (is_register || !holds(held, part, record->values[part])))
+            return true;
+    }
+    return false;
+}
+
+static void note_read(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t part)
+{
+    struct ttg_vector_part *held = part_of(engine, part);
+    held->reader = call->name;
+    record_of(engine, &held->writer, false)->unread &= ~bit(part);
+    if (call->by_table || !are_kin(&held->writer, call))
+        return;
+    struct ttg_vector_record *reader = record_of(engine, call, false);
+    reader->relied_on |= bit(part);
+    reader->values[part] = held->value;
+}
+
+/* ---- Verdicts ---- */
+
+static enum fault judge(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t part)
+{
+    const struct ttg_vector_part *held = part_of(engine, part);
+    const struct ttg_vector_call *writer = &held->writer;
+    const bool own = is_own_init(writer, call) && !held->spoiled;
+    const int disagreement = own ? ttg_vector_first_disagreement(writer->name, call->name) : -1;
+    if (!held->spoiled && !writer->by_table &&
+        (own ? disagreement < 0 : is_same_call(writer, call) || is_of_the_family(writer, call)))
+        return NO_FAULT;
+
+    const struct ttg_vector_record *init = own_init_run(engine, call, part);
+    if (init) {
+        /* The functions of a family hand on what their init began. */
+        const bool handed_on = !writer->is_init && !held->spoiled &&
+                               ttg_vector_stem_extends(init->call.name, call->name) &&
+                               ttg_vector_stem_extends(init->call.name, writer->name);
+        return handed_on ? NO_FAULT : compare(engine, call, part, init->values[part]);
+    }
+    /* A user's init may write by bare instructions, which bear no name. It is then known by its values alone. */
+    const bool may_be_own = !is_named_init(writer) && are_kin(writer, call);
+    init = !may_be_own || has_held_another_value(engine, part) ? own_init_rehearsed(engine, call, part) : NULL;
+    if (init && (!may_be_own || was_loaded(engine, part, init->values[part])))
+        return compare(engine, call, part, init->values[part]);
+
+    if (held->spoiled || is_displaced(engine, call, part))
+        return part < TTG_VU_WRITABLE ? LOST : REPLACED;
+    /* Nothing in the API replays what was recorded for other work, or for another kind of its own. */
+    if (part >= TTG_PART_REPLAY && ttg_vector_is_api_name(call->name) && (disagreement == 0 || !are_kin(writer, call)))
+        return own ? OTHER_VARIANT : NEVER_LOADED;
+    return NO_FAULT;
+}
+
+static const char *description_of(uint32_t part)
+{
+    return part < TTG_VU_WRITABLE   ? "values in the unit's registers"
+           : part < TTG_PART_LANES  ? "programmable constants"
+           : part == TTG_PART_LANES ? "settings of the lanes"
+           : part < TTG_PART_REPLAY ? "an address mode"
+                                    : "instructions in the replay buffer";
+}
+
+static void report(struct ttg_engine *engine, uint32_t site, uint32_t part, enum fault fault)
+{
+    static const char *const endings[] = {
+        [NEVER_LOADED] = "that {1} has left for another SFPU function. Its own init has not run.",
+        [REPLACED] = "that {1} has overwritten for another SFPU function. Call this function's init after that.",
+        [OTHER_VARIANT] = "that its init at {1} has set for another variant. Give both the same template arguments.",
+        [LOST] = "that an earlier call left, but {1} has overwritten them. Save them to DST before that call and "
+                 "restore them after it, or move the call.",
+        [NOT_IN_TABLE] = "that the init at {1} sets. Those are in a tt-metal tree, and not in the standalone headers. "
+                         "Set TT_METAL_HOME.",
+    };
+    const struct ttg_blame blame = {fault == NOT_IN_TABLE ? TTG_UNSUPPORTED : TTG_INIT_MISMATCH, site,
+                                    part_of(engine, part)->writer.site};
+    ttg_report(engine->thread, fault == NEVER_LOADED || fault == NOT_IN_TABLE ? TTG_ERROR : TTG_WARNING, blame,
+               "{0} runs an SFPU function with %s %s", description_of(part), endings[fault]);
+}
+
+bool ttg_vector_check_set(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts)
+{
+    const uint64_t unset = parts & ~parts_set(engine);
+    if (unset)
+        ttg_report(engine->thread, TTG_ERROR, (struct ttg_blame){TTG_INIT_MISMATCH, call->site, 0},
+                   "{0} runs an SFPU function that needs %s, which nothing in this kernel has set. Call the function's "
+                   "init first.",
+                   description_of(first_of(unset & TTG_CONSTANT_PARTS ? unset & TTG_CONSTANT_PARTS : unset)));
+    return !unset;
+}
+
+void ttg_vector_check_reads(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts,
+                            const uint32_t *needed)
+{
+    for (uint64_t left = parts & parts_set(engine); left; left &= left - 1) {
+        const uint32_t part = first_of(left);
+        struct ttg_vector_part *held = part_of(engine, part);
+        enum fault fault = needed ? compare(engine, call, part, needed[part]) : judge(engine, call, part);
+        if (!fault && !needed && held->writer.by_table && part != TTG_PART_LANES)
+            fault = NOT_IN_TABLE;
+        /* Bare instructions may only change a parameter of a user's function, unless another function reads them. */
+        const bool is_shared = held->reader && held->reader != call->name;
+        if (is_shared && held->doubted_site)
+            report(engine, held->doubted_site, part, REPLACED);
+        if (fault == REPLACED && !is_shared && !held->spoiled && !held->writer.name && !held->writer.by_table &&
+            !needed && !ttg_vector_is_api_name(call->name)) {
+            held->doubted_site = call->site;
+        } else if (fault) {
+            report(engine, call->site, part, fault);
             return;
+        }
+        note_read(engine, call, part);
     }
 }
 
-static void check_code(struct ttg_engine *engine, const struct ttg_vector_call *call,
-                       const struct ttg_translation *translation)
+void ttg_vector_check_sums(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts)
 {
-    const struct ttg_vu_summary *summary = &translation->summary;
-    const struct ttg_blame here = {TTG_VECTOR_MISUSE, call->site, 0};
-    uint8_t *modes_set = &watch_of(engine)->modes_set[trisc_of(engine)];
-    if (summary->modes_used & ~*modes_set & 1 << STEPPING_MODE)
-        report_missing(engine, call, "an address mode");
-    *modes_set |= summary->modes_set;
-    if (translation->most_alive > TTG_VU_WRITABLE)
-        ttg_report(engine->thread, TTG_ERROR, here,
-                   "{0} runs SFPI that needs at least %u vectors at once. The chip has %u registers, and its compiler "
-                   "refuses such code. Keep some of them in DST.",
-                   translation->most_alive, TTG_VU_WRITABLE);
-    if (summary->early_reader && !ttg_habit_rounds_at_once_for_the_simulator(summary->early_reader))
-        ttg_report(
-            engine->thread, TTG_WARNING, here,
-            "In the SFPU function at {0}, %s (0x%08X) reads what %s wrote in the cycle before. Wormhole may give it "
-            "the old value. Put TTI_SFPNOP between them.",
-            ttg_instruction_name(summary->early_reader), summary->early_reader,
-            ttg_instruction_name(summary->late_writer));
-}
-
-/* ---- Writers ---- */
-
-/* The chip's compiler takes the lowest registers that the code does not name. */
-static void note_scratch(struct ttg_vector_watch *watch, const struct ttg_vector_call *call,
-                         const struct ttg_translation *translation)
-{
-    const uint32_t taken = translation->named_registers | translation->summary.written;
-    uint32_t used = (uint32_t)__builtin_popcount(translation->named_registers);
-    for (uint32_t reg = 0; reg < TTG_VU_WRITABLE && used < translation->most_registers; reg++) {
-        used += !(translation->named_registers >> reg & 1);
-        if (!(taken >> reg & 1) && !watch->registers[reg].scratch)
-            watch->registers[reg] = (struct ttg_vector_register){.writer = *call, .scratch = true};
+    for (uint64_t left = parts & parts_set(engine); left; left &= left - 1) {
+        if (is_displaced(engine, call, first_of(left))) {
+            report(engine, call->site, first_of(left), LOST);
+            return;
+        }
+        note_read(engine, call, first_of(left));
     }
-}
-
-static void note_init(struct ttg_vector_watch *watch, const char *name, uint32_t written)
-{
-    uint32_t at = 0;
-    while (at < TTG_KNOWN_INITS && watch->inits[at].name != name)
-        at++;
-    if (at < TTG_KNOWN_INITS)
-        watch->inits[at].written = 0;
-    struct ttg_vector_init *init = &watch->inits[watch->init_count++ % TTG_KNOWN_INITS];
-    *init = (struct ttg_vector_init){.name = name, .written = written};
-    for (uint32_t reg = 0; reg < TTG_VU_REGISTERS; reg++)
-        init->values[reg] = watch->registers[reg].value;
-}
-
-static void note_writes(struct ttg_vector_watch *watch, const struct ttg_vector_call *call,
-                        const struct ttg_vu_summary *summary, const struct ttg_vu_vector *registers)
-{
-    const uint32_t unset = ~watch->set & (CONSTANTS | ((1U << TTG_VU_WRITABLE) - 1));
-    for (uint32_t left = summary->written; left; left &= left - 1) {
-        const uint32_t reg = (uint32_t)__builtin_ctz(left), bit = 1U << reg;
-        const bool only_moved = summary->sources[reg] == bit && !(summary->multiplied & bit);
-        if (!only_moved)
-            watch->registers[reg] = (struct ttg_vector_register){.writer = *call};
-        watch->registers[reg].value = registers[reg].lanes[0];
-        watch->set = summary->sources[reg] & unset ? watch->set & ~bit : watch->set | bit;
-    }
-    if (call->is_init && call->name && summary->written)
-        note_init(watch, call->name, summary->written);
-}
-
-void ttg_check_vector_state(struct ttg_engine *engine, const struct ttg_vector_call *call,
-                            const struct ttg_translation *translation, const struct ttg_vu_vector *registers)
-{
-    if (is_exempt(engine))
-        return;
-    check_reads(engine, call, &translation->summary);
-    check_code(engine, call, translation);
-    note_scratch(watch_of(engine), call, translation);
-    note_writes(watch_of(engine), call, &translation->summary, registers);
-}
-
-/* ---- The replay buffer ---- */
-
-void ttg_note_replay_recorded(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t slots)
-{
-    struct ttg_vector_watch *watch = watch_of(engine);
-    watch->recorded[trisc_of(engine)] |= slots;
-    watch->last_recorder[trisc_of(engine)] = *call;
-    watch->last_recorded[trisc_of(engine)] = slots;
-}
-
-bool ttg_check_replay(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t slots)
-{
-    const struct ttg_vector_watch *watch = watch_of(engine);
-    const struct ttg_vector_call *recorder = &watch->last_recorder[trisc_of(engine)];
-    if (slots & ~watch->recorded[trisc_of(engine)]) {
-        report_missing(engine, call, "instructions in the replay buffer");
-        return false;
-    }
-    if (!is_exempt(engine) && recorder->name && recorder->name != call->name &&
-        slots & watch->last_recorded[trisc_of(engine)]) {
-        const enum ttg_vector_state_kind kind = identify(engine, call->name).keeps;
-        if (kind && kind != identify(engine, recorder->name).keeps)
-            report(engine, TTG_WARNING, call, recorder,
-                   "{0} replays the instructions that {1} has recorded for another SFPU function. Call this function's "
-                   "init after that.");
-    }
-    return true;
-}
-
-/* ---- The table ---- */
-
-static struct ttg_vector_call table_call(const struct ttg_engine *engine, enum ttk_sfpu_function function, bool is_init)
-{
-    return (struct ttg_vector_call){engine->thread->site, ttg_sfpu_functions[function].name, is_init};
-}
-
-static uint32_t register_of(enum ttg_constants family)
-{
-    return family >= TTG_FOR_QUICK_SIGMOID ? TABLE_REGISTER : FIRST_CONSTANT;
-}
-
-void ttg_note_table_init(struct ttg_engine *engine, enum ttk_sfpu_function function)
-{
-    if (is_exempt(engine))
-        return;
-    struct ttg_vector_watch *watch = watch_of(engine);
-    const struct ttg_vector_call call = table_call(engine, function, true);
-    const struct ttg_vector_identity init = identify(engine, call.name);
-    watch->may_step |= !init.known || init.known->steps || family_of(engine, init) <= TTG_UNKNOWN_CONSTANTS;
-    if (!init.known || !applies(engine, init.known->loads))
-        return;
-    const enum ttg_constants family = family_of(engine, init);
-    watch->families_loaded |= 1U << family;
-    watch->set |= 1U << register_of(family);
-    watch->registers[register_of(family)] = (struct ttg_vector_register){.writer = call, .by_table = true};
-}
-
-void ttg_check_table_function(struct ttg_engine *engine, enum ttk_sfpu_function function)
-{
-    if (is_exempt(engine))
-        return;
-    struct ttg_vector_watch *watch = watch_of(engine);
-    const struct ttg_vector_call call = table_call(engine, function, false);
-    const struct ttg_vector_identity identity = identify(engine, call.name);
-    if (!identity.known)
-        return;
-    const uint32_t reg = register_of(family_of(engine, identity));
-    if (identity.known->steps && !watch->may_step && applies(engine, TTG_ON_WORMHOLE))
-        report_missing(engine, &call, "an address mode");
-    else if (applies(engine, identity.known->needs) && !(watch->set >> reg & 1))
-        report_missing(engine, &call, "programmable constants");
-    else if (applies(engine, identity.known->needs))
-        check_register(engine, &call, reg, NULL);
-    if (applies(engine, identity.known->overwrites) && !watch->registers[STATE_REGISTER].scratch)
-        watch->registers[STATE_REGISTER] = (struct ttg_vector_register){.writer = call, .scratch = true};
-}
-
-void ttg_check_table_state(struct ttg_engine *engine, enum ttg_vector_state_kind kind, bool afresh)
-{
-    struct ttg_vector_register *state = &watch_of(engine)->registers[STATE_REGISTER];
-    const struct ttg_vector_call call = {.site = engine->thread->site};
-    if (state->scratch && !afresh)
-        report_lost_state(engine, &call, &state->writer, kind);
-    *state = (struct ttg_vector_register){.writer = call};
 }

@@ -1,22 +1,19 @@
-/* Who left what in the vector unit, and whether its reader can have meant that. */
+/* Who left what in the vector unit, and whether its reader can have meant that. Sets have a bit for each part of the
+ * state (core/checks/watch_state.h), and so have arrays of values. */
 #pragma once
 #include "core/compute/engine.h"
-#include "core/compute/vector/list.h"
 
-/* After a list has run. */
-void ttg_check_vector_state(struct ttg_engine *engine, const struct ttg_vector_call *call,
-                            const struct ttg_translation *translation, const struct ttg_vu_vector *registers);
+void ttg_vector_note_writes(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts,
+                            const uint32_t *values);
+/* The call leaves values of its own work there, which the model does not have. */
+void ttg_vector_note_spoiled(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts);
 
-/* Whether it is one of tt-metal's functions that are known to work on each value alone. */
-bool ttg_vector_is_elementwise(struct ttg_engine *engine, const struct ttg_vector_call *call);
+/* Reports the first of the parts that nothing has set, and returns whether there is none. */
+bool ttg_vector_check_set(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts);
 
-/* `slots` has a bit for each word of the caller's replay buffer. The check returns whether all have been recorded. */
-void ttg_note_replay_recorded(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t slots);
-bool ttg_check_replay(struct ttg_engine *engine, const struct ttg_vector_call *call, uint32_t slots);
-
-/* The functions of the table run no instructions, so these say what tt-metal's would have done. */
-
-void ttg_note_table_init(struct ttg_engine *engine, enum ttk_sfpu_function function);
-void ttg_check_table_function(struct ttg_engine *engine, enum ttk_sfpu_function function);
-/* A call of Welford's method or of a scan, which builds on what the last one left unless it starts afresh. */
-void ttg_check_table_state(struct ttg_engine *engine, enum ttg_vector_state_kind kind, bool afresh);
+/* Reports the first of those that are set and that hold something else than the call needs. `needed` is NULL unless the
+ * call is a function of the table, which runs no instructions. */
+void ttg_vector_check_reads(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts,
+                            const uint32_t *needed);
+/* For registers that the call adds to. Raw code does that to junk too, so it takes a loss of what was left for it. */
+void ttg_vector_check_sums(struct ttg_engine *engine, const struct ttg_vector_call *call, uint64_t parts);

@@ -2,6 +2,7 @@
 #pragma once
 #include "chip/finite.h"
 #include "chip/math/tile_math.h"
+#include "ttk/vector.h"
 
 /* Registers with marks are numbered by the slots of all of DST, and then these. What is unpacked to the last two enters
  * arithmetic. */
@@ -32,50 +33,43 @@ struct ttg_pack_record {
     bool product;     /* of a matmul */
 };
 
-/* A call of an SFPU function or of its init. Instructions outside any have no name. */
+/* A call of an SFPU function or of its init. Instructions outside any have only a site. */
 struct ttg_vector_call {
+    const char *name, *file; /* as ttk_vector_begin takes them */
+    ttk_own_init *own_init;
     uint32_t site;
-    const char *name; /* as ttk_vector_begin takes it */
     bool is_init;
+    bool by_table; /* of the standalone headers, which run no instructions */
 };
 
-enum ttg_vector_variant { TTG_ANY_VARIANT, TTG_ACCURATE, TTG_APPROXIMATE, TTG_UNCLAMPED };
-enum ttg_vector_state_kind { TTG_KEEPS_NOTHING, TTG_KEEPS_STATISTICS, TTG_KEEPS_CARRY };
+/* The parts of the vector unit's state. The registers come first, by their numbers. Each processor has its own address
+ * modes and words of the replay buffer. */
+enum { TTG_PART_LANES = 15, TTG_PART_MODES, TTG_PART_REPLAY = 24, TTG_VECTOR_PARTS = TTG_PART_REPLAY + 32 };
+enum { TTG_CONSTANT_PARTS = 0x7000 };
 
-/* What a call's name says. A function and its init share a stem, such as "exp". */
-struct ttg_vector_identity {
-    const char *name, *stem;
-    int length; /* of the stem */
-    enum ttg_vector_variant variant;
-    enum ttg_vector_state_kind keeps; /* in registers, from call to call */
-    const struct ttg_vector_function *known;
-};
-
-struct ttg_vector_register {
+struct ttg_vector_part {
     struct ttg_vector_call writer;
-    uint32_t value; /* of its first lane */
-    bool scratch;   /* on the chip, the writer's code has left a temporary there */
-    bool by_table;  /* the writer is an init of the standalone headers, which has loaded nothing */
+    const char *reader;    /* the name of the last */
+    uint32_t doubted_site; /* of a reader whose own init loads another value, or 0 */
+    uint32_t value;        /* of a register's first lane */
+    bool spoiled;          /* on the chip, the writer has left a temporary there */
 };
 
-struct ttg_vector_init {
-    const char *name;
-    uint32_t written, values[16];
+/* What all calls of one function, or from one site, have done so far. The sets have a bit for each part. */
+enum { TTG_VECTOR_RECORDS = 96 };
+struct ttg_vector_record {
+    struct ttg_vector_call call;
+    uint64_t written, unread;
+    uint64_t relied_on; /* read, as its kin had left them */
+    uint32_t values[TTG_VECTOR_PARTS];
+    uint32_t trisc, time;
+    bool rehearsed; /* it holds what the call's own init would write */
 };
 
-enum { TTG_KNOWN_NAMES = 13, TTG_KNOWN_INITS = 16 };
-
-/* Sets have a bit for each register, address mode or word of a replay buffer. Arrays of three are by processor. */
+/* It says which of the parts and records in the storage are valid. */
 struct ttg_vector_watch {
-    uint32_t set, families_loaded;
-    struct ttg_vector_register registers[16];
-    uint8_t modes_set[3];
-    bool may_step; /* an init of the standalone headers has run that may stand for setting the stepping mode */
-    uint32_t recorded[3], last_recorded[3];
-    struct ttg_vector_call last_recorder[3];
-    uint32_t init_count;
-    struct ttg_vector_init inits[TTG_KNOWN_INITS];
-    struct ttg_vector_identity identities[TTG_KNOWN_NAMES];
+    uint64_t set[3];
+    uint32_t record_count, time;
 };
 
 /* Of one section of DST, since it was last cleared. */
@@ -112,4 +106,6 @@ struct ttg_watch_state {
 struct ttg_watch_storage {
     struct ttg_tile marks[TTG_SHADOW_REGISTERS];
     struct ttg_pack_record records[TTG_PACK_RECORDS];
+    struct ttg_vector_part vector_parts[3][TTG_VECTOR_PARTS];
+    struct ttg_vector_record vector_records[TTG_VECTOR_RECORDS];
 };

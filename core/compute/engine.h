@@ -237,6 +237,12 @@ static inline const struct ttk_cb_interface *ttg_packer_pointers(const struct tt
 /* Divides DST into sections of that format's slots. It must hold no values. */
 void ttg_engine_set_dst_format(struct ttg_engine *engine, enum ttg_dst_format format);
 
+/* Whatever --unrounded has made of its words. */
+static inline bool ttg_engine_has_wide_dst(const struct ttg_engine *engine)
+{
+    return engine->dst.capacity * engine->dst.sections < TTG_DST_SLOTS;
+}
+
 static inline struct ttg_sfpu_mode ttg_sfpu_mode_of(const struct ttg_engine *engine)
 {
     return (struct ttg_sfpu_mode){engine->mode.dst_format, engine->thread->chip->arch->mad};

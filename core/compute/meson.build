@@ -31,6 +31,8 @@ compute_sources = files(
   'vector/calls.c',
   'vector/fusing.c',
   'vector/lanes.c',
+  'vector/ports.c',
+  'vector/rehearsal.c',
   'vector/repeats.c',
   'vector/routines.c',
   'vector/sfpu.c',
@@ -47,6 +49,7 @@ compute_sources = files(
   '../checks/operands.c',
   '../checks/register_marks.c',
   '../checks/routine_marks.c',
-  '../checks/vector_functions.c',
+  '../checks/vector_names.c',
   '../checks/vector_state.c',
+  '../checks/vector_watch.c',
 )

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "core/checks/vector_state.h"
 #include "core/compute/buffer_checks.h"
 #include "core/compute/habits.h"
 #include "core/compute/rounding.h"
@@ -413,10 +412,7 @@ TTG_HOT void ttk_init(enum ttk_init_kind kind, uint32_t op, uint32_t variant, ui
                                 flags,
                                 engine->thread->site,
                                 TTG_FITS};
-    if (kind == TTK_INIT_SFPU && stream != TTG_STREAM_UNPACK) {
-        engine->sfpu.ready = true;
-        ttg_note_table_init(engine, op);
-    }
+    engine->sfpu.ready |= kind == TTK_INIT_SFPU && stream != TTG_STREAM_UNPACK;
     if (stream == TTG_STREAM_UNPACK ? init_unpacker(&engine->unpacker, kind, mop)
         : stream == TTG_STREAM_MATH ? init_math(engine, kind, mop)
                                     : init_packer(engine, kind, op, variant))

@@ -48,7 +48,7 @@ static inline void mask_slot(uint32_t dst, uint32_t cb)
     mask_tile(dst, dst + 1);
 }
 
-/* Reduces each row of a slot into column 0, or each column into row 0. The rest of the slot stays as it was. */
+/* Reduces each row of a slot into column 0, or each column into row 0. The rest of the slot is junk. */
 static inline void reduce_slot(enum ttk_pool pool, enum ttk_reduce_dim dim, uint32_t dst)
 {
     enum { FORMAT_FLOAT32 = 0, SLOTS = 1 };

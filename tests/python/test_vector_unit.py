@@ -30,6 +30,42 @@ def test_sfpi_has_the_recorded_bits(device, device_params):
     assert vector_rig.differing_recordings(device, chip, "float32", names, sets=[{}]) == []
 
 
+# Each is what SFPI's own headers make of the expression beside it, whose bits are recorded.
+BUILTINS = {
+    "sfpabs(a.get(), 1)": "abs(a)",
+    "sfpexexp(a.get(), 1)": "exexp(a, ExponentMode::Biased)",
+    "sfpexman(a.get(), 0)": "exman(a, MantissaMode::ImplicitOne)",
+    "sfplz(a.get(), 4)": "lz(as<vInt>(a), LZMode::IgnoreSign)",
+    "sfpadd(__builtin_rvtt_sfpmul(a.get(), b.get(), 0), c.get(), 0)": "a * b + c",
+    "sfpxor(__builtin_rvtt_sfpor(a.get(), b.get()), c.get())": "(as<vInt>(a) | as<vInt>(b)) ^ as<vInt>(c)",
+    "sfpand(a.get(), __builtin_rvtt_sfpnot(b.get()))": "as<vInt>(a) & ~as<vInt>(b)",
+    "sfpmov(a.get(), 1)": "-a",
+    "sfpsetexp_v(a.get(), b.get(), 2)": "copyexp(a, b)",
+    "sfpsetexp_i(a.get(), 130, 0)": "setexp(a, 130)",
+    "sfpsetman_v(a.get(), b.get(), 0)": "copyman(a, b)",
+    "sfpsetman_i(a.get(), 77, 0)": "setman(a, 77)",
+    "sfpsetsgn_v(a.get(), b.get(), 0)": "copysgn(a, b)",
+    "sfpsetsgn_i(a.get(), 1, 0)": "setsgn(a, 1)",
+    "sfpdivp2(a.get(), -3, 1)": "addexp(a, -3)",
+    "sfpshft_i(a.get(), -3, 0)": "as<vUInt>(a) >> 3",
+    "sfpcast(a.get(), 0)": "convert<vFloat>(as<vSMag>(a), RoundMode::Nearest)",
+    "sfpstochrnd(a.get(), 1, 0)": "convert<vFloat16b>(a, RoundMode::Nearest)",
+    "sfpreadlreg(15)": "vInt(vConstTileId)",
+}
+
+
+def test_builtins_are_the_operations_that_sfpi_makes_of_them(device):
+    stored = "dst_reg[0] = as<vUInt>({}); dst_reg++; continue;"
+    codes = [stored.format(code) for pair in BUILTINS.items() for code in (f"vInt(__builtin_rvtt_{pair[0]})", pair[1])]
+    source = vector_rig.with_cases(
+        vector_rig.ONE_ROUND.replace("(0, t, 0)", "(0, 70, 0)"), map("SFPI({})".format, codes)
+    )
+    buffers = {0: (ttnn.bfloat16, vector_rig.recorded_inputs()), 16: (ttnn.float32, np.zeros((96, 1024), np.uint32))}
+    for number, builtin in enumerate(BUILTINS):
+        given, wanted = vector_rig.run(device, source, buffers, [2 * number, 2 * number + 1], wide=True)[:, 0]
+        assert wanted.any() and np.array_equal(given, wanted), builtin
+
+
 def test_each_misuse_of_state_is_named_and_no_look_alike(device):
     assert vector_faults.misjudged(device) == {}
 

@@ -70,7 +70,7 @@ void kernel_main() {
 ONE_ROUND = RECORDING_LOOP.replace("t < 96", "t < 1")
 
 
-def run(device, source, buffers, arguments=(0,), wide=False, unwritten=()):
+def run(device, source, buffers, arguments=(0,), wide=False, unwritten=(), approximate=False):
     """Runs on one core for each argument. `buffers` has (dtype, words) for each index, with a row of words for each
     tile. The CBs in `unwritten` have one bfloat16 tile and no tensor. Returns each core's words of CB 16."""
     cores = ttnn.CoreRangeSet([ttnn.CoreRange(ttnn.CoreCoord(0, 0), ttnn.CoreCoord(len(arguments) - 1, 0))])
@@ -91,7 +91,7 @@ def run(device, source, buffers, arguments=(0,), wide=False, unwritten=()):
         source_type=ttnn.KernelDescriptor.SourceType.SOURCE_CODE,
         core_ranges=cores,
         runtime_args=runtime_args,
-        config=ttnn.ComputeConfigDescriptor(fp32_dest_acc_en=wide, math_approx_mode=False),
+        config=ttnn.ComputeConfigDescriptor(fp32_dest_acc_en=wide, math_approx_mode=approximate),
     )
     try:
         ttnn.generic_op(list(tensors.values()), ttnn.ProgramDescriptor([kernel], cbs=cbs))

@@ -1,19 +1,14 @@
 """A tree's own SFPU functions, over ttgrid's SFPI and vector unit."""
 
 import os
-import re
-import sys
-from pathlib import Path
+import shutil
 
+import footprints
 import pytest
-from job import BUILD
-from wheels import tree
-
-sys.path += [str(Path(__file__).parents[2] / folder) for folder in ("client/python", "tests/python")]
-os.environ["TTGRID_LIBRARY"] = str(BUILD / "libttgrid.so")
-
 import vector_faults
 import vector_rig
+from footprints import includes_for
+from wheels import tree
 
 import ttgrid as ttnn
 
@@ -36,15 +31,6 @@ def open_on(monkeypatch, tmp_path):
         ttnn.close_device(device)
 
 
-def includes_for(home, code):
-    """The headers of the API that define what the code calls."""
-    called = set(re.findall(r"\b(\w+)\s*[<(]", code))
-    api = home / "tt_metal/hw/inc"
-    headers = sorted([*api.glob("api/compute/*.h"), *api.glob("api/compute/eltwise_unary/*.h")])
-    defining = [path for path in headers if called & set(re.findall(r"ALWI void (\w+)", path.read_text()))]
-    return "\n".join(f'#include "{path.relative_to(api)}"' for path in defining)
-
-
 @pytest.mark.parametrize("chip, dst", [("wormhole", "bfloat16"), ("wormhole", "float32"), ("blackhole", "float32")])
 def test_functions_have_the_recorded_bits_on_every_instruction_set(open_on, chip, dst):
     home = tree("0.81.1")
@@ -55,3 +41,21 @@ def test_functions_have_the_recorded_bits_on_every_instruction_set(open_on, chip
 
 def test_each_misuse_of_state_is_named_and_no_look_alike(open_on):
     assert vector_faults.misjudged(open_on(tree("0.81.1"), "wormhole")) == {}
+
+
+@pytest.mark.parametrize("setting", [("wormhole", False, False), ("blackhole", True, True)])
+def test_the_standalone_footprints_are_what_the_functions_do(open_on, setting):
+    home = tree(footprints.RELEASE)
+    measured = footprints.measure_all(open_on(home, setting[0]), home, *setting)
+    written = footprints.written(setting)
+    assert measured == {name: written[name] for name in measured}
+
+
+def test_an_edited_init_is_judged_by_what_it_now_loads(open_on, tmp_path):
+    home = tmp_path / "tree"
+    shutil.copytree(tree("0.81.1"), home, copy_function=os.symlink)
+    header = home / "tt_metal/hw/inc/api/compute/eltwise_unary/rsqrt.h"
+    text = header.read_text()
+    header.unlink()
+    header.write_text(text.replace("sfpu::rsqrt_init, (APPROX)", "sfpu::sqrt_init, (!APPROX)"))
+    assert list(vector_faults.misjudged(open_on(home, "wormhole"))) == ["of the same family"]

@@ -8,5 +8,6 @@
 #include "ttgrid_compute/quantization.h"
 #include "ttgrid_compute/raw.h"
 #include "ttgrid_compute/sorting.h"
+#include "ttgrid_compute/typecast.h"
 
 #include "ttgrid_compute/reduce_defaults.h"

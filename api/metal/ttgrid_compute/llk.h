@@ -2,6 +2,7 @@
 #pragma once
 #include "ttgrid_compute/packing.h"
 #include "ttgrid_compute/products.h"
+#include "ttgrid_compute/sfpu.h"
 
 namespace ckernel
 {
@@ -98,7 +99,7 @@ TTK_INLINE void llk_math_reconfig_remap(bool /*enable*/) {}
 namespace sfpu
 {
 /* Undoes the modes that inits such as top-k's turn on. Here each call brings its own. */
-TTK_INLINE void _init_sfpu_config_reg() { ttk_init(TTK_INIT_SFPU, 0, 0, 0); }
+TTK_INLINE void _init_sfpu_config_reg() { ttgrid_detail::sfpu_init(TTK_SFPU_abs_tile); }
 } // namespace sfpu
 
 } // namespace ckernel

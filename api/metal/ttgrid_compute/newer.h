@@ -179,17 +179,26 @@ TTK_INLINE void fast_untilize_block(uint32_t cb, uint32_t cb_out, uint32_t first
     }
 }
 
+namespace ttgrid_detail
+{
+constexpr uint32_t broadcast_footprint(BroadcastType dim)
+{
+    return dim == COL ? TTK_SFPU_broadcast_column : TTK_SFPU_broadcast_row;
+}
+} // namespace ttgrid_detail
+
 /* Arithmetic between DST slots, with a row, a column or one value of the second spread over the tile. */
 template <BroadcastType Dim>
 TTK_INLINE void sfpu_bcast_init()
 {
-    add_binary_tile_init();
+    ttgrid_detail::sfpu_init(ttgrid_detail::broadcast_footprint(Dim));
 }
 template <BroadcastType Dim, EltwiseBinaryType Op, auto...>
 TTK_INLINE void sfpu_bcast(uint32_t dst, uint32_t other)
 {
     constexpr ttk_sfpu_function functions[] = {TTK_SFPU_add_binary_tile, TTK_SFPU_sub_binary_tile,
                                                TTK_SFPU_mul_binary_tile};
+    ttgrid_detail::stand_in(TTK_VECTOR_FUNCTION, ttgrid_detail::broadcast_footprint(Dim));
     ttk_sfpu(functions[ttgrid_detail::binary_op<Op>()], TTK_ALL_FACES | Dim * TTK_BROADCAST_Y, dst, dst, other, 0, 0, 0,
              0);
 }
@@ -234,7 +243,7 @@ TTK_INLINE void sfpu_residual_normalize_bcast_col(uint32_t dst, uint32_t residua
 }
 
 /* clang-format off */
-TTGRID_SFPU_INIT(triangle_solve_tile_init, mac_tile)
+TTGRID_SFPU_INIT(triangle_solve_tile_init, copy_dest_values)
 /* clang-format on */
 template <DataFormat Format = DataFormat::Float32, bool Negated = false, auto...>
 TTK_INLINE void triangle_solve_tile(uint32_t cb, uint32_t tile, uint32_t dst_in, uint32_t dst_out)

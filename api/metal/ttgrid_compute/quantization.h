@@ -23,39 +23,40 @@ TTK_INLINE ttk_sfpu_function requantizer()
 }
 } // namespace ttgrid_detail
 
-#define TTGRID_QUANT_INIT(name, to_uint8)                                                                              \
+#define TTGRID_QUANT_INIT(name, family, to_uint8)                                                                      \
     TTK_INLINE void name(uint32_t zero_point)                                                                          \
     {                                                                                                                  \
         ttgrid_detail::zero_point = zero_point;                                                                        \
         ttgrid_detail::quantizes_to_uint8 = to_uint8;                                                                  \
-        ttgrid_detail::sfpu_init(TTK_SFPU_quant_tile);                                                                 \
+        ttgrid_detail::sfpu_init(TTK_SFPU_##family##_tile);                                                            \
     }
-#define TTGRID_QUANT(name, function, flip)                                                                             \
+#define TTGRID_QUANT(name, family, function, flip)                                                                     \
     TTK_INLINE void name(uint32_t x, uint32_t scale, uint32_t out)                                                     \
     {                                                                                                                  \
         using namespace ttgrid_detail;                                                                                 \
+        stand_in(TTK_VECTOR_FUNCTION, TTK_SFPU_##family##_tile);                                                       \
         quantize(function, x, scale, out, flip);                                                                       \
     }
 
-TTGRID_QUANT_INIT(quant_tile_init, false)
-TTGRID_QUANT_INIT(requant_tile_init, false)
-TTGRID_QUANT_INIT(dequant_tile_init, false)
-TTGRID_QUANT(quant_tile, quantizes_to_uint8 ? TTK_SFPU_quant_uint8_tile : TTK_SFPU_quant_tile, 0)
-TTGRID_QUANT(requant_tile, requantizer(), 0)
-TTGRID_QUANT(dequant_tile, TTK_SFPU_dequant_tile, 0)
+TTGRID_QUANT_INIT(quant_tile_init, quant, false)
+TTGRID_QUANT_INIT(requant_tile_init, requant, false)
+TTGRID_QUANT_INIT(dequant_tile_init, dequant, false)
+TTGRID_QUANT(quant_tile, quant, quantizes_to_uint8 ? TTK_SFPU_quant_uint8_tile : TTK_SFPU_quant_tile, 0)
+TTGRID_QUANT(requant_tile, requant, requantizer(), 0)
+TTGRID_QUANT(dequant_tile, dequant, TTK_SFPU_dequant_tile, 0)
 
-TTGRID_QUANT_INIT(quant_uint8_tile_init, true)
-TTGRID_QUANT_INIT(quant_int8_tile_init, false)
-TTGRID_QUANT_INIT(requant_uint8_tile_init, true)
-TTGRID_QUANT_INIT(requant_int8_tile_init, false)
-TTGRID_QUANT_INIT(requant_int8_in_tile_init, false)
-TTGRID_QUANT_INIT(requant_int8_in_uint8_out_tile_init, true)
-TTGRID_QUANT_INIT(requant_int8_in_int8_out_tile_init, false)
-TTGRID_QUANT_INIT(dequant_int8_tile_init, false)
-TTGRID_QUANT(quant_int8_tile, TTK_SFPU_quant_int8_tile, 0)
-TTGRID_QUANT(requant_int8_tile, TTK_SFPU_requant_int8_tile, 0)
-TTGRID_QUANT(requant_int8_in_tile, requantizer(), int8_sign)
-TTGRID_QUANT(requant_int8_in_int8_out_tile, TTK_SFPU_requant_int8_tile, int8_sign)
-TTGRID_QUANT(dequant_int8_tile, TTK_SFPU_dequant_tile, int8_sign)
+TTGRID_QUANT_INIT(quant_uint8_tile_init, quant, true)
+TTGRID_QUANT_INIT(quant_int8_tile_init, quant, false)
+TTGRID_QUANT_INIT(requant_uint8_tile_init, requant, true)
+TTGRID_QUANT_INIT(requant_int8_tile_init, requant, false)
+TTGRID_QUANT_INIT(requant_int8_in_tile_init, requant, false)
+TTGRID_QUANT_INIT(requant_int8_in_uint8_out_tile_init, requant, true)
+TTGRID_QUANT_INIT(requant_int8_in_int8_out_tile_init, requant, false)
+TTGRID_QUANT_INIT(dequant_int8_tile_init, dequant, false)
+TTGRID_QUANT(quant_int8_tile, quant, TTK_SFPU_quant_int8_tile, 0)
+TTGRID_QUANT(requant_int8_tile, requant, TTK_SFPU_requant_int8_tile, 0)
+TTGRID_QUANT(requant_int8_in_tile, requant, requantizer(), int8_sign)
+TTGRID_QUANT(requant_int8_in_int8_out_tile, requant, TTK_SFPU_requant_int8_tile, int8_sign)
+TTGRID_QUANT(dequant_int8_tile, dequant, TTK_SFPU_dequant_tile, int8_sign)
 
 } // namespace ckernel

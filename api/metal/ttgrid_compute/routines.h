@@ -1,7 +1,6 @@
 /* The SFPU calls that work across the values of a tile: statistics, scans and random numbers. */
 #pragma once
 #include "ttgrid_compute/sfpu.h"
-#include "ttk/vector.h"
 #include <array>
 
 namespace ckernel
@@ -16,17 +15,20 @@ TTK_INLINE void routine(ttk_routine which, uint32_t dst, uint32_t a = 0, uint32_
     ttk_sfpu_routine(which, dst, arguments);
 }
 
-/* Some of tt-metal's routines replay instructions that their init has recorded. A NOP stands in for those, so that a
- * missing init is found. */
-TTK_INLINE void record_routine()
+TTK_INLINE void checked_routine(uint32_t footprint, ttk_routine which, uint32_t dst, auto... arguments)
 {
-    TTK_ON(TTK_MATH, ttk_vector_instruction(0x04000011));
-    TTK_ON(TTK_MATH, ttk_vector_instruction(0x02000000));
+    stand_in(TTK_VECTOR_FUNCTION, footprint);
+    routine(which, dst, arguments...);
 }
-TTK_INLINE void replay_routine()
+
+constexpr uint32_t reduce_footprint(PoolType pool, DataFormat format, ReduceDim dim)
 {
-    if (since_ttnn(77))
-        TTK_ON(TTK_MATH, ttk_vector_instruction(0x04000010));
+    if (pool == PoolType::AVG && !is_integer(format) && dim == REDUCE_COL)
+        return TTK_SFPU_average_float_columns;
+    const uint32_t first = pool == PoolType::MAX   ? TTK_SFPU_max_float_columns
+                           : pool == PoolType::MIN ? TTK_SFPU_min_float_columns
+                                                   : TTK_SFPU_sum_float_columns;
+    return first + 2 * is_integer(format) + (dim == REDUCE_ROW);
 }
 
 inline uint32_t ema_alpha, ema_beta;
@@ -38,7 +40,7 @@ TTK_INLINE void welford_clear() { TTK_ON(TTK_MATH, ttk_math_welford_clear()); }
 template <WelfordInitMode Mode = WelfordInitMode::ClearStats>
 TTK_INLINE void welford_init()
 {
-    ttgrid_detail::record_routine();
+    ttgrid_detail::stand_in(TTK_VECTOR_INIT, TTK_SFPU_welford);
     if (Mode == WelfordInitMode::ClearStats)
         welford_clear();
 }
@@ -46,7 +48,7 @@ template <size_t Size>
 TTK_INLINE void welford_update_rows(uint32_t dst, uint32_t first_sample, uint32_t first_row, uint32_t rows,
                                     const std::array<uint32_t, Size> &reciprocals)
 {
-    ttgrid_detail::replay_routine();
+    ttgrid_detail::stand_in(TTK_VECTOR_FUNCTION, TTK_SFPU_welford);
     TTK_ON(TTK_MATH, ttk_math_welford_update(dst, first_sample, first_row, rows, reciprocals.data(), Size));
 }
 template <size_t Size>
@@ -85,20 +87,14 @@ TTK_INLINE void welford_finalize_to_face(uint32_t dst, uint32_t last_sample,
 TTGRID_SFPU_INIT(reshuffle_rows_tile_init, copy_dest_values)
 TTGRID_SFPU_INIT(alt_complex_rotate90_tile_init, copy_dest_values)
 TTGRID_SFPU_INIT(sfpu_sum_int_init, add_int_tile)
-TTGRID_SFPU_INIT(sfpu_reduce_init, copy_dest_values)
-TTGRID_SFPU_INIT(sfpu_add_top_row_init, add_binary_tile)
+TTGRID_SFPU_INIT(cumsum_tile_init, cumsum)
+TTGRID_SFPU_INIT(sfpu_add_top_row_init, add_top_rows)
 TTGRID_SFPU_INIT(tiled_prod_tile_init, mul_binary_tile)
 /* clang-format on */
 
-TTK_INLINE void cumsum_tile_init()
-{
-    ttgrid_detail::sfpu_init(TTK_SFPU_copy_dest_values);
-    ttgrid_detail::record_routine();
-}
 TTK_INLINE void cumsum_tile(uint32_t dst, bool first = true)
 {
-    ttgrid_detail::replay_routine();
-    ttgrid_detail::routine(TTK_CUMSUM, dst, first);
+    ttgrid_detail::checked_routine(TTK_SFPU_cumsum, TTK_CUMSUM, dst, first);
 }
 TTK_INLINE void ema_init(uint32_t alpha, uint32_t beta)
 {
@@ -119,12 +115,13 @@ TTK_INLINE void alt_complex_rotate90_tile(uint32_t dst) { ttgrid_detail::routine
 
 TTK_INLINE void rand_tile_init(uint32_t seed = 0, uint32_t stream = 0)
 {
+    ttgrid_detail::stand_in(TTK_VECTOR_INIT, TTK_SFPU_random);
     ttgrid_detail::routine(TTK_SEED, 0, seed, stream);
 }
-TTK_INLINE void dropout_kernel_init(uint32_t seed = 0) { rand_tile_init(seed); }
+TTK_INLINE void dropout_kernel_init(uint32_t seed = 0) { ttgrid_detail::routine(TTK_SEED, 0, seed); }
 TTK_INLINE void rand_tile(uint32_t dst, uint32_t from, uint32_t scale)
 {
-    ttgrid_detail::routine(TTK_RANDOM, dst, from, scale);
+    ttgrid_detail::checked_routine(TTK_SFPU_random, TTK_RANDOM, dst, from, scale);
 }
 TTK_INLINE void dropout_tile(uint32_t dst, uint32_t probability, uint32_t scale)
 {
@@ -140,10 +137,16 @@ TTK_INLINE void sfpu_add_int(uint32_t dst, uint32_t /*dst_offset*/ = 2, int32_t 
     add_int_tile(dst, dst + 1, dst);
 }
 
+template <PoolType Pool, DataFormat Format, auto...>
+TTK_INLINE void sfpu_reduce_init()
+{
+    ttgrid_detail::sfpu_init(ttgrid_detail::reduce_footprint(Pool, Format, REDUCE_COL));
+}
 template <PoolType Pool, DataFormat Format, ReduceDim Dim = REDUCE_COL, auto...>
 TTK_INLINE void sfpu_reduce(uint32_t dst, uint32_t ct_dim = 1, uint32_t rt_dim = 1)
 {
     static_assert(Dim != REDUCE_SCALAR, "the SFPU reduces rows or columns");
+    ttgrid_detail::stand_in(TTK_VECTOR_FUNCTION, ttgrid_detail::reduce_footprint(Pool, Format, Dim));
     for (uint32_t row = 0; row < rt_dim; row++)
         ttgrid_detail::routine(Dim == REDUCE_ROW ? TTK_POOL_ROWS : TTK_POOL_COLUMNS, dst + row * ct_dim, Pool,
                                uint32_t(Format), ct_dim);
@@ -152,7 +155,8 @@ TTK_INLINE void sfpu_reduce(uint32_t dst, uint32_t ct_dim = 1, uint32_t rt_dim =
 template <DataFormat Format>
 TTK_INLINE void sfpu_add_top_row(uint32_t x, uint32_t y, uint32_t out)
 {
-    ttgrid_detail::routine(TTK_ADD_TOP_ROWS, out, x, y, ttgrid_detail::is_integer(Format));
+    ttgrid_detail::checked_routine(TTK_SFPU_add_top_rows, TTK_ADD_TOP_ROWS, out, x, y,
+                                   ttgrid_detail::is_integer(Format));
 }
 TTK_INLINE void tiled_prod_tile(uint32_t dst) { ttgrid_detail::routine(TTK_MULTIPLY_VECTORS, dst); }
 

@@ -45,10 +45,17 @@ constexpr uint32_t one = 0x3F800000;
 /* Constants that an init leaves in the SFPU's registers. */
 inline uint32_t exp_scale = one, divisor;
 
+/* The footprints are those of 0.81, and before 0.77 inits did quite other things. */
+TTK_INLINE void stand_in(ttk_vector_role role, uint32_t footprint, uint32_t side = 0)
+{
+    if (since_ttnn(77))
+        TTK_ON(side & TTK_ON_PACKER ? TTK_PACK : TTK_MATH, ttk_sfpu_stand_in(role, footprint));
+}
 TTK_INLINE void call(ttk_sfpu_function function, uint32_t mode, uint32_t out, uint32_t x, uint32_t y, uint32_t z,
                      uint32_t a, uint32_t b, uint32_t c)
 {
-    ttk_sfpu(function, mode | (since_ttnn(77) ? TTK_CHECK_INITS : 0), out, x, y, z, a, b, c);
+    stand_in(TTK_VECTOR_FUNCTION, function, mode);
+    ttk_sfpu(function, mode, out, x, y, z, a, b, c);
 }
 TTK_INLINE void unary(ttk_sfpu_function function, uint32_t dst, uint32_t a = 0, uint32_t b = 0, Faces faces = {})
 {
@@ -58,7 +65,11 @@ TTK_INLINE void binary(ttk_sfpu_function function, uint32_t x, uint32_t y, uint3
 {
     ttgrid_detail::call(function, TTK_ALL_FACES, out, x, y, 0, a, 0, 0);
 }
-TTK_INLINE void sfpu_init(ttk_sfpu_function function) { ttk_init(TTK_INIT_SFPU, function, 0, 0); }
+TTK_INLINE void sfpu_init(uint32_t footprint, uint32_t side = 0)
+{
+    ttk_init(TTK_INIT_SFPU, 0, 0, 0);
+    stand_in(TTK_VECTOR_INIT, footprint, side);
+}
 
 /* Integer functions compute in 32 bits, and a 16-bit format wraps the result. */
 template <auto... Options>
@@ -79,6 +90,18 @@ constexpr uint32_t option_at(uint32_t place, uint32_t fallback)
 /* The one template argument that is neither a flag nor an enumerator, or 0. */
 template <auto... Options>
 constexpr uint32_t number_in = (0 | ... | (sizeof Options == 4 && uint32_t(Options) > 1 ? uint32_t(Options) : 0));
+
+/* Only the approximate exponential takes a scale from its init. */
+template <auto... Options>
+TTK_INLINE void exponential_init(uint32_t side)
+{
+    constexpr bool approximate = option_at<Options...>(0, false);
+    exp_scale = approximate && number_in<Options...> ? number_in<Options...> : one;
+    sfpu_init(!approximate                                  ? TTK_SFPU_exp_tile
+              : has_option<InputClamping::None, Options...> ? TTK_SFPU_exp_approx_unclamped_tile
+                                                            : TTK_SFPU_exp_approx_tile,
+              side);
+}
 
 /* The fast approximation takes its scale from the init, and the others from the call if a flag says so. */
 template <auto... Options>
@@ -130,11 +153,11 @@ TTK_INLINE ttk_sfpu_function tanh_function(bool approximate)
         ttgrid_detail::call(TTK_SFPU_##name, faces.mask, out, __VA_ARGS__);                                            \
         ttgrid_detail::wrap<Options...>(out);                                                                          \
     }
-#define TTGRID_SFPU_INIT(init, name)                                                                                   \
+#define TTGRID_SFPU_INIT(init, name, ...)                                                                              \
     template <auto...>                                                                                                 \
     TTK_INLINE void init()                                                                                             \
     {                                                                                                                  \
-        ttgrid_detail::sfpu_init(TTK_SFPU_##name);                                                                     \
+        ttgrid_detail::sfpu_init(TTK_SFPU_##name __VA_OPT__(, ) __VA_ARGS__);                                          \
     }
 #define TTGRID_SFPU_ROW(name, tiles, scalars, ...)                                                                     \
     TTGRID_SFPU_INIT(name##_init, name) TTK_SFPU_CALL(TTGRID_SFPU, name, tiles, scalars)
@@ -160,8 +183,7 @@ TTGRID_SFPU_INIT(where_tile_init, where_tile)
 TTGRID_SFPU_INIT(addcmul_tile_init, addcmul_tile)
 TTGRID_SFPU_INIT(isclose_binary_tile_init, isclose_binary_tile)
 TTGRID_SFPU_INIT(copy_dest_values_init, copy_dest_values)
-TTGRID_SFPU_INIT(logical_not_tile_init, eqz_tile)
-TTGRID_SFPU_INIT(typecast_tile_init, copy_dest_values)
+TTGRID_SFPU_INIT(logical_not_tile_init, logical_not_unary_tile)
 TTGRID_SFPU_INIT(lt_int_tile_init, lt_int32_tile)
 TTGRID_SFPU_INIT(le_int_tile_init, le_int32_tile)
 TTGRID_SFPU_INIT(gt_int_tile_init, gt_int32_tile)
@@ -169,32 +191,27 @@ TTGRID_SFPU_INIT(ge_int_tile_init, ge_int32_tile)
 TTGRID_SFPU_INIT(mul_int32_tile_init, mul_int_tile)
 /* clang-format on */
 
-#define TTGRID_SFPU_VARIANT_INIT(init, name, approximate)                                                              \
+#define TTGRID_SFPU_VARIANT_INIT(init, name, approximate, side)                                                        \
     template <bool Approximate = approximate, auto...>                                                                 \
     TTK_INLINE void init()                                                                                             \
     {                                                                                                                  \
-        ttgrid_detail::sfpu_init(ttgrid_detail::name##_function(Approximate));                                         \
+        ttgrid_detail::sfpu_init(ttgrid_detail::name##_function(Approximate), side);                                   \
     }
 /* clang-format off */
-TTGRID_SFPU_VARIANT_INIT(gelu_tile_init, gelu, true)
-TTGRID_SFPU_VARIANT_INIT(gelu_tile_init_pack, gelu, true)
-TTGRID_SFPU_VARIANT_INIT(sigmoid_tile_init, sigmoid, false)
-TTGRID_SFPU_VARIANT_INIT(sigmoid_tile_init_pack, sigmoid, false)
-TTGRID_SFPU_VARIANT_INIT(tanh_tile_init, tanh, false)
-TTGRID_SFPU_VARIANT_INIT(tanh_tile_init_pack, tanh, false)
+TTGRID_SFPU_VARIANT_INIT(gelu_tile_init, gelu, true, 0)
+TTGRID_SFPU_VARIANT_INIT(gelu_tile_init_pack, gelu, true, TTK_ON_PACKER)
+TTGRID_SFPU_VARIANT_INIT(sigmoid_tile_init, sigmoid, false, 0)
+TTGRID_SFPU_VARIANT_INIT(sigmoid_tile_init_pack, sigmoid, false, TTK_ON_PACKER)
+TTGRID_SFPU_VARIANT_INIT(tanh_tile_init, tanh, false, 0)
+TTGRID_SFPU_VARIANT_INIT(tanh_tile_init_pack, tanh, false, TTK_ON_PACKER)
 /* clang-format on */
 
-/* Only the approximate exponential takes a scale from its init. The scale of a call is a bfloat16. */
-template <bool Approximate = false, auto... Options>
+template <auto... Options>
 TTK_INLINE void exp_tile_init()
 {
-    constexpr uint32_t scale = ttgrid_detail::number_in<Options...>;
-    ttgrid_detail::exp_scale = Approximate && scale ? scale : ttgrid_detail::one;
-    constexpr bool unclamped = ttgrid_detail::has_option<InputClamping::None, Options...>;
-    ttgrid_detail::sfpu_init(!Approximate ? TTK_SFPU_exp_tile
-                             : unclamped  ? TTK_SFPU_exp_approx_unclamped_tile
-                                          : TTK_SFPU_exp_approx_tile);
+    ttgrid_detail::exponential_init<Options...>(0);
 }
+/* The scale of a call is a bfloat16. */
 template <auto... Options>
 TTK_INLINE void exp_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)
 {
@@ -330,7 +347,8 @@ TTK_INLINE void copy_dest_values(uint32_t first, uint32_t second)
 template <DataFormat Format>
 TTK_INLINE void logical_not_tile(uint32_t dst)
 {
-    ttgrid_detail::unary(ttgrid_detail::is_integer(Format) ? TTK_SFPU_eqz_tile_uint32 : TTK_SFPU_eqz_tile, dst);
+    using namespace ttgrid_detail;
+    unary(is_integer(Format) ? TTK_SFPU_logical_not_unary_tile_uint32 : TTK_SFPU_logical_not_unary_tile, dst);
 }
 template <DataFormat Format = DataFormat::Int32>
 TTK_INLINE void right_shift_tile(uint32_t dst, uint32_t places)
@@ -406,38 +424,9 @@ TTK_INLINE void max_tile(uint32_t dst, uint32_t /*other*/, ttgrid_detail::Faces 
     binary_max_tile(dst, dst + 1, dst, faces);
 }
 
-/* Between float formats, the unpacker and the packer do all but the rounding to bfloat16. */
-template <uint32_t In, uint32_t Out, auto...>
-TTK_INLINE void typecast_tile(uint32_t dst)
-{
-    using namespace ttgrid_detail;
-    /* Int8 is unpacked and packed as UInt8. */
-    constexpr DataFormat in = DataFormat(In) == DataFormat::Int8 ? DataFormat::Int32 : DataFormat(In);
-    constexpr DataFormat out = DataFormat(Out) == DataFormat::Int8 ? DataFormat::UInt8 : DataFormat(Out);
-    if constexpr (DataFormat(In) == DataFormat::Int8) {
-        unary(TTK_SFPU_bitwise_xor_tile, dst, 0x80);
-        unary(TTK_SFPU_sub_unary_tile_int32, dst, 0x80);
-    }
-    if constexpr (is_integer(in) && !is_integer(out)) {
-        unary(in == DataFormat::Int32 ? TTK_SFPU_cast_int32_to_float : TTK_SFPU_cast_uint32_to_float, dst);
-    } else if constexpr (!is_integer(in) && is_integer(out)) {
-        unary(out == DataFormat::Int32    ? TTK_SFPU_cast_float_to_int32
-              : out == DataFormat::UInt32 ? TTK_SFPU_cast_float_to_uint32
-              : out == DataFormat::UInt16 ? TTK_SFPU_cast_float_to_uint16
-                                          : TTK_SFPU_cast_float_to_uint8,
-              dst);
-    } else if constexpr (out == DataFormat::UInt16) {
-        unary(in == DataFormat::Int32 ? TTK_SFPU_relu_max_tile_int32 : TTK_SFPU_unary_min_uint32_tile, dst, 0xFFFF);
-    } else if constexpr (out == DataFormat::UInt8) {
-        unary(TTK_SFPU_bitwise_and_tile, dst, 0xFF);
-    }
-    if constexpr (out == DataFormat::Float16_b && DST_ACCUM_MODE)
-        unary(TTK_SFPU_cast_float_to_bfloat16, dst);
-}
-
 /* SFPU functions that the pack thread runs on its own section, after tile_regs_wait. */
 #define TTGRID_SFPU_ON_PACKER(name)                                                                                    \
-    TTGRID_SFPU_INIT(name##_init_pack, name)                                                                           \
+    TTGRID_SFPU_INIT(name##_init_pack, name, TTK_ON_PACKER)                                                            \
     template <auto...>                                                                                                 \
     TTK_INLINE void name##_pack(uint32_t dst, uint32_t a = 0, uint32_t b = 0, uint32_t c = 0)                          \
     {                                                                                                                  \
@@ -453,7 +442,7 @@ TTGRID_SFPU_ON_PACKER(softplus_tile)
 template <auto... Options>
 TTK_INLINE void exp_packthread_tile_init()
 {
-    exp_tile_init<Options...>();
+    ttgrid_detail::exponential_init<Options...>(TTK_ON_PACKER);
 }
 template <auto... Options>
 TTK_INLINE void exp_packthread_tile(uint32_t dst, ttgrid_detail::Faces faces = {}, uint16_t scale = 0x3F80)

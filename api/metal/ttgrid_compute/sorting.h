@@ -21,8 +21,8 @@ constexpr uint32_t tag_mask(uint32_t bits) { return (1U << bits) - 1; }
 } // namespace ttgrid_detail
 
 /* clang-format off */
-TTGRID_SFPU_INIT(topk_tile_init, copy_dest_values)
-TTGRID_SFPU_INIT(max_reduce_with_indices_init, copy_dest_values)
+TTGRID_SFPU_INIT(topk_tile_init, topk)
+TTGRID_SFPU_INIT(max_reduce_with_indices_init, max_with_index)
 /* clang-format on */
 
 template <bool Stable = false, bool Fp32 = false, bool Fused = false, bool Stamped = false,
@@ -31,22 +31,24 @@ TTK_INLINE void topk_local_sort(uint32_t dst, int ascending, int last_phase, int
                                 int first_step = 0)
 {
     using namespace ttgrid_detail;
-    routine(TTK_TOPK_SORT, dst, sort_order<Stable, Fused, Ties>(ascending), last_phase, first_phase, end_step,
-            first_step);
+    checked_routine(TTK_SFPU_topk, TTK_TOPK_SORT, dst, sort_order<Stable, Fused, Ties>(ascending), last_phase,
+                    first_phase, end_step, first_step);
 }
 template <bool Ascending = false, bool Stable = false, bool Fp32 = false, bool Fused = false, bool Stamped = false,
           TopkTieOrder Ties = TopkTieOrder::Unset, uint32_t TagBits = 16>
 TTK_INLINE void topk_merge(uint32_t dst, int round, int k)
 {
     using namespace ttgrid_detail;
-    routine(TTK_TOPK_MERGE, dst, sort_order<Stable, Fused, Ties>(Ascending), round, k, Stamped ? tag_mask(TagBits) : 0);
+    checked_routine(TTK_SFPU_topk, TTK_TOPK_MERGE, dst, sort_order<Stable, Fused, Ties>(Ascending), round, k,
+                    Stamped ? tag_mask(TagBits) : 0);
 }
 template <bool Stable = false, bool Fp32 = false, bool Fused = false, bool Stamped = false,
           TopkTieOrder Ties = TopkTieOrder::Unset>
 TTK_INLINE void topk_rebuild(uint32_t dst, bool ascending, int round, int /*k*/, int log_k, int skip_second)
 {
     using namespace ttgrid_detail;
-    routine(TTK_TOPK_REBUILD, dst, sort_order<Stable, Fused, Ties>(ascending), round, log_k, skip_second);
+    checked_routine(TTK_SFPU_topk, TTK_TOPK_REBUILD, dst, sort_order<Stable, Fused, Ties>(ascending), round, log_k,
+                    skip_second);
 }
 
 /* As on the chip, it looks at 9 rows or at 32, and only the second form accumulates. */
@@ -54,8 +56,9 @@ template <int Rows = 9, DataLayout Layout = DataLayout::TILE, auto Accumulate = 
 TTK_INLINE void max_reduce_with_indices(uint32_t dst, uint32_t dst_indices, uint32_t chunk = 0)
 {
     static_assert(Rows <= 9 || (Rows <= 32 && Layout == DataLayout::ROW_MAJOR), "9 rows of a tile, or 32 plain rows");
-    ttgrid_detail::routine(TTK_MAX_WITH_INDEX, dst, dst_indices, Rows <= 9 ? 9 : 32, Layout == DataLayout::ROW_MAJOR,
-                           Rows > 9 && ttgrid_detail::same(Accumulate, true), chunk);
+    ttgrid_detail::checked_routine(TTK_SFPU_max_with_index, TTK_MAX_WITH_INDEX, dst, dst_indices, Rows <= 9 ? 9 : 32,
+                                   Layout == DataLayout::ROW_MAJOR, Rows > 9 && ttgrid_detail::same(Accumulate, true),
+                                   chunk);
 }
 
 constexpr TopkTieOrder topk_tie_order_from_global_direction(bool descending)

@@ -9,7 +9,11 @@ namespace ttgrid
 
 // As a temporary, it lasts until the call that it is part of has returned.
 struct VectorCall {
-    TTK_NO_FRAME VectorCall(ttk_vector_role role, const char *caller) { ttk_vector_begin(role, caller); }
+    TTK_NO_FRAME VectorCall(ttk_vector_role role, const char *caller, const char *file,
+                            ttk_own_init *own_init = nullptr)
+    {
+        ttk_vector_begin(role, caller, file, own_init);
+    }
     VectorCall(const VectorCall &) = delete;
     TTK_NO_FRAME ~VectorCall() { ttk_vector_end(); }
 };
@@ -46,10 +50,12 @@ TTK_NO_FRAME decltype(auto) repeatable(Callable &&callable)
 
 } // namespace ttgrid
 
-#define TTGRID_CALLER static_cast<const char *>(__PRETTY_FUNCTION__)
+#define TTGRID_CALLER static_cast<const char *>(__PRETTY_FUNCTION__), __FILE__
+// ttgrid_sfpi/own_inits.h replaces it.
+#define TTGRID_OWN_INIT nullptr
 
 // A function gains an overload, with this as its first argument.
-#define TTGRID_THIS_FUNCTION ::ttgrid::VectorCall(TTK_VECTOR_FUNCTION, TTGRID_CALLER)
+#define TTGRID_THIS_FUNCTION ::ttgrid::VectorCall(TTK_VECTOR_FUNCTION, TTGRID_CALLER, TTGRID_OWN_INIT)
 #define TTGRID_ENCLOSE_FUNCTION(name)                                                                                  \
     template <class Callable, class... Arguments>                                                                      \
     TTK_NO_FRAME void name(::ttgrid::VectorCall &&, Callable &&callable, Arguments &&...arguments)                     \

@@ -205,7 +205,7 @@ public:
 
     TTGRID_SFPI T value() const { return apply(TTK_SFPI_READ, index); }
     TTGRID_SFPI operator T() const { return value(); }
-    TTGRID_SFPI void operator=(T v) const { apply(TTK_SFPI_CONFIGURE, index, v.get()); }
+    TTGRID_SFPI void operator=(T v) const { ttk_sfpi_configure(index, ttk_vector(v.get())); }
 };
 
 } // namespace impl_

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "chip/vector_unit/opcodes.h"
-#include "core/checks/vector_state.h"
+#include "core/checks/vector_watch.h"
 #include "core/compute/semaphores.h"
 #include "core/compute/vector/unit.h"
 
@@ -84,14 +84,18 @@ static void issue(struct ttg_engine *engine, struct ttg_vector_port *port, uint3
     /* A list runs as a whole, which is all that the mutexes could ensure. */
     const bool only_orders = opcode == TTG_OP_NOP || opcode == TTG_OP_DMANOP || opcode == TTG_OP_STALLWAIT ||
                              opcode == TTG_OP_ATGETM || opcode == TTG_OP_ATRELM;
+    const bool sets_offset = opcode == TTG_OP_SETC16 && (word >> 16 & 0xFF) == OFFSET_OPTION;
+    const bool is_listed = only_orders || is_for_the_unit(word) || (opcode == TTG_OP_SETC16 && !sets_offset);
+    if (!is_listed) {
+        port->running_generation = 0;
+        ttg_give_up_rehearsal(engine->thread);
+    }
     if (opcode >= TTG_OP_SEMINIT && opcode <= TTG_OP_SEMWAIT) {
-        port->running_generation = 0;
         use_semaphores(engine, word);
-    } else if (opcode == TTG_OP_SETC16 && (word >> 16 & 0xFF) == OFFSET_OPTION) {
-        port->running_generation = 0;
+    } else if (sets_offset) {
         run_unfinished(engine);
         ttg_vector_set_offset(engine, word & 0xFFFF);
-    } else if (!only_orders && opcode != TTG_OP_SETC16 && !is_for_the_unit(word)) {
+    } else if (!is_listed) {
         ttg_fault(engine->thread, ttg_here(engine->thread, TTG_UNSUPPORTED),
                   "{0} issues %s (0x%08X), which ttgrid does not model. Only the vector unit runs single instructions.",
                   ttg_instruction_name(word), word);
@@ -131,8 +135,16 @@ static uint32_t slots_of(uint32_t word)
     return (uint32_t)(span | span >> TTG_REPLAY_WORDS);
 }
 
+static void end_recording(struct ttg_engine *engine, struct ttg_vector_port *port)
+{
+    port->recorded |= slots_of(port->last_recording);
+    if (!engine->thread->rehearsals[engine->thread->stream])
+        ttg_watch_recording(engine, &port->recorder, slots_of(port->last_recording), port->replay);
+}
+
 static void begin_body(struct ttg_engine *engine, struct ttg_vector_port *port)
 {
+    ttg_give_up_rehearsal(engine->thread);
     if (port->runs_recorded || port->left_to_record != length_of(port->last_recording) || port->calls == 0 ||
         !port->call.is_init || port->body_generation || port->body_slots & ~slots_of(port->last_recording))
         refuse_recorded_sfpi(engine);
@@ -154,6 +166,7 @@ static void end_body(struct ttg_engine *engine, struct ttg_vector_port *port)
     port->body_slots = slots_of(port->last_recording);
     port->body_replay = port->last_recording & ~1U;
     port->body_generation = 0;
+    end_recording(engine, port);
     ttg_vector_drop(engine);
 }
 
@@ -190,7 +203,7 @@ static void replay(struct ttg_engine *engine, struct ttg_vector_port *port, uint
         port->calls ? port->call : (struct ttg_vector_call){.site = engine->thread->site};
     port->running_generation = 0;
     if (word & 1) {
-        ttg_note_replay_recorded(engine, &call, slots);
+        port->recorder = call;
         port->last_recording = word;
         port->next_recorded = first;
         port->left_to_record = length;
@@ -198,9 +211,10 @@ static void replay(struct ttg_engine *engine, struct ttg_vector_port *port, uint
         port->room = 0;
         return;
     }
+    ttg_give_up_rehearsal(engine->thread);
     if (slots & port->body_slots)
         play_body(engine, port, word);
-    else if (ttg_check_replay(engine, &call, slots))
+    else if (ttg_watch_replay(engine, &call, slots))
         play(engine, port, first, length, slots);
 }
 
@@ -210,6 +224,8 @@ __attribute__((noinline)) static void take_word(uint32_t word, const void *retur
     struct ttg_vector_port *port = own_port();
     if (port->left_to_record > 0) {
         record(port, word);
+        if (port->left_to_record == 0)
+            end_recording(engine, port);
         if (port->runs_recorded)
             issue(engine, port, word);
     } else if (ttg_opcode_of(word) == TTG_OP_REPLAY) {
@@ -239,13 +255,14 @@ void ttk_vector_seed(uint32_t seed)
     ttg_vector_seed(seed);
 }
 
-void ttk_vector_begin(enum ttk_vector_role role, const char *caller)
+void ttk_vector_begin(enum ttk_vector_role role, const char *caller, const char *file, ttk_own_init *own_init)
 {
-    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    struct ttg_engine *engine = ttg_engine_enter(role == TTK_VECTOR_INIT ? TTG_ENTER_POLL() : TTG_ENTER());
     struct ttg_vector_port *port = own_port();
+    engine->sfpu.ready |= role == TTK_VECTOR_INIT;
     if (port->calls++ > 0)
         return;
-    port->call = (struct ttg_vector_call){engine->thread->site, caller, role == TTK_VECTOR_INIT};
+    port->call = (struct ttg_vector_call){caller, file, own_init, engine->thread->site, role == TTK_VECTOR_INIT, false};
 }
 
 void ttk_vector_end(void)
@@ -266,7 +283,7 @@ bool ttk_vector_repeat(uintptr_t function, const uint32_t arguments[TTK_VECTOR_R
     port->running_generation = 0;
     /* Many a core has one tile, and would only lose by keeping it. */
     if (!engine->thread->launch->stock || ++port->faces <= FACES_OF_TILE || port->left_to_record > 0 ||
-        !ttg_vector_is_elementwise(engine, &port->call))
+        !ttg_repeats_allow(port->call.name))
         return false;
     make_room(engine, port);
     port->running = (struct ttg_repeat_key){.function = function, .start = port->count};
@@ -354,6 +371,17 @@ void ttk_sfpi_predicate(enum ttk_sfpi_operation operation, ttk_vector a)
 {
     own_port()->branches += operation == TTK_SFPI_PUSH ? 1 : operation == TTK_SFPI_POP ? -(uint32_t)a : 0;
     operate(operation, a, 0, 0, __builtin_return_address(0));
+}
+
+/* Outside any call, a second value for a constant is another init's. The checks must see the first too. */
+void ttk_sfpi_configure(uint32_t constant, ttk_vector a)
+{
+    struct ttg_vector_port *port = own_port();
+    constant %= TTG_VU_REGISTERS;
+    if (port->calls == 0 && port->branches == 0 && port->configured >> constant & 1)
+        run_unfinished(enter(__builtin_return_address(0)));
+    operate(TTK_SFPI_CONFIGURE + constant * TTK_SFPI_MODE, a, 0, 0, __builtin_return_address(0));
+    port->configured |= 1U << constant;
 }
 
 ttk_vector ttk_sfpi_assign(ttk_vector old_value, ttk_vector new_value)

@@ -280,6 +280,13 @@ static uint32_t loads_for(const struct ttg_sfpi_node *node, struct ttg_sfpi_oper
     return operand.word & 0xFFFF && operand.word >> 16 ? 2 : 1;
 }
 
+/* Of SFPMULI or SFPADDI. */
+static bool is_immediate(const struct ttg_sfpi_node *node, struct ttg_sfpi_operand operand)
+{
+    const bool only_adds = node->operation == TTK_SFPI_MAD && is_word(node->operands[0], TTG_VU_ONE);
+    return is_short_constant(operand) && (only_adds || node->operation == TTK_SFPI_MULTIPLY);
+}
+
 void ttg_sfpi_measure(const struct ttg_vector_source *source, struct ttg_sfpi_node *nodes,
                       struct ttg_translation *translation)
 {
@@ -295,7 +302,7 @@ void ttg_sfpi_measure(const struct ttg_vector_source *source, struct ttg_sfpi_no
         uint32_t constants = 0, cycles = node->operation == TTK_SFPI_EXTREME ? 2 : 1;
         for (uint32_t n = 0; n < 3; n++) {
             const struct ttg_sfpi_operand operand = node->operands[n];
-            constants |= loads_for(node, operand) != 0;
+            constants += loads_for(node, operand) != 0 && !is_immediate(node, operand);
             cycles += loads_for(node, operand);
             if (!operand.refers)
                 continue;

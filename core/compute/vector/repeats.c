@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { MOST_REPEATS = 64, MOST_ENTRIES = 1 << 15 };
+#include "core/checks/vector_names.h"
+
+enum { MOST_REPEATS = 64, MOST_ENTRIES = 1 << 15, KNOWN_NAMES = 13 };
 
 static struct repeat {
     struct ttg_repeat_key key;
@@ -11,7 +13,24 @@ static struct repeat {
 static struct ttg_listed entries[MOST_ENTRIES];
 static uint32_t repeat_count, entry_count;
 
-void ttg_repeats_forget(void) { repeat_count = entry_count = 0; }
+static struct known_name {
+    const char *name;
+    bool is_elementwise;
+} known_names[KNOWN_NAMES];
+
+void ttg_repeats_forget(void)
+{
+    repeat_count = entry_count = 0;
+    memset(known_names, 0, sizeof known_names);
+}
+
+bool ttg_repeats_allow(const char *name)
+{
+    struct known_name *known = &known_names[(uintptr_t)name % KNOWN_NAMES];
+    if (known->name != name)
+        *known = (struct known_name){name, ttg_vector_is_elementwise(name)};
+    return known->is_elementwise;
+}
 
 uint32_t ttg_repeats_copy(const struct ttg_repeat_key *key, struct ttg_listed *list, uint32_t capacity)
 {

@@ -13,6 +13,9 @@ _Static_assert(sizeof(struct ttg_repeat_key) == sizeof(uintptr_t) + 4 + 4 * TTK_
 /* At each launch, since another kernel's functions may lie at the same addresses. */
 void ttg_repeats_forget(void);
 
+/* `name` is as ttk_vector_begin takes it. */
+bool ttg_repeats_allow(const char *name);
+
 /* Both take the whole list. The first returns the number of entries that it has added at key->start, or 0. */
 uint32_t ttg_repeats_copy(const struct ttg_repeat_key *key, struct ttg_listed *list, uint32_t capacity);
 /* It keeps nothing once it is full. */

@@ -88,13 +88,18 @@ static void fold_rows(const struct ttg_routine_call *call)
 
 enum { POOL_MIN = TTK_POOL_MAX + 1 };
 
-/* A double holds every sum of integers exactly. */
-static double pooled_value(const struct ttg_routine_call *call, uint32_t bits)
+static bool pools_integers(const struct ttg_routine_call *call)
 {
     const struct ttg_format_info *format = ttg_format_info(call->arguments[1]);
-    if (!format || format->kind != TTG_INTEGER)
+    return format && format->kind == TTG_INTEGER;
+}
+
+/* A double holds every sum of integers exactly. */
+static double pooled_value(const struct ttg_routine_call *call, bool integers, uint32_t bits)
+{
+    if (!integers)
         return ttg_lane_load(bits);
-    if (format->format == TTG_INT32)
+    if (call->arguments[1] == TTG_INT32)
         return (int32_t)bits;
     return ttg_dst_is_wide(call->engine->mode.dst_format) ? bits : ttg_cell_of_word(bits);
 }
@@ -107,7 +112,8 @@ static bool beats(const struct ttg_routine_call *call, double value, double othe
 static void keep_better(const struct ttg_routine_call *call, uint32_t *kept, uint32_t *other)
 {
     const uint32_t beaten = *kept;
-    if (beats(call, pooled_value(call, *other), pooled_value(call, beaten))) {
+    const bool integers = pools_integers(call);
+    if (beats(call, pooled_value(call, integers, *other), pooled_value(call, integers, beaten))) {
         *kept = *other;
         *other = beaten;
     }
@@ -128,29 +134,44 @@ static void select_in_column(const struct ttg_routine_call *call, uint32_t colum
     }
 }
 
-/* Pools line `line` of `count` tiles into its first value. */
-static void pool_line(const struct ttg_routine_call *call, uint32_t line, bool along_row, uint32_t count)
+static uint32_t pooled_word(const struct ttg_routine_call *call, double result, uint32_t count)
 {
-    const uint32_t pool = call->arguments[0];
-    const struct ttg_format_info *format = ttg_format_info(call->arguments[1]);
-    const bool integers = format && format->kind == TTG_INTEGER;
-    const bool cells = integers && !ttg_dst_is_wide(call->engine->mode.dst_format);
+    if (call->arguments[0] == TTK_POOL_AVG)
+        result /= count * TTG_TILE_SIDE;
+    if (!pools_integers(call))
+        return store(call, result);
+    const uint32_t word = (uint32_t)(int64_t)result;
+    return ttg_dst_is_wide(call->engine->mode.dst_format) ? word : ttg_word_of_cell(word);
+}
+
+/* Row 0 gets the sum. Rows 1 to 3 are left with partial ones: of the upper face, from row 4, 8 and 12 down. */
+static void sum_column(const struct ttg_routine_call *call, uint32_t column)
+{
+    const bool integers = pools_integers(call);
+    double sums[VECTOR_ROWS] = {0};
+    for (uint32_t row = 0; row < TTG_TILE_SIDE; row++) {
+        const double value = pooled_value(call, integers, *cell(call->tiles, row, column));
+        for (uint32_t i = 0; i <= (row < TTG_FACE_SIDE ? row / VECTOR_ROWS : 0); i++)
+            sums[i] += value;
+    }
+    for (uint32_t row = 0; row < VECTOR_ROWS; row++)
+        *cell(call->tiles, row, column) = pooled_word(call, sums[row], 1);
+}
+
+/* Pools a row of `count` tiles into its first value. */
+static void pool_row(const struct ttg_routine_call *call, uint32_t row, uint32_t count)
+{
+    const bool integers = pools_integers(call);
     double result = 0;
     for (uint32_t i = 0; i < count * TTG_TILE_SIDE; i++) {
-        const uint32_t along = i % TTG_TILE_SIDE;
-        const uint32_t bits =
-            *cell(call->tiles + i / TTG_TILE_SIDE, along_row ? line : along, along_row ? along : line);
-        const double value = integers ? pooled_value(call, bits) : ttg_lane_load(bits);
-        if (pool < TTK_POOL_MAX)
+        const double value =
+            pooled_value(call, integers, *cell(call->tiles + i / TTG_TILE_SIDE, row, i % TTG_TILE_SIDE));
+        if (call->arguments[0] < TTK_POOL_MAX)
             result += value;
         else if (i == 0 || beats(call, value, result))
             result = value;
     }
-    if (pool == TTK_POOL_AVG)
-        result /= count * TTG_TILE_SIDE;
-    *cell(call->tiles, along_row ? line : 0, along_row ? 0 : line) = cells ? ttg_word_of_cell((uint32_t)(int64_t)result)
-                                                                     : integers ? (uint32_t)(int64_t)result
-                                                                                : store(call, result);
+    *cell(call->tiles, row, 0) = pooled_word(call, result, count);
 }
 
 static void pool_lines(const struct ttg_routine_call *call, bool along_rows, uint32_t count)
@@ -159,10 +180,12 @@ static void pool_lines(const struct ttg_routine_call *call, bool along_rows, uin
     if (count > 0)
         ttg_dst_update(call->engine, call->dst, count);
     for (uint32_t line = 0; line < TTG_TILE_SIDE && count > 0; line++) {
-        if (!along_rows && call->arguments[0] >= TTK_POOL_MAX)
+        if (along_rows)
+            pool_row(call, line, count);
+        else if (call->arguments[0] >= TTK_POOL_MAX)
             select_in_column(call, line);
         else
-            pool_line(call, line, along_rows, count);
+            sum_column(call, line);
     }
     *ttg_dst_state(call->engine, call->dst) = TTG_SLOT_REDUCED;
 }

@@ -1,6 +1,6 @@
 /* The call of an elementwise SFPU function. */
 #include "core/checks/slot_use.h"
-#include "core/checks/vector_state.h"
+#include "core/checks/vector_watch.h"
 #include "core/compute/dst.h"
 #include "core/compute/habits.h"
 #include "core/compute/rounding.h"
@@ -28,20 +28,25 @@ static void take_slots(struct ttg_engine *engine, struct ttg_sfpu_call *call, ui
     engine->dst.states[call->out] = state;
 }
 
+void ttk_sfpu_stand_in(enum ttk_vector_role role, uint32_t footprint)
+{
+    struct ttg_engine *engine = TTG_ENGINE_ENTER();
+    ttg_engine_check_argument(engine, "SFPU footprint", footprint, TTK_SFPU_FOOTPRINTS);
+    ttg_watch_table_call(engine, footprint, role == TTK_VECTOR_INIT);
+}
+
 void ttk_sfpu_apply(enum ttk_sfpu_function function, uint32_t mode, uint32_t dst_out, uint32_t dst_x, uint32_t dst_y,
                     uint32_t dst_z, uint32_t a, uint32_t b, uint32_t c)
 {
     struct ttg_engine *engine = ttg_self->stream == TTG_STREAM_PACK ? TTG_PACK_ENTER() : TTG_MATH_ENTER();
     ttg_engine_check_argument(engine, "SFPU function", function, TTK_SFPU_FUNCTION_COUNT);
-    ttg_engine_check_argument(engine, "SFPU mode", mode, 2 * TTK_CHECK_INITS);
-    if (mode & TTK_CHECK_INITS)
-        ttg_check_table_function(engine, function);
+    ttg_engine_check_argument(engine, "SFPU mode", mode, 8 * TTK_FIRST_VECTORS);
     if (!engine->sfpu.ready)
         ttg_engine_note_style(engine, TTG_INIT_MISMATCH, "runs an SFPU function before any SFPU init");
     struct ttg_sfpu_call call = {
         .function = ttg_rounding_choose_function(engine, function),
         .faces = mode & TTK_ALL_FACES,
-        .vectors = mode % TTK_CHECK_INITS / TTK_FIRST_VECTORS,
+        .vectors = mode / TTK_FIRST_VECTORS,
         .scalars = {a, b, c},
         .broadcast = ttg_broadcast_kind(mode % TTK_FIRST_VECTORS / TTK_BROADCAST_Y),
         .site = engine->thread->site,

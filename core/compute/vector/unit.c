@@ -5,7 +5,7 @@
 #include "core/checks/compute_watch.h"
 #include "core/checks/register_marks.h"
 #include "core/checks/slot_use.h"
-#include "core/checks/vector_state.h"
+#include "core/checks/vector_watch.h"
 #include "core/compute/dst.h"
 #include "core/compute/dst_storage.h"
 #include "core/compute/habits.h"
@@ -14,26 +14,15 @@
 
 enum { KEPT_VECTORS = 256 };
 
-struct ttg_vector_port ttg_vector_ports[TTG_STREAMS];
-
 static struct {
     struct ttg_vu_machine machine, marks;
     struct ttg_vu_control control;
     bool has_marks; /* in a lasting cell */
 
-    uint32_t generations;
     uint32_t next_kept;
     ttk_vector kept_names[KEPT_VECTORS];
     struct ttg_kept_vector kept[KEPT_VECTORS];
 } unit;
-
-static void empty(struct ttg_vector_port *port)
-{
-    port->count = port->room = port->argument_count = 0;
-    /* The high halves 0 and 1 have other meanings. */
-    unit.generations = unit.generations < 2 || unit.generations == UINT32_MAX ? 2 : unit.generations + 1;
-    port->generation = unit.generations;
-}
 
 static void *lasting_random_state(struct ttg_engine *engine)
 {
@@ -46,7 +35,7 @@ void ttg_vector_reset(struct ttg_engine *engine)
     for (size_t stream = TTG_STREAM_UNPACK; stream <= TTG_STREAM_PACK; stream++) {
         struct ttg_vector_port *port = &ttg_vector_ports[stream];
         memset(&port->site, 0, offsetof(struct ttg_vector_port, arguments) - offsetof(struct ttg_vector_port, site));
-        empty(port);
+        ttg_vector_empty(port);
     }
     ttg_repeats_forget();
     ttg_vu_reset(&unit.machine, engine->thread->chip->arch->mad);
@@ -111,12 +100,6 @@ static uint32_t first_slot(const struct ttg_engine *engine)
 /* Either width of DST has its second section half way down. */
 static uint32_t first_address(const struct ttg_engine *engine) { return first_slot(engine) ? TTG_VU_ROWS / 2 : 0; }
 
-/* Whatever --unrounded has made of its words. */
-static bool is_wide(const struct ttg_engine *engine)
-{
-    return engine->dst.capacity * engine->dst.sections < TTG_DST_SLOTS;
-}
-
 void ttg_vector_set_offset(struct ttg_engine *engine, uint32_t rows)
 {
     struct ttg_vector_port *port = &ttg_vector_ports[engine->thread->stream];
@@ -147,7 +130,7 @@ static struct slots find_slots(struct ttg_engine *engine, const struct ttg_vu_pr
     const uint32_t capacity = engine->dst.capacity, beyond = offset - first_address(engine);
     struct slots slots = {0};
     for (const struct ttg_vu_place *place = program->places; place < program->places + program->place_count; place++) {
-        const uint32_t slot = ttg_vu_row(*place, offset, is_wide(engine)) / TTG_VU_SLOT_ROWS;
+        const uint32_t slot = ttg_vu_row(*place, offset, ttg_engine_has_wide_dst(engine)) / TTG_VU_SLOT_ROWS;
         const uint32_t named = (beyond + place->address) / TTG_VU_SLOT_ROWS;
         const bool starts_outside = offset >= first_address(engine) && beyond / TTG_VU_SLOT_ROWS >= capacity;
         const bool inside = slot - first_slot(engine) < capacity && (named < capacity || named >= TTG_DST_SLOTS - 1);
@@ -201,7 +184,8 @@ static void connect(struct ttg_engine *engine, struct ttg_vu_machine *machine, c
 {
     static struct ttg_tile zeros;
     for (uint32_t i = 0; i < program->place_count; i++) {
-        const uint32_t row = ttg_vu_row(program->places[i], offset, is_wide(engine)), slot = row / TTG_VU_SLOT_ROWS;
+        const uint32_t row = ttg_vu_row(program->places[i], offset, ttg_engine_has_wide_dst(engine)),
+                       slot = row / TTG_VU_SLOT_ROWS;
         struct ttg_tile *tile = slots.touched >> slot & 1 ? find(engine, slot, slots.written >> slot & 1) : NULL;
         machine->rows[i] = (tile ? tile : &zeros)->bits + (size_t)(row % TTG_VU_SLOT_ROWS) * TTG_FACE_SIDE;
     }
@@ -253,7 +237,7 @@ static const struct ttg_translation *translation_of(struct ttg_engine *engine, c
         .state = {.control = unit.control,
                   .addressing = port->addressing,
                   .blackhole = unit.machine.kind == TTG_MAD_BLACKHOLE,
-                  .dst_format = (uint8_t)(is_wide(engine) ? TTG_DST_FLOAT32 : narrow),
+                  .dst_format = (uint8_t)(ttg_engine_has_wide_dst(engine) ? TTG_DST_FLOAT32 : narrow),
                   .unrounded = unrounded},
         .whole = whole,
         .count = port->count,
@@ -297,15 +281,9 @@ static void run(struct ttg_engine *engine, struct ttg_vector_port *port, bool wh
         ttg_vu_run(&unit.machine, program, engine->math.vector_steps);
     keep_results(port, translation, marked);
 
-    ttg_check_vector_state(engine, &port->call, translation, unit.machine.cells);
     if (program->place_count > 0)
         ttg_watch_vector_work(engine, translation->summary.cycles);
-}
-
-void ttg_vector_drop(struct ttg_engine *engine)
-{
-    engine->listed_work[engine->thread->stream] = NULL;
-    empty(&ttg_vector_ports[engine->thread->stream]);
+    ttg_watch_vector_list(engine, &port->call, translation, unit.machine.cells);
 }
 
 void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended)
@@ -313,11 +291,11 @@ void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended)
     struct ttg_thread *thread = engine->thread;
     struct ttg_vector_port *port = &ttg_vector_ports[thread->stream];
     engine->listed_work[thread->stream] = NULL;
-    if (port->count == 0)
+    if (port->count == 0 || thread->rehearsals[thread->stream])
         return;
     const uint32_t site = thread->site;
     thread->site = port->site;
     run(engine, port, function_has_ended);
     thread->site = site;
-    empty(port);
+    ttg_vector_empty(port);
 }

@@ -17,6 +17,7 @@ struct ttg_vector_port {
     uint32_t room;       /* for entries that need no other care; 0 before the first */
     uint32_t generation; /* the high half of this list's values */
     uint32_t capacity;
+    uint32_t configured; /* a bit for each constant that the list's SFPI sets */
 
     /* From here on, zeros are what a kernel finds. */
     uint32_t site;
@@ -38,9 +39,11 @@ struct ttg_vector_port {
 
     struct ttg_listed replay[TTG_REPLAY_WORDS];
     uint32_t listable; /* a bit for each of those that needs nothing but listing */
+    uint32_t recorded; /* likewise, that has been recorded */
     uint32_t next_recorded, left_to_record;
     bool runs_recorded;
     uint32_t last_recording; /* the word that began it */
+    struct ttg_vector_call recorder;
 
     /* SFPI that an init has recorded. Nothing says which instructions it would be, so it is only played whole. */
     struct ttg_listed body[TTG_REPLAY_WORDS];
@@ -58,7 +61,8 @@ void ttg_vector_end(struct ttg_engine *engine);
 /* Runs the calling processor's list, if it has one, and empties it. */
 void ttg_vector_run(struct ttg_engine *engine, bool function_has_ended);
 
-/* Empties the list without running it. */
+/* Both empty a list without running it. The second takes the calling processor's. */
+void ttg_vector_empty(struct ttg_vector_port *port);
 void ttg_vector_drop(struct ttg_engine *engine);
 
 void ttg_vector_set_offset(struct ttg_engine *engine, uint32_t rows);

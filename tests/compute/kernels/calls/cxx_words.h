@@ -24,8 +24,10 @@ constexpr auto TO_SRCA = EltwiseBinaryReuseDestType::DEST_TO_SRCA, TO_SRCB = Elt
 
 // Casts halves of the larger numbers to integers.
 #define FORMAT(name) uint32_t(DataFormat::name)
+#define CAST(from, to, slot)                                                                                           \
+    typecast_tile_init<FORMAT(from), FORMAT(to)>(), typecast_tile<FORMAT(from), FORMAT(to)>(slot)
 #define CASTS(from, to)                                                                                                \
-    typecast_tile_init(), mul_unary_tile(3, BITS_OF_HALF), typecast_tile<FORMAT(from), FORMAT(to)>(3), show_integers(3)
+    binop_with_scalar_tile_init(), mul_unary_tile(3, BITS_OF_HALF), CAST(from, to, 3), show_integers(3)
 
 static void keep_bits(uint32_t mask) { to_integer(0), in_place(TTK_SFPU_bitwise_and_tile, 0, mask); }
 #define QUANTIZES(init, call) init(BITS_OF_THREE), fill_tile(1, 50), call(0, 1, 0), show_integers(0)

@@ -17,11 +17,11 @@ SECOND(r == 2 ? A(0) + at(run.b, 0, 2, 0) * A_ROW(0) + at(run.b, 0, 2, 1) * (at(
 CXX(A(0) + A(1), sfpu_sum_int_init(); ON_INTEGERS(sfpu_add_int(0)))
 CXX(r < 4 ? every_fourth_row(run.a, r, c) : ANY, sfpu_sum_int_init(); ON_INTEGERS(sfpu_sum_int_col(0)))
 CXX(c ? ANY : A(0) + at(run.a, 0, r, 1) + at(run.a, 0, r, 16) + at(run.a, 0, r, 17), sfpu_sum_int_init(); ON_INTEGERS(sfpu_sum_int_row(0)))
-CXX(r ? ANY : column_sum(run.a, 0, 32, c), sfpu_reduce_init(); ON_INTEGERS(sfpu_reduce<SUM, DataFormat::Int32>(0)))
-CXX(r ? ANY : column_sum(run.a, 0, 32, c) / 32, sfpu_reduce_init(); sfpu_reduce<AVG, DataFormat::Float32>(0))
+CXX(r < 4 ? column_sum(run.a, 4 * r, r ? 16 - 4 * r : 32, c) : A(0), sfpu_reduce_init<SUM, DataFormat::Int32>(); ON_INTEGERS(sfpu_reduce<SUM, DataFormat::Int32>(0)))
+CXX(r < 4 ? column_sum(run.a, 4 * r, r ? 16 - 4 * r : 32, c) / 32 : A(0), sfpu_reduce_init<AVG, DataFormat::Float32>(); sfpu_reduce<AVG, DataFormat::Float32>(0))
 CXX(r == 0 ? largest(TILE(0) + c, 32, 32) : r < 4 ? fmaxf(runner_up(TILE(0) + c, r), runner_up(TILE(0) + 512 + c, r)) : A(0),
-    sfpu_reduce_init(); sfpu_reduce<MAX, DataFormat::Float32>(0))
-CXX(c ? ANY : largest(TILE(3) + 32 * r, 32, 1), sfpu_reduce_init(); sfpu_reduce<MAX, DataFormat::Float32, REDUCE_ROW>(0, 2, 2); shown = 2)
+    sfpu_reduce_init<MAX, DataFormat::Float32>(); sfpu_reduce<MAX, DataFormat::Float32>(0))
+CXX(c ? ANY : largest(TILE(3) + 32 * r, 32, 1), sfpu_reduce_init<MAX, DataFormat::Float32>(); sfpu_reduce<MAX, DataFormat::Float32, REDUCE_ROW>(0, 2, 2); shown = 2)
 CXX(c ? ANY : -largest(TILE(3) + 32 * r, 32, 1), negative_tile_init(); negative_tile(3);
     sfpu_reduce<MIN, DataFormat::Float32, REDUCE_ROW>(3); shown = 3)
 

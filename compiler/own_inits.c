@@ -1,0 +1,50 @@
+#include "compiler/own_inits.h"
+
+#include <string.h>
+
+#include "compiler/tokens.h"
+
+static bool is_listed(const struct ttg_strings *names, const char *name, size_t length)
+{
+    for (size_t i = 0; i < names->count; i++)
+        if (strlen(names->items[i]) == length && memcmp(names->items[i], name, length) == 0)
+            return true;
+    return false;
+}
+
+/* It reads directives too, since calls often stand in macros. A name too many costs nothing. */
+static void find_calls(const char *text, struct ttg_strings *names)
+{
+    static const char ending[] = "_tile";
+    const size_t ending_length = sizeof ending - 1;
+    for (const char *at = text; *at;) {
+        const size_t length = ttg_identifier_length(at);
+        const char *end = at + length;
+        const char next = end[length ? strspn(end, " ") : 0];
+        if (length > ending_length && memcmp(end - ending_length, ending, ending_length) == 0 &&
+            (next == '(' || next == '<') && !is_listed(names, at, length))
+            ttg_strings_add(names, "%.*s", (int)length, at);
+        at += length ? length : 1;
+    }
+}
+
+bool ttg_write_source_with_own_inits(FILE *unit, const struct ttg_task *task, const char *source, const char *text)
+{
+    const struct ttg_kernel_description *kernel = task->kernel;
+    struct ttg_strings names = {0};
+    if (kernel->processor == TTG_COMPUTE && (!kernel->stock || task->build->options.check)) {
+        find_calls(text, &names);
+        for (size_t i = 0; i < kernel->define_count; i++)
+            find_calls(kernel->defines[i].value, &names);
+    }
+    for (size_t i = 0; i < names.count; i++)
+        fprintf(unit, "%s\"%s\"", i ? "," : "#define TTGRID_TILE_CALLS ", names.items[i]);
+    if (names.count > 0)
+        fputs("\n#include <ttgrid_sfpi/own_inits.h>\n", unit);
+    fprintf(unit, "#include \"%s\"\n", source);
+    for (size_t i = 0; i < names.count; i++)
+        fprintf(unit, "#ifndef %s_init\nTTGRID_OWN_INIT_OF(%s)\n#endif\n", names.items[i], names.items[i]);
+    const bool whole = !names.incomplete;
+    ttg_strings_free(&names);
+    return whole;
+}
