@@ -54,7 +54,7 @@ static bool measure(struct module *module)
     }
     if (read_only_end > module->globals)
         module->globals = read_only_end < module->globals_end ? read_only_end : module->globals_end;
-    return true;
+    return module->globals != 0;
 }
 
 /* Not memcpy, which a sanitizer would check against the bounds of single globals. */
