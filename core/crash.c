@@ -176,8 +176,10 @@ static void on_tick(int number)
     if (!spins || thread->accesses_pending || !find_kernel_frame().interrupted)
         return;
     ttg_trisc_pass(thread);
-    if (thread->shares_thread)
+    if (thread->shares_thread) {
+        ttg_announce_work(thread);
         ttg_one_thread_pass(thread);
+    }
 }
 
 /* It counts the thread's own time, so it is silent while that waits. */

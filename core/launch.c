@@ -54,7 +54,9 @@ static void run_kernel(struct ttg_thread *thread)
     ttg_kernel_entry *const *entries = ttg_module_prepare(thread);
     thread->loading = false;
     ttg_own_work_begin(thread); /* only a first run loads the module */
-    thread->started_last = atomic_fetch_sub(&thread->hub->unstarted, 1) == 1;
+    /* It is safer to count once the kernel's first lines have run, but a thread of its own may spin there unseen. */
+    if (!thread->shares_thread)
+        ttg_count_start(thread);
     if (thread->options.wait_for_debugger)
         ttg_await_debugger(thread);
     if (compute)

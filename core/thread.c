@@ -46,20 +46,38 @@ __attribute__((noinline)) void ttg_leave(struct ttg_thread *thread, enum ttg_out
     longjmp(thread->exit, 1);
 }
 
-void ttg_announce_work(struct ttg_thread *thread)
+void ttg_count_start(struct ttg_thread *thread)
 {
-    if (thread->owes_wake_up)
-        ttg_wake_others(thread);
-    thread->owes_wake_up = false;
+    thread->counts_as_started = true;
+    thread->started_last = atomic_fetch_sub(&thread->hub->unstarted, 1) == 1;
+}
+
+static void announce_start(struct ttg_thread *thread)
+{
     struct ttg_hub *hub = thread->hub;
+    if (!thread->counts_as_started)
+        ttg_count_start(thread);
     if (thread->started_last && atomic_load(&hub->starts_awaited))
         for (uint32_t i = 0; i < hub->routers && i < TTG_MAX_ROUTERS; i++)
             ttg_doorbell_alert(&hub->doorbells[i]);
-    if (thread->has_new_requests)
-        (thread->shares_thread ? ttg_doorbell_leave
-                               : ttg_doorbell_ring)(&hub->doorbells[thread->view.block->router % TTG_MAX_ROUTERS],
-                                                    thread->core * TTG_DATA_MOVERS + thread->processor);
-    thread->started_last = thread->has_new_requests = false;
+    thread->started_last = false;
+}
+
+void ttg_announce_work(struct ttg_thread *thread)
+{
+    announce_start(thread);
+    if (thread->owes_wake_up)
+        ttg_wake_others(thread);
+    thread->owes_wake_up = false;
+    if (!thread->has_new_requests)
+        return;
+    thread->has_new_requests = false;
+    struct ttg_doorbell *doorbell = &thread->hub->doorbells[thread->view.block->router % TTG_MAX_ROUTERS];
+    const uint32_t ring = thread->core * TTG_DATA_MOVERS + thread->processor;
+    if (thread->shares_thread)
+        ttg_doorbell_leave(doorbell, ring);
+    else
+        ttg_doorbell_ring(doorbell, ring);
 }
 
 void ttg_call_successor(struct ttg_thread *thread)

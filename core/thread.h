@@ -43,7 +43,8 @@ struct ttg_thread {
     bool accesses_pending;            /* raw accesses are waiting to be logged */
     bool products_pending;            /* matmul calls are waiting to be run */
     bool shares_thread, skips_checks; /* as in the control block */
-    bool started_last;                /* and has not told the routers */
+    bool counts_as_started;
+    bool started_last; /* and has not told the routers */
     bool called_successor;
     bool owes_wake_up; /* it has pushed or popped, and told no other thread yet */
     uint8_t open_line; /* the compute processor that has begun to print a line, or 0 */
@@ -145,6 +146,9 @@ static inline void ttg_wait(struct ttg_thread *thread, const struct ttg_conditio
 
 /* Parks the whole thread once, unless one of the conditions holds. */
 void ttg_sleep(struct ttg_thread *thread, const struct ttg_condition conditions[TTG_TRISCS]);
+
+/* Takes the thread from the hub's unstarted ones. Otherwise its first announcement does. */
+void ttg_count_start(struct ttg_thread *thread);
 
 /* Calls on the router to look at the thread's new requests, and on the threads that its pushes and pops let go on. A
  * kernel that shares its thread leaves the waking of the router for later. */

@@ -223,7 +223,7 @@ struct ttg_hub {
     _Atomic uint32_t launch_bells[TTG_LAUNCH_BELLS];
     struct ttg_doorbell doorbells[TTG_MAX_ROUTERS];
     _Alignas(64) _Atomic uint32_t unfinished;    /* threads; the last one calls the first router */
-    _Atomic uint32_t unstarted;                  /* threads that have not yet loaded their kernels */
+    _Atomic uint32_t unstarted;                  /* threads that have yet to start their kernels */
     _Atomic uint32_t starts_awaited;             /* a router holds a request back until there are none */
     _Atomic uint32_t uncalled[TTG_LAUNCH_BELLS]; /* masks of those that are left for their predecessors to wake */
     /* Cores on one thread that are ready to run and are not running yet. While there are enough to keep the host's

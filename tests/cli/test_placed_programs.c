@@ -44,6 +44,37 @@ Test(placed, a_description_that_cannot_be_is_refused)
     assert_exits(run_placed("'file': 'x.bin'", 64), 2, "pages");
 }
 
+static struct test_process *signal_late_kernel(bool stock)
+{
+    test_write_file("early.c",
+                    "#include \"ttgrid/dataflow.h\"\n"
+                    "void kernel_main(void) {\n"
+                    "    noc_semaphore_inc(get_noc_addr(get_arg_val(0), get_arg_val(1), get_semaphore(0)), 1);\n"
+                    "    noc_async_atomic_barrier();\n"
+                    "}\n");
+    write_job(test_format(
+        "{'device_grid': [2, 1], 'steps': [{'program': {'kernels': ["
+        "{'kernel_source': 'late.c', 'core_ranges': [[1, 0, 1, 0]], 'config': {'type': 'reader'}, 'stock': %s},"
+        "{'kernel_source': 'early.c', 'core_ranges': [[0, 0, 0, 0]], 'config': {'type': 'reader'}, 'stock': true,"
+        " 'runtime_args': [{'core_ranges': [[0, 0, 0, 0]], 'args': [{'noc_x': 1}, {'noc_y': 0}]}]}],"
+        "'semaphores': [{'id': 0, 'core_ranges': [[0, 0, 1, 0]]}]}}]}",
+        stock ? "true" : "false"));
+    return SUBMIT("run", "job.json", "--no-check", "--json");
+}
+
+Test(placed, a_stock_kernel_may_clear_its_semaphore_before_its_first_wait)
+{
+    test_write_file("late.c", "#include \"ttgrid/dataflow.h\"\n"
+                              "#include <unistd.h>\n"
+                              "void kernel_main(void) {\n"
+                              "    usleep(300000);\n"
+                              "    noc_semaphore_set(get_semaphore(0), 0);\n"
+                              "    noc_semaphore_wait(get_semaphore(0), 1);\n"
+                              "    DPRINTF(\"the signal has come\\n\");\n"
+                              "}\n");
+    assert_exits(signal_late_kernel(true), 0, "the signal has come");
+}
+
 Test(placed, a_stock_kernel_signals_no_core_that_has_yet_to_start)
 {
     test_write_file("late.c", "#include \"ttgrid/dataflow.h\"\n"
@@ -57,16 +88,5 @@ Test(placed, a_stock_kernel_signals_no_core_that_has_yet_to_start)
                               "    noc_semaphore_wait(get_semaphore(0), 1);\n"
                               "    DPRINTF(\"%u before the start\\n\", before);\n"
                               "}\n");
-    test_write_file("early.c",
-                    "#include \"ttgrid/dataflow.h\"\n"
-                    "void kernel_main(void) {\n"
-                    "    noc_semaphore_inc(get_noc_addr(get_arg_val(0), get_arg_val(1), get_semaphore(0)), 1);\n"
-                    "    noc_async_atomic_barrier();\n"
-                    "}\n");
-    write_job("{'device_grid': [2, 1], 'steps': [{'program': {'kernels': ["
-              "{'kernel_source': 'late.c', 'core_ranges': [[1, 0, 1, 0]], 'config': {'type': 'reader'}},"
-              "{'kernel_source': 'early.c', 'core_ranges': [[0, 0, 0, 0]], 'config': {'type': 'reader'}, 'stock': true,"
-              " 'runtime_args': [{'core_ranges': [[0, 0, 0, 0]], 'args': [{'noc_x': 1}, {'noc_y': 0}]}]}],"
-              "'semaphores': [{'id': 0, 'core_ranges': [[0, 0, 1, 0]]}]}}]}");
-    assert_exits(SUBMIT("run", "job.json", "--no-check", "--json"), 0, "0 before the start");
+    assert_exits(signal_late_kernel(false), 0, "0 before the start");
 }
