@@ -41,17 +41,17 @@ TTGRID_SFPI sfpu_t apply(ttk_sfpi_operation operation, unsigned mode, sfpu_t a =
 
 class vVal
 {
-    sfpu_t value;
+    sfpu_t held;
 
 public:
-    TTGRID_SFPI vVal(sfpu_t raw = sfpu_t{TTK_NO_VECTOR}) : value(raw) {}
+    TTGRID_SFPI vVal(sfpu_t raw = sfpu_t{TTK_NO_VECTOR}) : held(raw) {}
     vVal(const vVal &) = default;
     TTGRID_SFPI vVal &operator=(const vVal &other)
     {
-        value = sfpu_t{ttk_sfpi_assign(ttk_vector(value), ttk_vector(other.value))};
+        held = sfpu_t{ttk_sfpi_assign(ttk_vector(held), ttk_vector(other.held))};
         return *this;
     }
-    TTGRID_SFPI sfpu_t get() const { return value; }
+    TTGRID_SFPI sfpu_t get() const { return held; }
 };
 
 template <class T, class... Bases>
