@@ -12,6 +12,24 @@ static bool is_listed(const struct ttg_strings *names, const char *name, size_t 
     return false;
 }
 
+static bool is_called(const char *end_of_name)
+{
+    const char next = end_of_name[strspn(end_of_name, " ")];
+    return next == '(' || next == '<';
+}
+
+/* A variable may bear the name that the function's init would have. */
+static bool has_other_use_for_init(const char *text, const char *function)
+{
+    const size_t length = strlen(function);
+    for (const char *at = strstr(text, function); at; at = strstr(at + 1, function)) {
+        const char *end = at + ttg_identifier_length(at);
+        if (end == at + length + 5 && strncmp(at + length, "_init", 5) == 0 && strchr("=;{[", end[strspn(end, " ")]))
+            return true;
+    }
+    return false;
+}
+
 /* It reads directives too, since calls often stand in macros. A name too many costs nothing. */
 static void find_calls(const char *text, struct ttg_strings *names)
 {
@@ -20,9 +38,8 @@ static void find_calls(const char *text, struct ttg_strings *names)
     for (const char *at = text; *at;) {
         const size_t length = ttg_identifier_length(at);
         const char *end = at + length;
-        const char next = end[length ? strspn(end, " ") : 0];
-        if (length > ending_length && memcmp(end - ending_length, ending, ending_length) == 0 &&
-            (next == '(' || next == '<') && !is_listed(names, at, length))
+        if (length > ending_length && memcmp(end - ending_length, ending, ending_length) == 0 && is_called(end) &&
+            !is_listed(names, at, length))
             ttg_strings_add(names, "%.*s", (int)length, at);
         at += length ? length : 1;
     }
@@ -43,7 +60,8 @@ bool ttg_write_source_with_own_inits(FILE *unit, const struct ttg_task *task, co
         fputs("\n#include <ttgrid_sfpi/own_inits.h>\n", unit);
     fprintf(unit, "#include \"%s\"\n", source);
     for (size_t i = 0; i < names.count; i++)
-        fprintf(unit, "#ifndef %s_init\nTTGRID_OWN_INIT_OF(%s)\n#endif\n", names.items[i], names.items[i]);
+        if (!has_other_use_for_init(text, names.items[i]))
+            fprintf(unit, "#ifndef %s_init\nTTGRID_OWN_INIT_OF(%s)\n#endif\n", names.items[i], names.items[i]);
     const bool whole = !names.incomplete;
     ttg_strings_free(&names);
     return whole;

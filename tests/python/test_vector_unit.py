@@ -105,6 +105,10 @@ def test_names_of_sfpi_are_free_for_a_kernels_own_use(device):
     source = """#include "api/compute/common.h"
     static const uint32_t lut[] = {3, 4}, swap = 1;
     static_assert(DataLayout::TILE != DataLayout::ROW_MAJOR);
+    #define APPROXIMATE 1
+    #define last_tile_init(a, b)
+    const uint32_t first_tile = 0, first_tile_init = 1, last_tile = 0;
+    static_assert(first_tile < first_tile_init && last_tile < APPROXIMATE);
     void kernel_main() { MATH(DPRINT << lut[swap] << ENDL()); }
     """
     vector_rig.run(device, source, {16: (ttnn.bfloat16, np.zeros((1, 1024), np.uint16))})

@@ -34,21 +34,19 @@ constexpr const char *after(const char *text, const char *part)
     return nullptr;
 }
 
-enum Variant { ANY = 0, ACCURATE = 1, APPROXIMATE = 2, UNCLAMPED = 4 };
+enum { TTGRID_ACCURATE = 1, TTGRID_APPROXIMATE = 2, TTGRID_UNCLAMPED = 4 };
 
 // The template arguments that tt-metal's functions share with their inits, from a __PRETTY_FUNCTION__.
 constexpr int variant_of(const char *caller)
 {
     const char *const arguments = after(caller, ") ["), *const named = after(arguments, "approx");
     const char *const value = after(named ? named : after(arguments, "APPROX"), " = ");
-    return (!value          ? ANY
-            : *value == 't' ? APPROXIMATE
-            : *value == 'f' ? ACCURATE
-                            : ANY) |
-           (after(arguments, "InputClamping::None") ? UNCLAMPED : 0);
+    const char letter = value ? *value : 0;
+    return (letter == 't') * TTGRID_APPROXIMATE | (letter == 'f') * TTGRID_ACCURATE |
+           (after(arguments, "InputClamping::None") ? TTGRID_UNCLAMPED : 0);
 }
 
-struct Zero {
+struct ttgrid_zero {
     template <class Type>
     constexpr operator Type() const
     {
@@ -57,15 +55,15 @@ struct Zero {
 };
 
 template <int Number, int Variant>
-struct Function {
+struct ttgrid_function {
 };
 
 // Compilers instantiate it at the end of the unit, where lookup finds the overloads of TTGRID_OWN_INIT_OF.
 template <int Number, int Variant>
 bool own_init(bool runs)
 {
-    if constexpr (requires { run_init(Function<Number, Variant>(), runs); })
-        return run_init(Function<Number, Variant>(), runs);
+    if constexpr (requires { ttgrid_run_init(ttgrid_function<Number, Variant>(), runs); })
+        return ttgrid_run_init(ttgrid_function<Number, Variant>(), runs);
     return false;
 }
 
@@ -76,23 +74,25 @@ bool own_init(bool runs)
     ::ttgrid::own_inits::own_init<::ttgrid::own_inits::number_of(__func__),                                            \
                                   ::ttgrid::own_inits::variant_of(__PRETTY_FUNCTION__)>
 
-// An init that takes arguments has no values of its own. The empty pack makes a missing one no error.
+// An init that takes arguments has no values of its own. The empty pack makes a missing one no error. This is expanded
+// under the kernel's macros, so its names are ours.
 #define TTGRID_OWN_INIT_OF(function)                                                                                   \
     namespace ttgrid::own_inits                                                                                        \
     {                                                                                                                  \
-    template <int Variant, class... None>                                                                              \
-    bool run_init(Function<number_of(#function), Variant>, bool runs, None... none)                                    \
+    template <int ttgrid_variant, class... ttgrid_types>                                                               \
+    bool ttgrid_run_init(ttgrid_function<number_of(#function), ttgrid_variant>, bool ttgrid_runs,                      \
+                         ttgrid_types... ttgrid_none)                                                                  \
     {                                                                                                                  \
         using namespace ckernel;                                                                                       \
-        constexpr bool rough = Variant & APPROXIMATE;                                                                  \
-        if constexpr (requires { function##_init(Zero(), none...); })                                                  \
+        constexpr bool ttgrid_rough = ttgrid_variant & TTGRID_APPROXIMATE;                                             \
+        if constexpr (requires { function##_init(ttgrid_zero(), ttgrid_none...); })                                    \
             return false;                                                                                              \
-        else if constexpr (Variant & UNCLAMPED && requires { function##_init<rough, 0x3F800000, Zero{}>(none...); })   \
-            return !runs || (function##_init<rough, 0x3F800000, Zero{}>(none...), true);                               \
-        else if constexpr (Variant != ANY && requires { function##_init<rough>(none...); })                            \
-            return !runs || (function##_init<rough>(none...), true);                                                   \
-        else if constexpr (requires { function##_init(none...); })                                                     \
-            return !runs || (function##_init(none...), true);                                                          \
+        TTGRID_OR_INIT(ttgrid_variant &TTGRID_UNCLAMPED, function##_init<ttgrid_rough, 0x3F800000, ttgrid_zero{}>)     \
+        TTGRID_OR_INIT(ttgrid_variant, function##_init<ttgrid_rough>)                                                  \
+        TTGRID_OR_INIT(true, function##_init)                                                                          \
         return false;                                                                                                  \
     }                                                                                                                  \
     }
+#define TTGRID_OR_INIT(wanted, ...)                                                                                    \
+    else if constexpr ((wanted) != 0 && requires { __VA_ARGS__(ttgrid_none...); }) return !ttgrid_runs ||              \
+        (__VA_ARGS__(ttgrid_none...), true);
