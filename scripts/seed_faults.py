@@ -159,7 +159,7 @@ def run_calls(
 
 
 def codes_in(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(re.findall(r"\[([a-z0-9]+(?:-[a-z0-9]+)+|timeout|unsupported)\]$", text, re.MULTILINE)))
+    return tuple(dict.fromkeys(re.findall(r"\[([a-z0-9]+(?:-[a-z0-9]+)+|timeout)\]$", text, re.MULTILINE)))
 
 
 def survey(args: argparse.Namespace, tree: Tree, names: list[str]) -> tuple[list[Call], set[Path]]:
@@ -237,9 +237,8 @@ def run_batch(args: argparse.Namespace, tree: Tree, batch: list[Fault]) -> None:
         original = tree.source(statement.kernel).read_text()[statement.start : statement.end]
         shown = fault.change if statement.kind == "index" else original
         place = f"{statement.kernel.relative_to(tree.root)}:{statement.line}"
-        print(
-            fault.verdict, statement.kind, call.name, place, " ".join(shown.split()), *fault.codes, sep="\t", flush=True
-        )
+        why = [call.raised.partition("\n")[0]] if fault.verdict == "not built" else fault.codes
+        print(fault.verdict, statement.kind, call.name, place, " ".join(shown.split()), *why, sep="\t", flush=True)
 
 
 def summarise(faults: list[Fault]) -> None:
