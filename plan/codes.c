@@ -55,7 +55,7 @@ const struct ttg_code_info ttg_codes[TTG_CODES] = {
     [TTG_INIT_MISMATCH] = {"init-mismatch", TTG_ERROR, 0, "An operation runs without its init, or under another's.",
                            "The values are wrong or the engine stalls. Some omissions work by luck.",
                            "Call the operation's init again after any other init.",
-                           "One init for many calls, repeated inits, and inits that set up different units."},
+                           "Repeated inits, inits of different units, and an SFPU init that loads the same values."},
     [TTG_PRECISION_LOSS] = {"precision-loss", TTG_NOTE, 0, "An expectation fails only because of rounding.",
                             "Accuracy sinks as sums grow longer.",
                             "Raise math_fidelity, turn on fp32_dest_acc_en, or keep partial sums in float32.",

@@ -4,8 +4,8 @@
 
 TTK_API void ttk_unpack_wait(uint32_t cb, uint32_t pages);
 TTK_API void ttk_unpack_pop(uint32_t cb, uint32_t pages);
-/* For a tree, whose transposes are copies with another init: checks that the next one has the init that it means. */
-TTK_API void ttk_unpack_expect(bool transpose);
+/* For a tree, whose transposes have the init of a copy: checks that the last init was not for one of them. */
+TTK_API void ttk_unpack_expect_copy(void);
 
 /* One tile. `kind` and `variant` are those of the init that it needs: a copy, transpose, unary broadcast or reuse of
  * DST. A copy transposes if its init says so. */

@@ -35,7 +35,14 @@ void ttg_slots_see_use(struct ttg_engine *engine, uint32_t slot)
         section->blank = call_on(engine, engine->thread->site, slot);
         section->only_packs_blank = engine->thread->stream == TTG_STREAM_PACK;
     }
+    section->packs_result |= engine->thread->stream == TTG_STREAM_PACK && engine->dst.states[slot] != TTG_SLOT_CLEARED;
     engine->watch.unused_results[slot] = 0;
+}
+
+void ttg_slots_see_vector_result(struct ttg_engine *engine, uint32_t slot)
+{
+    if (engine->thread->options.check)
+        section_of(engine, slot)->vector_result = call_on(engine, engine->thread->site, slot);
 }
 
 void ttg_slots_see_any_use(struct ttg_engine *engine)
@@ -53,6 +60,8 @@ void ttg_slots_see_release(struct ttg_engine *engine, uint32_t section_base)
     struct ttg_slot_call dropped = section->only_packs_blank ? (struct ttg_slot_call){0} : section->overwritten;
     for (uint32_t slot = 0; slot < engine->dst.capacity; slot++)
         drop(engine, section_base + slot, &dropped);
+    if (dropped.site == 0 && section->only_packs_blank && !section->packs_result)
+        dropped = section->vector_result;
     if (section->blank.site != 0 && dropped.site != 0)
         ttg_report(engine->thread, TTG_WARNING, (struct ttg_blame){TTG_WRONG_INDEX, section->blank.site, dropped.site},
                    "{0} takes DST slot %u, which nothing has written, while nothing takes what {1} has put in slot %u. "

@@ -11,6 +11,10 @@ void ttg_slots_see_result(struct ttg_engine *engine, uint32_t first, uint32_t co
 /* The vector unit, the packer or an operation on DST takes the slot's values. Call it before the slot is claimed. */
 void ttg_slots_see_use(struct ttg_engine *engine, uint32_t slot);
 
+/* The vector unit writes the slot. It may be scratch, so it counts only if the section packs nothing but blank slots.
+ */
+void ttg_slots_see_vector_result(struct ttg_engine *engine, uint32_t slot);
+
 /* For work that may use any slot of math's section. */
 void ttg_slots_see_any_use(struct ttg_engine *engine);
 

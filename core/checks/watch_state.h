@@ -83,7 +83,9 @@ struct ttg_section_use {
     struct ttg_slot_call {
         uint32_t site, slot; /* site is 0 if there is none */
     } overwritten, blank;
+    struct ttg_slot_call vector_result; /* the last */
     bool only_packs_blank;
+    bool packs_result;
 };
 
 struct ttg_watch_state {

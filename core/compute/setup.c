@@ -200,16 +200,12 @@ struct ttg_mop ttg_unpacker_call(struct ttg_engine *engine, enum ttk_init_kind k
 }
 
 /* Only the init of a transpose sets TTK_ACC_TO_DEST. That of a copy may transpose too, on purpose. */
-void ttk_unpack_expect(bool transpose)
+void ttk_unpack_expect_copy(void)
 {
     struct ttg_engine *engine = TTG_UNPACK_ENTER();
     const struct ttg_mop *set = &engine->unpacker.mop;
-    const bool transposes = set->flags & TTK_TRANSPOSE_FACES;
-    if (set->kind != TTG_MOP_COPY || engine->thread->launch->stock)
-        return;
-    if (transpose && !transposes)
-        report_mop(engine, &(struct ttg_mop){.kind = TTG_MOP_TRANSPOSE}, set, "unpacker");
-    else if (!transpose && transposes && set->flags & TTK_ACC_TO_DEST)
+    if (set->kind == TTG_MOP_COPY && set->flags & TTK_TRANSPOSE_FACES && set->flags & TTK_ACC_TO_DEST &&
+        !engine->thread->launch->stock)
         report_mop(engine, &(struct ttg_mop){.kind = TTG_MOP_COPY},
                    &(struct ttg_mop){.kind = TTG_MOP_TRANSPOSE, .site = set->site}, "unpacker");
 }

@@ -87,6 +87,7 @@ Test(faults, a_result_in_one_slot_must_not_be_taken_from_another)
 {
     EXPECT(TTGRID_WARNING, function_of_another_slot, "wrong-index", "has put in slot 1");
     EXPECT(TTGRID_WARNING, pack_of_another_slot, "wrong-index", "takes DST slot 1");
+    EXPECT(TTGRID_WARNING, pack_beside_a_function, "wrong-index", "has put in slot 0");
     EXPECT_CLEAN(zeros_beside_a_result, .b_tiles = 0);
     EXPECT_CLEAN(result_dropped, .b_tiles = 0);
 }

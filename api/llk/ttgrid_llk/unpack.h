@@ -118,7 +118,7 @@ TTK_INLINE void llk_unpack_A(uint32_t cb, uint32_t tile, uint32_t /*dst*/ = 0)
 {
 #ifdef TTK_CHECKED
     if constexpr (ToDest)
-        ttk_unpack_expect(false);
+        ttk_unpack_expect_copy();
 #endif
     ttk_unpack_a(ttgrid::llk::unary_kind(Broadcast, Side), ttgrid::llk::unary_variant(Broadcast, Side), cb, tile);
 }
@@ -129,15 +129,6 @@ TTK_INLINE void llk_unpack_A_block(uint32_t cb, uint32_t first, uint32_t count, 
     for (uint32_t i = 0; i < count; i++)
         llk_unpack_A<Broadcast, false, Side, ToDest>(cb, first + i);
 }
-namespace ttgrid::llk
-{
-template <auto...>
-TTK_INLINE void unpack_to_transpose(uint32_t cb, uint32_t tile, uint32_t /*dst*/ = 0)
-{
-    ttk_unpack_expect(true);
-    llk_unpack_A(cb, tile);
-}
-} // namespace ttgrid::llk
 template <BroadcastType = BroadcastType::NONE>
 TTK_INLINE void llk_unpack_A_uninit(uint32_t /*cb*/ = 0)
 {

@@ -24,6 +24,7 @@ static void take_slots(struct ttg_engine *engine, struct ttg_sfpu_call *call, ui
         if (ttg_habit_finishes_a_reduction_on_the_sfpu(engine->dst.states[call->operands[i]]))
             state = TTG_SLOT_REDUCED;
     }
+    ttg_slots_see_vector_result(engine, call->out);
     ttg_dst_update(engine, out, 1);
     engine->dst.states[call->out] = state;
 }

@@ -157,6 +157,7 @@ static void claim(struct ttg_engine *engine, struct slots slots)
     for (uint32_t slot = 0; slots.written >> slot; slot++) {
         if (!(slots.written >> slot & 1))
             continue;
+        ttg_slots_see_vector_result(engine, slot);
         if (is_math(engine))
             ttg_dst_update(engine, slot - first_slot(engine), 1);
         else

@@ -399,6 +399,16 @@ static void pack_of_another_slot(void)
     pack_tile(1, CB_ONE_PAGE); /* pack_of_another_slot */
     tile_regs_release();
 }
+static void pack_beside_a_function(void)
+{
+    copy_to(0);
+    abs_tile_init();
+    abs_tile(0);
+    tile_regs_commit(), tile_regs_wait();
+    cb_reserve_back(CB_ONE_PAGE, 1);
+    pack_tile(1, CB_ONE_PAGE); /* pack_beside_a_function */
+    tile_regs_release();
+}
 static void zeros_beside_a_result(void) { copy_to(1), push_slots(CB_THREE_PAGES, 2); }
 static void result_dropped(void) { load_slots(2), push_slots(CB_ONE_PAGE, 1); }
 

@@ -44,7 +44,7 @@ enum { EVERY_SFPU_ROW = 0xFFFF };
     X(tilize_of_another_width) X(tilize_of_its_width) X(untilize_of_another_width) X(untilize_of_its_width) \
     X(block_of_another_order) X(block_of_the_same_order) X(term_overwritten) X(term_read_first) X(page_overwritten) \
     X(add_of_both_inputs) X(block_of_another_depth) X(block_whose_depth_is_the_calls) X(product_overwritten) \
-    X(term_overwritten_early) X(function_of_another_slot) X(pack_of_another_slot) X(zeros_beside_a_result) \
+    X(term_overwritten_early) X(function_of_another_slot) X(pack_of_another_slot) X(pack_beside_a_function) X(zeros_beside_a_result) \
     X(result_dropped)
 #define HABITS(X) \
     X(read_on_past_the_end) X(read_from_past_the_end) X(wait_for_some_rows) X(wait_for_some_tiles) \
