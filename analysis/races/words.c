@@ -350,7 +350,8 @@ static void see_load_of_semaphore(struct ttg_races *races, struct ttg_stream_sta
                                   const struct ttg_event *event)
 {
     struct ttg_word *word = word_of(races, event->core, event->access.address);
-    const uint32_t seen = updates_polled_for(word, stream, event, updates_seen_by_a_load(word));
+    const uint32_t landed = updates_seen_by_a_load(word);
+    const uint32_t seen = landed > 0 ? updates_polled_for(word, stream, event, landed) : 0;
     observe_updates(races, stream, word, seen);
     const struct update *ending = seen > 0 ? &word->updates[seen - 1] : NULL;
     if (!ending || word->has_waits)
