@@ -1,5 +1,6 @@
 /* The life of a kernel thread: wait for a launch, run the kernel, say how it ended. */
 #include <pthread.h>
+#include <semaphore.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -153,14 +154,20 @@ static int prepare_thread(enum ttg_processor processor)
     return err;
 }
 
+/* The starter waits to hear whether the thread has all that it needs. */
+static struct {
+    sem_t prepared;
+    int err;
+} start;
+
 static void *serve(void *argument)
 {
     enum ttg_processor processor = (enum ttg_processor)(uintptr_t)argument;
     struct ttg_thread_block *shared = &ttg_worker.block->threads[processor];
     const uint32_t thread = ttg_worker.core * TTG_PROCESSORS + processor;
     const _Atomic uint32_t *bell = &ttg_worker.hub->launch_bells[thread / TTG_BELL_THREADS];
-    if (prepare_thread(processor) != 0)
-        _exit(3);
+    start.err = prepare_thread(processor);
+    sem_post(&start.prepared);
     for (;;) {
         uint32_t rung = atomic_load(bell);
         uint32_t started = atomic_load(&shared->started);
@@ -184,7 +191,10 @@ int ttg_thread_start(enum ttg_processor processor)
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     pthread_attr_setguardsize(&attributes, GUARD_BYTES);
     pthread_t handle;
+    sem_init(&start.prepared, 0, 0);
     int err = pthread_create(&handle, &attributes, serve, (void *)(uintptr_t)processor);
     pthread_attr_destroy(&attributes);
-    return err;
+    while (err == 0 && sem_wait(&start.prepared) < 0)
+        continue;
+    return err != 0 ? err : start.err;
 }
