@@ -124,7 +124,9 @@ def cases() -> Work:
     return call_all
 
 
-WORKS = {work.__name__: cache(work) for work in (add, exp, gelu, matmul, row, batch, attention, transformer, kernels, cases)}
+WORKS = {
+    work.__name__: cache(work) for work in (add, exp, gelu, matmul, row, batch, attention, transformer, kernels, cases)
+}
 
 for line in sys.stdin:
     name, count = line.split()
