@@ -9,10 +9,12 @@ import re
 import sys
 import warnings
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 from job import BUILD
 from wheels import tree
 
@@ -23,6 +25,8 @@ import vector_rig
 from vector_calls import SPELLINGS, names_for
 
 import ttgrid as ttnn
+
+Words = npt.NDArray[Any]
 
 RELEASE = "0.81.1"
 SETTINGS = [
@@ -158,7 +162,7 @@ void kernel_main() {{
 """
 
 
-def includes_for(home, code):
+def includes_for(home: Path, code: str) -> str:
     """The headers of the API that define what the code calls."""
     called = set(re.findall(r"\b(\w+)\s*[<(]", code))
     api = home / "tt_metal/hw/inc"
@@ -168,7 +172,7 @@ def includes_for(home, code):
     return "\n".join(f'#include "{path.relative_to(api)}"' for path in defining)
 
 
-def sample():
+def sample() -> Words:
     """Four tiles of bfloat16, of both signs, from 1/32 to 32, with some zeros and a few extremes."""
     random = np.random.default_rng(1)
     words = random.integers(0x3D00, 0x4200, (4, 1024)) | random.integers(0, 2, (4, 1024)) << 15
@@ -176,19 +180,20 @@ def sample():
     return np.where(random.random((4, 1024)) < 0.05, 0, words).astype(np.uint16)
 
 
-def launch(device, source, argument, wide, rough):
+def launch(device: ttnn.Device, source: str, argument: int, wide: bool, rough: bool) -> Words:
     results = np.zeros((SLOTS * (FIRST_RESULT + PARTS + 1), 1024), np.uint32 if wide else np.uint16)
     buffers = {0: (ttnn.bfloat16, sample()), 16: (ttnn.float32 if wide else ttnn.bfloat16, results)}
     with warnings.catch_warnings(action="ignore"), device.using(check=False):
-        return vector_rig.run(device, source, buffers, [argument], wide, approximate=rough)[0].reshape(-1, SLOTS, 1024)
+        words: Words = vector_rig.run(device, source, buffers, [argument], wide, approximate=rough)[0]
+    return words.reshape(-1, SLOTS, 1024)
 
 
-def shown(tile):
+def shown(tile: Words) -> list[int]:
     values = (tile.astype(np.uint32) << (32 - 8 * tile.itemsize)).view(np.float32)
     return [sum(int(values[64 * part + 2 * n]) << 8 * n for n in range(4)) for part in range(PARTS)]
 
 
-def untouched(way):
+def untouched(way: int) -> list[int]:
     words = [0x40533333 + way * 0x01111111 + part for part in range(REPLAY)]
     return [*words, 100 + way, 0x4000 * way, 4 * way]
 
@@ -198,32 +203,33 @@ class Footprint(NamedTuple):
     init_spoils: int = 0
     reads: int = 0
     spoils: int = 0
-    values: tuple = ()
+    values: tuple[tuple[int, int], ...] = ()
 
-    def __str__(self):
+    def __str__(self) -> str:
         values = ", ".join(f"[{part}] = 0x{value:X}" for part, value in self.values)
         return f"{{{', '.join(f'0x{parts:X}' for parts in self[:4])}, {{{values or 0}}}}}"
 
 
-def mask(parts):
+def mask(parts: Iterable[int]) -> int:
     return sum(1 << PART_NUMBERS[part] for part in parts)
 
 
-def changed(rounds):
+def changed(rounds: Words) -> set[int]:
     """In the second way a swap moves other registers too, so that one only shows a reset of the lanes' settings."""
     states = [zip(shown(rounds[way, 0]), untouched(way), strict=True) for way in (0, 1)]
     first, second = ({part for part, (now, before) in enumerate(state) if now != before} for state in states)
     return first | (second - set(range(REGISTERS)))
 
 
-def highest_reported(device, source):
+def highest_reported(device: ttnn.Device, source: str) -> int:
     """Of the probed registers, or -1."""
     last_probe = source[: source.index("PROBE(0);")].count("\n") + 1
+    assert device.last_result
     lines = [finding.sites[0].line for finding in device.last_result.findings if finding.code == "init-mismatch"]
     return max((last_probe - line for line in lines if 0 <= last_probe - line < REGISTERS), default=-1)
 
 
-def measure(device, source, name, number, wide, rough):
+def measure(device: ttnn.Device, source: str, name: str, number: int, wide: bool, rough: bool) -> Footprint:
     try:
         rounds, whole_body = launch(device, source, number, wide, rough), False
     except ttnn.Error as error:
@@ -258,14 +264,14 @@ def measure(device, source, name, number, wide, rough):
     )
 
 
-def measure_all(device, home, chip, wide, rough):
+def measure_all(device: ttnn.Device, home: Path, chip: str, wide: bool, rough: bool) -> dict[str, str]:
     names = names_for(chip, wide)
     codes = [f"{code};" for name in names for code in SPELLINGS[name]]
     source = vector_rig.with_cases(KERNEL, codes, includes_for(home, " ".join(codes)))
     return {name: str(measure(device, source, name, number, wide, rough)) for number, name in enumerate(names)}
 
 
-def written(setting):
+def written(setting: tuple[str, bool, bool]) -> dict[str, str]:
     """What the header says now."""
     text = HEADER.read_text()
     footprints = re.findall(r"^    (\{.*\}),$", text, re.MULTILINE)
@@ -273,7 +279,7 @@ def written(setting):
     return {name: footprints[int(numbers.split(",")[SETTINGS.index(setting)])] for name, numbers in rows}
 
 
-def header_text(measured):
+def header_text(measured: list[dict[str, str]]) -> str:
     nothing = str(Footprint())
     footprints = list(
         dict.fromkeys([nothing, *(column.get(name, nothing) for name in SPELLINGS for column in measured)])
@@ -295,7 +301,7 @@ def header_text(measured):
     )
 
 
-def main():
+def main() -> None:
     home = tree(RELEASE)
     os.environ["TT_METAL_HOME"] = str(home)
     measured = []
