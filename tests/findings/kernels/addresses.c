@@ -479,6 +479,7 @@ SCENARIO(division_on_idle_cores, "note division-by-zero cores=3", "")
 {
     const volatile uint32_t pages = core() == 0;
     if (get_arg_val(ARG_IS_READER))
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero) */
         fill_pages(scratch() + get_arg_val(0) % pages % 2 * PAGE, pages); /* blame */
 }
 
