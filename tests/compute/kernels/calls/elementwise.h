@@ -38,6 +38,7 @@ CXX(10 * nearbyint(A(3) / 10.0), rounding_op_tile_init(); round_tile(3, -1); sho
 ALL(A(0) + 2, binop_with_scalar_tile_init(); add_unary_tile(0, BITS_OF_TWO))
 CXX(fabs(A(0)), sfpu::_init_sfpu_config_reg(); abs_tile(0))
 CXX(-A(0), MATH(SFPU_UNARY_INIT(unused)); OWN_FUNCTION(unary, (), -vFloat(dst_reg[0]), 0))
+CXX(A(0) + A(0), MATH(_llk_math_eltwise_unary_sfpu_init_once_()); OWN_FUNCTION(unary, (), vFloat(dst_reg[0]) * 2.0f, 0))
 CXX(A(1), MATH(SFPU_BINARY_INIT(unused)); OWN_FUNCTION(binary, (int, int y, int), vFloat(dst_reg[32 * y]), 0, 1, 0))
 CXX(A(2), MATH(SFPU_TERNARY_INIT(unused)); OWN_FUNCTION(ternary, (int, int, int z, int), vFloat(dst_reg[32 * z]), 0, 1, 2, 0))
 CXX(fmax(A(0), 0), leaky_relu_tile_init(); leaky_relu_tile(0))
