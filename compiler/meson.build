@@ -16,6 +16,8 @@ compiler_lib = static_library(
   'inputs.c',
   'lacks.c',
   'module.c',
+  'narrow_sources.c',
+  'narrow_words.c',
   'object.c',
   'own_inits.c',
   'passes.c',

@@ -6,6 +6,7 @@
 #include "compiler/command.h"
 #include "compiler/diagnostics.h"
 #include "compiler/inputs.h"
+#include "compiler/narrow_sources.h"
 #include "compiler/precompiled.h"
 #include "compiler/symbols.h"
 #include "compiler/turns.h"
@@ -104,31 +105,29 @@ static bool is_sound(struct ttg_product *module)
     return sound;
 }
 
-static void prepare_pass(struct pass *pass, const struct ttg_product *module, struct ttg_turns *turns,
+static void prepare_pass(struct pass *pass, const struct ttg_product *module, const char *unit, struct ttg_turns *turns,
                          enum ttg_pass which)
 {
     const struct ttg_task *task = module->task;
-    *pass = (struct pass){.turns = turns,
-                          .task = {.build = task->build,
-                                   .kernel = task->kernel,
-                                   .name = task->name,
-                                   .release = task->release,
-                                   .tree = task->tree},
-                          .object = {.task = &pass->task,
-                                     .recipe = &module->recipe,
-                                     .cache = &module->cache,
-                                     .unit = module->unit,
-                                     .pass = which}};
+    *pass = (struct pass){
+        .turns = turns,
+        .task = {.build = task->build,
+                 .kernel = task->kernel,
+                 .name = task->name,
+                 .release = task->release,
+                 .tree = task->tree},
+        .object = {
+            .task = &pass->task, .recipe = &module->recipe, .cache = &module->cache, .unit = unit, .pass = which}};
 }
 
-bool ttg_module_make(struct ttg_product *module, void *context)
+static bool build(struct ttg_product *module, const char *unit, struct ttg_turns *turns)
 {
     struct ttg_task *task = module->task;
     const bool compute = task->kernel->processor == TTG_COMPUTE;
     const size_t count = compute ? TTG_COMPUTE_PASSES : 1;
     struct pass passes[TTG_COMPUTE_PASSES];
     for (size_t i = 0; i < count; i++)
-        prepare_pass(&passes[i], module, context, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER);
+        prepare_pass(&passes[i], module, unit, turns, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER);
     run_passes(passes, count);
 
     bool built = true;
@@ -146,5 +145,35 @@ bool ttg_module_make(struct ttg_product *module, void *context)
     task->output = ttg_diagnostics_merge(outputs, count + 1);
     for (size_t i = 0; i <= count; i++)
         free(outputs[i]);
+    return built;
+}
+
+static void warn_of_wide_types(struct ttg_task *task, const char *source)
+{
+    char *joined;
+    if (asprintf(&joined,
+                 "%s%s: warning: long and size_t have 64 bits in this kernel, and 32 on the chip, because it mixes "
+                 "them with the host's own\n",
+                 task->output ? task->output : "", source) < 0)
+        return;
+    free(task->output);
+    task->output = joined;
+}
+
+/* If the copies do not compile, the originals give errors that quote the user's own words. */
+bool ttg_module_make(struct ttg_product *module, void *context)
+{
+    struct ttg_task *task = module->task;
+    struct ttg_narrow_sources narrow = {0};
+    bool built = ttg_narrow_sources_make(&narrow, module) && narrow.unit[0] && build(module, narrow.unit, context);
+    if (built) {
+        ttg_narrow_sources_restore(&narrow, &module->inputs);
+    } else {
+        ttg_strings_free(&module->inputs);
+        built = !task->failure.failed && build(module, module->unit, context);
+        if (built && narrow.needed)
+            warn_of_wide_types(task, module->recipe.source);
+    }
+    ttg_narrow_sources_free(&narrow);
     return built && is_sound(module);
 }

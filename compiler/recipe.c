@@ -152,6 +152,7 @@ bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char
     ttg_add_platform_folders(task, recipe->cxx, &recipe->folders);
     if (!ttg_add_kernel_folders(task, recipe->cxx, &recipe->folders))
         return false;
+    recipe->source = source;
     recipe->precompiles = recipe->cxx && recipe->compiler->clang;
     recipe->prefix = ttg_unit_prefix(task, recipe->cxx);
     if (recipe->prefix)

@@ -23,6 +23,7 @@ struct ttg_compiler {
 struct ttg_recipe {
     const struct ttg_compiler *compiler;
     bool cxx;
+    const char *source;            /* the kernel's file */
     bool pad_lines;                /* give every source line an instruction of its own */
     bool precompiles;              /* the prefix is compiled apart; otherwise the unit starts with it */
     char *prefix;                  /* what the kernel shares with many others */

@@ -74,14 +74,6 @@ static void write_compute_settings(FILE *unit, const struct ttg_compute_config *
                                             {0}});
 }
 
-static void write_string(FILE *unit, const char *text)
-{
-    fputc('"', unit);
-    for (; *text; text++)
-        fprintf(unit, isalnum((unsigned char)*text) || *text == '_' ? "%c" : "\\%03o", (unsigned char)*text);
-    fputc('"', unit);
-}
-
 /* For api/tree/ttgrid_cxx/job_accessors.h. */
 static void write_long_accessors(FILE *unit, const struct ttg_kernel_description *kernel)
 {
@@ -104,7 +96,7 @@ static void write_arguments(FILE *unit, const struct ttg_kernel_description *ker
     fputc('\n', unit);
     for (size_t i = 0; i < kernel->named_arg_count; i++) {
         fputs(i ? ",{" : "#define KERNEL_COMPILE_TIME_ARG_MAP {", unit);
-        write_string(unit, kernel->named_args[i].name);
+        ttg_write_quoted(unit, kernel->named_args[i].name);
         fprintf(unit, ",%" PRIu32 "}", kernel->named_args[i].value);
     }
     fputc('\n', unit);

@@ -8,6 +8,7 @@ fuzz_targets = {
     ),
   ],
   'job': [job_dep],
+  'narrow': [compiler_dep],
   'npy': [job_dep],
   'recording': [analysis_dep, declare_dependency(sources: files('../../bench/operations/recording.c'))],
   'router': [daemon_dep, noc_dep],

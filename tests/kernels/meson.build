@@ -8,6 +8,7 @@ kernel_tests = files(
   'metal_builds.c',
   'releases.c',
   'tutorial.c',
+  'widths.c',
 )
 
 # The reader of tt-metal's builds uses the library's inside, and the tests must share that copy with it.
