@@ -69,9 +69,10 @@ static enum ttgrid_status wait_once(struct wait *wait)
     if (status != TTGRID_OK)
         return status;
     struct pollfd fds[] = {{.fd = device->socket, .events = POLLIN}, {.fd = device->cancel_fd, .events = POLLIN}};
-    if (poll(fds, 2, TICK_MS) < 0)
+    /* Further cancellations would cut the ticks short, and the daemon's time to answer with them. */
+    if (poll(fds, wait->cancelled ? 1 : 2, TICK_MS) < 0)
         return errno == EINTR ? TTGRID_OK : ttg_device_lose(device, -errno);
-    if (fds[1].revents && take_cancellation(device) && !wait->cancelled) {
+    if (fds[1].revents && take_cancellation(device)) {
         wait->cancelled = true;
         return send_cancel(device);
     }
@@ -93,10 +94,12 @@ enum ttgrid_status ttg_await_reply(struct ttgrid_device *device, Ttg__Request *r
     enum ttgrid_status status = wait.cancelled ? TTGRID_CANCELLED : ttg_device_send(device, request);
     while (status == TTGRID_OK && !wait.final)
         status = wait_once(&wait);
-    if (wait.cancelled)
+    if (wait.cancelled) {
+        take_cancellation(device); /* those that came meanwhile meant this run */
         status = ttg_fail(TTGRID_CANCELLED, "the run was cancelled");
-    else if (wait.final && wait.final->body_case != expected)
+    } else if (wait.final && wait.final->body_case != expected) {
         status = ttg_reply_failure(device, wait.final);
+    }
     if (status == TTGRID_OK)
         *reply = wait.final;
     else

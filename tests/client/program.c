@@ -1,5 +1,6 @@
 /* Programs, and what comes back from them. */
 #include <jansson.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -117,6 +118,34 @@ static void cancel_once_running(void *device, uint32_t cores_done, uint32_t core
 {
     if (cores_done < cores_total)
         ttgrid_device_cancel(device);
+}
+
+struct slow_daemon {
+    struct ttgrid_device *device;
+    pid_t pid;
+    double wakes_at;
+};
+
+static void cancel_while_the_daemon_is_slow(void *context, uint32_t cores_done, uint32_t cores_total)
+{
+    struct slow_daemon *daemon = context;
+    if (cores_done == cores_total)
+        return;
+    if (daemon->wakes_at == 0)
+        daemon->wakes_at = test_now() + 0.3;
+    kill(daemon->pid, test_now() < daemon->wakes_at ? SIGSTOP : SIGCONT);
+    ttgrid_device_cancel(daemon->device);
+}
+
+Test(program, cancelled_many_times_over_keeps_its_device)
+{
+    const struct test_daemon *daemon = test_daemon_start(NULL, "1x1");
+    struct slow_daemon slow = {.device = test_connect(daemon), .pid = daemon->process->pid};
+    ttgrid_device_on_progress(slow.device, cancel_while_the_daemon_is_slow, &slow);
+    struct ttgrid_program *endless = one_kernel(KERNEL("for (volatile int on = 1; on;) {}"));
+    ASSERT_FAILS(ttgrid_program_run(slow.device, endless, OPTIONS(NULL), NULL), TTGRID_CANCELLED, "cancelled");
+    ttgrid_device_on_progress(slow.device, NULL, NULL);
+    test_assert_clean(test_run(slow.device, one_kernel(KERNEL("")), NULL));
 }
 
 Test(program, can_be_cancelled_and_the_device_goes_on)
