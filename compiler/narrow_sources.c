@@ -11,7 +11,7 @@
 struct copier {
     struct ttg_narrow_sources *sources;
     struct ttg_product *module;
-    struct ttg_narrowing narrowing;
+    struct ttg_respelling respelling;
     struct ttg_strings identities; /* a header may be reached by several paths */
     size_t current;
 };
@@ -77,7 +77,7 @@ static bool write_copy(struct copier *copier, const char *text)
     fputs("#line 1 ", copy);
     ttg_write_quoted(copy, copier->sources->originals.items[copier->current]);
     fputc('\n', copy);
-    ttg_narrow_words(&copier->narrowing, text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0), copy);
+    ttg_narrow_words(&copier->respelling, text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0), copy);
     const bool written = !ferror(copy);
     return fclose(copy) == 0 && written;
 }
@@ -122,14 +122,15 @@ bool ttg_narrow_sources_make(struct ttg_narrow_sources *sources, struct ttg_prod
     struct stat status;
     if (!module->recipe.cxx || module->task->kernel->stock || stat(module->recipe.source, &status) < 0)
         return true;
-    struct copier copier = {.sources = sources, .module = module, .narrowing = {replace_header, &copier}};
+    struct copier copier = {
+        .sources = sources, .module = module, .respelling = {.replace_header = replace_header, .context = &copier}};
     copy_of(&copier, module->recipe.source, &status);
     bool made = is_whole(&copier);
     for (; made && copier.current < sources->originals.count; copier.current++)
         made = copy_current(&copier) && is_whole(&copier);
     ttg_strings_free(&copier.identities);
-    sources->needed = copier.narrowing.narrowed;
-    return made && (!sources->needed || copier.narrowing.unsafe || write_unit(sources, module));
+    sources->needed = copier.respelling.narrowed;
+    return made && (!sources->needed || copier.respelling.unsafe || write_unit(sources, module));
 }
 
 void ttg_narrow_sources_restore(const struct ttg_narrow_sources *sources, struct ttg_strings *inputs)

@@ -27,7 +27,7 @@ static const struct {
 };
 
 struct writer {
-    struct ttg_narrowing *narrowing;
+    struct ttg_respelling *respelling;
     FILE *out;
     const char *unwritten;
 };
@@ -42,7 +42,7 @@ static void replace(struct writer *writer, struct ttg_token token, const char *t
 static void narrow(struct writer *writer, struct ttg_token token, const char *text)
 {
     replace(writer, token, text);
-    writer->narrowing->narrowed = true;
+    writer->respelling->narrowed = true;
 }
 
 static bool is_specifier(struct ttg_token token)
@@ -79,7 +79,7 @@ static struct ttg_token replace_header(struct writer *writer, struct ttg_token b
         name.length = (int)strcspn(name.text, ">\n") + (name.text[strcspn(name.text, ">\n")] == '>');
     if (name.length < 3 || !strchr("<\"", name.text[0]) || memchr(name.text, '\n', (size_t)name.length))
         return before;
-    const char *path = writer->narrowing->replace_header(writer->narrowing->context, name);
+    const char *path = writer->respelling->replace_header(writer->respelling->context, name);
     if (path) {
         replace(writer, name, "");
         fprintf(writer->out, "\"%s\"", path);
@@ -109,7 +109,7 @@ static void narrow_number(struct writer *writer, struct ttg_token number)
 
 static void narrow_word(struct writer *writer, struct ttg_token token)
 {
-    writer->narrowing->unsafe |= ttg_token_is(token, "npos") || ttg_token_is(token, "dynamic_extent");
+    writer->respelling->unsafe |= ttg_token_is(token, "npos") || ttg_token_is(token, "dynamic_extent");
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
         if (ttg_token_is(token, words[i].wide))
             narrow(writer, token, words[i].narrow);
@@ -125,9 +125,9 @@ static size_t template_depth(size_t depth, struct ttg_token before, struct ttg_t
     return depth - (depth > 0 && ttg_token_is(token, ">"));
 }
 
-void ttg_narrow_words(struct ttg_narrowing *narrowing, const char *text, FILE *out)
+void ttg_narrow_words(struct ttg_respelling *respelling, const char *text, FILE *out)
 {
-    struct writer writer = {narrowing, out, text};
+    struct writer writer = {respelling, out, text};
     size_t depth = 0;
     for (struct ttg_token before = {text, 0}, token; (token = ttg_next_written_token(before)).length; before = token) {
         depth = template_depth(depth, before, token);

@@ -5,7 +5,7 @@
 
 #include "compiler/tokens.h"
 
-struct ttg_narrowing {
+struct ttg_respelling {
     /* Gets a header's name with its quotes or brackets. Returns a path to include in its place, or NULL. */
     const char *(*replace_header)(void *context, struct ttg_token name);
     void *context;
@@ -16,4 +16,4 @@ struct ttg_narrowing {
 };
 
 /* Every line keeps its number. */
-void ttg_narrow_words(struct ttg_narrowing *narrowing, const char *text, FILE *out);
+void ttg_narrow_words(struct ttg_respelling *respelling, const char *text, FILE *out);

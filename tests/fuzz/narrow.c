@@ -23,12 +23,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = strndup((const char *)data, size), *copy;
     bool replaced = false;
-    struct ttg_narrowing narrowing = {replace_quoted, &replaced};
+    struct ttg_respelling respelling = {.replace_header = replace_quoted, .context = &replaced};
     FILE *out = open_memstream(&copy, &size);
-    ttg_narrow_words(&narrowing, text, out);
+    ttg_narrow_words(&respelling, text, out);
     fclose(out);
     REQUIRE(lines_of(copy) == lines_of(text));
-    REQUIRE(replaced || narrowing.narrowed == (strcmp(copy, text) != 0));
+    REQUIRE(replaced || respelling.narrowed == (strcmp(copy, text) != 0));
     free(copy);
     free(text);
     return 0;
