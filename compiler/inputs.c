@@ -37,14 +37,6 @@ static size_t closeness(const char *path, char *const *folders, size_t count)
     return longest;
 }
 
-static bool is_listed(const struct ttg_strings *list, const char *path)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (strcmp(list->items[i], path) == 0)
-            return true;
-    return false;
-}
-
 static int compare_paths(const void *a, const void *b) { return strcmp(a, b); }
 
 static void keep_path(void *path) { (void)path; }
@@ -84,7 +76,7 @@ void ttg_inputs_list_users(struct ttg_task *task, const struct ttg_cache *cache,
         size_t theirs = closeness(path, others.items, others.count);
         size_t users = MAX(closeness(path, beside.items, beside.count),
                            closeness(path, kernel->include_paths, kernel->include_path_count));
-        if ((theirs == 0 || users > theirs) && !is_listed(&task->files, path))
+        if ((theirs == 0 || users > theirs) && ttg_strings_find(&task->files, path, strlen(path)) == task->files.count)
             ttg_strings_add(&task->files, "%s", path);
         else if (!kernel->stock && home[0] && ttg_path_within(path, home))
             ttg_strings_add(&task->tree_files, "%s", path);

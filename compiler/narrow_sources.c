@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "compiler/cache_folder.h"
 #include "compiler/narrow_words.h"
 #include "plan/file.h"
 
@@ -13,7 +12,7 @@ struct copier {
     struct ttg_product *module;
     struct ttg_respelling respelling;
     struct ttg_strings identities; /* a header may be reached by several paths */
-    size_t current;
+    struct ttg_strings texts;      /* of the copies so far */
 };
 
 static const char *copy_of(struct copier *copier, const char *path, const struct stat *status)
@@ -21,9 +20,7 @@ static const char *copy_of(struct copier *copier, const char *path, const struct
     struct ttg_narrow_sources *sources = copier->sources;
     char identity[64];
     snprintf(identity, sizeof identity, "%jx.%jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
-    size_t index = 0;
-    while (index < copier->identities.count && strcmp(copier->identities.items[index], identity) != 0)
-        index++;
+    const size_t index = ttg_strings_find(&copier->identities, identity, strlen(identity));
     if (index == copier->identities.count) {
         ttg_strings_add(&copier->identities, "%s", identity);
         ttg_strings_add(&sources->originals, "%s", path);
@@ -56,7 +53,7 @@ static const char *replace_header(void *context, struct ttg_token name)
 {
     struct copier *copier = context;
     const struct ttg_strings *folders = &copier->module->recipe.folders;
-    const char *includer = copier->sources->originals.items[copier->current];
+    const char *includer = copier->sources->originals.items[copier->texts.count];
     char path[PATH_MAX];
     struct stat status;
     const bool beside = name.text[0] == '"' && name.text[1] != '/' &&
@@ -68,51 +65,58 @@ static const char *replace_header(void *context, struct ttg_token name)
 }
 
 /* The copy bears the original's name, in messages and for debuggers. */
-static bool write_copy(struct copier *copier, const char *text)
+static void respell(struct copier *copier, const char *text)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    FILE *copy = fopen(copier->sources->copies.items[copier->current], "we");
-    if (!copy)
-        return false;
-    fputs("#line 1 ", copy);
-    ttg_write_quoted(copy, copier->sources->originals.items[copier->current]);
-    fputc('\n', copy);
-    ttg_narrow_words(&copier->respelling, text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0), copy);
-    const bool written = !ferror(copy);
-    return fclose(copy) == 0 && written;
+    char *respelled = NULL;
+    size_t size;
+    FILE *copy = open_memstream(&respelled, &size);
+    if (copy) {
+        fputs("#line 1 ", copy);
+        ttg_write_quoted(copy, copier->sources->originals.items[copier->texts.count]);
+        fputc('\n', copy);
+        ttg_narrow_words(&copier->respelling, text + (strncmp(text, byte_order_mark, 3) == 0 ? 3 : 0), copy);
+    }
+    if (copy && fclose(copy) == 0)
+        ttg_strings_add(&copier->texts, "%s", respelled);
+    else
+        copier->texts.incomplete = true;
+    free(respelled);
 }
 
-/* It is for the compiler to complain of a file that is no text, if it comes to read it. */
-static bool copy_current(struct copier *copier)
+/* A file that is no text gets no copy. It is for the compiler to complain of that, if it comes to read it. */
+static void respell_next(struct copier *copier)
 {
-    struct ttg_product *module = copier->module;
     char *text = NULL;
     size_t size = 0;
-    ttg_file_read_regular(copier->sources->originals.items[copier->current], TTG_MAX_FILE_BYTES, &text, &size);
-    const bool copied = !text || strlen(text) != size || write_copy(copier, text);
+    ttg_file_read_regular(copier->sources->originals.items[copier->texts.count], TTG_MAX_FILE_BYTES, &text, &size);
+    if (text && strlen(text) == size)
+        respell(copier, text);
+    else
+        ttg_strings_add(&copier->texts, "%s", "");
     free(text);
-    return copied || ttg_cache_folder_unwritable(module->cache.folder, &module->task->failure);
 }
 
-static bool write_unit(struct ttg_narrow_sources *sources, struct ttg_product *module)
+static bool write_copies(const struct copier *copier)
 {
-    struct ttg_strings texts = {0};
-    const char *unit = module->recipe.unit;
-    ttg_strings_add(&texts, "#include \"%s\"\n", sources->originals.items[0]);
-    const char *line = texts.incomplete ? NULL : strstr(unit, texts.items[0]);
-    if (line)
-        ttg_strings_add(&texts, "%.*s#include \"%s\"\n%s", (int)(line - unit), unit, sources->copies.items[0],
-                        line + strlen(texts.items[0]));
-    const bool written = texts.count == 2 ? ttg_cache_write_scratch(module->task, &module->cache, "narrow-unit",
-                                                                    texts.items[1], sources->unit)
-                                          : ttg_out_of_memory(&module->task->failure);
-    ttg_strings_free(&texts);
+    struct ttg_narrow_sources *sources = copier->sources;
+    struct ttg_product *module = copier->module;
+    char path[PATH_MAX];
+    for (size_t i = 0; i < copier->texts.count; i++)
+        if (copier->texts.items[i][0] &&
+            !ttg_cache_write_scratch(module->task, &module->cache, basename(sources->copies.items[i]),
+                                     copier->texts.items[i], path))
+            return false;
+    char *unit = ttg_recipe_unit_for(module->task, &module->recipe, sources->copies.items[0]);
+    const bool written =
+        unit && ttg_cache_write_scratch(module->task, &module->cache, "narrow-unit", unit, sources->unit);
+    free(unit);
     return written;
 }
 
 static bool is_whole(const struct copier *copier)
 {
-    return !(copier->identities.incomplete || copier->sources->originals.incomplete ||
+    return !(copier->identities.incomplete || copier->texts.incomplete || copier->sources->originals.incomplete ||
              copier->sources->copies.incomplete) ||
            ttg_out_of_memory(&copier->module->task->failure);
 }
@@ -125,21 +129,20 @@ bool ttg_narrow_sources_make(struct ttg_narrow_sources *sources, struct ttg_prod
     struct copier copier = {
         .sources = sources, .module = module, .respelling = {.replace_header = replace_header, .context = &copier}};
     copy_of(&copier, module->recipe.source, &status);
-    bool made = is_whole(&copier);
-    for (; made && copier.current < sources->originals.count; copier.current++)
-        made = copy_current(&copier) && is_whole(&copier);
-    ttg_strings_free(&copier.identities);
+    while (is_whole(&copier) && copier.texts.count < sources->originals.count)
+        respell_next(&copier);
     sources->needed = copier.respelling.narrowed;
-    return made && (!sources->needed || copier.respelling.unsafe || write_unit(sources, module));
+    const bool made = is_whole(&copier) && (!sources->needed || copier.respelling.unsafe || write_copies(&copier));
+    ttg_strings_free(&copier.identities);
+    ttg_strings_free(&copier.texts);
+    return made;
 }
 
 void ttg_narrow_sources_restore(const struct ttg_narrow_sources *sources, struct ttg_strings *inputs)
 {
     struct ttg_strings restored = {.incomplete = inputs->incomplete};
     for (size_t i = 0; i < inputs->count; i++) {
-        size_t index = 0;
-        while (index < sources->copies.count && strcmp(sources->copies.items[index], inputs->items[i]) != 0)
-            index++;
+        const size_t index = ttg_strings_find(&sources->copies, inputs->items[i], strlen(inputs->items[i]));
         ttg_strings_add(&restored, "%s",
                         index < sources->copies.count ? sources->originals.items[index] : inputs->items[i]);
     }

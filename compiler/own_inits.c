@@ -4,14 +4,6 @@
 
 #include "compiler/tokens.h"
 
-static bool is_listed(const struct ttg_strings *names, const char *name, size_t length)
-{
-    for (size_t i = 0; i < names->count; i++)
-        if (strlen(names->items[i]) == length && memcmp(names->items[i], name, length) == 0)
-            return true;
-    return false;
-}
-
 static bool is_called(const char *end_of_name)
 {
     const char next = end_of_name[strspn(end_of_name, " ")];
@@ -39,7 +31,7 @@ static void find_calls(const char *text, struct ttg_strings *names)
         const size_t length = ttg_identifier_length(at);
         const char *end = at + length;
         if (length > ending_length && memcmp(end - ending_length, ending, ending_length) == 0 && is_called(end) &&
-            !is_listed(names, at, length))
+            ttg_strings_find(names, at, length) == names->count)
             ttg_strings_add(names, "%.*s", (int)length, at);
         at += length ? length : 1;
     }

@@ -147,16 +147,22 @@ static bool is_whole(struct ttg_task *task, const struct ttg_recipe *recipe)
            ttg_out_of_memory(&task->failure);
 }
 
+char *ttg_recipe_unit_for(struct ttg_task *task, const struct ttg_recipe *recipe, const char *source)
+{
+    return ttg_unit_text(task, recipe->precompiles ? "" : recipe->prefix, source, recipe->text, recipe->cxx);
+}
+
 bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char *text, struct ttg_recipe *recipe)
 {
     ttg_add_platform_folders(task, recipe->cxx, &recipe->folders);
     if (!ttg_add_kernel_folders(task, recipe->cxx, &recipe->folders))
         return false;
     recipe->source = source;
+    recipe->text = text;
     recipe->precompiles = recipe->cxx && recipe->compiler->clang;
     recipe->prefix = ttg_unit_prefix(task, recipe->cxx);
     if (recipe->prefix)
-        recipe->unit = ttg_unit_text(task, recipe->precompiles ? "" : recipe->prefix, source, text, recipe->cxx);
+        recipe->unit = ttg_recipe_unit_for(task, recipe, source);
     /* The check of local memory reads the sizes of variables. */
     const bool thorough = task->build->options.check && !task->kernel->stock;
     choose_flags(&task->build->options, thorough, recipe);

@@ -23,7 +23,7 @@ struct ttg_compiler {
 struct ttg_recipe {
     const struct ttg_compiler *compiler;
     bool cxx;
-    const char *source;            /* the kernel's file */
+    const char *source, *text;     /* the kernel's file, and what it holds */
     bool pad_lines;                /* give every source line an instruction of its own */
     bool precompiles;              /* the prefix is compiled apart; otherwise the unit starts with it */
     char *prefix;                  /* what the kernel shares with many others */
@@ -37,6 +37,9 @@ struct ttg_recipe {
 /* Completes a recipe that has only its compiler and language, for the kernel in the file `source`, which holds `text`.
  * Free it whatever the result. */
 bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char *text, struct ttg_recipe *recipe);
+
+/* The kernel's unit, with another file in place of its own, for the caller to free. NULL fails the task. */
+char *ttg_recipe_unit_for(struct ttg_task *task, const struct ttg_recipe *recipe, const char *source);
 
 /* Fills a zeroed recipe, for precompiling the prefix of a kernel's for one pass. Free it whatever the result. */
 bool ttg_recipe_for_prefix(struct ttg_task *task, const struct ttg_recipe *kernel, enum ttg_pass pass, bool usual_too,

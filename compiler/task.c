@@ -38,16 +38,20 @@ void ttg_strings_add_list(struct ttg_strings *list, const struct ttg_strings *mo
     list->incomplete |= more->incomplete;
 }
 
+size_t ttg_strings_find(const struct ttg_strings *list, const char *text, size_t length)
+{
+    size_t index = 0;
+    while (index < list->count && (strncmp(list->items[index], text, length) != 0 || list->items[index][length]))
+        index++;
+    return index;
+}
+
 void ttg_strings_add_folder_of(struct ttg_strings *list, const char *path)
 {
     const char *slash = strrchr(path, '/');
-    if (!slash || slash == path)
-        return;
-    size_t length = (size_t)(slash - path);
-    for (size_t i = 0; i < list->count; i++)
-        if (strlen(list->items[i]) == length && memcmp(list->items[i], path, length) == 0)
-            return;
-    ttg_strings_add(list, "%.*s", (int)length, path);
+    const size_t length = slash ? (size_t)(slash - path) : 0;
+    if (length > 0 && ttg_strings_find(list, path, length) == list->count)
+        ttg_strings_add(list, "%.*s", (int)length, path);
 }
 
 void ttg_strings_free(struct ttg_strings *list)

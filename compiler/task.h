@@ -16,6 +16,8 @@ struct ttg_strings {
 void ttg_strings_add(struct ttg_strings *list, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void ttg_strings_add_all(struct ttg_strings *list, const char *const *words); /* which end with NULL */
 void ttg_strings_add_list(struct ttg_strings *list, const struct ttg_strings *more);
+/* The index of the first string that has just these characters, or the count. */
+size_t ttg_strings_find(const struct ttg_strings *list, const char *text, size_t length);
 /* Adds the folder that holds path, unless the list has it. */
 void ttg_strings_add_folder_of(struct ttg_strings *list, const char *path);
 void ttg_strings_free(struct ttg_strings *list);
