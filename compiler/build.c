@@ -8,6 +8,7 @@
 
 #include "compiler/compile.h"
 #include "compiler/release.h"
+#include "proto/shared/futex.h"
 
 enum { MAX_PARALLEL = 16 };
 
@@ -92,9 +93,19 @@ static void append_output(struct ttg_build *build, const char *more)
     build->output = joined;
 }
 
+void ttg_builder_init(struct ttg_builder *builder)
+{
+    builder->came = ttg_now_seconds();
+    ttg_turns_init(&builder->turns);
+    ttg_attempts_init(&builder->attempts);
+}
+
+void ttg_builder_free(struct ttg_builder *builder) { ttg_attempts_free(&builder->attempts); }
+
 bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description *kernels, size_t count,
                    struct ttg_failure *failure)
 {
+    build->began = ttg_now_seconds();
     uint32_t release;
     if (!ttg_release_find(&build->options, &release, failure))
         return false;
@@ -105,7 +116,6 @@ bool ttg_build_run(struct ttg_build *build, const struct ttg_kernel_description 
         return ttg_out_of_memory(failure);
     build->kernel_count = count;
     pthread_mutex_init(&queue.tools.lock, NULL);
-    ttg_turns_init(&queue.tools.turns);
     for (size_t i = 0; i < count; i++) {
         queue.tasks[i] = (struct ttg_task){.build = build,
                                            .kernel = &kernels[i],

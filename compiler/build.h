@@ -4,6 +4,8 @@
 
 #include "chip/arch.h"
 #include "chip/format.h"
+#include "compiler/attempts.h"
+#include "compiler/turns.h"
 #include "plan/failure.h"
 #include "proto/shared/control.h"
 
@@ -59,14 +61,26 @@ struct ttg_built_kernel {
     size_t tree_file_count;
 };
 
+/* What the builds of one client share. */
+struct ttg_builder {
+    double came; /* by ttg_now_seconds */
+    struct ttg_turns turns;
+    struct ttg_attempts attempts;
+};
+
+void ttg_builder_init(struct ttg_builder *builder);
+void ttg_builder_free(struct ttg_builder *builder);
+
 struct ttg_build {
     const struct ttg_chip *chip;
     const char *resources; /* absolute; holds api/ and the built-in kernels */
     struct ttg_build_options options;
     const _Atomic bool *cancelled;
-    double client_came; /* by ttg_now_seconds */
+    struct ttg_builder *builder;
+    bool ahead; /* nobody waits for it, and another build will ask for the same */
 
     /* Out. */
+    double began;                     /* by ttg_now_seconds */
     struct ttg_built_kernel *kernels; /* in the order of their descriptions */
     size_t kernel_count;
     char *output; /* the compiler's errors and warnings, or NULL */

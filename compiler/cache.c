@@ -209,7 +209,7 @@ bool ttg_cache_find(struct ttg_task *task, struct ttg_cache *cache, const struct
     if (ttg_file_read_regular(path, TTG_MAX_FILE_BYTES, &manifest, &(size_t){0}) < 0)
         return false;
     /* A stock kernel has a thousand files, which the next has too. Its client also looks at each only once. */
-    const double since = task->kernel->stock ? task->build->client_came : INFINITY;
+    const double since = task->kernel->stock ? task->build->builder->came : INFINITY;
     const char *warnings = check_manifest(cache, manifest, since, inputs);
     bool found = warnings != NULL;
     if (found) {

@@ -37,15 +37,27 @@ static bool choose_language(struct ttg_product *module)
                       module->task->name);
 }
 
+static bool make_module(struct ttg_product *module, void *attempts)
+{
+    if (!module->task->build->ahead)
+        return !ttg_attempt_take_failure(attempts, module) && ttg_module_make(module);
+    const bool made = ttg_module_make(module);
+    ttg_attempt_keep(attempts, module, made);
+    return made;
+}
+
 static bool build_text(struct ttg_task *task, struct ttg_tools *tools, const char *text)
 {
     struct ttg_product module = {.task = task};
+    struct ttg_attempts *attempts = &task->build->builder->attempts;
     char kept[PATH_MAX];
     bool in_file = text != task->kernel->text;
     bool built = choose_language(&module) && ttg_cache_open(task, &module.cache, ".so") &&
                  (in_file || ttg_cache_keep_text(task, &module.cache, kept)) && choose_compiler(&module, tools) &&
                  ttg_recipe_for_kernel(task, in_file ? task->kernel->source : kept, text, &module.recipe) &&
-                 ttg_product_get(&module, ttg_module_make, &tools->turns);
+                 ttg_product_get(&module, make_module, attempts);
+    if (built && !task->build->ahead)
+        ttg_attempt_take_warnings(attempts, &module);
     if (built)
         memcpy(task->built->module, module.cache.product, sizeof module.cache.product);
     if (module.inputs.count > 0)

@@ -3,11 +3,9 @@
 #include <pthread.h>
 
 #include "compiler/recipe.h"
-#include "compiler/turns.h"
 
 /* What the tasks of a build share. */
 struct ttg_tools {
-    struct ttg_turns turns;
     pthread_mutex_t lock; /* of the choices */
     struct ttg_choice {
         bool tried;

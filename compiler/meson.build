@@ -1,6 +1,7 @@
 compiler_needs = [plan_dep, threads_dep, dependency('libxxhash'), dependency('libelf')]
 compiler_lib = static_library(
   'compiler',
+  'attempts.c',
   'bindings.c',
   'build.c',
   'cache.c',

@@ -9,13 +9,11 @@
 #include "compiler/narrow_sources.h"
 #include "compiler/precompiled.h"
 #include "compiler/symbols.h"
-#include "compiler/turns.h"
 
 /* The passes of a kernel run at once, so each has a task of its own to fail and to print in. */
 struct pass {
     struct ttg_task task;
     struct ttg_object object;
-    struct ttg_turns *turns;
     int status;
     pthread_t thread;
     bool has_thread;
@@ -62,9 +60,10 @@ static void make_object(struct pass *pass)
 static void *run_pass(void *argument)
 {
     struct pass *pass = argument;
-    ttg_turn_begin(pass->turns, pass->object.pass == TTG_PASS_MATH);
+    struct ttg_turns *turns = &pass->task.build->builder->turns;
+    ttg_turn_begin(turns, pass->object.pass == TTG_PASS_MATH);
     make_object(pass);
-    ttg_turn_end(pass->turns);
+    ttg_turn_end(turns);
     return NULL;
 }
 
@@ -105,12 +104,10 @@ static bool is_sound(struct ttg_product *module)
     return sound;
 }
 
-static void prepare_pass(struct pass *pass, const struct ttg_product *module, const char *unit, struct ttg_turns *turns,
-                         enum ttg_pass which)
+static void prepare_pass(struct pass *pass, const struct ttg_product *module, const char *unit, enum ttg_pass which)
 {
     const struct ttg_task *task = module->task;
     *pass = (struct pass){
-        .turns = turns,
         .task = {.build = task->build,
                  .kernel = task->kernel,
                  .name = task->name,
@@ -120,14 +117,14 @@ static void prepare_pass(struct pass *pass, const struct ttg_product *module, co
             .task = &pass->task, .recipe = &module->recipe, .cache = &module->cache, .unit = unit, .pass = which}};
 }
 
-static bool build(struct ttg_product *module, const char *unit, struct ttg_turns *turns)
+static bool build(struct ttg_product *module, const char *unit)
 {
     struct ttg_task *task = module->task;
     const bool compute = task->kernel->processor == TTG_COMPUTE;
     const size_t count = compute ? TTG_COMPUTE_PASSES : 1;
     struct pass passes[TTG_COMPUTE_PASSES];
     for (size_t i = 0; i < count; i++)
-        prepare_pass(&passes[i], module, unit, turns, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER);
+        prepare_pass(&passes[i], module, unit, compute ? (enum ttg_pass)(TTG_PASS_UNPACK + i) : TTG_PASS_MOVER);
     run_passes(passes, count);
 
     bool built = true;
@@ -161,16 +158,16 @@ static void warn_of_wide_types(struct ttg_task *task, const char *source)
 }
 
 /* If the copies do not compile, the originals give errors that quote the user's own words. */
-bool ttg_module_make(struct ttg_product *module, void *context)
+bool ttg_module_make(struct ttg_product *module)
 {
     struct ttg_task *task = module->task;
     struct ttg_narrow_sources narrow = {0};
-    bool built = ttg_narrow_sources_make(&narrow, module) && narrow.unit[0] && build(module, narrow.unit, context);
+    bool built = ttg_narrow_sources_make(&narrow, module) && narrow.unit[0] && build(module, narrow.unit);
     if (built) {
         ttg_narrow_sources_restore(&narrow, &module->inputs);
     } else {
         ttg_strings_free(&module->inputs);
-        built = !task->failure.failed && build(module, module->unit, context);
+        built = !task->failure.failed && build(module, module->unit);
         if (built && narrow.needed)
             warn_of_wide_types(task, module->recipe.source);
     }

@@ -2,5 +2,5 @@
 #pragma once
 #include "compiler/product.h"
 
-/* Its context is the build's struct ttg_turns. */
-ttg_make_fn ttg_module_make;
+/* Returns as a ttg_make_fn does. */
+bool ttg_module_make(struct ttg_product *module);

@@ -1,4 +1,4 @@
-/* A build runs as many compilers as there are processors, so that its longest is not slowed by all the others. */
+/* A client runs as many compilers as there are processors, so that its longest is not slowed by all the others. */
 #pragma once
 #include <pthread.h>
 #include <stdbool.h>

@@ -12,9 +12,12 @@
 #include "proto/shared/futex.h"
 #include "proto/wire/builtin.h"
 
+enum purpose { TO_RUN, TO_COMPILE, TO_BUILD_AHEAD };
+
 struct submission {
     struct ttgrid_device *device;
     struct ttgrid_result *result;
+    enum purpose purpose;
     struct ttg_placed_program placed;
     struct ttg_run_options options;
     Ttg__Build build;
@@ -46,6 +49,14 @@ static enum ttgrid_status build(struct submission *submission)
         placed->run.kernels[i]->module = built->modules[i]->path;
     ttg_known_modules_add(submission->device->known_modules, request.build, built);
     return status;
+}
+
+static enum ttgrid_status build_ahead(struct submission *submission)
+{
+    Ttg__Request request = TTG__REQUEST__INIT;
+    request.body_case = TTG__REQUEST__BODY_BUILD_AHEAD;
+    request.build_ahead = &submission->build;
+    return ttg_device_send(submission->device, &request);
 }
 
 /* With only_faults, a program in which nothing was found leaves the result as it was. */
@@ -81,11 +92,13 @@ static enum ttgrid_status take_steps(struct submission *submission, const struct
     const bool compiles = ttg_compiles_any(&submission->build);
     if ((status = ttg_run_options_read(&submission->options, options, compiles)) != TTGRID_OK)
         return status;
-    if (ttg_setting_bool(options, "dry_run", false))
-        return (status = ttg_check_request_size(&submission->build.base)) ? status : run(submission, true, false);
     /* The hooks of a checked build also count what a kernel does between its calls. */
     submission->build.check = submission->options.message.check || submission->options.message.time;
     submission->build.debug = submission->options.message.debug_core != NULL;
+    if (submission->purpose == TO_BUILD_AHEAD)
+        return build_ahead(submission);
+    if (ttg_setting_bool(options, "dry_run", false))
+        return (status = ttg_check_request_size(&submission->build.base)) ? status : run(submission, true, false);
     if (ttg_known_modules_find(submission->device->known_modules, &submission->build, submission->placed.run.kernels))
         return run(submission, submission->build.compile_only, false);
     /* A program that cannot run should not wait for the compiler to be told so. */
@@ -95,7 +108,8 @@ static enum ttgrid_status take_steps(struct submission *submission, const struct
 }
 
 static enum ttgrid_status submit(struct ttgrid_device *device, const struct ttgrid_program *program,
-                                 const struct ttgrid_settings *options, struct ttgrid_result *result, bool compile_only)
+                                 const struct ttgrid_settings *options, struct ttgrid_result *result,
+                                 enum purpose purpose)
 {
     enum ttgrid_status status = program ? ttg_sticky_check(&program->error) : ttg_no_memory();
     if (status != TTGRID_OK || (status = ttg_options_check(options)) != TTGRID_OK ||
@@ -110,7 +124,8 @@ static enum ttgrid_status submit(struct ttgrid_device *device, const struct ttgr
     submission->device = device;
     submission->result = result;
     ttg__build__init(&submission->build);
-    submission->build.compile_only = compile_only;
+    submission->purpose = purpose;
+    submission->build.compile_only = purpose == TO_COMPILE;
     submission->build.release = (char *)ttg_setting_text(options, "release", "");
     const char *metal_home = getenv("TT_METAL_HOME");
     submission->build.tt_metal_home = (char *)ttg_setting_text(options, "tt_metal_home", metal_home ? metal_home : "");
@@ -127,18 +142,24 @@ enum ttgrid_status ttg_run_in_step(struct ttgrid_device *device, const struct tt
 {
     if (program && program->kernel_count == 0)
         return ttg_sticky_check(&program->error);
-    return submit(device, program, options, result, false);
+    return submit(device, program, options, result, TO_RUN);
+}
+
+enum ttgrid_status ttg_build_ahead(struct ttgrid_device *device, const struct ttgrid_program *program,
+                                   const struct ttgrid_settings *options)
+{
+    return submit(device, program, options, NULL, TO_BUILD_AHEAD);
 }
 
 static enum ttgrid_status submit_as_step(struct ttgrid_device *device, const struct ttgrid_program *program,
                                          const struct ttgrid_settings *options, struct ttgrid_result *given,
-                                         bool compile_only)
+                                         enum purpose purpose)
 {
     struct ttgrid_result *result = given ? given : ttgrid_result_new();
     if (!result)
         return ttg_no_memory();
     ttg_result_begin_step(result, NULL);
-    enum ttgrid_status status = ttg_result_end_step(result, submit(device, program, options, result, compile_only));
+    enum ttgrid_status status = ttg_result_end_step(result, submit(device, program, options, result, purpose));
     if (!given)
         ttgrid_result_free(result);
     return status;
@@ -147,11 +168,11 @@ static enum ttgrid_status submit_as_step(struct ttgrid_device *device, const str
 enum ttgrid_status ttgrid_program_run(struct ttgrid_device *device, const struct ttgrid_program *program,
                                       const struct ttgrid_settings *options, struct ttgrid_result *result)
 {
-    return submit_as_step(device, program, options, result, false);
+    return submit_as_step(device, program, options, result, TO_RUN);
 }
 
 enum ttgrid_status ttgrid_program_compile(struct ttgrid_device *device, const struct ttgrid_program *program,
                                           const struct ttgrid_settings *options, struct ttgrid_result *result)
 {
-    return submit_as_step(device, program, options, result, true);
+    return submit_as_step(device, program, options, result, TO_COMPILE);
 }

@@ -5,7 +5,7 @@
 
 struct ttg_build_step {
     const Ttg__Build *request;
-    struct ttg_build build; /* the caller gives it its chip, resources and `cancelled`, and frees it */
+    struct ttg_build build; /* the caller gives it its chip, resources, builder and `cancelled`, and frees it */
     struct ttg_failure failure;
 };
 

@@ -20,7 +20,7 @@ struct ttg_client {
     struct ttg_server *server;
     uv_pipe_t pipe;
     struct ttg_client_memory *memory;
-    bool has_job, has_spoken, closed;
+    bool has_spoken, closed;
     uint32_t unsent;
     uint8_t *input;
     size_t input_size;
@@ -31,10 +31,10 @@ struct sending {
     uint8_t *frame;
 };
 
-/* A client goes once its connection is closed and its job has ended. */
+/* A client goes once its connection is closed and its jobs have ended. */
 static void release_if_idle(struct ttg_client *client)
 {
-    if (!client->closed || client->has_job)
+    if (!client->closed || client->owner.jobs > 0)
         return;
     struct ttg_server *server = client->server;
     struct ttg_client **link = &server->clients;
@@ -48,6 +48,7 @@ static void release_if_idle(struct ttg_client *client)
             ttg_memory_clear(client->memory);
         server->spare = client->memory;
     }
+    ttg_builder_free(&client->owner.builder);
     free(client->input);
     free(client);
     if (server->is_private || server->stopping)
@@ -114,12 +115,7 @@ static void send_reply(struct ttg_client *client, const Ttg__Reply *reply)
     send_frame(&client->owner, frame, size);
 }
 
-static void on_job_finished(struct ttg_job_owner *owner)
-{
-    struct ttg_client *client = (struct ttg_client *)owner;
-    client->has_job = false;
-    release_if_idle(client);
-}
+static void on_job_finished(struct ttg_job_owner *owner) { release_if_idle((struct ttg_client *)owner); }
 
 static Ttg__Status status_of(const struct ttg_server *server)
 {
@@ -179,7 +175,7 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
                           request->version, TTG_VERSION, TTG_PROTOCOL_VERSION);
     if (body == TTG__REQUEST__BODY_CANCEL) {
         ttg_queue_cancel(&client->server->queue, &client->owner);
-    } else if (client->has_job || uv_stream_get_write_queue_size((uv_stream_t *)&client->pipe) > 0) {
+    } else if (client->owner.awaits_reply || uv_stream_get_write_queue_size((uv_stream_t *)&client->pipe) > 0) {
         /* It asks again without having read its last answer, so answers would pile up without end. */
         close_client(client);
     } else if (body == TTG__REQUEST__BODY_STATUS) {
@@ -190,8 +186,8 @@ static bool carry_out(struct ttg_client *client, Ttg__Request *request, struct t
         open_memory(client, failure);
     } else if (!client->memory) {
         ttg_refuse(failure, TTG_BAD_INPUT, "the device has not been opened");
-    } else if (body == TTG__REQUEST__BODY_BUILD || body == TTG__REQUEST__BODY_RUN) {
-        client->has_job = true;
+    } else if (body == TTG__REQUEST__BODY_BUILD || body == TTG__REQUEST__BODY_BUILD_AHEAD ||
+               body == TTG__REQUEST__BODY_RUN) {
         ttg_queue_add(&client->server->queue, request, client->memory, &client->owner);
         return true;
     } else {
@@ -267,8 +263,10 @@ void ttg_client_accept(struct ttg_server *server, int fd)
     struct ttg_client *client = calloc(1, sizeof *client);
     if (!client)
         return;
-    *client = (struct ttg_client){
-        .owner = {ttg_now_seconds(), send_frame, on_job_finished, true}, .next = server->clients, .server = server};
+    *client = (struct ttg_client){.owner = {.send = send_frame, .finished = on_job_finished, .wants_progress = true},
+                                  .next = server->clients,
+                                  .server = server};
+    ttg_builder_init(&client->owner.builder);
     server->clients = client;
     server->client_count++;
     uv_pipe_init(&server->loop, &client->pipe, 0);

@@ -8,7 +8,7 @@
 #include "proto/wire/builtin.h"
 #include "proto/wire/wire.h"
 
-enum { TICK_MS = 50, TICKS_PER_PROGRESS = 2, SERIAL_STEP = 0x61c88647 };
+enum { TICK_MS = 50, TICKS_PER_PROGRESS = 2, SERIAL_STEP = 0x61c88647, MOST_BUILDS_AHEAD = 32 };
 
 struct ttg_ticket {
     struct ttg_ticket *next;
@@ -133,9 +133,12 @@ static void finish(struct ttg_ticket *ticket)
     struct ttg_job_owner *owner = ticket->owner;
     if (ticket->job)
         send_prints(ticket);
-    size_t size = 0;
-    uint8_t *frame = ticket->job ? ttg_job_frame(ticket->job, &size) : ttg_build_frame(&ticket->build, &size);
-    owner->send(owner, frame, size);
+    if (!ticket->build.build.ahead) {
+        size_t size = 0;
+        uint8_t *frame = ticket->job ? ttg_job_frame(ticket->job, &size) : ttg_build_frame(&ticket->build, &size);
+        owner->send(owner, frame, size);
+        owner->awaits_reply = false;
+    }
     if (ticket->job) {
         queue->done += ticket->job->serial != 0; /* those that were launched */
         ttg_job_free(ticket->job);
@@ -146,6 +149,7 @@ static void finish(struct ttg_ticket *ticket)
     free(ticket);
     if (--queue->count == 0)
         uv_timer_stop(&queue->ticker);
+    owner->jobs--;
     owner->finished(owner);
 }
 
@@ -188,15 +192,26 @@ static void prepare_run(struct ttg_ticket *ticket, struct ttg_client_memory *mem
         ticket->stage = WAITING;
 }
 
-static void start_build(struct ttg_ticket *ticket)
+static void cancel_wrong_guesses(const struct ttg_ticket *awaited)
+{
+    for (struct ttg_ticket *ticket = awaited->queue->first; ticket != awaited; ticket = ticket->next)
+        if (ticket->owner == awaited->owner && ticket->build.build.ahead &&
+            ticket->build.request->check != awaited->build.request->check)
+            atomic_store(&ticket->cancelled, true);
+}
+
+static void start_build(struct ttg_ticket *ticket, bool ahead)
 {
     const struct ttg_grid *grid = ticket->queue->grid;
-    ticket->build = (struct ttg_build_step){.request = ticket->request->build,
+    ticket->build = (struct ttg_build_step){.request = ahead ? ticket->request->build_ahead : ticket->request->build,
                                             .build = {.chip = &grid->chip,
                                                       .resources = grid->resources,
                                                       .cancelled = &ticket->cancelled,
-                                                      .client_came = ticket->owner->came}};
-    if (ttg_compiles_any(ticket->request->build))
+                                                      .builder = &ticket->owner->builder,
+                                                      .ahead = ahead}};
+    if (!ahead)
+        cancel_wrong_guesses(ticket);
+    if (ttg_compiles_any(ticket->build.request))
         start_stage(ticket, BUILDING);
     else
         ttg_build_step_run(&ticket->build);
@@ -205,15 +220,18 @@ static void start_build(struct ttg_ticket *ticket)
 void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory,
                    struct ttg_job_owner *owner)
 {
-    struct ttg_ticket *ticket = calloc(1, sizeof *ticket);
     const bool runs = request->body_case == TTG__REQUEST__BODY_RUN;
+    const bool ahead = request->body_case == TTG__REQUEST__BODY_BUILD_AHEAD;
+    struct ttg_ticket *ticket = ahead && owner->jobs >= MOST_BUILDS_AHEAD ? NULL : calloc(1, sizeof *ticket);
     if (!ticket || (runs && !(ticket->job = calloc(1, sizeof *ticket->job)))) {
         free(ticket);
         ttg__request__free_unpacked(request, NULL);
-        owner->send(owner, NULL, 0);
-        owner->finished(owner);
+        if (!ahead)
+            owner->send(owner, NULL, 0);
         return;
     }
+    owner->awaits_reply = !ahead;
+    owner->jobs++;
     ticket->queue = queue;
     ticket->owner = owner;
     ticket->request = request;
@@ -227,7 +245,7 @@ void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_cl
     if (runs)
         prepare_run(ticket, memory);
     else
-        start_build(ticket);
+        start_build(ticket, ahead);
     advance(queue);
 }
 

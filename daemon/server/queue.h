@@ -1,16 +1,19 @@
 /* The builds and runs of all clients. Builds go side by side, and programs run in turn. */
 #pragma once
+#include "compiler/build.h"
 #include "daemon/memory/memory.h"
 #include "daemon/run/grid.h"
 
 /* How a job reaches its client. Both are called on the loop's thread. */
 struct ttg_job_owner {
-    double came; /* by ttg_now_seconds */
     /* Takes the frame, which is NULL if memory was short. */
     void (*send)(struct ttg_job_owner *owner, uint8_t *frame, size_t size);
-    /* After the final reply. The job is gone. */
+    /* After the final reply, if there is one. The job is gone. */
     void (*finished)(struct ttg_job_owner *owner);
     bool wants_progress; /* it has read what it was sent so far */
+    bool awaits_reply;
+    uint32_t jobs; /* with the builds that run ahead */
+    struct ttg_builder builder;
 };
 
 struct ttg_queue {
@@ -24,7 +27,7 @@ struct ttg_queue {
 
 int ttg_queue_open(struct ttg_queue *queue, struct ttg_grid *grid);
 
-/* Takes a request to build or to run. It may finish before this returns. */
+/* Takes a request to build, to build ahead or to run. It may finish before this returns. */
 void ttg_queue_add(struct ttg_queue *queue, Ttg__Request *request, struct ttg_client_memory *memory,
                    struct ttg_job_owner *owner);
 

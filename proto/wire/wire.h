@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { TTG_PROTOCOL_VERSION = 2, TTG_FRAME_HEADER_BYTES = 4, TTG_SOCKET_PATH_BYTES = 108 };
+enum { TTG_PROTOCOL_VERSION = 3, TTG_FRAME_HEADER_BYTES = 4, TTG_SOCKET_PATH_BYTES = 108 };
 
 /* The per-user socket: ttgrid.sock in $XDG_RUNTIME_DIR, or else /tmp/ttgrid-UID.sock. */
 void ttg_default_socket(char path[TTG_SOCKET_PATH_BYTES]);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "client/lib/settings.h"
+#include "client/metal/device/ahead.h"
 #include "client/metal/device/board.h"
 #include "client/metal/observer/notes.h"
 #include "client/metal/run/environment.h"
@@ -88,11 +89,19 @@ static uint64_t writes_of_thread(void) { return bus_writes; }
 
 static void capture(enum ttg_capture_call call, uint32_t trace) { leave(ttg_board_capture(enter(), call, trace)); }
 
+static void compiled(const char *folder)
+{
+    pthread_mutex_lock(&lock);
+    if (board)
+        ttg_host_build_ahead(&board->launcher, folder);
+    leave(TTGRID_OK);
+}
+
 #pragma GCC visibility push(default)
 
 void libttsim_init(void)
 {
-    static const struct ttg_device_calls calls = {write_to_worker, writes_of_thread, capture};
+    static const struct ttg_device_calls calls = {write_to_worker, writes_of_thread, capture, compiled};
     enter();
     ttg_notes_attach(&calls);
     if (getenv(TTG_RUN_OPS_CSV) || getenv(TTG_RUN_OPTION "report"))

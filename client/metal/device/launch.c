@@ -244,6 +244,7 @@ enum ttgrid_status ttg_host_program_run(struct ttg_host_launcher *launcher, cons
                                         const struct ttg_replay *replay)
 {
     launcher->launches++;
+    launcher->expects_user_kernel = false;
     struct launch launch = {.launcher = launcher, .sent = sent, .replay = replay};
     enum ttgrid_status status = begin(&launch);
     if (status == TTGRID_OK)

@@ -8,8 +8,9 @@ struct ttg_host_launcher {
     struct ttg_daemon_link link;
     struct ttg_metal_builds *builds;
     uint64_t launches;
-    bool check_is_chosen; /* by --check or --no-check */
-    char *fault;          /* the whole text of the last failure, or NULL if ttgrid_error() is all there is */
+    bool check_is_chosen;     /* by --check or --no-check */
+    bool expects_user_kernel; /* tt-metal has compiled one since the last launch */
+    char *fault;              /* the whole text of the last failure, or NULL if ttgrid_error() is all there is */
 };
 
 /* A program as the host sent it. */

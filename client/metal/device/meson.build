@@ -1,6 +1,7 @@
 metal_device_deps = [metal_builds_dep, metal_notes_dep, metal_launcher_dep, metal_saving_dep, threads_dep]
 metal_device_lib = static_library(
   'metal_device',
+  'ahead.c',
   'assembly.c',
   'bank_tables.c',
   'board.c',

@@ -71,6 +71,22 @@ void write_at_once(const void *cluster, const void *bytes, uint32_t size, struct
         own_cluster = cluster;
 }
 
+/* ---- Builds ---- */
+
+/* A std::string begins with the address of its text. */
+TTG_WRAPPER(
+    void, compile_one, (const void *state, const char *const *folder, const void *settings, size_t source),
+    "_ZNK2tt8tt_metal13JitBuildState11compile_oneERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEEPKNS0_16"
+    "JitBuildSettingsEm");
+
+void compile_one(const void *state, const char *const *folder, const void *settings, size_t source)
+{
+    TTG_ORIGINAL(compile_one)(state, folder, settings, source);
+    const struct ttg_device_calls *calls = device;
+    if (calls)
+        calls->compiled(*folder);
+}
+
 /* ---- Traces, which slow dispatch would refuse ---- */
 
 TTG_WRAPPER(void, begin_trace, (void *mesh, uint8_t queue, const uint32_t *id),

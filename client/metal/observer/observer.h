@@ -74,6 +74,8 @@ struct ttg_device_calls {
     /* How many have come through the driver. */
     uint64_t (*writes_of_thread)(void);
     void (*capture)(enum ttg_capture_call call, uint32_t trace);
+    /* The stand-in compiler has been called in this folder. It never fails. */
+    void (*compiled)(const char *folder);
 };
 
 /* These are called with the observer's lock held. */
@@ -112,4 +114,4 @@ struct ttg_observer {
 };
 
 /* The observer exports one under this name, whose number goes up with any change to this file. */
-#define TTG_OBSERVER_SYMBOL "ttg_observer_2"
+#define TTG_OBSERVER_SYMBOL "ttg_observer_3"
