@@ -27,6 +27,7 @@ analysis_lib = static_library(
   'races/memory.c',
   'races/races.c',
   'races/stale.c',
+  'races/surplus.c',
   'races/transfers.c',
   'races/triscs.c',
   'races/verdict.c',

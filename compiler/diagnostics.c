@@ -41,6 +41,12 @@ static bool has(const char *line, size_t length, const char *words)
     return memmem(line, length, words, strlen(words)) != NULL;
 }
 
+/* g++ says this of a pointer that is cast to 32 bits, as on the chip any may be. No option silences it. */
+static bool is_groundless(const char *line, size_t length)
+{
+    return has(line, length, "loses precision [-fpermissive]");
+}
+
 /* A diagnostic is lines that say where it was met, a headline, and then indented source and notes. */
 static void add_output(struct merger *merger, const char *output)
 {
@@ -52,7 +58,7 @@ static void add_output(struct merger *merger, const char *output)
         end += *end == '\n';
         const bool indented = *line == ' ';
         if (!indented && (has(line, length, "error: ") || has(line, length, "warning: ")))
-            shown = is_news(merger, (struct headline){line, length, output});
+            shown = !is_groundless(line, length) && is_news(merger, (struct headline){line, length, output});
         else if (indented ? unwritten < line : !has(line, length, " note: "))
             continue;
         if (shown)

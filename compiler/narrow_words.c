@@ -3,20 +3,25 @@
 #include <ctype.h>
 #include <string.h>
 
-/* uintptr_t is left, since it must hold the host's pointers. */
+/* 32 bits hold any address that a user's kernel has: in L1, of a local or of a global. */
 static const struct {
     const char *wide, *narrow;
 } words[] = {
     {"size_t", "uint32_t"},
     {"ssize_t", "int32_t"},
     {"ptrdiff_t", "int32_t"},
+    {"uintptr_t", "uint32_t"},
+    {"intptr_t", "int32_t"},
     {"sizeof", "(unsigned)sizeof"},
     {"alignof", "(unsigned)alignof"},
     {"SIZE_MAX", "__UINT32_MAX__"},
+    {"UINTPTR_MAX", "__UINT32_MAX__"},
     {"ULONG_MAX", "__UINT32_MAX__"},
     {"LONG_MAX", "__INT32_MAX__"},
+    {"INTPTR_MAX", "__INT32_MAX__"},
     {"PTRDIFF_MAX", "__INT32_MAX__"},
     {"LONG_MIN", "INT32_MIN"},
+    {"INTPTR_MIN", "INT32_MIN"},
     {"PTRDIFF_MIN", "INT32_MIN"},
     {"__builtin_clzl", "__builtin_clz"},
     {"__builtin_ctzl", "__builtin_ctz"},

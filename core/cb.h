@@ -62,7 +62,25 @@ bool ttg_cb_holds_pages(const struct ttg_thread *thread, uint32_t cb);
 /* Returns the CB that holds this address, or TTG_MAX_CBS. Of several that do, it is the one that ends last. */
 uint32_t ttg_cb_at(const struct ttg_thread *thread, uint32_t address);
 
-/* The same, but an address less than a page behind a CB whose pointer the thread has taken is put down to that CB,
+static inline const struct ttg_cb_config *ttg_cb_holder(const struct ttg_thread *thread, uint32_t address)
+{
+    const uint32_t cb = ttg_cb_at(thread, address);
+    return cb < TTG_MAX_CBS ? &thread->cbs[cb] : NULL;
+}
+
+static inline bool ttg_cb_holds(const struct ttg_cb_config *config, uint32_t address)
+{
+    return address - config->address < config->bytes;
+}
+
+/* Whether it is the last pointer that the kernel has taken of that CB, which may be NULL. */
+static inline bool ttg_is_cb_pointer(const struct ttg_thread *thread, const struct ttg_cb_config *config,
+                                     uint32_t address)
+{
+    return config && thread->cb_windows[config - thread->cbs].pointer == address;
+}
+
+/* As ttg_cb_at, but an address less than a page behind a CB whose pointer the thread has taken is put down to that CB,
  * unless it has a pointer to what lies there, or scratch memory or a tensor does. So is one where a loop has just
  * stepped off the CB `continued`, which may be TTG_MAX_CBS. */
 uint32_t ttg_cb_meant(const struct ttg_thread *thread, uint32_t address, uint32_t continued);

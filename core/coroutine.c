@@ -4,8 +4,9 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <ucontext.h>
+
+#include "core/stacks.h"
 
 #if defined(__has_feature)
 #define HAS_ADDRESS_SANITIZER __has_feature(address_sanitizer)
@@ -23,8 +24,6 @@
 #define END_SWITCH(to, from) ((void)0)
 #endif
 
-enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 20 };
-
 static _Thread_local struct ttg_coroutine *leaving, *entering;
 
 static void enter_stack(void)
@@ -40,15 +39,16 @@ static void enter_stack(void)
 int ttg_coroutine_create(struct ttg_coroutine *home, struct ttg_coroutine *coroutine, void (*body)(void))
 {
     ucontext_t context;
-    char *guard = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    if (guard == MAP_FAILED || mprotect(guard + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) < 0)
-        return errno;
-    *coroutine = (struct ttg_coroutine){.body = body, .stack = guard + GUARD_BYTES, .stack_bytes = STACK_BYTES};
+    void *stack;
+    const int err = ttg_stack_create(&stack);
+    if (err != 0)
+        return err;
+    *coroutine = (struct ttg_coroutine){.body = body, .stack = stack, .stack_bytes = TTG_STACK_BYTES};
     leaving = home;
     entering = coroutine;
     if (getcontext(&context) < 0)
         return errno;
-    context.uc_stack = (stack_t){.ss_sp = (void *)entering->stack, .ss_size = STACK_BYTES};
+    context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = TTG_STACK_BYTES};
     context.uc_link = NULL;
     makecontext(&context, enter_stack, 0);
     if (_setjmp(leaving->paused) == 0) {

@@ -18,7 +18,7 @@
 #include "core/worker.h"
 #include "core/wrapping.h"
 
-enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20, NEAR_LOCAL_BYTES = 16 << 10 };
+enum { SIGNAL_STACK_BYTES = 128 << 10, CRASH_STATUS = 70, NEAR_STACK_BYTES = 1 << 20 };
 enum { TICK_NS = 4000000 };
 
 static _Thread_local uintptr_t stack_bottom;
@@ -26,18 +26,16 @@ static _Thread_local uintptr_t stack_bottom;
 struct search {
     uint32_t site;
     bool interrupted; /* the signal came while that frame itself was running */
-    uintptr_t stack;
 };
 
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
 {
     int interrupted = 0;
-    uintptr_t offset = _Unwind_GetIPInfo(context, &interrupted) - ttg_self->module;
-    if (offset >= ttg_self->module_bytes)
+    const uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+    if (!ttg_in_module(ttg_self, address))
         return _URC_NO_REASON;
     /* A site is a return address, which lies after its instruction. */
-    *(struct search *)data =
-        (struct search){(uint32_t)offset + (interrupted != 0), interrupted, _Unwind_GetCFA(context)};
+    *(struct search *)data = (struct search){(uint32_t)(address - ttg_self->module) + (interrupted != 0), interrupted};
     return _URC_END_OF_STACK;
 }
 
@@ -79,25 +77,17 @@ static void prepare_to_leave(uint32_t site)
     ttg_self->site = site;
 }
 
-/* Whether only its upper half keeps the address from being that of a local or a global. */
-static bool is_own_in_32_bits(uintptr_t address, uintptr_t stack)
-{
-    const uintptr_t above_stack = address - stack + NEAR_LOCAL_BYTES, in_module = address - ttg_self->module;
-    return address >= ttg_self->view.l1_bytes &&
-           ((above_stack > UINT32_MAX && (uint32_t)above_stack < 2 * NEAR_LOCAL_BYTES) ||
-            (in_module > UINT32_MAX && (uint32_t)in_module < ttg_self->module_bytes));
-}
-
 static void fail_harmless_pointer(struct search frame, uintptr_t address)
 {
     if (ttg_absent_cb_at(address) < TTG_MAX_CBS) {
         prepare_to_leave(frame.site);
         ttg_l1(ttg_self, address, 1);
-    } else if (frame.interrupted && is_own_in_32_bits(address, frame.stack)) {
+    } else if (frame.interrupted && ttg_address_meant((uint32_t)address) != 0 &&
+               ttg_address_meant((uint32_t)address) != address) {
         prepare_to_leave(frame.site);
-        ttg_fault(ttg_self, ttg_here(ttg_self, TTG_UNSUPPORTED),
-                  "{0} relies on the address of a local or a global having 32 bits, and on the host it has 64. Keep "
-                  "such an address in a pointer or a uintptr_t, and give a negative step a signed type.");
+        ttg_fault(
+            ttg_self, ttg_here(ttg_self, TTG_UNSUPPORTED),
+            "{0} relies on a pointer having 32 bits, and on the host it has 64. Give a negative step a signed type.");
     }
 }
 
@@ -106,8 +96,7 @@ static bool goes_on_after_division(void *context)
     uintptr_t after;
     const enum ttg_trapped_division division = ttg_finish_division(context, &after);
     if (division == TTG_DIVIDED_BY_ZERO && !ttg_self->launch->stock) {
-        const uintptr_t offset = after - ttg_self->module;
-        const uint32_t site = offset < ttg_self->module_bytes ? (uint32_t)offset : ttg_self->site;
+        const uint32_t site = ttg_in_module(ttg_self, after) ? (uint32_t)(after - ttg_self->module) : ttg_self->site;
         ttg_report(ttg_self, TTG_WARNING, (struct ttg_blame){TTG_DIVISION_BY_ZERO, site, 0},
                    "{0} divides an integer by zero. As on the chip, the quotient is all ones and the remainder is the "
                    "dividend.");

@@ -9,11 +9,10 @@
 #include "core/movement/movement.h"
 #include "core/one_thread.h"
 #include "core/own_work.h"
+#include "core/stacks.h"
 #include "core/triscs.h"
 #include "core/worker.h"
 #include "proto/shared/futex.h"
-
-enum { STACK_BYTES = 1 << 20, GUARD_BYTES = 1 << 20 };
 
 static const struct ttg_thread_hooks hooks = {
     .flush_accesses = ttg_flush_accesses,
@@ -186,13 +185,16 @@ static void *serve(void *argument)
 
 int ttg_thread_start(enum ttg_processor processor)
 {
+    void *stack;
+    int err = ttg_stack_create(&stack);
+    if (err != 0)
+        return err;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    pthread_attr_setguardsize(&attributes, GUARD_BYTES);
+    pthread_attr_setstack(&attributes, stack, TTG_STACK_BYTES);
     pthread_t handle;
     sem_init(&start.prepared, 0, 0);
-    int err = pthread_create(&handle, &attributes, serve, (void *)(uintptr_t)processor);
+    err = pthread_create(&handle, &attributes, serve, (void *)(uintptr_t)processor);
     pthread_attr_destroy(&attributes);
     while (err == 0 && sem_wait(&start.prepared) < 0)
         continue;

@@ -17,7 +17,8 @@ struct module {
     void *handle;
     ttg_kernel_entry *entries[TTG_TRISCS];
     bool loaded;
-    uintptr_t base, end;
+    uintptr_t shift; /* from the addresses that it was linked for */
+    uintptr_t start, end;
     uintptr_t globals, globals_end;
     void *fresh_globals;
 };
@@ -34,14 +35,16 @@ static struct shelf {
 static bool measure(struct module *module)
 {
     const struct link_map *map;
-    if (dlinfo(module->handle, RTLD_DI_LINKMAP, &map) != 0)
+    Dl_info place;
+    if (dlinfo(module->handle, RTLD_DI_LINKMAP, &map) != 0 || !dladdr(map->l_ld, &place))
         return false;
-    module->base = map->l_addr;
-    const ElfW(Ehdr) *file = (const ElfW(Ehdr) *)module->base;
-    const ElfW(Phdr) *headers = (const ElfW(Phdr) *)(module->base + file->e_phoff);
+    module->shift = map->l_addr;
+    module->start = (uintptr_t)place.dli_fbase;
+    const ElfW(Ehdr) *file = place.dli_fbase;
+    const ElfW(Phdr) *headers = (const ElfW(Phdr) *)(module->start + file->e_phoff);
     uintptr_t read_only_end = 0;
     for (const ElfW(Phdr) *header = headers; header < headers + file->e_phnum; header++) {
-        uintptr_t start = module->base + header->p_vaddr;
+        uintptr_t start = module->shift + header->p_vaddr;
         if (header->p_type == PT_GNU_RELRO)
             read_only_end = start + header->p_memsz;
         if (header->p_type != PT_LOAD)
@@ -132,6 +135,21 @@ static struct module *make_room(struct shelf *shelf, uint64_t key)
     return &shelf->modules[place];
 }
 
+/* A user's module is linked for addresses of 32 bits, and gets those only if they are free. Returns whether it is worth
+ * loading again. */
+static bool clear_the_way(struct shelf *shelf, const struct module *module)
+{
+    const uintptr_t start = module->start - module->shift, end = module->end - module->shift;
+    bool cleared = false;
+    for (struct module *other = shelf->modules; module->shift != 0 && other < shelf->modules + shelf->count; other++) {
+        if (other->loaded && other->start < end && other->end > start) {
+            unload(other);
+            cleared = true;
+        }
+    }
+    return cleared;
+}
+
 ttg_kernel_entry *const *ttg_module_prepare(struct ttg_thread *thread)
 {
     const char *path = thread->launch->module;
@@ -142,13 +160,17 @@ ttg_kernel_entry *const *ttg_module_prepare(struct ttg_thread *thread)
         copy_bytes((uint8_t *)module->globals, module->fresh_globals, module->globals_end - module->globals);
     } else {
         module = make_room(shelf, key);
-        unload(module);
-        const char *problem = load(module, path, thread->processor == TTG_COMPUTE);
+        const char *problem;
+        do {
+            unload(module);
+            problem = load(module, path, thread->processor == TTG_COMPUTE);
+        } while (!problem && clear_the_way(shelf, module));
         if (problem)
             ttg_fault(thread, ttg_here(thread, TTG_UNSUPPORTED), "The kernel cannot be loaded: %s.", problem);
     }
     module->last_use = ++shelf->uses;
-    thread->module = module->base;
-    thread->module_bytes = module->end - module->base;
+    thread->module = module->shift;
+    thread->module_start = module->start;
+    thread->module_end = module->end;
     return module->entries;
 }

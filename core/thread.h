@@ -32,8 +32,8 @@ struct ttg_thread {
 
     struct ttg_launch_options options;
     const struct ttg_thread_launch *launch;
-    uintptr_t module; /* where the kernel is loaded */
-    size_t module_bytes;
+    uintptr_t module; /* what loading has added to the kernel's addresses; a site is one without that */
+    uintptr_t module_start, module_end;
     uint32_t site; /* of the call in progress */
     uint32_t calls, progress, pointers_taken;
     uint32_t calls_at_last_yield, progress_at_last_tick;
@@ -70,6 +70,11 @@ struct ttg_thread {
 /* That of the kernel which is running, or else ttg_no_kernel, which is all zeros. */
 extern _Thread_local struct ttg_thread *ttg_self;
 extern struct ttg_thread ttg_no_kernel;
+
+static inline bool ttg_in_module(const struct ttg_thread *thread, uintptr_t address)
+{
+    return address >= thread->module_start && address < thread->module_end;
+}
 
 typedef void ttg_kernel_entry(void);
 

@@ -6,6 +6,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "core/stacks.h"
+
 /* To be mapped is not enough, since a sanitizer reserves terabytes. Linux reads a signal set before it refuses an
  * unknown action, so the error tells. */
 static bool is_readable(uintptr_t address)
@@ -23,15 +25,22 @@ bool ttg_is_host_memory(uintptr_t address)
     return true;
 }
 
+uintptr_t ttg_address_meant(uint32_t low)
+{
+    if (ttg_in_l1(low) || ttg_in_stacks(low))
+        return low;
+    const uintptr_t global = ttg_self->module_start + (uint32_t)(low - ttg_self->module_start);
+    return ttg_in_module(ttg_self, global) ? global : 0;
+}
+
 #ifdef __x86_64__
 
 #include <asm/prctl.h>
 
 enum { GS_PREFIX = 0x65, ADDRESS_SIZE_PREFIX = 0x67, PREFIXES = 2, LONGEST_INSTRUCTION = 15, TRAP_FLAG = 0x100 };
-enum { NEAR_LOCAL_BYTES = 16 << 10 };
 
 /* A copy of the instruction runs as a single step, which shows its length too. One prefix cuts its address to 32 bits,
- * and the other adds the upper half of the place that is meant: none for L1. */
+ * and the other adds the upper half of the place that is meant, which only the globals of a stock kernel have. */
 static _Thread_local struct {
     uint8_t *copy;
     uintptr_t original; /* 0 unless a step is under way */
@@ -39,37 +48,26 @@ static _Thread_local struct {
     uintptr_t upper_half;
 } step;
 
-static bool set_upper_half(uintptr_t upper_half)
+static bool set_upper_half(uintptr_t meant)
 {
+    const uintptr_t upper_half = meant - (uint32_t)meant;
     if (upper_half != step.upper_half && syscall(SYS_arch_prctl, ARCH_SET_GS, upper_half) < 0)
         return false;
     step.upper_half = upper_half;
     return true;
 }
 
-/* That of the local or the global whose address has these lower 32 bits, or 0 if there is none. */
-static uintptr_t upper_half_of_own(uint32_t low, const greg_t *registers)
-{
-    const uintptr_t stack = (uintptr_t)registers[REG_RSP] - NEAR_LOCAL_BYTES;
-    const uint32_t in_stack = low - (uint32_t)stack, in_module = low - (uint32_t)ttg_self->module;
-    if (in_stack < 2 * NEAR_LOCAL_BYTES)
-        return stack + in_stack - low;
-    return in_module < ttg_self->module_bytes ? ttg_self->module + in_module - low : 0;
-}
-
 static bool begin_step(const siginfo_t *info, greg_t *registers)
 {
     /* The processor does not give an address that has more than 47 bits. */
     const uintptr_t address = (uintptr_t)info->si_addr;
-    const uint32_t low = (uint32_t)address;
-    const uintptr_t upper_half = info->si_code == SI_KERNEL ? 0 : upper_half_of_own(low, registers);
-    if (info->si_code != SI_KERNEL &&
-        (address == upper_half + low || !(upper_half || ttg_in_l1(low)) || address == (uintptr_t)registers[REG_RIP]))
+    const uintptr_t meant = info->si_code == SI_KERNEL ? 0 : ttg_address_meant((uint32_t)address);
+    if (info->si_code != SI_KERNEL && (meant == 0 || meant == address || address == (uintptr_t)registers[REG_RIP]))
         return false;
     if (!step.copy)
         step.copy = mmap(NULL, PREFIXES + LONGEST_INSTRUCTION, PROT_READ | PROT_WRITE | PROT_EXEC,
                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (step.copy == MAP_FAILED || !set_upper_half(upper_half))
+    if (step.copy == MAP_FAILED || !set_upper_half(meant))
         return false;
     step.original = (uintptr_t)registers[REG_RIP];
     step.address = info->si_addr;
@@ -90,8 +88,8 @@ bool ttg_step_with_wrapping(int number, siginfo_t *info, void *context)
     if (number == SIGTRAP && length == 0)
         return true;                                                  /* an instruction that repeats */
     if (number == SIGSEGV && !step.address && step.upper_half == 0) { /* now the lower half is known */
-        const uintptr_t upper_half = upper_half_of_own((uint32_t)(uintptr_t)info->si_addr, registers);
-        if (upper_half != 0 && set_upper_half(upper_half))
+        const uintptr_t meant = ttg_address_meant((uint32_t)(uintptr_t)info->si_addr);
+        if (meant > UINT32_MAX && set_upper_half(meant))
             return true;
     }
     const bool done = number == SIGTRAP && length <= PREFIXES + LONGEST_INSTRUCTION;

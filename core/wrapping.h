@@ -13,6 +13,9 @@ static inline bool ttg_in_l1(uintptr_t address)
 
 bool ttg_is_host_memory(uintptr_t address);
 
+/* The address in L1, of a local or of a global that has these lower 32 bits, or 0 if there is none. */
+uintptr_t ttg_address_meant(uint32_t low);
+
 static inline void *ttg_unwrapped(const void *pointer)
 {
     const uintptr_t address = (uintptr_t)pointer, low = (uint32_t)address;

@@ -32,8 +32,10 @@ static void replace(struct ttg_access **slot, struct ttg_access *access)
 
 static bool is_ordered(const struct touch *touch, const struct ttg_access *earlier)
 {
-    return !earlier || earlier == touch->access ||
-           ttg_ordered_before(earlier, touch->access, ttg_range_place(touch->range), touch->clock);
+    const uint32_t place = ttg_range_place(touch->range);
+    return !earlier || earlier == touch->access || ttg_ordered_before(earlier, touch->access, place, touch->clock) ||
+           ((ttg_access_writes(earlier) || ttg_access_writes(touch->access)) &&
+            ttg_surplus_orders(touch->races, earlier, place, touch->clock));
 }
 
 static struct ttg_range range_of(const struct touch *touch, const struct ttg_interval *interval)

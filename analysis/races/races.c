@@ -125,6 +125,7 @@ bool ttg_races_finish(struct ttg_races *races)
 {
     ttg_memory_finish(races);
     ttg_suspects_finish(races);
+    ttg_surpluses_free(races);
     for (struct ttg_core_state *core = races->cores; core < races->cores + races->plan->chip->cores; core++) {
         for (uint32_t i = 0; i < TTG_STREAMS; i++) {
             ttg_clock_drop(&core->streams[i].clock);

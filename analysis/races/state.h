@@ -65,6 +65,7 @@ struct ttg_races {
     bool exhausted;
     uint32_t streams;
     uint32_t running; /* kernels that have started and not returned */
+    struct ttg_surplus *surpluses;
     struct ttg_suspect *suspects;
     uint64_t reported[TTG_REPORTED]; /* spares the work of describing a race again */
     struct ttg_history dram[TTG_MAX_DRAM_BANKS];
@@ -191,6 +192,17 @@ struct ttg_suspect *ttg_suspect_new(struct ttg_races *races, struct ttg_repeated
 void ttg_suspect_dismiss(struct ttg_suspect *suspect); /* accepts NULL */
 void ttg_suspects_see_race(struct ttg_races *races, uint32_t first_stream, uint32_t second_stream);
 void ttg_suspects_finish(struct ttg_races *races);
+
+/* surplus.c */
+
+struct ttg_surplus *ttg_surplus_new(struct ttg_races *races, const struct ttg_stream_state *stream);
+void ttg_surplus_add(struct ttg_races *races, struct ttg_surplus *surplus, struct ttg_access *increment);
+/* The stream polls for the same value again. Returns whether it has shown that it reads the count. Accepts NULL. */
+bool ttg_surplus_repeat(struct ttg_surplus *surplus, const struct ttg_stream_state *stream);
+/* For an access that nothing else orders before that point. */
+bool ttg_surplus_orders(const struct ttg_races *races, const struct ttg_access *earlier, uint32_t place,
+                        const struct ttg_clock *clock);
+void ttg_surpluses_free(struct ttg_races *races);
 
 /* verdict.c */
 

@@ -30,6 +30,7 @@ struct ttg_word {
         bool varies;                      /* the waits on this word are for more than one value */
     } last;
     struct ttg_suspect *suspect;
+    struct ttg_surplus *surplus;
     struct ttg_word_senders senders;
     uint64_t serial;
     uint32_t count;
@@ -121,7 +122,8 @@ static void check_update(struct ttg_races *races, struct ttg_word *word, const s
         /* An idle core inside a rectangle collects flags that nobody reads. */
         bool unread = !word->watched && access->channel && other->access->channel;
         if (other == update || !other->value_known || commute || unread || is_before(word, other->access, access) ||
-            is_before(word, access, other->access))
+            is_before(word, access, other->access) ||
+            ttg_surplus_orders(races, other->access, word->core, &access->clock))
             continue;
         bool this_stores = !increments && (other_increments || !access->channel || other->access->channel);
         const struct update *store = this_stores ? update : other;
@@ -328,19 +330,44 @@ static bool is_last_update(const struct ttg_word *word, const struct ttg_access 
            last->access->sequence == access->sequence;
 }
 
+/* It must not be the first that is kept. */
+static bool raises_count(const struct update *update)
+{
+    return update->access->kind == TTG_ACCESS_INCREMENT && update->after > update[-1].after;
+}
+
+/* A comparison does not say whether the bound itself would do, so the poll needs the first count above it. */
+static uint32_t set_surplus_aside(struct ttg_races *races, const struct ttg_stream_state *stream, struct ttg_word *word,
+                                  const struct ttg_event *load, uint32_t seen)
+{
+    uint32_t needed = seen;
+    while (needed > 1 && word->updates[needed - 2].after > load->access.bound &&
+           raises_count(&word->updates[needed - 1]))
+        needed--;
+    if (needed < seen)
+        word->surplus = ttg_surplus_new(races, stream);
+    for (uint32_t i = needed; i < seen; i++)
+        ttg_surplus_add(races, word->surplus, word->updates[i].access);
+    return needed;
+}
+
 /* A count that was above the bound at the last poll, and has only risen, gives the same answer whether or not its new
  * increments have landed. Returns how many of the `seen` updates the load needs. */
-static uint32_t updates_polled_for(const struct ttg_word *word, const struct ttg_stream_state *stream,
-                                   const struct ttg_event *load, uint32_t seen)
+static uint32_t updates_polled_for(struct ttg_races *races, const struct ttg_stream_state *stream,
+                                   struct ttg_word *word, const struct ttg_event *load, uint32_t seen)
 {
-    if (load->access.comparisons != TTG_ONE_BOUND || word->has_waits || !waited_last(word, stream) ||
-        word->last.varies || word->last.value != load->access.bound)
+    if (load->access.comparisons != TTG_ONE_BOUND || word->has_waits)
+        return seen;
+    if (word->last.epoch == 0 && !word->surplus)
+        return set_surplus_aside(races, stream, word, load, seen);
+    if (!waited_last(word, stream) || word->last.varies || word->last.value != load->access.bound ||
+        ttg_surplus_repeat(word->surplus, stream))
         return seen;
     for (uint32_t count = seen; count > 0; count--) {
         const struct update *update = &word->updates[count - 1];
         if (update->serial == word->last.serial)
             return update->after > load->access.bound ? count : seen;
-        if (count == 1 || update->access->kind != TTG_ACCESS_INCREMENT || update->after <= update[-1].after)
+        if (count == 1 || !raises_count(update))
             break;
     }
     return seen;
@@ -351,7 +378,7 @@ static void see_load_of_semaphore(struct ttg_races *races, struct ttg_stream_sta
 {
     struct ttg_word *word = word_of(races, event->core, event->access.address);
     const uint32_t landed = updates_seen_by_a_load(word);
-    const uint32_t seen = landed > 0 ? updates_polled_for(word, stream, event, landed) : 0;
+    const uint32_t seen = landed > 0 ? updates_polled_for(races, stream, word, event, landed) : 0;
     observe_updates(races, stream, word, seen);
     const struct update *ending = seen > 0 ? &word->updates[seen - 1] : NULL;
     if (!ending || word->has_waits)

@@ -9,8 +9,10 @@
 #include "core/checks/access.h"
 #include "core/checks/cb_window.h"
 #include "core/checks/frames.h"
+#include "core/checks/gathers.h"
 #include "core/checks/indexing.h"
 #include "core/own_work.h"
+#include "core/stacks.h"
 #include "core/wrapping.h"
 #include "proto/shared/segments.h"
 
@@ -49,6 +51,7 @@ void ttg_accesses_begin(void)
 {
     memset(&state, 0, sizeof state);
     ttg_indexing_begin();
+    ttg_gathers_begin();
 }
 
 static uint32_t word_at(uint32_t address) { return atomic_load((_Atomic uint32_t *)(uintptr_t)address); }
@@ -247,13 +250,13 @@ static void check_alignment(struct ttg_thread *thread, uintptr_t address, uint32
         return;
     const uint32_t site = (uint32_t)((uintptr_t)return_address - thread->module);
     struct ttg_unaligned_variable *first = &thread->view.block->unaligned[thread->stream];
-    const bool local = ttg_is_on_stack(thread, address);
+    const bool local = ttg_in_stacks(address);
     if (ttg_in_l1(address))
         ttg_report(thread, TTG_ERROR, (struct ttg_blame){TTG_UNALIGNED_ACCESS, site, 0},
                    "{0} %s %u bytes at L1 address 0x%x, which is %u past a multiple of %u. The processor would round "
                    "it down to 0x%x.",
                    store ? "stores" : "loads", bytes, (uint32_t)address, surplus, unit, (uint32_t)address - surplus);
-    else if (first->site == 0 && (local || address - thread->module < thread->module_bytes))
+    else if (first->site == 0 && (local || ttg_in_module(thread, address)))
         *first = (struct ttg_unaligned_variable){site, (uint8_t)bytes, (uint8_t)surplus, store, local};
 }
 
@@ -383,31 +386,35 @@ TTK_API void __tsan_func_exit(void)
 TTK_API void __tsan_vptr_read(void **place) { (void)place; }
 TTK_API void __tsan_vptr_update(void **place, void *value) { (void)place, (void)value; }
 
-TTK_API void __sanitizer_cov_trace_const_cmp4(uint32_t constant, uint32_t value) { see_comparison(value, constant); }
+TTK_API void __sanitizer_cov_trace_const_cmp4(uint32_t constant, uint32_t value)
+{
+    ttg_gathers_see_comparison();
+    see_comparison(value, constant);
+}
 TTK_API void __sanitizer_cov_trace_cmp4(uint32_t left, uint32_t right)
 {
+    ttg_gathers_see_comparison();
     if (!see_comparison(left, right))
         see_comparison(right, left);
 }
 
-/* These come with the comparisons. Those of loads and stores only make their address escape, since the sanitizer leaves
- * out a local that no other thread could reach. */
-#define IGNORED(name) TTK_API void __sanitizer_cov_##name(void) __attribute__((alias("__tsan_init")))
-#define IGNORED_SIZES(name)                                                                                            \
-    IGNORED(name##1);                                                                                                  \
-    IGNORED(name##2);                                                                                                  \
-    IGNORED(name##8)
-IGNORED_SIZES(trace_cmp);
-IGNORED_SIZES(trace_const_cmp);
-IGNORED_SIZES(load);
-IGNORED_SIZES(store);
-IGNORED(trace_cmpf);
-IGNORED(trace_cmpd);
-IGNORED(trace_switch);
-IGNORED(load4);
-IGNORED(load16);
-IGNORED(store4);
-IGNORED(store16);
+#define LIKE(name, other) TTK_API void __sanitizer_cov_##name(void) __attribute__((alias(other)))
+#define SIZES_LIKE(name, other)                                                                                        \
+    LIKE(name##1, other);                                                                                              \
+    LIKE(name##2, other);                                                                                              \
+    LIKE(name##8, other)
+
+TTK_API void __sanitizer_cov_trace_switch(void) { ttg_gathers_see_comparison(); }
+SIZES_LIKE(trace_cmp, "__sanitizer_cov_trace_switch");
+SIZES_LIKE(trace_const_cmp, "__sanitizer_cov_trace_switch");
+LIKE(trace_cmpf, "__sanitizer_cov_trace_switch");
+LIKE(trace_cmpd, "__sanitizer_cov_trace_switch");
+
+/* These only make their address escape, since the sanitizer leaves out a local that no other thread could reach. */
+SIZES_LIKE(store, "__tsan_init");
+LIKE(load16, "__tsan_init");
+LIKE(store4, "__tsan_init");
+LIKE(store16, "__tsan_init");
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 TTK_API void *ttk_memset(void *destination, int value, size_t bytes)

@@ -3,7 +3,7 @@
 #include <unwind.h>
 
 /* Less than LEAST_ARRAY_BYTES below a frame may be the arguments of a call. */
-enum { LEAST_ARRAY_BYTES = 128, NEAR_STACK_BYTES = 32 << 10 };
+enum { LEAST_ARRAY_BYTES = 128 };
 
 /* The stack pointer at the entry of each function that a processor is in, as a ring. Whatever lies between that and the
  * next frame was allocated as the function ran. */
@@ -20,11 +20,11 @@ struct walk {
 static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *data)
 {
     struct walk *walk = data;
-    const uintptr_t offset = _Unwind_GetIP(context) - ttg_self->module;
-    if (offset >= ttg_self->module_bytes)
+    const uintptr_t address = _Unwind_GetIP(context);
+    if (!ttg_in_module(ttg_self, address))
         return walk->count > 0 ? _URC_END_OF_STACK : _URC_NO_REASON;
     walk->stacks[walk->count % TTG_KEPT_FRAMES] = _Unwind_GetCFA(context);
-    walk->sites[walk->count++] = (uint32_t)offset;
+    walk->sites[walk->count++] = (uint32_t)(address - ttg_self->module);
     return walk->count == walk->capacity ? _URC_END_OF_STACK : _URC_NO_REASON;
 }
 
@@ -84,11 +84,6 @@ void ttg_frames_enter(struct ttg_thread *thread, uintptr_t stack, const void *re
 }
 
 void ttg_frames_leave(const struct ttg_thread *thread) { entries[thread->stream].count--; }
-
-bool ttg_is_on_stack(const struct ttg_thread *thread, uintptr_t address)
-{
-    return address + NEAR_STACK_BYTES - entry_of(thread, 0) < 2 * (uintptr_t)NEAR_STACK_BYTES;
-}
 
 void ttg_frames_see_access(struct ttg_thread *thread, uintptr_t address, const void *return_address)
 {

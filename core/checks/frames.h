@@ -10,5 +10,3 @@ uint32_t ttg_kernel_frames(uint32_t *sites, uint32_t capacity);
 void ttg_frames_enter(struct ttg_thread *thread, uintptr_t stack, const void *return_address);
 void ttg_frames_leave(const struct ttg_thread *thread);
 void ttg_frames_see_access(struct ttg_thread *thread, uintptr_t address, const void *return_address);
-
-bool ttg_is_on_stack(const struct ttg_thread *thread, uintptr_t address);

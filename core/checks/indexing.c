@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/cb.h"
+#include "core/checks/gathers.h"
 
 enum { PLACE_BITS = 5, SEEN_BITS = 12, STEPS_OF_A_WALK = 3, KEPT_INDICES = 4 };
 
@@ -44,11 +45,23 @@ static _Thread_local struct {
 void ttg_indexing_begin(void) { memset(&state, 0, sizeof state); }
 void ttg_indexing_enter_function(void) { state.functions++; }
 
+/* A load or a store through the pointer wraps (core/wrapping.h), but nothing sees it being compared. */
+static void note_wrapping_step(struct ttg_thread *thread, const void *return_address)
+{
+    if (thread->options.check && !thread->launch->stock)
+        ttg_report(thread, TTG_NOTE,
+                   (struct ttg_blame){TTG_UNSUPPORTED, (uint32_t)((uintptr_t)return_address - thread->module), 0},
+                   "{0} moves a pointer back by an unsigned step. Its loads and stores are the chip's, but it has 64 "
+                   "bits in a comparison or a difference. Give the step a signed type.");
+}
+
 /* The compiler fixes this name. NOLINTNEXTLINE(bugprone-reserved-identifier) */
 TTK_API void __sanitizer_cov_trace_gep(uintptr_t index)
 {
     state.indices[state.index_count++ % KEPT_INDICES] = (uint32_t)index;
     state.index_is_new = true;
+    if (index > INT32_MAX && index <= UINT32_MAX)
+        note_wrapping_step(ttg_self, __builtin_return_address(0));
 }
 
 static uint32_t recent_index(uint32_t before) { return state.indices[(state.index_count - 1 - before) % KEPT_INDICES]; }
@@ -59,32 +72,16 @@ static bool is_same_place(const struct access *a, const struct access *b)
     return a->site == b->site && a->store == b->store;
 }
 
-static bool holds(const struct ttg_cb_config *config, uint32_t address)
-{
-    return address - config->address < config->bytes;
-}
-
-static const struct ttg_cb_config *holder_of(const struct ttg_thread *thread, uint32_t address)
-{
-    const uint32_t cb = ttg_cb_at(thread, address);
-    return cb < TTG_MAX_CBS ? &thread->cbs[cb] : NULL;
-}
-
 static const struct ttg_cb_window *window_of(const struct ttg_thread *thread, const struct ttg_cb_config *config)
 {
     return &thread->cb_windows[config - thread->cbs];
 }
 
-static bool is_pointer(const struct ttg_thread *thread, const struct ttg_cb_config *config, uint32_t address)
-{
-    return config && window_of(thread, config)->pointer == address;
-}
-
 /* One loop may go over several whole CBs on purpose. */
 static bool has_covered_cb(const struct ttg_thread *thread, const struct stray *stray)
 {
-    const struct ttg_cb_config *last = holder_of(thread, stray->last_address);
-    return stray->step != 0 && last && !holds(last, stray->last_address + stray->step);
+    const struct ttg_cb_config *last = ttg_cb_holder(thread, stray->last_address);
+    return stray->step != 0 && last && !ttg_cb_holds(last, stray->last_address + stray->step);
 }
 
 void ttg_indexing_flush(struct ttg_thread *thread)
@@ -111,9 +108,10 @@ void ttg_indexing_flush(struct ttg_thread *thread)
 static bool is_astray(const struct ttg_thread *thread, const struct ttg_cb_config *own, uint32_t address)
 {
     for (uint32_t cb = 0; cb < thread->chip->arch->cbs; cb++)
-        if (holds(&thread->cbs[cb], address) && holds(&thread->cbs[cb], own->address))
+        if (ttg_cb_holds(&thread->cbs[cb], address) && ttg_cb_holds(&thread->cbs[cb], own->address))
             return false;
-    return holder_of(thread, address) || (!own->on_tensor && address - own->address >= own->bytes + own->page_bytes);
+    return ttg_cb_holder(thread, address) ||
+           (!own->on_tensor && address - own->address >= own->bytes + own->page_bytes);
 }
 
 static void suspect(const struct ttg_thread *thread, struct stray stray)
@@ -148,25 +146,27 @@ static void suspect_index(const struct ttg_thread *thread, const struct place *p
 static void see_same_base(const struct ttg_thread *thread, struct place *place, const struct access *access)
 {
     if (!place->repeated) {
-        const struct ttg_cb_config *cb = holder_of(thread, access->base);
+        const struct ttg_cb_config *cb = ttg_cb_holder(thread, access->base);
         place->cb = cb && window_of(thread, cb)->pointer_taken ? cb : NULL;
         place->repeated = true;
     }
     if (!place->cb)
         return;
-    const bool inside = holds(place->cb, access->address), was_inside = holds(place->cb, place->last.address);
+    const bool inside = ttg_cb_holds(place->cb, access->address),
+               was_inside = ttg_cb_holds(place->cb, place->last.address);
     if (inside && !was_inside && !place->confirmed)
         suspect_index(thread, place, place->last);
     place->confirmed |=
-        inside || was_inside || (access->address > access->base && is_pointer(thread, place->cb, access->base));
+        inside || was_inside || (access->address > access->base && ttg_is_cb_pointer(thread, place->cb, access->base));
     if (!inside && place->confirmed)
         suspect_index(thread, place, *access);
 }
 
 static void see_first_access(const struct ttg_thread *thread, const struct access *access)
 {
-    const struct ttg_cb_config *own = access->indexed ? holder_of(thread, access->base) : NULL;
-    if (access->address > access->base && is_pointer(thread, own, access->base) && !holds(own, access->address))
+    const struct ttg_cb_config *own = access->indexed ? ttg_cb_holder(thread, access->base) : NULL;
+    if (access->address > access->base && ttg_is_cb_pointer(thread, own, access->base) &&
+        !ttg_cb_holds(own, access->address))
         suspect(thread, (struct stray){*access, own, .sure = false});
 }
 
@@ -181,16 +181,16 @@ static bool is_row_of(const struct ttg_thread *thread, const struct ttg_cb_confi
 {
     for (uint32_t before = 1; before < KEPT_INDICES; before++)
         if ((int32_t)recent_index(before) > 0 &&
-            is_pointer(thread, config, access->base - recent_index(before) * access->bytes))
+            ttg_is_cb_pointer(thread, config, access->base - recent_index(before) * access->bytes))
             return true;
     return false;
 }
 
 static bool is_stray_row(const struct ttg_thread *thread, const struct place *place, const struct access *access)
 {
-    const struct ttg_cb_config *other = holder_of(thread, access->base);
-    return access->indexed && is_row_of(thread, place->home, access) && !is_pointer(thread, other, access->base) &&
-           !is_row_of(thread, other, access);
+    const struct ttg_cb_config *other = ttg_cb_holder(thread, access->base);
+    return access->indexed && is_row_of(thread, place->home, access) &&
+           !ttg_is_cb_pointer(thread, other, access->base) && !is_row_of(thread, other, access);
 }
 
 /* With no index, a jump looks like a change of pointers. It is none if it lands in a CB that the thread has no pointer
@@ -199,7 +199,7 @@ static bool lands_astray(const struct ttg_thread *thread, const struct place *pl
 {
     const uint32_t home = (uint32_t)(place->home - thread->cbs), other = ttg_cb_at(thread, access->address);
     if (other == TTG_MAX_CBS || thread->cbs[other].on_tensor || !thread->cb_windows[home].pointer_taken ||
-        ttg_cb_is_aliased(thread, other) || is_pointer(thread, &thread->cbs[other], access->address))
+        ttg_cb_is_aliased(thread, other) || ttg_is_cb_pointer(thread, &thread->cbs[other], access->address))
         return false;
     if (!ttg_cb_holds_pages(thread, other) &&
         (!ttg_cb_is_pointer_taken(thread, other) || (ttg_cb_holds_pages(thread, home) && has_called_on(thread, other))))
@@ -213,10 +213,10 @@ static bool lands_astray(const struct ttg_thread *thread, const struct place *pl
  * on. */
 static void see_departure(const struct ttg_thread *thread, const struct place *place, const struct access *access)
 {
-    const bool may_have_moved =
-        place->progress != thread->progress && is_pointer(thread, holder_of(thread, access->address), access->address);
+    const bool may_have_moved = place->progress != thread->progress &&
+                                ttg_is_cb_pointer(thread, ttg_cb_holder(thread, access->address), access->address);
     if (place->at_pointer && access->indexed && access->address > access->base &&
-        is_pointer(thread, place->home, access->base) && access->base != place->last.base)
+        ttg_is_cb_pointer(thread, place->home, access->base) && access->base != place->last.base)
         suspect(thread, (struct stray){*access, place->home, .sure = true});
     else if (place->steps >= STEPS_OF_A_WALK && access->address - place->last.address == place->longest_step &&
              window_of(thread, place->home)->pointer_taken && !may_have_moved)
@@ -235,12 +235,12 @@ static void see_again(const struct ttg_thread *thread, struct place *place, cons
     } else if (access->address != place->last.address) {
         see_same_base(thread, place, access);
     }
-    const bool leaves = place->home && !holds(place->home, access->address);
+    const bool leaves = place->home && !ttg_cb_holds(place->home, access->address);
     if (new_pointer || place->functions != state.functions || access->address < place->last.address)
         place->steps = place->longest_step = 0;
     if (leaves) {
         see_departure(thread, place, access);
-        place->home = holder_of(thread, access->address);
+        place->home = ttg_cb_holder(thread, access->address);
         place->steps = place->longest_step = 0;
     } else if (!new_pointer && access->address > place->last.address) {
         const uint32_t step = access->address - place->last.address;
@@ -264,12 +264,16 @@ void ttg_indexing_see(struct ttg_thread *thread, uint32_t address, uint32_t byte
         state.seen[hash / 64] |= 1ULL << hash % 64;
         if (is_first)
             see_first_access(thread, &access);
-        place->home = place->home && holds(place->home, address) ? place->home : holder_of(thread, address);
+        place->home = place->home && ttg_cb_holds(place->home, address) ? place->home : ttg_cb_holder(thread, address);
         *place = (struct place){.home = place->home};
     }
+    const struct ttg_stray_gather gather = ttg_gathers_see_use(thread, address, bytes, store);
+    if (gather.own)
+        suspect(thread,
+                (struct stray){{access.site, gather.address, bytes, .store = store}, gather.own, .sure = false});
     state.index_is_new = false;
     place->last = access;
-    place->at_pointer = access.indexed && is_pointer(thread, place->home, access.base);
+    place->at_pointer = access.indexed && ttg_is_cb_pointer(thread, place->home, access.base);
     place->progress = thread->progress;
     place->pointers_taken = thread->pointers_taken;
     place->functions = state.functions;

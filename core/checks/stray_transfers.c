@@ -1,6 +1,7 @@
 #include "core/checks/stray_transfers.h"
 
 #include "core/cb.h"
+#include "core/checks/gathers.h"
 
 /* Of one CB, in one direction. */
 struct transfers {
@@ -59,8 +60,22 @@ static void see_opening(struct ttg_thread *thread, uint32_t cb, bool store)
         report(thread, earlier, cb, thread->site, store);
 }
 
+static void see_gather(struct ttg_thread *thread, uint32_t address, uint32_t bytes, bool store)
+{
+    const struct ttg_stray_gather stray = ttg_gathers_see_use(thread, address, bytes, store);
+    const struct ttg_cb_config *other = stray.own ? ttg_cb_holder(thread, stray.address) : NULL;
+    if (other && !ttg_cbs_overlap(stray.own, other))
+        ttg_report(
+            thread, TTG_WARNING, (struct ttg_blame){TTG_BUFFER_OVERRUN, thread->site, 0},
+            "{0} has a pointer into CB %td, which has %u bytes, and %s byte %d of it. That lies in CB %td. Bound "
+            "the index.",
+            stray.own - thread->cbs, stray.own->bytes, store ? "fills" : "sends",
+            (int32_t)(stray.address - stray.own->address), other - thread->cbs);
+}
+
 void ttg_stray_transfers_see(struct ttg_thread *thread, uint32_t cb, uint32_t address, uint32_t bytes, bool store)
 {
+    see_gather(thread, address, bytes, store);
     if (address == thread->cbs[cb].address)
         see_opening(thread, cb, store);
     struct last *last = &transfers[store][cb].last;

@@ -28,6 +28,10 @@ enum {
  * those bytes at this address. */
 enum { TTG_L1_LOW_ALIAS = 0x8000000 };
 
+/* A worker's stacks, and the modules of users' kernels, have addresses of 32 bits too. Each processor has a share of
+ * the latter, so that the kernels of one program never meet. */
+enum { TTG_STACK_SPACE = 0x44000000, TTG_MODULE_SPACE = 0x48000000, TTG_MODULE_SHARE = 0x10000000 };
+
 /* placed has the addresses that a program gave its semaphores, and 0 for the others. */
 static inline uint32_t ttg_semaphore_address(const uint32_t placed[TTG_SEMAPHORES], uint32_t id)
 {

@@ -36,6 +36,7 @@ Test(verdicts, transfers) { run_file("transfers.c"); }
 Test(verdicts, semaphores_and_shared_memory) { run_file("semaphores.c"); }
 Test(verdicts, circular_buffers) { run_file("buffers.c"); }
 Test(verdicts, addresses_arguments_and_crashes) { run_file("addresses.c"); }
+Test(verdicts, gathers) { run_file("gathers.cpp"); }
 Test(verdicts, processors) { run_file("processors.c"); }
 Test(verdicts, compute_between_movers) { run_file("compute.c"); }
 Test(verdicts, tt_metal_spellings) { run_file("metal.cpp"); }

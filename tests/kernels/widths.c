@@ -1,4 +1,5 @@
-/* long and size_t have 32 bits in a C++ kernel, as on the chip. The values are those of the ILP32 data model. */
+/* long, size_t and uintptr_t have 32 bits in a C++ kernel, as on the chip. The values are those of the ILP32 data
+ * model. */
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -32,6 +33,43 @@ Test(widths, wrap_at_32_bits_with_either_compiler)
         cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone_text("k.cpp", arithmetic).program),
                          "2147483647 55974 4294967295 8 4 30 0 1 3 5\n"
                          "1099511627776 4294967296 long size_t \")\" long\n");
+    }
+}
+
+static const char addresses[] =
+    "static uint8_t global[40];\n"
+    "static uint8_t *aligned(uint8_t *bytes) { return (uint8_t *)((uintptr_t(bytes) + 15) & ~uintptr_t{15}); }\n"
+    "static uint32_t holds(uint8_t *bytes) { return aligned(bytes + 1) > bytes && aligned(bytes + 1) <= bytes + 16; }\n"
+    "void kernel_main() {\n"
+    "    uint8_t local[40];\n"
+    "    volatile uint32_t back = -16;\n"
+    "    const uintptr_t address = get_arg_addr(0), before = address + back;\n"
+    "    DPRINT << holds(local) << holds(global) << ' ' << uint32_t(before < address) << ' ' << (before - address) / "
+    "2\n"
+    "           << ' ' << intptr_t(back) << ' ' << sizeof(std::uintptr_t) << ' ' << UINTPTR_MAX << ENDL();\n"
+    "}\n";
+
+Test(widths, of_uintptr_t_hold_any_address)
+{
+    const char *const compilers[] = {CLANGXX, "g++"};
+    for (size_t i = 0; i < 2; i++) {
+        use_cxx_compiler(compilers[i], "");
+        cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone_text("k.cpp", addresses).program),
+                         "11 1 2147483640 -16 4 4294967295\n");
+    }
+}
+
+/* An edit to a header leaves the module's place as it was, so the old one must give way. */
+Test(widths, of_a_globals_address_hold_after_an_edit)
+{
+    const char *kernel = test_write_file(
+        "k.cpp", "#include \"value.h\"\n"
+                 "uint32_t global = VALUE;\n"
+                 "void kernel_main() { DPRINT << global << ' ' << uint32_t((uint64_t)&global >> 32) << ENDL(); }\n");
+    struct ttgrid_device *device = test_device(NULL, "1x1");
+    for (uint32_t round = 0; round < 4; round++) {
+        test_write_file("value.h", test_format("#define VALUE %u\n", round % 2));
+        cr_assert_str_eq(prints_of(device, lone_file(kernel).program), test_format("%u 0\n", round % 2));
     }
 }
 
@@ -69,7 +107,7 @@ Test(widths, stay_the_hosts_with_a_warning_where_32_bits_cannot_work)
     for (size_t i = 0; i < 2; i++) {
         const struct test_process *compiled = submit_compile(texts[i]);
         cr_assert_eq(compiled->status, 0, "%s", compiled->err);
-        ASSERT_CONTAINS(compiled->out, "k.cpp: warning: long and size_t have 64 bits in this kernel");
+        ASSERT_CONTAINS(compiled->out, "k.cpp: warning: long, size_t and uintptr_t have 64 bits in this kernel");
     }
 }
 

@@ -187,6 +187,12 @@ SCENARIO(address_walks_into_the_next_buffer, "warning buffer-overrun checked", "
         *reinterpret_cast<volatile uint32_t *>(uint32_t(start + i * 100)) = i; /* blame */
 }
 
+SCENARIO(unsigned_step_is_noted, "note unsupported checked clang", "Give the step a signed type")
+{
+    if (is_first(true))
+        (void)+(two_buffers() + 1025)[-get_arg_val<uint32_t>(ARG_IS_READER)]; /* blame */
+}
+
 SCENARIO(memset_into_a_part_of_the_next_buffer, "error buffer-overrun checked", "past the end of CB 1")
 {
     if (is_first(true))

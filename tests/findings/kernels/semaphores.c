@@ -497,6 +497,50 @@ SCENARIO(polled_count_that_happens_to_be_in_time, "error sem-stale race alone", 
     }
 }
 
+/* Core 0 sends all four pages, and a transfer that orders nothing tells core 1 that they have landed. */
+static void receive_all_pages_early(void)
+{
+    for (uint32_t page = 0; page < 4 && reader(1); page++)
+        signal(0, 0);
+    send_counted_pages();
+    for (uint32_t count = 0; reader(1) && count != 4; count = *words_at(scratch())) {
+        noc_async_read(at(1, get_semaphore(1)), scratch(), 4);
+        noc_async_read_barrier();
+    }
+}
+
+SCENARIO(polled_count_that_was_full_from_the_start, "error sem-stale race alone", "wait for the new count")
+{
+    receive_all_pages_early();
+    for (uint32_t page = 0; page < 4 && reader(1); page++) {
+        while (*sent_count() == 0) /* blame */
+            invalidate_l1_cache();
+        store_page(get_write_ptr(CB_A) + page * PAGE, page);
+    }
+}
+
+SCENARIO(polled_count_that_names_the_latest, "clean ordering", "")
+{
+    receive_all_pages_early();
+    for (uint32_t round = 0, count; round < 3 && reader(1); round++) {
+        while ((count = *sent_count()) == 0)
+            invalidate_l1_cache();
+        store_page(get_write_ptr(CB_A) + (count - 1) * PAGE, round);
+    }
+}
+
+SCENARIO(polled_count_that_is_judged_later, "clean ordering", "")
+{
+    receive_all_pages_early();
+    if (!reader(1))
+        return;
+    const uint32_t count = *sent_count();
+    ASSERT(count != 0);
+    store_page(get_write_ptr(CB_A), 0);
+    if (count == 4)
+        *sent_count() = 0;
+}
+
 SCENARIO(polled_for_each_new_count, "clean ordering", "")
 {
     send_counted_pages();
