@@ -7,7 +7,7 @@ math_variants = []
 vector_sources = files('vector/eltwise.c', 'vector/layout.c', 'vector/matmul.c', 'vector/pool.c', 'vector/small_values.c')
 vector_sources += files('vector/fast_eltwise.c', 'vector/fast_matmul.c', 'vector/fast_row_sums.c')
 instruction_sets = {
-  'avx2': {'sources': files('avx2/fast_chain.c', 'avx2/panel.S', 'avx2/product.c'), 'flags': []},
+  'avx2': {'sources': files('avx2/block.S', 'avx2/fast_chain.c', 'avx2/panel.S', 'avx2/product.c'), 'flags': []},
   'avx512': {
     'sources': files('avx512/fast_chain.c', 'avx512/product.c'),
     'flags': ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mprefer-vector-width=512'],

@@ -1,5 +1,7 @@
 /* Every instruction set of this processor must give the portable code's bits. */
 #include <criterion/criterion.h>
+#include <math.h>
+#include <sys/param.h>
 
 #include "tests/chip_math/tiles.h"
 
@@ -62,6 +64,55 @@ Test(variants, agree_on_matmul)
                 multiply_tiles(&tables[t], &dst[t], &left, &right, mode_of(n));
             assert_same(dst, n);
         }
+    }
+}
+
+/* Fills the second group of a column so that it sums to so many steps of 2^-10. Its first lanes meet 127/64 in the left
+ * operand, and its last two meet 1. */
+static void spell_group_sum(struct ttg_tile *right, uint32_t column, int32_t steps)
+{
+    const float sign = steps < 0 ? -1 : 1;
+    int32_t rest = abs(steps);
+    for (uint32_t k = 8; k < 14 && rest >= 127 * 16; k++) {
+        const int32_t significand = MIN(rest / 127, 31);
+        right->values[ttg_tile_position(k, column)] = sign * (float)significand / 16;
+        rest -= 127 * significand;
+    }
+    right->values[ttg_tile_position(14, column)] = sign * (float)(rest & ~63) / 1024;
+    right->values[ttg_tile_position(15, column)] = sign * (float)(rest & 63) / 1024;
+}
+
+/* The chip rounds a group twice, which shows only for a few sums that lie 14 or 15 bits below the total. The first
+ * group sets that distance, and brings the total near a tie of its own. */
+static struct ttg_tile groups_near_ties(int32_t distance)
+{
+    struct ttg_tile right = {0};
+    for (uint32_t column = 0; column < TTG_TILE_SIDE; column++) {
+        right.values[ttg_tile_position(0, column)] = ldexpf(1, distance);
+        right.values[ttg_tile_position(1, column)] = ldexpf(-1, distance);
+        right.values[ttg_tile_position(2, column)] = ldexpf((float)(random_word(&seed) % 8), distance - 10);
+        const int32_t tie = (int32_t)(1 + random_word(&seed) % 3) * 8192 + (1 << distance) / 2 % 8192;
+        spell_group_sum(&right, column, (random_word(&seed) % 2 ? tie : -tie) + (int32_t)(random_word(&seed) % 7) - 3);
+    }
+    return right;
+}
+
+Test(variants, agree_on_matmul_where_groups_tie)
+{
+    struct ttg_tile left = constant_tile(1);
+    FOR_EACH_VALUE (i)
+        left.values[i] = i % 16 >= 8 && i % 16 < 14 ? 127.0F / 64 : 1;
+    FOR_EACH_CASE (n) {
+        const int32_t distance = (int32_t)(random_word(&seed) % 2 ? 13 + n / MODES % 4 : random_word(&seed) % 13);
+        const struct ttg_tile right = groups_near_ties(distance);
+        struct ttg_tile dst[2];
+        FOR_EACH_VALUE (i)
+            dst[0].bits[i] = (random_word(&seed) & 0x807F0000) | (uint32_t)(127 + distance - (int32_t)(i / 16 % 3))
+                                                                     << 23;
+        dst[1] = dst[0];
+        for (int t = 0; t < 2; t++)
+            multiply_tiles(&tables[t], &dst[t], &left, &right, mode_of(n));
+        assert_same(dst, n);
     }
 }
 

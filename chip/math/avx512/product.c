@@ -4,6 +4,8 @@
  * four share a word, as bytes in that order, so that one addition serves them all. */
 #include "chip/math/vector/product.h"
 
+enum { BLOCK_VECTORS = 2 * BLOCK_ROWS };
+
 /* Word k of a row holds the exponent of value k twice, and then that of value k + 8 twice. */
 void TUNED(note_left_exponents)(struct ttg_tile *exponents, const uint32_t *words)
 {
@@ -28,6 +30,23 @@ void TUNED(note_right_exponents)(struct ttg_tile *exponents, const uint32_t *wor
             fields |= _mm512_rolv_epi32(as_words(power_of(a)), _mm512_set1_epi32((int32_t)(9 + 8 * byte)));
         }
         store_loose(&exponents->bits[lane * LANES], _mm512_sub_epi8(fields, _mm512_set1_epi8(127)));
+    }
+}
+
+/* The largest exponent among each group's products, for BLOCK_ROWS rows of outputs. */
+INLINE void find_largest_exponents(integers largest[BLOCK_ROWS], const uint32_t *b, const uint32_t *a)
+{
+    UNROLLED
+    for (size_t r = 0; r < BLOCK_ROWS; r++)
+        largest[r] = MM(set1_epi8)(EMPTY_GROUP);
+    UNROLLED
+    for (size_t k = 0; k < GROUP_LANES; k++) {
+        integers columns = as_words(in_register(load(a + k * LANES)));
+        UNROLLED
+        for (size_t r = 0; r < BLOCK_ROWS; r++) {
+            integers sums = MM(adds_epi8)(columns, as_words(splat_bits(b[r * TTG_FACE_SIDE + k])));
+            largest[r] = as_words(in_register(as_floats(MM(max_epi8)(largest[r], sums))));
+        }
     }
 }
 
