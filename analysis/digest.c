@@ -229,7 +229,7 @@ void ttg_digest_free(struct ttg_digest *digest)
 static const struct ttg_known_finding *known_as(const struct ttg_digest_entry *entry)
 {
     const struct ttg_known_finding *known =
-        entry->site_count > 0 ? ttg_known_finding(entry->sites[0].kernel->source, entry->code) : NULL;
+        entry->site_count > 0 ? ttg_known_finding(entry->sites[0].kernel->source, entry->code, entry->message) : NULL;
     for (uint32_t i = 0; known && i < known->parties && i < entry->site_count; i++) {
         const struct ttg_digest_site *site = &entry->sites[i];
         if (!site->kernel->stock && !(ttg_is_known_file(site->kernel->source) && ttg_is_known_file(site->place.file)))

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "noc/transfer.h"
+#include "plan/known.h"
 
 enum { LARGEST_ALIGNMENT = 64 };
 
@@ -13,13 +14,24 @@ struct check {
     const struct ttg_transfer *transfer;
     const struct ttg_request *request;
     const struct ttg_target *target;
-    bool forgiving, muted; /* an error does not stop the transfer; nothing is reported either */
+    bool harmless; /* a chip would carry the transfer out */
+    bool muted;
 };
 
-static bool is_stock(const struct check *check)
+static const struct ttg_kernel_plan *kernel_of(const struct check *check)
 {
     const uint32_t kernel = check->plan->cores[check->transfer->core].kernels[check->transfer->processor];
-    return kernel != TTG_NO_KERNEL && check->plan->kernels[kernel].stock;
+    return kernel != TTG_NO_KERNEL ? &check->plan->kernels[kernel] : NULL;
+}
+
+static bool is_stock(const struct check *check) { return kernel_of(check) && kernel_of(check)->stock; }
+
+/* In a source checkout no kernel is stock, and a finding that ended the program could not become a note. */
+static bool is_forgiven(const struct check *check, enum ttg_code code, const char *text)
+{
+    const struct ttg_kernel_plan *kernel = kernel_of(check);
+    return check->harmless && kernel &&
+           (kernel->stock || (ttg_known_finding(kernel->source, code, text) && ttg_is_known_file(kernel->source)));
 }
 
 /* The sentence begins with the call's site. Returns whether the transfer may go on, which for an error it may not. */
@@ -35,7 +47,7 @@ __attribute__((format(printf, 4, 5))) static bool report(const struct check *che
     va_end(arguments);
     ttg_findings_report(check->router->findings, code, level,
                         (struct ttg_parties){{ttg_transfer_site(check->transfer)}}, "{0} %s", text);
-    return level != TTG_ERROR || check->forgiving;
+    return level != TTG_ERROR || is_forgiven(check, code, text);
 }
 
 /* For what a chip carries out, whether or not it was meant. A stock kernel is not stopped for that, and unless the run
@@ -43,8 +55,8 @@ __attribute__((format(printf, 4, 5))) static bool report(const struct check *che
 static struct check of_intent(const struct check *check, bool store)
 {
     struct check lenient = *check;
-    lenient.forgiving = is_stock(check);
-    lenient.muted = lenient.forgiving && !store && !check->plan->options.check;
+    lenient.harmless = true;
+    lenient.muted = is_stock(check) && !store && !check->plan->options.check;
     return lenient;
 }
 
@@ -298,7 +310,7 @@ static bool check_dram(const struct check *check)
         return false;
     struct ttg_xy at = ttg_noc_target(request->remote);
     bool meant_for_core = request->origin_stride == 0 && (suits_logical_core(check) || !is_usual_dram_node(check));
-    bool taken_for_core = !lenient.forgiving && suits_logical_core(check) && !is_usual_dram_node(check);
+    bool taken_for_core = !is_stock(check) && suits_logical_core(check) && !is_usual_dram_node(check);
     if (buffer && taken_for_core)
         return report(check, TTG_NOC_BAD_TARGET, TTG_ERROR,
                       "%s NoC node (%u,%u), which is DRAM, where tensor %s lies.%s", verb(request), at.x, at.y,

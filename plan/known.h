@@ -8,14 +8,15 @@ struct ttg_known_finding {
     enum ttg_code code;
     uint32_t parties; /* how many of the finding's first sites make the fault, and so must be unchanged */
     const char *reason;
+    bool only_reads; /* the same kernel writing past the end would be news */
 };
 
 /* Both end with a null pointer. The second has patterns for the other files where those sites lie. */
 extern const struct ttg_known_finding ttg_known_findings[];
 extern const char *const ttg_known_helpers[];
 
-/* Returns NULL if the list has nothing for that kernel and code. */
-const struct ttg_known_finding *ttg_known_finding(const char *kernel, enum ttg_code code);
+/* Returns NULL if the list has nothing for that kernel, code and message. */
+const struct ttg_known_finding *ttg_known_finding(const char *kernel, enum ttg_code code, const char *message);
 
 /* Of a file's contents, or 0 if it cannot be read. */
 uint64_t ttg_file_digest(const char *path);

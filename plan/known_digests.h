@@ -5,65 +5,107 @@
 static const uint64_t ttg_known_digests[] = {
     0x494E292592EEC611U, /* tilize_helpers.inl */
     0x7ABE4032108C024DU, /* reader_conv_activations_2d_mcast_padded_with_halo_3x3_weights_v2.cpp */
+    0xB31DA6F4634663A9U, /* reader_writer_tiled_out_1d_mcast_receiver_conv_weights_tiled_col_to_rm_blocks.cpp */
     0x68CE9787A8614935U, /* reader_writer_tiled_out_1d_mcast_sender_conv_weights_tiled_col_to_rm_blocks.cpp */
     0x49B276794E122759U, /* writer_tiled_out_2d_mcast_sender_conv_weights_tiled_col_to_rm_blocks.cpp */
     0x646DA8E04838AEA7U, /* common.hpp */
+    0x98F610C614D2C0D1U, /* non_zero_indices_sc_reader.cpp */
+    0x4817BB85127A6F4FU, /* writer_pad_tiled.cpp */
     0x91C6F288431E6A79U, /* rm_reshape_interleaved.cpp */
+    0xE44F603A7E873F2FU, /* reader_unary_unpad_dims_interleaved_start_id_tensor_args.cpp */
     0x073349D54F783D7DU, /* writer_unary_interleaved_start_id.cpp */
     0x0F4DB92D4B406FD5U, /* reader_cross_core_data_exchange.cpp */
     0x2701613EB110B429U, /* writer_cross_core_data_exchange.cpp */
+    0xC49CC7763DAA1771U, /* reader_unary_pad_multicore_both_dims.cpp */
     0x9FBFFFBE3C0E33EDU, /* reader_bmm_tile_layout_in0_ring_all_gather.cpp */
+    0x9389EEE50D3827F5U, /* reader_bmm_tile_layout_in1_ring_all_gather.cpp */
+    0xA86E50999FF4A73DU, /* convert_to_hwc.cpp */
     0x470004F9E4766567U, /* compute.cpp */
     0x07A4A60767CC5449U, /* reader_vol2col.cpp */
     0x09EF600905CB4A61U, /* reader_indexer_score.cpp */
+    0x8EA9921327400CEFU, /* padded_slice_reader_rm_interleaved_start_id.cpp */
+    0x25F10978CDACAFC1U, /* padded_slice_reader_tiled_interleaved_start_id.cpp */
+    0xD477C3C88CC1B6A9U, /* slice_write_writer_interleaved.cpp */
     0x6A94D8DD0F6C5AD5U, /* reader_bmm_tile_layout_in0_ring_all_gather.cpp */
     0x258651E2DB758667U, /* reader_bmm_tile_layout_in0_sender_dram_sharded.cpp */
+    0x6ABDD3D99CBCC7CFU, /* reader_bmm_tile_layout_in0_sender_padding.cpp */
     0xE262A6D17A06E057U, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded.cpp */
+    0xAABE1DAB5837982BU, /* reader_bmm_tile_layout_in1_ring_all_gather.cpp */
+    0x6699B8F6C2AF8969U, /* reader_bmm_tile_layout_in1_sender_writer_padding.cpp */
     0x95E73323FF85B34DU, /* reader_mcast_receiver_unary_gn.cpp */
     0xA70949F4590940A9U, /* reader_mcast_sender_unary_gn.cpp */
     0x6363B378ED6B6737U, /* reader_mcast_receiver_unary_sharded_ln.cpp */
+    0xE3915DD2779B4F81U, /* reader_mcast_receiver_unary_sharded_ln_post_allgather.cpp */
     0x7F3DEE14BDA19473U, /* reader_mcast_sender_unary_sharded_ln.cpp */
+    0xE2E676AF1F1A1E4FU, /* reader_mcast_sender_unary_sharded_ln_post_allgather.cpp */
+    0x549F14C45C4F20C9U, /* experimental_device_api.hpp */
     0x2BA8162FE23A9287U, /* compute_pool_2d.cpp */
     0xF07C17EBD1D334F5U, /* reader_pool_2d.cpp */
+    0x10E0724A5A5217BDU, /* reader_bilinear_multi_core_sharded.cpp */
     0x81BF487A4268A253U, /* reader_unary_reduce_rm.cpp */
     0xC4E2E9C37E198CD9U, /* reduce_rm_dataflow_common.hpp */
+    0x864D88597203BF0DU, /* reader_manual_seed_read_all_data.cpp */
+    0x6BCF6E330818A125U, /* reader_manual_seed_read_user_id.cpp */
     0x8A470F8D0852430FU, /* sampling.cpp */
     0x1FCB719D2EC861A3U, /* halo_gather.cpp */
     0xC623E66EC1203655U, /* reader_interleaved.cpp */
     0xB0E03D7FA66692DFU, /* tilize_helpers.inl */
+    0x83C9ED22CB05E9FBU, /* writer_pad_tiled.cpp */
     0x7F91F600A282078BU, /* rm_reshape_interleaved.cpp */
+    0x35CD4DD36EA8B41BU, /* reader_unary_pad_multicore_both_dims.cpp */
     0xC05997AE90F593CDU, /* reader_indexer_score.cpp */
+    0x4386BEBC832B2ACFU, /* reader_bmm_tile_layout_in1_ring_all_gather.cpp */
+    0x25EF029ECE79263DU, /* reader_bmm_tile_layout_in1_sender_writer_padding.cpp */
     0x328714CB98F1B9E5U, /* reader_mcast_receiver_unary_gn.cpp */
     0xBD30FE35DE59DCC5U, /* reader_mcast_sender_unary_gn.cpp */
     0x10E4D0CB10C6B54FU, /* reader_mcast_receiver_unary_sharded_ln.cpp */
+    0x828075E2176D6265U, /* reader_mcast_receiver_unary_sharded_ln_post_allgather.cpp */
     0xDAE2686AAB443A9BU, /* reader_mcast_sender_unary_sharded_ln.cpp */
+    0x80BF1C5B87FD952FU, /* reader_mcast_sender_unary_sharded_ln_post_allgather.cpp */
     0xB2C036C77458CA0BU, /* reader_unary_reduce_rm.cpp */
     0x5639D68DF0B9DBF9U, /* sampling.cpp */
     0x57C1DDBC96FDE0CBU, /* reader_interleaved.cpp */
     0x8B207A864C80933DU, /* common.hpp */
+    0xCA228E64C19B0AF7U, /* reader_unary_unpad_dims_interleaved_start_id_tensor_args.cpp */
     0x3A05F0DC754D4875U, /* writer_unary_interleaved_start_id.cpp */
     0xD3028FD7BE769D7FU, /* reader_cross_core_data_exchange.cpp */
+    0x1B8C95C24DB243DDU, /* reader_unary_pad_multicore_both_dims.cpp */
     0xA8F341CDB0D98499U, /* compute.cpp */
     0xB966661C8A3DA957U, /* reader_indexer_score.cpp */
     0x193671F0454DC667U, /* reader_bmm_tile_layout_in0_ring_all_gather.cpp */
     0x3279140485D0F94DU, /* reader_bmm_tile_layout_in0_sender_dram_sharded.cpp */
+    0x420D2A98852F7A4BU, /* reader_bmm_tile_layout_in0_sender_padding.cpp */
     0x2B08FBEBC2D58EDDU, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded.cpp */
+    0xD41C5A66EBBDEA01U, /* reader_bmm_tile_layout_in1_ring_all_gather.cpp */
+    0xDFAAEB9BD0BDCC57U, /* reader_bmm_tile_layout_in1_sender_writer_padding.cpp */
     0xA1C4622C2A54A53BU, /* reader_mcast_receiver_unary_gn.cpp */
     0xE77ACB3BDCB4BBD7U, /* reader_mcast_sender_unary_gn.cpp */
     0x441C922D35C6B441U, /* reader_mcast_receiver_unary_sharded_ln.cpp */
+    0xCB6F3A04B194F751U, /* reader_mcast_receiver_unary_sharded_ln_post_allgather.cpp */
     0x51C9E236260E81DDU, /* reader_mcast_sender_unary_sharded_ln.cpp */
+    0xB166177398ED0577U, /* reader_mcast_sender_unary_sharded_ln_post_allgather.cpp */
     0xA5365B9F3D99BB7BU, /* compute_pool_2d.cpp */
     0xFC51B554827B1D6DU, /* reader_unary_reduce_rm.cpp */
     0xECB93DFE4B44D0D5U, /* reduce_rm_dataflow_common.hpp */
+    0x4F2EB1086BBCCB51U, /* reader_manual_seed_read_all_data.cpp */
+    0x82C62FF32E58B93BU, /* reader_manual_seed_read_user_id.cpp */
     0x28B8BFD2FAC3FC6DU, /* sampling.cpp */
     0x563655F761758741U, /* common.hpp */
+    0x25D6722DF3A7AAD9U, /* non_zero_indices_sc_reader.cpp */
+    0x0A3DE99DBB0F6829U, /* writer_pad_tiled.cpp */
     0x6EB7DD3C0C8EF9DBU, /* rm_reshape_interleaved.cpp */
     0x03F56235DD3E1DF7U, /* writer_cross_core_data_exchange.cpp */
+    0x2B41882103B216FFU, /* reader_unary_pad_multicore_both_dims.cpp */
     0x587D68476E38AD8FU, /* compute.cpp */
     0xBE6A11DBD90E9EBBU, /* reader_indexer_score.cpp */
     0xC13AEFFD681FB5F3U, /* reader_bmm_tile_layout_in0_sender_dram_sharded.cpp */
+    0xF2300043BFF7A825U, /* reader_bmm_tile_layout_in0_sender_padding.cpp */
+    0x0E415F08616ED2F3U, /* reader_bmm_tile_layout_in0_sender_padding_metal2.cpp */
     0xCA5785AD2DDE7DE5U, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded.cpp */
     0x09DA2DE7F2F875E5U, /* reader_bmm_tile_layout_in0_sender_receiver_padding_block_sharded_metal2.cpp */
+    0xE240CF05CA763F7DU, /* reader_bmm_tile_layout_in1_ring_all_gather.cpp */
+    0x97A2F17E9337542BU, /* reader_bmm_tile_layout_in1_sender_writer_padding.cpp */
+    0xC6C02F668C83B39FU, /* reader_bmm_tile_layout_in1_sender_writer_padding_metal2.cpp */
     0xE9769178CD9ED81FU, /* reader_mcast_sender_unary_gn.cpp */
     0xD2FB89023145D6B5U, /* reader_mcast_receiver_unary_sharded_ln.cpp */
     0x2EAE6C863E7C1AA3U, /* reader_mcast_sender_unary_sharded_ln.cpp */
@@ -72,9 +114,17 @@ static const uint64_t ttg_known_digests[] = {
     0xBCE7382B9A2F9073U, /* reader_interleaved.cpp */
     0xDE78F01018198E2FU, /* mcast_pipe.inl */
     0x1F20F80293564BB7U, /* reader_conv_activations_2d_mcast_padded_with_halo_3x3_weights_v2.cpp */
+    0xC5758A6BFAA13EB5U, /* reader_writer_tiled_out_1d_mcast_receiver_conv_weights_tiled_col_to_rm_blocks.cpp */
     0x9004568774B19D79U, /* reader_writer_tiled_out_1d_mcast_sender_conv_weights_tiled_col_to_rm_blocks.cpp */
     0x96AECAAAA4EEFC6FU, /* writer_tiled_out_2d_mcast_sender_conv_weights_tiled_col_to_rm_blocks.cpp */
     0x5CF7D2BFE21FB019U, /* rm_reshape_interleaved.cpp */
+    0xDAD2F4068E53DCC5U, /* padded_slice_reader_rm_interleaved_start_id.cpp */
+    0x6E379C5673FA10DFU, /* reader_bmm_tile_layout_in0_sender_padding.cpp */
+    0x6B4FC68CF10EE3C9U, /* reader_bmm_tile_layout_in0_sender_padding_metal2.cpp */
+    0xF7C433356CAD2EF9U, /* reader_bmm_tile_layout_in1_ring_all_gather.cpp */
+    0x2D0A75E22A174E01U, /* reader_bmm_tile_layout_in1_sender_writer_padding.cpp */
+    0xA25641F1B2C82501U, /* reader_bmm_tile_layout_in1_sender_writer_padding_metal2.cpp */
+    0xE36433D8CDCB72C3U, /* reader_mcast_sender_unary_sharded_ln_post_allgather.cpp */
     0x88BACEC0AEBEF10DU, /* compute_pool_2d.cpp */
     0x0B78C4B881C432D9U, /* reader_pool_2d.cpp */
     0xF328E5A42E6C2967U, /* reduce_rm_dataflow_common.hpp */

@@ -3,6 +3,7 @@
 #pragma once
 #include "plan/findings.h"
 #include "plan/plan.h"
+#include "plan/tensor_pages.h"
 
 /* Adds the events to the histories of the tensors' pages. Returns false if a kernel wrote L1 outside the tensors, the
  * CBs, the scratch memory and the firmware's area, or if memory is short: marks may then lie where nothing looks for
@@ -17,5 +18,8 @@ void ttg_outputs_judge_values(const struct ttg_plan *plan, struct ttg_buffer *bu
 void ttg_outputs_judge_pages(const struct ttg_plan *plan, const struct ttg_buffer *buffer,
                              struct ttg_findings *findings);
 
-/* For a tensor in tiles of a known format: whether its padding has a value that would change a reduction. */
+/* For a tensor in tiles of a known format: whether its padding has a value that would change a reduction, and whether
+ * this one would not. */
 bool ttg_padding_holds_junk(const struct ttg_plan *plan, const struct ttg_buffer *buffer);
+bool ttg_padding_is_neutral(const struct ttg_buffer *buffer, const struct ttg_page_window *window,
+                            const uint8_t *value);

@@ -24,6 +24,11 @@ static bool is_neutral(const struct ttg_format_info *format, const uint8_t *byte
     }
 }
 
+bool ttg_padding_is_neutral(const struct ttg_buffer *buffer, const struct ttg_page_window *window, const uint8_t *value)
+{
+    return is_neutral(window->format, value, buffer->ledger.padded_on_purpose);
+}
+
 /* The host fills padding with one value. If it wrote several, they are data that the shape does not admit to, as in the
  * weights of a convolution. */
 bool ttg_padding_holds_junk(const struct ttg_plan *plan, const struct ttg_buffer *buffer)
@@ -36,7 +41,7 @@ bool ttg_padding_holds_junk(const struct ttg_plan *plan, const struct ttg_buffer
         for (uint32_t row = 0; row < window.height && window.rows > 0 && window.columns > 0; row++) {
             for (uint32_t column = row < window.rows ? window.columns : 0; column < window.width; column++) {
                 const struct ttg_value_bytes value = ttg_window_value(&window, row, column);
-                const bool neutral = is_neutral(window.format, bytes + value.first, buffer->ledger.padded_on_purpose);
+                const bool neutral = ttg_padding_is_neutral(buffer, &window, bytes + value.first);
                 first = first ? first : bytes + value.first;
                 if (buffer->filled ? neutral || memcmp(first, bytes + value.first, value.count) != 0 : !neutral)
                     return !buffer->filled;

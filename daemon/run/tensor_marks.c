@@ -24,17 +24,21 @@ static int reserve_marks(const struct ttg_client_memory *memory, const struct tt
     return err;
 }
 
-/* Of two values that share a byte, one element makes it defined. */
-static void mark_padding(const struct ttg_buffer *buffer, uint32_t page, uint8_t *marks)
+/* Of two values that share a byte, one element makes it defined. ttnn may rely on neutral values beside the junk. */
+static void mark_padding(const struct ttg_plan *plan, const struct ttg_buffer *buffer, uint32_t page, uint8_t *marks)
 {
+    const uint8_t *values = ttg_page_values(plan, buffer, page);
     const struct ttg_page_window window = ttg_page_window(buffer, page);
     const bool pairs = buffer->format == TTG_BFLOAT4_B, down = buffer->tile.transposed;
     const uint32_t columns = window.columns + (pairs && !down ? window.columns % 2 : 0);
     const uint32_t rows = window.rows + (pairs && down ? window.rows % 2 : 0);
-    for (uint32_t row = 0; row < window.height; row++)
-        for (uint32_t column = row < rows ? columns : 0; column < window.width; column++)
-            ttg_mark_value(marks, ttg_window_value(&window, row, column),
-                           (uint8_t)(TTG_MARK_PADDING + buffer->ledger.label));
+    for (uint32_t row = 0; row < window.height; row++) {
+        for (uint32_t column = row < rows ? columns : 0; column < window.width; column++) {
+            const struct ttg_value_bytes value = ttg_window_value(&window, row, column);
+            if (!buffer->adopted || !ttg_padding_is_neutral(buffer, &window, values + value.first))
+                ttg_mark_value(marks, value, (uint8_t)(TTG_MARK_PADDING + buffer->ledger.label));
+        }
+    }
 }
 
 static bool is_blank(const struct ttg_buffer *buffer) { return !buffer->filled && !buffer->ledger.has_values; }
@@ -78,7 +82,7 @@ static int mark_buffer(const struct ttg_job *job, struct ttg_buffer *buffer)
         if (blank)
             memset(marks, TTG_MARK_UNWRITTEN + ledger->label, buffer->map.page_bytes);
         else
-            mark_padding(buffer, page, marks);
+            mark_padding(&job->plan, buffer, page, marks);
     }
     return 0;
 }

@@ -21,6 +21,11 @@ MEAN_OF_ROWS = """
 """
 
 
+def checkout(launcher):
+    """Without the wheel's record, the tree is what a source checkout is."""
+    return shutil.copytree(launcher.tree, launcher.folder / "checkout/ttnn", copy_function=os.symlink)
+
+
 def widen(device, path, narrow):
     """Copies the tiles of a tensor that is 48 wide to one that is 64 wide, padding and all."""
     wide = ttnn.zeros([32, 64], layout=ttnn.TILE_LAYOUT, device=device)
@@ -47,9 +52,31 @@ def test_padding_that_reaches_an_output_is_found_unless_it_is_neutral(device, tm
             widen(device, path, narrow)
 
 
+def test_padding_that_is_neutral_where_it_is_used_may_hold_junk_elsewhere(launcher):
+    script = """
+        import torch, ttnn
+        device = ttnn.open_device(device_id=0)
+        values = torch.arange(2 * 41 * 31).reshape(2, 41, 31).bfloat16() + 5
+        assert ttnn.to_torch(ttnn.min(ttnn.from_torch(values, layout=ttnn.TILE_LAYOUT, device=device))) == 5
+    """
+    done = launcher.run("--check", *launcher.script(script))
+    assert done.returncode == 0 and "padding-leak" not in done.stderr, done.stderr
+
+
+def test_a_known_overrun_does_not_end_its_program_in_a_checkout(launcher):
+    script = """
+        import torch, ttnn
+        device = ttnn.open_device(device_id=0)
+        users = ttnn.from_torch(torch.arange(3), dtype=ttnn.uint32, device=device)
+        ttnn.manual_seed(seeds=7, device=device, user_ids=users)
+    """
+    done = launcher.run("--notes", "--tt-metal", checkout(launcher), *launcher.script(script))
+    assert done.returncode == 0, done.stderr
+    assert "note: reader_manual_seed_read_user_id.cpp" in done.stderr and "[buffer-overrun]" in done.stderr
+
+
 def test_a_known_finding_is_a_note_until_its_kernel_is_edited(launcher):
-    """Without the wheel's record, the tree is what a source checkout is."""
-    tree = shutil.copytree(launcher.tree, launcher.folder / "checkout/ttnn", copy_function=os.symlink)
+    tree = checkout(launcher)
     words = ["--notes", "--tt-metal", tree, *launcher.script(MEAN_OF_ROWS)]
     done = launcher.run(*words)
     assert "raised" not in done.stdout
