@@ -4,7 +4,7 @@
 #include "core/stacks.h"
 #include "core/wrapping.h"
 
-enum { SOURCES = 8, USE_BITS = 5, POINTS_OF_A_LINE = 4 };
+enum { SOURCES = 8, USE_BITS = 5, POINTS_OF_A_LINE = 5 };
 
 /* A place in the code that loads. */
 struct source {
@@ -96,16 +96,15 @@ static struct ttg_stray_gather judge(const struct ttg_thread *thread, const stru
                                      const struct line *line, uint32_t bytes)
 {
     const uint32_t base = line->address - line->stride * line->value;
-    const bool from_pointer = ttg_is_cb_pointer(thread, ttg_cb_holder(thread, base), base);
-    const struct ttg_cb_config *own = ttg_cb_holder(thread, from_pointer ? base : before->address);
+    const struct ttg_cb_config *own = ttg_cb_holder(thread, base);
     if (!own || !thread->cb_windows[own - thread->cbs].pointer_taken ||
         ttg_cb_holds(own, line->address) == ttg_cb_holds(own, before->address))
         return (struct ttg_stray_gather){0};
     const struct line *stray = ttg_cb_holds(own, line->address) ? before : line;
     const struct ttg_cb_config *other = ttg_cb_holder(thread, stray->address);
     const bool at_other = ttg_is_cb_pointer(thread, other, stray->address);
-    const bool is_line = from_pointer ? line->points > 2 || (line->stride == bytes && !at_other)
-                                      : before->points >= POINTS_OF_A_LINE && line->points > before->points;
+    const bool is_line = ttg_is_cb_pointer(thread, own, base) ? line->points > 2 || (line->stride == bytes && !at_other)
+                                                              : line->points >= POINTS_OF_A_LINE;
     /* That may be one loop over several whole CBs. */
     const bool counts_on = at_other && line->value == before->value + 1;
     return is_line && !counts_on && !line->compared && !before->compared && !has_loaded_pointer_to(thread, other)

@@ -1,6 +1,7 @@
 // Addresses that are sums of a buffer's pointer and a loaded value. CB_B is the table and CB_SCRATCH lies behind it.
 // The thread holds both, and has written them.
 #include <cstring>
+#include <utility>
 
 #include "api/dataflow/dataflow_api.h"
 
@@ -99,6 +100,23 @@ SCENARIO(table_chosen_from_a_list, "clean", "")
         noc_async_write(starts[index / TABLE_ROWS] + ROW * (index % TABLE_ROWS), output_row(i), ROW);
     }
     noc_async_write_barrier();
+}
+
+SCENARIO(list_of_whole_addresses, "clean", "")
+{
+    const Tables tables = tables_with(6, 1100);
+    for (uint32_t i = 0; i < tables.count; i++)
+        tables.indices[i] = tables.first + 4 * tables.indices[i];
+    for (uint32_t i = 0; i < tables.count; i++)
+        (void)+*words_at(tables.indices[i]);
+}
+
+SCENARIO(one_line_for_each_table_in_turn, "clean", "")
+{
+    Tables tables = tables_with(0, 0);
+    for (volatile uint32_t turn = 0; turn < 4; turn = turn + 1, std::swap(tables.first, tables.second))
+        for (uint32_t i = 0; i < tables.count; i++)
+            (void)+*words_at(tables.first + 4 * tables.indices[i]);
 }
 
 SCENARIO(indices_of_a_larger_table, "clean", "")
