@@ -120,7 +120,7 @@ class Rows:
             measure("A pass of a 6-layer transformer over 128 tokens", few, lambda each: each.wall_ms("transformer"))
             measure("`ttnn.exp` of 2048x2048", rounds, lambda each: each.wall_ms("exp"))
             measure("`ttnn.gelu` of 2048x2048", few, lambda each: each.wall_ms("gelu"))
-            measure("`ttnn.matmul`, 1024 cubed, HiFi2", few, lambda each: each.wall_ms("matmul"))
+            measure("`ttnn.matmul`, 1024 cubed, HiFi2", rounds, lambda each: each.wall_ms("matmul"))
             measure("`ttnn.matmul`, 32x2048 by 2048x4096 in `bfloat8_b`", few, lambda each: each.wall_ms("row"))
             measure("`ttnn.matmul`, 32 batches of 128x64 by 64x128", few, lambda each: each.wall_ms("batch"))
             measure("Causal attention, 8 heads of 512x64", few, lambda each: each.wall_ms("attention"))
