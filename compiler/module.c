@@ -9,7 +9,6 @@
 #include "compiler/narrow_sources.h"
 #include "compiler/precompiled.h"
 #include "compiler/symbols.h"
-#include "proto/shared/segments.h"
 
 /* The passes of a kernel run at once, so each has a task of its own to fail and to print in. */
 struct pass {
@@ -79,15 +78,6 @@ static void run_passes(struct pass *passes, size_t count)
             run_pass(&passes[i]);
 }
 
-/* Its place in the processor's share follows from its key. One that is in another's way is unloaded, which would cost a
- * model's hundreds of stock kernels too much. */
-static uint32_t address_of(const struct ttg_product *module)
-{
-    enum { ALIGNMENT = 1 << 16, PLACES = (TTG_MODULE_SHARE - (16 << 20)) / ALIGNMENT };
-    const uint32_t place = (uint32_t)strtoul(module->cache.key + TTG_HASH_CHARS - 8, NULL, 16) % PLACES;
-    return TTG_MODULE_SPACE + module->task->kernel->processor * TTG_MODULE_SHARE + place * ALIGNMENT;
-}
-
 static int link_passes(struct ttg_product *module, const struct pass *passes, size_t count)
 {
     ttg_path(module->built, "%s/module", module->cache.scratch);
@@ -99,8 +89,6 @@ static int link_passes(struct ttg_product *module, const struct pass *passes, si
         needs_libraries |= ttg_needs_libraries(passes[i].object.path);
     }
     ttg_strings_add_list(&argv, &module->recipe.link_flags);
-    if (!module->task->kernel->stock)
-        ttg_strings_add(&argv, "-Wl,-Ttext-segment=%#x", address_of(module));
     if (needs_libraries)
         ttg_strings_add_all(&argv, module->recipe.libraries);
     const int status = ttg_command_run(module->task, &argv, "/dev/null", module->cache.scratch);

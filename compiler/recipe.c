@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compiler/fingerprint.h"
 #include "compiler/folders.h"
 #include "compiler/unit.h"
+#include "proto/shared/segments.h"
 
 /* What makes native code behave as a kernel does. */
 static const char *const kernel_flags[] = {
@@ -140,6 +142,17 @@ static void choose_flags(const struct ttg_build_options *options, bool with_vari
         ttg_strings_add(&recipe->flags, "-I%s", recipe->folders.items[i]);
 }
 
+/* A user's module gets addresses of 32 bits, at a place in its processor's share that follows from its unit. One that
+ * is in another's way is unloaded, which would cost a model's hundreds of stock kernels too much. */
+static void choose_address(const struct ttg_task *task, struct ttg_recipe *recipe)
+{
+    enum { ALIGNMENT = 1 << 16, PLACES = (TTG_MODULE_SHARE - (16 << 20)) / ALIGNMENT };
+    const struct ttg_hash hash = ttg_hash_more(ttg_hash_bytes(&task->build->options.check, sizeof(bool)), recipe->unit);
+    const uint32_t place = (uint32_t)strtoul(hash.text + TTG_HASH_CHARS - 8, NULL, 16) % PLACES;
+    ttg_strings_add(&recipe->link_flags, "-Wl,-Ttext-segment=%#x",
+                    TTG_MODULE_SPACE + task->kernel->processor * TTG_MODULE_SHARE + place * ALIGNMENT);
+}
+
 static bool is_whole(struct ttg_task *task, const struct ttg_recipe *recipe)
 {
     return (recipe->unit && !recipe->folders.incomplete && !recipe->flags.incomplete &&
@@ -170,6 +183,8 @@ bool ttg_recipe_for_kernel(struct ttg_task *task, const char *source, const char
         ttg_strings_add(&recipe->flags, "-fsanitize-coverage=trace-cmp%s",
                         recipe->compiler->clang ? ",trace-loads,trace-stores" : "");
     ttg_strings_add_all(&recipe->link_flags, link_flags);
+    if (recipe->unit && !task->kernel->stock)
+        choose_address(task, recipe);
     if (recipe->cxx)
         ttg_strings_add(&recipe->link_flags, "-T%s/api/platform/ttgrid_cxx/constructors.ld", task->build->resources);
     recipe->libraries = recipe->cxx ? cxx_libraries : c_libraries;
