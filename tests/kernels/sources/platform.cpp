@@ -28,7 +28,8 @@ static_assert(NOC_X(3) + NOC_Y(4) + DYNAMIC_NOC_X(1, 5) + DYNAMIC_NOC_Y(1, 6) ==
 static void arithmetic()
 {
     ASSERT(get_compile_time_arg_val(0) == 5 && get_named_ct_arg("any name") == 9 && make_array<uint8_t>(1, 2)[1] == 2);
-    ASSERT(std::min(5U, uintptr_t{4}) == 4 && std::max(uintptr_t{4}, 5U) == 5);
+    const decltype(get_arg_addr(0)) wide = 4;
+    ASSERT(std::min(5U, wide) == 4 && std::max(wide, 5U) == 5);
     ASSERT(align(10, 6) == 12 && align_power_of_2(17, 16) == 32 && is_power_of_2(8) && !is_power_of_2(0));
     ASSERT(mulsi3(6, 7) == 42 && udivsi3_const_divisor<7>(45) == 6 && umodsi3_const_divisor<7>(45) == 3);
     ASSERT(noc_address_backend::extract_local_address(NOC_XY_ADDR(1, 2, 3)) == 3);
