@@ -5,6 +5,15 @@
 
 #include "tests/kernels/helpers.h"
 
+static void assert_prints_with_either_compiler(const char *text, const char *prints)
+{
+    const char *const compilers[] = {CLANGXX, "g++"};
+    for (size_t i = 0; i < 2; i++) {
+        use_cxx_compiler(compilers[i], "");
+        cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone_text("k.cpp", text).program), prints);
+    }
+}
+
 static const char arithmetic[] =
     "#include <algorithm>\n"
     "#include <array>\n"
@@ -27,13 +36,8 @@ static const char arithmetic[] =
 
 Test(widths, wrap_at_32_bits_with_either_compiler)
 {
-    const char *const compilers[] = {CLANGXX, "g++"};
-    for (size_t i = 0; i < 2; i++) {
-        use_cxx_compiler(compilers[i], "");
-        cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone_text("k.cpp", arithmetic).program),
-                         "2147483647 55974 4294967295 8 4 30 0 1 3 5\n"
-                         "1099511627776 4294967296 long size_t \")\" long\n");
-    }
+    assert_prints_with_either_compiler(arithmetic, "2147483647 55974 4294967295 8 4 30 0 1 3 5\n"
+                                                   "1099511627776 4294967296 long size_t \")\" long\n");
 }
 
 static const char addresses[] =
@@ -51,12 +55,7 @@ static const char addresses[] =
 
 Test(widths, of_uintptr_t_hold_any_address)
 {
-    const char *const compilers[] = {CLANGXX, "g++"};
-    for (size_t i = 0; i < 2; i++) {
-        use_cxx_compiler(compilers[i], "");
-        cr_assert_str_eq(prints_of(test_device(NULL, "1x1"), lone_text("k.cpp", addresses).program),
-                         "11 1 2147483640 -16 4 4294967295\n");
-    }
+    assert_prints_with_either_compiler(addresses, "11 1 2147483640 -16 4 4294967295\n");
 }
 
 /* An edit to a header leaves the module's place as it was, so the old one must give way. */

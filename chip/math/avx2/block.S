@@ -1,31 +1,13 @@
 /* The loops of product.c. They need all 16 vector registers, and compilers lose a fifth by spilling them. Overlapping
  * them gains nothing, since loads then run short. */
-#include <cet.h>
-
 #include "chip/math/avx2/block.h"
+#include "chip/math/avx2/routine.h"
 
 #define ROW_BYTES 64
 #define FACE_BYTES 1024
 #define TILE_BYTES 4096
 #define PART(part) (((part) & 2) * FACE_BYTES / 2 + ((part) & 1) * 32)
 #define OUTPUT(row, part) (((row) * 4 + ((part) & 3)) * 32)
-
-.macro begin name
-    .globl \name
-    .hidden \name
-    .type \name, @function
-    .p2align 6
-\name:
-    .cfi_startproc
-    _CET_ENDBR
-.endm
-
-.macro end name
-    vzeroupper
-    ret
-    .cfi_endproc
-    .size \name, . - \name
-.endm
 
     .section .rodata
     .p2align 5
@@ -88,6 +70,7 @@ right_groups:   .long 0, 8 * ROW_BYTES, 2 * FACE_BYTES, 2 * FACE_BYTES + 8 * ROW
     inc %ecx
     cmp $4, %ecx
     jne 1b
+    vzeroupper
     end ttg_find_anchors
 
 /* ---- Sums of groups. ymm0-11 have three parts of each row, counting on through the second phase, and ymm12-14 the
@@ -172,6 +155,7 @@ right_groups:   .long 0, 8 * ROW_BYTES, 2 * FACE_BYTES, 2 * FACE_BYTES + 8 * ROW
     inc %eax
     cmp $4, %eax
     jne 1b
+    vzeroupper
     end \name
 .endm
 
@@ -267,6 +251,7 @@ right_groups:   .long 0, 8 * ROW_BYTES, 2 * FACE_BYTES, 2 * FACE_BYTES + 8 * ROW
     add $2 * ROW_BYTES, %rdi
     cmp %r9, %rdi
     jne 1b
+    vzeroupper
     end ttg_add_narrow_totals
 
     .section .note.GNU-stack, "", @progbits

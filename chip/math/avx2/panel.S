@@ -5,9 +5,8 @@
  * rdi the arguments     rsi the place in the strip     rcx the step     r8 the panels that follow
  * rdx the step's right face     rbx the next step's     r9 their place in the table
  * r10 the upcoming line     r11 bytes to the panel in DST     r12, r13 how far to prefetch, left and right */
-#include <cet.h>
-
 #include "chip/math/avx2/panel.h"
+#include "chip/math/avx2/routine.h"
 
 #define FACE_ROW_BYTES 32
 #define FACE_BYTES 512
@@ -109,13 +108,7 @@
 .endm
 
 .macro panels name, rows, cut
-    .globl \name
-    .hidden \name
-    .type \name, @function
-    .p2align 6
-\name:
-    .cfi_startproc
-    _CET_ENDBR
+    begin \name
     save %rbx
     save %r12
     save %r13
@@ -161,9 +154,7 @@
     restore %r13
     restore %r12
     restore %rbx
-    ret
-    .cfi_endproc
-    .size \name, . - \name
+    end \name
 .endm
 
     .text

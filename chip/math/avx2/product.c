@@ -5,7 +5,7 @@
 enum { MOST_PHASES = 4 };
 _Static_assert(EMPTY_GROUP == -89 && ANCHOR_EXPONENT == 13, "block.S has these");
 
-INLINE size_t place_of_part(size_t part) { return part / 2 * TTG_FACE_VALUES + part % 2 * LANES; }
+INLINE size_t place_of_part(size_t part) { return ttg_tile_position(0, (uint32_t)part * LANES); }
 
 /* The exponent fields of two rows, in the upper bytes of the halves of each word. */
 INLINE integers paired_fields(const uint32_t *lower, const uint32_t *upper)
